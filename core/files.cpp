@@ -1,0 +1,68 @@
+#include "core/files.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "core/error.h"
+
+namespace stonezero {
+namespace {
+
+struct Close {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, Close>;
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+// Returns the reason for a failure, or nothing.
+std::string put(const std::filesystem::path& path, const char* mode, std::string_view bytes) {
+  const File file(std::fopen(path.c_str(), mode));
+  const bool written = file &&
+                       std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+                       std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0;
+  return written ? "" : last_error();
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path, size_t max_bytes) {
+  const File file(std::fopen(path.c_str(), "rb"));
+  if (!file) throw InputError(path.string(), ": cannot be read: ", last_error());
+
+  // A regular file is refused by its size; a pipe has none, so the loop checks too.
+  std::error_code no_size;
+  bool too_large = std::filesystem::file_size(path, no_size) > max_bytes && !no_size;
+  std::string bytes;
+  std::array<char, 1 << 14> block{};
+  while (!too_large && std::feof(file.get()) == 0) {
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+    if (std::ferror(file.get()) != 0) {
+      throw InputError(path.string(), ": cannot be read: ", last_error());
+    }
+    too_large = bytes.size() > max_bytes;
+  }
+  if (too_large) throw InputError(path.string(), ": is over the limit of ", max_bytes, " bytes");
+  return bytes;
+}
+
+void write_file_atomically(const std::filesystem::path& path, std::string_view bytes) {
+  const std::string temporary = concat(path.string(), ".", getpid(), ".tmp");
+  std::string failure = put(temporary, "wb", bytes);
+  if (failure.empty() && std::rename(temporary.c_str(), path.c_str()) != 0) failure = last_error();
+  if (failure.empty()) return;
+  unlink(temporary.c_str());
+  throw RunError(path.string(), ": cannot be written: ", failure);
+}
+
+void append_to_file(const std::filesystem::path& path, std::string_view bytes) {
+  const std::string failure = put(path, "ab", bytes);
+  if (!failure.empty()) throw RunError(path.string(), ": cannot be written: ", failure);
+}
+
+}  // namespace stonezero

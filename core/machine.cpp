@@ -1,0 +1,62 @@
+#include "core/machine.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <fstream>
+#include <memory>
+#include <string>
+#include <thread>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#else
+#include <sched.h>
+#endif
+
+#include "core/thread_pool.h"
+
+namespace stonezero {
+
+int usable_cores() {
+  int64_t cores = std::thread::hardware_concurrency();
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
+  int64_t quota = 0;
+  int64_t period = 0;
+  std::ifstream limit("/sys/fs/cgroup/cpu.max");
+  if (limit >> quota >> period && period > 0)
+    cores = std::min(cores, (quota + period - 1) / period);
+#endif
+  return static_cast<int>(std::clamp<int64_t>(cores, 1, kMaxThreads));
+}
+
+size_t physical_memory_bytes() {
+  return static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
+}
+
+std::filesystem::path executable_path() {
+#ifdef __APPLE__
+  uint32_t size = 0;
+  _NSGetExecutablePath(nullptr, &size);
+  std::string path(size, '\0');
+  _NSGetExecutablePath(path.data(), &size);
+  return std::filesystem::canonical(path.c_str());
+#else
+  return std::filesystem::read_symlink("/proc/self/exe");
+#endif
+}
+
+void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  if (std::align(page, page, start, bytes) != nullptr) {
+    madvise(start, bytes / page * page, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace stonezero

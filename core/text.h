@@ -1,0 +1,57 @@
+// Text helpers. None depends on the locale.
+#pragma once
+
+#include <cstdint>
+#include <locale>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stonezero {
+
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  (out << ... << parts);
+  return out.str();
+}
+
+template <class Range>
+std::string join(const Range& parts, std::string_view separator) {
+  std::string text;
+  std::string_view before;
+  for (const auto& part : parts) {
+    text += concat(before, part);
+    before = separator;
+  }
+  return text;
+}
+
+// The views point into `text`.
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::vector<std::string_view> words(std::string_view text);
+
+std::string lower(std::string_view text);
+
+// A user's text for a message: in quotes, cut short, with control characters escaped.
+std::string quote(std::string_view text);
+
+// " (did you mean 'x'?)" when one of `names` is close to `typed`, else nothing.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
+
+// Splits KEY=VALUE, or throws an InputError that names `flag`.
+std::pair<std::string, std::string> key_and_value(std::string_view text, std::string_view flag);
+
+// Empty unless the whole text is one finite number.
+std::optional<int64_t> parse_integer(std::string_view text);
+std::optional<double> parse_real(std::string_view text);
+
+std::string fixed(double value, int decimals);
+std::string percent(double share, int decimals = 0);
+std::string abbreviate(double count);  // 1.23M
+
+}  // namespace stonezero

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/thread_pool.h"
+#include "env/game.h"
+
+namespace stonezero {
+
+// Where a step writes. The caller owns the arrays, each with a row for every game.
+struct StepOutput {
+  std::span<uint8_t> observation;  // (N, planes, ranks, files), from the mover's side
+  std::span<uint8_t> action_mask;  // (N, actions)
+  std::span<int8_t> player;        // to move: 0 or 1
+  std::span<float> reward;         // for the player who just acted
+  std::span<uint8_t> terminated;   // a draw by the turn limit counts
+  // Optional, shaped like `observation`. Only the rows of games that just ended are written.
+  std::span<uint8_t> final_observation;
+};
+
+// Arrays of the right sizes for one environment.
+struct StepArrays {
+  StepArrays(const GameInfo& info, size_t games);
+  StepOutput output() {
+    return {observation, action_mask, player, reward, terminated, final_observation};
+  }
+
+  std::vector<uint8_t> observation, action_mask, terminated, final_observation;
+  std::vector<int8_t> player;
+  std::vector<float> reward;
+};
+
+// Many games stepped together, both sides played by the caller. A game that ends restarts in the
+// same step: its row holds the ending's reward and flag, and the new game's first position.
+// Results do not depend on the number of threads, and a step allocates nothing.
+class BatchEnv {
+ public:
+  static constexpr int kMaxGames = 1 << 22;
+
+  BatchEnv(std::shared_ptr<const Game> game, int games, uint64_t seed, int threads);
+
+  std::span<const State> states() const { return states_; }
+
+  void reset(const StepOutput& out);
+
+  // Throws an InputError, with every game as it was, if an action is illegal or a size is wrong.
+  void step(std::span<const Action> actions, const StepOutput& out);
+
+  // A uniformly random legal action for each game, from that game's own stream.
+  void random_actions(std::span<Action> out);
+
+ private:
+  template <class Work>
+  void for_each_chunk(const Work& work);
+  void check_sizes(const StepOutput& out) const;
+  void check_legal(std::span<const Action> actions);
+  void write_positions(size_t first, std::span<const State> states, const StepOutput& out) const;
+
+  std::shared_ptr<const Game> game_;
+  std::vector<State> states_;
+  std::vector<Status> statuses_;
+  std::vector<Random> randoms_;
+  ThreadPool pool_;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <limits>
+
+namespace stonezero {
+
+// How long to think about one move. The first limit reached ends the search.
+struct Budget {
+  static constexpr int64_t kUnlimited = std::numeric_limits<int64_t>::max();
+
+  int64_t nodes = kUnlimited;  // simulations for a net, positions for alpha-beta
+  int64_t depth = kUnlimited;
+  int64_t milliseconds = kUnlimited;
+  const std::atomic<bool>* stop = nullptr;  // the caller's; may be raised from any thread
+
+  bool expired(double seconds) const {
+    return seconds * 1000 >= static_cast<double>(milliseconds) || (stop != nullptr && *stop);
+  }
+};
+
+// Limits on what users may ask for.
+constexpr int64_t kMaxNodes = 1'000'000'000'000;
+constexpr int64_t kMaxMilliseconds = int64_t{7} * 24 * 3600 * 1000;
+
+}  // namespace stonezero

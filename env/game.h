@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/random.h"
+#include "env/baseline.h"
+#include "env/position_batch.h"
+#include "env/rule_options.h"
+#include "env/types.h"
+
+namespace stonezero {
+
+// One game under one set of rule options. Immutable, so any number of threads may share it.
+// Hot paths call the batch functions: one virtual call runs a loop with the rules inlined.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  const GameInfo& info() const { return info_; }
+  const RuleOptions& rules() const { return rules_; }  // resolved: every option is present
+
+  // Batches. Each span or array has one row for each state.
+  virtual void play(std::span<State> states, std::span<const Action> legal_actions) const = 0;
+  virtual void statuses(std::span<const State> states, Status* out) const = 0;
+  virtual void describe(std::span<const State> states, PositionBatch& out) const = 0;
+  virtual void observe(std::span<const State> states, uint8_t* planes) const = 0;
+  virtual void legal_masks(std::span<const State> states, uint8_t* masks) const = 0;
+  // Uniform over the legal actions; the games must be unfinished.
+  virtual void random_actions(std::span<const State> states, Random* randoms,
+                              Action* out) const = 0;
+  // The first row whose action is not legal, or the number of rows.
+  virtual size_t first_illegal(std::span<const State> states, const Action* actions) const = 0;
+  virtual void transform(std::span<State> states, const uint8_t* symmetries) const = 0;
+
+  // Element a is what action a becomes under the symmetry.
+  virtual std::span<const Action> action_map(int symmetry) const = 0;
+
+  virtual State initial_state() const = 0;
+  virtual State random_setup(Random& random) const = 0;
+  virtual float margin(const State& state) const = 0;  // the mover's lead, in (-1, 1)
+  virtual std::vector<Action> legal_actions(const State& state) const = 0;
+  virtual uint64_t perft(const State& state, int depth) const = 0;
+  virtual std::unique_ptr<Baseline> make_baseline() const = 0;
+
+  // Throws an InputError that names the field at fault.
+  virtual State parse(std::string_view text) const = 0;
+  virtual std::string text(const State& state) const = 0;
+  virtual std::string move_text(const State& state, Action action) const = 0;
+  virtual std::string summary(const State& state) const = 0;  // what the board does not show
+
+  Status status(const State& state) const;
+  State after(State state, Action legal_action) const;
+  Action random_action(const State& state, Random& random) const;
+  // Up to `actions` random actions later; it stops short of ending the game.
+  State random_opening(State state, int actions, Random& random) const;
+  std::vector<std::string> legal_moves(const State& state) const;  // in ASCII order
+  std::vector<std::string> line_text(State state, std::span<const Action> line) const;
+  // Ignores letter case and spaces. Throws an InputError unless the move is legal.
+  Action parse_move(const State& state, std::string_view move) const;
+
+ protected:
+  Game(const GameInfo& info, RuleOptions rules) : info_(info), rules_(std::move(rules)) {}
+
+ private:
+  GameInfo info_;
+  RuleOptions rules_;
+};
+
+}  // namespace stonezero

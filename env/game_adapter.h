@@ -1,0 +1,163 @@
+// Puts a GameRules struct behind the Game interface. Only a game's own source file includes this.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "core/error.h"
+#include "env/alphabeta.h"
+#include "env/game.h"
+#include "env/game_rules.h"
+#include "env/registry.h"
+
+namespace stonezero {
+
+template <GameRules R>
+class GameAdapter final : public Game {
+ public:
+  explicit GameAdapter(const RuleOptions& options)
+      : Game(R::kInfo, resolve_rules(R::kInfo.name, R::kOptions, options)), game_(rules()) {
+    for (int symmetry = 0; symmetry < R::kInfo.symmetries; ++symmetry) {
+      for (Action action = 0; action < R::kInfo.actions; ++action) {
+        action_maps_[symmetry][action] = game_.transform(action, symmetry);
+      }
+    }
+  }
+
+  void play(std::span<State> states, std::span<const Action> actions) const override {
+    for (size_t i = 0; i < states.size(); ++i) {
+      states[i] = pack(game_.play(open(states[i]), actions[i]));
+    }
+  }
+
+  void statuses(std::span<const State> states, Status* out) const override {
+    for (const State& state : states) *out++ = status_of(open(state));
+  }
+
+  void describe(std::span<const State> states, PositionBatch& out) const override {
+    out.size = states.size();
+    for (size_t i = 0; i < states.size(); ++i) {
+      const Position position = open(states[i]);
+      out.keys[i] = hash(position);
+      out.statuses[i] = status_of(position);
+      out.action_counts[i] = out.feature_counts[i] = 0;
+      if (out.statuses[i].over()) continue;
+      out.action_counts[i] = static_cast<uint16_t>(
+          game_.legal_actions(position, &out.action_lists[i * out.action_stride]));
+      out.feature_counts[i] = static_cast<uint16_t>(
+          game_.features(position, &out.feature_lists[i * out.feature_stride]));
+    }
+  }
+
+  void observe(std::span<const State> states, uint8_t* planes) const override {
+    for (const State& state : states) {
+      game_.observe(open(state), planes);
+      planes += R::kInfo.observation_size();
+    }
+  }
+
+  void legal_masks(std::span<const State> states, uint8_t* masks) const override {
+    std::fill_n(masks, states.size() * R::kInfo.actions, uint8_t{0});
+    ActionList<R> list;
+    for (const State& state : states) {
+      for (const Action action : legal(open(state), list)) masks[action] = 1;
+      masks += R::kInfo.actions;
+    }
+  }
+
+  void random_actions(std::span<const State> states, Random* randoms, Action* out) const override {
+    ActionList<R> list;
+    for (size_t i = 0; i < states.size(); ++i) {
+      out[i] = list[randoms[i].below(game_.legal_actions(open(states[i]), list.data()))];
+    }
+  }
+
+  size_t first_illegal(std::span<const State> states, const Action* actions) const override {
+    ActionList<R> list;
+    for (size_t i = 0; i < states.size(); ++i) {
+      if (std::ranges::count(legal(open(states[i]), list), actions[i]) == 0) return i;
+    }
+    return states.size();
+  }
+
+  void transform(std::span<State> states, const uint8_t* symmetries) const override {
+    for (State& state : states) state = pack(game_.transform(open(state), *symmetries++));
+  }
+
+  std::span<const Action> action_map(int symmetry) const override { return action_maps_[symmetry]; }
+
+  State initial_state() const override { return pack(game_.initial()); }
+
+  State random_setup(Random& random) const override {
+    while (true) {
+      const Position position = game_.random_setup(random);
+      if (game_.result(position) == Result::kNone) return pack(position);
+    }
+  }
+
+  float margin(const State& state) const override { return game_.margin(open(state)); }
+
+  std::vector<Action> legal_actions(const State& state) const override {
+    ActionList<R> list;
+    const auto actions = legal(open(state), list);
+    return {actions.begin(), actions.end()};
+  }
+
+  uint64_t perft(const State& state, int depth) const override {
+    return depth == 0 ? 1 : count_lines(open(state), depth);
+  }
+
+  std::unique_ptr<Baseline> make_baseline() const override {
+    return std::make_unique<AlphaBeta<R>>(game_);
+  }
+
+  State parse(std::string_view text) const override {
+    try {
+      return pack(game_.parse(text));
+    } catch (const InputError& error) {
+      throw InputError("bad position ", quote(text), ": ", error.what());
+    }
+  }
+
+  std::string text(const State& state) const override { return game_.text(open(state)); }
+  std::string summary(const State& state) const override { return game_.summary(open(state)); }
+  std::string move_text(const State& state, Action action) const override {
+    return game_.move_text(open(state), action);
+  }
+
+ private:
+  using Position = R::Position;
+
+  static Position open(const State& state) { return unpack<Position>(state); }
+
+  Status status_of(const Position& position) const {
+    return {game_.player(position), game_.result(position)};
+  }
+
+  std::span<const Action> legal(const Position& position, ActionList<R>& list) const {
+    if (game_.result(position) != Result::kNone) return {};
+    return {list.data(), static_cast<size_t>(game_.legal_actions(position, list.data()))};
+  }
+
+  uint64_t count_lines(const Position& position, int depth) const {
+    ActionList<R> list;
+    const auto actions = legal(position, list);
+    if (depth == 1) return actions.size();
+    uint64_t lines = 0;
+    for (const Action action : actions)
+      lines += count_lines(game_.play(position, action), depth - 1);
+    return lines;
+  }
+
+  R game_;
+  std::array<std::array<Action, R::kInfo.actions>, R::kInfo.symmetries> action_maps_{};
+};
+
+template <GameRules R>
+GameEntry game_entry() {
+  return {R::kInfo.name, [](const RuleOptions& options) -> std::shared_ptr<const Game> {
+            return std::make_shared<GameAdapter<R>>(options);
+          }};
+}
+
+}  // namespace stonezero

@@ -1,0 +1,323 @@
+// Fal Dachai, a game of hops and knight moves on a 7x7 board. The rules are in docs/rules.md.
+#include <bit>
+#include <cmath>
+
+#include "env/game_adapter.h"
+#include "env/games/fal_dachai/position.h"
+#include "env/notation.h"
+#include "env/planes.h"
+
+namespace stonezero {
+namespace fal_dachai {
+namespace {
+
+constexpr Bitboard kInterior = 0x00003E3E3E3E3E00;
+constexpr Bitboard kCentre = 0x0000001C1C1C0000;
+constexpr int kClockSteps = 16;
+
+class FalDachai {
+ public:
+  using Position = fal_dachai::Position;
+
+  static constexpr GameInfo kInfo = {
+      .name = "fal-dachai",
+      .title = "Fal Dachai",
+      .players = {"Red", "White"},
+      .file_labels = "abcdefg",
+      .planes = 11,
+      .ranks = 7,
+      .files = 7,
+      .actions = kActions,
+      .max_legal = 33 + (16 * 8) + (8 * 8) + 1,  // placements, knight moves, takes, pass
+      .features = (5 * 49) + (2 * (9 + 9 + 9 + 3)) + kClockSteps,
+      .max_features = 16 + 16 + 1 + 8 + 1,
+      .feature_version = 1,
+      .symmetries = 8,
+  };
+  static constexpr std::array kOptions = {
+      RuleSpec{"move", "own", "own any"},
+      RuleSpec{"take", "any", "any orthogonal"},
+      RuleSpec{"chain", "optional", "optional forced"},
+      RuleSpec{"turn_limit", "200", "", 1, 65'535},  // an observation holds it in two bytes
+  };
+
+  explicit FalDachai(const RuleOptions& options)
+      : moves_any_(options.at("move") == "any"),
+        directions_(options.at("take") == "any" ? 8 : 4),
+        may_stop_(options.at("chain") == "optional"),
+        turn_limit_(std::stoi(options.at("turn_limit"))) {}
+
+  static Position initial() {
+    constexpr Bitboard kRow = 0x3E;
+    return {{kRow << 8, kRow << 40}, {{{3, 0, 0}, {3, 0, 0}}}, 0, kNoSquare, 0};
+  }
+  static Player player(const Position& p) { return static_cast<Player>(p.side); }
+
+  Result result(const Position& p) const {
+    if (p.reserves[0].home == kHomeToWin) return Result::kFirstWins;
+    if (p.reserves[1].home == kHomeToWin) return Result::kSecondWins;
+    if (p.occupied() == 0) return Result::kDraw;
+    if (p.stones[0] == 0) return Result::kSecondWins;
+    if (p.stones[1] == 0) return Result::kFirstWins;
+    if (turns_left(p) == 0) return Result::kDraw;
+    return can_act(p) ? Result::kNone : win_for(other(player(p)));
+  }
+
+  int legal_actions(const Position& p, Action* out) const {
+    int size = tactical_actions(p, out);
+    if (p.in_chain()) {
+      if (may_stop_) out[size++] = kStop;
+      return size;
+    }
+    const Bitboard empty = kBoard & ~p.occupied();
+    for (Bitboard movers = knights(p); movers != 0;) {
+      const Square& square = kTables.squares[pop_lowest(movers)];
+      for (int i = 0; i < 8; ++i) {
+        out[size] = static_cast<Action>(square.first_knight_move + i);
+        size += has(empty, square.knight_targets[i]) ? 1 : 0;
+      }
+    }
+    if (p.reserves[p.side].hand > 0) {
+      for (Bitboard rest = empty; rest != 0;) out[size++] = placement(pop_lowest(rest));
+    }
+    if (p.reserves[p.side].bank > 0) out[size++] = kPass;
+    return size;
+  }
+
+  Position play(Position p, Action action) const {
+    const Move& move = kTables.moves[action];
+    Reserve& reserve = p.reserves[p.side];
+    if (action < kFirstKnightMove) {
+      p.stones[p.side] |= bit(move.to);
+      --reserve.hand;
+    } else if (action < kFirstTake) {
+      p.stones[has(p.stones[0], move.from) ? 0 : 1] ^= bit(move.from) | bit(move.to);
+    } else if (action < kStop) {
+      const Bitboard landed = bit(move.to) & kBoard;
+      p.stones[p.side] ^= bit(move.from) | landed;
+      p.stones[p.side ^ 1] ^= bit(move.taken);
+      ++p.reserves[p.side ^ 1].bank;
+      if (landed == 0) ++reserve.home;
+      p.chain = move.to;
+      if (exposed(p, landed, p.enemy()) != 0) return p;
+    } else if (action == kPass) {
+      reserve.hand += reserve.bank;
+      reserve.bank = 0;
+    }
+    p.chain = kNoSquare;
+    p.side ^= 1;
+    ++p.turns;
+    return p;
+  }
+
+  int features(const Position& p, Feature* out) const {
+    FeatureWriter<7, 7> writer(out);
+    writer.squares(p.own());
+    writer.squares(p.enemy());
+    writer.squares(bit(p.chain) & kBoard);
+    writer.squares(exposed(p, p.enemy(), p.own()));
+    writer.squares(exposed(p, takers(p), p.enemy()));
+    for (const int side : {int{p.side}, p.side ^ 1}) {
+      writer.one_of(count(p.stones[side]), 9);
+      writer.one_of(p.reserves[side].hand, 9);
+      writer.one_of(p.reserves[side].bank, 9);
+      writer.one_of(p.reserves[side].home, 3);
+    }
+    // Half-octaves of the turns left: exact near the end, where it matters.
+    const uint64_t left = turns_left(p);
+    writer.one_of(static_cast<int>(std::bit_width(left * left)) - 1, kClockSteps);
+    return writer.size();
+  }
+
+  void observe(const Position& p, uint8_t* out) const {
+    for (const Bitboard board : {p.own(), p.enemy(), bit(p.chain) & kBoard}) {
+      out = write_plane<7, 7>(board, out);
+    }
+    const Reserve& own = p.reserves[p.side];
+    const Reserve& enemy = p.reserves[p.side ^ 1];
+    for (const uint8_t value :
+         {own.hand, own.bank, own.home, enemy.hand, enemy.bank, enemy.home,
+          static_cast<uint8_t>(turns_left(p) % 256), static_cast<uint8_t>(turns_left(p) / 256)}) {
+      out = std::fill_n(out, 49, value);
+    }
+  }
+
+  static Position transform(Position p, int symmetry) {
+    for (Bitboard& board : p.stones) {
+      Bitboard image = 0;
+      while (board != 0) image |= bit(transform_square(pop_lowest(board), symmetry));
+      board = image;
+    }
+    p.chain = transform_square(p.chain, symmetry);
+    return p;
+  }
+
+  static Action transform(Action action, int symmetry) {
+    if (action >= kStop) return action;
+    const Move& move = kTables.moves[action];
+    const Move image = {transform_square(move.from, symmetry), transform_square(move.to, symmetry),
+                        transform_square(move.taken, symmetry)};
+    return static_cast<Action>(std::ranges::find(kTables.moves, image) - kTables.moves.begin());
+  }
+
+  Position parse(std::string_view text) const {
+    const auto fields =
+        position_fields(text, {"board", "side to move", "Red's hand,bank,home",
+                               "White's hand,bank,home", "chain square", "turn count"});
+    const auto boards = parse_board(fields[0], kLetters, kInfo);
+    Position p = {{boards[0], boards[1]}, {}, 0, kNoSquare, 0};
+    p.side = static_cast<uint8_t>(parse_side(fields[1], kSides));
+    for (const int side : {0, 1}) {
+      p.reserves[side] = parse_reserve(fields[2 + side], kInfo.players[side], count(boards[side]));
+    }
+    if (p.reserves[0].home == kHomeToWin && p.reserves[1].home == kHomeToWin) {
+      throw InputError("home: both players have three stones home");
+    }
+    if (fields[4] != "-") {
+      p.chain = static_cast<uint8_t>(parse_square(fields[4], kInfo).value_or(kNoSquare));
+      if (exposed(p, bit(p.chain) & p.own(), p.enemy()) == 0) {
+        throw InputError("chain square: ", quote(fields[4]),
+                         " must be '-' or hold a stone of the mover's with a take to make");
+      }
+    }
+    const auto turns = parse_integer(fields[5]);
+    if (!turns || *turns < 0 || *turns > turn_limit_) {
+      throw InputError("turn count: expected a number from 0 to turn_limit (", turn_limit_,
+                       "), found ", quote(fields[5]));
+    }
+    p.turns = *turns;
+    return p;
+  }
+
+  static std::string text(const Position& p) {
+    std::string text = concat(board_text(p.stones, kLetters, kInfo), " ", kSides[p.side]);
+    for (const Reserve& r : p.reserves) text += concat(" ", +r.hand, ",", +r.bank, ",", +r.home);
+    return concat(text, " ", p.in_chain() ? square_name(p.chain) : "-", " ", p.turns);
+  }
+
+  static std::string move_text(const Position& /*position*/, Action action) {
+    const Move& move = kTables.moves[action];
+    if (action < kFirstKnightMove) return "@" + square_name(move.to);
+    if (action < kFirstTake) return square_name(move.from) + square_name(move.to);
+    if (action < kStop) return square_name(move.from) + "x" + square_name(move.taken);
+    return action == kStop ? "stop" : "pass";
+  }
+
+  std::string summary(const Position& p) const {
+    std::string text;
+    for (const int side : {0, 1}) {
+      const Reserve& r = p.reserves[side];
+      text += concat(kInfo.players[side], ": hand ", +r.hand, ", bank ", +r.bank, ", home ",
+                     +r.home, ". ");
+    }
+    text += concat("Turns left: ", turns_left(p), ".");
+    return p.in_chain() ? concat(text, " ", square_name(p.chain), " may take again.") : text;
+  }
+
+  // Careful games from the start seldom reach takes and edges, so these begin among them.
+  Position random_setup(Random& random) const {
+    Position p = {{}, {}, static_cast<uint8_t>(random.below(2)), kNoSquare, 0};
+    for (const int side : {0, 1}) {
+      const int home = random.below(kHomeToWin);
+      const int placed = random.between(2, kStones - home);
+      const int bank = random.between(0, kStones - home - placed);
+      const Bitboard area = random.below(2) == 0 ? kBoard : kInterior;
+      p.stones[side] = random_squares(area & ~p.occupied(), placed, random);
+      p.reserves[side] = {static_cast<uint8_t>(kStones - home - placed - bank),
+                          static_cast<uint8_t>(bank), static_cast<uint8_t>(home)};
+    }
+    p.turns = std::max(0, turn_limit_ - random.between(10, 70));
+    return p;
+  }
+
+  static float margin(const Position& p) {
+    const auto lead = static_cast<float>(material(p, p.side) - material(p, p.side ^ 1));
+    return lead / (std::abs(lead) + 300);
+  }
+
+  static int heuristic(const Position& p) {
+    const auto worth = [&](int side) {
+      // A stone on the edge offers the opponent a way home, and the last stones must not fall.
+      constexpr std::array<int, kStones + 1> kScarcity = {0, 150, 50, 15};
+      const Bitboard stones = p.stones[side];
+      return material(p, side) - (25 * count(stones & ~kInterior)) + (4 * count(stones & kCentre)) -
+             kScarcity[count(stones)];
+    };
+    return worth(p.side) - worth(p.side ^ 1);
+  }
+
+  // Every take.
+  int tactical_actions(const Position& p, Action* out) const {
+    int size = 0;
+    for (int direction = 0; direction < directions_; ++direction) {
+      for (Bitboard victims = p.victims(takers(p), p.enemy(), direction); victims != 0;) {
+        out[size++] = kTables.squares[pop_lowest(victims) - kTakeSteps[direction]].takes[direction];
+      }
+    }
+    return size;
+  }
+
+ private:
+  static constexpr std::string_view kLetters = "RW";
+  static constexpr std::string_view kSides = "rw";
+
+  static Reserve parse_reserve(std::string_view text, std::string_view colour, int on_board) {
+    const std::string field = concat(colour, "'s hand,bank,home: ");
+    std::vector<uint8_t> counts;
+    const auto parts = split(text, ',');
+    for (const std::string_view part : parts) {
+      const auto number = parse_integer(part);
+      if (parts.size() != 3 || !number || *number < 0 || *number > kStones) {
+        throw InputError(field, "expected three counts from 0 to 8, found ", quote(text));
+      }
+      counts.push_back(static_cast<uint8_t>(*number));
+    }
+    if (counts[2] > kHomeToWin) throw InputError(field, "more than three stones are home");
+    const int total = on_board + counts[0] + counts[1] + counts[2];
+    if (total != kStones) {
+      throw InputError(field, "with ", on_board, " on the board the stones add up to ", total,
+                       ", not 8");
+    }
+    return {counts[0], counts[1], counts[2]};
+  }
+
+  static int material(const Position& p, int side) {
+    const Reserve& r = p.reserves[side];
+    return (100 * count(p.stones[side])) + (75 * r.hand) + (35 * r.bank) + (300 * r.home);
+  }
+
+  static Bitboard takers(const Position& p) { return p.in_chain() ? bit(p.chain) : p.own(); }
+  Bitboard knights(const Position& p) const { return moves_any_ ? p.occupied() : p.own(); }
+  uint64_t turns_left(const Position& p) const { return turn_limit_ - p.turns; }
+
+  // Those of `prey` that one of `hunters` can take.
+  Bitboard exposed(const Position& p, Bitboard hunters, Bitboard prey) const {
+    Bitboard found = 0;
+    for (int direction = 0; direction < 8; ++direction) {  // a fixed count, so that it unrolls
+      if (direction < directions_) found |= p.victims(hunters, prey, direction);
+    }
+    return found;
+  }
+
+  bool can_act(const Position& p) const {
+    if (p.reserves[p.side].hand + p.reserves[p.side].bank > 0) return true;
+    for (Bitboard movers = knights(p); movers != 0;) {
+      for (const int target : kTables.squares[pop_lowest(movers)].knight_targets) {
+        if (has(kBoard & ~p.occupied(), target)) return true;
+      }
+    }
+    return exposed(p, p.own(), p.enemy()) != 0;
+  }
+
+  bool moves_any_;
+  int directions_;  // how many of kTakeSteps a take may use
+  bool may_stop_;
+  int turn_limit_;
+};
+
+}  // namespace
+}  // namespace fal_dachai
+
+GameEntry fal_dachai_entry() { return game_entry<fal_dachai::FalDachai>(); }
+
+}  // namespace stonezero

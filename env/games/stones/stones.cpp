@@ -1,0 +1,227 @@
+// Stones!, a race on an 8x8 board. The rules are in docs/rules.md.
+#include "env/game_adapter.h"
+#include "env/games/stones/actions.h"
+#include "env/notation.h"
+#include "env/planes.h"
+
+namespace stonezero {
+namespace {
+
+using stones::kTables;
+
+constexpr Bitboard kNearRank = 0xFF;
+constexpr Bitboard kFarRank = kNearRank << 56;
+constexpr Bitboard kLeftFile = 0x0101010101010101;
+constexpr Bitboard kRightFile = kLeftFile << 7;
+
+// One square on in a direction of stones::kSteps.
+constexpr Bitboard step(Bitboard board, int direction) {
+  return shift(board & ~(direction % 2 == 0 ? kLeftFile : kRightFile), stones::kSteps[direction]);
+}
+
+class Stones {
+ public:
+  // The board as the mover sees it: turned over when Black is to move, so the mover goes up.
+  struct Position {
+    Bitboard own;
+    Bitboard enemy;
+    Bitboard pinned;
+    uint64_t side;
+
+    Bitboard free() const { return own & ~pinned; }
+    Bitboard empty() const { return ~(own | enemy); }
+    Bitboard jumpable() const { return (enemy & ~pinned) | (own & pinned); }
+    int score() const { return count(free() & kFarRank); }
+    Position turned() const {
+      return {flip_ranks(enemy), flip_ranks(own), flip_ranks(pinned), side ^ 1};
+    }
+  };
+
+  static constexpr GameInfo kInfo = {
+      .name = "stones",
+      .title = "Stones!",
+      .players = {"White", "Black"},
+      .file_labels = "abcdefgh",
+      .planes = 4,
+      .ranks = 8,
+      .files = 8,
+      .actions = stones::kActions,
+      .max_legal = 8 * 9,
+      .features = (4 * 64) + (4 * 9),
+      .max_features = 16 + 4,
+      .feature_version = 1,
+      .symmetries = 2,
+  };
+  static constexpr std::array kOptions = {RuleSpec{"end", "on-turn", "on-turn at-once"}};
+
+  explicit Stones(const RuleOptions& options) : ends_at_once_(options.at("end") == "at-once") {}
+
+  static Position initial() { return {kNearRank, kFarRank, 0, 0}; }
+  static Player player(const Position& p) { return static_cast<Player>(p.side); }
+
+  Result result(const Position& p) const {
+    if (can_move(p) && (!ends_at_once_ || can_move(p.turned()))) return Result::kNone;
+    const int lead = p.score() - p.turned().score();
+    if (lead == 0) return Result::kDraw;
+    return win_for(lead > 0 ? player(p) : other(player(p)));
+  }
+
+  static int legal_actions(const Position& p, Action* out) { return generate<true>(p, out); }
+
+  static Position play(Position p, Action action) {
+    const stones::Move& move = kTables.moves[action];
+    p.pinned ^= move.over & ~p.empty();
+    p.own ^= bit(move.from) | bit(move.to);
+    return p.turned();
+  }
+
+  static int features(const Position& p, Feature* out) {
+    FeatureWriter<8, 8> writer(out);
+    for (const Bitboard board : kinds(p)) writer.squares(board);
+    for (const Position& side : {p, p.turned()}) {
+      writer.one_of(side.score(), 9);
+      writer.one_of(count(side.free() & ~kFarRank), 9);
+    }
+    return writer.size();
+  }
+
+  static void observe(const Position& p, uint8_t* out) {
+    for (const Bitboard board : kinds(p)) out = write_plane<8, 8>(board, out);
+  }
+
+  static Position transform(const Position& p, int symmetry) {
+    if (symmetry == 0) return p;
+    return {flip_files(p.own), flip_files(p.enemy), flip_files(p.pinned), p.side};
+  }
+
+  static Action transform(Action action, int symmetry) {
+    const stones::Move& move = kTables.moves[action];
+    const int flip = 7 * symmetry;
+    const auto* image = std::ranges::find_if(kTables.moves, [&](const stones::Move& each) {
+      return each.from == (move.from ^ flip) && each.to == (move.to ^ flip);
+    });
+    return static_cast<Action>(image - kTables.moves.data());
+  }
+
+  static Position parse(std::string_view text) {
+    const auto fields = position_fields(text, {"board", "side to move"});
+    const auto boards = parse_board(fields[0], kLetters, kInfo);
+    const Position p = {boards[0] | boards[1], boards[2] | boards[3], boards[1] | boards[3], 0};
+    for (const int side : {0, 1}) {
+      const int stones = count(side == 0 ? p.own : p.enemy);
+      if (stones <= 8) continue;
+      throw InputError("board: too many stones: ", kInfo.players[side], " has ", stones,
+                       ", and 8 is the most");
+    }
+    return parse_side(fields[1], kSides) == Player::kFirst ? p : p.turned();
+  }
+
+  static std::string text(const Position& p) {
+    return concat(board_text(kinds(as_white(p)), kLetters, kInfo), " ", kSides[p.side]);
+  }
+
+  static std::string move_text(const Position& p, Action action) {
+    const int flip = p.side == 0 ? 0 : 56;
+    const stones::Move& move = kTables.moves[action];
+    return square_name(move.from ^ flip) + square_name(move.to ^ flip);
+  }
+
+  static std::string summary(const Position& p) {
+    const Position white = as_white(p);
+    return concat("Score: White ", white.score(), ", Black ", white.turned().score(),
+                  ". Small letters are pinned stones.");
+  }
+
+  static Position random_setup(Random& random) {
+    Position p = {random_squares(~kFarRank, 8, random), 0, 0, random.next() & 1};
+    p.enemy = random_squares(~kNearRank & ~p.own, 8, random);
+    p.pinned = random_squares(p.own | p.enemy, random.between(0, 4), random);
+    return p;
+  }
+
+  static float margin(const Position& p) {
+    return static_cast<float>(p.score() - p.turned().score()) / 9;
+  }
+
+  static int heuristic(const Position& p) { return worth(p) - worth(p.turned()); }
+
+  // Every jump: each pins an opponent or frees an ally.
+  static int tactical_actions(const Position& p, Action* out) { return generate<false>(p, out); }
+
+ private:
+  static constexpr std::string_view kLetters = "WwBb";
+  static constexpr std::string_view kSides = "wb";
+
+  static Position as_white(const Position& p) { return p.side == 0 ? p : p.turned(); }
+
+  static std::array<Bitboard, 4> kinds(const Position& p) {
+    return {p.free(), p.own & p.pinned, p.enemy & ~p.pinned, p.enemy & p.pinned};
+  }
+
+  static bool can_move(const Position& p) {
+    Bitboard targets = step(p.free(), 0) | step(p.free(), 1);
+    if ((targets & p.empty()) != 0) return true;
+    for (int direction = 0; direction < 4; ++direction) {
+      targets |= step(step(p.free(), direction) & p.jumpable(), direction);
+    }
+    return (targets & p.empty()) != 0;
+  }
+
+  // Without branches: every candidate is written, and the count passes over the legal ones.
+  template <bool WithSlides>
+  static int generate(const Position& p, Action* out) {
+    const Bitboard empty = p.empty();
+    std::array<Bitboard, 4> hurdles{};  // by direction: stones to jump, with room behind them
+    for (int direction = 0; direction < 4; ++direction) {
+      hurdles[direction] = shift(step(p.jumpable(), direction) & empty, -stones::kSteps[direction]);
+    }
+    int size = 0;
+    for (Bitboard movers = p.free(); movers != 0;) {
+      const int from = pop_lowest(movers);
+      const stones::Square& square = kTables.squares[from];
+      for (const int direction : {0, 1}) {
+        const Bitboard blockers = square.diagonals[direction] & ~empty;
+        const Bitboard nearest = blockers & (0 - blockers);
+        const int slides = count(square.diagonals[direction] & (nearest - 1));
+        const Action first = square.first_action[direction];
+        if constexpr (WithSlides) {
+          for (int i = 0; i < kActionSlack; ++i) out[size + i] = static_cast<Action>(first + i);
+          size += slides;
+        }
+        out[size] = static_cast<Action>(first + slides + 1);
+        size += (nearest & hurdles[direction]) != 0 ? 1 : 0;
+      }
+      for (const int direction : {2, 3}) {
+        out[size] = square.first_action[direction];
+        size += (step(bit(from), direction) & hurdles[direction]) != 0 ? 1 : 0;
+      }
+    }
+    return size;
+  }
+
+  // What the stones of the side going up are worth.
+  static int worth(const Position& p) {
+    const Bitboard runners = p.free() & ~kFarRank;
+    Bitboard reach = 0;  // squares that a runner can slide to
+    for (const int direction : {0, 1}) {
+      Bitboard front = runners;
+      for (int distance = 1; distance < 8; ++distance) {
+        front = step(front, direction) & p.empty();
+        reach |= front;
+      }
+    }
+    const int advance = count(runners & 0xFF00FF00FF00FF00) +
+                        (2 * count(runners & 0xFFFF0000FFFF0000)) +
+                        (4 * count(runners & 0xFFFFFFFF00000000));
+    return (100 * count(runners)) + (150 * p.score()) + (2 * advance) + count(reach) +
+           (10 * count(reach & kFarRank));
+  }
+
+  bool ends_at_once_;
+};
+
+}  // namespace
+
+GameEntry stones_entry() { return game_entry<Stones>(); }
+
+}  // namespace stonezero

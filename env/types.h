@@ -1,0 +1,96 @@
+// The vocabulary shared by every game and every layer above.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace stonezero {
+
+using Action = uint16_t;   // in [0, GameInfo::actions), from the mover's side
+using Feature = uint16_t;  // a net input that is on, in [0, GameInfo::features)
+
+enum class Player : uint8_t { kFirst, kSecond };
+enum class Result : uint8_t { kNone, kFirstWins, kSecondWins, kDraw };
+
+constexpr int index(Player player) { return static_cast<int>(player); }
+constexpr Player other(Player player) { return static_cast<Player>(index(player) ^ 1); }
+constexpr float sign(Player player) { return static_cast<float>(1 - (2 * index(player))); }
+constexpr Result win_for(Player player) { return static_cast<Result>(1 + index(player)); }
+
+// +1, 0 or -1. An unfinished game gives 0.
+constexpr int reward(Result result, Player player) {
+  if (result == win_for(player)) return 1;
+  return result == win_for(other(player)) ? -1 : 0;
+}
+
+constexpr std::string_view result_name(Result result) {
+  constexpr std::array<std::string_view, 4> kNames = {"none", "p1win", "p2win", "draw"};
+  return kNames[static_cast<int>(result)];
+}
+
+// Turns do not alternate, so a value's type says whose it is. In both, `score` is
+// P(win) - P(loss) and `draw` is P(draw).
+struct MoverValue {
+  float score = 0;
+  float draw = 0;
+
+  constexpr float win() const { return std::max(0.0F, (1 - draw + score) / 2); }
+  constexpr float loss() const { return std::max(0.0F, (1 - draw - score) / 2); }
+};
+
+struct FirstPlayerValue {
+  float score = 0;
+  float draw = 0;
+
+  static constexpr FirstPlayerValue from(MoverValue value, Player mover) {
+    return {sign(mover) * value.score, value.draw};
+  }
+  static constexpr FirstPlayerValue from(Result result) {
+    return {static_cast<float>(reward(result, Player::kFirst)),
+            result == Result::kDraw ? 1.0F : 0.0F};
+  }
+  constexpr MoverValue for_mover(Player mover) const { return {sign(mover) * score, draw}; }
+
+  constexpr void move_toward(FirstPlayerValue target, float share) {
+    score += share * (target.score - score);
+    draw += share * (target.draw - draw);
+  }
+};
+
+// Any game's position, opaque outside its game. Unused bytes are zero.
+struct State {
+  std::array<uint64_t, 4> words{};
+  bool operator==(const State&) const = default;
+};
+
+struct Status {
+  Player player = Player::kFirst;  // to move
+  Result result = Result::kNone;
+
+  constexpr bool over() const { return result != Result::kNone; }
+};
+
+// Move generators may write this many entries past their last action, to avoid branches.
+constexpr int kActionSlack = 8;
+
+struct GameInfo {
+  std::string_view name;  // as typed in commands
+  std::string_view title;
+  std::array<std::string_view, 2> players;
+  std::string_view file_labels;  // one letter for each column of the board
+  int planes;                    // an observation is (planes, ranks, files)
+  int ranks;
+  int files;
+  int actions;
+  int max_legal;  // bound on the legal actions of one position
+  int features;
+  int max_features;     // bound on the features that are on in one position
+  int feature_version;  // rises whenever features or action numbers change meaning
+  int symmetries;       // of the board; number 0 is the identity
+
+  constexpr int observation_size() const { return planes * ranks * files; }
+};
+
+}  // namespace stonezero
