@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/buffer.h"
+#include "core/random.h"
+#include "nn/evaluator.h"
+
+namespace stonezero {
+
+// A fixed table of one net's answers, shared by any number of threads. Answers are kept exactly,
+// so a hit or a miss never changes a search.
+class EvaluationCache {
+ public:
+  static constexpr size_t kDefaultMegabytes = 64;
+
+  // With 0 megabytes nothing is kept.
+  EvaluationCache(const GameInfo& info, size_t megabytes);
+
+  // Call when the net changes, while no thread uses the cache.
+  void clear() { salt_ += kGoldenGamma; }
+
+  void prefetch(const PositionBatch& batch, uint32_t row) const;
+  bool find(const PositionBatch& batch, uint32_t row, Evaluations& out);
+  void store(const PositionBatch& batch, uint32_t row, const Evaluations& from);
+
+ private:
+  // Starts a slot; the logits follow it.
+  struct Header {
+    uint64_t tag;  // the position's key plus the salt
+    MoverValue value;
+    uint32_t logits;
+    uint32_t busy;  // a lock that nobody waits for: a busy slot is a miss
+  };
+  class Slot;
+
+  size_t offset(uint64_t key) const { return ((key >> 32) * slots_ >> 32) * slot_bytes_; }
+
+  size_t slot_bytes_;
+  size_t max_logits_;
+  size_t slots_;
+  Buffer<std::byte> memory_;
+  uint64_t salt_ = 0;
+};
+
+// Asks `inner` only for the positions that the cache lacks. Both must outlive it.
+class CachedEvaluator final : public Evaluator {
+ public:
+  CachedEvaluator(Evaluator& inner, EvaluationCache& cache) : inner_(&inner), cache_(&cache) {}
+
+  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
+                Evaluations& out) override;
+
+  int64_t hits() const { return hits_; }
+  int64_t misses() const { return misses_; }
+
+ private:
+  Evaluator* inner_;
+  EvaluationCache* cache_;
+  std::vector<uint32_t> missing_;
+  int64_t hits_ = 0;
+  int64_t misses_ = 0;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include "nn/cpu/kernels.h"
+#include "nn/evaluator.h"
+#include "nn/net.h"
+
+namespace stonezero {
+
+// Runs a net on one core. Each position has its own sums in a fixed order, so its answer is the
+// same, bit for bit, in any batch.
+class CpuEvaluator final : public Evaluator {
+ public:
+  explicit CpuEvaluator(std::shared_ptr<const Net> net, const Kernels& kernels = best_kernels());
+
+  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
+                Evaluations& out) override;
+
+ private:
+  void evaluate_block(const PositionBatch& batch, std::span<const uint32_t> rows, Evaluations& out);
+
+  std::shared_ptr<const Net> net_;
+  const Kernels* kernels_;
+  size_t widest_;
+  Buffer<float> hidden_;  // (block, widest): each position's latest layer, before its ReLU
+  Buffer<float> active_values_;
+  Buffer<uint16_t> active_indices_;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "env/position_batch.h"
+
+namespace stonezero {
+
+// A net's answers, row for row with a PositionBatch.
+struct Evaluations {
+  explicit Evaluations(const PositionBatch& batch)
+      : stride(batch.action_stride),
+        values(batch.capacity()),
+        logit_lists(values.size() * stride) {}
+
+  // One logit for each legal action of the row, in the batch's order.
+  float* logits(size_t row) { return &logit_lists[row * stride]; }
+  const float* logits(size_t row) const { return &logit_lists[row * stride]; }
+
+  size_t stride;
+  std::vector<MoverValue> values;
+  std::vector<float> logit_lists;  // (capacity, stride)
+};
+
+// Knows shapes, never games. An evaluator belongs to one thread.
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+
+  // Fills the given rows of `out`, all of which are unfinished games. A row's answer must not
+  // depend on the other rows.
+  virtual void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
+                        Evaluations& out) = 0;
+};
+
+// Equal logits and an even value: a search without a net.
+class UniformEvaluator final : public Evaluator {
+ public:
+  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
+                Evaluations& out) override {
+    for (const uint32_t row : rows) {
+      out.values[row] = {};
+      std::fill_n(out.logits(row), batch.action_counts[row], 0.0F);
+    }
+  }
+};
+
+}  // namespace stonezero

@@ -1,0 +1,55 @@
+// The trainable net. This header keeps LibTorch out of the layers above.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "core/thread_pool.h"
+#include "nn/evaluator.h"
+#include "nn/net.h"
+#include "nn/training_batch.h"
+
+namespace stonezero {
+
+// Means over a batch. Each is a divergence from its target, so a perfect fit gives 0.
+struct Losses {
+  double policy = 0;
+  double value = 0;
+};
+
+enum class ForwardPath : uint8_t {
+  kSparse,  // our row kernels for the first layer and the legal logits: the fast one on a CPU
+  kDense,   // LibTorch's own operators throughout: the reference
+};
+
+struct LearnerConfig {
+  double weight_decay = 0;
+  double value_weight = 1;
+  ForwardPath path = ForwardPath::kSparse;
+};
+
+class Learner {
+ public:
+  Learner(const Net& start, const LearnerConfig& config);
+  ~Learner();
+  Learner(const Learner&) = delete;
+  Learner& operator=(const Learner&) = delete;
+
+  // One AdamW step on a batch that comes in equal parts, whose gradients the pool computes side
+  // by side. Throws a RunError if a loss is not finite.
+  Losses step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool);
+
+  // Throws a RunError if a weight is not finite.
+  Net net() const;
+
+  // LibTorch's forward pass on every row, to check other evaluators against.
+  void evaluate(const PositionBatch& batch, ForwardPath path, Evaluations& out) const;
+
+ private:
+  struct Tensors;
+  NetShape shape_;
+  LearnerConfig config_;
+  std::unique_ptr<Tensors> tensors_;
+};
+
+}  // namespace stonezero

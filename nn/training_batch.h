@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "env/position_batch.h"
+
+namespace stonezero {
+
+// Unfinished positions, with what a net should say about them.
+struct TrainingBatch {
+  TrainingBatch(const GameInfo& info, size_t size)
+      : positions(info, size), policies(size * positions.action_stride), values(size) {}
+
+  PositionBatch positions;
+  std::vector<float> policies;  // (size, action_stride): one for each legal action, then zeros
+  std::vector<MoverValue> values;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,22 @@
+// AlphaZero's selection rule, for play.
+#pragma once
+
+#include <vector>
+
+#include "search/selector.h"
+
+namespace stonezero {
+
+class PuctSelector final : public Selector {
+ public:
+  void begin(Tree& tree, Random& random) override;
+  NodeId descend(Tree& tree) override;
+};
+
+// A node's tried edges, the best to play first.
+std::vector<int> ranked_edges(const Tree& tree, NodeId id);
+
+// The best action at the root, then the expected replies. Never empty.
+std::vector<Action> principal_line(Tree& tree);
+
+}  // namespace stonezero

@@ -1,0 +1,150 @@
+#include "search/tree.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "search/fast_exp.h"
+
+namespace stonezero {
+namespace {
+
+// Written with selects, since a branch here would be taken at random.
+int largest(const float* values, int first, int end) {
+  int best = first;
+  float top = values[first];
+  for (int i = first + 1; i < end; ++i) {
+    best += (i - best) & -static_cast<int>(values[i] > top);
+    top = std::max(top, values[i]);
+  }
+  return best;
+}
+
+}  // namespace
+
+Tree::Tree(size_t max_nodes, size_t max_edges)
+    : nodes_(max_nodes),
+      states_(max_nodes),
+      actions_(max_edges),
+      priors_(max_edges),
+      children_(max_edges) {}
+
+int Tree::next_edge(NodeId id) {
+  Node& node = nodes_[id];
+  if (node.ranked == node.children) {
+    swap_edges(node, node.ranked, largest(&priors_[node.first_edge], node.ranked, node.edges));
+    ++node.ranked;
+  }
+  return node.children;
+}
+
+void Tree::rank_by(NodeId id, std::span<float> scores, int count) {
+  Node& node = nodes_[id];
+  for (node.ranked = 0; node.ranked < count; ++node.ranked) {
+    const int best = largest(scores.data(), node.ranked, node.edges);
+    swap_edges(node, node.ranked, best);
+    std::swap(scores[node.ranked], scores[best]);
+  }
+}
+
+void Tree::add_leaf(NodeId parent, const State& state, Player player,
+                    std::span<const Action> actions, const float* logits, MoverValue value) {
+  Node& node = add_node(parent, state, player, FirstPlayerValue::from(value, player));
+  node.edges = static_cast<uint16_t>(actions.size());
+  std::memcpy(&actions_[edges_used_], actions.data(), actions.size_bytes());
+  std::memcpy(&priors_[edges_used_], logits, actions.size() * sizeof(float));
+  edges_used_ += node.edges;
+  back_up(size_ - 1);
+}
+
+void Tree::add_ending(NodeId parent, const State& state, Player player, FirstPlayerValue value) {
+  add_node(parent, state, player, value).proven = true;
+  back_up(size_ - 1);
+}
+
+void Tree::revisit(NodeId id) {
+  ++nodes_[id].visits;
+  back_up(id);
+}
+
+int Tree::best_proven_edge(const Node& node) const {
+  int best = -1;
+  std::pair<float, int> best_merit;
+  for (int edge = 0; edge < node.children; ++edge) {
+    const Node& next = child_node(node, edge);
+    const float score = next.score_for(node.player);
+    const std::pair<float, int> merit = {score, score > 0 ? -next.distance : next.distance};
+    if (next.proven && (best < 0 || merit > best_merit)) {
+      best = edge;
+      best_merit = merit;
+    }
+  }
+  return best;
+}
+
+Node& Tree::add_node(NodeId parent, const State& state, Player player, FirstPlayerValue value) {
+  if (!empty()) children_[nodes_[parent].first_edge + nodes_[parent].children++] = size_;
+  states_[size_] = state;
+  return nodes_[size_++] = {.value = value,
+                            .net_score = value.for_mover(player).score,
+                            .visits = 1,
+                            .parent = parent,
+                            .first_edge = edges_used_,
+                            .edges = 0,
+                            .children = 0,
+                            .ranked = 0,
+                            .distance = 0,
+                            .player = player,
+                            .proven = false,
+                            .has_priors = false};
+}
+
+void Tree::normalize(Node& node) {
+  float* priors = &priors_[node.first_edge];
+  const int edges = node.edges;
+  // Edges ranked while they hold logits were ranked by them.
+  const float top = priors[node.ranked > 0 ? 0 : largest(priors, 0, edges)];
+  const float logit_scale = logit_scale_;
+  for (int i = 0; i < edges; ++i) priors[i] = fast_exp((priors[i] - top) * logit_scale);
+  float total = 0;
+  for (int i = 0; i < edges; ++i) total += priors[i];
+  const float scale = 1 / total;
+  for (int i = 0; i < edges; ++i) priors[i] *= scale;
+  node.has_priors = true;
+}
+
+void Tree::swap_edges(const Node& node, int a, int b) {
+  std::swap(actions_[node.first_edge + a], actions_[node.first_edge + b]);
+  std::swap(priors_[node.first_edge + a], priors_[node.first_edge + b]);
+}
+
+void Tree::back_up(NodeId id) {
+  FirstPlayerValue value = nodes_[id].value;
+  while (id != kRoot) {
+    const bool from_proven = nodes_[id].proven;
+    id = nodes_[id].parent;
+    Node& node = nodes_[id];
+    ++node.visits;
+    if (from_proven) try_to_prove(node);
+    if (node.proven) {
+      value = node.value;
+    } else {
+      node.value.move_toward(value, 1 / static_cast<float>(node.visits));
+    }
+  }
+}
+
+// A node is proven when one action surely wins, or when every action's value is known.
+void Tree::try_to_prove(Node& node) const {
+  const Node& best = child_node(node, best_proven_edge(node));
+  if (!best.wins_for(node.player)) {
+    if (node.children < node.edges) return;
+    for (int edge = 0; edge < node.edges; ++edge) {
+      if (!child_node(node, edge).proven) return;
+    }
+  }
+  node.proven = true;
+  node.value = best.value;
+  node.distance = best.distance + 1;
+}
+
+}  // namespace stonezero

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/buffer.h"
+#include "env/types.h"
+
+namespace stonezero {
+
+using NodeId = uint32_t;
+constexpr NodeId kRoot = 0;
+
+// Values are the first player's, so a backup never changes a sign, whoever moves next.
+struct Node {
+  FirstPlayerValue value;  // the mean of its visits; once proven, exact
+  float net_score;         // the net's own verdict, for the mover
+  uint32_t visits;         // its own evaluation included
+  NodeId parent;
+  uint32_t first_edge;
+  uint16_t edges;     // one for each legal action
+  uint16_t children;  // the first so many edges have been tried
+  uint16_t ranked;    // the first so many edges are in the order that they will be tried in
+  uint16_t distance;  // once proven: actions until the game ends
+  Player player;
+  bool proven;
+  bool has_priors;  // until then, its edges hold logits
+
+  float score_for(Player viewer) const { return sign(viewer) * value.score; }
+  bool wins_for(Player viewer) const { return proven && score_for(viewer) >= 1; }
+  bool loses_for(Player viewer) const { return proven && score_for(viewer) <= -1; }
+};
+
+// A search tree of fixed capacity. Every selection rule tries a node's actions in an order of
+// its priors, so the tried edges are a prefix, and most of a selection looks at that prefix alone.
+class Tree {
+ public:
+  Tree(size_t max_nodes, size_t max_edges);
+
+  void clear() { size_ = edges_used_ = 0; }
+  bool empty() const { return size_ == 0; }
+  size_t size() const { return size_; }
+  bool has_room(int edges) const {
+    return size_ < nodes_.size() && edges_used_ + edges <= actions_.size();
+  }
+
+  const Node& node(NodeId id) const { return nodes_[id]; }
+  const State& state(NodeId id) const { return states_[id]; }
+  NodeId child(const Node& node, int edge) const { return children_[node.first_edge + edge]; }
+  const Node& child_node(const Node& node, int edge) const { return nodes_[child(node, edge)]; }
+  Action action(const Node& node, int edge) const { return actions_[node.first_edge + edge]; }
+
+  // The softmax of the node's logits, by edge. It is taken on first use: most nodes never need it.
+  const float* priors(NodeId id) {
+    if (!nodes_[id].has_priors) normalize(nodes_[id]);
+    return &priors_[nodes_[id].first_edge];
+  }
+
+  // The edge to try next: the untried one with the highest prior, unless rank_by chose another.
+  int next_edge(NodeId id);
+
+  // Orders the first `count` edges by falling score; `scores` moves with them. The node must have
+  // its priors and no children.
+  void rank_by(NodeId id, std::span<float> scores, int count);
+
+  // Each adds the child on `parent`'s next edge (or the root, to an empty tree) and backs it up.
+  void add_leaf(NodeId parent, const State& state, Player player, std::span<const Action> actions,
+                const float* logits, MoverValue value);
+  void add_ending(NodeId parent, const State& state, Player player, FirstPlayerValue value);
+
+  // Counts another visit to a proven node.
+  void revisit(NodeId id);
+
+  // Among proven children, the edge that is best for the mover: the quickest win, the slowest
+  // loss. -1 if none is proven.
+  int best_proven_edge(const Node& node) const;
+
+  void set_temperature(float temperature) { logit_scale_ = 1 / temperature; }
+
+ private:
+  Node& add_node(NodeId parent, const State& state, Player player, FirstPlayerValue value);
+  void normalize(Node& node);
+  void swap_edges(const Node& node, int a, int b);
+  void back_up(NodeId id);
+  void try_to_prove(Node& node) const;
+
+  Buffer<Node> nodes_;
+  Buffer<State> states_;
+  Buffer<Action> actions_;  // this and the next two are indexed by edge
+  Buffer<float> priors_;
+  Buffer<NodeId> children_;
+  NodeId size_ = 0;
+  uint32_t edges_used_ = 0;
+  float logit_scale_ = 1;
+};
+
+}  // namespace stonezero

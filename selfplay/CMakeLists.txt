@@ -1,0 +1,2 @@
+add_library(stonezero_selfplay STATIC replay.cpp selfplay.cpp)
+target_link_libraries(stonezero_selfplay PUBLIC stonezero_search)

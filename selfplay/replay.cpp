@@ -1,0 +1,60 @@
+#include "selfplay/replay.h"
+
+namespace stonezero {
+
+void ReplayWindow::add(Shard shard) {
+  size_t total = held() + shard.samples.size();
+  shards_.push_back(std::move(shard));
+  while (total - shards_.front().samples.size() >= capacity_) {
+    total -= shards_.front().samples.size();
+    shards_.pop_front();
+  }
+  ends_.clear();
+  for (const Shard& kept : shards_) ends_.push_back(held() + kept.samples.size());
+}
+
+void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
+  const size_t rows = batch.values.size();
+  const GameInfo& info = game_->info();
+
+  // Three passes, so that each one's reads from main memory overlap.
+  std::vector<std::pair<const Shard*, const Sample*>> picks(rows);
+  for (auto& [shard, sample] : picks) {
+    const size_t number = held() - 1 - random.below(static_cast<int>(size()));
+    const auto end = std::ranges::upper_bound(ends_, number);
+    shard = &shards_[end - ends_.begin()];
+    sample = &shard->samples[shard->samples.size() - (*end - number)];
+    __builtin_prefetch(sample);
+    __builtin_prefetch(&sample->entries);
+  }
+
+  std::vector<State> states(rows);
+  std::vector<uint8_t> symmetries(rows);
+  std::vector<std::span<const PolicyEntry>> policies(rows);
+  for (size_t row = 0; row < rows; ++row) {
+    const auto [shard, sample] = picks[row];
+    states[row] = sample->state;
+    batch.values[row] = sample->value;
+    symmetries[row] = static_cast<uint8_t>(random.below(info.symmetries));
+    policies[row] = shard->policy(*sample);
+    __builtin_prefetch(policies[row].data());
+  }
+  game_->transform(states, symmetries.data());
+  game_->describe(states, batch.positions);
+
+  std::ranges::fill(batch.policies, 0.0F);
+  std::vector<uint16_t> places(info.actions);  // of the row's legal actions in its list
+  for (size_t row = 0; row < rows; ++row) {
+    uint16_t place = 0;
+    for (const Action action : batch.positions.actions(row)) places[action] = place++;
+    float total = 0;
+    for (const PolicyEntry& entry : policies[row]) total += static_cast<float>(entry.weight);
+    const std::span<const Action> image = game_->action_map(symmetries[row]);
+    float* target = &batch.policies[row * batch.positions.action_stride];
+    for (const PolicyEntry& entry : policies[row]) {
+      target[places[image[entry.action]]] = static_cast<float>(entry.weight) / total;
+    }
+  }
+}
+
+}  // namespace stonezero

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "env/types.h"
+
+namespace stonezero {
+
+struct PolicyEntry {
+  static constexpr float kCertain = 65'535;
+
+  Action action;
+  uint16_t weight;  // a probability times kCertain
+  bool operator==(const PolicyEntry&) const = default;
+};
+
+// A position with its training targets. It is encoded for a net only when drawn.
+struct Sample {
+  State state;
+  MoverValue value;
+  uint32_t first_entry;  // in its shard
+  uint32_t entries;
+};
+
+struct SelfPlayStats {
+  int64_t games = 0;
+  int64_t first_player_wins = 0;
+  int64_t draws = 0;
+  int64_t simulations = 0;
+  int64_t evaluations = 0;  // by the net, so without the cache's hits
+  int64_t cache_hits = 0;
+};
+
+// The samples of a set of whole games, game after game. It does not change once made.
+struct Shard {
+  std::span<const PolicyEntry> policy(const Sample& sample) const {
+    return std::span(entries).subspan(sample.first_entry, sample.entries);
+  }
+
+  std::vector<Sample> samples;
+  std::vector<PolicyEntry> entries;
+  SelfPlayStats stats;
+};
+
+}  // namespace stonezero
