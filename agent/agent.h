@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/error.h"
+#include "env/budget.h"
+#include "env/types.h"
+
+namespace stonezero {
+
+// The result under best play, which the search has seen to the end.
+struct Proof {
+  Result result;
+  int actions;  // along the line found; a quicker one may exist
+};
+
+struct MoveAnalysis {
+  Action action;
+  int64_t visits;
+  float prior;
+  MoverValue value;  // for the player who would make the move
+  bool proven;
+};
+
+// Each kind of agent fills in what it knows.
+struct Analysis {
+  std::vector<Action> line;  // the action to play, then the expected replies
+  std::optional<MoverValue> value;
+  std::optional<int> heuristic;  // for the mover, at about 100 a stone
+  std::optional<Proof> proof;
+  std::vector<MoveAnalysis> moves;  // those that were searched, the best first
+  int64_t nodes = 0;
+  int depth = 0;
+
+  Action best() const { return line.front(); }
+};
+
+// An outside engine broke the rules or the protocol. In a match it forfeits the game.
+class AgentFault : public RunError {
+ public:
+  using RunError::RunError;
+};
+
+// A player of one game. It belongs to one thread at a time.
+class Agent {
+ public:
+  virtual ~Agent() = default;
+
+  virtual void new_game(uint64_t seed) = 0;
+
+  // The game must be unfinished. Gives a legal action however small the budget is.
+  virtual Analysis think(const State& state, const Budget& budget) = 0;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "agent/bot.h"
+#include "agent/rating.h"
+
+namespace stonezero {
+
+constexpr int kMaxMatchGames = 1'000'000;
+
+struct MatchConfig {
+  int games = 100;
+  Budget budget;  // for each action of either bot; raising its `stop` ends the match
+  uint64_t seed = 1;
+  int threads = 1;
+  int opening_moves = -1;  // random actions before each pair; -1 is enough for 2,000 openings
+  std::function<void(int games)> on_progress;  // called by one thread at a time
+};
+
+// Counts are the first bot's.
+struct MatchResult {
+  int wins = 0;
+  int draws = 0;
+  int losses = 0;
+  int distinct_games = 0;
+  std::vector<std::string> forfeits;  // the cause of each, by either bot
+  Rating rating;
+
+  int games() const { return wins + draws + losses; }
+};
+
+// Plays each random opening twice, with the colours swapped. Pairs cut short are left out.
+MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
+                       const MatchConfig& config);
+
+}  // namespace stonezero

@@ -1,0 +1,90 @@
+#include "agent/bot.h"
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "agent/net_agent.h"
+#include "agent/ugi_agent.h"
+#include "nn/model.h"
+
+namespace stonezero {
+namespace {
+
+class RandomAgent final : public Agent {
+ public:
+  explicit RandomAgent(std::shared_ptr<const Game> game) : game_(std::move(game)) {}
+
+  void new_game(uint64_t seed) override { random_ = Random(seed); }
+
+  Analysis think(const State& state, const Budget& /*budget*/) override {
+    Analysis analysis;
+    analysis.line = {game_->random_action(state, random_)};
+    return analysis;
+  }
+
+ private:
+  std::shared_ptr<const Game> game_;
+  Random random_;
+};
+
+class AlphaBetaAgent final : public Agent {
+ public:
+  explicit AlphaBetaAgent(std::shared_ptr<const Game> game)
+      : game_(std::move(game)), search_(game_->make_baseline()) {}
+
+  void new_game(uint64_t seed) override { search_->reset(seed); }
+
+  Analysis think(const State& state, const Budget& budget) override {
+    Baseline::Verdict verdict = search_->search(state, budget);
+    Analysis analysis;
+    analysis.line = std::move(verdict.line);
+    analysis.nodes = verdict.nodes;
+    analysis.depth = verdict.depth;
+    if (std::abs(verdict.score) < Baseline::kDecided) {
+      analysis.heuristic = verdict.score;
+    } else {
+      const Player mover = game_->status(state).player;
+      analysis.proof = {win_for(verdict.score > 0 ? mover : other(mover)),
+                        Baseline::kWin - std::abs(verdict.score)};
+    }
+    return analysis;
+  }
+
+ private:
+  std::shared_ptr<const Game> game_;
+  std::unique_ptr<Baseline> search_;
+};
+
+template <class Kind, class... Arguments>
+Bot bot_of(const std::string& name, const Arguments&... arguments) {
+  return {name, [=] { return std::make_unique<Kind>(arguments...); }, ""};
+}
+
+}  // namespace
+
+Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
+  constexpr std::string_view kOutside = "ugi:";
+  if (lower(name) == "random") return bot_of<RandomAgent>(name, game);
+  if (lower(name) == "alphabeta") return bot_of<AlphaBetaAgent>(name, game);
+  if (name.starts_with(kOutside)) return bot_of<UgiAgent>(name, game, name.substr(kOutside.size()));
+
+  std::error_code unreadable;  // load_model reports it
+  if (!std::filesystem::exists(name, unreadable) && !unreadable) {
+    throw InputError("no such bot or file: ", name, suggestion(name, {"random", "alphabeta"}),
+                     "; a bot is random, alphabeta, a model file, a run folder or ugi:COMMAND");
+  }
+  const Model model = load_model(name, *game);
+  Bot bot = net_bot(game, model.net, name);
+  if (model.game->rules() != game->rules()) {
+    bot.warning = concat(name, " was trained with the rules ", rules_text(model.game->rules()),
+                         ", and is playing with ", rules_text(game->rules()));
+  }
+  return bot;
+}
+
+Bot net_bot(const std::shared_ptr<const Game>& game, const std::shared_ptr<const Net>& net,
+            const std::string& name) {
+  return bot_of<NetAgent>(name, game, net);
+}
+
+}  // namespace stonezero

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "agent/agent.h"
+#include "env/game.h"
+#include "nn/net.h"
+
+namespace stonezero {
+
+// A kind of player, from which each thread makes an agent of its own.
+struct Bot {
+  std::string name;
+  std::function<std::unique_ptr<Agent>()> make_agent;
+  std::string warning;  // for the user, or empty
+};
+
+// `name` is random, alphabeta, a model file, a run folder or ugi:COMMAND. Throws an InputError.
+Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name);
+
+Bot net_bot(const std::shared_ptr<const Game>& game, const std::shared_ptr<const Net>& net,
+            const std::string& name);
+
+}  // namespace stonezero

@@ -1,0 +1,95 @@
+#include <iomanip>
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/display.h"
+#include "cli/inputs.h"
+#include "cli/json.h"
+#include "core/stopwatch.h"
+
+namespace stonezero {
+namespace {
+
+constexpr size_t kMovesShown = 8;
+
+Json value_json(MoverValue value) {
+  return {{"win", value.win()}, {"draw", value.draw}, {"loss", value.loss()}};
+}
+
+Json analysis_json(const Game& game, const State& state, const Analysis& analysis, double seconds) {
+  const Status status = game.status(state);
+  const auto line = game.line_text(state, analysis.line);
+  Json moves = Json::array();
+  for (const MoveAnalysis& move : analysis.moves) {
+    moves.push_back({{"move", game.move_text(state, move.action)},
+                     {"visits", move.visits},
+                     {"prior", move.prior},
+                     {"value", value_json(move.value)},
+                     {"proven", move.proven}});
+  }
+  Json proof;
+  if (analysis.proof) {
+    proof = {{"result", result_name(analysis.proof->result)}, {"moves", analysis.proof->actions}};
+  }
+  return {{"game", game.info().name},
+          {"position", game.text(state)},
+          {"player", index(status.player)},
+          {"result", result_name(status.result)},
+          {"best_move", line.empty() ? Json() : Json(line[0])},
+          {"line", line},
+          {"value", analysis.value ? value_json(*analysis.value) : Json()},
+          {"heuristic", or_null(analysis.heuristic)},
+          {"proof", proof},
+          {"moves", moves},
+          {"nodes", analysis.nodes},
+          {"depth", analysis.depth},
+          {"seconds", seconds}};
+}
+
+void print_moves(const Game& game, const State& state, std::span<const MoveAnalysis> moves) {
+  if (moves.empty()) return;
+  std::cout << "\n  move     visits  prior    win   draw   loss\n";
+  for (const MoveAnalysis& move : moves.first(std::min(moves.size(), kMovesShown))) {
+    std::cout << "  " << std::left << std::setw(6) << game.move_text(state, move.action)
+              << std::right << std::setw(9) << move.visits;
+    for (const float share : {move.prior, move.value.win(), move.value.draw, move.value.loss()}) {
+      std::cout << std::setw(7) << percent(share);
+    }
+    std::cout << (move.proven ? "  proven\n" : "\n");
+  }
+}
+
+void print_analysis(const Game& game, const State& state, const Analysis& analysis,
+                    double seconds) {
+  const Status status = game.status(state);
+  std::cout << board_picture(game, state) << "\nPosition: " << game.text(state) << '\n';
+  if (status.over()) {
+    std::cout << "The game is over: " << result_text(game, status.result) << ".\n";
+    return;
+  }
+  const std::string verdict = verdict_text(game, state, analysis);
+  std::cout << "Best move for " << game.info().players[index(status.player)] << ": "
+            << game.move_text(state, analysis.best()) << '\n'
+            << (verdict.empty() ? "" : "Outlook: " + verdict + "\n")
+            << wrap("Line:", game.line_text(state, analysis.line)) << "Searched " << analysis.nodes
+            << " nodes in " << fixed(seconds, 2) << " s, to depth " << analysis.depth << ".\n";
+  print_moves(game, state, analysis.moves);
+}
+
+}  // namespace
+
+void run_analyze(const Options& options) {
+  const auto game = chosen_game(options);
+  const State state = chosen_position(*game, options);
+  const auto agent = chosen_bot(game, options).make_agent();
+  const Stopwatch clock;
+  const Analysis analysis =
+      game->status(state).over() ? Analysis() : agent->think(state, chosen_budget(options, 1000));
+  if (options.json) {
+    print_json(analysis_json(*game, state, analysis, clock.seconds()));
+  } else {
+    print_analysis(*game, state, analysis, clock.seconds());
+  }
+}
+
+}  // namespace stonezero

@@ -1,0 +1,128 @@
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/inputs.h"
+#include "cli/json.h"
+#include "core/stopwatch.h"
+#include "env/batch_env.h"
+#include "nn/cpu/cpu_evaluator.h"
+#include "nn/model.h"
+#include "selfplay/selfplay.h"
+
+namespace stonezero {
+namespace {
+
+double per_second(int64_t count, double seconds) { return static_cast<double>(count) / seconds; }
+
+// A step here is all that a user's is: choosing, checking, playing, observing, masking, resetting.
+void bench_env(const std::shared_ptr<const Game>& game, const Options& options) {
+  if (options.net || options.simulations) {
+    throw InputError("--net and --simulations belong to bench selfplay, not bench env");
+  }
+  const int games = options.games.value_or(4096);
+  const int threads = options.threads.value_or(1);
+  BatchEnv env(game, games, options.seed.value_or(1), threads);
+  StepArrays arrays(game->info(), games);
+  std::vector<Action> actions(games);
+  env.reset(arrays.output());
+
+  int64_t steps = 0;
+  const Stopwatch clock;
+  do {
+    env.random_actions(actions);
+    env.step(actions, arrays.output());
+    steps += games;
+  } while (clock.seconds() < options.seconds);
+  const double rate = per_second(steps, clock.seconds());
+
+  if (options.json) {
+    print_json({{"game", game->info().name},
+                {"games", games},
+                {"threads", threads},
+                {"steps_per_second", rate}});
+  } else {
+    std::cout << game->info().name << ", " << games << " games, " << threads
+              << (threads == 1 ? " thread\n  " : " threads\n  ") << abbreviate(rate)
+              << " steps/s\n";
+  }
+}
+
+// Null for no net.
+std::shared_ptr<const Net> chosen_net(const Game& game, const Options& options) {
+  if (!options.net) return load_model(shipped_model(game), game).net;
+  const std::string& name = *options.net;
+  if (name == "none") return nullptr;
+  if (name.find(':') == std::string::npos || std::filesystem::exists(name)) {
+    return load_model(name, game).net;
+  }
+  return std::make_shared<Net>(Net::random(NetShape::parse(name, game.info()), 1));
+}
+
+// Whole shards of real games, each with an empty cache, as in a training run.
+void bench_selfplay(const Game& game, const Options& options) {
+  const auto net = chosen_net(game, options);
+  SelfPlayConfig config;
+  config.games = options.games.value_or(config.games);
+  config.simulations = options.simulations.value_or(config.simulations);
+  ThreadPool pool(options.threads.value_or(1));
+  EvaluationCache cache(game.info(), net ? EvaluationCache::kDefaultMegabytes : 0);
+  const std::atomic<bool> never = false;
+
+  SelfPlayStats total;
+  int64_t positions = 0;
+  const Stopwatch clock;
+  do {
+    SelfPlay selfplay(game, config, substream(options.seed.value_or(1), total.games),
+                      pool.threads());
+    pool.run(pool.threads(), [&](int /*thread*/) {
+      std::unique_ptr<Evaluator> evaluator = std::make_unique<UniformEvaluator>();
+      if (net) evaluator = std::make_unique<CpuEvaluator>(net);
+      selfplay.work(*evaluator, cache, never);
+    });
+    const Shard shard = selfplay.finish();
+    cache.clear();
+    positions += std::ssize(shard.samples);
+    total.games += shard.stats.games;
+    total.simulations += shard.stats.simulations;
+    total.evaluations += shard.stats.evaluations;
+    total.cache_hits += shard.stats.cache_hits;
+  } while (clock.seconds() < options.seconds);
+  const double seconds = clock.seconds();
+
+  const std::string net_name = net ? net->shape.text() : "none";
+  const double hit_rate = static_cast<double>(total.cache_hits) /
+                          static_cast<double>(total.cache_hits + total.evaluations);
+  if (options.json) {
+    print_json({{"game", game.info().name},
+                {"net", net_name},
+                {"kernels", best_kernels().name},
+                {"simulations", config.simulations},
+                {"games", config.games},
+                {"threads", pool.threads()},
+                {"simulations_per_second", per_second(total.simulations, seconds)},
+                {"evaluations_per_second", per_second(total.evaluations, seconds)},
+                {"positions_per_second", per_second(positions, seconds)},
+                {"cache_hit_rate", hit_rate}});
+  } else {
+    std::cout << game.info().name << ", net " << net_name << " (" << best_kernels().name << "), "
+              << config.simulations << " simulations, " << config.games << " games, "
+              << pool.threads() << (pool.threads() == 1 ? " thread\n  " : " threads\n  ")
+              << abbreviate(per_second(total.simulations, seconds)) << " simulations/s, "
+              << abbreviate(per_second(total.evaluations, seconds)) << " evaluations/s, "
+              << abbreviate(per_second(positions, seconds)) << " positions/s, cache hits "
+              << percent(hit_rate) << '\n';
+  }
+}
+
+}  // namespace
+
+void run_bench(const Options& options) {
+  const auto game = chosen_game(options);
+  if (options.subject == "env") {
+    bench_env(game, options);
+  } else {
+    bench_selfplay(*game, options);
+  }
+}
+
+}  // namespace stonezero

@@ -1,0 +1,98 @@
+#include "cli/display.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+namespace stonezero {
+namespace {
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+// Letters tell the stones apart; colour only helps.
+std::string stone(char letter) {
+  if (!on_terminal() || !environment("NO_COLOR").empty()) return {letter};
+  if (letter >= 'a') return concat("\033[2m", letter, "\033[0m");
+  std::string_view colour = "1";
+  if (letter == 'R' || letter == 'X') colour = "1;31";
+  if (letter == 'B' || letter == 'O') colour = "1;36";
+  return concat("\033[", colour, "m", letter, "\033[0m");
+}
+
+}  // namespace
+
+bool on_terminal() { return isatty(STDOUT_FILENO) != 0 && environment("TERM") != "dumb"; }
+
+size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string board_picture(const Game& game, const State& state) {
+  const std::string text = game.text(state);
+  // Where files are numbered, moves name no rank, and rank numbers would only confuse.
+  const bool show_ranks = game.info().file_labels[0] != '1';
+  std::string picture;
+  int rank = game.info().ranks;
+  for (const std::string_view row : split(words(text)[0], '/')) {
+    picture += show_ranks ? concat("  ", rank--, " ") : "    ";
+    for (const char letter : row) {
+      if (letter > '9') picture += " " + stone(letter);
+      for (char empty = '1'; letter <= '9' && empty <= letter; ++empty) picture += " .";
+    }
+    picture += '\n';
+  }
+  picture += "     " + join(game.info().file_labels, " ") + "\n";
+  const std::string summary = game.summary(state);
+  return summary.empty() ? picture : concat(picture, "\n", summary, "\n");
+}
+
+std::string result_text(const Game& game, Result result) {
+  if (result == Result::kDraw) return "a draw";
+  return concat(game.info().players[result == Result::kFirstWins ? 0 : 1], " wins");
+}
+
+std::string verdict_text(const Game& game, const State& state, const Analysis& analysis) {
+  const std::string_view mover = game.info().players[index(game.status(state).player)];
+  if (analysis.proof) {
+    return concat("with best play, ", result_text(game, analysis.proof->result), " in ",
+                  analysis.proof->actions, analysis.proof->actions == 1 ? " move" : " moves");
+  }
+  if (analysis.value) {
+    return concat(mover, " wins ", percent(analysis.value->win()), ", draws ",
+                  percent(analysis.value->draw), ", loses ", percent(analysis.value->loss()));
+  }
+  if (!analysis.heuristic) return "";
+  return concat(mover, " stands at ", *analysis.heuristic < 0 ? "" : "+",
+                fixed(*analysis.heuristic / 100.0, 2));
+}
+
+std::string match_text(const MatchResult& match) {
+  const Rating& rating = match.rating;
+  std::string text =
+      concat("+", match.wins, " =", match.draws, " -", match.losses, ": ", percent(rating.score, 1),
+             " (95% interval ", percent(rating.low, 1), " to ", percent(rating.high, 1), ")");
+  if (const auto gap = elo(rating.score))
+    text += concat(", Elo ", *gap < 0 ? "" : "+", fixed(*gap, 0));
+  return text;
+}
+
+std::string wrap(const std::string& lead, const std::vector<std::string>& items) {
+  const size_t width = std::min<size_t>(terminal_width(), 100);
+  std::string text = lead;
+  size_t line_start = 0;
+  for (const std::string& item : items) {
+    if (text.size() - line_start + item.size() + 1 >= width) {
+      line_start = text.size() + 1;
+      text += "\n ";
+    }
+    text += " " + item;
+  }
+  return text + "\n";
+}
+
+}  // namespace stonezero

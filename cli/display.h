@@ -1,0 +1,31 @@
+// Boards, verdicts and match results, as text for people.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "agent/agent.h"
+#include "agent/arena.h"
+#include "env/game.h"
+
+namespace stonezero {
+
+// Whether standard output is a terminal that can redraw a line, and its width.
+bool on_terminal();
+size_t terminal_width();
+
+// With coordinates, and the game's summary below. In colour on a terminal.
+std::string board_picture(const Game& game, const State& state);
+
+std::string result_text(const Game& game, Result result);
+
+// What the analysis says of the mover's prospects; empty if nothing.
+std::string verdict_text(const Game& game, const State& state, const Analysis& analysis);
+
+// "+90 =6 -4: 93.0% (95% interval 86.9% to 96.4%), Elo +449"
+std::string match_text(const MatchResult& match);
+
+// The words after `lead`, in lines that fit the terminal.
+std::string wrap(const std::string& lead, const std::vector<std::string>& items);
+
+}  // namespace stonezero

@@ -1,0 +1,51 @@
+#include "cli/inputs.h"
+
+#include <iostream>
+
+#include "core/machine.h"
+#include "env/registry.h"
+
+namespace stonezero {
+
+std::filesystem::path shipped_file(const std::filesystem::path& relative) {
+  const auto prefix = executable_path().parent_path().parent_path();
+  return std::filesystem::weakly_canonical(prefix / "share" / "stonezero" / relative);
+}
+
+std::filesystem::path shipped_model(const Game& game) {
+  auto path = shipped_file(concat("models/", game.info().name, ".safetensors"));
+  if (std::filesystem::exists(path)) return path;
+  throw InputError(game.info().name, " has no shipped model at ", path.string(),
+                   "; train one, or choose another bot or net");
+}
+
+std::shared_ptr<const Game> chosen_game(const Options& options) {
+  RuleOptions rules;
+  for (const std::string& rule : options.rules) {
+    auto [name, value] = key_and_value(rule, "--rule");
+    rules[name] = std::move(value);
+  }
+  return make_game(options.game, rules);
+}
+
+State chosen_position(const Game& game, const Options& options) {
+  if (!options.position || trim(*options.position) == "startpos") return game.initial_state();
+  return game.parse(*options.position);
+}
+
+Budget chosen_budget(const Options& options, int64_t default_milliseconds) {
+  if (options.nodes) return {.nodes = *options.nodes};
+  return {.milliseconds = options.movetime.value_or(default_milliseconds)};
+}
+
+Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
+  Bot bot = load_bot(game, name);
+  if (!bot.warning.empty()) std::cerr << "stonezero: warning: " << bot.warning << '\n';
+  return bot;
+}
+
+Bot chosen_bot(const std::shared_ptr<const Game>& game, const Options& options) {
+  return named_bot(game, options.bot ? *options.bot : shipped_model(*game).string());
+}
+
+}  // namespace stonezero

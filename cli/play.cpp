@@ -1,0 +1,136 @@
+#include <unistd.h>
+
+#include <array>
+#include <iostream>
+#include <random>
+
+#include "cli/commands.h"
+#include "cli/display.h"
+#include "cli/inputs.h"
+#include "core/lines.h"
+
+namespace stonezero {
+namespace {
+
+constexpr int64_t kFullStrengthMilliseconds = 1000;
+constexpr std::array<int64_t, kLevels - 1> kLevelNodes = {1, 16, 256, 4096};
+constexpr std::string_view kHelp =
+    "Type a move, or: hint, undo, moves, position, new, help, quit.\n";
+
+class Table {
+ public:
+  explicit Table(const Options& options)
+      : game_(chosen_game(options)),
+        history_{chosen_position(*game_, options)},
+        hint_budget_(chosen_budget(options, kFullStrengthMilliseconds)),
+        budget_(hint_budget_) {
+    if (options.level && *options.level < kLevels)
+      budget_ = {.nodes = kLevelNodes[*options.level - 1]};
+    if (!options.two_players)
+      bot_seat_ = options.seat == "first" ? Player::kSecond : Player::kFirst;
+    agent_ = chosen_bot(game_, options).make_agent();
+    agent_->new_game(options.seed ? *options.seed : std::random_device()());
+  }
+
+  void run() {
+    std::cout << game_->info().title << ": ";
+    if (bot_seat_) {
+      std::cout << "you are " << name(other(*bot_seat_)) << ", the bot is " << name(*bot_seat_);
+    } else {
+      std::cout << name(Player::kFirst) << " against " << name(Player::kSecond);
+    }
+    std::cout << ".\n" << kHelp;
+    advance();
+    while (true) {
+      try {
+        std::cout << (status().over() ? "" : name(status().player)) << "> " << std::flush;
+        std::string line;
+        const bool ended = !read_line(std::cin, line);
+        if (ended || isatty(STDIN_FILENO) == 0) std::cout << '\n';  // no echo ended the prompt
+        if (ended || !obey(lower(trim(line)))) return;
+      } catch (const InputError& error) {
+        std::cout << error.what() << '\n' << kHelp;
+      }
+    }
+  }
+
+ private:
+  const State& state() const { return history_.back(); }
+  Status status() const { return game_->status(state()); }
+  std::string_view name(Player player) const { return game_->info().players[index(player)]; }
+
+  // False to leave.
+  bool obey(const std::string& command) {
+    if (command == "quit" || command == "exit" || command == "q") return false;
+    if (command == "help" || command == "?") {
+      std::cout << kHelp;
+    } else if (command == "moves") {
+      list_moves();
+    } else if (command == "position") {
+      std::cout << game_->text(state()) << '\n';
+    } else if (command == "hint") {
+      hint();
+    } else if (command == "undo") {
+      undo();
+    } else if (command == "new") {
+      history_.resize(1);
+      advance();
+    } else if (!command.empty()) {
+      history_.push_back(game_->after(state(), game_->parse_move(state(), command)));
+      advance();
+    }
+    return true;
+  }
+
+  // Lets the bot act until a person must, then shows where things stand.
+  void advance() {
+    while (!status().over() && status().player == bot_seat_) {
+      const Action action = agent_->think(state(), budget_).best();
+      std::cout << name(status().player) << " plays " << game_->move_text(state(), action) << ".\n";
+      history_.push_back(game_->after(state(), action));
+    }
+    std::cout << '\n' << board_picture(*game_, state()) << '\n';
+    list_moves();
+  }
+
+  void list_moves() const {
+    if (status().over()) {
+      std::cout << "Game over: " << result_text(*game_, status().result)
+                << ". Type new, undo or quit.\n";
+    } else {
+      std::cout << wrap("Legal moves:", game_->legal_moves(state()));
+    }
+  }
+
+  void hint() {
+    if (status().over()) throw InputError("no hint: the game is over");
+    const Analysis analysis = agent_->think(state(), hint_budget_);
+    const std::string verdict = verdict_text(*game_, state(), analysis);
+    std::cout << "Hint: " << game_->move_text(state(), analysis.best())
+              << (verdict.empty() ? "" : " (" + verdict + ")") << '\n';
+  }
+
+  // Back to the last position in which a person acted.
+  void undo() {
+    for (size_t size = history_.size() - 1; size > 0; --size) {
+      if (game_->status(history_[size - 1]).player == bot_seat_) continue;
+      history_.resize(size);
+      advance();
+      return;
+    }
+    throw InputError("nothing to undo");
+  }
+
+  std::shared_ptr<const Game> game_;
+  std::vector<State> history_;
+  Budget hint_budget_;
+  Budget budget_;
+  std::optional<Player> bot_seat_;
+  std::unique_ptr<Agent> agent_;
+};
+
+}  // namespace
+
+void run_play(const Options& options) { Table(options).run(); }
+
+}  // namespace stonezero

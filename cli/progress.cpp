@@ -1,0 +1,81 @@
+#include "cli/progress.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <iostream>
+
+#include "cli/display.h"
+
+namespace stonezero {
+namespace {
+
+constexpr double kSecondsBetweenLines = 10;
+
+std::string time_left(const RunProgress& progress) {
+  return (progress.seconds_left ? clock_text(*progress.seconds_left) : "-:--") + " left";
+}
+
+std::string figures(const Metrics& metrics) {
+  return concat(abbreviate(metrics.simulations_per_second()), " sims/s  loss: policy ",
+                fixed(metrics.losses.policy, 2), " value ", fixed(metrics.losses.value, 2),
+                "  draws ", percent(metrics.draw_rate()));
+}
+
+}  // namespace
+
+std::string clock_text(double seconds) {
+  const int64_t whole = std::llround(seconds);
+  const auto pad = [](int64_t number) { return concat(std::setw(2), std::setfill('0'), number); };
+  if (whole < 3600) return concat(whole / 60, ":", pad(whole % 60));
+  return concat(whole / 3600, ":", pad(whole / 60 % 60), ":", pad(whole % 60));
+}
+
+ProgressDisplay::~ProgressDisplay() {
+  if (!bar_.empty()) std::cout << "\r\033[K" << std::flush;
+}
+
+void ProgressDisplay::show(const RunProgress& progress) {
+  if (on_terminal()) {
+    draw_bar(progress);
+  } else {
+    print_line(progress);
+  }
+}
+
+void ProgressDisplay::draw_bar(const RunProgress& progress) {
+  std::string text = progress.latest.iteration > 0 ? figures(progress.latest) : "first games";
+  if (progress.match_games) text = concat("against alphabeta: ", *progress.match_games, " games");
+
+  // The cells depend on the terminal alone, so the bar keeps its length as the text changes.
+  constexpr int kTextWidth = 70;
+  const size_t width = terminal_width();
+  const int cells = std::clamp(static_cast<int>(width) - kTextWidth, 4, 40);
+  const double done =
+      progress.seconds_left ? progress.seconds / (progress.seconds + *progress.seconds_left) : 0;
+  const auto full = static_cast<size_t>(std::lround(done * cells));
+  std::string bar = concat("[", std::string(full, '#'), std::string(cells - full, '-'), "] ",
+                           time_left(progress), "  ", text);
+  bar.resize(std::min(bar.size(), width - 1));
+  if (bar == bar_) return;
+  bar_ = bar;
+  std::cout << '\r' << bar_ << "\033[K" << std::flush;
+}
+
+void ProgressDisplay::print_line(const RunProgress& progress) {
+  const bool last = progress.match_games && !match_announced_;
+  if (progress.latest.iteration > iteration_printed_ &&
+      (last || progress.seconds >= next_line_at_)) {
+    iteration_printed_ = progress.latest.iteration;
+    next_line_at_ = progress.seconds + kSecondsBetweenLines;
+    std::cout << clock_text(progress.seconds) << "  iteration " << iteration_printed_ << "  "
+              << time_left(progress) << "  " << figures(progress.latest) << '\n';
+  }
+  if (last) {
+    match_announced_ = true;
+    std::cout << clock_text(progress.seconds) << "  playing alphabeta\n";
+  }
+  std::cout.flush();
+}
+
+}  // namespace stonezero

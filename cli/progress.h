@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "train/run.h"
+
+namespace stonezero {
+
+std::string clock_text(double seconds);  // 4:05 or 1:04:05
+
+// A run's progress on standard output: one line redrawn on a terminal, plain lines elsewhere.
+class ProgressDisplay {
+ public:
+  ProgressDisplay() = default;
+  ~ProgressDisplay();  // wipes the bar
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+
+  void show(const RunProgress& progress);
+
+ private:
+  void draw_bar(const RunProgress& progress);
+  void print_line(const RunProgress& progress);
+
+  std::string bar_;  // as last drawn
+  double next_line_at_ = 0;
+  int iteration_printed_ = 0;
+  bool match_announced_ = false;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,42 @@
+#include "train/metrics.h"
+
+#include <nlohmann/json.hpp>
+
+namespace stonezero {
+namespace {
+
+template <class Whole>
+double share(int64_t part, Whole whole) {
+  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+}  // namespace
+
+double Metrics::simulations_per_second() const {
+  return share(selfplay.simulations, iteration_seconds);
+}
+
+double Metrics::draw_rate() const { return share(selfplay.draws, selfplay.games); }
+
+std::string Metrics::json() const {
+  return nlohmann::ordered_json{
+      {"iteration", iteration},
+      {"seconds", seconds},
+      {"iteration_seconds", iteration_seconds},
+      {"learner_seconds", learner_seconds},
+      {"games", selfplay.games},
+      {"positions", positions},
+      {"draw_rate", draw_rate()},
+      {"first_player_win_rate", share(selfplay.first_player_wins, selfplay.games)},
+      {"simulations_per_second", simulations_per_second()},
+      {"cache_hit_rate", share(selfplay.cache_hits, selfplay.cache_hits + selfplay.evaluations)},
+      {"window", window},
+      {"samples_trained", samples_trained},
+      {"learning_rate", learning_rate},
+      {"policy_loss", losses.policy},
+      {"value_loss", losses.value},
+  }
+      .dump();
+}
+
+}  // namespace stonezero

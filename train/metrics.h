@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "nn/torch/learner.h"
+#include "selfplay/shard.h"
+
+namespace stonezero {
+
+// One iteration: a line of metrics.jsonl. docs/formats.md lists the fields.
+struct Metrics {
+  int iteration = 0;
+  double seconds = 0;  // since the run began
+  double iteration_seconds = 0;
+  double learner_seconds = 0;
+  SelfPlayStats selfplay;
+  int64_t positions = 0;
+  int64_t window = 0;
+  int64_t samples_trained = 0;
+  double learning_rate = 0;
+  Losses losses;
+
+  double simulations_per_second() const;
+  double draw_rate() const;
+  std::string json() const;
+};
+
+}  // namespace stonezero

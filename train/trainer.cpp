@@ -1,0 +1,135 @@
+#include "train/trainer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/error.h"
+#include "core/machine.h"
+#include "core/stopwatch.h"
+#include "env/registry.h"
+#include "nn/cpu/cpu_evaluator.h"
+
+namespace stonezero {
+namespace {
+
+enum Stream : uint8_t { kWeights, kGames, kBatches };
+
+constexpr int kThreadsPerLearnerThread = 3;
+constexpr int kSmallestPart = 128;  // of a batch; below it, LibTorch's overhead dominates
+constexpr double kWarmUpSteps = 50;
+constexpr double kDecayShare = 0.6;  // the rate falls in a line over this last part of the run
+constexpr double kFinalRate = 0.02;
+
+int thread_count(const TrainConfig& config) {
+  return config.threads > 0 ? config.threads : usable_cores();
+}
+
+int learner_threads(const TrainConfig& config) {
+  const int wanted =
+      (thread_count(config) + kThreadsPerLearnerThread - 1) / kThreadsPerLearnerThread;
+  return std::clamp(config.batch_size / kSmallestPart, 1, wanted);
+}
+
+// A rough bound, which takes games to last 100 actions and samples to keep 16 policy entries.
+void check_memory(const TrainConfig& config, const GameInfo& info, const NetShape& shape) {
+  constexpr double kSampleBytes = sizeof(Sample) + (16 * sizeof(PolicyEntry));
+  constexpr double kMegabyte = 1 << 20;
+  const double samples = config.window + (3 * 100.0 * config.selfplay.games);
+  const double nodes = 1.0 * thread_count(config) * SelfPlay::kGroup * config.selfplay.simulations;
+  const double floats =
+      ((6.0 + learner_threads(config)) * static_cast<double>(shape.parameters())) +
+      (2.0 * config.batch_size * std::accumulate(shape.widths.begin(), shape.widths.end(), 0));
+  const double needed =
+      config.cache_mb +
+      (((samples * kSampleBytes) + (4 * floats) + (nodes * (80 + (3 * info.max_legal)))) /
+       kMegabyte);
+  const double present = static_cast<double>(physical_memory_bytes()) / kMegabyte;
+  if (needed <= present) return;
+  throw InputError("this config needs about ", fixed(needed, 0), " MB and the machine has ",
+                   fixed(present, 0), " MB; lower learner.window, selfplay.games, ",
+                   "selfplay.simulations or selfplay.cache_mb");
+}
+
+Model untrained_model(const TrainConfig& config) {
+  const auto game = make_game(config.game, config.rules);
+  const NetShape shape = NetShape::parse(config.net, game->info());
+  check_memory(config, game->info(), shape);
+  return {game, std::make_shared<Net>(Net::random(shape, substream(config.seed, kWeights)))};
+}
+
+double rate_factor(int64_t step, double progress) {
+  return std::min(1.0, static_cast<double>(step + 1) / kWarmUpSteps) *
+         std::clamp((1 - progress) / kDecayShare, kFinalRate, 1.0);
+}
+
+}  // namespace
+
+Trainer::Trainer(const TrainConfig& config)
+    : config_(config),
+      model_(untrained_model(config)),
+      pool_(thread_count(config)),
+      learner_pool_(learner_threads(config)),
+      cache_(model_.game->info(), config.cache_mb),
+      window_(*model_.game, config.window),
+      learner_(*model_.net,
+               {.weight_decay = config.weight_decay, .value_weight = config.value_weight}),
+      parts_(learner_pool_.threads(),
+             TrainingBatch(model_.game->info(), config.batch_size / learner_pool_.threads())) {}
+
+Metrics Trainer::iterate(const std::function<double(double)>& progress,
+                         const std::atomic<bool>& stop) {
+  Metrics metrics;
+  metrics.iteration = ++iteration_;
+  if (shards_ == 0) play(metrics, stop, [] {});  // the learner needs a shard to start on
+
+  const Stopwatch clock;
+  play(metrics, stop, [&] { learn(metrics, progress, stop); });
+  model_.net = std::make_shared<Net>(learner_.net());
+  cache_.clear();
+  metrics.iteration_seconds = clock.seconds();
+  return metrics;
+}
+
+void Trainer::play(Metrics& metrics, const std::atomic<bool>& stop,
+                   const std::function<void()>& beside) {
+  SelfPlay selfplay(*model_.game, config_.selfplay,
+                    substream(substream(config_.seed, kGames), shards_++), threads());
+  pool_.run(threads() + 1, [&](int task) {
+    if (task == 0) {
+      beside();
+    } else {
+      CpuEvaluator evaluator(model_.net);
+      selfplay.work(evaluator, cache_, stop);
+    }
+  });
+  Shard shard = selfplay.finish();
+  metrics.selfplay = shard.stats;
+  metrics.positions = newest_samples_ = std::ssize(shard.samples);
+  window_.add(std::move(shard));
+  metrics.window = static_cast<int64_t>(window_.size());
+}
+
+void Trainer::learn(Metrics& metrics, const std::function<double(double)>& progress,
+                    const std::atomic<bool>& stop) {
+  const Stopwatch clock;
+  const auto steps = static_cast<int64_t>(
+      std::ceil(config_.reuse * static_cast<double>(newest_samples_) / config_.batch_size));
+  const uint64_t seed = substream(config_.seed, kBatches);
+  for (int64_t done = 0; done < steps && !stop; ++done, ++steps_) {
+    learner_pool_.run(learner_pool_.threads(), [&](int part) {
+      Random random(substream(substream(seed, steps_), part));
+      window_.draw(random, parts_[part]);
+    });
+    const double share = static_cast<double>(done) / static_cast<double>(steps);
+    metrics.learning_rate = config_.learning_rate * rate_factor(steps_, progress(share));
+    const Losses losses = learner_.step(parts_, metrics.learning_rate, learner_pool_);
+    metrics.losses.policy +=
+        (losses.policy - metrics.losses.policy) / static_cast<double>(done + 1);
+    metrics.losses.value += (losses.value - metrics.losses.value) / static_cast<double>(done + 1);
+    metrics.samples_trained += std::ssize(parts_) * std::ssize(parts_[0].values);
+  }
+  metrics.learner_seconds = clock.seconds();
+}
+
+}  // namespace stonezero

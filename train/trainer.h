@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "core/thread_pool.h"
+#include "nn/model.h"
+#include "nn/torch/learner.h"
+#include "selfplay/replay.h"
+#include "train/config.h"
+#include "train/metrics.h"
+
+namespace stonezero {
+
+// The generation loop. In each iteration the learner trains on the games so far while the other
+// threads play new ones with the net as it was; the learner's thread joins them when it is done.
+// Neither side sees the other's work until the iteration ends, so timing changes no result.
+class Trainer {
+ public:
+  // Throws an InputError if the run cannot fit in this machine's memory.
+  explicit Trainer(const TrainConfig& config);
+
+  // `progress` maps the share of this iteration's steps that is done to the run's, which sets
+  // the learning rate. Raising `stop` cuts the iteration short, with a usable net.
+  Metrics iterate(const std::function<double(double)>& progress, const std::atomic<bool>& stop);
+
+  const Model& model() const { return model_; }
+  const Learner& learner() const { return learner_; }
+  int threads() const { return pool_.threads(); }
+
+ private:
+  // Plays the next shard into the window, with `beside` running on one of the threads.
+  void play(Metrics& metrics, const std::atomic<bool>& stop, const std::function<void()>& beside);
+  void learn(Metrics& metrics, const std::function<double(double)>& progress,
+             const std::atomic<bool>& stop);
+
+  TrainConfig config_;
+  Model model_;
+  ThreadPool pool_;
+  ThreadPool learner_pool_;
+  EvaluationCache cache_;
+  ReplayWindow window_;
+  Learner learner_;
+  std::vector<TrainingBatch> parts_;  // of one batch: one for each learner thread
+  int iteration_ = 0;
+  int64_t shards_ = 0;
+  int64_t steps_ = 0;
+  int64_t newest_samples_ = 0;
+};
+
+}  // namespace stonezero
