@@ -22,6 +22,8 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Dependencies)
 
 add_compile_options(-Wall -Wextra -Wshadow)
+# Only the kernels fuse multiplies and adds, so that a search rounds alike on every processor.
+add_compile_options(-ffp-contract=off)
 # Ask the compiler, since a Mac can build for either processor.
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__x86_64__ "" STONEZERO_X86_64)

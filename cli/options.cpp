@@ -198,7 +198,11 @@ class Parser {
     number("--games", o_->games, 1, BatchEnv::kMaxGames,
            "Games at once (default: 4096 for env, 2048 for selfplay)");
     text("--seconds", o_->seconds, "S", "Measure for at least this long (default: 5)")
-        ->check(CLI::Range(0.001, 86'400.0).description(""));
+        ->check([](const std::string& given) {
+          const double seconds = parse_real(given).value_or(0);
+          return std::string(seconds > 0 && seconds <= 86'400 ? ""
+                                                              : "must be above 0, up to 86400");
+        });
     threads("1");
     seed();
     json();

@@ -1,1 +1,11 @@
+# The default run for Stones!. docs/configuration.md lists every key.
 game: stones
+minutes: 5
+net: mlp:256-64
+selfplay:
+  games: 2048
+  simulations: 32
+  root_moves: 8
+learner:
+  learning_rate: 0.004
+  window: 400000

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 #include <numeric>
 #include <tuple>
@@ -10,14 +9,9 @@
 namespace stonezero {
 namespace {
 
-float env(const char* n, float d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
-const float kExploration = env("SZ_C", 1.5F);
-const float kUntriedPenalty =
-    env("SZ_FPU", 0.2F);  // times the square root of the prior already tried
-const float kPolicyTemperature = env("SZ_T", 1.3F);
+constexpr float kExploration = 1.25F;
+constexpr float kUntriedPenalty = 0.2F;     // times the square root of the prior already tried
+constexpr float kPolicyTemperature = 1.7F;  // a policy trained on Gumbel's targets is too sharp
 
 int select_edge(Tree& tree, NodeId id) {
   const Node& node = tree.node(id);

@@ -17,10 +17,10 @@ struct SelfPlayConfig {
   int games = 2048;
   int simulations = 32;
   int root_moves = 8;
-  int opening_moves = 6;
+  int opening_moves = 10;
   double setup_share = 0;
   double draw_margin = 0;
-  double value_lambda = 0.85;
+  double value_lambda = 0.9;
 };
 
 // Plays one shard's games, all in flight at once. Threads take turns at them: each takes a group,

@@ -1,0 +1,33 @@
+include(GoogleTest)
+
+add_library(stonezero_test_support STATIC support/support.cpp)
+target_link_libraries(stonezero_test_support PUBLIC stonezero_nn GTest::gtest GTest::gtest_main)
+target_compile_definitions(stonezero_test_support PRIVATE STONEZERO_SOURCE="${PROJECT_SOURCE_DIR}")
+
+function(stonezero_test name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE stonezero_test_support ${arg_LIBRARIES})
+  target_compile_options(${name} PRIVATE -O1) # the code under test is in the libraries
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 120)
+endfunction()
+
+stonezero_test(engine_tests
+  LIBRARIES stonezero_agent stonezero_selfplay nlohmann_json::nlohmann_json
+  SOURCES
+    core/core_test.cpp
+    env/alphabeta_test.cpp env/batch_env_test.cpp env/every_game_test.cpp env/rules_test.cpp
+    nn/evaluator_test.cpp nn/model_test.cpp
+    search/gumbel_test.cpp search/search_test.cpp
+    selfplay/selfplay_test.cpp
+    agent/arena_test.cpp agent/ugi_test.cpp)
+
+# On its own, because it replaces operator new.
+stonezero_test(allocation_tests SOURCES env/allocation_test.cpp)
+
+if(STONEZERO_TORCH)
+  stonezero_test(training_tests LIBRARIES stonezero_train
+    SOURCES nn/torch/learner_test.cpp train/config_test.cpp train/trainer_test.cpp)
+endif()

@@ -28,7 +28,7 @@ struct TrainConfig {
   double weight_decay = 0.05;
   double value_weight = 1;
   double reuse = 2;
-  int window = 1'000'000;
+  int window = 400'000;
 
   int baseline_games = 200;
   int baseline_movetime = 10;

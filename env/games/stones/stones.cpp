@@ -199,7 +199,8 @@ class Stones {
     return size;
   }
 
-  // What the stones of the side going up are worth.
+  // What the stones of the side going up are worth. The weights were tuned by matches: a runner
+  // is worth less as it advances, since it has fewer moves and jumps left.
   static int worth(const Position& p) {
     const Bitboard runners = p.free() & ~kFarRank;
     Bitboard reach = 0;  // squares that a runner can slide to
@@ -213,8 +214,8 @@ class Stones {
     const int advance = count(runners & 0xFF00FF00FF00FF00) +
                         (2 * count(runners & 0xFFFF0000FFFF0000)) +
                         (4 * count(runners & 0xFFFFFFFF00000000));
-    return (100 * count(runners)) + (150 * p.score()) + (2 * advance) + count(reach) +
-           (10 * count(reach & kFarRank));
+    return (100 * count(runners)) - (10 * advance) + (180 * p.score()) + count(reach) +
+           (45 * count(reach & kFarRank)) + (20 * count(p.own & p.pinned & kFarRank));
   }
 
   bool ends_at_once_;

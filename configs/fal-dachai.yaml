@@ -1,0 +1,15 @@
+# The default run for Fal Dachai. docs/configuration.md lists every key.
+game: fal-dachai
+minutes: 5
+net: mlp:256-64
+selfplay:
+  games: 2048
+  simulations: 32
+  root_moves: 8
+  # Careful games from the start are drawn, and teach little. So most games begin from a random
+  # set-up, and in training a draw is scored by who is ahead.
+  setup_share: 0.75
+  draw_margin: 1
+learner:
+  learning_rate: 0.004
+  window: 800000

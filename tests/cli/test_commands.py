@@ -1,0 +1,140 @@
+import os
+import shlex
+import sys
+
+import pytest
+
+import stonezero
+
+COMMANDS = ["train", "export", "play", "analyze", "arena", "ugi", "perft", "bench"]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_and_version_work_everywhere(cli, command):
+    assert command in cli("--help")
+    assert "--help" in cli(command, "--help")
+    assert cli(command, "--version") == cli("--version") == f"stonezero {stonezero.__version__}\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "give a command"),
+        ("analyse stones", "did you mean 'analyze'"),
+        ("perft", "GAME is required"),
+        ("perft chess 1", "unknown game 'chess'"),
+        ("perft stones deep", "whole number from 0 to 100"),
+        ("perft stones 1 --rule end", "KEY=VALUE"),
+        ("perft stones 1 --rule end=soon", "on-turn or at-once"),
+        ("perft stones 1 --position '8/8 w'", "expected 8 ranks"),
+        ("perft stones 1 --position ''", "expected 2 fields"),
+        ("perft stones 1 --fast", "--fast"),
+        ("play stones --level 9", "from 1 to 5"),
+        ("play stones --bot alfabeta", "did you mean 'alphabeta'"),
+        ("analyze stones --bot .", "model.safetensors: cannot be read"),
+        ("arena stones random", "from 2 to"),
+        ("arena stones random random --games 0", "--games"),
+        ("arena stones random random --nodes 1 --movetime 1", "excludes"),
+        ("arena stones random ugi:true", "without saying ugiok"),
+        ("bench search stones", "env,selfplay"),
+        ("bench env stones --net none", "bench selfplay"),
+        ("bench env stones --seconds nan", "--seconds"),
+        ("bench selfplay stones --net mlp:5", "bad net"),
+        ("export missing --out a.safetensors", "missing: cannot be read"),
+        ("export missing --out a.pt", ".safetensors"),
+    ],
+)
+def test_bad_input_is_named_with_status_2(cli, line, cause):
+    assert cause in cli.refusal(*shlex.split(line))
+
+
+def test_perft(cli):
+    assert cli("perft", "STONES", 3) == "137620\n"
+    assert cli("perft", "--rule", "turn_limit=1", "fal-dachai", 2) == "0\n"
+    assert cli("perft", "connect-four", 1, "--position", "O6/X6/O6/X6/O6/X6 x") == "6\n"
+
+
+def test_the_shipped_bot_analyzes(cli, game):
+    report = cli.json("analyze", game, "--nodes", 200)
+    state = stonezero.Game(game).initial_state()
+    assert report["best_move"] == report["moves"][0]["move"]
+    assert sum(move["visits"] for move in report["moves"]) == report["nodes"] == 200
+    assert sum(report["value"].values()) == pytest.approx(1, abs=1e-4)
+    for move in report["line"]:
+        state = state.play(move)
+    assert f": {report['best_move']}\n" in cli("analyze", game, "--nodes", 200)
+
+
+@pytest.mark.parametrize("bot", [[], ["--bot", "alphabeta"]])
+def test_analyze_proves_a_win(cli, bot):
+    report = cli.json("analyze", "connect-four", *bot, "--position", "7/7/7/7/2OO3/2XX3 x")
+    assert report["proof"]["result"] == "p1win"
+    assert report["best_move"] in ("2", "5")
+
+
+def test_analyze_a_finished_game(cli):
+    arguments = ["analyze", "stones", "--position", "W1W5/7B/8/8/8/8/8/7B w"]
+    assert "White wins" in cli(*arguments)
+    report = cli.json(*arguments)
+    assert (report["result"], report["best_move"]) == ("p1win", None)
+
+
+def test_a_model_says_when_the_rules_are_not_its_own(cli):
+    done = cli.run("analyze", "stones", "--rule", "end=at-once", "--nodes", 10, "--json")
+    assert "trained with the rules end=on-turn" in done.stderr
+
+
+def test_the_shipped_bot_beats_random(cli, root, game):
+    model = root / "models" / f"{game}.safetensors"
+    report = cli.json("arena", game, model, "random", "--games", 40, "--nodes", 200)
+    assert report["wins"] + report["draws"] + report["losses"] == 40
+    assert report["score"] >= 0.95
+
+
+def test_a_round_robin_plays_every_pairing(cli):
+    arguments = ["arena", "stones", "random", "alphabeta", "random", "--games", 6, "--nodes", 500]
+    report = cli.json(*arguments)
+    assert len(report["matches"]) == 3
+    assert report["wins"] + report["draws"] + report["losses"] == 12
+    assert report["standings"][1]["wins"] == 12
+    assert cli(*arguments).splitlines()[-3].endswith("alphabeta")
+
+
+def test_our_engine_plays_as_an_outside_one(cli, root, game):
+    model = root / "models" / f"{game}.safetensors"
+    outside = f"ugi:{shlex.quote(cli.path)} ugi {game}"
+    report = cli.json("arena", game, model, outside, "--games", 4, "--nodes", 30)
+    assert report["matches"][0]["forfeits"] == 0
+    assert report["score"] == 0.5  # the same bot on both sides of each opening
+
+
+@pytest.mark.parametrize(
+    ("on_go", "cause"), [("print('bestmove z9')", "illegal move 'z9'"), ("break", "ended")]
+)
+def test_a_faulty_engine_forfeits(cli, tmp_path, on_go, cause):
+    (tmp_path / "engine.py").write_text(
+        "import sys\n"
+        "for line in sys.stdin:\n"
+        "    print({'ugi': 'ugiok', 'isready': 'readyok'}.get(line.strip(), ''))\n"
+        f"    if line.startswith('go'): {on_go}\n"
+    )
+    engine = f"ugi:{shlex.quote(sys.executable)} -u engine.py"
+    done = cli.run("arena", "stones", "random", engine, "--games", 4)
+    assert "+4 =0 -0" in done.stdout
+    assert cause in done.stderr
+
+
+def test_bench(cli, game):
+    assert cli.json("bench", "env", game, "--seconds", 0.01)["steps_per_second"] > 0
+    for net in [[], ["--net", "none"], ["--net", "mlp:16x2"]]:
+        report = cli.json("bench", "selfplay", game, *net, "--games", 8, "--seconds", 0.01)
+        assert report["simulations_per_second"] > 0
+        assert report["evaluations_per_second"] > 0
+
+
+def test_the_portable_kernels_can_be_chosen_and_agree(cli):
+    portable = {"env": os.environ | {"STONEZERO_KERNELS": "portable"}}
+    bench = cli.json("bench", "selfplay", "stones", "--games", 1, "--seconds", 0.01, **portable)
+    assert bench["kernels"] == "portable"
+    values = [cli.json("analyze", "stones", "--nodes", 1, **how)["value"] for how in ({}, portable)]
+    assert values[0] == pytest.approx(values[1], abs=1e-4)

@@ -1,0 +1,110 @@
+#include "env/batch_env.h"
+
+#include <algorithm>
+
+#include "tests/support/support.h"
+
+namespace stonezero {
+namespace {
+
+struct Driver {
+  Driver(const std::shared_ptr<const Game>& game, int games, uint64_t seed, int threads)
+      : env(game, games, seed, threads), arrays(game->info(), games), actions(games) {
+    env.reset(arrays.output());
+  }
+  void step() {
+    env.random_actions(actions);
+    env.step(actions, arrays.output());
+  }
+  std::vector<State> states() const { return {env.states().begin(), env.states().end()}; }
+
+  BatchEnv env;
+  StepArrays arrays;
+  std::vector<Action> actions;
+};
+
+bool row_shows(const Game& game, const std::vector<uint8_t>& planes, size_t row,
+               const State& state) {
+  std::vector<uint8_t> expected(game.info().observation_size());
+  game.observe({&state, 1}, expected.data());
+  return std::equal(expected.begin(), expected.end(), &planes[row * expected.size()]);
+}
+
+TEST_P(EveryGame, ABatchEqualsSingleGamesThroughResets) {
+  Driver batch(game, 300, 7, 2);
+  std::vector<State> singles = batch.states();
+  int endings = 0;
+  for (int step = 0; step < 250; ++step) {
+    batch.step();
+    for (size_t row = 0; row < singles.size(); ++row) {
+      const Player mover = game->status(singles[row]).player;
+      singles[row] = game->after(singles[row], batch.actions[row]);
+      const Status status = game->status(singles[row]);
+      ASSERT_EQ(batch.arrays.terminated[row] == 1, status.over());
+      ASSERT_EQ(batch.arrays.reward[row], reward(status.result, mover));
+      if (status.over()) {
+        ASSERT_TRUE(row_shows(*game, batch.arrays.final_observation, row, singles[row]));
+        singles[row] = game->initial_state();
+        ++endings;
+      }
+      ASSERT_TRUE(row_shows(*game, batch.arrays.observation, row, singles[row]));
+      ASSERT_EQ(batch.arrays.player[row], index(game->status(singles[row]).player));
+    }
+  }
+  EXPECT_GE(endings, 300);
+}
+
+TEST_P(EveryGame, TheMaskIsExactlyWhatAStepAccepts) {
+  Driver one(game, 1, 3, 1);
+  for (int step = 0; step < 600; ++step) {
+    const State state = one.env.states()[0];
+    std::vector<Action> marked;
+    for (int number = 0; number < info.actions + 2; ++number) {
+      const auto action = static_cast<Action>(number);
+      const bool in_mask = number < info.actions && one.arrays.action_mask[number] == 1;
+      ASSERT_EQ(game->first_illegal({&state, 1}, &action) == 1, in_mask);
+      if (in_mask) marked.push_back(action);
+      if (in_mask || (number + step) % 50 != 0) continue;  // exceptions are slow
+      ASSERT_THROW(one.env.step({&action, 1}, one.arrays.output()), InputError);
+    }
+    ASSERT_TRUE(std::ranges::is_permutation(marked, game->legal_actions(state)));
+    one.step();
+  }
+}
+
+TEST_P(EveryGame, OneSeedGivesTheSameGamesOnAnyThreads) {
+  const auto states_after = [&](uint64_t seed, int threads) {
+    Driver batch(game, 1000, seed, threads);
+    for (int step = 0; step < 65; ++step) batch.step();
+    return batch.states();
+  };
+  const std::vector<State> states = states_after(1, 1);
+  EXPECT_EQ(states, states_after(1, 3));
+  EXPECT_NE(states, states_after(2, 1));
+  EXPECT_LT(std::ranges::count(states, states[0]), 100);
+}
+
+TEST(BatchEnv, ARefusedStepLeavesEveryGameAsItWas) {
+  Driver batch(make_game("stones"), 600, 1, 2);
+  batch.step();
+  const std::vector<State> before = batch.states();
+  batch.env.random_actions(batch.actions);
+  const auto step = [&] { batch.env.step(batch.actions, batch.arrays.output()); };
+  batch.actions[555] = 375;
+  EXPECT_TRUE(refuses(step, "375 is illegal in game 555"));
+  batch.actions.pop_back();
+  EXPECT_TRUE(refuses(step, "actions has 599 elements"));
+  batch.arrays.reward.clear();
+  EXPECT_TRUE(refuses(step, "reward has 0 elements"));
+  EXPECT_EQ(batch.states(), before);
+}
+
+TEST(BatchEnv, TheTurnLimitEndsAGameWithNoReward) {
+  Driver batch(make_game("fal-dachai", {{"turn_limit", "1"}}), 8, 1, 1);
+  batch.step();
+  EXPECT_EQ(batch.arrays.terminated, std::vector<uint8_t>(8, 1));
+  EXPECT_EQ(batch.arrays.reward, std::vector<float>(8, 0));
+}
+
+}  // namespace
+}  // namespace stonezero

@@ -1,0 +1,107 @@
+// What must hold in any game. A new game is tested by being in the registry.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "tests/support/support.h"
+
+namespace stonezero {
+namespace {
+
+INSTANTIATE_TEST_SUITE_P(Games, EveryGame, testing::ValuesIn(game_names()),
+                         [](const auto& each) { return join(split(each.param, '-'), "_"); });
+
+TEST_P(EveryGame, TextRoundTrips) {
+  for (const State& state : random_states(*game, 1000)) {
+    ASSERT_EQ(game->parse(game->text(state)), state) << game->text(state);
+    for (const Action action : game->legal_actions(state)) {
+      ASSERT_EQ(game->parse_move(state, game->move_text(state, action)), action);
+    }
+  }
+}
+
+TEST_P(EveryGame, MangledTextIsRefusedOrGivesAPlayablePosition) {
+  Random random(1);
+  int refused = 0;
+  for (const State& state : random_states(*game, 5000)) {
+    std::string text = game->text(state);
+    const auto anywhere = [&] { return random.below(static_cast<int>(text.size())); };
+    text[anywhere()] = random.below(4) == 0 ? static_cast<char>(random.next()) : text[anywhere()];
+    if (random.below(4) == 0) text.erase(anywhere(), 1);
+    try {
+      const State parsed = game->parse(text);
+      ASSERT_EQ(game->parse(game->text(parsed)), parsed) << text;
+      ASSERT_EQ(game->legal_actions(parsed).empty(), game->status(parsed).over()) << text;
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 1000);
+}
+
+TEST_P(EveryGame, ListsKeepToTheirDeclaredBounds) {
+  const PositionBatch batch = described(*game, random_states(*game, 5000));
+  for (size_t row = 0; row < batch.size; ++row) {
+    const std::set actions(batch.actions(row).begin(), batch.actions(row).end());
+    const std::set features(batch.features(row).begin(), batch.features(row).end());
+    ASSERT_EQ(actions.size(), batch.action_counts[row]);
+    ASSERT_EQ(features.size(), batch.feature_counts[row]);
+    ASSERT_TRUE(!actions.empty() && std::ssize(actions) <= info.max_legal);
+    ASSERT_TRUE(!features.empty() && std::ssize(features) <= info.max_features);
+    ASSERT_LT(*actions.rbegin(), info.actions);
+    ASSERT_LT(*features.rbegin(), info.features);
+  }
+}
+
+TEST_P(EveryGame, AFinishedGameHasNoActions) {
+  std::vector<State> states = random_states(*game, 50);
+  Random random(1);
+  for (State& state : states) {
+    while (!game->status(state).over())
+      state = game->after(state, game->random_action(state, random));
+  }
+  std::vector<uint8_t> masks(states.size() * info.actions, 1);
+  game->legal_masks(states, masks.data());
+  EXPECT_EQ(std::ranges::count(masks, 1), 0);
+  EXPECT_EQ(std::ranges::max(described(*game, states).action_counts), 0);
+}
+
+TEST_P(EveryGame, TransformThenMoveEqualsMoveThenTransform) {
+  for (int symmetry = 0; symmetry < info.symmetries; ++symmetry) {
+    const auto image_of = [&](State state) {
+      const auto number = static_cast<uint8_t>(symmetry);
+      game->transform({&state, 1}, &number);
+      return state;
+    };
+    const std::span<const Action> map = game->action_map(symmetry);
+    int changed = 0;
+    for (const State& state : random_states(*game, 1000)) {
+      const State image = image_of(state);
+      changed += image == state ? 0 : 1;
+      std::vector<Action> mapped;
+      for (const Action action : game->legal_actions(state)) {
+        mapped.push_back(map[action]);
+        ASSERT_EQ(game->after(image, map[action]), image_of(game->after(state, action)));
+      }
+      ASSERT_TRUE(std::ranges::is_permutation(mapped, game->legal_actions(image)));
+    }
+    EXPECT_EQ(changed > 0, symmetry > 0);
+  }
+}
+
+TEST_P(EveryGame, AKeyStandsForOneStateAndAnObservationForOneView) {
+  const std::vector<State> states = random_states(*game, 10'000);
+  const PositionBatch batch = described(*game, states);
+  std::map<uint64_t, State> by_key;
+  std::map<std::pair<Player, std::vector<uint8_t>>, State> by_observation;
+  for (size_t row = 0; row < states.size(); ++row) {
+    std::vector<uint8_t> planes(info.observation_size());
+    game->observe({&states[row], 1}, planes.data());
+    const std::pair view = {batch.statuses[row].player, planes};
+    ASSERT_EQ(by_key.emplace(batch.keys[row], states[row]).first->second, states[row]);
+    ASSERT_EQ(by_observation.emplace(view, states[row]).first->second, states[row]);
+  }
+}
+
+}  // namespace
+}  // namespace stonezero

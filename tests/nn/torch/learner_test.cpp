@@ -1,0 +1,78 @@
+#include "nn/torch/learner.h"
+
+#include <limits>
+
+#include "nn/cpu/cpu_evaluator.h"
+#include "tests/support/support.h"
+
+namespace stonezero {
+namespace {
+
+// Targets that are arbitrary, but the same for a position in any batch.
+TrainingBatch arbitrary_batch(const Game& game, std::span<const State> states) {
+  TrainingBatch batch(game.info(), states.size());
+  game.describe(states, batch.positions);
+  for (size_t row = 0; row < states.size(); ++row) {
+    Random random(batch.positions.keys[row]);
+    float* policy = &batch.policies[row * batch.positions.action_stride];
+    for (const float share : {0.75F, 0.25F})
+      policy[random.below(batch.positions.action_counts[row])] += share;
+    batch.values[row] = {random.uniform() - 0.5F, 0.4F};
+  }
+  return batch;
+}
+
+class Learning : public testing::Test {
+ protected:
+  // The answers on the batch after some steps.
+  Evaluations trained(const std::vector<TrainingBatch>& parts, ForwardPath path) {
+    Learner learner(start, {.weight_decay = 0.1, .value_weight = 2, .path = path});
+    for (int step = 0; step < 10; ++step) learner.step(parts, 0.002, pool);
+    Evaluations out(whole[0].positions);
+    learner.evaluate(whole[0].positions, ForwardPath::kDense, out);
+    return out;
+  }
+
+  std::shared_ptr<const Game> game = make_game("fal-dachai");
+  std::vector<State> states = random_states(*game, 200);
+  std::vector<TrainingBatch> whole = {arbitrary_batch(*game, states)};
+  Net start = Net::random(NetShape::parse("mlp:104-40", game->info()), 1);
+  ThreadPool pool{2};
+};
+
+TEST_F(Learning, TheSparseGradientsAreLibTorchsOwn) {
+  expect_close(whole[0].positions, trained(whole, ForwardPath::kSparse),
+               trained(whole, ForwardPath::kDense), 1e-3F);
+}
+
+TEST_F(Learning, ABatchInPartsTrainsAsAWhole) {
+  const std::vector parts = {arbitrary_batch(*game, std::span(states).first(100)),
+                             arbitrary_batch(*game, std::span(states).last(100))};
+  expect_close(whole[0].positions, trained(parts, ForwardPath::kSparse),
+               trained(whole, ForwardPath::kSparse), 1e-3F);
+}
+
+TEST_F(Learning, FitsItsTargets) {
+  Learner learner(start, {});
+  const Losses before = learner.step(whole, 0.01, pool);
+  Losses after;
+  for (int step = 0; step < 300; ++step) after = learner.step(whole, 0.01, pool);
+  EXPECT_LT(after.policy, before.policy / 20);
+  EXPECT_LT(after.value, before.value / 20);
+
+  CpuEvaluator evaluator(std::make_shared<Net>(learner.net()));
+  const Evaluations answers = evaluated(evaluator, whole[0].positions);
+  for (size_t row = 0; row < states.size(); ++row) {
+    ASSERT_NEAR(answers.values[row].score, whole[0].values[row].score, 0.2);
+  }
+}
+
+TEST_F(Learning, ALossThatIsNotFiniteIsReportedAndChangesNoWeight) {
+  Learner learner(start, {});
+  whole[0].values[7].draw = std::numeric_limits<float>::quiet_NaN();
+  EXPECT_THROW(learner.step(whole, 0.01, pool), RunError);
+  EXPECT_TRUE(std::ranges::equal(learner.net().tensors[0], start.tensors[0]));
+}
+
+}  // namespace
+}  // namespace stonezero

@@ -1,0 +1,213 @@
+#include "search/search.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "nn/cpu/cpu_evaluator.h"
+#include "search/gumbel.h"
+#include "search/puct.h"
+#include "tests/support/support.h"
+
+namespace stonezero {
+namespace {
+
+enum class Rule : uint8_t { kGumbel, kPuct };
+
+// One tree under either selection rule.
+class Searcher {
+ public:
+  Searcher(const Game& game, Rule rule, int simulations, int considered = 256)
+      : rule_(rule),
+        plan_(considered, simulations),
+        gumbel_(plan_),
+        search_(game, {.simulations = simulations},
+                std::array{rule == Rule::kPuct ? static_cast<Selector*>(&puct_) : &gumbel_}) {}
+
+  Tree& run(const State& state, Evaluator& evaluator) {
+    search_.start({&state, 1}, {&random_, 1});
+    while (search_.step(evaluator)) {
+    }
+    return search_.tree(0);
+  }
+
+  Action choice() {
+    Tree& tree = search_.tree(0);
+    if (rule_ == Rule::kPuct) return principal_line(tree)[0];
+    return tree.action(tree.node(kRoot), gumbel_.choose(tree));
+  }
+
+ private:
+  Rule rule_;
+  GumbelPlan plan_;
+  GumbelSelector gumbel_;
+  PuctSelector puct_;
+  Search search_;
+  Random random_{1};
+};
+
+class BothRules : public testing::TestWithParam<Rule> {
+ protected:
+  UniformEvaluator uniform;
+  HashEvaluator arbitrary;
+};
+INSTANTIATE_TEST_SUITE_P(Search, BothRules, testing::Values(Rule::kGumbel, Rule::kPuct),
+                         [](const auto& each) {
+                           return each.param == Rule::kPuct ? "puct" : "gumbel";
+                         });
+
+TEST_P(BothRules, AWinThatNeedsAMultiTakeIsFoundForBothColours) {
+  const auto game = make_game("fal-dachai");
+  const State red = game->parse("7/7/4W2/3W1W1/3R3/7/7 r 0,7,0 0,5,0 - 198");
+  Searcher searcher(*game, GetParam(), 500);
+  for (State state : {red, swap_colours(*game, red)}) {
+    const Player mover = game->status(state).player;
+    for (const std::string take : {"d3xd4", "d5xe5", "f5xf4"}) {
+      for (const Action action : game->legal_actions(state)) {
+        ASSERT_EQ(brute_force(*game, state, action) == 1, game->move_text(state, action) == take);
+      }
+      ASSERT_TRUE(searcher.run(state, uniform).node(kRoot).wins_for(mover));
+      ASSERT_EQ(game->move_text(state, searcher.choice()), take);
+      state = game->after(state, searcher.choice());
+    }
+    EXPECT_EQ(game->status(state).result, win_for(mover));
+  }
+}
+
+// Red is winning, whoever is to move.
+class RedIsWinning final : public Evaluator {
+ public:
+  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
+                Evaluations& out) override {
+    UniformEvaluator().evaluate(batch, rows, out);
+    for (const uint32_t row : rows) out.values[row] = {0.75F * sign(batch.statuses[row].player), 0};
+  }
+};
+
+TEST_P(BothRules, ANetsValueKeepsItsSignThroughAChain) {
+  const auto game = make_game("fal-dachai");
+  const State red = game->parse("7/1WW4/4W2/3W1W1/3R3/1RR4/7 r 0,5,0 0,3,0 - 0");
+  Searcher searcher(*game, GetParam(), 200);
+  RedIsWinning evaluator;
+  for (const State& state : {red, swap_colours(*game, red)}) {
+    const Tree& tree = searcher.run(state, evaluator);
+    int chain_steps = 0;
+    for (NodeId id = 1; id < tree.size(); ++id) {
+      chain_steps += tree.node(id).player == tree.node(tree.node(id).parent).player ? 1 : 0;
+      ASSERT_NEAR(tree.node(id).value.score, 0.75, 1e-5);
+    }
+    if (GetParam() == Rule::kGumbel) {
+      EXPECT_GT(chain_steps, 0);
+    }
+  }
+}
+
+TEST_P(BothRules, EveryProofAgreesWithBruteForce) {
+  const auto stones = make_game("stones");
+  const auto fal_dachai = make_game("fal-dachai", {{"turn_limit", "2"}});
+  std::map<int, int> proven_roots;
+  for (const auto& game : {stones, fal_dachai}) {
+    Searcher searcher(*game, GetParam(), 1000);
+    for (const State& state :
+         game == stones ? small_endings(*game, 100) : random_states(*game, 150)) {
+      const Tree& tree = searcher.run(state, arbitrary);
+      for (NodeId id = 0; id < tree.size(); ++id) {
+        const Node& node = tree.node(id);
+        if (!node.proven) continue;
+        ASSERT_EQ(node.score_for(node.player), brute_force(*game, tree.state(id)));
+      }
+      if (!tree.node(kRoot).proven) continue;
+      const int truth = brute_force(*game, state);
+      ++proven_roots[truth];
+      ASSERT_EQ(brute_force(*game, state, searcher.choice()), truth) << game->text(state);
+    }
+  }
+  for (const int result : {-1, 0, 1}) EXPECT_GE(proven_roots[result], 5) << result;
+}
+
+TEST_P(BothRules, AProvenLossIsNotPlayedWhileAnotherMoveRemains) {
+  // Only column 4 stops X, and Gumbel may consider just two columns.
+  const auto game = make_game("connect-four");
+  const State state = game->parse("7/7/7/7/OO5/XXX4 o");
+  Searcher searcher(*game, GetParam(), 200, 2);
+  for (int trial = 0; trial < 20; ++trial) {
+    searcher.run(state, uniform);
+    ASSERT_EQ(game->move_text(state, searcher.choice()), "4");
+  }
+}
+
+TEST_P(BothRules, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
+  const auto game = make_game("fal-dachai");
+  Searcher searcher(*game, GetParam(), 16);
+  for (const State& state : random_states(*game, 50)) {
+    const std::vector<Action> legal = game->legal_actions(state);
+    const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
+    Buffer<float>& policy_bias = net->tensors[(2 * net->policy_layer()) + 1];
+    std::ranges::fill(policy_bias, 1e4F);
+    for (const Action action : legal) policy_bias[action] = -1e4F;
+
+    CpuEvaluator evaluator(net);
+    Tree& tree = searcher.run(state, evaluator);
+    const Node& root = tree.node(kRoot);
+    ASSERT_EQ(root.edges, legal.size());
+    for (int edge = 0; edge < root.edges; ++edge) {
+      ASSERT_NEAR(tree.priors(kRoot)[edge], 1.0 / root.edges, 1e-6);
+      ASSERT_EQ(std::ranges::count(legal, tree.action(root, edge)), 1);
+    }
+    std::vector<float> policy(root.edges);
+    improved_policy(tree, policy);
+    ASSERT_NEAR(std::accumulate(policy.begin(), policy.end(), 0.0), 1, 1e-5);
+  }
+}
+
+TEST_P(BothRules, ShufflingKnightsCannotTrapTheSearch) {
+  // The net wants nothing but two knights' moves to and fro.
+  const auto game = make_game("fal-dachai", {{"turn_limit", "40"}});
+  const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
+  State state = game->initial_state();
+  for (const char* move : {"b2a4", "f6g4", "a4b2", "g4f6"}) {
+    const Action action = game->parse_move(state, move);
+    net->tensors[(2 * net->policy_layer()) + 1][action] = 30;
+    state = game->after(state, action);
+  }
+  CpuEvaluator evaluator(net);
+  Searcher searcher(*game, GetParam(), 2000, 1);
+  const Tree& tree = searcher.run(game->initial_state(), evaluator);
+
+  std::vector<int> depths(tree.size());
+  for (NodeId id = 1; id < tree.size(); ++id) depths[id] = depths[tree.node(id).parent] + 1;
+  EXPECT_EQ(std::ranges::max(depths), 40);
+  EXPECT_EQ(tree.node(kRoot).visits, 2001U);
+}
+
+TEST_P(BothRules, AFullTreeEndsTheSearch) {
+  const auto game = make_game("stones");
+  const GumbelPlan plan(8, 1000);
+  GumbelSelector gumbel(plan);
+  PuctSelector puct;
+  Search search(*game, {.simulations = 1000, .max_edges = 500},
+                std::array{GetParam() == Rule::kPuct ? static_cast<Selector*>(&puct) : &gumbel});
+  Random random;
+  search.start(std::array{game->initial_state()}, {&random, 1});
+  while (search.step(uniform)) {
+  }
+  EXPECT_TRUE(search.simulations(0) > 5 && search.simulations(0) < 12) << search.simulations(0);
+}
+
+// A change meant only for speed must leave these as they are.
+TEST_P(BothRules, Signature) {
+  uint64_t signature = 0;
+  for (const char* name : {"stones", "fal-dachai", "connect-four"}) {
+    const auto game = make_game(name);
+    Searcher searcher(*game, GetParam(), 100, 8);
+    for (const State& state : random_states(*game, 60)) {
+      const Tree& tree = searcher.run(state, arbitrary);
+      for (NodeId id = 0; id < tree.size(); ++id)
+        signature = mix64(signature + tree.node(id).visits);
+      signature += searcher.choice();
+    }
+  }
+  EXPECT_EQ(signature % 1'000'000'000, GetParam() == Rule::kPuct ? 1U : 2U);
+}
+
+}  // namespace
+}  // namespace stonezero

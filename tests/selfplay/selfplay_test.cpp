@@ -1,0 +1,182 @@
+#include "selfplay/selfplay.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "core/thread_pool.h"
+#include "selfplay/replay.h"
+#include "tests/support/support.h"
+
+namespace stonezero {
+namespace {
+
+Shard play(const Game& game, const SelfPlayConfig& config, uint64_t seed = 1, int threads = 1,
+           size_t cache_megabytes = 1) {
+  SelfPlay selfplay(game, config, seed, threads);
+  EvaluationCache cache(game.info(), cache_megabytes);
+  const std::atomic<bool> never = false;
+  ThreadPool(threads).run(threads, [&](int /*thread*/) {
+    HashEvaluator evaluator;
+    selfplay.work(evaluator, cache, never);
+  });
+  return selfplay.finish();
+}
+
+bool same(const Shard& a, const Shard& b) {
+  return a.entries == b.entries &&
+         std::ranges::equal(a.samples, b.samples, [](const Sample& x, const Sample& y) {
+           return x.state == y.state && x.value.score == y.value.score && x.entries == y.entries;
+         });
+}
+
+// One sample for each state, with all its policy on the first legal action.
+Shard shard_of(const Game& game, const std::vector<State>& states, float score) {
+  Shard shard;
+  for (const State& state : states) {
+    shard.samples.push_back({state, {score, 0}, static_cast<uint32_t>(shard.entries.size()), 1});
+    shard.entries.push_back({game.legal_actions(state)[0], 100});
+  }
+  return shard;
+}
+
+TEST_P(EveryGame, AShardDependsOnTheSeedAloneNotOnThreadsOrTheCache) {
+  const SelfPlayConfig config = {.games = 100, .simulations = 8, .setup_share = 0.5};
+  const Shard shard = play(*game, config, 1, 1, 0);
+  EXPECT_EQ(shard.stats.games, 100);
+  EXPECT_EQ(shard.stats.cache_hits, 0);
+  const Shard cached = play(*game, config, 1, 3, 4);
+  EXPECT_GT(cached.stats.cache_hits, 0);
+  EXPECT_EQ(cached.stats.simulations, shard.stats.simulations);
+  EXPECT_TRUE(same(shard, cached));
+  EXPECT_FALSE(same(shard, play(*game, config, 2)));
+}
+
+TEST_P(EveryGame, GamesVaryAndTheirTargetsAreDistributions) {
+  const Shard shard = play(*game, {.games = 50, .simulations = 8, .draw_margin = 1});
+  std::set<decltype(State::words)> distinct;
+  for (const Sample& sample : shard.samples) {
+    distinct.insert(sample.state.words);
+    ASSERT_NEAR(sample.value.win() + sample.value.draw + sample.value.loss(), 1, 1e-5);
+    double total = 0;
+    for (const PolicyEntry& entry : shard.policy(sample)) {
+      ASSERT_EQ(game->first_illegal({&sample.state, 1}, &entry.action), 1U);
+      total += entry.weight / double{PolicyEntry::kCertain};
+    }
+    ASSERT_TRUE(total > 0.9 && total < 1.001) << total;
+  }
+  EXPECT_GT(distinct.size(), shard.samples.size() * 9 / 10);
+}
+
+TEST(SelfPlay, StoredTargetsAgreeWithBruteForceThroughChainsForBothColours) {
+  // Random set-ups with one turn to play. Wins are proven; a draw may keep a trace of the net's
+  // guess.
+  const auto game = make_game("fal-dachai", {{"turn_limit", "1"}});
+  const Shard shard =
+      play(*game, {.games = 3000, .simulations = 3000, .root_moves = 256, .setup_share = 1});
+  std::array<int, 2> multi_take_wins{};
+  for (const Sample& sample : shard.samples) {
+    const int truth = brute_force(*game, sample.state);
+    const Action best = std::ranges::max(shard.policy(sample), {}, &PolicyEntry::weight).action;
+    ASSERT_NEAR(sample.value.score, truth, truth == 0 ? 0.1 : 1e-5) << game->text(sample.state);
+    ASSERT_EQ(brute_force(*game, sample.state, best), truth) << game->text(sample.state);
+    if (truth == 1 && !game->status(game->after(sample.state, best)).over()) {
+      ++multi_take_wins[index(game->status(sample.state).player)];
+    }
+  }
+  EXPECT_GE(std::ranges::min(multi_take_wins), 3);
+}
+
+TEST(SelfPlay, WithLambda1EveryTargetIsTheResultForThatPositionsMover) {
+  const auto game = make_game("fal-dachai");
+  std::set<Result> seen;
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    const Shard shard = play(*game, {.games = 1, .simulations = 4, .value_lambda = 1}, seed);
+    Result result = shard.stats.first_player_wins == 1 ? Result::kFirstWins : Result::kSecondWins;
+    if (shard.stats.draws == 1) result = Result::kDraw;
+    seen.insert(result);
+    for (const Sample& sample : shard.samples) {
+      ASSERT_EQ(sample.value.score, reward(result, game->status(sample.state).player));
+    }
+  }
+  EXPECT_EQ(seen.size(), 3U);
+}
+
+TEST(SelfPlay, AGameCutOffByTheTurnLimitIsNoWin) {
+  const auto game = make_game("fal-dachai", {{"turn_limit", "2"}});
+  const Shard shard = play(*game, {.games = 100, .opening_moves = 0, .value_lambda = 1});
+  EXPECT_EQ(shard.stats.draws, 100);
+  for (const Sample& sample : shard.samples) ASSERT_EQ(sample.value.draw, 1);
+}
+
+TEST(SelfPlay, AShapedDrawFavoursTheSideAheadAndIsStillADraw) {
+  const auto game = make_game("fal-dachai", {{"turn_limit", "1"}});
+  const Shard shard =
+      play(*game, {.games = 200, .setup_share = 1, .draw_margin = 0.5, .value_lambda = 1});
+  EXPECT_GT(shard.stats.draws, 150);
+  int lopsided = 0;
+  for (const Sample& sample : shard.samples) {
+    const float margin = game->margin(sample.state);
+    if (sample.value.draw == 0 || std::abs(margin) < 0.65) continue;
+    ++lopsided;
+    ASSERT_GT(sample.value.score * margin, 0);
+    ASSERT_GT(sample.value.draw, 0.5);
+  }
+  EXPECT_GT(lopsided, 5);
+}
+
+TEST_P(EveryGame, ADrawnSampleAndItsPolicyTurnTogether) {
+  for (const State& state : random_states(*game, 200)) {
+    ReplayWindow window(*game, 10);
+    window.add(shard_of(*game, {state}, 0.5));
+    TrainingBatch batch(info, 128);
+    Random random(1);
+    window.draw(random, batch);
+
+    // Each image of the position, with the image of the position that its target leads to.
+    std::map<std::pair<uint64_t, uint64_t>, State> images;
+    for (int symmetry = 0; symmetry < info.symmetries; ++symmetry) {
+      std::array pair = {state, game->after(state, game->legal_actions(state)[0])};
+      game->transform(pair, std::vector(2, static_cast<uint8_t>(symmetry)).data());
+      const PositionBatch keys = described(*game, pair);
+      images[{keys.keys[0], keys.keys[1]}] = pair[0];
+    }
+    std::set<std::pair<uint64_t, uint64_t>> drawn;
+    for (size_t row = 0; row < batch.values.size(); ++row) {
+      const std::span policy(&batch.policies[row * batch.positions.action_stride],
+                             batch.positions.action_stride);
+      ASSERT_EQ(std::accumulate(policy.begin(), policy.end(), 0.0F), 1);
+      ASSERT_EQ(batch.values[row].score, 0.5);
+      const Action target =
+          batch.positions.actions(row)[std::ranges::max_element(policy) - policy.begin()];
+      const auto image = images.lower_bound({batch.positions.keys[row], 0});
+      ASSERT_TRUE(image != images.end());
+      const State next = game->after(image->second, target);
+      const std::pair keys = {batch.positions.keys[row], described(*game, {&next, 1}).keys[0]};
+      ASSERT_TRUE(images.contains(keys));
+      drawn.insert(keys);
+    }
+    ASSERT_EQ(drawn.size(), images.size());
+  }
+}
+
+TEST(ReplayWindow, DrawsEvenlyFromTheNewestSamplesOnly) {
+  const auto game = make_game("connect-four");
+  ReplayWindow window(*game, 250);
+  for (int age = 9; age >= 0; --age) {
+    window.add(shard_of(*game, random_states(*game, 100), static_cast<float>(age)));
+    window.add({});
+  }
+  EXPECT_EQ(window.size(), 250U);
+  TrainingBatch batch(game->info(), 5000);
+  Random random(1);
+  window.draw(random, batch);
+  std::map<float, int> by_age;
+  for (const MoverValue& value : batch.values) ++by_age[value.score];
+  EXPECT_EQ(by_age.size(), 3U);
+  EXPECT_NEAR(by_age[0], 2000, 150);
+  EXPECT_NEAR(by_age[2], 1000, 150);
+}
+
+}  // namespace
+}  // namespace stonezero

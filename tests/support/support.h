@@ -1,0 +1,69 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+#include "env/registry.h"
+#include "nn/evaluator.h"
+
+namespace stonezero {
+
+std::filesystem::path source_path(const std::string& relative);
+
+// Removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+// Passes if `work` throws an InputError whose message contains `part`.
+testing::AssertionResult refuses(const std::function<void()>& work, const std::string& part);
+
+// Unfinished positions along random games, half of them from random set-ups.
+std::vector<State> random_states(const Game& game, size_t count, uint64_t seed = 1);
+
+// From random games, positions a few actions before the end whose whole tree is small.
+std::vector<State> small_endings(const Game& game, size_t count);
+
+// The same position with the colours exchanged, worked out on the text. Not for Connect Four.
+State swap_colours(const Game& game, const State& state);
+
+// The mover's result under perfect play, by visiting every line: +1, 0 or -1.
+int brute_force(const Game& game, const State& state);
+
+// Its value for the mover after one action.
+int brute_force(const Game& game, const State& state, Action action);
+
+PositionBatch described(const Game& game, std::span<const State> states);
+Evaluations evaluated(Evaluator& evaluator, const PositionBatch& batch);
+void expect_close(const PositionBatch& batch, const Evaluations& a, const Evaluations& b,
+                  float tolerance);
+
+// Arbitrary answers that depend on the position alone.
+class HashEvaluator final : public Evaluator {
+ public:
+  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
+                Evaluations& out) override;
+};
+
+// Its tests run once for each game in the registry.
+class EveryGame : public testing::TestWithParam<std::string> {
+ protected:
+  std::shared_ptr<const Game> game = make_game(GetParam());
+  GameInfo info = game->info();
+};
+
+}  // namespace stonezero

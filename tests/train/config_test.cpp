@@ -1,0 +1,97 @@
+#include "train/config.h"
+
+#include "core/files.h"
+#include "tests/support/support.h"
+
+namespace stonezero {
+namespace {
+
+TrainConfig parse(const std::string& yaml, const std::vector<Override>& overrides = {}) {
+  return parse_config(yaml, "run.yaml", overrides);
+}
+
+TEST(Config, EveryGameHasADefaultRun) {
+  for (const std::string& name : game_names()) {
+    EXPECT_EQ(load_config(source_path("configs/" + name + ".yaml"), {}).game, name);
+  }
+}
+
+TEST(Config, OverridesWinAndTheResolvedTextReadsBack) {
+  const TrainConfig config =
+      parse("game: Fal-Dachai\nnet: mlp:64x2\nrules: {take: orthogonal}\nlearner:\n  window: 5\n",
+            {{"learner.window", "100_000", "--set"},
+             {"learner.learning_rate", "1e-3", "--set"},
+             {"rules.turn_limit", "30", "--rule"},
+             {"seed", "999999999999999", "--seed"}});
+  EXPECT_EQ(config.game, "fal-dachai");
+  EXPECT_EQ(config.net, "mlp:64-64");
+  EXPECT_EQ(rules_text(config.rules), "chain=optional move=own take=orthogonal turn_limit=30");
+  EXPECT_EQ(config.window, 100'000);
+  EXPECT_EQ(config.learning_rate, 0.001);
+  EXPECT_EQ(config.seed, 999'999'999'999'999);
+  EXPECT_EQ(config_text(parse(config_text(config))), config_text(config));
+}
+
+TEST(Config, FilesAsEditorsSaveThemReadTheSame) {
+  const std::string clean = "game: stones\nselfplay:\n  games: 64\n";
+  std::string utf16 = "\xFF\xFE";
+  for (const char letter : clean) utf16 += {letter, '\0'};
+  for (const std::string& text :
+       {"\xEF\xBB\xBF" + clean, join(split(clean, '\n'), "\r\n"), utf16, "---\n" + clean + "---\n",
+        clean + "rules:\nlearner:  # nothing yet\n"}) {
+    EXPECT_EQ(config_text(parse(text)), config_text(parse(clean)));
+  }
+}
+
+TEST(Config, RefusalsNameTheFileTheLineAndTheKey) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"selfplay:\n  simulatons: 8",
+       "run.yaml:3: unknown key 'selfplay.simulatons' (did you mean 'selfplay.simulations'?)"},
+      {"seed: 1\nseed: 2", "run.yaml:3: key 'seed' is repeated from line 2"},
+      {"minutes: soon", "run.yaml:2: minutes must be a number"},
+      {"minutes: 0,5", "run.yaml:2: minutes must be a number"},
+      {"minutes: .nan", "run.yaml:2: minutes must be a number"},
+      {"minutes:", "run.yaml:2: minutes needs one value"},
+      {"minutes: [1, 2]", "run.yaml:2: minutes needs one value"},
+      {"threads: 1.5", "run.yaml:2: threads must be a whole number from 0 to 1024"},
+      {"selfplay: {games: 0}", "run.yaml:2: selfplay.games must be a whole number from 1"},
+      {"selfplay: 3", "run.yaml:2: selfplay holds keys"},
+      {"rules:\n  end: never", "run.yaml:3: rule end must be"},
+      {"net: mlp:7", "run.yaml:2: bad net"},
+      {"format_version: 2", "newer StoneZero"},
+      {"seed: [1", "not valid YAML"},
+      {"---\ngame: stones", "one YAML mapping"}};
+  for (const auto& test : cases) {
+    EXPECT_TRUE(refuses([&] { parse("game: stones\n" + test.first); }, test.second));
+  }
+  EXPECT_TRUE(refuses([] { parse(""); }, "one YAML mapping"));
+  EXPECT_TRUE(refuses([] { parse("seed: 1"); }, "'game' is missing"));
+  EXPECT_TRUE(refuses([] { parse("game: go"); }, "run.yaml:1: unknown game"));
+  EXPECT_TRUE(refuses([] { parse("game: stones", {{"x", "1", "--set"}}); }, "--set: unknown key"));
+}
+
+TEST(Config, AVersion1RunFolderOpens) {
+  const auto path = source_path("tests/data/formats/v1/run/config.yaml");
+  const std::string resolved = config_text(load_config(path, {}));
+  const std::string stored = read_file(path, 10'000);
+  for (const std::string_view line : split(stored, '\n')) {
+    EXPECT_NE(resolved.find(concat(line, "\n")), std::string::npos) << line;
+  }
+}
+
+TEST(Config, TheManualListsEveryKeyWithItsDefault) {
+  const std::string manual = read_file(source_path("docs/configuration.md"), 100'000);
+  const std::string defaults = config_text(parse("game: connect-four"));
+  std::string section;
+  for (const std::string_view line : split(trim(defaults), '\n')) {
+    const auto parts = words(line);
+    const std::string_view key = parts[0].substr(0, parts[0].size() - 1);
+    if (parts.size() == 1) section = concat(key, ".");
+    if (parts.size() == 1 || key == "game") continue;
+    const std::string row = concat("| `", section, key, "` | `", parts[1], "` |");
+    EXPECT_NE(manual.find(row), std::string::npos) << row;
+  }
+}
+
+}  // namespace
+}  // namespace stonezero
