@@ -123,8 +123,8 @@ class Parser {
         ->excludes(minutes);
     threads("all cores");
     seed();
-    text("--device", o_->device, "", "Where to train")
-        ->check(CLI::IsMember({"auto", "cpu", "cuda"}));
+    text("--device", o_->device, "NAME", "auto or cpu")
+        ->check(CLI::IsMember({"auto", "cpu", "cuda"}).description(""));
     pairs("--set", o_->settings, "A config key, such as selfplay.simulations=64");
     rules();
   }
@@ -143,8 +143,8 @@ class Parser {
     number("--level", o_->level, 1, kLevels, concat("From 1 to ", kLevels, ", the default"))
         ->excludes(time)
         ->excludes(nodes);
-    auto* seat = text("--seat", o_->seat, "", "Your seat (default: first)")
-                     ->check(CLI::IsMember({"first", "second"}));
+    auto* seat = text("--seat", o_->seat, "SEAT", "Yours: first (the default) or second")
+                     ->check(CLI::IsMember({"first", "second"}).description(""));
     current_->add_flag("--two-players", o_->two_players, "Seat two people; the bot gives hints")
         ->excludes(seat);
     position();
@@ -188,9 +188,9 @@ class Parser {
 
   void add_bench() {
     command("bench", "Measure the speed of the environment or of self-play");
-    text("SUBJECT", o_->subject, "", "What to measure")
+    text("SUBJECT", o_->subject, "", "env or selfplay")
         ->required()
-        ->check(CLI::IsMember({"env", "selfplay"}));
+        ->check(CLI::IsMember({"env", "selfplay"}).description(""));
     game();
     text("--net", o_->net, "NET",
          "none, a shape such as mlp:256x2, or a model (default: the game's shipped model)");

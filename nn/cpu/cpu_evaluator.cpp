@@ -4,11 +4,20 @@
 #include <array>
 #include <cmath>
 
+#include "core/error.h"
+
 namespace stonezero {
 namespace {
 
 // Positions that pass through a layer together, while its weights are in the nearest cache.
 constexpr size_t kBlock = 16;
+
+// Finite weights can still overflow, and a search cannot choose among NaNs.
+void check_range(std::span<const float> logits) {
+  int wild = 0;
+  for (const float logit : logits) wild |= std::abs(logit) < 1e30F ? 0 : 1;
+  if (wild != 0) throw RunError("the net's outputs overflow: its training diverged");
+}
 
 MoverValue softmax_value(const std::array<float, 3>& logits) {
   const float top = std::ranges::max(logits);
@@ -68,6 +77,8 @@ void CpuEvaluator::evaluate_block(const PositionBatch& batch, std::span<const ui
     std::array<float, 3> outcomes{};
     kernels_->dot_rows(net.weight(net.value_layer()), {kOutcomes.data(), 3, width}, hidden,
                        net.bias(net.value_layer()), outcomes.data());
+    check_range({out.logits(rows[i]), batch.action_counts[rows[i]]});
+    check_range(outcomes);
     out.values[rows[i]] = softmax_value(outcomes);
   }
 }

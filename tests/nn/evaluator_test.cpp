@@ -82,6 +82,14 @@ TEST_P(EveryGame, ACrowdedCacheSharedByThreadsChangesNoAnswer) {
   });
 }
 
+TEST(CpuEvaluator, AnOverflowIsAnErrorNotANaN) {
+  const auto game = make_game("stones");
+  const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
+  for (Buffer<float>& tensor : net->tensors) std::ranges::fill(tensor, 1e30F);
+  CpuEvaluator evaluator(net);
+  EXPECT_THROW(evaluated(evaluator, described(*game, random_states(*game, 1))), RunError);
+}
+
 TEST(Cache, ForgetsWhenCleared) {
   const auto game = make_game("stones");
   const PositionBatch batch = described(*game, std::array{game->initial_state()});

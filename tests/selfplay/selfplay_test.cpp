@@ -11,13 +11,14 @@
 namespace stonezero {
 namespace {
 
+template <class Net = HashEvaluator>
 Shard play(const Game& game, const SelfPlayConfig& config, uint64_t seed = 1, int threads = 1,
            size_t cache_megabytes = 1) {
   SelfPlay selfplay(game, config, seed, threads);
   EvaluationCache cache(game.info(), cache_megabytes);
   const std::atomic<bool> never = false;
   ThreadPool(threads).run(threads, [&](int /*thread*/) {
-    HashEvaluator evaluator;
+    Net evaluator;
     selfplay.work(evaluator, cache, never);
   });
   return selfplay.finish();
@@ -69,16 +70,15 @@ TEST_P(EveryGame, GamesVaryAndTheirTargetsAreDistributions) {
 }
 
 TEST(SelfPlay, StoredTargetsAgreeWithBruteForceThroughChainsForBothColours) {
-  // Random set-ups with one turn to play. Wins are proven; a draw may keep a trace of the net's
-  // guess.
+  // Random set-ups with one turn to play. With no net to mislead it, the search sees every chain.
   const auto game = make_game("fal-dachai", {{"turn_limit", "1"}});
-  const Shard shard =
-      play(*game, {.games = 3000, .simulations = 3000, .root_moves = 256, .setup_share = 1});
+  const Shard shard = play<UniformEvaluator>(
+      *game, {.games = 3000, .simulations = 3000, .root_moves = 256, .setup_share = 1});
   std::array<int, 2> multi_take_wins{};
   for (const Sample& sample : shard.samples) {
     const int truth = brute_force(*game, sample.state);
     const Action best = std::ranges::max(shard.policy(sample), {}, &PolicyEntry::weight).action;
-    ASSERT_NEAR(sample.value.score, truth, truth == 0 ? 0.1 : 1e-5) << game->text(sample.state);
+    ASSERT_NEAR(sample.value.score, truth, 1e-5) << game->text(sample.state);
     ASSERT_EQ(brute_force(*game, sample.state, best), truth) << game->text(sample.state);
     if (truth == 1 && !game->status(game->after(sample.state, best)).over()) {
       ++multi_take_wins[index(game->status(sample.state).player)];
