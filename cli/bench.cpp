@@ -76,7 +76,7 @@ void bench_selfplay(const Game& game, const Options& options) {
                       pool.threads());
     pool.run(pool.threads(), [&](int /*thread*/) {
       std::unique_ptr<Evaluator> evaluator = std::make_unique<UniformEvaluator>();
-      if (net) evaluator = std::make_unique<CpuEvaluator>(net);
+      if (net) evaluator = std::make_unique<CpuEvaluator>(*net);
       selfplay.work(*evaluator, cache, never);
     });
     const Shard shard = selfplay.finish();

@@ -97,7 +97,8 @@ class AlphaBeta final : public Baseline {
   }
 
   int value(const Position& position, int depth, int alpha, int beta, int ply) {
-    if (++nodes_ >= budget_.nodes || (nodes_ % 256 == 0 && budget_.expired(clock_.seconds()))) {
+    ++nodes_;
+    if (nodes_ >= budget_.nodes || (nodes_ % 256 == 0 && budget_.expired(clock_.seconds()))) {
       stopped_ = true;
     }
     if (const Result result = rules_.result(position); result != Result::kNone) {

@@ -18,8 +18,8 @@ class GameAdapter final : public Game {
   explicit GameAdapter(const RuleOptions& options)
       : Game(R::kInfo, resolve_rules(R::kInfo.name, R::kOptions, options)), game_(rules()) {
     for (int symmetry = 0; symmetry < R::kInfo.symmetries; ++symmetry) {
-      for (Action action = 0; action < R::kInfo.actions; ++action) {
-        action_maps_[symmetry][action] = game_.transform(action, symmetry);
+      for (int action = 0; action < R::kInfo.actions; ++action) {
+        action_maps_[symmetry][action] = game_.transform(static_cast<Action>(action), symmetry);
       }
     }
   }

@@ -49,17 +49,17 @@ size_t TensorSpec::size() const {
 
 std::vector<TensorSpec> tensor_specs(const NetShape& shape) {
   std::vector<TensorSpec> specs;
-  const auto add = [&](const std::string& layer, int rows, int columns, int outputs) {
-    specs.push_back({layer + ".weight", {rows, columns}});
-    specs.push_back({layer + ".bias", {outputs}});
+  const auto add = [&](const std::string& layer, std::vector<int64_t> weights, int biases) {
+    specs.push_back({layer + ".weight", std::move(weights)});
+    specs.push_back({layer + ".bias", {biases}});
   };
   int inputs = shape.features;
   for (const int width : shape.widths) {
-    add(concat("hidden.", specs.size() / 2), inputs, width, width);
+    add(concat("hidden.", specs.size() / 2), {inputs, width}, width);
     inputs = width;
   }
-  add("policy", shape.actions, inputs, shape.actions);
-  add("value", 3, inputs, 3);
+  add("policy", {shape.actions, inputs}, shape.actions);
+  add("value", {3, inputs}, 3);
   return specs;
 }
 
@@ -80,6 +80,13 @@ Net Net::random(const NetShape& shape, uint64_t seed) {
     for (float& weight : net.tensors[2 * layer]) weight = range * ((2 * random.uniform()) - 1);
   }
   return net;
+}
+
+Net Net::clone() const {
+  Net copy(shape);
+  for (size_t i = 0; i < tensors.size(); ++i)
+    std::ranges::copy(tensors[i], copy.tensors[i].begin());
+  return copy;
 }
 
 bool Net::finite() const {

@@ -43,6 +43,7 @@ std::vector<TensorSpec> tensor_specs(const NetShape& shape);
 struct Net {
   explicit Net(NetShape net_shape);  // all zeros
   static Net random(const NetShape& shape, uint64_t seed);
+  Net clone() const;
 
   // Layers are numbered from the first hidden one; the two heads follow the last.
   size_t policy_layer() const { return shape.widths.size(); }

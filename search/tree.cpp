@@ -39,11 +39,12 @@ int Tree::next_edge(NodeId id) {
 
 void Tree::rank_by(NodeId id, std::span<float> scores, int count) {
   Node& node = nodes_[id];
-  for (node.ranked = 0; node.ranked < count; ++node.ranked) {
-    const int best = largest(scores.data(), node.ranked, node.edges);
-    swap_edges(node, node.ranked, best);
-    std::swap(scores[node.ranked], scores[best]);
+  for (int edge = 0; edge < count; ++edge) {
+    const int best = largest(scores.data(), edge, node.edges);
+    swap_edges(node, edge, best);
+    std::swap(scores[edge], scores[best]);
   }
+  node.ranked = static_cast<uint16_t>(count);
 }
 
 void Tree::add_leaf(NodeId parent, const State& state, Player player,

@@ -38,7 +38,8 @@ void check_memory(const TrainConfig& config, const GameInfo& info, const NetShap
   const double samples = config.window + (3 * 100.0 * config.selfplay.games);
   const double nodes = 1.0 * thread_count(config) * SelfPlay::kGroup * config.selfplay.simulations;
   const double floats =
-      ((6.0 + learner_threads(config)) * static_cast<double>(shape.parameters())) +
+      ((6.0 + thread_count(config) + learner_threads(config)) *
+       static_cast<double>(shape.parameters())) +
       (2.0 * config.batch_size * std::accumulate(shape.widths.begin(), shape.widths.end(), 0));
   const double needed =
       config.cache_mb +
@@ -99,7 +100,7 @@ void Trainer::play(Metrics& metrics, const std::atomic<bool>& stop,
     if (task == 0) {
       beside();
     } else {
-      CpuEvaluator evaluator(model_.net);
+      CpuEvaluator evaluator(*model_.net);
       selfplay.work(evaluator, cache_, stop);
     }
   });

@@ -30,10 +30,10 @@ MoverValue softmax_value(const std::array<float, 3>& logits) {
 
 }  // namespace
 
-CpuEvaluator::CpuEvaluator(std::shared_ptr<const Net> net, const Kernels& kernels)
-    : net_(std::move(net)),
+CpuEvaluator::CpuEvaluator(const Net& net, const Kernels& kernels)
+    : net_(net.clone()),
       kernels_(&kernels),
-      widest_(std::ranges::max(net_->shape.widths)),
+      widest_(std::ranges::max(net.shape.widths)),
       hidden_(kBlock * widest_),
       active_values_(widest_),
       active_indices_(widest_) {}
@@ -47,7 +47,7 @@ void CpuEvaluator::evaluate(const PositionBatch& batch, std::span<const uint32_t
 
 void CpuEvaluator::evaluate_block(const PositionBatch& batch, std::span<const uint32_t> rows,
                                   Evaluations& out) {
-  const Net& net = *net_;
+  const Net& net = net_;
   const std::vector<int>& widths = net.shape.widths;
 
   for (size_t i = 0; i < rows.size(); ++i) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "nn/cpu/kernels.h"
 #include "nn/evaluator.h"
 #include "nn/net.h"
@@ -12,7 +10,7 @@ namespace stonezero {
 // same, bit for bit, in any batch.
 class CpuEvaluator final : public Evaluator {
  public:
-  explicit CpuEvaluator(std::shared_ptr<const Net> net, const Kernels& kernels = best_kernels());
+  explicit CpuEvaluator(const Net& net, const Kernels& kernels = best_kernels());
 
   void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                 Evaluations& out) override;
@@ -20,7 +18,7 @@ class CpuEvaluator final : public Evaluator {
  private:
   void evaluate_block(const PositionBatch& batch, std::span<const uint32_t> rows, Evaluations& out);
 
-  std::shared_ptr<const Net> net_;
+  Net net_;  // its own copy: cores that read the same weights slow each other down
   const Kernels* kernels_;
   size_t widest_;
   Buffer<float> hidden_;  // (block, widest): each position's latest layer, before its ReLU

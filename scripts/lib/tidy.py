@@ -12,13 +12,13 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def check(build: Path, source: str, objects: list[Path]) -> bool:
     stamp = objects[0].with_suffix(".tidy")
-    inputs = [*objects, *ROOT.glob(".clang-tidy"), *ROOT.glob("tests/.clang-tidy")]
-    inputs.append(ROOT / "scripts/lib/lint.txt")
+    inputs = [*objects, ROOT / ".clang-tidy", ROOT / "scripts/lib/lint.txt"]
     if stamp.exists() and all(path.stat().st_mtime < stamp.stat().st_mtime for path in inputs):
         return True
-    done = subprocess.run(
-        ["clang-tidy", "--quiet", "-p", build, source], capture_output=True, text=True
-    )
+    # conda's compiler searches its environment's headers unasked, so the commands leave them out.
+    headers = f"--extra-arg=-isystem{build.parent / 'env/include'}"
+    command = ["clang-tidy", "--quiet", "-p", str(build), headers, source]
+    done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode == 0:
         stamp.touch()
     else:

@@ -3,7 +3,6 @@ import shlex
 import sys
 
 import pytest
-
 import stonezero
 
 COMMANDS = ["train", "export", "play", "analyze", "arena", "ugi", "perft", "bench"]

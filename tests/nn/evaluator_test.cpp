@@ -54,7 +54,7 @@ TEST_P(EveryGame, BothKernelSetsComputeTheNetAsDefined) {
     const auto net = lively_net(info, shape);
     for (const Kernels* kernels : {&portable_kernels(), &best_kernels()}) {
       SCOPED_TRACE(concat(shape, " ", kernels->name));
-      CpuEvaluator evaluator(net, *kernels);
+      CpuEvaluator evaluator(*net, *kernels);
       expect_close(batch, evaluated(evaluator, batch), by_definition(*net, batch), 1e-4F);
     }
   }
@@ -62,7 +62,7 @@ TEST_P(EveryGame, BothKernelSetsComputeTheNetAsDefined) {
 
 TEST_P(EveryGame, AnAnswerDoesNotDependOnItsBatch) {
   const PositionBatch batch = described(*game, random_states(*game, 101));
-  CpuEvaluator evaluator(lively_net(info, "mlp:128-64"));
+  CpuEvaluator evaluator(*lively_net(info, "mlp:128-64"));
   Evaluations singly(batch);
   for (uint32_t row = 0; row < batch.size; ++row) evaluator.evaluate(batch, {&row, 1}, singly);
   expect_close(batch, evaluated(evaluator, batch), singly, 0);
@@ -86,7 +86,7 @@ TEST(CpuEvaluator, AnOverflowIsAnErrorNotANaN) {
   const auto game = make_game("stones");
   const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
   for (Buffer<float>& tensor : net->tensors) std::ranges::fill(tensor, 1e30F);
-  CpuEvaluator evaluator(net);
+  CpuEvaluator evaluator(*net);
   EXPECT_THROW(evaluated(evaluator, described(*game, random_states(*game, 1))), RunError);
 }
 

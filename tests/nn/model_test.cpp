@@ -69,7 +69,7 @@ TEST(ModelFile, Version1FilesOpenAndAnswerAsTheyDid) {
   for (const auto& [name, recorded] : expected) {
     const Model model = load_model(source_path("tests/data/formats/v1/" + name + ".safetensors"));
     const Game& game = *model.game;
-    CpuEvaluator evaluator(model.net);
+    CpuEvaluator evaluator(*model.net);
     double sum = 0;
     // A game that depends on the notation alone: the moves are picked from their sorted texts.
     State state = game.initial_state();

@@ -145,7 +145,7 @@ TEST_P(BothRules, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
     std::ranges::fill(policy_bias, 1e4F);
     for (const Action action : legal) policy_bias[action] = -1e4F;
 
-    CpuEvaluator evaluator(net);
+    CpuEvaluator evaluator(*net);
     Tree& tree = searcher.run(state, evaluator);
     const Node& root = tree.node(kRoot);
     ASSERT_EQ(root.edges, legal.size());
@@ -169,7 +169,7 @@ TEST_P(BothRules, ShufflingKnightsCannotTrapTheSearch) {
     net->tensors[(2 * net->policy_layer()) + 1][action] = 30;
     state = game->after(state, action);
   }
-  CpuEvaluator evaluator(net);
+  CpuEvaluator evaluator(*net);
   Searcher searcher(*game, GetParam(), 2000, 1);
   const Tree& tree = searcher.run(game->initial_state(), evaluator);
 

@@ -51,7 +51,7 @@ TEST(Trainer, TheExportedFileAnswersAsLibTorchDoesOnTrainedWeights) {
       Evaluations expected(batch);
       trainer.learner().evaluate(batch, path, expected);
       for (const Kernels* kernels : {&portable_kernels(), &best_kernels()}) {
-        CpuEvaluator evaluator(exported.net, *kernels);
+        CpuEvaluator evaluator(*exported.net, *kernels);
         expect_close(batch, evaluated(evaluator, batch), expected, 1e-4F);
         Evaluations singly(batch);
         for (uint32_t row = 0; row < batch.size; ++row)

@@ -122,7 +122,7 @@ class ConnectFour {
   static std::string move_text(const Position& /*position*/, Action action) {
     return {kInfo.file_labels[action]};
   }
-  static std::string summary(const Position& /*position*/) { return ""; }
+  static std::string summary(const Position& /*position*/) { return {}; }
 
   static Position random_setup(Random& random) {
     Position p = initial();

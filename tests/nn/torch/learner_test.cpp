@@ -60,7 +60,7 @@ TEST_F(Learning, FitsItsTargets) {
   EXPECT_LT(after.policy, before.policy / 20);
   EXPECT_LT(after.value, before.value / 20);
 
-  CpuEvaluator evaluator(std::make_shared<Net>(learner.net()));
+  CpuEvaluator evaluator(learner.net());
   const Evaluations answers = evaluated(evaluator, whole[0].positions);
   for (size_t row = 0; row < states.size(); ++row) {
     ASSERT_NEAR(answers.values[row].score, whole[0].values[row].score, 0.2);
