@@ -25,9 +25,9 @@ class ThreadSettings {
  public:
   ThreadSettings() {
     at::internal::lazy_init_num_threads();
-    at::globalContext().setFlushDenormal(true);
+    at::Context::setFlushDenormal(true);
   }
-  ~ThreadSettings() { at::globalContext().setFlushDenormal(false); }
+  ~ThreadSettings() { at::Context::setFlushDenormal(false); }
   ThreadSettings(const ThreadSettings&) = delete;
   ThreadSettings& operator=(const ThreadSettings&) = delete;
 };

@@ -51,8 +51,8 @@ struct PlainNode {
       most = std::max(most, visits_of(a));
     }
     const double mixed = (raw + ((visits - 1) * weighted / mass)) / visits;
-    std::vector<double> completed;
-    for (size_t a = 0; a < actions.size(); ++a) completed.push_back(children[a] ? q(a) : mixed);
+    std::vector<double> completed(actions.size());
+    for (size_t a = 0; a < actions.size(); ++a) completed[a] = children[a] ? q(a) : mixed;
     const double low = std::min(std::ranges::min(completed), mixed);
     const double range = std::max(std::max(std::ranges::max(completed), mixed) - low, 1e-8);
     for (size_t a = 0; a < actions.size(); ++a) {

@@ -122,7 +122,9 @@ class ConnectFour {
   static std::string move_text(const Position& /*position*/, Action action) {
     return {kInfo.file_labels[action]};
   }
-  static std::string summary(const Position& /*position*/) { return {}; }
+  static std::string summary(const Position& p) {
+    return concat("Empty squares: ", count(kBoard & ~p.occupied()), ".");
+  }
 
   static Position random_setup(Random& random) {
     Position p = initial();
