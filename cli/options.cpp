@@ -81,7 +81,12 @@ class Parser {
   template <class T>
   CLI::Option* text(const std::string& name, T& field, const std::string& type,
                     const std::string& help) {
-    return current_->add_option(name, field, help)->type_name(type);
+    // Left to itself, CLI11 takes an empty value, as from an unset shell variable, for none.
+    return current_->add_option(name, field, help)
+        ->type_name(type)
+        ->check([](const std::string& given) {
+          return std::string(given.empty() ? "must not be empty" : "");
+        });
   }
 
   template <class T>

@@ -17,8 +17,7 @@ class Command:
         assert self.path, "run the tests with scripts/test or scripts/python -m pytest"
 
     def run(self, *arguments, status=0, **options):
-        if "stdin" not in options:
-            options.setdefault("input", "")
+        options.setdefault("input", "")
         done = subprocess.run(
             [self.path, *map(str, arguments)],
             cwd=self.folder,

@@ -26,7 +26,7 @@ def test_help_and_version_work_everywhere(cli, command):
         ("perft stones 1 --rule end", "KEY=VALUE"),
         ("perft stones 1 --rule end=soon", "on-turn or at-once"),
         ("perft stones 1 --position '8/8 w'", "expected 8 ranks"),
-        ("perft stones 1 --position ''", "expected 2 fields"),
+        ("perft stones 1 --position ''", "must not be empty"),
         ("perft stones 1 --fast", "--fast"),
         ("play stones --level 9", "from 1 to 5"),
         ("play stones --bot alfabeta", "did you mean 'alphabeta'"),
@@ -91,7 +91,7 @@ def test_the_shipped_bot_beats_random(cli, root, game):
 
 
 def test_a_round_robin_plays_every_pairing(cli):
-    arguments = ["arena", "stones", "random", "alphabeta", "random", "--games", 6, "--nodes", 500]
+    arguments = ["arena", "stones", "random", "alphabeta", "random", "--games", 6, "--nodes", 5000]
     report = cli.json(*arguments)
     assert len(report["matches"]) == 3
     assert report["wins"] + report["draws"] + report["losses"] == 12

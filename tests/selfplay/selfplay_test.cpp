@@ -80,7 +80,7 @@ TEST(SelfPlay, StoredTargetsAgreeWithBruteForceThroughChainsForBothColours) {
   // Random set-ups with one turn to play, and no net to mislead the search.
   const auto game = make_game("fal-dachai", {{"turn_limit", "1"}});
   const Shard shard = play<UniformEvaluator>(
-      *game, {.games = 3000, .simulations = 3000, .root_moves = 256, .setup_share = 1});
+      *game, {.games = 3000, .simulations = 10000, .root_moves = 256, .setup_share = 1});
   std::array<int, 2> multi_take_wins{};
   for (const Sample& sample : shard.samples) {
     const int truth = brute_force(*game, sample.state);
