@@ -41,12 +41,12 @@ std::string board_picture(const Game& game, const State& state) {
   for (const std::string_view row : split(words(text)[0], '/')) {
     picture += show_ranks ? concat("  ", rank--, " ") : "    ";
     for (const char letter : row) {
-      if (letter > '9') picture += " " + stone(letter);
+      if (letter > '9') picture += concat(" ", stone(letter));
       for (char empty = '1'; letter <= '9' && empty <= letter; ++empty) picture += " .";
     }
     picture += '\n';
   }
-  picture += "     " + join(game.info().file_labels, " ") + "\n";
+  picture += concat("     ", join(game.info().file_labels, " "), "\n");
   const std::string summary = game.summary(state);
   return summary.empty() ? picture : concat(picture, "\n", summary, "\n");
 }

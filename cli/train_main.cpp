@@ -64,7 +64,7 @@ std::vector<Override> overrides(const Options& options) {
 std::string shell_word(const std::string& text) {
   constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyz0123456789_-+=./:@";
   if (lower(text).find_first_not_of(kPlain) == std::string::npos) return text;
-  return "'" + join(split(text, '\''), "'\\''") + "'";
+  return concat("'", join(split(text, '\''), "'\\''"), "'");
 }
 
 std::string play_command(const TrainConfig& config, const std::filesystem::path& folder,
