@@ -85,17 +85,29 @@ void flatten(const YAML::Node& mapping, const std::string& prefix, const std::st
   }
 }
 
+// The parser's own messages do not name these, and most of them cannot be seen.
+std::string_view likely_cause(const std::string& yaml) {
+  const auto holds = [&](std::string_view part) { return yaml.find(part) != std::string::npos; };
+  if (holds("\n\t")) return "; indent with spaces, not tabs";
+  if (holds("\xC2\xA0")) return "; replace its non-breaking spaces with plain ones";
+  if (holds("```")) return "; remove the ``` lines";
+  if (holds("\r") && !holds("\n")) return "; save it with LF or CRLF line ends, not CR";
+  return "";
+}
+
 std::vector<Override> read_settings(const std::string& yaml, const std::string& file) {
   std::vector<Override> settings;
   try {
     std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() != 1 || !documents[0].IsMap()) {
-      throw InputError(file, ": a config is one YAML mapping, with lines such as 'game: stones'");
+      throw InputError(file, ": a config is one YAML mapping, with lines such as 'game: stones'",
+                       likely_cause(yaml));
     }
     flatten(documents[0], "", file, settings);
   } catch (const YAML::Exception& error) {
-    throw InputError(file, ":", error.mark.line + 1, ": not valid YAML: ", error.msg);
+    throw InputError(file, ":", error.mark.line + 1, ": not valid YAML: ", error.msg,
+                     likely_cause(yaml));
   }
   return settings;
 }

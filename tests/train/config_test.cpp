@@ -60,6 +60,10 @@ TEST(Config, RefusalsNameTheFileTheLineAndTheKey) {
       {"net: mlp:7", "run.yaml:2: bad net"},
       {"format_version: 2", "newer StoneZero"},
       {"seed: [1", "not valid YAML"},
+      {"selfplay:\n\tgames: 1\n\tsimulations: 1", "not tabs"},
+      {"seed:\xC2\xA0"
+       "1\nthreads: 1",
+       "non-breaking spaces"},
       {"---\ngame: stones", "one YAML mapping"}};
   for (const auto& test : cases) {
     EXPECT_TRUE(refuses([&] { parse("game: stones\n" + test.first); }, test.second));

@@ -197,7 +197,7 @@ class FalDachai {
 
   static std::string move_text(const Position& /*position*/, Action action) {
     const Move& move = kTables.moves[action];
-    if (action < kFirstKnightMove) return "@" + square_name(move.to);
+    if (action < kFirstKnightMove) return concat("@", square_name(move.to));
     if (action < kFirstTake) return square_name(move.from) + square_name(move.to);
     if (action < kStop) return square_name(move.from) + "x" + square_name(move.taken);
     return action == kStop ? "stop" : "pass";
