@@ -2,7 +2,10 @@
 # Written for bash 3.2, which macOS has. docs/building.md describes the settings.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
-work=${STONEZERO_WORK_DIR:-$root/.stonezero}
+work=$root/.stonezero
+# conda's compiler cannot run from a path with a space in it.
+[[ $root != *" "* ]] || work=${XDG_CACHE_HOME:-$HOME/.cache}/stonezero/$(cksum <<<"$root" | cut -d " " -f 1)
+work=${STONEZERO_WORK_DIR:-$work}
 [[ $work == /* ]] || work=$PWD/$work
 prefix=$work/env
 build=$work/build
@@ -28,6 +31,7 @@ quietly() {
 # Runs a command while no other script is setting up. A dead owner's lock is taken over.
 locked() {
   local lock=$work/lock owner misses=0 announced=
+  [[ $work != *" "* ]] || die "set STONEZERO_WORK_DIR to a path without spaces, not $work"
   # Set-up deletes folders in here, so it never adopts one that holds other files.
   [[ -e $work/stonezero.mark || -z $(ls -A "$work" 2>/dev/null) ]] ||
     die "$work holds other files; set STONEZERO_WORK_DIR to a new or empty folder"
