@@ -75,6 +75,7 @@ class Tree {
   // loss. -1 if none is proven.
   int best_proven_edge(const Node& node) const;
 
+  // Above 1, flattens the priors of nodes that do not have theirs yet.
   void set_temperature(float temperature) { logit_scale_ = 1 / temperature; }
 
  private:
