@@ -84,7 +84,7 @@ Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
 
 Bot net_bot(const std::shared_ptr<const Game>& game, const std::shared_ptr<const Net>& net,
             const std::string& name) {
-  return bot_of<NetAgent>(name, game, net);
+  return {name, [=] { return std::make_unique<NetAgent>(game, *net); }, ""};
 }
 
 }  // namespace stonezero

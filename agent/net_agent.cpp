@@ -36,9 +36,9 @@ Analysis read_tree(Tree& tree) {
 
 }  // namespace
 
-NetAgent::NetAgent(std::shared_ptr<const Game> game, const std::shared_ptr<const Net>& net)
+NetAgent::NetAgent(std::shared_ptr<const Game> game, const Net& net)
     : game_(std::move(game)),
-      evaluator_(*net),
+      evaluator_(net),
       cache_(game_->info(), kCacheMegabytes),
       cached_(evaluator_, cache_),
       search_(*game_, {.simulations = kMaxSimulations, .max_edges = kMaxEdges},

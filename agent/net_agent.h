@@ -17,7 +17,7 @@ class NetAgent final : public Agent {
   static constexpr int64_t kMaxSimulations = 2'000'000;
   static constexpr size_t kMaxEdges = 32'000'000;
 
-  NetAgent(std::shared_ptr<const Game> game, const std::shared_ptr<const Net>& net);
+  NetAgent(std::shared_ptr<const Game> game, const Net& net);
 
   void new_game(uint64_t /*seed*/) override {}
   Analysis think(const State& state, const Budget& budget) override;

@@ -90,8 +90,7 @@ void bench_selfplay(const Game& game, const Options& options) {
   const double seconds = clock.seconds();
 
   const std::string net_name = net ? net->shape.text() : "none";
-  const double hit_rate = static_cast<double>(total.cache_hits) /
-                          static_cast<double>(total.cache_hits + total.evaluations);
+  const double hit_rate = total.cache_hit_rate();
   if (options.json) {
     print_json({{"game", game.info().name},
                 {"net", net_name},

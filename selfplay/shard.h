@@ -31,6 +31,11 @@ struct SelfPlayStats {
   int64_t simulations = 0;
   int64_t evaluations = 0;  // by the net, so without the cache's hits
   int64_t cache_hits = 0;
+
+  double cache_hit_rate() const {
+    const int64_t lookups = cache_hits + evaluations;
+    return lookups > 0 ? static_cast<double>(cache_hits) / static_cast<double>(lookups) : 0;
+  }
 };
 
 // The samples of a set of whole games, game after game. It does not change once made.

@@ -29,7 +29,7 @@ std::string Metrics::json() const {
       {"draw_rate", draw_rate()},
       {"first_player_win_rate", share(selfplay.first_player_wins, selfplay.games)},
       {"simulations_per_second", simulations_per_second()},
-      {"cache_hit_rate", share(selfplay.cache_hits, selfplay.cache_hits + selfplay.evaluations)},
+      {"cache_hit_rate", selfplay.cache_hit_rate()},
       {"window", window},
       {"samples_trained", samples_trained},
       {"learning_rate", learning_rate},
