@@ -1,3 +1,4 @@
 add_library(stonezero_agent STATIC
-  arena.cpp bot.cpp engine.cpp net_agent.cpp rating.cpp subprocess.cpp ugi.cpp ugi_agent.cpp)
-target_link_libraries(stonezero_agent PUBLIC stonezero_search)
+  analysis_json.cpp arena.cpp batch_policy.cpp bot.cpp engine.cpp net_agent.cpp rating.cpp
+  subprocess.cpp ugi.cpp ugi_agent.cpp versus.cpp)
+target_link_libraries(stonezero_agent PUBLIC stonezero_search nlohmann_json::nlohmann_json)

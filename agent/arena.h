@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "agent/batch_policy.h"
 #include "agent/bot.h"
 #include "agent/rating.h"
 
@@ -36,5 +38,10 @@ struct MatchResult {
 // Plays each random opening twice, with the colours swapped. Pairs cut short are left out.
 MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
                        const MatchConfig& config);
+
+// The same openings, with all games in step, so that each policy is asked about many at once. An
+// illegal action forfeits its game. The policies bring their own budgets and threads.
+MatchResult play_batch_match(const Game& game, const std::array<BatchPolicy, 2>& policies,
+                             const MatchConfig& config);
 
 }  // namespace stonezero

@@ -5,7 +5,6 @@
 
 #include "agent/net_agent.h"
 #include "agent/ugi_agent.h"
-#include "nn/model.h"
 
 namespace stonezero {
 namespace {
@@ -73,7 +72,12 @@ Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
     throw InputError("no such bot or file: ", name, suggestion(name, {"random", "alphabeta"}),
                      "; a bot is random, alphabeta, a model file, a run folder or ugi:COMMAND");
   }
-  const Model model = load_model(name, *game);
+  return model_bot(game, load_model(name), name);
+}
+
+Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model,
+              const std::string& name) {
+  check_plays(model, *game, name);
   Bot bot = net_bot(game, model.net, name);
   if (model.game->rules() != game->rules()) {
     bot.warning = concat(name, " was trained with the rules ", rules_text(model.game->rules()),

@@ -6,7 +6,7 @@
 
 #include "agent/agent.h"
 #include "env/game.h"
-#include "nn/net.h"
+#include "nn/model.h"
 
 namespace stonezero {
 
@@ -19,6 +19,9 @@ struct Bot {
 
 // `name` is random, alphabeta, a model file, a run folder or ugi:COMMAND. Throws an InputError.
 Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name);
+
+// Warns if the model was trained under other rules. Throws an InputError if for another game.
+Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model, const std::string& name);
 
 Bot net_bot(const std::shared_ptr<const Game>& game, const std::shared_ptr<const Net>& net,
             const std::string& name);

@@ -1,6 +1,7 @@
 #include <iomanip>
 #include <iostream>
 
+#include "agent/analysis_json.h"
 #include "cli/commands.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
@@ -11,40 +12,6 @@ namespace stonezero {
 namespace {
 
 constexpr size_t kMovesShown = 8;
-
-Json value_json(MoverValue value) {
-  return {{"win", value.win()}, {"draw", value.draw}, {"loss", value.loss()}};
-}
-
-Json analysis_json(const Game& game, const State& state, const Analysis& analysis, double seconds) {
-  const Status status = game.status(state);
-  const auto line = game.line_text(state, analysis.line);
-  Json moves = Json::array();
-  for (const MoveAnalysis& move : analysis.moves) {
-    moves.push_back({{"move", game.move_text(state, move.action)},
-                     {"visits", move.visits},
-                     {"prior", move.prior},
-                     {"value", value_json(move.value)},
-                     {"proven", move.proven}});
-  }
-  Json proof;
-  if (analysis.proof) {
-    proof = {{"result", result_name(analysis.proof->result)}, {"moves", analysis.proof->actions}};
-  }
-  return {{"game", game.info().name},
-          {"position", game.text(state)},
-          {"player", index(status.player)},
-          {"result", result_name(status.result)},
-          {"best_move", line.empty() ? Json() : Json(line[0])},
-          {"line", line},
-          {"value", analysis.value ? value_json(*analysis.value) : Json()},
-          {"heuristic", or_null(analysis.heuristic)},
-          {"proof", proof},
-          {"moves", moves},
-          {"nodes", analysis.nodes},
-          {"depth", analysis.depth},
-          {"seconds", seconds}};
-}
 
 void print_moves(const Game& game, const State& state, std::span<const MoveAnalysis> moves) {
   if (moves.empty()) return;
@@ -86,7 +53,9 @@ void run_analyze(const Options& options) {
   const Analysis analysis =
       game->status(state).over() ? Analysis() : agent->think(state, chosen_budget(options, 1000));
   if (options.json) {
-    print_json(analysis_json(*game, state, analysis, clock.seconds()));
+    Json report = analysis_json(*game, state, analysis);
+    report["seconds"] = clock.seconds();
+    print_json(report);
   } else {
     print_analysis(*game, state, analysis, clock.seconds());
   }

@@ -66,26 +66,19 @@ void bench_selfplay(const Game& game, const Options& options) {
   config.simulations = options.simulations.value_or(config.simulations);
   ThreadPool pool(options.threads.value_or(1));
   EvaluationCache cache(game.info(), net ? EvaluationCache::kDefaultMegabytes : 0);
+  const EvaluatorFactory evaluators =
+      net ? cpu_evaluators(net) : [] { return std::make_unique<UniformEvaluator>(); };
   const std::atomic<bool> never = false;
 
   SelfPlayStats total;
   int64_t positions = 0;
   const Stopwatch clock;
   do {
-    SelfPlay selfplay(game, config, substream(options.seed.value_or(1), total.games),
-                      pool.threads());
-    pool.run(pool.threads(), [&](int /*thread*/) {
-      std::unique_ptr<Evaluator> evaluator = std::make_unique<UniformEvaluator>();
-      if (net) evaluator = std::make_unique<CpuEvaluator>(*net);
-      selfplay.work(*evaluator, cache, never);
-    });
-    const Shard shard = selfplay.finish();
+    const Shard shard = play_shard(game, config, substream(options.seed.value_or(1), total.games),
+                                   {&pool, evaluators, &cache, &never});
     cache.clear();
     positions += std::ssize(shard.samples);
-    total.games += shard.stats.games;
-    total.simulations += shard.stats.simulations;
-    total.evaluations += shard.stats.evaluations;
-    total.cache_hits += shard.stats.cache_hits;
+    total += shard.stats;
   } while (clock.seconds() < options.seconds);
   const double seconds = clock.seconds();
 

@@ -5,6 +5,8 @@
 
 #include <cstdlib>
 
+#include "env/picture.h"
+
 namespace stonezero {
 namespace {
 
@@ -33,22 +35,7 @@ size_t terminal_width() {
 }
 
 std::string board_picture(const Game& game, const State& state) {
-  const std::string text = game.text(state);
-  // Where files are numbered, moves name no rank, and rank numbers would only confuse.
-  const bool show_ranks = game.info().file_labels[0] != '1';
-  std::string picture;
-  int rank = game.info().ranks;
-  for (const std::string_view row : split(words(text)[0], '/')) {
-    picture += show_ranks ? concat("  ", rank--, " ") : "    ";
-    for (const char letter : row) {
-      if (letter > '9') picture += concat(" ", stone(letter));
-      for (char empty = '1'; letter <= '9' && empty <= letter; ++empty) picture += " .";
-    }
-    picture += '\n';
-  }
-  picture += concat("     ", join(game.info().file_labels, " "), "\n");
-  const std::string summary = game.summary(state);
-  return summary.empty() ? picture : concat(picture, "\n", summary, "\n");
+  return picture(game, state, stone);
 }
 
 std::string result_text(const Game& game, Result result) {

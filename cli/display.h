@@ -14,7 +14,7 @@ namespace stonezero {
 bool on_terminal();
 size_t terminal_width();
 
-// With coordinates, and the game's summary below. In colour on a terminal.
+// In colour on a terminal.
 std::string board_picture(const Game& game, const State& state);
 
 std::string result_text(const Game& game, Result result);

@@ -4,10 +4,23 @@
 #include <string>
 #include <string_view>
 
+#include "core/error.h"
+
 namespace stonezero {
 
 // The whole file. Throws an InputError if it cannot be read or has more than `max_bytes`.
 std::string read_file(const std::filesystem::path& path, size_t max_bytes);
+
+// Gives the file's bytes to `decode`, and puts the file's name before any InputError.
+template <class Decode>
+auto decode_file(const std::filesystem::path& path, size_t max_bytes, const Decode& decode) {
+  const std::string bytes = read_file(path, max_bytes);
+  try {
+    return decode(bytes);
+  } catch (const InputError& error) {
+    throw InputError(path.string(), ": ", error.what());
+  }
+}
 
 // Readers see the old file or the new one, never a part. Throws a RunError on failure.
 void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);

@@ -5,7 +5,8 @@ set(games
   connect_four
 )
 
-add_library(stonezero_env STATIC batch_env.cpp game.cpp notation.cpp registry.cpp rule_options.cpp)
+add_library(stonezero_env STATIC
+  batch_env.cpp game.cpp notation.cpp picture.cpp registry.cpp rule_options.cpp)
 set(game_list "")
 foreach(game IN LISTS games)
   target_sources(stonezero_env PRIVATE games/${game}/${game}.cpp)

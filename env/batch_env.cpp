@@ -31,9 +31,15 @@ BatchEnv::BatchEnv(std::shared_ptr<const Game> game, int games, uint64_t seed, i
   if (games < 1 || games > kMaxGames) {
     throw InputError("the number of games must be from 1 to ", kMaxGames, ", not ", games);
   }
-  states_.assign(games, game_->initial_state());
-  statuses_.assign(games, game_->status(states_[0]));
-  for (int i = 0; i < games; ++i) randoms_.emplace_back(substream(seed, i));
+  starts_ = {game_->initial_state()};
+  states_.assign(games, starts_[0]);
+  statuses_.assign(games, game_->status(starts_[0]));
+  randoms_.resize(games);
+  this->seed(seed);
+}
+
+void BatchEnv::seed(uint64_t seed) {
+  for (size_t row = 0; row < randoms_.size(); ++row) randoms_[row] = Random(substream(seed, row));
 }
 
 template <class Work>
@@ -44,10 +50,16 @@ void BatchEnv::for_each_chunk(const Work& work) {
   });
 }
 
-void BatchEnv::reset(const StepOutput& out) {
+void BatchEnv::reset(const StepOutput& out, std::span<const State> starts) {
   check_sizes(out);
-  std::ranges::fill(states_, game_->initial_state());
-  std::ranges::fill(statuses_, game_->status(states_[0]));
+  if (starts.empty()) {
+    starts_.assign(1, game_->initial_state());
+  } else {
+    check_size("states", starts.size(), states_.size());
+    game_->check_unfinished(starts, "states");
+    starts_.assign(starts.begin(), starts.end());
+  }
+  for (size_t row = 0; row < states_.size(); ++row) restart(row);
   std::ranges::fill(out.reward, 0.0F);
   std::ranges::fill(out.terminated, uint8_t{0});
   for_each_chunk(
@@ -57,8 +69,6 @@ void BatchEnv::reset(const StepOutput& out) {
 void BatchEnv::step(std::span<const Action> actions, const StepOutput& out) {
   check_sizes(out);
   check_legal(actions);
-  const State start = game_->initial_state();
-  const Status start_status = game_->status(start);
   const size_t observation_size = game_->info().observation_size();
 
   for_each_chunk([&](size_t first, std::span<State> states) {
@@ -74,8 +84,7 @@ void BatchEnv::step(std::span<const Action> actions, const StepOutput& out) {
       if (!out.final_observation.empty()) {
         game_->observe(states.subspan(i, 1), &out.final_observation[row * observation_size]);
       }
-      states[i] = start;
-      statuses_[row] = start_status;
+      restart(row);
     }
     write_positions(first, states, out);
   });
@@ -86,6 +95,11 @@ void BatchEnv::random_actions(std::span<Action> out) {
   for_each_chunk([&](size_t first, std::span<State> states) {
     game_->random_actions(states, &randoms_[first], &out[first]);
   });
+}
+
+void BatchEnv::restart(size_t row) {
+  states_[row] = starts_[starts_.size() == 1 ? 0 : row];
+  statuses_[row] = game_->status(states_[row]);
 }
 
 void BatchEnv::check_sizes(const StepOutput& out) const {
@@ -106,10 +120,7 @@ void BatchEnv::check_legal(std::span<const Action> actions) {
   for_each_chunk([&](size_t first, std::span<State> states) {
     if (game_->first_illegal(states, &actions[first]) < states.size()) illegal = true;
   });
-  if (!illegal) return;
-  const size_t row = game_->first_illegal(states_, actions.data());
-  throw InputError("actions: ", actions[row], " is illegal in game ", row, ", at position ",
-                   game_->text(states_[row]));
+  if (illegal) game_->check_legal(states_, actions, "actions");
 }
 
 void BatchEnv::write_positions(size_t first, std::span<const State> states,

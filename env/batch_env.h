@@ -44,7 +44,12 @@ class BatchEnv {
 
   std::span<const State> states() const { return states_; }
 
-  void reset(const StepOutput& out);
+  // Restarts each game's random stream.
+  void seed(uint64_t seed);
+
+  // Game i begins at starts[i], now and after each ending; with no starts, at the initial state.
+  // Throws an InputError, with every game as it was, if a start is a finished game.
+  void reset(const StepOutput& out, std::span<const State> starts = {});
 
   // Throws an InputError, with every game as it was, if an action is illegal or a size is wrong.
   void step(std::span<const Action> actions, const StepOutput& out);
@@ -55,12 +60,14 @@ class BatchEnv {
  private:
   template <class Work>
   void for_each_chunk(const Work& work);
+  void restart(size_t row);
   void check_sizes(const StepOutput& out) const;
   void check_legal(std::span<const Action> actions);
   void write_positions(size_t first, std::span<const State> states, const StepOutput& out) const;
 
   std::shared_ptr<const Game> game_;
   std::vector<State> states_;
+  std::vector<State> starts_;  // one for all games, or one for each
   std::vector<Status> statuses_;
   std::vector<Random> randoms_;
   ThreadPool pool_;

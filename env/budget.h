@@ -15,8 +15,9 @@ struct Budget {
   int64_t milliseconds = kUnlimited;
   const std::atomic<bool>* stop = nullptr;  // the caller's; may be raised from any thread
 
+  bool stopped() const { return stop != nullptr && *stop; }
   bool expired(double seconds) const {
-    return seconds * 1000 >= static_cast<double>(milliseconds) || (stop != nullptr && *stop);
+    return seconds * 1000 >= static_cast<double>(milliseconds) || stopped();
   }
 };
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/error.h"
-
 namespace stonezero {
 
 Status Game::status(const State& state) const {
@@ -15,6 +13,10 @@ Status Game::status(const State& state) const {
 State Game::after(State state, Action legal_action) const {
   play({&state, 1}, {&legal_action, 1});
   return state;
+}
+
+bool Game::is_legal(const State& state, Action action) const {
+  return first_illegal({&state, 1}, &action) == 1;
 }
 
 Action Game::random_action(const State& state, Random& random) const {
@@ -55,6 +57,24 @@ Action Game::parse_move(const State& state, std::string_view move) const {
   }
   if (status(state).over()) throw InputError("illegal move ", quote(move), ": the game is over");
   throw InputError("illegal move ", quote(move), " in position ", text(state));
+}
+
+void Game::check_unfinished(std::span<const State> states, std::string_view name) const {
+  for (const State& state : states) {
+    if (status(state).over())
+      throw InputError(name, ": the game is over at position ", text(state));
+  }
+}
+
+void Game::check_legal(std::span<const State> states, std::span<const Action> actions,
+                       std::string_view name) const {
+  const size_t row = first_illegal(states, actions.data());
+  if (row < states.size()) throw illegal_action(name, actions[row], row, states[row]);
+}
+
+InputError Game::illegal_action(std::string_view name, Action action, size_t row,
+                                const State& state) const {
+  return InputError(name, ": ", action, " is illegal in game ", row, ", at position ", text(state));
 }
 
 }  // namespace stonezero

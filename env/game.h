@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/error.h"
 #include "core/random.h"
 #include "env/baseline.h"
 #include "env/position_batch.h"
@@ -44,6 +45,7 @@ class Game {
   virtual State random_setup(Random& random) const = 0;
   virtual float margin(const State& state) const = 0;  // the mover's lead, in (-1, 1)
   virtual std::vector<Action> legal_actions(const State& state) const = 0;
+  virtual void observe_as(const State& state, Player viewer, uint8_t* planes) const = 0;
   virtual uint64_t perft(const State& state, int depth) const = 0;
   virtual std::unique_ptr<Baseline> make_baseline() const = 0;
 
@@ -55,6 +57,7 @@ class Game {
 
   Status status(const State& state) const;
   State after(State state, Action legal_action) const;
+  bool is_legal(const State& state, Action action) const;
   Action random_action(const State& state, Random& random) const;
   // Up to `actions` random actions later; it stops short of ending the game.
   State random_opening(State state, int actions, Random& random) const;
@@ -62,6 +65,13 @@ class Game {
   std::vector<std::string> line_text(State state, std::span<const Action> line) const;
   // Ignores letter case and spaces. Throws an InputError unless the move is legal.
   Action parse_move(const State& state, std::string_view move) const;
+
+  // Each throws an InputError that begins with `name` and gives the first row at fault.
+  void check_unfinished(std::span<const State> states, std::string_view name) const;
+  void check_legal(std::span<const State> states, std::span<const Action> actions,
+                   std::string_view name) const;
+  InputError illegal_action(std::string_view name, Action action, size_t row,
+                            const State& state) const;
 
  protected:
   Game(const GameInfo& info, RuleOptions rules) : info_(info), rules_(std::move(rules)) {}

@@ -16,13 +16,7 @@ template <GameRules R>
 class GameAdapter final : public Game {
  public:
   explicit GameAdapter(const RuleOptions& options)
-      : Game(R::kInfo, resolve_rules(R::kInfo.name, R::kOptions, options)), game_(rules()) {
-    for (int symmetry = 0; symmetry < R::kInfo.symmetries; ++symmetry) {
-      for (int action = 0; action < R::kInfo.actions; ++action) {
-        action_maps_[symmetry][action] = game_.transform(static_cast<Action>(action), symmetry);
-      }
-    }
-  }
+      : Game(R::kInfo, resolve_rules(R::kInfo.name, R::kOptions, options)), game_(rules()) {}
 
   void play(std::span<State> states, std::span<const Action> actions) const override {
     for (size_t i = 0; i < states.size(); ++i) {
@@ -38,6 +32,7 @@ class GameAdapter final : public Game {
     out.size = states.size();
     for (size_t i = 0; i < states.size(); ++i) {
       const Position position = open(states[i]);
+      out.states[i] = states[i];
       out.keys[i] = hash(position);
       out.statuses[i] = status_of(position);
       out.action_counts[i] = out.feature_counts[i] = 0;
@@ -84,7 +79,19 @@ class GameAdapter final : public Game {
     for (State& state : states) state = pack(game_.transform(open(state), *symmetries++));
   }
 
-  std::span<const Action> action_map(int symmetry) const override { return action_maps_[symmetry]; }
+  std::span<const Action> action_map(int symmetry) const override {
+    // Made once for all rule options, so that a game is cheap to construct.
+    static const auto maps = [] {
+      std::array<std::array<Action, R::kInfo.actions>, R::kInfo.symmetries> all{};
+      for (int each = 0; each < R::kInfo.symmetries; ++each) {
+        for (int action = 0; action < R::kInfo.actions; ++action) {
+          all[each][action] = R::transform(static_cast<Action>(action), each);
+        }
+      }
+      return all;
+    }();
+    return maps[symmetry];
+  }
 
   State initial_state() const override { return pack(game_.initial()); }
 
@@ -101,6 +108,11 @@ class GameAdapter final : public Game {
     ActionList<R> list;
     const auto actions = legal(open(state), list);
     return {actions.begin(), actions.end()};
+  }
+
+  void observe_as(const State& state, Player viewer, uint8_t* planes) const override {
+    const Position position = open(state);
+    game_.observe(game_.player(position) == viewer ? position : game_.turned(position), planes);
   }
 
   uint64_t perft(const State& state, int depth) const override {
@@ -150,7 +162,6 @@ class GameAdapter final : public Game {
   }
 
   R game_;
-  std::array<std::array<Action, R::kInfo.actions>, R::kInfo.symmetries> action_maps_{};
 };
 
 template <GameRules R>

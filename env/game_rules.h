@@ -38,9 +38,11 @@ concept GameRules =
       // Both from the mover's side.
       { rules.features(position, features) } -> std::same_as<int>;
       rules.observe(position, planes);
+      // The same stones as the waiting player sees them. It is only ever observed.
+      { rules.turned(position) } -> std::same_as<typename R::Position>;
 
       { rules.transform(position, 0) } -> std::same_as<typename R::Position>;
-      { rules.transform(action, 0) } -> std::same_as<Action>;
+      { R::transform(action, 0) } -> std::same_as<Action>;
 
       { rules.parse(text) } -> std::same_as<typename R::Position>;
       { rules.text(position) } -> std::same_as<std::string>;

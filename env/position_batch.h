@@ -14,6 +14,7 @@ struct PositionBatch {
   PositionBatch(const GameInfo& info, size_t capacity)
       : action_stride(info.max_legal + kActionSlack),
         feature_stride(info.max_features),
+        states(capacity),
         keys(capacity),
         statuses(capacity),
         action_counts(capacity),
@@ -32,6 +33,7 @@ struct PositionBatch {
   size_t size = 0;
   size_t action_stride;
   size_t feature_stride;
+  std::vector<State> states;   // for an evaluator that encodes positions in its own way
   std::vector<uint64_t> keys;  // a hash of the whole state, so of all that a net sees
   std::vector<Status> statuses;
   std::vector<uint16_t> action_counts;

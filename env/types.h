@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace stonezero {
@@ -80,9 +81,11 @@ struct GameInfo {
   std::string_view title;
   std::array<std::string_view, 2> players;
   std::string_view file_labels;  // one letter for each column of the board
+  std::string_view legend;       // follows the summary under a board drawn in letters
   int planes;                    // an observation is (planes, ranks, files)
   int ranks;
   int files;
+  std::span<const uint8_t> plane_limits;  // the largest value in each plane, under any rules
   int actions;
   int max_legal;  // bound on the legal actions of one position
   int features;

@@ -1,5 +1,6 @@
 add_library(stonezero_nn STATIC
-  cache.cpp cpu/cpu_evaluator.cpp cpu/dispatch.cpp model.cpp net.cpp safetensors.cpp)
+  cache.cpp cpu/cpu_evaluator.cpp cpu/dispatch.cpp model.cpp net.cpp safetensors.cpp
+  stored_file.cpp)
 target_link_libraries(stonezero_nn PUBLIC stonezero_env PRIVATE nlohmann_json::nlohmann_json)
 
 # One copy of the kernels for an instruction set; further arguments are its compiler flags.

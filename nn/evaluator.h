@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -35,6 +37,9 @@ class Evaluator {
   virtual void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                         Evaluations& out) = 0;
 };
+
+// Gives each thread an evaluator of its own. It is called on that thread.
+using EvaluatorFactory = std::function<std::unique_ptr<Evaluator>()>;
 
 // Equal logits and an even value: a search without a net.
 class UniformEvaluator final : public Evaluator {

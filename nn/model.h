@@ -31,5 +31,6 @@ Model load_model(const std::filesystem::path& path);
 
 // The same, and it refuses a model for another game. Other rule options are allowed.
 Model load_model(const std::filesystem::path& path, const Game& game);
+void check_plays(const Model& model, const Game& game, std::string_view name);
 
 }  // namespace stonezero

@@ -30,15 +30,12 @@ std::string_view find_header(std::string_view bytes) {
   return header;
 }
 
-TensorFile::Tensor read_tensor(const std::string& name, const Json& entry, std::string_view data) {
-  if (entry.at("dtype").get<std::string>() != "F32") {
-    throw InputError("tensor ", quote(name), " is not of type F32");
-  }
+TensorFile::Tensor read_tensor(const Json& entry, std::string_view data) {
   const auto offsets = entry.at("data_offsets").get<std::vector<uint64_t>>();
   if (offsets.size() != 2 || offsets[0] > offsets[1]) throw InputError("its header is damaged");
   if (offsets[1] > data.size()) throw InputError("the file is cut short");
   return {entry.at("shape").get<std::vector<int64_t>>(),
-          data.substr(offsets[0], offsets[1] - offsets[0])};
+          data.substr(offsets[0], offsets[1] - offsets[0]), entry.at("dtype").get<std::string>()};
 }
 
 }  // namespace
@@ -46,8 +43,14 @@ TensorFile::Tensor read_tensor(const std::string& name, const Json& entry, std::
 std::string write_safetensors(const TensorFile& file) {
   Json header = {{kMetadataKey, file.metadata}};
   std::string data;
+  // Wider types first, so that every tensor is aligned. A type's name ends in its bits.
+  std::multimap<int, std::string, std::greater<>> by_width;
   for (const auto& [name, tensor] : file.tensors) {
-    header[name] = {{"dtype", "F32"},
+    by_width.emplace(std::stoi(tensor.type.substr(1)), name);
+  }
+  for (const auto& [width, name] : by_width) {
+    const TensorFile::Tensor& tensor = file.tensors.at(name);
+    header[name] = {{"dtype", tensor.type},
                     {"shape", tensor.shape},
                     {"data_offsets", {data.size(), data.size() + tensor.bytes.size()}}};
     data += tensor.bytes;
@@ -71,7 +74,7 @@ TensorFile read_safetensors(std::string_view bytes) {
       if (name == kMetadataKey) {
         entry.get_to(file.metadata);
       } else {
-        file.tensors[name] = read_tensor(name, entry, data);
+        file.tensors[name] = read_tensor(entry, data);
         claimed += file.tensors[name].bytes.size();
       }
     }

@@ -1,4 +1,4 @@
-// The safetensors container, for 32-bit floats. No C++ library for it is packaged.
+// The safetensors container. No C++ library for it is packaged.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +14,7 @@ struct TensorFile {
   struct Tensor {
     std::vector<int64_t> shape;
     std::string_view bytes;
+    std::string type = "F32";
   };
 
   std::map<std::string, std::string> metadata;

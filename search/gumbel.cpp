@@ -134,7 +134,7 @@ std::vector<uint16_t> halving_schedule(int actions, int simulations) {
   return schedule;
 }
 
-GumbelPlan::GumbelPlan(int considered, int simulations) {
+GumbelPlan::GumbelPlan(int considered, int simulations, bool with_noise) : noise(with_noise) {
   for (int actions = 1; actions <= considered; ++actions) {
     schedules.push_back(halving_schedule(actions, simulations));
   }
@@ -146,7 +146,7 @@ void GumbelSelector::begin(Tree& tree, Random& random) {
   scores_.resize(edges);
   // log(p) + g, for g = -log(-log(u)), in two logarithms.
   for (int edge = 0; edge < edges; ++edge) {
-    scores_[edge] = std::log(priors[edge] / -std::log(random.uniform()));
+    scores_[edge] = std::log(priors[edge] / (plan_->noise ? -std::log(random.uniform()) : 1));
   }
   const int considered = std::min(edges, static_cast<int>(plan_->schedules.size()));
   schedule_ = plan_->schedules[considered - 1];

@@ -13,8 +13,9 @@ std::vector<uint16_t> halving_schedule(int actions, int simulations);
 
 // The schedules for 1 to `considered` actions, which the selectors of many trees share.
 struct GumbelPlan {
-  GumbelPlan(int considered, int simulations);
+  GumbelPlan(int considered, int simulations, bool with_noise = true);
   std::vector<std::vector<uint16_t>> schedules;
+  bool noise;  // without it, the likeliest actions are the ones considered
 };
 
 class GumbelSelector final : public Selector {

@@ -49,6 +49,9 @@ class Tree {
   NodeId child(const Node& node, int edge) const { return children_[node.first_edge + edge]; }
   const Node& child_node(const Node& node, int edge) const { return nodes_[child(node, edge)]; }
   Action action(const Node& node, int edge) const { return actions_[node.first_edge + edge]; }
+  std::span<const Action> actions(const Node& node) const {
+    return {&actions_[node.first_edge], node.edges};
+  }
 
   // The softmax of the node's logits, by edge. It is taken on first use: most nodes never need it.
   const float* priors(NodeId id) {

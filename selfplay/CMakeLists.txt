@@ -1,2 +1,2 @@
-add_library(stonezero_selfplay STATIC replay.cpp selfplay.cpp)
+add_library(stonezero_selfplay STATIC replay.cpp selfplay.cpp shard.cpp shard_file.cpp)
 target_link_libraries(stonezero_selfplay PUBLIC stonezero_search)

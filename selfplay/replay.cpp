@@ -47,8 +47,7 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
   for (size_t row = 0; row < rows; ++row) {
     uint16_t place = 0;
     for (const Action action : batch.positions.actions(row)) places[action] = place++;
-    float total = 0;
-    for (const PolicyEntry& entry : policies[row]) total += static_cast<float>(entry.weight);
+    const float total = total_weight(policies[row]);
     const std::span<const Action> image = game_->action_map(symmetries[row]);
     float* target = &batch.policies[row * batch.positions.action_stride];
     for (const PolicyEntry& entry : policies[row]) {

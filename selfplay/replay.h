@@ -18,6 +18,7 @@ class ReplayWindow {
 
   void add(Shard shard);
   size_t size() const { return std::min(capacity_, held()); }
+  const std::deque<Shard>& shards() const { return shards_; }
 
   // Fills the batch with uniformly drawn samples, each under a random symmetry. The window must
   // not be empty. Threads may draw at the same time.

@@ -1,137 +1,125 @@
 #include "selfplay/selfplay.h"
 
 #include <algorithm>
+#include <deque>
+#include <mutex>
+#include <vector>
 
-#include "search/gumbel.h"
-#include "search/search.h"
+#include "search/gumbel_search.h"
 
 namespace stonezero {
 namespace {
 
 constexpr float kLeastProbability = 0.002F;  // smaller ones are left out of a stored policy
 
-std::vector<Selector*> addresses(std::vector<GumbelSelector>& selectors) {
-  std::vector<Selector*> pointers;
-  pointers.reserve(selectors.size());
-  for (GumbelSelector& selector : selectors) pointers.push_back(&selector);
-  return pointers;
-}
+// A game in flight.
+struct Match {
+  State state;
+  Random random;
+  Shard shard;  // its values are the search's until the game ends
 
-}  // namespace
-
-// One thread's trees and scratch space.
-class SelfPlay::Worker {
- public:
-  Worker(const Game& game, const SelfPlayConfig& config)
-      : game_(&game),
-        plan_(config.root_moves, config.simulations),
-        selectors_(kGroup, GumbelSelector(plan_)),
-        search_(game,
-                {.simulations = config.simulations,
-                 .draw_margin = static_cast<float>(config.draw_margin)},
-                addresses(selectors_)) {}
-
-  // Searches, records and plays one move in each game. Returns the statuses after it, or none
-  // if it was stopped.
-  std::span<const Status> move(std::span<Match* const> group, Evaluator& evaluator,
-                               const std::atomic<bool>& stop) {
-    const size_t size = group.size();
-    for (size_t i = 0; i < size; ++i) {
-      states_[i] = group[i]->state;
-      randoms_[i] = group[i]->random;
-    }
-    const std::span states(states_.data(), size);
-    search_.start(states, randoms_);
-    while (search_.step(evaluator)) {
-      if (stop) return {};
-    }
-    for (size_t i = 0; i < size; ++i) {
-      Tree& tree = search_.tree(i);
-      record(tree, *group[i]);
-      actions_[i] = tree.action(tree.node(kRoot), selectors_[i].choose(tree));
-      simulations_ += search_.simulations(i);
-    }
-    game_->play(states, actions_);
-    game_->statuses(states, statuses_.data());
-    for (size_t i = 0; i < size; ++i) {
-      group[i]->state = states_[i];
-      group[i]->random = randoms_[i];
-    }
-    return {statuses_.data(), size};
-  }
-
-  int64_t simulations() const { return simulations_; }
-
- private:
-  void record(Tree& tree, Match& match) {
-    const Node& root = tree.node(kRoot);
-    policy_.resize(root.edges);
-    const MoverValue value = improved_policy(tree, policy_).for_mover(root.player);
-    const auto first = static_cast<uint32_t>(match.entries.size());
-    for (int edge = 0; edge < root.edges; ++edge) {
-      if (policy_[edge] < kLeastProbability) continue;
-      match.entries.push_back(
-          {tree.action(root, edge), static_cast<uint16_t>(policy_[edge] * PolicyEntry::kCertain)});
-    }
-    match.samples.push_back(
-        {match.state, value, first, static_cast<uint32_t>(match.entries.size()) - first});
-  }
-
-  const Game* game_;
-  GumbelPlan plan_;
-  std::vector<GumbelSelector> selectors_;
-  Search search_;
-  std::array<State, kGroup> states_;
-  std::array<Random, kGroup> randoms_;
-  std::array<Action, kGroup> actions_{};
-  std::array<Status, kGroup> statuses_;
-  std::vector<float> policy_;
-  int64_t simulations_ = 0;
+  bool over() const { return !shard.games.empty(); }
 };
 
-SelfPlay::SelfPlay(const Game& game, const SelfPlayConfig& config, uint64_t seed, int threads)
-    : game_(&game),
-      config_(config),
-      threads_(threads),
-      matches_(config.games),
-      unfinished_(config.games) {
-  for (Match& match : matches_) {
-    Random& random = match.random = Random(substream(seed, waiting_.size()));
-    match.state = random.uniform() < config.setup_share
-                      ? game.random_setup(random)
-                      : game.random_opening(game.initial_state(),
-                                            random.between(0, config.opening_moves), random);
-    waiting_.push_back(&match);
+// Threads take turns at the games: each takes a group, searches one move in all its games with
+// their leaves batched, and puts it back. A waiting game holds no tree, so the trees in use stay
+// in a core's own cache.
+class SelfPlay {
+ public:
+  SelfPlay(const Game& game, const SelfPlayConfig& config, uint64_t seed, size_t threads)
+      : game_(&game),
+        config_(config),
+        threads_(threads),
+        matches_(config.games),
+        unfinished_(config.games) {
+    for (Match& match : matches_) {
+      Random& random = match.random = Random(substream(seed, waiting_.size()));
+      match.state = random.uniform() < config.setup_share
+                        ? game.random_setup(random)
+                        : game.random_opening(game.initial_state(),
+                                              random.between(0, config.opening_moves), random);
+      waiting_.push_back(&match);
+    }
   }
+
+  // Plays until no game waits or `stop` is raised. Any thread may join in.
+  void work(CachedEvaluator& evaluator, const std::atomic<bool>& stop);
+
+  // The finished games. Call once, after all work has returned.
+  Shard finish();
+
+ private:
+  void exchange(std::vector<Match*>& group);
+  void conclude(Match& match, Status status) const;
+
+  const Game* game_;
+  SelfPlayConfig config_;
+  size_t threads_;
+  std::vector<Match> matches_;
+
+  std::mutex mutex_;  // guards the rest
+  std::deque<Match*> waiting_;
+  size_t unfinished_;
+  SelfPlayStats stats_;
+};
+
+void record(const GumbelSearch::Verdict& verdict, Match& match) {
+  std::vector<PolicyEntry>& entries = match.shard.entries;
+  const auto first = static_cast<uint32_t>(entries.size());
+  for (size_t i = 0; i < verdict.actions.size(); ++i) {
+    if (verdict.policy[i] < kLeastProbability) continue;
+    entries.push_back(
+        {verdict.actions[i], static_cast<uint16_t>(verdict.policy[i] * PolicyEntry::kCertain)});
+  }
+  match.shard.samples.push_back({match.state, verdict.value, first,
+                                 static_cast<uint16_t>(entries.size() - first), verdict.action});
 }
 
-void SelfPlay::work(Evaluator& evaluator, EvaluationCache& cache, const std::atomic<bool>& stop) {
-  Worker worker(*game_, config_);
-  CachedEvaluator cached(evaluator, cache);
+void SelfPlay::work(CachedEvaluator& evaluator, const std::atomic<bool>& stop) {
+  GumbelSearch search(*game_, {.simulations = config_.simulations,
+                               .root_moves = config_.root_moves,
+                               .draw_margin = static_cast<float>(config_.draw_margin),
+                               .batch = config_.group});
   std::vector<Match*> group;
+  std::vector<State> states;
+  std::vector<Random> randoms;
+  int64_t simulations = 0;
   for (exchange(group); !group.empty() && !stop; exchange(group)) {
-    const std::span<const Status> statuses = worker.move(group, cached, stop);
-    for (size_t i = 0; i < statuses.size(); ++i) {
-      if (statuses[i].over()) conclude(*group[i], statuses[i]);
+    states.clear();
+    randoms.clear();
+    for (const Match* match : group) {
+      states.push_back(match->state);
+      randoms.push_back(match->random);
+    }
+    if (!search.run(states, randoms, evaluator, stop)) break;
+    for (size_t i = 0; i < group.size(); ++i) {
+      Match& match = *group[i];
+      const GumbelSearch::Verdict verdict = search.verdict(i);
+      record(verdict, match);
+      simulations += verdict.simulations;
+      match.random = randoms[i];
+      match.state = game_->after(match.state, verdict.action);
+      if (const Status status = game_->status(match.state); status.over()) conclude(match, status);
     }
   }
   const std::scoped_lock lock(mutex_);
-  stats_.simulations += worker.simulations();
-  stats_.evaluations += cached.misses();
-  stats_.cache_hits += cached.hits();
+  stats_.simulations += simulations;
+  stats_.evaluations += evaluator.misses();
+  stats_.cache_hits += evaluator.hits();
 }
 
 // Hands back the group's unfinished games and takes new ones: near the end, only a fair share.
 void SelfPlay::exchange(std::vector<Match*>& group) {
   const std::scoped_lock lock(mutex_);
   for (Match* match : group) {
-    if (match->result == Result::kNone) {
-      waiting_.push_back(match);
-    } else {
+    if (match->over()) {
       --unfinished_;
+    } else {
+      waiting_.push_back(match);
     }
   }
-  const size_t share = std::min({kGroup, waiting_.size(), (unfinished_ + threads_ - 1) / threads_});
+  const size_t share =
+      std::min({config_.group, waiting_.size(), (unfinished_ + threads_ - 1) / threads_});
   const auto end = waiting_.begin() + static_cast<std::ptrdiff_t>(share);
   group.assign(waiting_.begin(), end);
   waiting_.erase(waiting_.begin(), end);
@@ -139,11 +127,12 @@ void SelfPlay::exchange(std::vector<Match*>& group) {
 
 // TD(lambda): each target is the next position's, moved toward this position's search value.
 void SelfPlay::conclude(Match& match, Status status) const {
-  match.result = status.result;
+  std::vector<Sample>& samples = match.shard.samples;
+  match.shard.end_game(status.result);
   FirstPlayerValue target =
       ending_value(*game_, match.state, status, static_cast<float>(config_.draw_margin));
-  for (size_t i = match.samples.size(); i-- > 0;) {
-    Sample& sample = match.samples[i];
+  for (size_t i = samples.size(); i-- > 0;) {
+    Sample& sample = samples[i];
     const Player mover = game_->status(sample.state).player;
     target.move_toward(FirstPlayerValue::from(sample.value, mover),
                        static_cast<float>(1 - config_.value_lambda));
@@ -152,28 +141,30 @@ void SelfPlay::conclude(Match& match, Status status) const {
 }
 
 Shard SelfPlay::finish() {
-  std::erase_if(matches_, [](const Match& match) { return match.result == Result::kNone; });
-  Shard shard;
-  shard.stats = stats_;
-  size_t samples = 0;
-  size_t entries = 0;
+  std::vector<const Shard*> games;
   for (const Match& match : matches_) {
-    samples += match.samples.size();
-    entries += match.entries.size();
+    if (match.over()) games.push_back(&match.shard);
   }
-  shard.samples.reserve(samples);
-  shard.entries.reserve(entries);
-  for (const Match& match : matches_) {
-    for (Sample sample : match.samples) {
-      sample.first_entry += static_cast<uint32_t>(shard.entries.size());
-      shard.samples.push_back(sample);
-    }
-    shard.entries.insert(shard.entries.end(), match.entries.begin(), match.entries.end());
-    ++shard.stats.games;
-    shard.stats.first_player_wins += match.result == Result::kFirstWins ? 1 : 0;
-    shard.stats.draws += match.result == Result::kDraw ? 1 : 0;
-  }
+  Shard shard = join_shards(games);
+  shard.stats += stats_;
   return shard;
+}
+
+}  // namespace
+
+Shard play_shard(const Game& game, const SelfPlayConfig& config, uint64_t seed,
+                 const SelfPlayWorkers& workers, const std::function<void()>& beside) {
+  SelfPlay selfplay(game, config, seed, workers.pool->threads());
+  workers.pool->run(workers.pool->threads() + 1, [&](int task) {
+    if (task > 0) {
+      const auto evaluator = workers.make_evaluator();
+      CachedEvaluator cached(*evaluator, *workers.cache);
+      selfplay.work(cached, *workers.stop);
+    } else if (beside) {
+      beside();
+    }
+  });
+  return selfplay.finish();
 }
 
 }  // namespace stonezero

@@ -16,12 +16,26 @@ struct PolicyEntry {
   bool operator==(const PolicyEntry&) const = default;
 };
 
+// Rounding and the entries left out make it a little less than kCertain.
+inline float total_weight(std::span<const PolicyEntry> policy) {
+  float total = 0;
+  for (const PolicyEntry& entry : policy) total += static_cast<float>(entry.weight);
+  return total;
+}
+
 // A position with its training targets. It is encoded for a net only when drawn.
 struct Sample {
   State state;
   MoverValue value;
   uint32_t first_entry;  // in its shard
-  uint32_t entries;
+  uint16_t entries;
+  Action action = 0;  // the one that was played
+};
+
+struct GameEnd {
+  uint32_t samples;  // in this game and those before it
+  Result result;
+  bool operator==(const GameEnd&) const = default;
 };
 
 struct SelfPlayStats {
@@ -31,6 +45,8 @@ struct SelfPlayStats {
   int64_t simulations = 0;
   int64_t evaluations = 0;  // by the net, so without the cache's hits
   int64_t cache_hits = 0;
+
+  SelfPlayStats& operator+=(const SelfPlayStats& more);
 
   double cache_hit_rate() const {
     const int64_t lookups = cache_hits + evaluations;
@@ -44,9 +60,16 @@ struct Shard {
     return std::span(entries).subspan(sample.first_entry, sample.entries);
   }
 
+  // Makes the samples since the last ending a game.
+  void end_game(Result result);
+
   std::vector<Sample> samples;
   std::vector<PolicyEntry> entries;
+  std::vector<GameEnd> games;
   SelfPlayStats stats;
 };
+
+// Throws an InputError past 2^32 policy entries.
+Shard join_shards(std::span<const Shard* const> shards);
 
 }  // namespace stonezero

@@ -83,6 +83,7 @@ class Run {
       if (metrics.samples_trained == 0) break;  // stopped before its first step
       metrics.seconds = clock_.seconds();
       folder_.save(trainer_.model());
+      folder_.mirror(*trainer_.model().game, trainer_.window(), trainer_.shards_played());
       folder_.log(metrics);
       result_.iterations = metrics.iteration;
       result_.games += metrics.selfplay.games;

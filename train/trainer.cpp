@@ -36,7 +36,8 @@ void check_memory(const TrainConfig& config, const GameInfo& info, const NetShap
   constexpr double kSampleBytes = sizeof(Sample) + (16 * sizeof(PolicyEntry));
   constexpr double kMegabyte = 1 << 20;
   const double samples = config.window + (3 * 100.0 * config.selfplay.games);
-  const double nodes = 1.0 * thread_count(config) * SelfPlay::kGroup * config.selfplay.simulations;
+  const double nodes = 1.0 * thread_count(config) * static_cast<double>(config.selfplay.group) *
+                       config.selfplay.simulations;
   const double floats =
       ((6.0 + thread_count(config) + learner_threads(config)) *
        static_cast<double>(shape.parameters())) +
@@ -82,7 +83,7 @@ Metrics Trainer::iterate(const std::function<double(double)>& progress,
                          const std::atomic<bool>& stop) {
   Metrics metrics;
   metrics.iteration = ++iteration_;
-  if (shards_ == 0) play(metrics, stop, [] {});  // the learner needs a shard to start on
+  if (shards_ == 0) play(metrics, stop, {});  // the learner needs a shard to start on
 
   const Stopwatch clock;
   play(metrics, stop, [&] { learn(metrics, progress, stop); });
@@ -94,17 +95,9 @@ Metrics Trainer::iterate(const std::function<double(double)>& progress,
 
 void Trainer::play(Metrics& metrics, const std::atomic<bool>& stop,
                    const std::function<void()>& beside) {
-  SelfPlay selfplay(*model_.game, config_.selfplay,
-                    substream(substream(config_.seed, kGames), shards_++), threads());
-  pool_.run(threads() + 1, [&](int task) {
-    if (task == 0) {
-      beside();
-    } else {
-      CpuEvaluator evaluator(*model_.net);
-      selfplay.work(evaluator, cache_, stop);
-    }
-  });
-  Shard shard = selfplay.finish();
+  Shard shard = play_shard(*model_.game, config_.selfplay,
+                           substream(substream(config_.seed, kGames), shards_++),
+                           {&pool_, cpu_evaluators(model_.net), &cache_, &stop}, beside);
   metrics.selfplay = shard.stats;
   metrics.positions = newest_samples_ = std::ssize(shard.samples);
   window_.add(std::move(shard));

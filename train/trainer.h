@@ -28,6 +28,8 @@ class Trainer {
 
   const Model& model() const { return model_; }
   const Learner& learner() const { return learner_; }
+  const ReplayWindow& window() const { return window_; }
+  int64_t shards_played() const { return shards_; }
   int threads() const { return pool_.threads(); }
 
  private:

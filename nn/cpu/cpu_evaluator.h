@@ -26,4 +26,8 @@ class CpuEvaluator final : public Evaluator {
   Buffer<uint16_t> active_indices_;
 };
 
+inline EvaluatorFactory cpu_evaluators(std::shared_ptr<const Net> net) {
+  return [net = std::move(net)] { return std::make_unique<CpuEvaluator>(*net); };
+}
+
 }  // namespace stonezero

@@ -29,6 +29,7 @@ def test_a_run_leaves_a_bot_and_says_how_to_play_it(cli, tmp_path, game):
         "config.yaml",
         "metrics.jsonl",
         "model.safetensors",
+        "shards",
     }
     assert [line["iteration"] for line in metrics(folder)] == [1, 2]
     assert "\r" not in text
@@ -59,9 +60,9 @@ def test_the_printed_command_keeps_odd_names_and_the_rules(cli):
 
 def test_a_run_never_overwrites_another(cli, tmp_path):
     cli("train", "stones", *QUICK, "--out", "run")
-    before = {path: path.read_bytes() for path in (tmp_path / "run").iterdir()}
+    before = {path: path.read_bytes() for path in (tmp_path / "run").rglob("*.*")}
     assert "already holds" in cli.refusal("train", "connect-four", *QUICK, "--out", "run")
-    assert before == {path: path.read_bytes() for path in (tmp_path / "run").iterdir()}
+    assert before == {path: path.read_bytes() for path in (tmp_path / "run").rglob("*.*")}
 
 
 @pytest.mark.parametrize(

@@ -14,14 +14,11 @@ namespace {
 template <class Net = HashEvaluator>
 Shard play(const Game& game, const SelfPlayConfig& config, uint64_t seed = 1, int threads = 1,
            size_t cache_megabytes = 1) {
-  SelfPlay selfplay(game, config, seed, threads);
+  ThreadPool pool(threads);
   EvaluationCache cache(game.info(), cache_megabytes);
   const std::atomic<bool> never = false;
-  ThreadPool(threads).run(threads, [&](int /*thread*/) {
-    Net evaluator;
-    selfplay.work(evaluator, cache, never);
-  });
-  return selfplay.finish();
+  return play_shard(game, config, seed,
+                    {&pool, [] { return std::make_unique<Net>(); }, &cache, &never});
 }
 
 bool same(const Shard& a, const Shard& b) {

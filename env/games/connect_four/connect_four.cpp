@@ -46,14 +46,17 @@ class ConnectFour {
     Bitboard enemy_wins() const { return winning_squares(enemy, occupied()); }
   };
 
+  static constexpr std::array<uint8_t, 2> kPlaneLimits = {1, 1};
   static constexpr GameInfo kInfo = {
       .name = "connect-four",
       .title = "Connect Four",
       .players = {"X", "O"},
       .file_labels = "1234567",
+      .legend = "",
       .planes = 2,
       .ranks = 6,
       .files = 7,
+      .plane_limits = kPlaneLimits,
       .actions = 7,
       .max_legal = 7,
       .features = 5 * 42,
@@ -91,6 +94,8 @@ class ConnectFour {
   static void observe(const Position& p, uint8_t* out) {
     write_plane<6, 7>(p.enemy, write_plane<6, 7>(p.own, out));
   }
+
+  static Position turned(const Position& p) { return {p.enemy, p.own}; }
 
   static Position transform(const Position& p, int symmetry) {
     return symmetry == 0 ? p : Position{flip_files(p.own) >> 1, flip_files(p.enemy) >> 1};

@@ -19,14 +19,17 @@ class FalDachai {
  public:
   using Position = fal_dachai::Position;
 
+  static constexpr std::array<uint8_t, 11> kPlaneLimits = {1, 1, 1, 8, 8, 3, 8, 8, 3, 255, 255};
   static constexpr GameInfo kInfo = {
       .name = "fal-dachai",
       .title = "Fal Dachai",
       .players = {"Red", "White"},
       .file_labels = "abcdefg",
+      .legend = "",
       .planes = 11,
       .ranks = 7,
       .files = 7,
+      .plane_limits = kPlaneLimits,
       .actions = kActions,
       .max_legal = 33 + (16 * 8) + (8 * 8) + 1,  // placements, knight moves, takes, pass
       .features = (5 * 49) + (2 * (9 + 9 + 9 + 3)) + kClockSteps,
@@ -140,6 +143,11 @@ class FalDachai {
           static_cast<uint8_t>(turns_left(p) % 256), static_cast<uint8_t>(turns_left(p) / 256)}) {
       out = std::fill_n(out, 49, value);
     }
+  }
+
+  static Position turned(Position p) {
+    p.side ^= 1;
+    return p;
   }
 
   static Position transform(Position p, int symmetry) {

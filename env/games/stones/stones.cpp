@@ -37,14 +37,17 @@ class Stones {
     }
   };
 
+  static constexpr std::array<uint8_t, 4> kPlaneLimits = {1, 1, 1, 1};
   static constexpr GameInfo kInfo = {
       .name = "stones",
       .title = "Stones!",
       .players = {"White", "Black"},
       .file_labels = "abcdefgh",
+      .legend = " Small letters are pinned stones.",
       .planes = 4,
       .ranks = 8,
       .files = 8,
+      .plane_limits = kPlaneLimits,
       .actions = stones::kActions,
       .max_legal = 8 * 9,
       .features = (4 * 64) + (4 * 9),
@@ -89,6 +92,8 @@ class Stones {
     for (const Bitboard board : kinds(p)) out = write_plane<8, 8>(board, out);
   }
 
+  static Position turned(const Position& p) { return p.turned(); }
+
   static Position transform(const Position& p, int symmetry) {
     if (symmetry == 0) return p;
     return {flip_files(p.own), flip_files(p.enemy), flip_files(p.pinned), p.side};
@@ -128,8 +133,7 @@ class Stones {
 
   static std::string summary(const Position& p) {
     const Position white = as_white(p);
-    return concat("Score: White ", white.score(), ", Black ", white.turned().score(),
-                  ". Small letters are pinned stones.");
+    return concat("Score: White ", white.score(), ", Black ", white.turned().score(), ".");
   }
 
   static Position random_setup(Random& random) {

@@ -1,0 +1,66 @@
+#include "nn/stored_file.h"
+
+#include <iomanip>
+
+#include "core/checksum.h"
+#include "core/error.h"
+#include "env/registry.h"
+
+namespace stonezero {
+namespace {
+
+std::string name_of(StoredFormat format) { return concat("stonezero-", format.kind); }
+
+// Over the content, not the layout, so that a file rewritten by another tool still opens.
+std::string checksum(const TensorFile& file) {
+  uint32_t crc = 0;
+  for (const auto& [key, value] : file.metadata) {
+    if (key != "checksum") crc = crc32(concat(key, "=", value, "\n"), crc);
+  }
+  for (const auto& [name, tensor] : file.tensors) crc = crc32(tensor.bytes, crc);
+  return concat("crc32:", std::hex, std::setw(8), std::setfill('0'), crc);
+}
+
+}  // namespace
+
+const std::string& StoredFile::field(const std::string& key) const {
+  const auto found = file.metadata.find(key);
+  if (found == file.metadata.end()) {
+    throw InputError("not a StoneZero ", format.kind, ": its metadata has no '", key, "'");
+  }
+  return found->second;
+}
+
+void StoredFile::check_version(const std::string& key, int known) const {
+  if (field(key) == concat(known)) return;
+  throw InputError("its ", key, " is ", quote(field(key)), " and this release reads ", known,
+                   "; a newer StoneZero may open it");
+}
+
+std::string write_stored(StoredFormat format, const Game& game, TensorFile file) {
+  file.metadata["format"] = name_of(format);
+  file.metadata["format_version"] = concat(format.version);
+  file.metadata["game"] = game.info().name;
+  file.metadata["rules"] = rules_text(game.rules());
+  file.metadata["feature_version"] = concat(game.info().feature_version);
+  file.metadata["checksum"] = checksum(file);
+  return write_safetensors(file);
+}
+
+StoredFile read_stored(StoredFormat format, std::string_view bytes) {
+  StoredFile stored = {format, read_safetensors(bytes), nullptr};
+  if (stored.field("format") != name_of(format)) {
+    throw InputError("not a StoneZero ", format.kind, ": its format is ",
+                     quote(stored.field("format")));
+  }
+  stored.check_version("format_version", format.version);
+  if (stored.field("checksum") != checksum(stored.file)) {
+    throw InputError("the file is damaged: its checksum does not match");
+  }
+  RuleOptions rules;
+  for (const auto rule : words(stored.field("rules"))) rules.insert(key_and_value(rule, "a rule"));
+  stored.game = make_game(stored.field("game"), rules);
+  return stored;
+}
+
+}  // namespace stonezero

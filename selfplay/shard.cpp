@@ -1,0 +1,54 @@
+#include "selfplay/shard.h"
+
+#include <limits>
+
+#include "core/error.h"
+
+namespace stonezero {
+
+SelfPlayStats& SelfPlayStats::operator+=(const SelfPlayStats& more) {
+  games += more.games;
+  first_player_wins += more.first_player_wins;
+  draws += more.draws;
+  simulations += more.simulations;
+  evaluations += more.evaluations;
+  cache_hits += more.cache_hits;
+  return *this;
+}
+
+void Shard::end_game(Result result) {
+  games.push_back({static_cast<uint32_t>(samples.size()), result});
+  ++stats.games;
+  stats.first_player_wins += result == Result::kFirstWins ? 1 : 0;
+  stats.draws += result == Result::kDraw ? 1 : 0;
+}
+
+Shard join_shards(std::span<const Shard* const> shards) {
+  size_t samples = 0;
+  size_t entries = 0;
+  for (const Shard* part : shards) {
+    samples += part->samples.size();
+    entries += part->entries.size();
+  }
+  if (entries > std::numeric_limits<uint32_t>::max()) {
+    throw InputError("one shard cannot hold ", entries, " policy entries; the limit is 2^32");
+  }
+  Shard whole;
+  whole.samples.reserve(samples);
+  whole.entries.reserve(entries);
+  for (const Shard* part : shards) {
+    for (GameEnd game : part->games) {
+      game.samples += static_cast<uint32_t>(whole.samples.size());
+      whole.games.push_back(game);
+    }
+    for (Sample sample : part->samples) {
+      sample.first_entry += static_cast<uint32_t>(whole.entries.size());
+      whole.samples.push_back(sample);
+    }
+    whole.entries.insert(whole.entries.end(), part->entries.begin(), part->entries.end());
+    whole.stats += part->stats;
+  }
+  return whole;
+}
+
+}  // namespace stonezero

@@ -1,0 +1,31 @@
+// The shard file, which docs/formats.md specifies. It holds each game's start and actions, not
+// states, so it outlives their layout, and reading it checks every position against the rules.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "env/game.h"
+#include "selfplay/shard.h"
+
+namespace stonezero {
+
+constexpr std::string_view kRunShardsName = "shards";  // the folder inside a run's
+constexpr std::string_view kShardSuffix = ".safetensors";
+
+// Its statistics count games alone: the work that they took is not stored.
+struct StoredShard {
+  std::shared_ptr<const Game> game;
+  Shard shard;
+};
+
+std::string encode_shard(const Game& game, const Shard& shard);
+void save_shard(const Game& game, const Shard& shard, const std::filesystem::path& path);
+
+// Both throw an InputError that gives the cause.
+StoredShard decode_shard(std::string_view bytes);
+StoredShard load_shard(const std::filesystem::path& path);
+
+}  // namespace stonezero
