@@ -10,8 +10,10 @@ set(missing_conda "")
 # PACKAGES are its names in Debian and in conda-forge (which Homebrew mostly shares).
 macro(stonezero_require name)
   cmake_parse_arguments(arg "" "TARGET;VERSION;URL;SHA256;HEADERS" "PACKAGES" ${ARGN})
-  find_package(${name} CONFIG QUIET)
-  if(NOT ${name}_FOUND)
+  if(NOT TARGET "${arg_TARGET}")
+    find_package(${name} CONFIG QUIET)
+  endif()
+  if(NOT ${name}_FOUND AND NOT TARGET "${arg_TARGET}")
     stonezero_download(${name} ${arg_VERSION} ${arg_URL} ${arg_SHA256})
     if(NOT source)
       list(POP_FRONT arg_PACKAGES debian conda)
@@ -65,7 +67,18 @@ if(STONEZERO_TORCH)
   set(CMAKE_POLICY_DEFAULT_CMP0063 NEW)
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
   set(YAML_BUILD_SHARED_LIBS OFF)
-  stonezero_require(yaml-cpp PACKAGES libyaml-cpp-dev yaml-cpp VERSION 0.8.0
+  if(SKBUILD) # a wheel must not need the shared library, so take the static one or build it
+    set(CMAKE_DISABLE_FIND_PACKAGE_yaml-cpp ON)
+    find_library(yaml_archive libyaml-cpp.a NO_CACHE)
+    find_path(yaml_headers yaml-cpp/yaml.h NO_CACHE NO_DEFAULT_PATH
+      PATHS "${yaml_archive}/../../include" "${yaml_archive}/../../../include")
+    if(yaml_archive AND yaml_headers)
+      add_library(yaml-cpp::yaml-cpp STATIC IMPORTED)
+      set_target_properties(yaml-cpp::yaml-cpp PROPERTIES
+        IMPORTED_LOCATION "${yaml_archive}" INTERFACE_INCLUDE_DIRECTORIES "${yaml_headers}")
+    endif()
+  endif()
+  stonezero_require(yaml-cpp TARGET yaml-cpp::yaml-cpp PACKAGES libyaml-cpp-dev yaml-cpp VERSION 0.8.0
     URL https://github.com/jbeder/yaml-cpp/archive/refs/tags/0.8.0.tar.gz
     SHA256 fbe74bbdcee21d656715688706da3c8becfd946d92cd44705cc6098bb23b3a16)
   if(TARGET yaml-cpp AND NOT yaml-cpp_FOUND)
@@ -84,7 +97,9 @@ if(STONEZERO_TORCH)
   endif()
 endif()
 
-if(missing)
+if(missing AND SKBUILD) # pyproject.toml has the advice for pip's users
+  message(FATAL_ERROR " StoneZero cannot find:\n${missing}")
+elseif(missing)
   set(advice " With conda:         conda install -c conda-forge${missing_conda}\n")
   if(missing_debian)
     string(APPEND advice " On Debian, Ubuntu:  sudo apt-get install${missing_debian}\n")

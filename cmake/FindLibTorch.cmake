@@ -18,10 +18,18 @@ if(Python_Interpreter_FOUND)
   list(APPEND torch_hints ${torch_package})
 endif()
 
+set(torch_scope "")
+if(SKBUILD) # a wheel is pinned to the Python package, so no other copy will do
+  set(torch_hints ${torch_package})
+  set(torch_scope NO_DEFAULT_PATH)
+endif()
+
 set(torch_api torch/csrc/api/include)
-find_path(LibTorch_INCLUDE_DIR ${torch_api}/torch/torch.h HINTS ${torch_hints} PATH_SUFFIXES include)
+find_path(LibTorch_INCLUDE_DIR ${torch_api}/torch/torch.h HINTS ${torch_hints} PATH_SUFFIXES include
+  ${torch_scope})
 foreach(library torch torch_cpu c10)
-  find_library(LibTorch_${library} ${library} HINTS "${LibTorch_INCLUDE_DIR}/../lib" NO_CMAKE_PATH)
+  find_library(LibTorch_${library} ${library} HINTS "${LibTorch_INCLUDE_DIR}/../lib" NO_CMAKE_PATH
+    ${torch_scope})
 endforeach()
 
 foreach(header ${torch_api}/torch/version.h torch/headeronly/version.h)

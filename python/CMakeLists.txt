@@ -1,8 +1,39 @@
-# The importable package is assembled in python/stonezero under the build folder.
+pybind11_add_module(_core NO_EXTRAS
+  bindings/bots.cpp bindings/environments.cpp bindings/game.cpp bindings/module.cpp
+  bindings/search.cpp bindings/shards.cpp)
+target_link_libraries(_core PRIVATE stonezero_agent stonezero_selfplay)
+# The loops are in the libraries, and pybind11 is slow to optimize.
+target_compile_options(_core PRIVATE -O2)
+
+# This folder of the build mirrors a wheel, with links in place of copies.
 set(package "${CMAKE_CURRENT_BINARY_DIR}/stonezero")
-pybind11_add_module(_core NO_EXTRAS bindings.cpp)
-target_link_libraries(_core PRIVATE stonezero_env)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}")
-foreach(file __init__.py _core.pyi py.typed)
-  configure_file(stonezero/${file} "${package}/${file}" COPYONLY)
+file(MAKE_DIRECTORY "${package}")
+file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.py stonezero/*.py* stonezero/py.typed)
+foreach(file IN LISTS sources)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${file}" "${CMAKE_CURRENT_BINARY_DIR}/${file}"
+    SYMBOLIC)
 endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS stonezero) # a new file touches it
+foreach(folder bin share)
+  file(CREATE_LINK "${PROJECT_BINARY_DIR}/${folder}" "${package}/${folder}" SYMBOLIC)
+endforeach()
+
+set(torch_version "${PROJECT_BINARY_DIR}/bin/torch-version.txt")
+if(STONEZERO_TORCH)
+  file(WRITE "${torch_version}" "${LibTorch_VERSION}\n")
+else()
+  file(REMOVE "${torch_version}")
+endif()
+
+# scikit-build-core adds the package's Python files itself.
+if(SKBUILD)
+  install(FILES _stonezero_command.py DESTINATION .)
+  install(TARGETS _core DESTINATION stonezero)
+  install(TARGETS stonezero DESTINATION stonezero/bin)
+  install(DIRECTORY ../configs ../models DESTINATION stonezero/share/stonezero)
+  if(STONEZERO_TORCH)
+    install(TARGETS stonezero-train DESTINATION stonezero/bin)
+    install(FILES "${torch_version}" DESTINATION stonezero/bin)
+  endif()
+endif()

@@ -3,9 +3,12 @@
 import json
 import shutil
 import subprocess
+import zlib
 from pathlib import Path
 
 import pytest
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
 
 
 class Command:
@@ -40,6 +43,25 @@ class Command:
         assert done.stdout == ""
         assert done.stderr.startswith("stonezero: error: ")
         return done.stderr
+
+
+class StoredFiles:
+    """Our safetensors files through the reference library, with the checksum of docs/formats.md."""
+
+    def read(self, path):
+        with safe_open(path, framework="numpy") as file:
+            return file.metadata(), load_file(path)
+
+    def write(self, path, metadata, tensors):
+        lines = "".join(f"{key}={metadata[key]}\n" for key in sorted(metadata) if key != "checksum")
+        data = b"".join(tensors[name].tobytes() for name in sorted(tensors))
+        checksum = f"crc32:{zlib.crc32(lines.encode() + data):08x}"
+        save_file(tensors, path, metadata | {"checksum": checksum})
+
+
+@pytest.fixture
+def stored():
+    return StoredFiles()
 
 
 @pytest.fixture

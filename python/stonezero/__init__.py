@@ -1,5 +1,57 @@
-"""The rules of StoneZero's games."""
+"""Fast environments, search and bots for Stones!, Fal Dachai and Connect Four.
 
-from stonezero._core import Game, State, __version__
+Importing this registers the Gymnasium environments, such as ``stonezero/Stones-v0``. The modules
+``stonezero.pettingzoo`` and ``stonezero.sb3`` load on first use. Only the latter imports torch.
+"""
 
-__all__ = ["Game", "State", "__version__"]
+import importlib as _importlib
+import typing as _typing
+
+from stonezero import gymnasium
+from stonezero._analysis import Analysis, Chances, MoveAnalysis, Proof
+from stonezero._batch_env import BatchEnv, Step
+from stonezero._bot import Bot, Evaluation
+from stonezero._core import __version__
+from stonezero._game import Game, State, game_names
+from stonezero._match import MatchResult, match
+from stonezero._search import SearchResult, search, self_play
+from stonezero._shard import Samples, Shard
+
+__all__ = [
+    "Analysis",
+    "BatchEnv",
+    "Bot",
+    "Chances",
+    "Evaluation",
+    "Game",
+    "MatchResult",
+    "MoveAnalysis",
+    "Proof",
+    "Samples",
+    "SearchResult",
+    "Shard",
+    "State",
+    "Step",
+    "__version__",
+    "game_names",
+    "match",
+    "search",
+    "self_play",
+]
+
+# Pickles then hold the public names, and outlive the private modules.
+for _name in __all__:
+    if callable(globals()[_name]):
+        globals()[_name].__module__ = __name__
+
+gymnasium._register()
+
+if _typing.TYPE_CHECKING:
+    from stonezero import pettingzoo as pettingzoo
+    from stonezero import sb3 as sb3
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in ("pettingzoo", "sb3"):
+            return _importlib.import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -59,7 +59,7 @@ locked() {
 # A stamp file holds the text of what was last set up.
 stamped() { [[ -f $1 && $(<"$1") == "$2" ]]; }
 
-environment_stamp() { echo "$prefix $with_torch $(cat "$root"/scripts/lib/{install.sh,conda.txt,pip.txt} | cksum)"; }
+environment_stamp() { echo "$prefix $with_torch $(cat "$root"/scripts/lib/{install.sh,conda.txt,pip.txt,python.txt} | cksum)"; }
 
 up_to_date() {
   stamped "$work/env.stamp" "$(environment_stamp)" && stamped "$build/stamp" "$root" &&

@@ -14,7 +14,7 @@ conda_tool() {
 install_with_conda() {
   local packages=() line
   while read -r line; do packages+=("$line"); done <"$root/scripts/lib/conda.txt"
-  [[ $with_torch == OFF ]] || packages+=("libtorch=$torch_version.*=cpu*")
+  [[ $with_torch == OFF ]] || packages+=("pytorch=$torch_version.*=cpu*")
   if [[ $(uname) == Linux ]]; then packages+=(cxx-compiler); else need_compiler; fi
   say "installing tools and libraries from conda-forge into $prefix"
   quietly "$1" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
@@ -69,6 +69,14 @@ install_with_pip() {
   quietly "$prefix/bin/python" -m pip install --no-compile "${packages[@]}"
 }
 
+# Both routes take these from PyPI: conda-forge lacks some, and lags on others.
+install_python_packages() {
+  local packages=(--requirement "$root/scripts/lib/python.txt")
+  [[ $with_torch == OFF ]] || packages+=("sb3-contrib==2.9.*")
+  say "installing Python packages with pip"
+  quietly "$prefix/bin/python" -m pip install "${packages[@]}"
+}
+
 install_environment() {
   local tool
   [[ $with_torch == ON || $with_torch == OFF ]] || die "STONEZERO_TORCH must be ON or OFF"
@@ -81,4 +89,5 @@ install_environment() {
     pip) install_with_pip ;;
     *) die "STONEZERO_INSTALLER must be auto, conda or pip" ;;
   esac
+  install_python_packages
 }

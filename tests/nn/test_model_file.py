@@ -1,30 +1,16 @@
 """The model file against the reference safetensors library and docs/formats.md."""
 
-import zlib
-
 import numpy as np
 import pytest
-from safetensors import safe_open
-from safetensors.numpy import load_file, save_file
 
 
-def read(path):
-    with safe_open(path, framework="numpy") as file:
-        return file.metadata(), load_file(path)
-
-
-def write(path, metadata, tensors):
-    lines = "".join(f"{key}={metadata[key]}\n" for key in sorted(metadata) if key != "checksum")
-    data = b"".join(tensors[name].tobytes() for name in sorted(tensors))
-    checksum = f"crc32:{zlib.crc32(lines.encode() + data):08x}"
-    save_file(tensors, path, metadata | {"checksum": checksum})
-
-
-def test_a_model_rewritten_by_the_reference_library_is_the_same_model(cli, root, tmp_path, game):
+def test_a_model_rewritten_by_the_reference_library_is_the_same_model(
+    cli, root, stored, tmp_path, game
+):
     shipped = root / "models" / f"{game}.safetensors"
-    metadata, tensors = read(shipped)
+    metadata, tensors = stored.read(shipped)
     assert (metadata["format"], metadata["game"]) == ("stonezero-model", game)
-    write(tmp_path / "copy.safetensors", metadata, tensors)
+    stored.write(tmp_path / "copy.safetensors", metadata, tensors)
     cli("export", "copy.safetensors", "--out", "back.safetensors")
     assert (tmp_path / "back.safetensors").read_bytes() == shipped.read_bytes()
 
@@ -39,9 +25,11 @@ def test_a_model_rewritten_by_the_reference_library_is_the_same_model(cli, root,
         ({}, {"value.bias": np.zeros(3, np.float16)}, "not of type F32"),
     ],
 )
-def test_a_whole_file_that_does_not_fit_is_refused(cli, root, tmp_path, changes, extra, cause):
-    metadata, tensors = read(root / "tests/data/formats/v1/stones.safetensors")
-    write(tmp_path / "odd.safetensors", metadata | changes, tensors | extra)
+def test_a_whole_file_that_does_not_fit_is_refused(
+    cli, root, stored, tmp_path, changes, extra, cause
+):
+    metadata, tensors = stored.read(root / "tests/data/formats/v1/stones.safetensors")
+    stored.write(tmp_path / "odd.safetensors", metadata | changes, tensors | extra)
     message = cli.refusal("analyze", "stones", "--bot", "odd.safetensors")
     assert "odd.safetensors: " in message
     assert cause in message

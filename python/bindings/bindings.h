@@ -1,0 +1,108 @@
+// The private module stonezero._core. The package's Python code checks users' arguments before it
+// calls in here, and is the only source of states, which cross as bytes.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <atomic>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "env/game.h"
+
+namespace py = pybind11;
+
+namespace stonezero::python {
+
+struct GameHandle {
+  std::shared_ptr<const Game> game;
+  const Game* operator->() const { return game.get(); }
+  const Game& operator*() const { return *game; }
+};
+
+// In Python, the states' bytes end to end.
+struct States : std::vector<State> {
+  using vector::vector;
+};
+
+template <class T>
+using Array = py::array_t<T, py::array::c_style>;
+
+template <class T>
+std::span<const T> view(const Array<T>& array) {
+  return {array.data(), static_cast<size_t>(array.size())};
+}
+
+template <class T>
+Array<T> to_array(std::span<const T> items) {
+  return Array<T>(std::ssize(items), items.data());
+}
+
+inline Array<uint8_t> observation_array(const GameInfo& info, size_t rows) {
+  return Array<uint8_t>(py::array::ShapeContainer{static_cast<py::ssize_t>(rows),
+                                                  py::ssize_t{info.planes}, py::ssize_t{info.ranks},
+                                                  py::ssize_t{info.files}});
+}
+
+template <class T>
+Array<T> matrix(size_t rows, size_t columns) {
+  return Array<T>({rows, columns});
+}
+
+inline uint8_t* bytes_of(Array<bool>& flags) {
+  return reinterpret_cast<uint8_t*>(flags.mutable_data());
+}
+
+// Runs `work` without the GIL, and raises its `stop` if a signal handler throws, as Ctrl-C's does;
+// that exception is then rethrown. Handlers run only on Python's main thread, so the work gets
+// another, unless it is `brief`. Call with the GIL.
+void interruptibly(bool brief, const std::function<void(const std::atomic<bool>& stop)>& work);
+
+void bind_game(py::module_& module);
+void bind_environments(py::module_& module);
+void bind_bots(py::module_& module);
+void bind_search(py::module_& module);
+void bind_shards(py::module_& module);
+
+}  // namespace stonezero::python
+
+namespace pybind11::detail {
+
+template <>
+struct type_caster<stonezero::python::States> {
+  PYBIND11_TYPE_CASTER(stonezero::python::States, const_name("bytes"));
+
+  bool load(handle source, bool /*convert*/) {
+    if (!isinstance<bytes>(source)) return false;
+    const auto raw = source.cast<std::string_view>();
+    if (raw.size() % sizeof(stonezero::State) != 0) return false;
+    value.resize(raw.size() / sizeof(stonezero::State));
+    if (!raw.empty()) std::memcpy(static_cast<void*>(value.data()), raw.data(), raw.size());
+    return true;
+  }
+  static handle cast(std::span<const stonezero::State> states, return_value_policy /*policy*/,
+                     handle /*parent*/) {
+    return bytes(reinterpret_cast<const char*>(states.data()), states.size_bytes()).release();
+  }
+};
+
+template <>
+struct type_caster<stonezero::State> {
+  PYBIND11_TYPE_CASTER(stonezero::State, const_name("bytes"));
+
+  bool load(handle source, bool /*convert*/) {
+    if (!isinstance<bytes>(source) || len(source) != sizeof value) return false;
+    std::memcpy(value.words.data(), source.cast<std::string_view>().data(), sizeof value);
+    return true;
+  }
+  static handle cast(const stonezero::State& state, return_value_policy policy, handle parent) {
+    return type_caster<stonezero::python::States>::cast({&state, 1}, policy, parent);
+  }
+};
+
+}  // namespace pybind11::detail

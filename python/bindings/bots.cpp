@@ -1,0 +1,123 @@
+#include <cmath>
+#include <numeric>
+
+#include "agent/analysis_json.h"
+#include "agent/arena.h"
+#include "nn/cpu/cpu_evaluator.h"
+#include "python/bindings/policy.h"
+
+namespace stonezero::python {
+namespace {
+
+constexpr size_t kBriefWork = 2000;  // evaluations or nodes; not worth a thread of their own
+constexpr size_t kChunk = 256;
+
+using Limit = std::optional<int64_t>;
+
+bool is_brief(size_t searches, Limit nodes) { return nodes && searches * *nodes <= kBriefWork; }
+
+Budget budget_of(Limit nodes, Limit milliseconds, const std::atomic<bool>& stop) {
+  return {.nodes = nodes.value_or(Budget::kUnlimited),
+          .milliseconds = milliseconds.value_or(Budget::kUnlimited),
+          .stop = &stop};
+}
+
+// The caller's rows of (actions) logits, and of (3) chances.
+void evaluate_chunk(const Game& game, Evaluator& evaluator, std::span<const State> states,
+                    float* logits, float* chances) {
+  PositionBatch batch(game.info(), states.size());
+  Evaluations answers(batch);
+  std::vector<uint32_t> rows(states.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  game.describe(states, batch);
+  evaluator.evaluate(batch, rows, answers);
+  for (const uint32_t row : rows) {
+    std::fill_n(logits, game.info().actions, -INFINITY);
+    const float* legal = answers.logits(row);
+    for (const Action action : batch.actions(row)) logits[action] = *legal++;
+    logits += game.info().actions;
+    const MoverValue value = answers.values[row];
+    for (const float chance : {value.win(), value.draw, value.loss()}) *chances++ = chance;
+  }
+}
+
+py::tuple evaluate(const Model& model, const GameHandle& game, const States& states) {
+  const size_t actions = game->info().actions;
+  auto logits = matrix<float>(states.size(), actions);
+  auto chances = matrix<float>(states.size(), 3);
+  const std::array out = {logits.mutable_data(), chances.mutable_data()};
+  interruptibly(states.size() <= kBriefWork, [&](const std::atomic<bool>& stop) {
+    CpuEvaluator evaluator(*model.net);
+    for (size_t first = 0; first < states.size() && !stop; first += kChunk) {
+      const auto chunk = std::span(states).subspan(first, std::min(kChunk, states.size() - first));
+      evaluate_chunk(*game, evaluator, chunk, out[0] + (first * actions), out[1] + (first * 3));
+    }
+  });
+  return py::make_tuple(logits, chances);
+}
+
+void bind_model(py::module_& module) {
+  py::class_<Model>(module, "Model")
+      .def_static("load", [](const std::string& path) { return load_model(path); })
+      .def_static("decode", decode_model)
+      .def("encode", [](const Model& model) { return py::bytes(encode_model(model)); })
+      .def_property_readonly("game", [](const Model& model) { return GameHandle{model.game}; })
+      .def("evaluate", evaluate);
+}
+
+void bind_agents(py::module_& module) {
+  module.attr("MAX_NODES") = kMaxNodes;
+  module.attr("MAX_MILLISECONDS") = kMaxMilliseconds;
+  py::class_<AgentPool>(module, "Agents")
+      .def(py::init([](const GameHandle& game, const std::string& name, const Model* model) {
+        return std::make_unique<AgentPool>(model != nullptr ? model_bot(game.game, *model, name)
+                                                            : load_bot(game.game, name));
+      }))
+      .def_property_readonly("warning",
+                             [](const AgentPool& pool) { return py::bytes(pool.bot().warning); })
+      .def("analyze",
+           [](AgentPool& pool, const GameHandle& game, State state, uint64_t seed, Limit nodes,
+              Limit milliseconds) {
+             Analysis analysis;
+             interruptibly(is_brief(1, nodes), [&](const std::atomic<bool>& stop) {
+               analysis = pool.think(state, seed, budget_of(nodes, milliseconds, stop));
+             });
+             return analysis_json(*game, state, analysis).dump();
+           })
+      .def("choose", [](AgentPool& pool, const States& states, const Array<uint64_t>& seeds,
+                        Limit nodes, Limit milliseconds, int threads) {
+        std::vector<Action> actions;
+        interruptibly(is_brief(states.size(), nodes), [&](const std::atomic<bool>& stop) {
+          actions = pool.choose(states, view(seeds), budget_of(nodes, milliseconds, stop), threads);
+        });
+        return to_array<Action>(actions);
+      });
+}
+
+py::tuple match(const GameHandle& game, const py::function& player, const py::function& opponent,
+                int games, int opening_moves, uint64_t seed) {
+  MatchConfig config;
+  config.games = games;
+  config.opening_moves = opening_moves;
+  config.seed = seed;
+  MatchResult result;
+  {
+    const py::gil_scoped_release unlocked;
+    result = play_batch_match(*game, {batch_policy(player), batch_policy(opponent)}, config);
+  }
+  const Rating& rating = result.rating;
+  return py::make_tuple(result.wins, result.draws, result.losses, rating.score,
+                        std::pair(rating.low, rating.high), elo(rating.score),
+                        result.distinct_games, py::tuple(py::cast(result.forfeits)));
+}
+
+}  // namespace
+
+void bind_bots(py::module_& module) {
+  bind_model(module);
+  bind_agents(module);
+  module.attr("MAX_MATCH_GAMES") = kMaxMatchGames;
+  module.def("match", match);
+}
+
+}  // namespace stonezero::python

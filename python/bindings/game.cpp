@@ -1,0 +1,93 @@
+#include "env/picture.h"
+#include "env/registry.h"
+#include "python/bindings/bindings.h"
+
+namespace stonezero::python {
+namespace {
+
+using Class = py::class_<GameHandle>;
+
+template <class Field>
+void info_field(Class& type, const char* name, Field GameInfo::* field) {
+  type.def_property_readonly(name, [field](const GameHandle& game) { return game->info().*field; });
+}
+
+template <class Result, class... Arguments>
+auto forward(Result (Game::*function)(Arguments...) const) {
+  return [function](const GameHandle& game, Arguments... arguments) {
+    return ((*game).*function)(arguments...);
+  };
+}
+
+void bind_facts(Class& type) {
+  info_field(type, "name", &GameInfo::name);
+  info_field(type, "players", &GameInfo::players);
+  info_field(type, "file_labels", &GameInfo::file_labels);
+  info_field(type, "actions", &GameInfo::actions);
+  info_field(type, "symmetries", &GameInfo::symmetries);
+  type.def_property_readonly("rules", forward(&Game::rules))
+      .def_property_readonly("shape",
+                             [](const GameHandle& game) {
+                               const GameInfo& info = game->info();
+                               return std::tuple(info.planes, info.ranks, info.files);
+                             })
+      .def_property_readonly("plane_limits", [](const GameHandle& game) {
+        return to_array(game->info().plane_limits);
+      });
+}
+
+void bind_one_state(Class& type) {
+  type.def("initial_state", forward(&Game::initial_state))
+      .def("parse", forward(&Game::parse))
+      .def("text", forward(&Game::text))
+      .def("summary", forward(&Game::summary))
+      .def("legal_moves", forward(&Game::legal_moves))
+      .def("is_legal", forward(&Game::is_legal))
+      .def("parse_move", forward(&Game::parse_move))
+      .def("move_text", forward(&Game::move_text))
+      .def("after", forward(&Game::after))
+      .def("picture", [](const GameHandle& game, State state) { return picture(*game, state); })
+      .def("rows", [](const GameHandle& game, State state) { return board_rows(*game, state); })
+      .def("player",
+           [](const GameHandle& game, State state) { return index(game->status(state).player); })
+      .def("result", [](const GameHandle& game,
+                        State state) { return result_name(game->status(state).result); })
+      .def("observe_as", [](const GameHandle& game, State state, int viewer) {
+        const GameInfo& info = game->info();
+        Array<uint8_t> planes({info.planes, info.ranks, info.files});
+        game->observe_as(state, static_cast<Player>(viewer), planes.mutable_data());
+        return planes;
+      });
+}
+
+void bind_batches(Class& type) {
+  type.def("observe",
+           [](const GameHandle& game, const States& states) {
+             auto planes = observation_array(game->info(), states.size());
+             game->observe(states, planes.mutable_data());
+             return planes;
+           })
+      .def("legal_masks",
+           [](const GameHandle& game, const States& states) {
+             auto masks = matrix<bool>(states.size(), game->info().actions);
+             game->legal_masks(states, bytes_of(masks));
+             return masks;
+           })
+      .def("check_unfinished", [](const GameHandle& game, const States& states,
+                                  std::string_view name) { game->check_unfinished(states, name); });
+}
+
+}  // namespace
+
+void bind_game(py::module_& module) {
+  module.def("game_names", game_names);
+  Class type(module, "Game");
+  type.def(py::init([](std::string_view name, const RuleOptions& rules) {
+    return GameHandle{make_game(name, rules)};
+  }));
+  bind_facts(type);
+  bind_one_state(type);
+  bind_batches(type);
+}
+
+}  // namespace stonezero::python

@@ -1,0 +1,61 @@
+#include <chrono>
+#include <future>
+
+#include "core/thread_pool.h"
+#include "python/bindings/bindings.h"
+
+namespace stonezero::python {
+namespace {
+
+constexpr std::chrono::milliseconds kSignalPeriod{20};
+
+// A message may quote a file's name or bytes, which need not be valid UTF-8.
+void set_error(PyObject* type, const std::exception& error) {
+  py::set_error(type, py::bytes(error.what()).attr("decode")("utf-8", "backslashreplace"));
+}
+
+void translate(std::exception_ptr failure) {
+  try {
+    if (failure) std::rethrow_exception(std::move(failure));
+  } catch (const InputError& error) {
+    set_error(PyExc_ValueError, error);
+  } catch (const RunError& error) {
+    set_error(PyExc_RuntimeError, error);
+  }
+}
+
+}  // namespace
+
+void interruptibly(bool brief, const std::function<void(const std::atomic<bool>& stop)>& work) {
+  std::atomic<bool> stop = false;
+  {
+    const py::gil_scoped_release unlocked;
+    if (brief) {
+      work(stop);
+    } else {
+      std::future<void> done = std::async(std::launch::async, [&] { work(stop); });
+      while (!stop && done.wait_for(kSignalPeriod) != std::future_status::ready) {
+        const py::gil_scoped_acquire locked;
+        stop = PyErr_CheckSignals() != 0;
+      }
+      if (!stop) done.get();  // otherwise its destructor waits
+    }
+  }
+  // Brief calls may come in a native loop, where nothing else would look.
+  if (stop || PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
+}  // namespace stonezero::python
+
+PYBIND11_MODULE(_core, module) {
+  using namespace stonezero::python;
+  module.attr("__version__") = STONEZERO_VERSION;
+  module.attr("STATE_BYTES") = sizeof(stonezero::State);
+  module.attr("MAX_THREADS") = stonezero::kMaxThreads;
+  py::register_local_exception_translator(translate);
+  bind_game(module);
+  bind_environments(module);
+  bind_bots(module);
+  bind_shards(module);
+  bind_search(module);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "agent/batch_policy.h"
+#include "python/bindings/bindings.h"
+
+namespace stonezero::python {
+
+// `function(states, seeds)` gives the actions. The policy takes the GIL when called, and must not
+// outlive the function.
+inline BatchPolicy batch_policy(py::handle function) {
+  return [function](std::span<const State> states, std::span<const uint64_t> seeds) {
+    const py::gil_scoped_acquire locked;
+    const auto actions =
+        function(States(states.begin(), states.end()), to_array(seeds)).cast<Array<Action>>();
+    if (actions.size() != std::ssize(states)) throw RunError("a policy must answer every state");
+    return std::vector(view(actions).begin(), view(actions).end());
+  };
+}
+
+}  // namespace stonezero::python

@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include "python/bindings/bindings.h"
+#include "selfplay/shard_file.h"
+
+namespace stonezero::python {
+namespace {
+
+// The fields of stonezero.Samples, in order. Each row has its own symmetry.
+py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_t>& rows,
+                 const Array<uint8_t>& symmetries) {
+  const GameInfo& info = game->info();
+  const py::ssize_t size = rows.size();
+  auto observation = observation_array(info, size);
+  auto mask = matrix<bool>(size, info.actions);
+  auto policy = matrix<float>(size, info.actions);
+  Array<float> value(size);
+  Array<float> draw(size);
+  Array<float> outcome(size);
+  Array<int8_t> player(size);
+  Array<int64_t> action(size);
+  Array<int64_t> number(size);
+
+  std::vector<State> states;
+  for (py::ssize_t i = 0; i < size; ++i) {
+    if (i % 4096 == 0 && PyErr_CheckSignals() != 0) throw py::error_already_set();
+    const Sample& sample = shard.samples.at(rows.at(i));
+    const std::span<const Action> image = game->action_map(symmetries.at(i));
+    const auto end = std::ranges::upper_bound(shard.games, rows.at(i), {}, &GameEnd::samples);
+    const Player mover = game->status(sample.state).player;
+    states.push_back(sample.state);
+    value.mutable_at(i) = sample.value.score;
+    draw.mutable_at(i) = sample.value.draw;
+    outcome.mutable_at(i) = static_cast<float>(reward(end->result, mover));
+    player.mutable_at(i) = static_cast<int8_t>(mover);
+    action.mutable_at(i) = image[sample.action];
+    number.mutable_at(i) = end - shard.games.begin();
+
+    float* target = policy.mutable_data(i, 0);
+    std::fill_n(target, info.actions, 0.0F);
+    const float total = total_weight(shard.policy(sample));
+    for (const PolicyEntry& entry : shard.policy(sample)) {
+      target[image[entry.action]] = static_cast<float>(entry.weight) / total;
+    }
+  }
+  game->transform(states, symmetries.data());
+  game->observe(states, observation.mutable_data());
+  game->legal_masks(states, bytes_of(mask));
+  return py::make_tuple(observation, mask, policy, value, draw, player, action, outcome, number);
+}
+
+std::pair<GameHandle, Shard> opened(StoredShard stored) {
+  return {GameHandle{stored.game}, std::move(stored.shard)};
+}
+
+}  // namespace
+
+void bind_shards(py::module_& module) {
+  const py::call_guard<py::gil_scoped_release> unlocked;
+  py::class_<Shard>(module, "Shard")
+      .def_static(
+          "load", [](const std::string& path) { return opened(load_shard(path)); }, unlocked)
+      .def_static("decode", [](std::string_view bytes) { return opened(decode_shard(bytes)); })
+      .def_static("join", [](const std::vector<const Shard*>& parts) { return join_shards(parts); })
+      .def(
+          "save",
+          [](const Shard& shard, const GameHandle& game, const std::string& path) {
+            save_shard(*game, shard, path);
+          },
+          unlocked)
+      .def("encode", [](const Shard& shard,
+                        const GameHandle& game) { return py::bytes(encode_shard(*game, shard)); })
+      .def("__len__", [](const Shard& shard) { return shard.samples.size(); })
+      .def_property_readonly("games", [](const Shard& shard) { return shard.games.size(); })
+      .def("states",
+           [](const Shard& shard, const Array<uint32_t>& rows) {
+             States states;
+             for (const uint32_t row : view(rows)) states.push_back(shard.samples.at(row).state);
+             return states;
+           })
+      .def("arrays", arrays);
+}
+
+}  // namespace stonezero::python

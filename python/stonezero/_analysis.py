@@ -1,0 +1,75 @@
+"""What a bot thinks of a position. The fields are those of ``stonezero analyze --json``."""
+
+import json
+from dataclasses import dataclass
+
+from stonezero._game import Result
+
+
+@dataclass(frozen=True)
+class Chances:
+    """For the player to move. They add up to 1."""
+
+    win: float
+    draw: float
+    loss: float
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The result under best play, and the number of moves in the line that shows it."""
+
+    result: Result
+    moves: int
+
+
+@dataclass(frozen=True)
+class MoveAnalysis:
+    """One searched move: its simulations, the net's prior, and its value for whoever plays it."""
+
+    move: str
+    visits: int
+    prior: float
+    value: Chances
+    proven: bool
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A field that the bot cannot give is None or empty.
+
+    Attributes:
+        best_move: The move that it would play.
+        line: That move, then the play that it expects.
+        value: A model's view of the position.
+        heuristic: alphabeta's score for the mover, at about 100 a stone.
+        proof: The result, if the search saw it to the end.
+        moves: A model's searched moves, the best first.
+        nodes: Simulations for a model, positions for alphabeta.
+        depth: How far ahead it looked.
+    """
+
+    best_move: str
+    line: tuple[str, ...]
+    value: Chances | None
+    heuristic: int | None
+    proof: Proof | None
+    moves: tuple[MoveAnalysis, ...]
+    nodes: int
+    depth: int
+
+
+def read_analysis(text: str) -> Analysis:
+    fields = json.loads(text)
+    return Analysis(
+        best_move=fields["best_move"],
+        line=tuple(fields["line"]),
+        value=fields["value"] and Chances(**fields["value"]),
+        heuristic=fields["heuristic"],
+        proof=fields["proof"] and Proof(**fields["proof"]),
+        moves=tuple(
+            MoveAnalysis(**move | {"value": Chances(**move["value"])}) for move in fields["moves"]
+        ),
+        nodes=fields["nodes"],
+        depth=fields["depth"],
+    )

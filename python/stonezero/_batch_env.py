@@ -1,0 +1,130 @@
+"""Thousands of games stepped together, with both sides played by the caller."""
+
+import functools
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from stonezero import _checks, _core
+from stonezero._game import Game, Rules, State, resolve_game
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A row for each of N games. Where `terminated` is set, the first three show the next game.
+
+    Attributes:
+        observation: uint8 (N, planes, height, width), from the mover's side.
+        action_mask: bool (N, actions), true where legal.
+        player: int8 (N,), who is to move: 0 or 1.
+        reward: float32 (N,), for the player who just acted: +1, 0 or -1 on a game's last action.
+        terminated: bool (N,). A draw by the turn limit counts.
+    """
+
+    observation: NDArray[np.uint8]
+    action_mask: NDArray[np.bool_]
+    player: NDArray[np.int8]
+    reward: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    _ended_rows: NDArray[np.intp] = field(repr=False)
+    _endings: NDArray[np.uint8] = field(repr=False)
+
+    @functools.cached_property
+    def final_observation(self) -> NDArray[np.uint8]:
+        """The last position of each game that just ended, and zeros in the other rows.
+
+        It is shaped like `observation`, and from the side of the player who would move next.
+        """
+        planes = np.zeros_like(self.observation)
+        planes[self._ended_rows] = self._endings
+        return planes
+
+
+class BatchEnv:
+    """`num_envs` games, each of which restarts in the step that ends it.
+
+    Calls release the GIL, and their results do not depend on `threads`. `seed` drives
+    `random_actions`. Arrays that have been returned never change, unless `reuse_buffers` lets
+    each `reset` and `step` overwrite those of the last.
+    """
+
+    def __init__(
+        self,
+        game: Game | str,
+        num_envs: int = 1,
+        *,
+        rules: Rules | None = None,
+        seed: int | None = None,
+        threads: int = 1,
+        reuse_buffers: bool = False,
+    ) -> None:
+        self._game = resolve_game(game, rules)
+        self._num_envs = _checks.integer("num_envs", num_envs, 1, _core.MAX_ENVS)
+        self._native = _core.BatchEnv(
+            self._game._native, self._num_envs, _checks.seed(seed), _checks.threads(threads)
+        )
+        self._buffers = self._new_arrays() if _checks.flag("reuse_buffers", reuse_buffers) else None
+        self._endings = np.empty((self._num_envs, *self._game.observation_shape), np.uint8)
+        self._lock = threading.Lock()
+
+    @property
+    def game(self) -> Game:
+        """The game and rules that are played."""
+        return self._game
+
+    @property
+    def num_envs(self) -> int:
+        """The number of games."""
+        return self._num_envs
+
+    def reset(
+        self, *, seed: int | None = None, states: State | str | Iterable[State | str] | None = None
+    ) -> Step:
+        """Begins every game anew, and with a `seed` restarts the random streams.
+
+        `states` is one position for all games, or one for each, as a State or as text. A game also
+        goes back to its position after each ending, until the next `reset`.
+        """
+        stream = None if seed is None else _checks.seed(seed)
+        starts = [] if states is None else self._game._pack("states", states, self._num_envs)
+        with self._lock:
+            arrays = self._buffers or self._new_arrays()
+            self._native.reset(b"".join(starts), (*arrays, self._endings))
+            if stream is not None:
+                self._native.seed(stream)
+            return self._step_of(arrays)
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Plays one action in each game. If any is illegal, raises ValueError and plays none."""
+        checked = _checks.indices("actions", actions, self._num_envs, self._game.num_actions)
+        with self._lock:
+            arrays = self._buffers or self._new_arrays()
+            self._native.step(checked.astype(np.uint16), (*arrays, self._endings))
+            return self._step_of(arrays)
+
+    def random_actions(self) -> NDArray[np.int64]:
+        """A uniformly random legal action for each game, from that game's own stream."""
+        with self._lock:
+            return self._native.random_actions().astype(np.int64)
+
+    def states(self) -> list[State]:
+        """Each game's position."""
+        with self._lock:
+            return self._game._unpack(self._native.states())
+
+    def _new_arrays(self) -> "_core.StepArrays":
+        size = self._num_envs
+        return (
+            np.empty((size, *self._game.observation_shape), np.uint8),
+            np.empty((size, self._game.num_actions), np.bool_),
+            np.empty(size, np.int8),
+            np.empty(size, np.float32),
+            np.empty(size, np.bool_),
+        )
+
+    def _step_of(self, arrays: "_core.StepArrays") -> Step:
+        (rows,) = arrays[-1].nonzero()
+        return Step(*arrays, rows, self._endings.take(rows, axis=0))

@@ -1,0 +1,225 @@
+"""The rules: games and their positions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stonezero import _checks, _core, _drawing
+
+Rules: TypeAlias = Mapping[str, str | int]
+Result: TypeAlias = Literal["none", "p1win", "p2win", "draw"]
+
+
+def game_names() -> list[str]:
+    """The names that `Game` accepts."""
+    return _core.game_names()
+
+
+class Game:
+    """A game under one set of rule options. Immutable, hashable and picklable.
+
+    `name` is "stones", "fal-dachai" or "connect-four". `rules` holds the options that differ
+    from their defaults, such as ``{"take": "orthogonal"}``.
+    """
+
+    __slots__ = ("_key", "_native")
+
+    def __init__(self, name: str, rules: Rules | None = None) -> None:
+        if not isinstance(rules, Mapping | None):
+            raise _checks.wrong_type("rules", "a dict", rules)
+        options = {
+            _checks.text("a key of rules", key): _checks.text("rules", str(value))
+            for key, value in (rules or {}).items()
+        }
+        self._native = _core.Game(_checks.text("name", name), options)
+        self._key = (self._native.name, *self._native.rules.items())
+
+    @property
+    def name(self) -> str:
+        """As typed in commands."""
+        return self._native.name
+
+    @property
+    def rules(self) -> dict[str, str]:
+        """Every rule option with its value, as text."""
+        return self._native.rules
+
+    @property
+    def num_actions(self) -> int:
+        """The size of the action space."""
+        return self._native.actions
+
+    @property
+    def observation_shape(self) -> tuple[int, int, int]:
+        """(planes, height, width)"""
+        return self._native.shape
+
+    @property
+    def num_symmetries(self) -> int:
+        """The board's symmetries, of which number 0 is the identity."""
+        return self._native.symmetries
+
+    def initial_state(self) -> State:
+        """The position that a game begins with."""
+        return self._wrap(self._native.initial_state())
+
+    def state(self, text: str) -> State:
+        """The position that this text gives. Raises ValueError if there is none."""
+        return State(self, text)
+
+    def __eq__(self, other: object) -> bool:
+        return self._key == other._key if isinstance(other, Game) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.name, self.rules)
+
+    def __repr__(self) -> str:
+        return f"Game({self.name!r}, rules={self.rules})" if self.rules else f"Game({self.name!r})"
+
+    def _wrap(self, raw: bytes) -> State:
+        state = State.__new__(State)
+        state._game, state._raw = self, raw
+        return state
+
+    def _unpack(self, raw: bytes) -> list[State]:
+        size = _core.STATE_BYTES
+        return [self._wrap(raw[start : start + size]) for start in range(0, len(raw), size)]
+
+    def _pack_one(self, name: str, state: object) -> bytes:
+        if isinstance(state, str):
+            try:
+                return self._native.parse(_checks.text(name, state))
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from None
+        if not isinstance(state, State):
+            raise _checks.wrong_type(name, "a State or a position's text", state)
+        if state._game is not self and state._game != self:
+            raise ValueError(f"{name} must be of {self}, not of {state._game}")
+        return state._raw
+
+    def _pack(self, name: str, states: object, size: int) -> list[bytes]:
+        """From one position for all, or one for each."""
+        if isinstance(states, str) or not isinstance(states, Iterable):
+            return [self._pack_one(name, states)] * size
+        packed = [self._pack_one(f"{name}[{row}]", state) for row, state in enumerate(states)]
+        if len(packed) != size:
+            raise ValueError(f"{name} must be one position or {size}, not {len(packed)}")
+        return packed
+
+
+class State:
+    """A position. Immutable, hashable and picklable; `str` gives its text."""
+
+    __slots__ = ("_game", "_raw")
+
+    def __init__(self, game: Game, text: str) -> None:
+        self._game = _checks.instance("game", game, Game)
+        self._raw = game._native.parse(_checks.text("text", text))
+
+    @property
+    def game(self) -> Game:
+        """The game and rules that it belongs to."""
+        return self._game
+
+    @property
+    def player(self) -> int:
+        """Who is to move: 0 for the first player, 1 for the second. Turns need not alternate."""
+        return self._game._native.player(self._raw)
+
+    @property
+    def result(self) -> Result:
+        """One of "p1win", "p2win" and "draw", or "none" while the game goes on."""
+        return self._game._native.result(self._raw)
+
+    def legal_moves(self) -> list[str]:
+        """In ASCII order. A finished game has none."""
+        return self._game._native.legal_moves(self._raw)
+
+    def play(self, move: str | int) -> State:
+        """The state after a move, given as text or as an action. Raises ValueError if illegal."""
+        action = self.action(move) if isinstance(move, str) else self._legal("move", move)
+        return self._game._wrap(self._game._native.after(self._raw, action))
+
+    def action(self, move: str) -> int:
+        """A legal move's number in the action space."""
+        return self._game._native.parse_move(self._raw, _checks.text("move", move))
+
+    def move(self, action: int) -> str:
+        """A legal action's text."""
+        return self._game._native.move_text(self._raw, self._legal("action", action))
+
+    def observation(self, player: int | None = None) -> NDArray[np.uint8]:
+        """Planes of shape `game.observation_shape`, from the mover's side or the given player's."""
+        viewer = self.player if player is None else _checks.integer("player", player, 0, 1)
+        return self._game._native.observe_as(self._raw, viewer)
+
+    def action_mask(self) -> NDArray[np.bool_]:
+        """True for each legal action."""
+        return self._game._native.legal_masks(self._raw).reshape(-1)
+
+    def ansi(self) -> str:
+        """The board in letters, and who is to move."""
+        return f"{self._game._native.picture(self._raw)}{_drawing.status(self)}\n"
+
+    def svg(self) -> str:
+        """The board as an SVG document, which is how a notebook shows a state."""
+        return _drawing.svg(self)
+
+    def rgb_array(self) -> NDArray[np.uint8]:
+        """The same picture in pixels: (height, width, 3)."""
+        return _drawing.rgb_array(self)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, State):
+            return NotImplemented
+        return self._raw == other._raw and self._game == other._game
+
+    def __hash__(self) -> int:
+        return hash(self._raw)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return State, (self._game, str(self))
+
+    def __str__(self) -> str:
+        return self._game._native.text(self._raw)
+
+    def __repr__(self) -> str:
+        return f"<{self._game.name} {self}>"
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _legal(self, name: str, action: object) -> int:
+        number = _checks.integer(name, action, -(2**63), 2**63)
+        native = self._game._native
+        if not (0 <= number < native.actions and native.is_legal(self._raw, number)):
+            raise ValueError(f"action {number} is illegal in position {self}")
+        return number
+
+
+def resolve_game(game: Game | str, rules: Rules | None) -> Game:
+    if isinstance(game, str):
+        return Game(game, rules)
+    if not isinstance(game, Game):
+        raise _checks.wrong_type("game", "a Game or a game's name", game)
+    return game if rules is None else Game(game.name, {**game.rules, **rules})
+
+
+def unfinished(name: str, states: Iterable[State]) -> tuple[Game, bytes]:
+    """The one game of these states, and their bytes end to end."""
+    if isinstance(states, str) or not isinstance(states, Iterable):
+        raise _checks.wrong_type(name, "a list of State", states)
+    states = list(states)
+    if not states:
+        raise ValueError(f"{name} must hold at least one State")
+    game = _checks.instance(f"{name}[0]", states[0], State).game
+    raw = b"".join(game._pack(name, states, len(states)))
+    game._native.check_unfinished(raw, name)
+    return game, raw

@@ -1,0 +1,80 @@
+"""Rates one player against another."""
+
+from dataclasses import dataclass
+
+from stonezero import _checks, _core
+from stonezero._bot import budget
+from stonezero._game import Game, Rules, resolve_game
+from stonezero._policy import Player, native_policy, resolve_player
+
+DEFAULT_MOVETIME = 10
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    """From the side of the match's `player`.
+
+    Attributes:
+        wins, draws, losses: Numbers of games.
+        score: The share of the points, with a draw as half.
+        score_interval: Its 95% interval, which allows for games coming in pairs.
+        elo: The difference in rating, or None after a clean sweep.
+        distinct_games: How many games differed from one another.
+        forfeits: The cause of each game that either side lost by an illegal action.
+    """
+
+    wins: int
+    draws: int
+    losses: int
+    score: float
+    score_interval: tuple[float, float]
+    elo: float | None
+    distinct_games: int
+    forfeits: tuple[str, ...]
+
+    def __str__(self) -> str:
+        low, high = self.score_interval
+        return (
+            f"+{self.wins} ={self.draws} -{self.losses}: {self.score:.1%} "
+            f"(95% interval {low:.1%} to {high:.1%})"
+            + ("" if self.elo is None else f", Elo {self.elo:+.0f}")
+            + (f", {len(self.forfeits)} forfeited" if self.forfeits else "")
+        )
+
+
+def match(
+    game: Game | str,
+    player: Player,
+    opponent: Player = "alphabeta",
+    *,
+    games: int = 100,
+    nodes: int | None = None,
+    movetime: int | None = None,
+    opening_moves: int | None = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    threads: int = 1,
+) -> MatchResult:
+    """Plays random openings, each twice with the colours swapped.
+
+    Args:
+        game: A Game or its name, with `rules` as in `Game`.
+        player, opponent: A Bot, anything that `Bot.load` takes, or a function. A function of
+            (observation, action_mask) gets a batch of each and returns an action for each row.
+            A function of one State returns a move's text or an action. An illegal action loses
+            that game.
+        games: How many.
+        nodes, movetime: A bot's budget for each action; by default 10 milliseconds.
+        opening_moves: The length of an opening; by default enough for 2,000 different ones.
+        seed: Decides the openings and the bots' random choices.
+        threads: How many a bot thinks on, each in its own game.
+    """
+    game = resolve_game(game, rules)
+    limits = budget(nodes, movetime, DEFAULT_MOVETIME)
+    first, second = (
+        native_policy(name, resolve_player(name, each), game, limits, _checks.threads(threads))
+        for name, each in (("player", player), ("opponent", opponent))
+    )
+    count = _checks.integer("games", games, 1, _core.MAX_MATCH_GAMES)
+    length = -1 if opening_moves is None else _checks.opening_moves(opening_moves)
+    return MatchResult(*_core.match(game._native, first, second, count, length, _checks.seed(seed)))

@@ -1,0 +1,234 @@
+"""Gymnasium environments, in which the opponent is part of the environment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from stonezero import _checks, _rendering, _versus
+from stonezero._game import Game, Rules, State, game_names, resolve_game
+from stonezero._policy import Player
+
+__all__ = ["Env", "VectorEnv"]
+
+_Planes = NDArray[np.uint8]
+_Info = dict[str, Any]
+_METADATA = {"render_modes": list(_rendering.MODES), "render_fps": _rendering.FPS}
+
+
+class Env(gymnasium.Env[_Planes, np.int64]):
+    """One game against an opponent; ``gymnasium.make("stonezero/Stones-v0")`` gives one.
+
+    A step plays your action, then the opponent's until you are to move again, which in a Fal Dachai
+    chain may be at once. Observations are always from your side. The reward is +1, 0 or -1 at the
+    end. Every ending by the rules is `terminated`, a draw by the turn limit too.
+
+    `info` holds "action_mask" (int8, as `action_space.sample` wants), "seat" (0 or 1) and
+    "illegal_action". ``reset(options={"position": ...})`` starts from a State or its text.
+
+    Args:
+        game: A Game or its name, with `rules` as in `Game`.
+        opponent: A Bot, anything that `Bot.load` takes, or a function as in `match`.
+        opponent_nodes: A bot's search for each action; by default 64 simulations for a model,
+            and 1,000 positions for alphabeta.
+        seat: Yours: "first" or 0, "second" or 1, or "random" for each episode.
+        opening_moves: Random moves before each episode, which vary a model opponent's games.
+        illegal_action: "lose" ends the game with -1; "raise" raises ValueError and plays nothing.
+        render_mode: "ansi", "rgb_array", or "human", which prints the board at each step.
+    """
+
+    metadata = _METADATA
+
+    def __init__(
+        self,
+        game: Game | str,
+        *,
+        opponent: Player = "random",
+        opponent_nodes: int | None = None,
+        seat: _versus.Seat = "first",
+        rules: Rules | None = None,
+        opening_moves: int = 0,
+        illegal_action: _versus.IllegalAction = "lose",
+        render_mode: _rendering.RenderMode = None,
+    ) -> None:
+        self.game = resolve_game(game, rules)
+        self.render_mode = _rendering.checked_mode(render_mode)
+        self.observation_space = _versus.observation_space(self.game)
+        self.action_space = gymnasium.spaces.Discrete(self.game.num_actions)
+        self._batch = _versus.Versus(
+            self.game, 1, opponent, opponent_nodes, seat, opening_moves, illegal_action
+        )
+
+    @property
+    def state(self) -> State:
+        """The current position."""
+        return self._batch.states()[0]
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """True for each legal action. sb3-contrib's MaskablePPO calls this."""
+        return self._batch.action_masks().reshape(-1)
+
+    def reset(
+        self, *, seed: int | None = None, options: _Info | None = None
+    ) -> tuple[_Planes, _Info]:
+        view = self._batch.reset([seed], [_versus.position_option(options)])
+        super().reset(seed=None if seed is None else int(seed))
+        return self._show(view)
+
+    def step(self, action: np.int64 | int) -> tuple[_Planes, float, bool, bool, _Info]:
+        number = _checks.integer("action", action, 0, self.game.num_actions - 1)
+        view, _ = self._batch.step([number], AutoresetMode.DISABLED)
+        observation, info = self._show(view)
+        return observation, view.reward.item(), view.terminated.item(), False, info
+
+    def render(self) -> Any:
+        return _rendering.render(self.state, self.render_mode)
+
+    def _show(self, view: _versus.View) -> tuple[_Planes, _Info]:
+        if self.render_mode == "human":
+            self.render()
+        return view.observation[0], {
+            "action_mask": view.action_mask[0].astype(np.int8),
+            "seat": view.seat.item(),
+            "illegal_action": view.illegal_action.item(),
+        }
+
+
+class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[Any]]):
+    """Many of `Env` in one native batch; ``gymnasium.make_vec`` gives one.
+
+    It returns what a SyncVectorEnv of them would. `reset` takes the options "reset_mask" and
+    "position", which is one for all games or a list.
+
+    Args:
+        num_envs: The number of games.
+        autoreset_mode: Any AutoresetMode, or its value, such as "SameStep".
+        max_episode_steps: A cap on your actions, at which an episode is `truncated`.
+        threads: How many a bot opponent thinks on. They never change a result.
+
+    The other arguments are those of `Env`.
+    """
+
+    metadata = _METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        game: Game | str,
+        num_envs: int = 1,
+        *,
+        opponent: Player = "random",
+        opponent_nodes: int | None = None,
+        seat: _versus.Seat = "first",
+        rules: Rules | None = None,
+        opening_moves: int = 0,
+        illegal_action: _versus.IllegalAction = "lose",
+        render_mode: _rendering.RenderMode = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        threads: int = 1,
+    ) -> None:
+        if not isinstance(autoreset_mode, AutoresetMode):
+            modes = [mode.value for mode in AutoresetMode]
+            autoreset_mode = AutoresetMode(_checks.choice("autoreset_mode", autoreset_mode, modes))
+        self.autoreset_mode = autoreset_mode
+        self.metadata = _METADATA | {"autoreset_mode": autoreset_mode}
+        self.game = resolve_game(game, rules)
+        self.render_mode = _rendering.checked_mode(render_mode)
+        self._batch = _versus.Versus(
+            self.game,
+            num_envs,
+            opponent,
+            opponent_nodes,
+            seat,
+            opening_moves,
+            illegal_action,
+            max_episode_steps,
+            threads,
+        )
+        self.num_envs = self._batch.size
+        self.single_observation_space = _versus.observation_space(self.game)
+        self.single_action_space = gymnasium.spaces.Discrete(self.game.num_actions)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def states(self) -> list[State]:
+        """Each game's position."""
+        return self._batch.states()
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """(num_envs, actions), true where legal."""
+        return self._batch.action_masks()
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: _Info | None = None
+    ) -> tuple[_Planes, _Info]:
+        position = _versus.position_option(options, "reset_mask")
+        rows = None
+        if options and "reset_mask" in options:
+            mask = _checks.array("reset_mask", options["reset_mask"])
+            if _checks.shaped("reset_mask", mask, (self.num_envs,)).dtype != np.bool_:
+                raise TypeError(f"reset_mask must have dtype bool, not {mask.dtype}")
+            rows = self._batch.all_rows[mask]
+        view = self._batch.reset(seed, position, rows)
+        if isinstance(seed, int):
+            super().reset(seed=seed)
+        return self._show(view)
+
+    def step(
+        self, actions: NDArray[np.int64]
+    ) -> tuple[_Planes, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], _Info]:
+        view, endings = self._batch.step(actions, self.autoreset_mode)
+        observation, info = self._show(view)
+        if endings:
+            info |= self._final_info(endings)
+        return observation, view.reward, view.terminated, view.truncated, info
+
+    def render(self) -> Any:
+        frames = tuple(_rendering.render(state, self.render_mode) for state in self.states())
+        return None if self.render_mode in (None, "human") else frames
+
+    def _show(self, view: _versus.View) -> tuple[_Planes, _Info]:
+        if self.render_mode == "human":
+            self.render()
+        return view.observation, _with_masks(_info(view), np.ones(self.num_envs, np.bool_))
+
+    def _final_info(self, endings: _versus.Endings) -> _Info:
+        ended = np.zeros(self.num_envs, np.bool_)
+        ended[endings.rows] = True
+        observations = np.full(self.num_envs, None, object)
+        for row, planes in zip(endings.rows.tolist(), endings.view.observation, strict=True):
+            observations[row] = planes
+        info = {}
+        for key, values in _info(endings.view).items():
+            info[key] = np.zeros((self.num_envs, *values.shape[1:]), values.dtype)
+            info[key][endings.rows] = values
+        final = {"final_obs": observations, "final_info": _with_masks(info, ended)}
+        return _with_masks(final, ended)
+
+
+def _info(view: _versus.View) -> _Info:
+    return {
+        "action_mask": view.action_mask.view(np.int8).copy(),
+        "seat": view.seat,
+        "illegal_action": view.illegal_action,
+    }
+
+
+def _with_masks(info: _Info, present: NDArray[np.bool_]) -> _Info:
+    return info | {f"_{key}": present.copy() for key in info}
+
+
+def _register() -> None:
+    for name in game_names():
+        env_id = f"stonezero/{name.title().replace('-', '')}-v0"
+        if env_id not in gymnasium.registry:
+            gymnasium.register(
+                env_id,
+                entry_point=f"{__name__}:Env",
+                vector_entry_point=f"{__name__}:VectorEnv",
+                kwargs={"game": name},
+            )

@@ -1,0 +1,136 @@
+"""A PettingZoo AEC environment, in which the caller plays both sides."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from stonezero import _checks, _rendering, _versus
+from stonezero._game import Game, Rules, State, resolve_game
+
+__all__ = ["Env", "env"]
+
+_Observation = dict[str, Any]
+_REWARDS = {"none": (0, 0), "draw": (0, 0), "p1win": (1, -1), "p2win": (-1, 1)}
+
+
+class Env(AECEnv[str, _Observation, Any]):
+    """The agents are "player_0", who moves first, and "player_1". Either may act twice in a row.
+
+    An observation is a dict of "observation", from that agent's side, and an int8 "action_mask",
+    which is all zeros for the waiting agent. ``reset(options={"position": ...})`` starts from a
+    State or its text. The games have no chance, so a seed changes nothing.
+
+    Args:
+        game: A Game or its name, with `rules` as in `Game`.
+        illegal_action: "lose" ends the game with -1 for the offender, whose info says so, and 0 for
+            the other, as in PettingZoo's own games. "raise" raises ValueError and plays nothing.
+        render_mode: "ansi", "rgb_array", or "human", which prints the board at each step.
+    """
+
+    def __init__(
+        self,
+        game: Game | str,
+        *,
+        rules: Rules | None = None,
+        illegal_action: _versus.IllegalAction = "lose",
+        render_mode: _rendering.RenderMode = None,
+    ) -> None:
+        self.game = resolve_game(game, rules)
+        self.render_mode = _rendering.checked_mode(render_mode)
+        self.metadata = {
+            "name": f"{self.game.name.replace('-', '_')}_v0",
+            "is_parallelizable": False,
+            "render_modes": list(_rendering.MODES),
+            "render_fps": _rendering.FPS,
+        }
+        self.possible_agents = ["player_0", "player_1"]
+        actions = self.game.num_actions
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=_versus.observation_space(self.game),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._raises = (
+            _checks.choice("illegal_action", illegal_action, ["lose", "raise"]) == "raise"
+        )
+        self._state = self.game.initial_state()
+        self._over = False
+
+    @property
+    def game_state(self) -> State:
+        """The current position."""
+        return self._state
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        position = (options or {}).get("position")
+        raw = self.game._pack_one(
+            "position", self.game.initial_state() if position is None else position
+        )
+        self.game._native.check_unfinished(raw, "position")
+        self._state = self.game._wrap(raw)
+        self.agents = list(self.possible_agents)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._announce(None)
+
+    def observe(self, agent: str) -> _Observation:
+        player = self.possible_agents.index(_checks.choice("agent", agent, self.possible_agents))
+        mask = self._state.action_mask().astype(np.int8)
+        if self._over or player != self._state.player:
+            mask[:] = 0
+        return {"observation": self._state.observation(player), "action_mask": mask}
+
+    def step(self, action: int | None) -> None:
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        number = _checks.integer("action", action, 0, self.game.num_actions - 1)
+        playable = self._raises or self._state.action_mask()[number]
+        if playable:
+            self._state = self._state.play(number)
+        self._cumulative_rewards[agent] = 0.0
+        self._announce(None if playable else agent)
+
+    def render(self) -> _rendering.Frame:
+        return _rendering.render(self._state, self.render_mode)
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _announce(self, offender: str | None) -> None:
+        result = self._state.result
+        self._over = offender is not None or result != "none"
+        self.rewards = dict(zip(self.agents, map(float, _REWARDS[result]), strict=True))
+        if offender is not None:
+            self.rewards[offender] = -1.0
+        self.terminations = dict.fromkeys(self.agents, self._over)
+        self.infos = {agent: {"illegal_action": agent == offender} for agent in self.agents}
+        self.agent_selection = self.possible_agents[self._state.player]
+        self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
+
+
+def env(
+    game: Game | str,
+    *,
+    rules: Rules | None = None,
+    illegal_action: _versus.IllegalAction = "lose",
+    render_mode: _rendering.RenderMode = None,
+) -> AECEnv[str, _Observation, Any]:
+    """An `Env` in PettingZoo's wrapper that checks the order of calls."""
+    inner = Env(game, rules=rules, illegal_action=illegal_action, render_mode=render_mode)
+    return OrderEnforcingWrapper(inner)

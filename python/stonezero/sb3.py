@@ -1,0 +1,140 @@
+"""A Stable-Baselines3 VecEnv. Importing it needs the extra ``stonezero[sb3]``, and loads torch."""
+
+import functools
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from numpy.typing import NDArray
+
+from stonezero import _rendering, _versus
+from stonezero._game import Game
+from stonezero.gymnasium import VectorEnv
+
+try:
+    from stable_baselines3.common.vec_env import base_vec_env
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "stonezero.sb3 needs Stable-Baselines3: pip install sb3-contrib", name=error.name
+    ) from error
+
+__all__ = ["VecEnv"]
+
+
+class VecEnv(base_vec_env.VecEnv):
+    """Many games against an opponent in one native batch, with the masks that MaskablePPO asks for.
+
+    It takes the arguments of `stonezero.gymnasium.VectorEnv`, but for `autoreset_mode`: a game
+    restarts in the step that ends it. Wrap it in VecMonitor to log episode rewards.
+    """
+
+    def __init__(self, game: Game | str, num_envs: int = 1, **options: Any) -> None:
+        self._env = VectorEnv(game, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
+        self._batch = self._env._batch
+        self._actions: NDArray[Any] | None = None
+        self._attributes: dict[str, dict[int, Any]] = {}  # those of set_attr, by game
+        super().__init__(
+            num_envs, self._env.single_observation_space, self._env.single_action_space
+        )
+        self.metadata["render_fps"] = _rendering.FPS  # type: ignore[assignment]
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """(num_envs, actions), true where legal."""
+        return self._batch.action_masks()
+
+    def reset(self) -> NDArray[np.uint8]:
+        positions = [_versus.position_option(options) for options in self._options]
+        view = self._batch.reset(self._seeds, positions)
+        self._reset_seeds()
+        self._reset_options()
+        self.reset_infos = [{"seat": seat} for seat in view.seat.tolist()]
+        return self._show(view)
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> base_vec_env.VecEnvStepReturn:
+        view, endings = self._batch.step(self._actions, AutoresetMode.SAME_STEP)
+        infos: list[dict[str, Any]] = [
+            {"TimeLimit.truncated": False, "illegal_action": False, "seat": seat}
+            for seat in view.seat.tolist()
+        ]
+        if endings:
+            last = endings.view
+            for i, row in enumerate(endings.rows.tolist()):
+                self.reset_infos[row] = {"seat": infos[row]["seat"]}
+                infos[row] = {
+                    "TimeLimit.truncated": bool(last.truncated[i] and not last.terminated[i]),
+                    "illegal_action": bool(last.illegal_action[i]),
+                    "seat": int(last.seat[i]),
+                    "terminal_observation": last.observation[i],
+                }
+        dones = view.terminated | view.truncated
+        return self._show(view), view.reward.astype(np.float32), dones, infos
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def get_images(self) -> list[NDArray[np.uint8]]:
+        return [state.rgb_array() for state in self._batch.states()]
+
+    def get_attr(self, attr_name: str, indices: base_vec_env.VecEnvIndices = None) -> list[Any]:
+        """Knows a single Env's settings, `state`, `action_masks`, `render`, and what was set."""
+        rows = list(self._get_indices(indices))
+        if attr_name in ("render_mode", "game", "metadata", "spec"):
+            return [getattr(self._env, attr_name)] * len(rows)
+        if attr_name in ("observation_space", "action_space"):
+            return [getattr(self, attr_name)] * len(rows)
+        if attr_name == "state":
+            states = self._batch.states()
+            return [states[row] for row in rows]
+        if attr_name in ("action_masks", "render"):
+            return [functools.partial(self._call_one, attr_name, row) for row in rows]
+        try:
+            return [self._attributes[attr_name][row] for row in rows]
+        except KeyError:
+            raise AttributeError(f"the games have no attribute {attr_name!r}") from None
+
+    def set_attr(
+        self, attr_name: str, value: Any, indices: base_vec_env.VecEnvIndices = None
+    ) -> None:
+        """Keeps a value for `get_attr`. The games' own settings are fixed."""
+        if attr_name not in self._attributes and (
+            self.has_attr(attr_name) or attr_name in VectorEnv.__init__.__annotations__
+        ):
+            raise AttributeError(f"{attr_name} is fixed once the VecEnv is made")
+        stored = self._attributes.setdefault(attr_name, {})
+        stored.update(dict.fromkeys(self._get_indices(indices), value))
+
+    def env_method(
+        self,
+        method_name: str,
+        *method_args: Any,
+        indices: base_vec_env.VecEnvIndices = None,
+        **method_kwargs: Any,
+    ) -> list[Any]:
+        """Calls "action_masks" or "render" for each game."""
+        rows = self._get_indices(indices)
+        if method_name == "action_masks":
+            masks = self._batch.action_masks()
+            return [masks[row] for row in rows]
+        if method_name == "render":
+            states = self._batch.states()
+            return [_rendering.render(states[row], self.render_mode) for row in rows]
+        raise AttributeError(f"the games have no method {method_name!r}")
+
+    def env_is_wrapped(
+        self,
+        wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
+        indices: base_vec_env.VecEnvIndices = None,
+    ) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def _call_one(self, method_name: str, row: int) -> Any:
+        return self.env_method(method_name, indices=row)[0]
+
+    def _show(self, view: _versus.View) -> NDArray[np.uint8]:
+        if self.render_mode == "human":
+            self._env.render()
+        return view.observation

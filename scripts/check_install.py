@@ -1,0 +1,149 @@
+#!/usr/bin/env python3
+"""Installs the last commit as users would, into clean venvs, and checks each installation.
+
+It builds three times and installs torch four, so it is no part of the tests. Linux only.
+"""
+
+import argparse
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+SYSTEM_LIBRARIES = re.compile(r"lib(c|m|dl|pthread|gcc_s|stdc\+\+)\.so|ld-linux")
+TORCH_LIBRARIES = re.compile(r"lib(torch|torch_cpu|c10)\.so")
+USE = """
+import sys, gymnasium, stonezero
+env = gymnasium.make("stonezero/Stones-v0", render_mode="rgb_array")
+env.reset(), env.render(), stonezero.pettingzoo.env("fal-dachai").reset()
+for game in stonezero.game_names():
+    assert stonezero.match(game, stonezero.Bot.shipped(game), "random", games=4, nodes=64).wins > 0
+assert "torch" not in sys.modules
+"""
+
+
+def check(holds: object, claim: str) -> None:
+    if not holds:
+        sys.exit(f"FAILED: {claim}")
+    print(f"ok: {claim}", flush=True)
+
+
+def run(*command: str | Path, fails: bool = False, **variables: str) -> str:
+    inherited = ("PYTHONPATH", "LD_LIBRARY_PATH", "STONEZERO_TORCH")
+    env = {name: value for name, value in os.environ.items() if name not in inherited} | variables
+    done = subprocess.run(
+        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
+    if (done.returncode != 0) != fails:
+        sys.exit(f"{done.stdout}\nFAILED with status {done.returncode}: {command}")
+    return done.stdout
+
+
+def new_venv() -> Path:
+    run(sys.executable, "-m", "venv", "--clear", "venv")
+    return Path("venv/bin").absolute()
+
+
+def check_use(venv: Path, label: str) -> None:
+    run(venv / "python", "-c", USE)
+    check(
+        "Best move" in run(venv / "stonezero", "analyze", "stones"), f"{label}: envs and bots work"
+    )
+
+
+def check_training(venv: Path, label: str) -> None:
+    text = run(venv / "stonezero", "train", "stones", "--iterations=2", "--set=baseline.games=2")
+    played = run("sh", "-c", f"{text.splitlines()[-1]} </dev/null")
+    check("Legal moves" in played, f"{label}: it trains, and the printed command plays the bot")
+    for order in ("stonezero, torch", "torch, stonezero"):
+        use = "torch.ones(1), stonezero.Bot.shipped('stones')"
+        run(venv / "python", "-c", f"import {order}; {use}")
+    check(True, f"{label}: it imports before and after torch")
+
+
+def check_contents(wheel: Path, source: Path) -> None:
+    with zipfile.ZipFile(wheel) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+        binaries = [
+            archive.extract(name, "wheel") for name in files if files[name][:4] == b"\x7fELF"
+        ]
+    check(len(binaries) == 3, "the wheel holds the module and two executables")
+    check({"stonezero/py.typed", "stonezero/_core.pyi"} <= files.keys(), "it holds its types")
+    check(not any(bytes(source) in data for data in files.values()), "it names no source folder")
+    for binary in binaries:
+        dynamic = run("readelf", "--dynamic", binary, LC_ALL="C")
+        needed = re.findall(r"NEEDED.*\[(.*)\]", dynamic)
+        extra = [name for name in needed if not SYSTEM_LIBRARIES.match(name)]
+        if binary.endswith("-train"):
+            extra = [name for name in extra if not TORCH_LIBRARIES.match(name)]
+        name = Path(binary).name
+        check(not extra and "PATH)" not in dynamic, f"{name} has no run path, and needs {needed}")
+
+
+def check_old_processor(venv: Path) -> None:
+    if platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"):
+        print("SKIPPED: running without AVX needs qemu-x86_64, from the package qemu-user")
+        return
+    run("qemu-x86_64", "-cpu", "Nehalem", venv / "python", "-c", USE)
+    check(True, "it runs on a processor without AVX")
+
+
+def check_wheel() -> None:
+    source = Path("source").absolute()
+    run("git", "clone", ROOT, source)
+    venv = new_venv()
+    run(venv / "pip", "wheel", "--no-deps", "--wheel-dir=dist", source)
+    shutil.rmtree(source)
+    (wheel,) = Path("dist").glob("*.whl")
+    check_contents(wheel, source)
+
+    run(venv / "pip", "install", wheel)
+    check_use(venv, "wheel")
+    check_old_processor(venv)
+    advice = run(venv / "stonezero", "train", "stones", fails=True)
+    check("stonezero[train]" in advice, "wheel: train says what to install")
+    run(venv / "pip", "install", f"{wheel}[train]")
+    check_training(venv, "wheel[train]")
+
+
+def check_git() -> None:
+    venv = new_venv()
+    run(venv / "pip", "install", f"stonezero[train] @ git+{ROOT.as_uri()}")
+    check_use(venv, "git[train]")
+    check_training(venv, "git[train]")
+
+
+def check_no_torch() -> None:
+    venv = new_venv()
+    install = (venv / "pip", "install", "--verbose", f"git+{ROOT.as_uri()}")
+    failure = run(*install, fails=True, STONEZERO_TORCH="OFF", CXX="/absent/c++")
+    (line,) = re.findall(r"sudo apt-get .*", (ROOT / "README.md").read_text())
+    check(line in failure, "a failed build prints the README's line")
+
+    log = run(*install, fails=False, STONEZERO_TORCH="OFF")
+    check("Collecting torch" not in log, "STONEZERO_TORCH=OFF fetches no torch")
+    check_use(venv, "no torch")
+    advice = run(venv / "stonezero", "train", "stones", fails=True)
+    check("stonezero[train]" in advice, "no torch: train says what to install")
+
+
+def main() -> None:
+    routes = {"wheel": check_wheel, "git": check_git, "no-torch": check_no_torch}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=routes)
+    only = parser.parse_args().only
+    with tempfile.TemporaryDirectory(prefix="stonezero-install-") as folder:
+        os.chdir(folder)
+        for name, route in routes.items():
+            if only in (None, name):
+                route()
+
+
+if __name__ == "__main__":
+    main()

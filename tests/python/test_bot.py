@@ -1,0 +1,160 @@
+import copy
+import dataclasses
+import json
+import pickle
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import stonezero
+from stonezero import Bot, Game, match
+
+
+def first_legal(observation, action_mask):
+    return action_mask.argmax(axis=1)
+
+
+@pytest.mark.parametrize("name", ["shipped", "alphabeta"])
+def test_a_bot_finds_a_win(name):
+    bot = Bot.shipped("connect-four") if name == "shipped" else Bot.load(name)
+    state = Game("connect-four").state("7/7/7/7/2OO3/2XX3 x")
+    assert bot.choose(state, nodes=5000) in ("2", "5")
+    assert bot.analyze(state, movetime=2000).proof == stonezero.Proof("p1win", 3)
+
+
+def test_analyze_agrees_with_the_command(cli, game, random_states):
+    (state,) = random_states(game, 1)
+    expected = cli.json("analyze", game, "--position", state, "--nodes", 200)
+    analysis = dataclasses.asdict(Bot.shipped(game).analyze(state, nodes=200))
+    assert json.loads(json.dumps(analysis)).items() <= expected.items()
+
+
+def test_batch_evaluation_is_the_net_that_searches(game, random_states):
+    bot, states = Bot.shipped(game), random_states(game, 300)
+    answers = bot.evaluate(states)
+    masks = np.array([state.action_mask() for state in states])
+    assert (np.isfinite(answers.logits) == masks).all()
+    assert not answers.policy[~masks].any()
+    assert np.allclose([answers.policy.sum(axis=1), answers.chances.sum(axis=1)], 1, atol=1e-5)
+    assert (bot.evaluate(states[-1:]).logits == answers.logits[-1]).all()
+    for state, policy in zip(states[:20], answers.policy, strict=False):
+        analysis = bot.analyze(state, nodes=1)
+        assert state.action(analysis.moves[0].move) == policy.argmax()
+
+
+def test_values_are_the_movers():
+    four = Game("connect-four")
+    winning, losing = four.state("7/7/7/7/2OO3/2XXX1O x"), four.state("7/7/7/7/2OO3/2XXX2 o")
+    assert np.sign(Bot.shipped(four).evaluate([winning, losing]).value).tolist() == [1, -1]
+
+
+def test_a_run_folder_loads_and_a_pickle_needs_no_file(root, tmp_path):
+    bot = Bot.load(shutil.copytree(root / "tests/data/formats/v1/run", tmp_path / "a run é"))
+    saved = pickle.dumps(bot)
+    shutil.rmtree(tmp_path / "a run é")
+    states = [bot.game.initial_state()]
+    assert (pickle.loads(saved).evaluate(states).logits == bot.evaluate(states).logits).all()
+    assert copy.deepcopy(bot) is bot
+    assert pickle.loads(pickle.dumps(Bot.load("Random"))).game is None
+
+
+def test_seeds_decide_random_moves():
+    bot, state = Bot.load("random"), Game("stones").initial_state()
+    assert len({bot.choose(state, seed=1) for _ in range(20)}) == 1
+    assert len({bot.choose(state) for _ in range(20)}) > 1
+
+
+def test_threads_share_a_bot(random_states):
+    bot, states = Bot.shipped("stones"), random_states("stones", 40)
+    with ThreadPoolExecutor(4) as pool:
+        moves = list(pool.map(lambda state: bot.choose(state, nodes=2500), states))
+    assert moves == [bot.choose(state, nodes=2500) for state in states]
+
+
+def test_other_rules_warn():
+    state = Game("stones", {"end": "at-once"}).initial_state()
+    with pytest.warns(UserWarning, match="trained with the rules end=on-turn"):
+        Bot.shipped("stones").choose(state, nodes=1)
+
+
+def test_bad_input(tmp_path):
+    bot, four = Bot.shipped("connect-four"), Game("connect-four")
+    start, over = four.initial_state(), four.state("7/7/X6/XO5/XO5/XO5 o")
+    (tmp_path / "notes.txt").write_text("hello")
+    for call, message in [
+        (lambda: Bot.load("alphabta"), "source: no such bot or file: 'alphabta'"),
+        (lambda: Bot.load(tmp_path / "notes.txt"), "notes.txt: not a safetensors file"),
+        (lambda: Bot.load(3), "source must be a path"),
+        (lambda: Bot("random"), "Bot.load"),
+        (lambda: bot.choose(Game("stones").initial_state()), "plays connect-four, not stones"),
+        (lambda: bot.choose(over), "state: the game is over"),
+        (lambda: bot.choose(str(start)), "state must be a State"),
+        (lambda: bot.choose(start, nodes=0), "nodes must be from 1"),
+        (lambda: bot.choose(start, movetime=0.5), "movetime must be an integer"),
+        (lambda: bot.choose(start, nodes=1, movetime=1), "nodes and movetime"),
+        (lambda: bot.evaluate([start, over]), "states: the game is over"),
+        (lambda: bot.evaluate(start), "states must be a list"),
+        (lambda: Bot.load("random").evaluate([start]), "random has no net"),
+        (lambda: match(four, 3), "player must be a bot's name"),
+        (lambda: match(four, "random", games=0), "games must be from 1"),
+        (lambda: match(four, lambda planes, mask: [0]), "the player's actions must have shape"),
+        (lambda: match(four, "random", lambda state: "9"), "the opponent's move: illegal move '9'"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=message):
+            call()
+
+
+def test_ctrl_c_stops_a_search_and_the_bot_plays_on(interrupted):
+    bot, state = Bot.load("alphabeta"), Game("fal-dachai").initial_state()
+    with interrupted():
+        bot.choose(state, movetime=10**7)
+    assert bot.choose(state, nodes=100) in state.legal_moves()
+
+
+@pytest.mark.parametrize("budget", [{"movetime": 10**7}, {"nodes": 1, "games": 10**6}])
+def test_ctrl_c_stops_a_match(interrupted, budget):
+    with interrupted():
+        match("fal-dachai", "alphabeta", "alphabeta", threads=2, opening_moves=0, **budget)
+
+
+def test_a_match_is_from_the_players_side(game):
+    result = match(game, first_legal, Bot.shipped(game), games=41, nodes=64, seed=1)
+    assert result.wins + result.draws + result.losses == 41
+    assert result.score_interval[0] <= result.score < 0.2 < 1 - result.score_interval[1]
+    assert (result.distinct_games, result.forfeits) == (41, ())
+    assert str(result).startswith(f"+{result.wins} ={result.draws} -{result.losses}: ")
+
+
+def test_both_kinds_of_function_play_the_same_match(game):
+    def by_state(state, unused=None):
+        return state.move(state.action_mask().argmax())
+
+    results = [
+        match(game, player, "alphabeta", games=20, nodes=50, seed=3, threads=threads)
+        for player, threads in ((first_legal, 1), (by_state, 2))
+    ]
+    assert results[0] == results[1]
+
+
+def test_a_policy_is_asked_about_many_games_at_once_and_plays_both_colours():
+    sizes = []
+
+    def player(observation, action_mask):
+        sizes.append(len(observation))
+        return first_legal(observation, action_mask)
+
+    result = match("connect-four", player, first_legal, games=200, seed=0)
+    assert max(sizes) == 200
+    assert (result.score, result.elo) == (0.5, 0)
+
+
+def test_an_illegal_action_forfeits():
+    result = match("stones", lambda planes, mask: mask.argmin(axis=1), "random", games=6)
+    assert (result.losses, len(result.forfeits)) == (6, 6)
+    assert "the player chose the illegal action" in result.forfeits[0]
+
+
+def test_an_outside_engine_plays(cli):
+    engine = f"ugi:'{cli.path}' ugi connect-four"
+    assert match("connect-four", engine, "random", games=4, nodes=200, seed=0).wins == 4

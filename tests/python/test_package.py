@@ -1,0 +1,102 @@
+import inspect
+import re
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+import stonezero
+
+ROOT = Path(__file__).resolve().parents[2]
+needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="torch is not installed")
+needs_trainer = pytest.mark.skipif(not shutil.which("stonezero-train"), reason="no trainer")
+
+
+def python(*arguments, cwd=None, status=0):
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=240)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+PLAY = "print(stonezero.match('stones', stonezero.Bot.shipped('stones'), 'random', nodes=8).wins)"
+
+
+def test_importing_loads_no_torch():
+    code = f"import sys, stonezero; stonezero.pettingzoo.env('stones'); {PLAY}; print(*sys.modules)"
+    assert not {"torch", "PIL"} & set(python("-c", code).split())
+
+
+@needs_torch
+@pytest.mark.parametrize("order", ["stonezero, torch", "torch, stonezero"])
+def test_it_works_before_and_after_torch(order):
+    assert int(python("-c", f"import {order}; assert torch.ones(2).sum() == 2; {PLAY}")) > 90
+
+
+def test_everything_public_is_documented():
+    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("python*.md"))
+    for name in set(stonezero.__all__) - {"__version__"}:
+        item = getattr(stonezero, name)
+        assert item.__doc__
+        assert re.search(rf"[`.]{name}\b", manual), name
+        for member_name, member in vars(item).items():
+            if not member_name.startswith("_") and not inspect.isdatadescriptor(member):
+                assert getattr(item, member_name).__doc__, member_name
+
+
+def test_the_stub_lists_what_the_native_module_has():
+    stub = (ROOT / "python/stonezero/_core.pyi").read_text()
+    for owner in (stonezero._core, *filter(inspect.isclass, vars(stonezero._core).values())):
+        for name in (name for name in vars(owner) if not name.startswith("_")):
+            assert re.search(rf"^ *(def |class )?{name}[(:]", stub, re.MULTILINE), name
+
+
+@pytest.mark.parametrize(
+    "page", ["README.md", *(ROOT / "docs").glob("python*.md")], ids=lambda p: Path(p).name
+)
+def test_the_snippets_of_a_page_run(page, tmp_path):
+    blocks = re.findall(
+        r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL
+    )
+    code = "\n".join(block for block in blocks if find_spec("torch") or "sb3" not in block)
+    assert "stonezero" in code
+    shutil.copytree(ROOT / "tests/data/formats/v1/run", tmp_path / "runs/stones-1")
+    python("-W", "error::UserWarning", "-c", code, cwd=tmp_path)
+
+
+@needs_torch
+@pytest.mark.parametrize(
+    "example", ["maskable_ppo.py --steps 30000", "own_net.py --iterations 3 --games 128"]
+)
+def test_an_example_learns_in_a_short_run(example):
+    name, *arguments = example.split()
+    score = re.search(r"random: .*: ([\d.]+)% \(", python(ROOT / "examples" / name, *arguments))
+    assert float(score[1]) > 65
+
+
+def test_the_module_runs_the_command():
+    assert python("-m", "stonezero", "--version") == f"stonezero {stonezero.__version__}\n"
+    assert "unknown game" in python("-m", "stonezero", "perft", "chess", 1, status=2)
+
+
+@needs_trainer
+def test_train_says_what_to_install():
+    def train_after(patch, *arguments, status=1):
+        code = f"import sys, importlib.metadata as m, _stonezero_command as c; {patch}; c.main()"
+        return python("-c", code, "train", *arguments, status=status)
+
+    absent = "sys.modules['torch'] = None"
+    assert re.search(
+        r"stonezero\[train\].*pip install 'torch==2\.\d+\.\*'", train_after(absent, "x")
+    )
+    assert "--minutes" in train_after(absent, "--help", status=0)
+    assert "and 2.1.0 is installed" in train_after("m.version = lambda _: '2.1.0'", "x")
+    assert "STONEZERO_TORCH=OFF" in train_after("c.BIN = 'absent'", "x")
+    assert "no such config" in train_after("pass", "x", status=2)
+
+
+def test_a_failed_build_prints_the_readmes_line():
+    (line,) = re.findall(r"sudo apt-get install .*", (ROOT / "pyproject.toml").read_text())
+    assert f"\n{line}\n" in (ROOT / "README.md").read_text()

@@ -1,0 +1,60 @@
+import pickle
+
+import numpy as np
+import pytest
+import stonezero
+from pettingzoo.test import api_test, render_test, seed_test
+
+
+@pytest.mark.filterwarnings("error", "ignore:Observation numpy array is all zeros")
+def test_the_real_checks_pass(game):
+    api_test(stonezero.pettingzoo.env(game), num_cycles=500)
+    seed_test(lambda: stonezero.pettingzoo.env(game), num_cycles=200)
+    render_test(lambda render_mode: stonezero.pettingzoo.env(game, render_mode=render_mode))
+
+
+def finish(env):
+    rewards = {}
+    for agent in env.agent_iter():
+        observation, rewards[agent], terminated, truncated, _ = env.last()
+        assert (terminated, truncated) == (True, False)
+        assert not observation["action_mask"].any()
+        env.step(None)
+    return rewards
+
+
+def test_an_agent_acts_again_in_a_chain_and_wins():
+    env = stonezero.pettingzoo.env("fal-dachai")
+    env.reset(options={"position": "7/7/7/3R3/7/1R5/W6 w 0,6,0 0,7,0 - 0"})
+    for move in ("a1xb2", "c3xd4"):
+        state = env.unwrapped.game_state
+        assert env.agent_selection == "player_1"
+        assert (env.observe("player_1")["action_mask"] == state.action_mask()).all()
+        assert not env.observe("player_0")["action_mask"].any()
+        assert (env.observe("player_0")["observation"] == state.observation(0)).all()
+        env.step(np.int32(state.action(move)))
+        env = pickle.loads(pickle.dumps(env))
+    assert finish(env) == {"player_0": -1, "player_1": 1}
+
+
+def test_the_turn_limit_terminates_with_no_reward():
+    env = stonezero.pettingzoo.env("fal-dachai", rules={"turn_limit": 1})
+    env.reset()
+    env.step(0)
+    assert finish(env) == {"player_0": 0, "player_1": 0}
+
+
+def test_an_illegal_action_loses_or_raises():
+    options = {"position": "O6/X6/O6/X6/O6/X6 x"}
+    env = stonezero.pettingzoo.env("connect-four")
+    env.reset(options=options)
+    env.step(0)
+    assert [info["illegal_action"] for info in env.infos.values()] == [True, False]
+    assert finish(env) == {"player_0": -1, "player_1": 0}
+
+    env = stonezero.pettingzoo.env("connect-four", illegal_action="raise")
+    env.reset(options=options)
+    for action in (0, 7, None):
+        with pytest.raises((TypeError, ValueError), match=r"^action"):
+            env.step(action)
+    assert str(env.unwrapped.game_state) == options["position"]
