@@ -4,6 +4,7 @@ project(stonezero VERSION 0.1.0 LANGUAGES CXX)
 option(STONEZERO_TORCH "Build the trainer, which needs LibTorch" ON)
 option(STONEZERO_TESTS "Build the C++ tests" ${PROJECT_IS_TOP_LEVEL})
 option(STONEZERO_PYTHON "Build the Python package" OFF)
+option(STONEZERO_FUZZ "Build the fuzzer, as scripts/fuzz does" OFF)
 option(STONEZERO_DOWNLOAD "Download pinned copies of missing libraries" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

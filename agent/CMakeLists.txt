@@ -1,4 +1,5 @@
 add_library(stonezero_agent STATIC
-  analysis_json.cpp arena.cpp batch_policy.cpp bot.cpp engine.cpp net_agent.cpp rating.cpp
-  subprocess.cpp ugi.cpp ugi_agent.cpp versus.cpp)
-target_link_libraries(stonezero_agent PUBLIC stonezero_search nlohmann_json::nlohmann_json)
+  analysis_json.cpp arena.cpp batch_policy.cpp bot.cpp elo_fit.cpp engine.cpp game_record.cpp
+  net_agent.cpp rating.cpp subprocess.cpp ugi.cpp ugi_agent.cpp versus.cpp)
+target_link_libraries(stonezero_agent
+  PUBLIC stonezero_search nlohmann_json::nlohmann_json PRIVATE Eigen3::Eigen)

@@ -32,6 +32,8 @@ struct Analysis {
   std::optional<Proof> proof;
   std::vector<MoveAnalysis> moves;  // those that were searched, the best first
   int64_t nodes = 0;
+  int64_t reused = 0;              // further nodes, kept from earlier searches
+  std::optional<double> fullness;  // of its memory, from 0 to 1
   int depth = 0;
 
   Action best() const { return line.front(); }
@@ -48,7 +50,15 @@ class Agent {
  public:
   virtual ~Agent() = default;
 
+  static constexpr int64_t kDefaultMegabytes = 512;
+  static constexpr int64_t kLeastMegabytes = 8;
+  static constexpr int64_t kMostMegabytes = 32'768;
+
+  // Forgets earlier searches.
   virtual void new_game(uint64_t seed) = 0;
+
+  // Bounds what its searches hold. An agent that needs under kLeastMegabytes ignores it.
+  virtual void limit_memory(int64_t /*megabytes*/) {}
 
   // The game must be unfinished. Gives a legal action however small the budget is.
   virtual Analysis think(const State& state, const Budget& budget) = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -13,86 +15,206 @@ namespace {
 constexpr uint64_t kEnoughOpenings = 2000;
 constexpr int kLongestDefaultOpening = 8;
 constexpr int kTriesForANewOpening = 20;
-constexpr int kGamesInStep = 4096;
+constexpr int kGamesInStep = 4096;  // even, so that no pair is split
 
 // A game of a match, in play or finished. The first bot moves first in the even-numbered ones.
-class GameRecord {
+class MatchGame {
  public:
-  GameRecord(const Game& game, const State& opening, int number)
+  MatchGame(const Game& game, const State& opening, int number)
       : game_(&game),
         state_(opening),
-        status_(game.status(opening)),
+        mover_(game.status(opening).player),
         first_bot_seat_(static_cast<Player>(number % 2)) {
-    for (const uint64_t word : opening.words) hash_ = mix64(hash_ + word);
+    record_.start = opening;
   }
 
   const State& state() const { return state_; }
-  bool over() const { return status_.over(); }
-  int bot_to_move() const { return status_.player == first_bot_seat_ ? 0 : 1; }
-  int reward() const { return stonezero::reward(status_.result, first_bot_seat_); }
-  uint64_t hash() const { return hash_; }
-  const std::string& forfeit() const { return forfeit_; }
+  const GameRecord& record() const { return record_; }
+  bool over() const { return record_.result != Result::kNone; }
+  int bot_to_move() const { return mover_ == first_bot_seat_ ? 0 : 1; }
+  Player first_bot_seat() const { return first_bot_seat_; }
+
+  void name_bots(const std::string& first, const std::string& second) {
+    record_.players[index(first_bot_seat_)] = first;
+    record_.players[index(other(first_bot_seat_))] = second;
+  }
 
   void play(Action legal_action) {
-    hash_ = mix64(hash_ + legal_action + 1);
+    record_.actions.push_back(legal_action);
     state_ = game_->after(state_, legal_action);
-    status_ = game_->status(state_);
+    const Status status = game_->status(state_);
+    mover_ = status.player;
+    record_.result = status.result;
   }
 
   void forfeit(std::string cause) {
-    forfeit_ = std::move(cause);
-    status_.result = win_for(other(status_.player));
+    record_.forfeit = std::move(cause);
+    record_.result = win_for(other(mover_));
   }
 
  private:
   const Game* game_;
   State state_;
-  Status status_;
+  Player mover_;
   Player first_bot_seat_;
-  uint64_t hash_ = 0;
-  std::string forfeit_;
+  GameRecord record_;
 };
 
-std::vector<State> pick_openings(const Game& game, int count, int length, Random random) {
+class Tally {
+ public:
+  explicit Tally(const MatchConfig& config) : config_(&config) {}
+
+  void add(std::span<const MatchGame> pair) {
+    PairScore bot;
+    PairScore first_player;
+    for (const MatchGame& each : pair) {
+      const GameRecord& record = each.record();
+      const int points = reward(record.result, each.first_bot_seat());
+      result_.wins += points > 0 ? 1 : 0;
+      result_.draws += points == 0 ? 1 : 0;
+      result_.losses += points < 0 ? 1 : 0;
+      result_.actions += std::ssize(record.actions);
+      bot.points += (points + 1) / 2.0;
+      first_player.points += (reward(record.result, Player::kFirst) + 1) / 2.0;
+      first_player.games = ++bot.games;
+      hashes_.insert(hash_of(record));
+      if (!record.forfeit.empty()) result_.forfeits.push_back(record.forfeit);
+      if (config_->on_game) config_->on_game(record);
+    }
+    bot_scores_.add(bot);
+    first_player_scores_.add(first_player);
+    if (config_->sprt)
+      result_.log_likelihood_ratio = bot_scores_.log_likelihood_ratio(*config_->sprt);
+  }
+
+  bool decided() const {
+    return std::abs(result_.log_likelihood_ratio.value_or(0)) >= Sprt::kBound;
+  }
+
+  MatchResult finish() {
+    result_.distinct_games = static_cast<int>(hashes_.size());
+    result_.rating = bot_scores_.rating();
+    result_.first_player = first_player_scores_.rating();
+    return std::move(result_);
+  }
+
+ private:
+  static uint64_t hash_of(const GameRecord& record) {
+    uint64_t hash = 0;
+    for (const uint64_t word : record.start.words) hash = mix64(hash + word);
+    for (const Action action : record.actions) hash = mix64(hash + action + 1);
+    return hash;
+  }
+
+  const MatchConfig* config_;
+  MatchResult result_;
+  PairScores bot_scores_;
+  PairScores first_player_scores_;
+  std::set<uint64_t> hashes_;
+};
+
+std::vector<State> pick_openings(const Game& game, const MatchConfig& config) {
   const State start = game.initial_state();
+  int length = config.opening_moves;
   if (length < 0) {
     length = 1;
     while (length < kLongestDefaultOpening && game.perft(start, length) < kEnoughOpenings) ++length;
   }
-  std::vector<State> openings(count);
+  Random random(config.seed);
+  std::vector<State> openings((config.games + 1) / 2);
   std::set<decltype(State::words)> seen;
   for (State& opening : openings) {
-    for (int tries = 0; tries < kTriesForANewOpening; ++tries) {
+    bool fresh = false;
+    for (int tries = 0; tries < kTriesForANewOpening && !fresh; ++tries) {
       opening = game.random_opening(start, length, random);
-      if (seen.insert(opening.words).second) break;
+      fresh = seen.insert(opening.words).second;
     }
+    // The openings of this length are used up, and a repeat would count the same games again.
+    if (!fresh && config.opening_moves < 0 && length < kLongestDefaultOpening) ++length;
   }
   return openings;
 }
 
-// False if the match was stopped.
-bool play_game(GameRecord& record, std::array<Agent*, 2> agents, const Budget& budget) {
-  while (!record.over()) {
+// Threads take pairs of games from it.
+class Match {
+ public:
+  Match(const Game& game, const Bot& first, const Bot& second, const MatchConfig& config)
+      : game_(&game),
+        bots_{&first, &second},
+        config_(&config),
+        openings_(pick_openings(game, config)),
+        tally_(config) {}
+
+  int pairs() const { return static_cast<int>(openings_.size()); }
+
+  void work() {
     try {
-      record.play(agents[record.bot_to_move()]->think(record.state(), budget).best());
-    } catch (const AgentFault& fault) {
-      record.forfeit(fault.what());
+      const std::array agents = {bots_[0]->make_agent(), bots_[1]->make_agent()};
+      for (int pair = next_pair_++; pair < pairs(); pair = next_pair_++) {
+        std::vector<MatchGame> games;
+        for (int number = 2 * pair; number < std::min((2 * pair) + 2, config_->games); ++number) {
+          if (!play(games.emplace_back(*game_, openings_[pair], number), number, agents)) return;
+        }
+        hand_in(pair, std::move(games));
+      }
+    } catch (...) {
+      ended_ = true;
+      throw;
     }
-    if (budget.stopped()) return false;
   }
-  return true;
-}
+
+  MatchResult finish() { return tally_.finish(); }
+
+ private:
+  // False if the match ended first.
+  bool play(MatchGame& current, int number, const std::array<std::unique_ptr<Agent>, 2>& agents) {
+    current.name_bots(bots_[0]->name, bots_[1]->name);
+    for (const int bot : {0, 1})
+      agents[bot]->new_game(substream(config_->seed, (2 * number) + bot));
+    while (!current.over()) {
+      try {
+        current.play(agents[current.bot_to_move()]->think(current.state(), config_->budget).best());
+      } catch (const AgentFault& fault) {
+        current.forfeit(fault.what());
+      }
+      if (ended_ || config_->budget.stopped()) return false;
+    }
+    return true;
+  }
+
+  // Quick games finish first, so counting pairs as they came would bias a match that ends early.
+  void hand_in(int pair, std::vector<MatchGame> games) {
+    const std::scoped_lock lock(mutex_);
+    waiting_[pair] = std::move(games);
+    while (!ended_ && waiting_.contains(counted_)) {
+      tally_.add(waiting_.extract(counted_++).mapped());
+      if (tally_.decided()) ended_ = true;
+    }
+  }
+
+  const Game* game_;
+  std::array<const Bot*, 2> bots_;
+  const MatchConfig* config_;
+  std::vector<State> openings_;
+  std::atomic<int> next_pair_ = 0;
+  std::atomic<bool> ended_ = false;
+
+  std::mutex mutex_;  // guards the rest
+  std::map<int, std::vector<MatchGame>> waiting_;
+  int counted_ = 0;
+  Tally tally_;
+};
 
 // One action in each game where this bot is to move. False if there was none.
-bool play_round(const Game& game, std::span<GameRecord> records, int bot, const BatchPolicy& policy,
+bool play_round(const Game& game, std::span<MatchGame> games, int bot, const BatchPolicy& policy,
                 Random& random) {
-  std::vector<GameRecord*> due;
+  std::vector<MatchGame*> due;
   std::vector<State> states;
   std::vector<uint64_t> seeds;
-  for (GameRecord& record : records) {
-    if (record.over() || record.bot_to_move() != bot) continue;
-    due.push_back(&record);
-    states.push_back(record.state());
+  for (MatchGame& each : games) {
+    if (each.over() || each.bot_to_move() != bot) continue;
+    due.push_back(&each);
+    states.push_back(each.state());
     seeds.push_back(random.next());
   }
   if (due.empty()) return false;
@@ -108,78 +230,35 @@ bool play_round(const Game& game, std::span<GameRecord> records, int bot, const 
   return true;
 }
 
-MatchResult tally(const std::vector<std::vector<GameRecord>>& pairs) {
-  MatchResult result;
-  std::set<uint64_t> hashes;
-  std::vector<PairScore> scores;
-  for (const std::vector<GameRecord>& pair : pairs) {
-    if (pair.empty()) continue;
-    PairScore& score = scores.emplace_back();
-    for (const GameRecord& record : pair) {
-      result.wins += record.reward() > 0 ? 1 : 0;
-      result.draws += record.reward() == 0 ? 1 : 0;
-      result.losses += record.reward() < 0 ? 1 : 0;
-      score.points += (record.reward() + 1) / 2.0;
-      ++score.games;
-      hashes.insert(record.hash());
-      if (!record.forfeit().empty()) result.forfeits.push_back(record.forfeit());
-    }
-  }
-  result.distinct_games = static_cast<int>(hashes.size());
-  result.rating = rate(scores);
-  return result;
-}
-
 }  // namespace
 
 MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
                        const MatchConfig& config) {
-  const int pair_count = (config.games + 1) / 2;
-  const std::vector<State> openings =
-      pick_openings(game, pair_count, config.opening_moves, Random(config.seed));
-  std::vector<std::vector<GameRecord>> pairs(pair_count);
-  std::atomic<int> next_pair = 0;
-  std::mutex reporting;
-  int finished = 0;
-
-  ThreadPool pool(std::clamp(pair_count, 1, config.threads));
-  pool.run(pool.threads(), [&](int /*thread*/) {
-    const std::array agents = {first.make_agent(), second.make_agent()};
-    for (int pair = next_pair++; pair < pair_count; pair = next_pair++) {
-      std::vector<GameRecord> records;
-      for (int number = 2 * pair; number < std::min((2 * pair) + 2, config.games); ++number) {
-        for (const int bot : {0, 1})
-          agents[bot]->new_game(substream(config.seed, (2 * number) + bot));
-        GameRecord& record = records.emplace_back(game, openings[pair], number);
-        if (!play_game(record, {agents[0].get(), agents[1].get()}, config.budget)) return;
-      }
-      pairs[pair] = std::move(records);
-      const std::scoped_lock lock(reporting);
-      finished += static_cast<int>(pairs[pair].size());
-      if (config.on_progress) config.on_progress(finished);
-    }
-  });
-  return tally(pairs);
+  Match match(game, first, second, config);
+  ThreadPool pool(std::clamp(match.pairs(), 1, config.threads));
+  pool.run(pool.threads(), [&](int /*thread*/) { match.work(); });
+  return match.finish();
 }
 
 MatchResult play_batch_match(const Game& game, const std::array<BatchPolicy, 2>& policies,
                              const MatchConfig& config) {
-  const std::vector<State> openings =
-      pick_openings(game, (config.games + 1) / 2, config.opening_moves, Random(config.seed));
-  std::vector<std::vector<GameRecord>> pairs(openings.size());
+  const std::vector<State> openings = pick_openings(game, config);
+  Tally tally(config);
   Random random(substream(config.seed, 0));
   for (int first = 0; first < config.games; first += kGamesInStep) {
-    std::vector<GameRecord> records;
+    std::vector<MatchGame> games;
     for (int number = first; number < std::min(first + kGamesInStep, config.games); ++number) {
-      records.emplace_back(game, openings[number / 2], number);
+      games.emplace_back(game, openings[number / 2], number);
     }
     for (bool playing = true; playing;) {
-      playing = play_round(game, records, 0, policies[0], random);
-      playing = play_round(game, records, 1, policies[1], random) || playing;
+      playing = play_round(game, games, 0, policies[0], random);
+      playing = play_round(game, games, 1, policies[1], random) || playing;
     }
-    for (size_t i = 0; i < records.size(); ++i) pairs[(first + i) / 2].push_back(records[i]);
+    for (size_t i = 0; i < games.size(); i += 2) {
+      tally.add(std::span(games).subspan(i, std::min<size_t>(2, games.size() - i)));
+    }
   }
-  return tally(pairs);
+  return tally.finish();
 }
 
 }  // namespace stonezero

@@ -8,6 +8,7 @@
 
 #include "agent/batch_policy.h"
 #include "agent/bot.h"
+#include "agent/game_record.h"
 #include "agent/rating.h"
 
 namespace stonezero {
@@ -19,8 +20,10 @@ struct MatchConfig {
   Budget budget;  // for each action of either bot; raising its `stop` ends the match
   uint64_t seed = 1;
   int threads = 1;
-  int opening_moves = -1;  // random actions before each pair; -1 is enough for 2,000 openings
-  std::function<void(int games)> on_progress;  // called by one thread at a time
+  int opening_moves = -1;    // random actions before each pair; -1 is enough for 2,000 openings
+  std::optional<Sprt> sprt;  // ends the match once it is decided
+  // For each game that counts, in order, on one thread at a time.
+  std::function<void(const GameRecord&)> on_game;
 };
 
 // Counts are the first bot's.
@@ -31,11 +34,17 @@ struct MatchResult {
   int distinct_games = 0;
   std::vector<std::string> forfeits;  // the cause of each, by either bot
   Rating rating;
+  std::optional<double> log_likelihood_ratio;  // with an SPRT
+
+  // Of the games, whoever played them.
+  Rating first_player;
+  int64_t actions = 0;  // after the openings
 
   int games() const { return wins + draws + losses; }
 };
 
-// Plays each random opening twice, with the colours swapped. Pairs cut short are left out.
+// Plays each random opening twice, with the colours swapped. Pairs count in order, so under a
+// budget of nodes the threads change nothing; one that is cut short ends the match.
 MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
                        const MatchConfig& config);
 

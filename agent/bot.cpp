@@ -77,12 +77,8 @@ Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
 
 Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model,
               const std::string& name) {
-  check_plays(model, *game, name);
   Bot bot = net_bot(game, model.net, name);
-  if (model.game->rules() != game->rules()) {
-    bot.warning = concat(name, " was trained with the rules ", rules_text(model.game->rules()),
-                         ", and is playing with ", rules_text(game->rules()));
-  }
+  bot.warning = check_plays(model, *game, name);
   return bot;
 }
 

@@ -27,6 +27,11 @@ void Engine::new_game(uint64_t seed) {
   agent_->new_game(seed);
 }
 
+void Engine::limit_memory(int64_t megabytes) {
+  finish();
+  agent_->limit_memory(megabytes);
+}
+
 void Engine::stop() {
   stop_ = true;
   stop_.notify_all();

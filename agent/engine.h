@@ -27,6 +27,7 @@ class Engine {
   // Each lets an earlier search finish first. With `endless`, the result is held until stop().
   void go(const State& state, Budget budget, bool endless, Listener listener);
   void new_game(uint64_t seed);
+  void limit_memory(int64_t megabytes);
 
   // Both return once the listener has been called. finish() waits for a search that has a limit,
   // and stops an endless one.

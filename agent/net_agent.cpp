@@ -1,22 +1,34 @@
 #include "agent/net_agent.h"
 
-#include <array>
+#include <algorithm>
 
 #include "core/stopwatch.h"
 
 namespace stonezero {
 namespace {
 
-constexpr size_t kCacheMegabytes = 16;
-constexpr int64_t kClockPeriod = 32;   // simulations between looks at the clock
-constexpr int64_t kDepthPeriod = 256;  // and between looks at the line's length
+constexpr size_t kMaxCacheMegabytes = 16;
+constexpr int64_t kNodesKeptPerMillisecond = 4000;  // moving more would eat into a move's time
+constexpr int64_t kClockPeriod = 32;                // simulations between looks at the clock
+constexpr int64_t kDepthPeriod = 256;               // and between looks at the line's length
 
-Analysis read_tree(Tree& tree) {
+size_t cache_megabytes(size_t all) { return std::min(kMaxCacheMegabytes, all / 8); }
+
+SearchConfig tree_within(const GameInfo& info, size_t megabytes) {
+  const size_t edges =
+      std::max(std::min(info.max_legal, 8), info.max_legal / 4);  // of a usual node
+  const size_t nodes = (megabytes << 20) / (Tree::kNodeBytes + (edges * Tree::kEdgeBytes));
+  return {.simulations = static_cast<int64_t>(nodes) - 1, .max_edges = nodes * edges};
+}
+
+Analysis read_tree(Tree& tree, int64_t reused) {
   const Node& root = tree.node(kRoot);
   Analysis analysis;
   analysis.line = principal_line(tree);
   analysis.depth = static_cast<int>(analysis.line.size());
-  analysis.nodes = root.visits - 1;
+  analysis.nodes = root.visits - 1 - reused;
+  analysis.reused = reused;
+  analysis.fullness = tree.fullness();
   for (const int edge : ranked_edges(tree, kRoot)) {
     const Node& child = tree.child_node(root, edge);
     analysis.moves.push_back({tree.action(root, edge), child.visits, tree.priors(kRoot)[edge],
@@ -36,26 +48,44 @@ Analysis read_tree(Tree& tree) {
 
 }  // namespace
 
+NetAgent::Memory::Memory(const Game& game, Evaluator& evaluator, Selector* selector,
+                         size_t megabytes)
+    : cache(game.info(), cache_megabytes(megabytes)),
+      cached(evaluator, cache),
+      search(game, tree_within(game.info(), megabytes - cache_megabytes(megabytes)),
+             {&selector, 1}) {}
+
 NetAgent::NetAgent(std::shared_ptr<const Game> game, const Net& net)
     : game_(std::move(game)),
       evaluator_(net),
-      cache_(game_->info(), kCacheMegabytes),
-      cached_(evaluator_, cache_),
-      search_(*game_, {.simulations = kMaxSimulations, .max_edges = kMaxEdges},
-              std::array<Selector*, 1>{&selector_}) {}
+      memory_(std::make_unique<Memory>(*game_, evaluator_, &selector_, kDefaultMegabytes)) {}
+
+void NetAgent::new_game(uint64_t /*seed*/) { memory_->search.tree(0).clear(); }
+
+void NetAgent::limit_memory(int64_t megabytes) {
+  memory_ = std::make_unique<Memory>(*game_, evaluator_, &selector_, megabytes);
+}
 
 Analysis NetAgent::think(const State& state, const Budget& budget) {
   const Stopwatch clock;
-  Random unused;  // PUCT adds no noise
-  search_.start({&state, 1}, {&unused, 1});
-  for (int64_t done = 0; search_.step(cached_) && done < budget.nodes; ++done) {
+  Search& search = memory_->search;
+  Tree& tree = search.tree(0);
+  const auto needed = static_cast<int64_t>(tree.size()) / kNodesKeptPerMillisecond;
+  if (needed > budget.milliseconds || !search.resume(state)) {
+    Random unused;  // PUCT adds no noise
+    search.start({&state, 1}, {&unused, 1});
+    search.step(memory_->cached);
+  }
+  const int64_t reused = search.simulations(0);
+  for (int64_t done = 0; done < budget.nodes; ++done) {
     if (done % kClockPeriod == 0 && budget.expired(clock.seconds())) break;
     if (budget.depth != Budget::kUnlimited && (done + 1) % kDepthPeriod == 0 &&
-        std::ssize(principal_line(search_.tree(0))) >= budget.depth) {
+        std::ssize(principal_line(tree)) >= budget.depth) {
       break;
     }
+    if (!search.step(memory_->cached)) break;
   }
-  return read_tree(search_.tree(0));
+  return read_tree(tree, reused);
 }
 
 }  // namespace stonezero

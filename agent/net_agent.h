@@ -10,25 +10,29 @@
 
 namespace stonezero {
 
-// A trained net with a PUCT search, on one thread.
+// A trained net with a PUCT search, on one thread. A search builds on the last one's tree where
+// that holds its position, and ends early when its memory is full.
 class NetAgent final : public Agent {
  public:
-  // A search ends early at either limit. Together they hold it under 500 MB.
-  static constexpr int64_t kMaxSimulations = 2'000'000;
-  static constexpr size_t kMaxEdges = 32'000'000;
-
   NetAgent(std::shared_ptr<const Game> game, const Net& net);
 
-  void new_game(uint64_t /*seed*/) override {}
+  void new_game(uint64_t seed) override;
+  void limit_memory(int64_t megabytes) override;
   Analysis think(const State& state, const Budget& budget) override;
 
  private:
+  struct Memory {
+    Memory(const Game& game, Evaluator& evaluator, Selector* selector, size_t megabytes);
+
+    EvaluationCache cache;
+    CachedEvaluator cached;
+    Search search;
+  };
+
   std::shared_ptr<const Game> game_;
   CpuEvaluator evaluator_;
-  EvaluationCache cache_;
-  CachedEvaluator cached_;
   PuctSelector selector_;
-  Search search_;
+  std::unique_ptr<Memory> memory_;
 };
 
 }  // namespace stonezero

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 namespace stonezero {
 
@@ -16,9 +15,37 @@ struct Rating {
   double score = 0.5;
   double low = 0;
   double high = 1;
+  double sample_size = 0;  // so many tosses of a coin would tell as much
 };
 
-Rating rate(std::span<const PairScore> pairs);
+// A sequential test of "the first bot is elo1 stronger" against "only elo0".
+struct Sprt {
+  static constexpr double kBound = 2.9444;  // ln 19: either error has a chance of 5%
+
+  double elo0;
+  double elo1;
+};
+
+// The running sums of a match.
+class PairScores {
+ public:
+  void add(PairScore pair);
+
+  Rating rating() const;
+  double log_likelihood_ratio(Sprt test) const;
+
+ private:
+  double squares_about(double score) const;
+
+  double pairs_ = 0;
+  double points_ = 0;
+  double games_ = 0;
+  double points_squared_ = 0;
+  double points_by_games_ = 0;
+  double games_squared_ = 0;
+};
+
+double expected_score(double elo);
 
 // The Elo difference that gives this score. Empty at 0 and 1, where there is none.
 std::optional<double> elo(double score);

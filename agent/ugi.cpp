@@ -91,7 +91,9 @@ class Session {
  private:
   void obey(std::string_view command, Words rest) {
     if (command == "ugi") {
-      say("id name StoneZero " STONEZERO_VERSION "\nid author The StoneZero authors\nugiok");
+      say(concat("id name StoneZero " STONEZERO_VERSION "\nid author The StoneZero authors\n",
+                 "option name Hash type spin default ", Agent::kDefaultMegabytes, " min ",
+                 Agent::kLeastMegabytes, " max ", Agent::kMostMegabytes, "\nugiok"));
     } else if (command == "isready") {
       say("readyok");
     } else if (command == "uginewgame") {
@@ -106,9 +108,25 @@ class Session {
     } else if (command == "query") {
       say(trim("response " + answer(join(rest, " "))));
     } else if (command == "setoption") {
-      throw InputError("this engine has no options; give --bot and --rule on its command line");
+      set_option(rest);
     } else {
       throw InputError("unknown command ", quote(command));
+    }
+  }
+
+  void set_option(Words parts) {
+    if (parts.size() != 4 || lower(join(parts.first(3), " ")) != "name hash value") {
+      throw InputError("the one option is set by: setoption name Hash value MEGABYTES");
+    }
+    const int64_t megabytes = parse_integer(parts[3]).value_or(0);
+    if (megabytes < Agent::kLeastMegabytes || megabytes > Agent::kMostMegabytes) {
+      throw InputError("Hash must be from ", Agent::kLeastMegabytes, " to ", Agent::kMostMegabytes,
+                       ", not ", quote(parts[3]));
+    }
+    try {
+      engine_.limit_memory(megabytes);
+    } catch (const std::bad_alloc&) {
+      throw InputError("this machine cannot spare ", megabytes, " MB");
     }
   }
 
@@ -145,9 +163,13 @@ class Session {
     const auto report = [this, state = state_, status](const Analysis& analysis, double seconds) {
       const auto line = game_->line_text(state, analysis.line);
       const double rate = static_cast<double>(analysis.nodes) / std::max(seconds, 1e-6);
+      if (analysis.reused > 0) say(concat("info string reused ", analysis.reused, " nodes"));
+      const std::string fullness =
+          analysis.fullness ? concat(" hashfull ", std::lround(1000 * *analysis.fullness)) : "";
       say(concat("info depth ", analysis.depth, " time ", std::lround(seconds * 1000), " nodes ",
-                 analysis.nodes, " nps ", std::llround(rate), score_field(analysis, status.player),
-                 " pv ", join(line, " "), "\nbestmove ", line[0]));
+                 analysis.nodes, " nps ", std::llround(rate), fullness,
+                 score_field(analysis, status.player), " pv ", join(line, " "), "\nbestmove ",
+                 line[0]));
     };
     engine_.go(state_, plan_budget(limits, status.player), limits.contains("infinite"),
                {report, [this](const std::string& cause) { refuse(cause); }});

@@ -1,13 +1,21 @@
 #include "agent/ugi_agent.h"
 
+#include <algorithm>
+
 #include "core/stopwatch.h"
 
 namespace stonezero {
 namespace {
 
-constexpr double kSecondsToAnswer = 30;       // `ugi` and `isready`
-constexpr double kSecondsOverTime = 5;        // past `movetime`
-constexpr double kSecondsWithoutClock = 600;  // for a search bounded by nodes or depth
+constexpr double kSecondsToAnswer = 30;  // `ugi` and `isready`
+constexpr double kSecondsOverTime = 5;
+constexpr double kSlowestNodesPerSecond = 200;
+
+// How long an engine may be silent before it counts as hung.
+double patience(const Budget& budget) {
+  return kSecondsOverTime + std::min(static_cast<double>(budget.milliseconds) / 1000,
+                                     static_cast<double>(budget.nodes) / kSlowestNodesPerSecond);
+}
 
 std::string go_command(const Budget& budget) {
   std::string limits;
@@ -48,10 +56,7 @@ Analysis UgiAgent::think(const State& state, const Budget& budget) {
   engine_->write_line("position fen " + game_->text(state));
   engine_->write_line(go_command(budget));
   stop_ = budget.stop;
-  const std::string move =
-      await("bestmove", budget.milliseconds == Budget::kUnlimited
-                            ? kSecondsWithoutClock
-                            : (static_cast<double>(budget.milliseconds) / 1000) + kSecondsOverTime);
+  const std::string move = await("bestmove", patience(budget));
   try {
     Analysis analysis;
     analysis.line = {game_->parse_move(state, move)};

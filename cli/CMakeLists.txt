@@ -3,11 +3,12 @@ target_link_libraries(stonezero_cli PUBLIC stonezero_agent PRIVATE CLI11::CLI11)
 # Parsing arguments needs no speed, and CLI11 is slow to optimize.
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-add_executable(stonezero analyze.cpp arena.cpp bench.cpp main.cpp play.cpp)
+add_executable(stonezero
+  analyze.cpp arena.cpp arena_report.cpp bench.cpp main.cpp play.cpp review.cpp)
 target_link_libraries(stonezero PRIVATE stonezero_cli stonezero_selfplay nlohmann_json::nlohmann_json)
 
 if(STONEZERO_TORCH)
-  add_executable(stonezero-train progress.cpp train_main.cpp)
+  add_executable(stonezero-train progress.cpp train_main.cpp train_request.cpp)
   target_link_libraries(stonezero-train PRIVATE stonezero_cli stonezero_train)
 endif()
 

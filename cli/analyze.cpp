@@ -6,6 +6,7 @@
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "cli/json.h"
+#include "cli/review.h"
 #include "core/stopwatch.h"
 
 namespace stonezero {
@@ -46,8 +47,17 @@ void print_analysis(const Game& game, const State& state, const Analysis& analys
 }  // namespace
 
 void run_analyze(const Options& options) {
-  const auto game = chosen_game(options);
-  const State state = chosen_position(*game, options);
+  auto game = chosen_game(options);
+  State state = chosen_position(*game, options);
+  if (options.record) {
+    const StoredRecord stored = chosen_record(*game, options);
+    if (!options.ply) {
+      review(stored, options);
+      return;
+    }
+    game = stored.game;
+    state = state_after(stored, *options.ply);
+  }
   const auto agent = chosen_bot(game, options).make_agent();
   const Stopwatch clock;
   const Analysis analysis =

@@ -1,89 +1,104 @@
-#include "agent/arena.h"
-
-#include <algorithm>
-#include <iomanip>
+#include <fstream>
 #include <iostream>
 #include <set>
 
+#include "cli/arena_report.h"
 #include "cli/commands.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
-#include "cli/json.h"
 #include "core/machine.h"
+#include "env/registry.h"
 
 namespace stonezero {
 namespace {
 
 constexpr size_t kMaxBots = 256;
+constexpr int kSprtGames = 20'000;
+constexpr double kMaxSprtElo = 1000;
 
-// A bot's results over all its matches.
-struct Standing {
-  std::string name;
-  int wins = 0;
-  int draws = 0;
-  int losses = 0;
+// Adds each game to a file as it ends, so that an interrupted match keeps those played.
+class RecordFile {
+ public:
+  explicit RecordFile(const std::string& path) : path_(path) {
+    std::error_code not_regular;
+    const bool has_games = std::filesystem::file_size(path, not_regular) > 0 && !not_regular;
+    if (has_games) check_holds_records();
+    out_.open(path, std::ios::app | std::ios::binary);
+    if (!out_)
+      throw InputError(path, ": cannot be written: ", std::generic_category().message(errno));
+  }
 
-  void add(int more_wins, int more_draws, int more_losses) {
-    wins += more_wins;
-    draws += more_draws;
-    losses += more_losses;
+  void add(const Game& game, const GameRecord& record) {
+    if (out_ << record_line(game, record) << std::flush) return;
+    throw RunError(path_, ": cannot be written: ", std::generic_category().message(errno));
   }
-  double score() const { return (wins + (draws / 2.0)) / (wins + draws + losses); }
-  Json json() const {
-    return {
-        {"bot", name}, {"wins", wins}, {"draws", draws}, {"losses", losses}, {"score", score()}};
+
+ private:
+  void check_holds_records() const {
+    try {
+      load_record(path_, 1);
+    } catch (const InputError& error) {
+      throw InputError("--save adds only to a file of game records; ", error.what());
+    }
+    std::ifstream in(path_, std::ios::binary);
+    if (in.peek() >= 0xFE) throw InputError(path_, ": is in UTF-16; give --save a new file");
   }
+
+  std::string path_;
+  std::ofstream out_;
 };
 
-Json match_json(const Bot& first, const Bot& second, const MatchResult& match) {
-  const Rating& rating = match.rating;
-  return {{"bot", first.name},
-          {"opponent", second.name},
-          {"wins", match.wins},
-          {"draws", match.draws},
-          {"losses", match.losses},
-          {"score", rating.score},
-          {"score_interval", {rating.low, rating.high}},
-          {"elo", or_null(elo(rating.score))},
-          {"distinct_games", match.distinct_games},
-          {"forfeits", match.forfeits.size()}};
-}
-
-void print_standings(std::vector<Standing> standings) {
-  std::ranges::stable_sort(standings, std::greater(), &Standing::score);
-  std::cout << "\n  score   wins  draws losses  bot\n";
-  for (const Standing& each : standings) {
-    std::cout << std::setw(7) << percent(each.score(), 1) << std::setw(7) << each.wins
-              << std::setw(7) << each.draws << std::setw(7) << each.losses << "  " << each.name
-              << '\n';
+std::optional<Sprt> chosen_sprt(const Options& options) {
+  if (!options.sprt) return std::nullopt;
+  const auto parts = split(*options.sprt, ',');
+  const auto low = parse_real(trim(parts.front()));
+  const auto high = parse_real(trim(parts.back()));
+  if (parts.size() != 2 || !low || !high || *low >= *high || std::max(-*low, *high) > kMaxSprtElo) {
+    throw InputError("--sprt takes two rising Elo differences within ", kMaxSprtElo,
+                     ", such as 0,10, not ", quote(*options.sprt));
   }
+  if (options.bots.size() != 2) throw InputError("--sprt needs exactly two bots");
+  return Sprt{*low, *high};
 }
 
-MatchResult play_and_report(const Game& game, const Bot& first, const Bot& second,
-                            const Options& options) {
+MatchResult play(const Game& game, const Bot& first, const Bot& second, const Options& options,
+                 RecordFile* records) {
   MatchConfig config;
-  config.games = options.games.value_or(config.games);
+  config.sprt = chosen_sprt(options);
+  config.games = options.games.value_or(config.sprt ? kSprtGames : config.games);
   config.budget = chosen_budget(options, 10);
   config.seed = options.seed.value_or(config.seed);
   config.threads = options.threads.value_or(usable_cores());
   config.opening_moves = options.opening_moves;
-  if (on_terminal() && !options.json) {
-    config.on_progress = [&](int games) {
-      std::cout << "\r\033[K";
-      if (games < config.games) std::cout << games << " of " << config.games << " games";
-      std::cout.flush();
-    };
-  }
+  const bool counter = on_terminal() && !options.json;
+  int games = 0;
+  config.on_game = [&](const GameRecord& record) {
+    if (records != nullptr) records->add(game, record);
+    if (counter) std::cout << '\r' << ++games << " of " << config.games << " games" << std::flush;
+  };
   MatchResult match = play_match(game, first, second, config);
+  if (counter) std::cout << "\r\033[K" << std::flush;
   for (const std::string& cause : std::set(match.forfeits.begin(), match.forfeits.end())) {
     std::cerr << "stonezero: forfeit: " << cause << '\n';
   }
-  if (!options.json) {
-    std::cout << first.name << " against " << second.name << ", " << match.games() << " games, "
-              << match.distinct_games << " distinct\n  " << match_text(match) << '\n'
-              << std::flush;
+  if (3 * match.distinct_games < match.games()) {
+    warn(concat("only ", match.distinct_games, " of ", match.games(),
+                " games differ, so the intervals are too narrow; raise --opening-moves"));
   }
   return match;
+}
+
+// A bot against itself under a variant can only be asking what the variant changes. An outside
+// engine has its rules in its own command, so it cannot be asked.
+std::optional<MatchResult> play_default_rules(const Game& game, const Options& options) {
+  const auto usual = make_game(game.info().name);
+  const std::vector<std::string>& bots = options.bots;
+  if (usual->rules() == game.rules() || bots.size() > 2 || bots[0] != bots[1] ||
+      bots[0].starts_with("ugi:")) {
+    return std::nullopt;
+  }
+  const Bot bot = named_bot(usual, bots[0]);
+  return play(*usual, bot, bot, options, nullptr);
 }
 
 }  // namespace
@@ -93,30 +108,23 @@ void run_arena(const Options& options) {
   if (options.bots.size() < 2 || options.bots.size() > kMaxBots) {
     throw InputError("arena needs from 2 to ", kMaxBots, " bots, and got ", options.bots.size());
   }
+  ArenaReport report = {game, options.bots, chosen_sprt(options), {}, {}};
   std::vector<Bot> bots;
-  std::vector<Standing> standings;
-  for (const std::string& name : options.bots) {
-    bots.push_back(named_bot(game, name));
-    standings.push_back({name});
-  }
+  bots.reserve(options.bots.size());
+  for (const std::string& name : options.bots) bots.push_back(named_bot(game, name));
+  const auto records = options.save ? std::make_unique<RecordFile>(*options.save) : nullptr;
 
-  Json matches = Json::array();
-  for (size_t i = 0; i < bots.size(); ++i) {
-    for (size_t j = i + 1; j < bots.size(); ++j) {
-      const MatchResult match = play_and_report(*game, bots[i], bots[j], options);
-      matches.push_back(match_json(bots[i], bots[j], match));
-      standings[i].add(match.wins, match.draws, match.losses);
-      standings[j].add(match.losses, match.draws, match.wins);
+  for (int i = 0; i < std::ssize(bots); ++i) {
+    for (int j = i + 1; j < std::ssize(bots); ++j) {
+      report.matches.push_back({i, j, play(*game, bots[i], bots[j], options, records.get())});
+      if (!options.json) report.print_match(report.matches.back());
     }
   }
-
+  report.under_default_rules = play_default_rules(*game, options);
   if (options.json) {
-    Json report = standings[0].json();
-    report["matches"] = matches;
-    for (const Standing& each : standings) report["standings"].push_back(each.json());
-    print_json(report);
-  } else if (bots.size() > 2) {
-    print_standings(standings);
+    report.print_as_json();
+  } else {
+    report.print_summary();
   }
 }
 

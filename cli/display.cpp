@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdlib>
 
 #include "env/picture.h"
@@ -58,14 +59,22 @@ std::string verdict_text(const Game& game, const State& state, const Analysis& a
                 fixed(*analysis.heuristic / 100.0, 2));
 }
 
+std::string elo_text(double gap) { return concat(gap <= -0.5 ? "" : "+", std::lround(gap)); }
+
+std::string rating_text(const Rating& rating) {
+  return concat(percent(rating.score, 1), " (95% interval ", percent(rating.low, 1), " to ",
+                percent(rating.high, 1), ")");
+}
+
 std::string match_text(const MatchResult& match) {
   const Rating& rating = match.rating;
-  std::string text =
-      concat("+", match.wins, " =", match.draws, " -", match.losses, ": ", percent(rating.score, 1),
-             " (95% interval ", percent(rating.low, 1), " to ", percent(rating.high, 1), ")");
-  if (const auto gap = elo(rating.score))
-    text += concat(", Elo ", *gap < 0 ? "" : "+", fixed(*gap, 0));
-  return text;
+  const std::string text =
+      concat("+", match.wins, " =", match.draws, " -", match.losses, ": ", rating_text(rating));
+  const auto gap = elo(rating.score);
+  const auto low = elo(rating.low);
+  const auto high = elo(rating.high);
+  if (!gap || !low || !high) return text;
+  return concat(text, ", Elo ", elo_text(*gap), " (", elo_text(*low), " to ", elo_text(*high), ")");
 }
 
 std::string wrap(const std::string& lead, const std::vector<std::string>& items) {

@@ -22,7 +22,10 @@ std::string result_text(const Game& game, Result result);
 // What the analysis says of the mover's prospects; empty if nothing.
 std::string verdict_text(const Game& game, const State& state, const Analysis& analysis);
 
-// "+90 =6 -4: 93.0% (95% interval 86.9% to 96.4%), Elo +449"
+std::string elo_text(double gap);  // +449
+std::string rating_text(const Rating& rating);
+
+// "+90 =6 -4: 93.0% (95% interval 86.9% to 96.4%), Elo +449 (+329 to +571)"
 std::string match_text(const MatchResult& match);
 
 // The words after `lead`, in lines that fit the terminal.

@@ -38,9 +38,11 @@ Budget chosen_budget(const Options& options, int64_t default_milliseconds) {
   return {.milliseconds = options.movetime.value_or(default_milliseconds)};
 }
 
+void warn(const std::string& warning) { std::cerr << "stonezero: warning: " << warning << '\n'; }
+
 Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
   Bot bot = load_bot(game, name);
-  if (!bot.warning.empty()) std::cerr << "stonezero: warning: " << bot.warning << '\n';
+  if (!bot.warning.empty()) warn(bot.warning);
   return bot;
 }
 

@@ -20,6 +20,8 @@ std::shared_ptr<const Game> chosen_game(const Options& options);
 State chosen_position(const Game& game, const Options& options);
 Budget chosen_budget(const Options& options, int64_t default_milliseconds);
 
+void warn(const std::string& warning);  // on standard error
+
 // Both print the bot's warning, if it has one.
 Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name);
 Bot chosen_bot(const std::shared_ptr<const Game>& game, const Options& options);

@@ -6,9 +6,6 @@
 
 namespace stonezero {
 
-// File names need not be valid UTF-8, so bad bytes are replaced.
-inline void print_json(const Json& object) {
-  std::cout << object.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
-}
+inline void print_json(const Json& object) { std::cout << json_text(object) << '\n'; }
 
 }  // namespace stonezero

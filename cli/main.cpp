@@ -1,6 +1,8 @@
 // The `stonezero` executable. It links neither LibTorch nor Python.
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <iostream>
 #include <map>
 
@@ -21,6 +23,28 @@ namespace {
   }
   throw RunError("training needs LibTorch, and this build has no ", trainer.string(),
                  "; use scripts/stonezero, or build with -DSTONEZERO_TORCH=ON");
+}
+
+// The installed command and the scripts name the interpreter that has the package.
+[[noreturn]] void run_report(const Options& options) {
+  const char* named = std::getenv("STONEZERO_INTERPRETER");
+  const auto build = executable_path().parent_path().parent_path() / "python";
+  std::vector<std::string> words = {
+      named != nullptr ? named : "python3", "-c",
+      "import sys, importlib.util\n"
+      "sys.path = [sys.argv[1], *filter(None, sys.path)]\n"
+      "spec = importlib.util.find_spec('stonezero')\n"
+      "if not spec: sys.exit('stonezero: error: report needs the Python package; "
+      "use scripts/stonezero, or install it with pip')\n"
+      "from stonezero._report import main\n"
+      "main(sys.argv[2], sys.argv[3:])",
+      build.string(), options.out};
+  words.insert(words.end(), options.runs.begin(), options.runs.end());
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  execvp(arguments[0], arguments.data());
+  throw RunError("report needs Python, and cannot run ", words[0], ": ",
+                 std::generic_category().message(errno));
 }
 
 void run_export(const Options& options) {
@@ -53,7 +77,7 @@ int main(int argc, char** argv) {
     const std::map<std::string_view, void (*)(const Options&)> commands = {
         {"analyze", run_analyze}, {"arena", run_arena}, {"bench", run_bench},
         {"export", run_export},   {"perft", run_perft}, {"play", run_play},
-        {"ugi", run_ugi}};
+        {"report", run_report},   {"ugi", run_ugi}};
     commands.at(options.command)(options);
   });
 }

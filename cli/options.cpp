@@ -38,6 +38,7 @@ class Parser {
     app_.require_subcommand(0, 1);
     app_.footer(concat("GAME is one of ", join(game_names(), ", "), ".\nBOT is ", kBotKinds, "."));
     add_train();
+    add_report();
     add_export();
     add_play();
     add_analyze();
@@ -121,10 +122,14 @@ class Parser {
 
   void add_train() {
     command("train", "Train a bot by self-play");
-    text("CONFIG", o_->source, "", "A YAML file, or a game's name for its default run")->required();
-    text("--out", o_->out, "DIR", "The new run folder (default: runs/<game>-<n>)");
-    auto* minutes = text("--minutes", o_->minutes, "M", "Run for this long");
-    number("--iterations", o_->iterations, 1, 1'000'000'000, "Run this many iterations")
+    text("CONFIG", o_->source, "",
+         "A YAML file, a game's name for its default run, or with --resume a run folder")
+        ->required();
+    text("--out", o_->out, "DIR", "The run folder (default: runs/<game>-<n>)");
+    current_->add_flag("--resume", o_->resume, "Go on with that run (default: the game's latest)");
+    text("--from", o_->start_from, "MODEL", "Start a new run from this model or run folder");
+    auto* minutes = text("--minutes", o_->minutes, "M", "Run for this long in all");
+    number("--iterations", o_->iterations, 1, 1'000'000'000, "Run this many iterations in all")
         ->excludes(minutes);
     threads("all cores");
     seed();
@@ -132,6 +137,12 @@ class Parser {
         ->check(CLI::IsMember({"auto", "cpu", "cuda"}).description(""));
     pairs("--set", o_->settings, "A config key, such as selfplay.simulations=64");
     rules();
+  }
+
+  void add_report() {
+    command("report", "Plot one or more runs on an HTML page");
+    text("DIR", o_->runs, "", "Run folders")->required();
+    text("--out", o_->out, "FILE", "The page to write (default: report.html in the first folder)");
   }
 
   void add_export() {
@@ -157,11 +168,17 @@ class Parser {
   }
 
   void add_analyze() {
-    command("analyze", "Show what a bot thinks of a position");
+    command("analyze", "Show what a bot thinks of a position, or of a recorded game");
     game();
     bot();
     position();
-    budget("1000");
+    auto* record = text("--record", o_->record, "FILE", "Review a game that arena --save wrote")
+                       ->excludes("--position");
+    number("--number", o_->number, 1, 1'000'000'000, "Which of its games (default: 1)")
+        ->needs(record);
+    number("--ply", o_->ply, 0, 1'000'000, "Analyze only the position after this many of its moves")
+        ->needs(record);
+    budget("1000, or 100 in a review");
     json();
   }
 
@@ -169,7 +186,11 @@ class Parser {
     command("arena", "Play a match, or a round robin, between bots");
     game();
     text("BOT", o_->bots, "", concat("Two or more of: ", kBotKinds))->required();
-    number("--games", o_->games, 1, kMaxMatchGames, "Games for each pairing (default: 100)");
+    number("--games", o_->games, 1, kMaxMatchGames,
+           "Games for each pairing (default: 100, or up to 20000 with --sprt)");
+    text("--sprt", o_->sprt, "ELO0,ELO1",
+         "Play until the first bot's lead is known to be nearer one of these");
+    text("--save", o_->save, "FILE", "Add each game's record to this file");
     budget("10");
     number("--opening-moves", o_->opening_moves, 0, 1000,
            "Random moves that begin a game (default: enough for 2,000 openings)");

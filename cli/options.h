@@ -21,13 +21,23 @@ struct Options {
   std::optional<int> threads;
   bool json = false;
 
-  // train, export
+  // train, export, and for `out` report
   std::string source;
   std::string out;
   std::optional<std::string> minutes;
   std::optional<int> iterations;
   std::string device = "auto";
   std::vector<std::string> settings;  // KEY=VALUE
+  bool resume = false;
+  std::optional<std::string> start_from;
+
+  // report
+  std::vector<std::string> runs;
+
+  // analyze
+  std::optional<std::string> record;
+  int number = 1;
+  std::optional<int> ply;
 
   // play
   std::optional<int> level;
@@ -38,6 +48,8 @@ struct Options {
   std::vector<std::string> bots;
   std::optional<int> games;
   int opening_moves = -1;
+  std::optional<std::string> sprt;  // ELO0,ELO1
+  std::optional<std::string> save;
 
   // perft
   int depth = 0;

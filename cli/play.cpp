@@ -23,13 +23,14 @@ class Table {
       : game_(chosen_game(options)),
         history_{chosen_position(*game_, options)},
         hint_budget_(chosen_budget(options, kFullStrengthMilliseconds)),
-        budget_(hint_budget_) {
+        budget_(hint_budget_),
+        random_(options.seed ? *options.seed : std::random_device()()) {
     if (options.level && *options.level < kLevels)
       budget_ = {.nodes = kLevelNodes[*options.level - 1]};
     if (!options.two_players)
       bot_seat_ = options.seat == "first" ? Player::kSecond : Player::kFirst;
     agent_ = chosen_bot(game_, options).make_agent();
-    agent_->new_game(options.seed ? *options.seed : std::random_device()());
+    agent_->new_game(random_.next());
   }
 
   void run() {
@@ -105,6 +106,7 @@ class Table {
   void hint() {
     if (status().over()) throw InputError("no hint: the game is over");
     const Analysis analysis = agent_->think(state(), hint_budget_);
+    agent_->new_game(random_.next());  // or the bot would play on from this longer search
     const std::string verdict = verdict_text(*game_, state(), analysis);
     std::cout << "Hint: " << game_->move_text(state(), analysis.best())
               << (verdict.empty() ? "" : " (" + verdict + ")") << '\n';
@@ -125,6 +127,7 @@ class Table {
   std::vector<State> history_;
   Budget hint_budget_;
   Budget budget_;
+  Random random_;
   std::optional<Player> bot_seat_;
   std::unique_ptr<Agent> agent_;
 };

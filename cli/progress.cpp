@@ -16,10 +16,12 @@ std::string time_left(const RunProgress& progress) {
   return (progress.seconds_left ? clock_text(*progress.seconds_left) : "-:--") + " left";
 }
 
-std::string figures(const Metrics& metrics) {
-  return concat(abbreviate(metrics.simulations_per_second()), " sims/s  loss: policy ",
+std::string figures(const RunProgress& progress) {
+  const Metrics& metrics = progress.latest;
+  return concat(abbreviate(metrics.simulations_per_second()), " sims/s  policy ",
                 fixed(metrics.losses.policy, 2), " value ", fixed(metrics.losses.value, 2),
-                "  draws ", percent(metrics.draw_rate()));
+                "  draws ", percent(metrics.draw_rate()),
+                progress.rating ? "  Elo " + elo_text(progress.rating->elo) : "");
 }
 
 }  // namespace
@@ -44,11 +46,11 @@ void ProgressDisplay::show(const RunProgress& progress) {
 }
 
 void ProgressDisplay::draw_bar(const RunProgress& progress) {
-  std::string text = progress.latest.iteration > 0 ? figures(progress.latest) : "first games";
+  std::string text = progress.latest.iteration > 0 ? figures(progress) : "first games";
   if (progress.match_games) text = concat("against alphabeta: ", *progress.match_games, " games");
 
   // The cells depend on the terminal alone, so the bar keeps its length as the text changes.
-  constexpr int kTextWidth = 70;
+  constexpr int kTextWidth = 74;
   const size_t width = terminal_width();
   const int cells = std::clamp(static_cast<int>(width) - kTextWidth, 4, 40);
   const double done =
@@ -69,7 +71,7 @@ void ProgressDisplay::print_line(const RunProgress& progress) {
     iteration_printed_ = progress.latest.iteration;
     next_line_at_ = progress.seconds + kSecondsBetweenLines;
     std::cout << clock_text(progress.seconds) << "  iteration " << iteration_printed_ << "  "
-              << time_left(progress) << "  " << figures(progress.latest) << '\n';
+              << time_left(progress) << "  " << figures(progress) << '\n';
   }
   if (last) {
     match_announced_ = true;

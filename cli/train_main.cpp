@@ -1,5 +1,4 @@
 // The `stonezero-train` executable, to which `stonezero train` hands its arguments.
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
@@ -11,6 +10,7 @@
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "cli/progress.h"
+#include "cli/train_request.h"
 #include "env/registry.h"
 #include "nn/cpu/kernels.h"
 
@@ -29,95 +29,104 @@ void keep_freed_memory() {
 #endif
 }
 
-std::filesystem::path config_path(const std::string& name) {
-  namespace fs = std::filesystem;
-  const std::vector<std::string> games = game_names();
-  if (!fs::is_regular_file(name) && std::ranges::count(games, lower(name)) > 0) {
-    return shipped_file("configs/" + lower(name) + ".yaml");
-  }
-  if (fs::exists(name)) return name;
-  throw InputError("no such config file or game: ", name, suggestion(name, games),
-                   "; the games are ", join(games, ", "));
-}
-
-std::vector<Override> overrides(const Options& options) {
-  std::vector<Override> list;
-  for (const std::string& setting : options.settings) {
-    const auto [key, value] = key_and_value(setting, "--set");
-    list.push_back({key, value, "--set"});
-  }
-  for (const std::string& rule : options.rules) {
-    const auto [key, value] = key_and_value(rule, "--rule");
-    list.push_back({"rules." + key, value, "--rule"});
-  }
-  const auto flag = [&](const std::string& key, const auto& value) {
-    if (value) list.push_back({key, concat(*value), "--" + key});
-  };
-  if (options.minutes) list.push_back({"iterations", "0", "--minutes"});
-  flag("minutes", options.minutes);
-  flag("iterations", options.iterations);
-  flag("threads", options.threads);
-  flag("seed", options.seed);
-  return list;
-}
-
 std::string shell_word(const std::string& text) {
   constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyz0123456789_-+=./:@";
   if (lower(text).find_first_not_of(kPlain) == std::string::npos) return text;
   return concat("'", join(split(text, '\''), "'\\''"), "'");
 }
 
-std::string play_command(const TrainConfig& config, const std::filesystem::path& folder,
-                         const char* program) {
-  const char* script = std::getenv("STONEZERO_COMMAND");  // set by scripts/stonezero
-  // A bare folder name could be read as a flag or as a built-in bot.
-  const auto bot = folder.has_parent_path() ? folder : "." / folder;
-  std::string command = concat(shell_word(script != nullptr ? script : program), " play ",
-                               config.game, " --bot ", shell_word(bot.string()));
-  const RuleOptions defaults = make_game(config.game)->rules();
-  for (const auto& [name, value] : config.rules) {
-    if (value != defaults.at(name)) command += concat(" --rule ", name, "=", value);
+// Commands for the user to type next.
+class Advice {
+ public:
+  Advice(const char* program, const std::filesystem::path& folder)
+      // A bare folder name could be read as a flag, a game or a built-in bot.
+      : folder_(shell_word((folder.has_parent_path() ? folder : "." / folder).string())) {
+    const char* script = std::getenv("STONEZERO_COMMAND");  // set by scripts/stonezero
+    program_ = shell_word(script != nullptr ? script : program);
   }
-  return command;
+
+  std::string resume() const { return concat(program_, " train ", folder_, " --resume"); }
+  std::string report() const { return concat(program_, " report ", folder_); }
+
+  std::string play(const TrainConfig& config) const {
+    std::string command = concat(program_, " play ", config.game, " --bot ", folder_);
+    const RuleOptions defaults = make_game(config.game)->rules();
+    for (const auto& [name, value] : config.rules) {
+      if (value != defaults.at(name)) command += concat(" --rule ", name, "=", value);
+    }
+    return command;
+  }
+
+ private:
+  std::string program_;
+  std::string folder_;
+};
+
+std::string counted(int64_t number, std::string_view noun) {
+  return concat(number, " ", noun, number == 1 ? "" : "s");
 }
 
-RunResult train_with_display(const TrainConfig& config, const std::string& out) {
+RunResult train_with_display(const RunRequest& request, int& first_iteration) {
   ProgressDisplay display;
   RunListener listener;
-  listener.on_start = [&](const std::filesystem::path& folder, int threads) {
-    std::cout << "Training " << config.game << " into " << folder.string() << ": " << config.net
-              << " on the CPU (" << best_kernels().name << "), " << threads
-              << (threads == 1 ? " thread\n" : " threads\n") << std::flush;
+  listener.on_warning = warn;
+  listener.on_start = [&](const RunState& state) {
+    first_iteration = state.iterations;
+    std::cout << "Training " << request.config.game << " into " << state.folder.string() << ": "
+              << state.net << " on the CPU (" << best_kernels().name << "), "
+              << counted(state.threads, "thread") << '\n';
+    if (state.iterations > 0) {
+      std::cout << "Resuming after iteration " << state.iterations << ", at "
+                << clock_text(state.seconds) << '\n';
+    }
+    std::cout.flush();
   };
   listener.on_progress = [&](const RunProgress& progress) { display.show(progress); };
-  return run_training(config, out, listener, interrupted);
+  return run_training(request, listener, interrupted);
+}
+
+void print_strength(const RunResult& result, const TrainConfig& config) {
+  if (const auto& rating = result.state.rating) {
+    std::cout << "Elo " << elo_text(rating->elo) << " +/- " << fixed(rating->margin, 0)
+              << " in quick games, where alphabeta has 0.\n";
+  }
+  if (result.match && result.match->games() > 0) {
+    std::cout << "Against alphabeta at " << config.baseline_movetime << " ms a move, "
+              << result.match->games() << " games:\n  " << match_text(*result.match) << '\n';
+  } else if (result.match && !interrupted) {
+    std::cout
+        << "No pair of games against alphabeta finished in the time left; arena plays more.\n";
+  }
 }
 
 void run_train(const Options& options, const char* program) {
   if (options.command != "train") throw InputError("use the stonezero executable for that command");
   if (options.device == "cuda") throw InputError("--device cuda: this release trains on CPUs only");
-  const TrainConfig config = load_config(config_path(options.source), overrides(options));
-  keep_freed_memory();
   for (const int number : {SIGINT, SIGTERM}) static_cast<void>(std::signal(number, on_signal));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // so that the write fails, and is reported
+  const RunRequest request = run_request(options);
+  keep_freed_memory();
 
-  const RunResult result = train_with_display(config, options.out);
-  if (result.iterations == 0) {
+  int first_iteration = 0;
+  const RunResult result = train_with_display(request, first_iteration);
+  const RunState& state = result.state;
+  const Advice advice(program, state.folder);
+  if (state.iterations == 0 && !interrupted) {
     throw RunError("the run ended before its first training step, so the bot in ",
-                   result.folder.string(), " is untrained",
-                   interrupted ? "" : "; give it more time or fewer selfplay.games");
+                   state.folder.string(),
+                   " is untrained; give it more time or fewer selfplay.games");
   }
-  std::cout << (interrupted ? "Interrupted. " : "") << "Trained for "
-            << clock_text(result.training_seconds) << ": " << result.iterations
-            << (result.iterations == 1 ? " iteration, " : " iterations, ") << result.games
-            << " games.\n";
-  if (result.match.games() > 0) {
-    std::cout << "Against alphabeta at " << config.baseline_movetime << " ms a move, "
-              << result.match.games() << " games:\n  " << match_text(result.match) << '\n';
-  } else if (config.baseline_games > 0 && !interrupted) {
-    std::cout
-        << "No pair of games against alphabeta finished in the time left; arena plays more.\n";
+  std::cout << (interrupted ? "Interrupted. " : "") << "Trained for " << clock_text(state.seconds)
+            << ": " << counted(state.iterations, "iteration") << ", " << state.games << " games.\n";
+  print_strength(result, request.config);
+  if (interrupted) {
+    std::cout << "Go on with it:\n  " << advice.resume() << '\n';
+  } else if (state.iterations == first_iteration) {
+    std::cout << "That is its whole length; a larger --minutes or --iterations extends it.\n";
   }
-  std::cout << "Play it:\n  " << play_command(config, result.folder, program) << '\n';
+  if (state.iterations == 0) return;
+  std::cout << "Plot it:\n  " << advice.report() << "\nPlay it:\n  " << advice.play(request.config)
+            << '\n';
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "core/files.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
@@ -29,6 +31,14 @@ std::string put(const std::filesystem::path& path, const char* mode, std::string
   return written ? "" : last_error();
 }
 
+// So that after a power cut, files are there in the order that they were written.
+void sync_folder_of(const std::filesystem::path& path) {
+  const int folder = open(path.has_parent_path() ? path.parent_path().c_str() : ".", O_RDONLY);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
+}
+
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path, size_t max_bytes) {
@@ -55,14 +65,36 @@ void write_file_atomically(const std::filesystem::path& path, std::string_view b
   const std::string temporary = concat(path.string(), ".", getpid(), ".tmp");
   std::string failure = put(temporary, "wb", bytes);
   if (failure.empty() && std::rename(temporary.c_str(), path.c_str()) != 0) failure = last_error();
-  if (failure.empty()) return;
-  unlink(temporary.c_str());
-  throw RunError(path.string(), ": cannot be written: ", failure);
+  if (!failure.empty()) {
+    unlink(temporary.c_str());
+    throw RunError(path.string(), ": cannot be written: ", failure);
+  }
+  sync_folder_of(path);
+}
+
+void remove_partial_writes(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename().string();
+    const auto parts = split(name, '.');  // name, suffix, process, tmp
+    if (parts.size() == 4 && parts[3] == "tmp" && parse_integer(parts[2])) {
+      std::filesystem::remove(entry.path(), ignored);
+    }
+  }
 }
 
 void append_to_file(const std::filesystem::path& path, std::string_view bytes) {
   const std::string failure = put(path, "ab", bytes);
   if (!failure.empty()) throw RunError(path.string(), ": cannot be written: ", failure);
 }
+
+FileLock::FileLock(const std::filesystem::path& path)
+    : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) throw InputError(path.string(), ": cannot be written: ", last_error());
+  // A file system with no locks gives another error, and is then used without one.
+  held_ = flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+FileLock::~FileLock() { close(descriptor_); }
 
 }  // namespace stonezero

@@ -25,7 +25,25 @@ auto decode_file(const std::filesystem::path& path, size_t max_bytes, const Deco
 // Readers see the old file or the new one, never a part. Throws a RunError on failure.
 void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);
 
+// Deletes what that leaves in a folder when its process is killed.
+void remove_partial_writes(const std::filesystem::path& folder);
+
 // Adds to the end of a file, making it if need be. Throws a RunError on failure.
 void append_to_file(const std::filesystem::path& path, std::string_view bytes);
+
+// Keeps other processes from locking a file, which it makes if need be. A kill releases it too.
+class FileLock {
+ public:
+  explicit FileLock(const std::filesystem::path& path);
+  ~FileLock();
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+
+  bool held() const { return held_; }  // false if another has it
+
+ private:
+  int descriptor_;
+  bool held_ = false;
+};
 
 }  // namespace stonezero

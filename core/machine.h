@@ -9,7 +9,11 @@ namespace stonezero {
 // Cores that this process may use, given its affinity mask and its container's quota.
 int usable_cores();
 
-size_t physical_memory_bytes();
+// The machine's memory, or its container's limit if that is less.
+size_t usable_memory_bytes();
+
+// The most that this process has had resident.
+size_t peak_memory_bytes();
 
 std::filesystem::path executable_path();
 

@@ -8,6 +8,7 @@
 
 #include "env/game.h"
 #include "nn/net.h"
+#include "nn/stored_file.h"
 
 namespace stonezero {
 
@@ -18,6 +19,10 @@ struct Model {
   std::shared_ptr<const Game> game;  // under the rule options of its training
   std::shared_ptr<const Net> net;
 };
+
+// A net's tensors in any stored file, with `prefix` before their names. The file borrows them.
+void put_net(const Net& net, const std::string& prefix, TensorFile& file);
+std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string& prefix);
 
 std::string encode_model(const Model& model);
 
@@ -31,6 +36,9 @@ Model load_model(const std::filesystem::path& path);
 
 // The same, and it refuses a model for another game. Other rule options are allowed.
 Model load_model(const std::filesystem::path& path, const Game& game);
-void check_plays(const Model& model, const Game& game, std::string_view name);
+
+// Throws an InputError if the model is for another game. Gives a warning if it was trained under
+// other rules, and otherwise nothing.
+std::string check_plays(const Model& model, const Game& game, std::string_view name);
 
 }  // namespace stonezero

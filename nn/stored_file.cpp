@@ -11,8 +11,9 @@ namespace {
 
 std::string name_of(StoredFormat format) { return concat("stonezero-", format.kind); }
 
-// Over the content, not the layout, so that a file rewritten by another tool still opens.
-std::string checksum(const TensorFile& file) {
+}  // namespace
+
+std::string stored_checksum(const TensorFile& file) {
   uint32_t crc = 0;
   for (const auto& [key, value] : file.metadata) {
     if (key != "checksum") crc = crc32(concat(key, "=", value, "\n"), crc);
@@ -20,8 +21,6 @@ std::string checksum(const TensorFile& file) {
   for (const auto& [name, tensor] : file.tensors) crc = crc32(tensor.bytes, crc);
   return concat("crc32:", std::hex, std::setw(8), std::setfill('0'), crc);
 }
-
-}  // namespace
 
 const std::string& StoredFile::field(const std::string& key) const {
   const auto found = file.metadata.find(key);
@@ -43,7 +42,7 @@ std::string write_stored(StoredFormat format, const Game& game, TensorFile file)
   file.metadata["game"] = game.info().name;
   file.metadata["rules"] = rules_text(game.rules());
   file.metadata["feature_version"] = concat(game.info().feature_version);
-  file.metadata["checksum"] = checksum(file);
+  file.metadata["checksum"] = stored_checksum(file);
   return write_safetensors(file);
 }
 
@@ -54,7 +53,7 @@ StoredFile read_stored(StoredFormat format, std::string_view bytes) {
                      quote(stored.field("format")));
   }
   stored.check_version("format_version", format.version);
-  if (stored.field("checksum") != checksum(stored.file)) {
+  if (stored.field("checksum") != stored_checksum(stored.file)) {
     throw InputError("the file is damaged: its checksum does not match");
   }
   RuleOptions rules;

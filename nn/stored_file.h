@@ -25,6 +25,9 @@ struct StoredFile {
   std::shared_ptr<const Game> game;  // under the stored rule options
 };
 
+// Over the content, not the layout, so that a file rewritten by another tool still opens.
+std::string stored_checksum(const TensorFile& file);
+
 // Adds the common metadata to the file's own.
 std::string write_stored(StoredFormat format, const Game& game, TensorFile file);
 

@@ -9,7 +9,7 @@ target_compile_options(_core PRIVATE -O2)
 set(package "${CMAKE_CURRENT_BINARY_DIR}/stonezero")
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}")
 file(MAKE_DIRECTORY "${package}")
-file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.py stonezero/*.py* stonezero/py.typed)
+file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.py stonezero/*.*)
 foreach(file IN LISTS sources)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${file}" "${CMAKE_CURRENT_BINARY_DIR}/${file}"
     SYMBOLIC)

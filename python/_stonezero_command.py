@@ -46,5 +46,6 @@ def main() -> NoReturn:
         os.environ[variable] = os.pathsep.join(filter(None, folders))
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and exec would keep that
         signal.signal(number, signal.SIG_DFL)
+    os.environ["STONEZERO_INTERPRETER"] = sys.executable
     name = sys.argv[0] if os.path.basename(sys.argv[0]) != "__main__.py" else "stonezero"
     os.execv(os.path.join(BIN, "stonezero"), [name, *arguments])

@@ -16,6 +16,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+GIT_URL = ROOT.as_uri().replace("file://", "git+file://localhost")  # older pips insist on a host
 SYSTEM_LIBRARIES = re.compile(r"lib(c|m|dl|pthread|gcc_s|stdc\+\+)\.so|ld-linux")
 TORCH_LIBRARIES = re.compile(r"lib(torch|torch_cpu|c10)\.so")
 USE = """
@@ -61,6 +62,8 @@ def check_training(venv: Path, label: str) -> None:
     text = run(venv / "stonezero", "train", "stones", "--iterations=2", "--set=baseline.games=2")
     played = run("sh", "-c", f"{text.splitlines()[-1]} </dev/null")
     check("Legal moves" in played, f"{label}: it trains, and the printed command plays the bot")
+    run(venv / "stonezero", "report", max(Path("runs").iterdir()), "--out=report.html")
+    check("<svg" in Path("report.html").read_text(), f"{label}: it reports on the run")
     for order in ("stonezero, torch", "torch, stonezero"):
         use = "torch.ones(1), stonezero.Bot.shipped('stones')"
         run(venv / "python", "-c", f"import {order}; {use}")
@@ -114,14 +117,14 @@ def check_wheel() -> None:
 
 def check_git() -> None:
     venv = new_venv()
-    run(venv / "pip", "install", f"stonezero[train] @ git+{ROOT.as_uri()}")
+    run(venv / "pip", "install", f"stonezero[train] @ {GIT_URL}")
     check_use(venv, "git[train]")
     check_training(venv, "git[train]")
 
 
 def check_no_torch() -> None:
     venv = new_venv()
-    install = (venv / "pip", "install", "--verbose", f"git+{ROOT.as_uri()}")
+    install = (venv / "pip", "install", "--verbose", GIT_URL)
     failure = run(*install, fails=True, STONEZERO_TORCH="OFF", CXX="/absent/c++")
     (line,) = re.findall(r"sudo apt-get .*", (ROOT / "README.md").read_text())
     check(line in failure, "a failed build prints the README's line")

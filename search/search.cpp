@@ -39,6 +39,13 @@ void Search::start(std::span<const State> roots, std::span<Random> randoms) {
   }
 }
 
+bool Search::resume(const State& root) {
+  if (!trees_[0].move_root_to(root)) return false;
+  at_roots_ = false;
+  active_ = {0};
+  return true;
+}
+
 bool Search::gather() {
   if (!at_roots_) select_leaves();
   game_->describe(states_, leaves_);

@@ -33,6 +33,10 @@ class Search {
   // until the first accept.
   void start(std::span<const State> roots, std::span<Random> randoms);
 
+  // Goes on with the first tree alone, from its part at this unfinished state. False if it has
+  // none. Not for Gumbel selection, whose schedule needs a fresh root.
+  bool resume(const State& root);
+
   // Begins one simulation in each tree; false when all are done. Then evaluate the pending rows
   // of the leaves, which may be none, and accept.
   bool gather();

@@ -28,6 +28,47 @@ Tree::Tree(size_t max_nodes, size_t max_edges)
       priors_(max_edges),
       children_(max_edges) {}
 
+double Tree::fullness() const {
+  return std::max(size_ / static_cast<double>(nodes_.size()),
+                  edges_used_ / static_cast<double>(actions_.size()));
+}
+
+bool Tree::move_root_to(const State& state) {
+  NodeId best = size_;
+  for (NodeId id = 0; id < size_; ++id) {
+    if (states_[id] == state && (best == size_ || nodes_[id].visits > nodes_[best].visits))
+      best = id;
+  }
+  if (best == size_) return false;
+  if (best != kRoot) keep_subtree(best);
+  return true;
+}
+
+// Nodes and their edges lie in the order that they were made, parents first. So one pass slides the
+// kept ones down, each marking its children with its new number.
+void Tree::keep_subtree(NodeId top) {
+  constexpr NodeId kKept = 1U << 31;
+  const NodeId end = size_;
+  clear();
+  nodes_[top].parent = kKept | kRoot;
+  for (NodeId id = top; id < end; ++id) {
+    if ((nodes_[id].parent & kKept) == 0) continue;
+    Node node = nodes_[id];
+    node.parent &= ~kKept;
+    for (int edge = 0; edge < node.children; ++edge)
+      nodes_[child(node, edge)].parent = kKept | size_;
+    std::memmove(&actions_[edges_used_], &actions_[node.first_edge], node.edges * sizeof(Action));
+    std::memmove(&priors_[edges_used_], &priors_[node.first_edge], node.edges * sizeof(float));
+    if (id != top)
+      children_[nodes_[node.parent].first_edge + nodes_[node.parent].children++] = size_;
+    node.first_edge = edges_used_;
+    node.children = 0;  // they come back in the same order
+    edges_used_ += node.edges;
+    states_[size_] = states_[id];
+    nodes_[size_++] = node;
+  }
+}
+
 int Tree::next_edge(NodeId id) {
   Node& node = nodes_[id];
   if (node.ranked == node.children) {

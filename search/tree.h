@@ -37,12 +37,19 @@ class Tree {
  public:
   Tree(size_t max_nodes, size_t max_edges);
 
+  static constexpr size_t kNodeBytes = sizeof(Node) + sizeof(State);
+  static constexpr size_t kEdgeBytes = sizeof(Action) + sizeof(float) + sizeof(NodeId);
+
   void clear() { size_ = edges_used_ = 0; }
   bool empty() const { return size_ == 0; }
   size_t size() const { return size_; }
   bool has_room(int edges) const {
     return size_ < nodes_.size() && edges_used_ + edges <= actions_.size();
   }
+  double fullness() const;  // from 0 to 1
+
+  // Keeps only the best-searched subtree at this state, in place. False if there is none.
+  bool move_root_to(const State& state);
 
   const Node& node(NodeId id) const { return nodes_[id]; }
   const State& state(NodeId id) const { return states_[id]; }
@@ -83,6 +90,7 @@ class Tree {
 
  private:
   Node& add_node(NodeId parent, const State& state, Player player, FirstPlayerValue value);
+  void keep_subtree(NodeId top);
   void normalize(Node& node);
   void swap_edges(const Node& node, int a, int b);
   void back_up(NodeId id);

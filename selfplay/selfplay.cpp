@@ -45,6 +45,9 @@ class SelfPlay {
   // Plays until no game waits or `stop` is raised. Any thread may join in.
   void work(CachedEvaluator& evaluator, const std::atomic<bool>& stop);
 
+  // Makes the other threads' work return after their current move.
+  void abandon() { abandoned_ = true; }
+
   // The finished games. Call once, after all work has returned.
   Shard finish();
 
@@ -56,6 +59,7 @@ class SelfPlay {
   SelfPlayConfig config_;
   size_t threads_;
   std::vector<Match> matches_;
+  std::atomic<bool> abandoned_ = false;
 
   std::mutex mutex_;  // guards the rest
   std::deque<Match*> waiting_;
@@ -84,7 +88,7 @@ void SelfPlay::work(CachedEvaluator& evaluator, const std::atomic<bool>& stop) {
   std::vector<State> states;
   std::vector<Random> randoms;
   int64_t simulations = 0;
-  for (exchange(group); !group.empty() && !stop; exchange(group)) {
+  for (exchange(group); !group.empty() && !stop && !abandoned_; exchange(group)) {
     states.clear();
     randoms.clear();
     for (const Match* match : group) {
@@ -156,12 +160,17 @@ Shard play_shard(const Game& game, const SelfPlayConfig& config, uint64_t seed,
                  const SelfPlayWorkers& workers, const std::function<void()>& beside) {
   SelfPlay selfplay(game, config, seed, workers.pool->threads());
   workers.pool->run(workers.pool->threads() + 1, [&](int task) {
-    if (task > 0) {
-      const auto evaluator = workers.make_evaluator();
-      CachedEvaluator cached(*evaluator, *workers.cache);
-      selfplay.work(cached, *workers.stop);
-    } else if (beside) {
-      beside();
+    try {
+      if (task > 0) {
+        const auto evaluator = workers.make_evaluator();
+        CachedEvaluator cached(*evaluator, *workers.cache);
+        selfplay.work(cached, *workers.stop);
+      } else if (beside) {
+        beside();
+      }
+    } catch (...) {
+      selfplay.abandon();
+      throw;
     }
   });
   return selfplay.finish();

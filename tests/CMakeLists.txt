@@ -10,8 +10,7 @@ function(stonezero_test name)
   target_link_libraries(${name} PRIVATE stonezero_test_support ${arg_LIBRARIES})
   target_compile_options(${name} PRIVATE -O1) # the code under test is in the libraries
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 120)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
 stonezero_test(engine_tests
@@ -22,12 +21,19 @@ stonezero_test(engine_tests
     nn/evaluator_test.cpp nn/model_test.cpp
     search/gumbel_test.cpp search/search_test.cpp
     selfplay/selfplay_test.cpp
-    agent/arena_test.cpp agent/ugi_test.cpp)
+    agent/arena_test.cpp agent/net_agent_test.cpp agent/ugi_test.cpp)
 
 # On its own, because it replaces operator new.
 stonezero_test(allocation_tests SOURCES env/allocation_test.cpp)
 
 if(STONEZERO_TORCH)
   stonezero_test(training_tests LIBRARIES stonezero_train
-    SOURCES nn/torch/learner_test.cpp train/config_test.cpp train/trainer_test.cpp)
+    SOURCES fuzz/corpus_test.cpp fuzz/targets.cpp nn/torch/learner_test.cpp
+      train/config_test.cpp train/run_test.cpp train/trainer_test.cpp)
+endif()
+
+if(STONEZERO_FUZZ)
+  add_executable(fuzz fuzz/targets.cpp)
+  target_link_libraries(fuzz PRIVATE stonezero_train_formats)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -1,4 +1,9 @@
-add_library(stonezero_train STATIC config.cpp metrics.cpp run.cpp run_folder.cpp trainer.cpp)
-target_link_libraries(stonezero_train
-  PUBLIC stonezero_agent stonezero_nn_torch stonezero_selfplay
-  PRIVATE nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+# Apart, so that the fuzzers need no LibTorch.
+add_library(stonezero_train_formats STATIC checkpoint.cpp config.cpp config_file.cpp)
+target_link_libraries(stonezero_train_formats
+  PUBLIC stonezero_agent stonezero_selfplay PRIVATE yaml-cpp::yaml-cpp)
+
+add_library(stonezero_train STATIC
+  checkpoint_store.cpp journal.cpp ladder.cpp metrics.cpp run.cpp run_folder.cpp tensorboard.cpp
+  trainer.cpp)
+target_link_libraries(stonezero_train PUBLIC stonezero_nn_torch stonezero_train_formats)

@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <cmath>
 #include <iomanip>
 #include <map>
@@ -9,15 +10,14 @@
 
 #include "agent/arena.h"
 #include "core/error.h"
-#include "core/files.h"
 #include "core/thread_pool.h"
 #include "env/registry.h"
 #include "nn/net.h"
+#include "train/config_file.h"
 
 namespace stonezero {
 namespace {
 
-constexpr size_t kMaxConfigBytes = 1 << 20;
 constexpr int kFormatVersion = 1;
 constexpr std::string_view kRulePrefix = "rules.";
 
@@ -32,6 +32,7 @@ std::vector<Key> keys_of(TrainConfig& c) {
   return {
       {"game", &c.game},
       {"net", &c.net},
+      {"start_from", &c.start_from},
       {"seed", &c.seed, 0, 1e15},
       {"minutes", &c.minutes, 0.001, 1e6},
       {"iterations", &c.iterations, 0, 1e9},
@@ -50,66 +51,16 @@ std::vector<Key> keys_of(TrainConfig& c) {
       {"learner.value_weight", &c.value_weight, 0, 1e3},
       {"learner.reuse", &c.reuse, 0.001, 1e3},
       {"learner.window", &c.window, 1, 1e9},
+      {"rating.games", &c.rating_games, 0, 10'000},
       {"baseline.games", &c.baseline_games, 0, kMaxMatchGames},
       {"baseline.movetime", &c.baseline_movetime, 1, 3.6e6},
   };
-}
-
-bool is_section(std::string_view name) {
-  return name == "rules" || name == "selfplay" || name == "learner" || name == "baseline";
 }
 
 // The shortest text that reads back as the same number.
 std::string number_text(double number) {
   const std::string text = concat(std::setprecision(15), number);
   return parse_real(text) == number ? text : concat(std::setprecision(17), number);
-}
-
-// Adds the mapping's values, under dotted keys.
-void flatten(const YAML::Node& mapping, const std::string& prefix, const std::string& file,
-             std::vector<Override>& settings) {
-  std::map<std::string, int> lines;
-  for (const auto& item : mapping) {
-    const int line = item.first.Mark().line + 1;
-    const std::string source = concat(file, ":", line);
-    const std::string key = prefix + item.first.Scalar();
-    if (!lines.emplace(key, line).second) {
-      throw InputError(source, ": key ", quote(key), " is repeated from line ", lines[key]);
-    }
-    if (is_section(key) && (item.second.IsMap() || item.second.IsNull())) {
-      flatten(item.second, key + ".", file, settings);
-    } else {
-      // Anything but a scalar is refused once the key is known to exist.
-      settings.push_back({key, item.second.IsScalar() ? item.second.Scalar() : "", source});
-    }
-  }
-}
-
-// The parser's own messages do not name these, and most of them cannot be seen.
-std::string_view likely_cause(const std::string& yaml) {
-  const auto holds = [&](std::string_view part) { return yaml.find(part) != std::string::npos; };
-  if (holds("\n\t")) return "; indent with spaces, not tabs";
-  if (holds("\xC2\xA0")) return "; replace its non-breaking spaces with plain ones";
-  if (holds("```")) return "; remove the ``` lines";
-  if (holds("\r") && !holds("\n")) return "; save it with LF or CRLF line ends, not CR";
-  return "";
-}
-
-std::vector<Override> read_settings(const std::string& yaml, const std::string& file) {
-  std::vector<Override> settings;
-  try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
-    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-    if (documents.size() != 1 || !documents[0].IsMap()) {
-      throw InputError(file, ": a config is one YAML mapping, with lines such as 'game: stones'",
-                       likely_cause(yaml));
-    }
-    flatten(documents[0], "", file, settings);
-  } catch (const YAML::Exception& error) {
-    throw InputError(file, ":", error.mark.line + 1, ": not valid YAML: ", error.msg,
-                     likely_cause(yaml));
-  }
-  return settings;
 }
 
 void assign(const Key& key, const std::string& text) {
@@ -152,15 +103,12 @@ void apply(const Override& setting, TrainConfig& config) {
     assign(key, setting.value);
     return;
   }
-  names.insert(names.end(), {"rules", "selfplay", "learner", "baseline"});
+  names.insert(names.end(), kSections.begin(), kSections.end());
   throw InputError("unknown key ", quote(setting.key), suggestion(setting.key, names));
 }
 
-}  // namespace
-
-TrainConfig parse_config(const std::string& yaml, const std::string& file_name,
-                         const std::vector<Override>& overrides) {
-  std::vector<Override> settings = read_settings(yaml, file_name);
+TrainConfig resolve(std::vector<Override> settings, const std::string& file_name,
+                    const std::vector<Override>& overrides) {
   settings.insert(settings.end(), overrides.begin(), overrides.end());
 
   TrainConfig config;
@@ -189,29 +137,96 @@ TrainConfig parse_config(const std::string& yaml, const std::string& file_name,
   return config;
 }
 
-TrainConfig load_config(const std::filesystem::path& path, const std::vector<Override>& overrides) {
-  return parse_config(read_file(path, kMaxConfigBytes), path.string(), overrides);
-}
-
-std::string config_text(const TrainConfig& config) {
-  YAML::Node root;
-  root["format_version"] = kFormatVersion;
-  TrainConfig copy = config;  // the key table needs fields that it could write
-  for (const Key& key : keys_of(copy)) {
+// Every key that has a value, in the order of a file.
+std::vector<std::pair<std::string, std::string>> values_of(TrainConfig config) {
+  std::vector<std::pair<std::string, std::string>> values;
+  for (const Key& key : keys_of(config)) {
     const std::string value = std::visit(
         []<class T>(const T* field) {
           if constexpr (std::is_same_v<T, double>) return number_text(*field);
           return concat(*field);
         },
         key.field);
-    const size_t dot = key.name.find('.');
+    if (!value.empty()) values.emplace_back(key.name, value);
+  }
+  for (const auto& [name, value] : config.rules)
+    values.emplace_back(concat(kRulePrefix, name), value);
+  return values;
+}
+
+// What a checkpoint is bound to.
+bool is_fixed(const std::string& key) {
+  return key == "game" || key == "net" || key == "seed" || key.starts_with(kRulePrefix);
+}
+
+void check_agrees(const Override& setting, const TrainConfig& run) {
+  std::vector<Override> settings;
+  for (const auto& [key, value] : values_of(run)) {
+    if (setting.key != "game" || key == "game") settings.push_back({key, value, ""});
+  }
+  const auto value_in = [&](const TrainConfig& config) -> std::string {
+    for (const auto& [key, value] : values_of(config)) {
+      if (key == setting.key) return value;
+    }
+    return "";
+  };
+  const std::string given = value_in(resolve(settings, "", {setting}));
+  if (given == value_in(run)) return;
+  throw InputError(setting.source, ": ", setting.key, " is ", given, ", and the run to resume has ",
+                   value_in(run), "; ",
+                   is_fixed(setting.key)
+                       ? "this key cannot change, but --from starts a new run from a model"
+                       : concat("choose with --set ", setting.key, "=VALUE"));
+}
+
+}  // namespace
+
+TrainConfig parse_config(const std::string& yaml, const std::string& file_name,
+                         const std::vector<Override>& overrides) {
+  return resolve(read_settings(yaml, file_name), file_name, overrides);
+}
+
+TrainConfig load_config(const std::filesystem::path& path, const std::vector<Override>& overrides) {
+  return resolve(read_settings(path), path.string(), overrides);
+}
+
+TrainConfig resumed_config(const std::filesystem::path& stored, const std::filesystem::path& stated,
+                           const std::vector<Override>& overrides) {
+  const std::vector<Override> settings = read_settings(stored);
+  const TrainConfig run = resolve(settings, stored.string(), {});
+  // These were settled when the run began: a model to start from brings its own net.
+  const auto settled = [&](const std::string& key) {
+    return key == "start_from" || (key == "net" && !run.start_from.empty());
+  };
+  for (const Override& setting : stated.empty() ? std::vector<Override>() : read_settings(stated)) {
+    const std::string& key = setting.key;
+    const bool overridden = std::ranges::count(overrides, key, &Override::key) > 0;
+    // Flags usually set these three, so a file's values say nothing about the run.
+    if (overridden || settled(key) || key == "minutes" || key == "iterations" || key == "threads") {
+      continue;
+    }
+    check_agrees(setting, run);
+  }
+  std::vector<Override> changes;
+  for (const Override& setting : overrides) {
+    if (settled(setting.key)) continue;
+    if (is_fixed(setting.key)) check_agrees(setting, run);
+    changes.push_back(setting);
+  }
+  return resolve(settings, stored.string(), changes);
+}
+
+std::string config_text(const TrainConfig& config) {
+  YAML::Node root;
+  root["format_version"] = kFormatVersion;
+  for (const auto& [key, value] : values_of(config)) {
+    const size_t dot = key.find('.');
     if (dot == std::string::npos) {
-      root[key.name] = value;
+      root[key] = value;
     } else {
-      root[key.name.substr(0, dot)][key.name.substr(dot + 1)] = value;
+      root[key.substr(0, dot)][key.substr(dot + 1)] = value;
     }
   }
-  for (const auto& [name, value] : config.rules) root["rules"][name] = value;
   return YAML::Dump(root) + "\n";
 }
 

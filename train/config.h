@@ -15,6 +15,7 @@ struct TrainConfig {
   std::string game;
   RuleOptions rules;
   std::string net = "mlp:256-64";
+  std::string start_from;  // a model's path, or empty
   int64_t seed = 1;
   double minutes = 5;
   int iterations = 0;
@@ -30,6 +31,7 @@ struct TrainConfig {
   double reuse = 2;
   int window = 400'000;
 
+  int rating_games = 400;
   int baseline_games = 200;
   int baseline_movetime = 10;
 };
@@ -47,6 +49,11 @@ struct Override {
 TrainConfig load_config(const std::filesystem::path& path, const std::vector<Override>& overrides);
 TrainConfig parse_config(const std::string& yaml, const std::string& file_name,
                          const std::vector<Override>& overrides);
+
+// The config of a run that goes on: the stored one, with the overrides. `stated`, if not empty, is
+// the file that the user named, and must agree with it. Throws an InputError that names the key.
+TrainConfig resumed_config(const std::filesystem::path& stored, const std::filesystem::path& stated,
+                           const std::vector<Override>& overrides);
 
 // Every key, as YAML that parse_config reads back to the same config.
 std::string config_text(const TrainConfig& config);

@@ -25,7 +25,9 @@ std::string Metrics::json() const {
       {"iteration_seconds", iteration_seconds},
       {"learner_seconds", learner_seconds},
       {"games", selfplay.games},
+      {"total_games", total_games},
       {"positions", positions},
+      {"game_length", share(positions, selfplay.games)},
       {"draw_rate", draw_rate()},
       {"first_player_win_rate", share(selfplay.first_player_wins, selfplay.games)},
       {"simulations_per_second", simulations_per_second()},
@@ -35,6 +37,8 @@ std::string Metrics::json() const {
       {"learning_rate", learning_rate},
       {"policy_loss", losses.policy},
       {"value_loss", losses.value},
+      {"peak_memory_mb", peak_memory_mb},
+      {"partial", partial},
   }
       .dump();
 }

@@ -14,11 +14,14 @@ struct Metrics {
   double iteration_seconds = 0;
   double learner_seconds = 0;
   SelfPlayStats selfplay;
+  int64_t total_games = 0;
   int64_t positions = 0;
   int64_t window = 0;
   int64_t samples_trained = 0;
   double learning_rate = 0;
   Losses losses;
+  int64_t peak_memory_mb = 0;
+  bool partial = false;  // it was cut short, so its self-play figures would mislead
 
   double simulations_per_second() const;
   double draw_rate() const;

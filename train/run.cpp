@@ -4,131 +4,245 @@
 #include <limits>
 #include <mutex>
 
-#include "core/stopwatch.h"
-#include "core/ticker.h"
+#include "core/deadline.h"
+#include "train/checkpoint_store.h"
+#include "train/journal.h"
+#include "train/ladder.h"
 #include "train/run_folder.h"
 #include "train/trainer.h"
 
 namespace stonezero {
 namespace {
 
-constexpr double kMatchShare = 0.1;   // of the whole run, at most
-constexpr double kShortestMatch = 5;  // seconds; time for a few games after the shortest run
-constexpr std::chrono::milliseconds kTick{100};
+// Shares of the whole run, which add up to less than a tenth, and the least seconds worth spending.
+constexpr double kRatingShare = 0.04;
+constexpr double kMatchShare = 0.055;
+constexpr double kShortestRating = 0.15;
+constexpr double kShortestMatch = 1;
+// Ratings come this much of the time so far apart, or of the whole run, whichever is less.
+constexpr double kEarlyRatingGap = 0.25;
+constexpr double kLateRatingGap = 0.04;
 
-// One stage of a run: reports its progress, and raises stop() at its deadline or an interrupt.
-class Stage {
- public:
-  Stage(const Stopwatch& clock, double deadline, const RunListener& listener,
-        const std::atomic<bool>& interrupt, const RunProgress& start, std::optional<double> end)
-      : progress_(start), end_(end), ticker_(kTick, [&, deadline] {
-          if (interrupt || clock.seconds() >= deadline) stop_ = true;
-          const std::scoped_lock lock(mutex_);
-          progress_.seconds = clock.seconds();
-          if (end_) progress_.seconds_left = std::max(0.0, *end_ - progress_.seconds);
-          listener.on_progress(progress_);
-        }) {}
-
-  const std::atomic<bool>& stop() const { return stop_; }
-
-  // Calls edit(progress, the time at which the run is expected to end).
-  template <class Edit>
-  void update(const Edit& edit) {
-    const std::scoped_lock lock(mutex_);
-    edit(progress_, end_);
-  }
-
- private:
-  std::atomic<bool> stop_ = false;
-  std::mutex mutex_;
-  RunProgress progress_;
-  std::optional<double> end_;
-  Ticker ticker_;
-};
+using Restored = CheckpointStore::Restored;
 
 class Run {
  public:
-  Run(const TrainConfig& config, const std::filesystem::path& out, const RunListener& listener,
+  Run(const TrainConfig& config, std::filesystem::path folder, CheckpointStore store,
+      Restored start, const Stopwatch& clock, const RunListener& listener,
       const std::atomic<bool>& interrupt)
       : config_(config),
+        folder_(std::move(folder)),
         listener_(&listener),
         interrupt_(&interrupt),
-        trainer_(config),
-        folder_(out, config) {}
+        clock_(clock),
+        earlier_seconds_(start.checkpoint.seconds),
+        saved_(start.checkpoint),
+        store_(std::move(store)),
+        trainer_(config, saved_, std::move(start.window)),
+        journal_(folder_, saved_),
+        ladder_(folder_, saved_.iteration, listener.on_warning) {}
 
   RunResult go() {
-    result_.folder = folder_.path();
-    folder_.save(trainer_.model());
-    listener_->on_start(folder_.path(), trainer_.threads());
-    train();
-    if (config_.baseline_games > 0 && !*interrupt_) play_baseline();
-    return result_;
+    save_model(saved_.model, folder_ / kRunModelName);
+    listener_->on_start(state());
+    publish([&](RunProgress& /*shown*/) {
+      if (timed()) end_ = 60 * config_.minutes;
+    });
+    const Ticker display(std::chrono::milliseconds(100), [this] { show_progress(); });
+    try {
+      const int before = saved_.iteration;
+      train();
+      RunResult result;
+      if (!*interrupt_) rate(true);
+      if (!*interrupt_ && saved_.iteration > before) result.match = play_baseline();
+      result.state = state();
+      return result;
+    } catch (const std::exception& error) {
+      const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+      throw RunError(memory ? "out of memory" : error.what(), "\nThe checkpoint of iteration ",
+                     saved_.iteration, " in ", folder_.string(),
+                     " is intact; --resume goes on from it.");
+    }
   }
 
  private:
   bool timed() const { return config_.iterations == 0; }
-  double training_share() const { return config_.baseline_games > 0 ? 1 - kMatchShare : 1; }
+  double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+
+  RunState state() const {
+    return {folder_,      config_.net,    trainer_.threads(), saved_.iteration,
+            saved_.games, saved_.seconds, ladder_.latest()};
+  }
+
+  double match_seconds(double whole_run) const {
+    return config_.baseline_games > 0 ? std::max(kShortestMatch, kMatchShare * whole_run) : 0;
+  }
+
+  // When a timed run stops learning, to leave room for its last rating and its match.
+  double training_end() const {
+    const double whole = 60 * config_.minutes;
+    const double rating = std::max(kShortestRating, kRatingShare * kLateRatingGap * whole);
+    return std::max(whole / 2,
+                    whole - match_seconds(whole) - (config_.rating_games > 0 ? rating : 0));
+  }
 
   void train() {
-    const double deadline =
-        timed() ? 60 * config_.minutes * training_share() : std::numeric_limits<double>::max();
-    Stage stage(clock_, deadline, *listener_, *interrupt_, {},
-                timed() ? std::optional(60 * config_.minutes) : std::nullopt);
+    const Deadline deadline(
+        timed() ? training_end() - seconds() : std::numeric_limits<double>::max(), *interrupt_);
+    const std::atomic<bool>& stop = deadline.reached();
     const auto progress = [&](double share) {
-      return timed() ? clock_.seconds() / deadline
-                     : (result_.iterations + share) / config_.iterations;
+      return timed() ? seconds() / training_end() : (saved_.iteration + share) / config_.iterations;
     };
-    while (!stage.stop() && (timed() || result_.iterations < config_.iterations)) {
-      Metrics metrics = trainer_.iterate(progress, stage.stop());
-      if (metrics.samples_trained == 0) break;  // stopped before its first step
-      metrics.seconds = clock_.seconds();
-      folder_.save(trainer_.model());
-      folder_.mirror(*trainer_.model().game, trainer_.window(), trainer_.shards_played());
-      folder_.log(metrics);
-      result_.iterations = metrics.iteration;
-      result_.games += metrics.selfplay.games;
-      if (stage.stop()) break;  // the figures of a part of an iteration would mislead
-      latest_ = metrics;
-      stage.update([&](RunProgress& shown, std::optional<double>& end) {
+    if (saved_.iteration == 0) rate(true);
+    while (!stop && (timed() || saved_.iteration < config_.iterations)) {
+      Metrics metrics = trainer_.iterate(progress, stop);
+      // An interrupted iteration is dropped, so that a resumed run repeats it exactly.
+      if (metrics.samples_trained == 0 || (metrics.partial && *interrupt_)) break;
+      save(metrics);
+      if (metrics.partial) break;
+      publish([&](RunProgress& shown) {
         shown.latest = metrics;
-        if (!timed()) end = metrics.seconds / progress(0) / training_share();
+        if (!timed())
+          end_ = saved_.seconds / progress(0) + match_seconds(saved_.seconds / progress(0));
       });
+      if (!stop) rate(false);
     }
-    result_.training_seconds = clock_.seconds();
   }
 
-  void play_baseline() {
-    const double start = clock_.seconds();
-    const double end = start + std::max(kShortestMatch, start * kMatchShare / (1 - kMatchShare));
-    Stage stage(clock_, end, *listener_, *interrupt_, {start, end - start, latest_, 0}, end);
+  // The checkpoint comes first: what follows it can be made again from it.
+  void save(Metrics& metrics) {
+    Checkpoint next = trainer_.checkpoint();
+    next.seconds = metrics.seconds = seconds();
+    metrics.total_games = next.games;
+    next.metrics = metrics.json();
+    store_.save(next, trainer_.window().shards());
+    saved_ = std::move(next);
+    save_model(saved_.model, folder_ / kRunModelName);
+    journal_.log(saved_);
+  }
+
+  // Rates the last checkpoint if its turn has come and there is time in hand, or if it `must`.
+  void rate(bool must) {
+    if (config_.rating_games == 0 || ladder_.has(saved_.iteration)) return;
+    const double now = seconds();
+    const double whole = end_.value_or(now);
+    const double gap = std::min(kEarlyRatingGap * now, kLateRatingGap * whole);
+    double allowed = (kRatingShare * now) - ladder_.seconds_spent();
+    if (!must && (allowed < least_rating_ || now - ladder_.last_rated_at() < gap)) return;
+    if (timed()) allowed = std::min(allowed, whole - match_seconds(whole) - now);
+    allowed = std::max(allowed, kShortestRating);
+
+    if (!ladder_.rate(saved_, {allowed, config_.rating_games, trainer_.threads(), interrupt_})) {
+      least_rating_ = 2 * allowed;  // this net needs longer for a pair of games
+      return;
+    }
+    journal_.log(saved_.iteration, ladder_.latest().value_or(EloEstimate()));
+    publish([](RunProgress& /*shown*/) {});
+  }
+
+  std::optional<MatchResult> play_baseline() {
+    if (config_.baseline_games == 0) return std::nullopt;
+    const double start = seconds();
+    const double end = timed() ? 60 * config_.minutes : start + match_seconds(start);
+    const Deadline deadline(end - start, *interrupt_);
+    publish([&](RunProgress& shown) {
+      shown.match_games = 0;
+      end_ = end;
+    });
     MatchConfig match;
     match.games = config_.baseline_games;
-    match.budget = {.milliseconds = config_.baseline_movetime, .stop = &stage.stop()};
+    match.budget = {.milliseconds = config_.baseline_movetime, .stop = &deadline.reached()};
     match.seed = config_.seed;
     match.threads = trainer_.threads();
-    match.on_progress = [&](int games) {
-      stage.update([&](RunProgress& shown, auto& /*end*/) { shown.match_games = games; });
+    match.on_game = [&](const GameRecord& /*record*/) {
+      publish([](RunProgress& shown) { shown.match_games = shown.match_games.value_or(0) + 1; });
     };
-    const Model& model = trainer_.model();
-    result_.match = play_match(*model.game, net_bot(model.game, model.net, "bot"),
-                               load_bot(model.game, "alphabeta"), match);
+    const Model& model = saved_.model;
+    return play_match(*model.game, net_bot(model.game, model.net, "bot"),
+                      load_bot(model.game, "alphabeta"), match);
   }
 
-  Stopwatch clock_;
+  template <class Edit>
+  void publish(const Edit& edit) {
+    const std::scoped_lock lock(mutex_);
+    progress_.rating = ladder_.latest();
+    edit(progress_);
+  }
+
+  void show_progress() {
+    std::unique_lock lock(mutex_);
+    RunProgress shown = progress_;
+    shown.seconds = seconds();
+    if (end_) shown.seconds_left = std::max(0.0, *end_ - shown.seconds);
+    lock.unlock();  // a blocked terminal must not block the run
+    listener_->on_progress(shown);
+  }
+
   TrainConfig config_;
+  std::filesystem::path folder_;
   const RunListener* listener_;
   const std::atomic<bool>* interrupt_;
-  Trainer trainer_;  // before the folder, so that a refused config leaves nothing behind
-  RunFolder folder_;
-  Metrics latest_;
-  RunResult result_;
+  Stopwatch clock_;
+  double earlier_seconds_;
+  Checkpoint saved_;  // the newest on disk
+  CheckpointStore store_;
+  Trainer trainer_;
+  Journal journal_;
+  Ladder ladder_;
+  double least_rating_ = kShortestRating;
+
+  std::mutex mutex_;  // guards the rest against the display's thread
+  RunProgress progress_;
+  std::optional<double> end_;  // when the run is expected to end
 };
+
+// The folder's config has passed these checks, unless it was edited or lost.
+void check_fits(const Checkpoint& checkpoint, const TrainConfig& config) {
+  const auto check = [](std::string_view key, const std::string& given, std::string_view stored) {
+    if (given == stored) return;
+    throw InputError(key, " is ", given, ", and the checkpoint to resume has ", stored);
+  };
+  check("game", config.game, checkpoint.model.game->info().name);
+  check("rules", rules_text(config.rules), rules_text(checkpoint.model.game->rules()));
+  check("net", config.net, checkpoint.model.net->shape.text());
+  check("seed", concat(config.seed), concat(checkpoint.seed));
+}
+
+Restored new_start(TrainConfig& config, const RunListener& listener) {
+  if (!config.start_from.empty()) config.start_from = std::filesystem::absolute(config.start_from);
+  Restored start = {first_checkpoint(config, listener.on_warning), {}};
+  config.net = start.checkpoint.model.net->shape.text();
+  check_memory(config);
+  return start;
+}
 
 }  // namespace
 
-RunResult run_training(const TrainConfig& config, const std::filesystem::path& out,
-                       const RunListener& listener, const std::atomic<bool>& interrupt) {
-  return Run(config, out, listener, interrupt).go();
+RunResult run_training(RunRequest request, const RunListener& listener,
+                       const std::atomic<bool>& interrupt) {
+  const Stopwatch clock;
+  TrainConfig& config = request.config;
+  check_memory(config);
+  const bool resume = request.resume && holds_run(request.out);
+  std::optional<Restored> start;
+  if (!resume) start = new_start(config, listener);  // first, so that a refusal leaves no folder
+
+  const RunFolder folder(request.out, config.game, resume);
+  CheckpointStore store(folder.path());
+  if (resume) start = store.restore(listener.on_warning, interrupt);
+  if (!start) {
+    if (std::filesystem::file_size(folder.path() / kRunMetricsName) > 0) {
+      throw InputError(folder.path().string(),
+                       ": this run's checkpoints are gone, so it cannot go ",
+                       "on; --from starts a new run from its model");
+    }
+    start = new_start(config, listener);
+  }
+  check_fits(start->checkpoint, config);
+  write_file_atomically(folder.path() / kRunConfigName, config_text(config));
+  if (start->checkpoint.iteration == 0) store.save(start->checkpoint, {});
+  return Run(config, folder.path(), std::move(store), std::move(*start), clock, listener, interrupt)
+      .go();
 }
 
 }  // namespace stonezero

@@ -6,34 +6,51 @@
 #include <optional>
 
 #include "agent/arena.h"
+#include "agent/elo_fit.h"
 #include "train/config.h"
 #include "train/metrics.h"
 
 namespace stonezero {
 
+struct RunRequest {
+  TrainConfig config;
+  std::filesystem::path out;  // for a new run it may be empty
+  bool resume = false;        // go on with the run in `out`, if it holds one
+};
+
+// Where a run stands, at its last checkpoint.
+struct RunState {
+  std::filesystem::path folder;
+  std::string net;
+  int threads = 0;
+  int iterations = 0;
+  int64_t games = 0;
+  double seconds = 0;
+  std::optional<EloEstimate> rating;  // the latest
+};
+
 struct RunProgress {
   double seconds = 0;
   std::optional<double> seconds_left;  // unknown until a counted run has done an iteration
   Metrics latest;
+  std::optional<EloEstimate> rating;
   std::optional<int> match_games;  // finished so far, once the closing match has begun
 };
 
 struct RunListener {
-  std::function<void(const std::filesystem::path& folder, int threads)> on_start;
+  std::function<void(const std::string&)> on_warning;
+  std::function<void(const RunState&)> on_start;
   std::function<void(const RunProgress&)> on_progress;  // ten times a second, on another thread
 };
 
 struct RunResult {
-  std::filesystem::path folder;
-  int iterations = 0;
-  int64_t games = 0;
-  double training_seconds = 0;
-  MatchResult match;  // against alphabeta
+  RunState state;
+  std::optional<MatchResult> match;  // against alphabeta, if it was begun
 };
 
-// A whole run: training into a new run folder, then a match against the baseline. Raising
-// `interrupt` ends it early, with the newest net saved.
-RunResult run_training(const TrainConfig& config, const std::filesystem::path& out,
-                       const RunListener& listener, const std::atomic<bool>& interrupt);
+// Trains, with a checkpoint after each iteration, then plays the baseline. Raising `interrupt` ends
+// it at the last checkpoint, from which it resumes as if it had never stopped.
+RunResult run_training(RunRequest request, const RunListener& listener,
+                       const std::atomic<bool>& interrupt);
 
 }  // namespace stonezero

@@ -2,29 +2,44 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <iomanip>
 
-#include "core/error.h"
-#include "core/files.h"
 #include "selfplay/shard_file.h"
+#include "train/checkpoint_store.h"
+#include "train/ladder.h"
 
 namespace stonezero {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kConfigName = "config.yaml";
-constexpr std::string_view kMetricsName = "metrics.jsonl";
+fs::path default_path(const std::string& game, int64_t number) {
+  return concat("runs/", game, "-", number);
+}
+
+int64_t last_number(const std::string& game) {
+  int64_t last = 0;
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator("runs", absent)) {
+    const std::string name = entry.path().filename().string();
+    const int64_t number = parse_integer(split(name, '-').back()).value_or(0);
+    if (number < 1'000'000'000 && entry.path() == default_path(game, number) &&
+        holds_run(entry.path())) {
+      last = std::max(last, number);
+    }
+  }
+  return last;
+}
 
 // False if the folder is taken. Of two runs that race for it, only one can create the file.
 bool claim(const fs::path& folder) {
   std::error_code failure;
   fs::create_directories(folder, failure);
   if (!failure) {
-    for (const std::string_view name : {kConfigName, kRunModelName, kRunShardsName}) {
+    for (const std::string_view name : {kRunConfigName, kRunModelName, kRunShardsName,
+                                        kRunCheckpointsName, kRunRatingsName, kRunRatedName}) {
       if (fs::exists(folder / name)) return false;
     }
-    std::FILE* file = std::fopen((folder / kMetricsName).c_str(), "wx");
+    std::FILE* file = std::fopen((folder / kRunMetricsName).c_str(), "wx");
     if (file != nullptr && std::fclose(file) == 0) return true;
     failure = {errno, std::generic_category()};
     if (failure == std::errc::file_exists) return false;
@@ -32,39 +47,35 @@ bool claim(const fs::path& folder) {
   throw InputError(folder.string(), ": cannot be used as a run folder: ", failure.message());
 }
 
+fs::path new_folder(const fs::path& path, const std::string& game) {
+  if (path.empty()) {
+    int64_t number = last_number(game) + 1;
+    while (!claim(default_path(game, number))) ++number;
+    return default_path(game, number);
+  }
+  if (claim(path)) return path;
+  throw InputError(path.string(), ": already holds a run's files; give --out a new folder",
+                   holds_run(path) ? ", or go on with that run by --resume" : "");
+}
+
 }  // namespace
 
-RunFolder::RunFolder(const fs::path& path, const TrainConfig& config) : path_(path) {
-  if (path.empty()) {
-    int number = 0;
-    do {
-      path_ = concat("runs/", config.game, "-", ++number);
-    } while (!claim(path_));
-  } else if (!claim(path)) {
-    throw InputError(path.string(), ": already holds a run's files; give --out a new folder");
-  }
-  write_file_atomically(path_ / kConfigName, config_text(config));
+bool holds_run(const fs::path& folder) {
+  std::error_code unreadable;
+  return !folder.empty() && (fs::exists(folder / kRunMetricsName, unreadable) ||
+                             fs::exists(folder / kRunCheckpointsName, unreadable));
 }
 
-void RunFolder::save(const Model& model) const { save_model(model, path_ / kRunModelName); }
-
-void RunFolder::log(const Metrics& metrics) const {
-  append_to_file(path_ / kMetricsName, metrics.json() + "\n");
+fs::path newest_run(const std::string& game) {
+  const int64_t last = last_number(game);
+  return last == 0 ? fs::path() : default_path(game, last);
 }
 
-void RunFolder::mirror(const Game& game, const ReplayWindow& window, int64_t played) {
-  std::error_code ignored;  // a failure to write is reported, and a file left over does no harm
-  fs::create_directory(path_ / kRunShardsName, ignored);
-  const int64_t oldest = played - std::ssize(window.shards());
-  for (int64_t number = std::max(end_shard_, oldest); number < played; ++number) {
-    save_shard(game, window.shards()[number - oldest], shard_path(number));
-  }
-  end_shard_ = played;
-  for (; first_shard_ < oldest; ++first_shard_) fs::remove(shard_path(first_shard_), ignored);
-}
-
-fs::path RunFolder::shard_path(int64_t number) const {
-  return path_ / kRunShardsName / concat(std::setw(10), std::setfill('0'), number, kShardSuffix);
+// The lock is on the metrics, the one file that is never replaced.
+RunFolder::RunFolder(const fs::path& path, const std::string& game, bool resume)
+    : path_(resume ? path : new_folder(path, game)), lock_(path_ / kRunMetricsName) {
+  if (!lock_.held()) throw InputError(path_.string(), ": another run is using this folder");
+  if (resume) remove_partial_writes(path_);
 }
 
 }  // namespace stonezero

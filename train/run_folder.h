@@ -1,34 +1,33 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <string_view>
 
-#include "nn/model.h"
-#include "selfplay/replay.h"
-#include "train/config.h"
-#include "train/metrics.h"
+#include "core/files.h"
 
 namespace stonezero {
 
-// Where a run keeps its files. It never takes over a folder that holds another run's.
+constexpr std::string_view kRunConfigName = "config.yaml";
+constexpr std::string_view kRunMetricsName = "metrics.jsonl";
+
+bool holds_run(const std::filesystem::path& folder);
+
+// The highest-numbered runs/<game>-<n> that holds a run, or an empty path.
+std::filesystem::path newest_run(const std::string& game);
+
+// A run's folder, which no other process can have while this lives.
 class RunFolder {
  public:
-  // With an empty path it takes the first free runs/<game>-<n>. Throws an InputError.
-  RunFolder(const std::filesystem::path& path, const TrainConfig& config);
+  // A new run never takes a folder that holds another's files; with an empty path it takes the next
+  // runs/<game>-<n>. Throws an InputError.
+  RunFolder(const std::filesystem::path& path, const std::string& game, bool resume);
 
   const std::filesystem::path& path() const { return path_; }
-  void save(const Model& model) const;
-  void log(const Metrics& metrics) const;
-
-  // Stores the window's new shards, and deletes those that have left it. `played` counts all the
-  // shards that it has been given.
-  void mirror(const Game& game, const ReplayWindow& window, int64_t played);
 
  private:
-  std::filesystem::path shard_path(int64_t number) const;
-
   std::filesystem::path path_;
-  int64_t first_shard_ = 0;  // the stored shards are those from here
-  int64_t end_shard_ = 0;    // to just before here
+  FileLock lock_;
 };
 
 }  // namespace stonezero

@@ -31,35 +31,6 @@ int learner_threads(const TrainConfig& config) {
   return std::clamp(config.batch_size / kSmallestPart, 1, wanted);
 }
 
-// A rough bound, which takes games to last 100 actions and samples to keep 16 policy entries.
-void check_memory(const TrainConfig& config, const GameInfo& info, const NetShape& shape) {
-  constexpr double kSampleBytes = sizeof(Sample) + (16 * sizeof(PolicyEntry));
-  constexpr double kMegabyte = 1 << 20;
-  const double samples = config.window + (3 * 100.0 * config.selfplay.games);
-  const double nodes = 1.0 * thread_count(config) * static_cast<double>(config.selfplay.group) *
-                       config.selfplay.simulations;
-  const double floats =
-      ((6.0 + thread_count(config) + learner_threads(config)) *
-       static_cast<double>(shape.parameters())) +
-      (2.0 * config.batch_size * std::accumulate(shape.widths.begin(), shape.widths.end(), 0));
-  const double needed =
-      config.cache_mb +
-      (((samples * kSampleBytes) + (4 * floats) + (nodes * (80 + (3 * info.max_legal)))) /
-       kMegabyte);
-  const double present = static_cast<double>(physical_memory_bytes()) / kMegabyte;
-  if (needed <= present) return;
-  throw InputError("this config needs about ", fixed(needed, 0), " MB and the machine has ",
-                   fixed(present, 0), " MB; lower learner.window, selfplay.games, ",
-                   "selfplay.simulations or selfplay.cache_mb");
-}
-
-Model untrained_model(const TrainConfig& config) {
-  const auto game = make_game(config.game, config.rules);
-  const NetShape shape = NetShape::parse(config.net, game->info());
-  check_memory(config, game->info(), shape);
-  return {game, std::make_shared<Net>(Net::random(shape, substream(config.seed, kWeights)))};
-}
-
 double rate_factor(int64_t step, double progress) {
   return std::min(1.0, static_cast<double>(step + 1) / kWarmUpSteps) *
          std::clamp((1 - progress) / kDecayShare, kFinalRate, 1.0);
@@ -67,40 +38,128 @@ double rate_factor(int64_t step, double progress) {
 
 }  // namespace
 
-Trainer::Trainer(const TrainConfig& config)
+// A rough bound, which takes games to last 100 actions and samples to keep 16 policy entries.
+void check_memory(const TrainConfig& config) {
+  const GameInfo info = make_game(config.game)->info();
+  const NetShape shape = NetShape::parse(config.net, info);
+  constexpr double kSampleBytes = sizeof(Sample) + (16 * sizeof(PolicyEntry));
+  constexpr double kMegabyte = 1 << 20;
+  const double samples = config.window + (3 * 100.0 * config.selfplay.games);
+  const double nodes = 1.0 * thread_count(config) * static_cast<double>(config.selfplay.group) *
+                       config.selfplay.simulations;
+  const double floats =
+      ((15.0 + thread_count(config) + learner_threads(config)) *
+       static_cast<double>(shape.parameters())) +
+      (2.0 * config.batch_size * std::accumulate(shape.widths.begin(), shape.widths.end(), 0));
+  const double needed =
+      config.cache_mb +
+      (((samples * kSampleBytes) + (4 * floats) + (nodes * (80 + (3 * info.max_legal)))) /
+       kMegabyte);
+  const double present = static_cast<double>(usable_memory_bytes()) / kMegabyte;
+  if (needed <= present) return;
+  throw InputError("this config needs about ", fixed(needed, 0), " MB and the machine has ",
+                   fixed(present, 0), " MB; lower learner.window, selfplay.games, ",
+                   "selfplay.simulations or selfplay.cache_mb");
+}
+
+Checkpoint first_checkpoint(const TrainConfig& config,
+                            const std::function<void(const std::string&)>& warn) {
+  Checkpoint start;
+  start.seed = config.seed;
+  start.model.game = make_game(config.game, config.rules);
+  if (config.start_from.empty()) {
+    const NetShape shape = NetShape::parse(config.net, start.model.game->info());
+    start.model.net = std::make_shared<Net>(Net::random(shape, substream(config.seed, kWeights)));
+  } else {
+    const Model source = load_model(config.start_from);
+    const std::string warning = check_plays(source, *start.model.game, config.start_from);
+    if (!warning.empty()) warn(warning);
+    if (source.net->shape.text() != config.net) {
+      warn(concat("the net is the starting model's, ", source.net->shape.text(), ", not ",
+                  config.net));
+    }
+    start.model.net = source.net;
+  }
+  start.optimizer = OptimizerState::fresh(start.model.net->shape);
+  return start;
+}
+
+Trainer::Trainer(const TrainConfig& config, const Checkpoint& start, std::vector<Shard> shards)
     : config_(config),
-      model_(untrained_model(config)),
+      model_(start.model),
       pool_(thread_count(config)),
       learner_pool_(learner_threads(config)),
       cache_(model_.game->info(), config.cache_mb),
       window_(*model_.game, config.window),
-      learner_(*model_.net,
+      learner_(*model_.net, start.optimizer,
                {.weight_decay = config.weight_decay, .value_weight = config.value_weight}),
       parts_(learner_pool_.threads(),
-             TrainingBatch(model_.game->info(), config.batch_size / learner_pool_.threads())) {}
+             TrainingBatch(model_.game->info(), config.batch_size / learner_pool_.threads())),
+      iteration_(start.iteration),
+      shards_(start.end_shard),
+      games_(start.games) {
+  for (Shard& shard : shards) add(std::move(shard));
+}
 
 Metrics Trainer::iterate(const std::function<double(double)>& progress,
                          const std::atomic<bool>& stop) {
   Metrics metrics;
-  metrics.iteration = ++iteration_;
-  if (shards_ == 0) play(metrics, stop, {});  // the learner needs a shard to start on
+  metrics.iteration = iteration_ + 1;
+  if (window_.size() == 0) play(metrics, stop, {});  // the learner needs a shard to start on
 
   const Stopwatch clock;
-  play(metrics, stop, [&] { learn(metrics, progress, stop); });
-  model_.net = std::make_shared<Net>(learner_.net());
+  if (!metrics.partial) play(metrics, stop, [&] { learn(metrics, progress, stop); });
+  if (metrics.samples_trained == 0) return metrics;
+  auto net = std::make_shared<Net>(learner_.net());
+  check_outputs(*net);
+  model_.net = std::move(net);
   cache_.clear();
+  ++iteration_;
   metrics.iteration_seconds = clock.seconds();
+  metrics.peak_memory_mb = static_cast<int64_t>(peak_memory_bytes() >> 20);
   return metrics;
+}
+
+Checkpoint Trainer::checkpoint() const {
+  Checkpoint state;
+  state.model = model_;
+  state.optimizer = learner_.optimizer();
+  state.seed = config_.seed;
+  state.iteration = iteration_;
+  state.first_shard = shards_ - std::ssize(window_.shards());
+  state.end_shard = shards_;
+  state.games = games_;
+  return state;
+}
+
+void Trainer::add(Shard shard) {
+  if (!shard.samples.empty()) newest_samples_ = std::ssize(shard.samples);
+  window_.add(std::move(shard));
+}
+
+// Finite weights can still overflow, and then they must not become a checkpoint.
+void Trainer::check_outputs(const Net& net) const {
+  const PositionBatch& batch = parts_[0].positions;
+  std::vector<uint32_t> rows(batch.size);
+  std::iota(rows.begin(), rows.end(), 0);
+  Evaluations unused(batch);
+  CpuEvaluator(net).evaluate(batch, rows, unused);
 }
 
 void Trainer::play(Metrics& metrics, const std::atomic<bool>& stop,
                    const std::function<void()>& beside) {
   Shard shard = play_shard(*model_.game, config_.selfplay,
-                           substream(substream(config_.seed, kGames), shards_++),
+                           substream(substream(config_.seed, kGames), shards_),
                            {&pool_, cpu_evaluators(model_.net), &cache_, &stop}, beside);
   metrics.selfplay = shard.stats;
-  metrics.positions = newest_samples_ = std::ssize(shard.samples);
-  window_.add(std::move(shard));
+  metrics.positions = std::ssize(shard.samples);
+  if (shard.stats.games < config_.selfplay.games) {
+    metrics.partial = true;  // it has only the shortest games, so it is dropped
+  } else {
+    ++shards_;
+    games_ += shard.stats.games;
+    add(std::move(shard));
+  }
   metrics.window = static_cast<int64_t>(window_.size());
 }
 
@@ -110,13 +169,17 @@ void Trainer::learn(Metrics& metrics, const std::function<double(double)>& progr
   const auto steps = static_cast<int64_t>(
       std::ceil(config_.reuse * static_cast<double>(newest_samples_) / config_.batch_size));
   const uint64_t seed = substream(config_.seed, kBatches);
-  for (int64_t done = 0; done < steps && !stop; ++done, ++steps_) {
+  for (int64_t done = 0; done < steps; ++done) {
+    if (stop) {
+      metrics.partial = true;
+      break;
+    }
     learner_pool_.run(learner_pool_.threads(), [&](int part) {
-      Random random(substream(substream(seed, steps_), part));
+      Random random(substream(substream(seed, learner_.steps()), part));
       window_.draw(random, parts_[part]);
     });
     const double share = static_cast<double>(done) / static_cast<double>(steps);
-    metrics.learning_rate = config_.learning_rate * rate_factor(steps_, progress(share));
+    metrics.learning_rate = config_.learning_rate * rate_factor(learner_.steps(), progress(share));
     const Losses losses = learner_.step(parts_, metrics.learning_rate, learner_pool_);
     metrics.losses.policy +=
         (losses.policy - metrics.losses.policy) / static_cast<double>(done + 1);

@@ -9,30 +9,43 @@
 #include "nn/model.h"
 #include "nn/torch/learner.h"
 #include "selfplay/replay.h"
+#include "train/checkpoint.h"
 #include "train/config.h"
 #include "train/metrics.h"
 
 namespace stonezero {
+
+// Throws an InputError if the run cannot fit in this machine's memory.
+void check_memory(const TrainConfig& config);
+
+// Where a new run begins: random weights, or those of `start_from`. Throws an InputError.
+Checkpoint first_checkpoint(const TrainConfig& config,
+                            const std::function<void(const std::string&)>& warn);
 
 // The generation loop. In each iteration the learner trains on the games so far while the other
 // threads play new ones with the net as it was; the learner's thread joins them when it is done.
 // Neither side sees the other's work until the iteration ends, so timing changes no result.
 class Trainer {
  public:
-  // Throws an InputError if the run cannot fit in this machine's memory.
-  explicit Trainer(const TrainConfig& config);
+  // `shards` are the checkpoint's window, oldest first.
+  Trainer(const TrainConfig& config, const Checkpoint& start, std::vector<Shard> shards = {});
 
   // `progress` maps the share of this iteration's steps that is done to the run's, which sets
-  // the learning rate. Raising `stop` cuts the iteration short, with a usable net.
+  // the learning rate. Raising `stop` makes the iteration partial, with a usable net; if that
+  // comes before its first step, it does not count.
   Metrics iterate(const std::function<double(double)>& progress, const std::atomic<bool>& stop);
+
+  // With the window, all that a trainer needs to go on exactly as this one would.
+  Checkpoint checkpoint() const;
 
   const Model& model() const { return model_; }
   const Learner& learner() const { return learner_; }
   const ReplayWindow& window() const { return window_; }
-  int64_t shards_played() const { return shards_; }
   int threads() const { return pool_.threads(); }
 
  private:
+  void add(Shard shard);
+  void check_outputs(const Net& net) const;
   // Plays the next shard into the window, with `beside` running on one of the threads.
   void play(Metrics& metrics, const std::atomic<bool>& stop, const std::function<void()>& beside);
   void learn(Metrics& metrics, const std::function<double(double)>& progress,
@@ -46,9 +59,9 @@ class Trainer {
   ReplayWindow window_;
   Learner learner_;
   std::vector<TrainingBatch> parts_;  // of one batch: one for each learner thread
-  int iteration_ = 0;
-  int64_t shards_ = 0;
-  int64_t steps_ = 0;
+  int iteration_;
+  int64_t shards_;
+  int64_t games_;
   int64_t newest_samples_ = 0;
 };
 

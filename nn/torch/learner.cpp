@@ -70,25 +70,43 @@ Tensor value_loss(const Tensor& outcomes, const TrainingBatch& batch, double& di
   return cross_entropy(outcomes, targets, entropy, divergence);
 }
 
+std::vector<Tensor> tensors_of(const Net& net) {
+  std::vector<Tensor> tensors;
+  for (const TensorSpec& spec : tensor_specs(net.shape)) {
+    const Buffer<float>& values = net.tensors[tensors.size()];
+    std::ranges::copy(values, tensors.emplace_back(torch::empty(spec.shape)).data_ptr<float>());
+  }
+  return tensors;
+}
+
+Net net_of(const NetShape& shape, const std::vector<Tensor>& tensors) {
+  Net net(shape);
+  for (size_t i = 0; i < net.tensors.size(); ++i) {
+    std::copy_n(tensors[i].data_ptr<float>(), net.tensors[i].size(), net.tensors[i].data());
+  }
+  if (!net.finite()) {
+    throw RunError("training diverged: a weight is not finite; try a lower learner.learning_rate");
+  }
+  return net;
+}
+
 }  // namespace
 
 struct Learner::Tensors {
   std::vector<Tensor> parameters;
   std::vector<Tensor> first_moments;
   std::vector<Tensor> second_moments;
-  Tensor steps = torch::zeros({});
 };
 
-Learner::Learner(const Net& start, const LearnerConfig& config)
-    : shape_(start.shape), config_(config), tensors_(std::make_unique<Tensors>()) {
+Learner::Learner(const Net& start, const OptimizerState& optimizer, const LearnerConfig& config)
+    : shape_(start.shape),
+      config_(config),
+      tensors_(std::make_unique<Tensors>()),
+      steps_(optimizer.steps) {
   at::set_num_threads(1);  // operators this small run best side by side, not split
-  for (const TensorSpec& spec : tensor_specs(shape_)) {
-    const Tensor parameter = torch::empty(spec.shape);
-    std::ranges::copy(start.tensors[tensors_->parameters.size()], parameter.data_ptr<float>());
-    tensors_->first_moments.push_back(torch::zeros_like(parameter));
-    tensors_->second_moments.push_back(torch::zeros_like(parameter));
-    tensors_->parameters.push_back(parameter.requires_grad_());
-  }
+  *tensors_ = {tensors_of(start), tensors_of(*optimizer.first_moments),
+               tensors_of(*optimizer.second_moments)};
+  for (const Tensor& parameter : tensors_->parameters) parameter.requires_grad_();
 }
 
 Learner::~Learner() = default;
@@ -120,23 +138,18 @@ Losses Learner::step(std::span<const TrainingBatch> parts, double learning_rate,
   }
   // The fused update walks memory in order, so a gradient must be laid out like its parameter.
   for (Tensor& gradient : gradients[0]) gradient = gradient.contiguous();
-  tensors_->steps += 1;
+  const Tensor steps = torch::full({}, static_cast<float>(++steps_));
   at::_fused_adamw_(parameters, gradients[0], tensors_->first_moments, tensors_->second_moments, {},
-                    std::vector(parameters.size(), tensors_->steps), learning_rate, kBeta1, kBeta2,
+                    std::vector(parameters.size(), steps), learning_rate, kBeta1, kBeta2,
                     config_.weight_decay, kEpsilon, /*amsgrad=*/false, /*maximize=*/false);
   return losses;
 }
 
-Net Learner::net() const {
-  Net net(shape_);
-  for (size_t i = 0; i < net.tensors.size(); ++i) {
-    std::copy_n(tensors_->parameters[i].data_ptr<float>(), net.tensors[i].size(),
-                net.tensors[i].data());
-  }
-  if (!net.finite()) {
-    throw RunError("training diverged: a weight is not finite; try a lower learner.learning_rate");
-  }
-  return net;
+Net Learner::net() const { return net_of(shape_, tensors_->parameters); }
+
+OptimizerState Learner::optimizer() const {
+  return {std::make_shared<Net>(net_of(shape_, tensors_->first_moments)),
+          std::make_shared<Net>(net_of(shape_, tensors_->second_moments)), steps_};
 }
 
 void Learner::evaluate(const PositionBatch& batch, ForwardPath path, Evaluations& out) const {

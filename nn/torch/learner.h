@@ -7,6 +7,7 @@
 #include "core/thread_pool.h"
 #include "nn/evaluator.h"
 #include "nn/net.h"
+#include "nn/optimizer_state.h"
 #include "nn/training_batch.h"
 
 namespace stonezero {
@@ -30,7 +31,9 @@ struct LearnerConfig {
 
 class Learner {
  public:
-  Learner(const Net& start, const LearnerConfig& config);
+  Learner(const Net& start, const OptimizerState& optimizer, const LearnerConfig& config);
+  Learner(const Net& start, const LearnerConfig& config)
+      : Learner(start, OptimizerState::fresh(start.shape), config) {}
   ~Learner();
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;
@@ -39,8 +42,11 @@ class Learner {
   // by side. Throws a RunError if a loss is not finite.
   Losses step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool);
 
-  // Throws a RunError if a weight is not finite.
+  // Both throw a RunError if a number is not finite.
   Net net() const;
+  OptimizerState optimizer() const;
+
+  int64_t steps() const { return steps_; }
 
   // LibTorch's forward pass on every row, to check other evaluators against.
   void evaluate(const PositionBatch& batch, ForwardPath path, Evaluations& out) const;
@@ -50,6 +56,7 @@ class Learner {
   NetShape shape_;
   LearnerConfig config_;
   std::unique_ptr<Tensors> tensors_;
+  int64_t steps_;
 };
 
 }  // namespace stonezero

@@ -66,6 +66,7 @@ up_to_date() {
     [[ $("$prefix/bin/ninja" -C "$build" -n "$@" 2>&1) == *"no work to do"* ]]
 }
 
+# configure FOLDER [CMAKE_OPTION...]
 configure() {
   local options=(-DCMAKE_MAKE_PROGRAM="$prefix/bin/ninja" -DPython_EXECUTABLE="$prefix/bin/python"
     -DCMAKE_PREFIX_PATH="$prefix;$("$prefix/bin/python" -m pybind11 --cmakedir)"
@@ -74,9 +75,7 @@ configure() {
   local compiler
   compiler=$prefix/bin/$(uname -m)-conda-linux-gnu-g++
   [[ ! -x $compiler ]] || options+=(-DCMAKE_CXX_COMPILER="$compiler")
-  rm -rf "$build"
-  quietly "$prefix/bin/cmake" -S "$root" -B "$build" -G Ninja "${options[@]}"
-  echo "$root" >"$build/stamp"
+  quietly "$prefix/bin/cmake" -S "$root" -B "$1" -G Ninja "${options[@]}" "${@:2}"
 }
 
 # One job for each core, but no more than memory holds: a LibTorch file takes over a gigabyte.
@@ -92,10 +91,21 @@ bring_up_to_date() {
     install_environment
     environment_stamp >"$work/env.stamp"
   fi
-  stamped "$build/stamp" "$root" || configure
+  if ! stamped "$build/stamp" "$root"; then
+    rm -rf "$build"
+    configure "$build"
+    echo "$root" >"$build/stamp"
+  fi
   up_to_date "$@" && return
   say "building (a few minutes the first time)"
   "$prefix/bin/ninja" -C "$build" -j "$(build_jobs)" "$@" >&2 </dev/null || die "the build failed"
+}
+
+# side_build NAME TARGET CMAKE_OPTION...: builds with other flags in $work/NAME, for a sanitizer.
+side_build() {
+  configure "$work/$1" -DSTONEZERO_PYTHON=OFF -DCMAKE_CXX_FLAGS_RELEASE="-O1 -g1" "${@:3}"
+  say "building in $work/$1"
+  quietly "$prefix/bin/ninja" -C "$work/$1" -j "$(build_jobs)" "$2"
 }
 
 # Makes the given build targets current.

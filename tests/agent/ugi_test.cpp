@@ -27,9 +27,10 @@ std::string tiny_bot() { return source_path("tests/data/formats/v1/stones.safete
 
 TEST(Ugi, Handshake) {
   const Lines lines = talk("stones", "random", "ugi\r\n\nisready\nquit\nisready\n");
-  ASSERT_EQ(lines.size(), 4U);
+  ASSERT_EQ(lines.size(), 5U);
   EXPECT_TRUE(lines[0].starts_with("id name StoneZero") && lines[1].starts_with("id author "));
-  EXPECT_EQ(Lines(lines.begin() + 2, lines.end()), (Lines{"ugiok", "readyok"}));
+  EXPECT_EQ(Lines(lines.begin() + 2, lines.end()),
+            (Lines{"option name Hash type spin default 512 min 8 max 32768", "ugiok", "readyok"}));
 }
 
 TEST(Ugi, QueriesFollowAChain) {
@@ -49,7 +50,7 @@ TEST(Ugi, ARefusedLineChangesNothing) {
   for (const std::string bad :
        {"position startpos moves 1 9", "position fen 7/7 x", "position", "position startpos 4",
         "go nodes", "go nodes -1", "go movetime soon", "go quickly", "query", "setoption name A",
-        "?"}) {
+        "setoption name Hash value 7", "?"}) {
     const Lines lines =
         talk("connect-four", "random", "position startpos moves 4\n" + bad + "\nquery fen");
     ASSERT_EQ(lines.size(), 2U) << bad;
@@ -85,6 +86,18 @@ TEST(Ugi, AThousandGoStopPairsGetOneMoveEach) {
   const std::string input = join(Lines(1000, "go infinite\nstop"), "\n");
   for (const std::string& bot : {tiny_bot(), std::string("alphabeta")}) {
     EXPECT_EQ(talk("stones", bot, input, "bestmove ").size(), 1000U);
+  }
+}
+
+TEST(Ugi, TheTreeIsKeptUntilANewGame) {
+  EXPECT_EQ(talk("stones", tiny_bot(), "go nodes 50\ngo nodes 9\nuginewgame\ngo nodes 9\n",
+                 "info string"),
+            Lines{"info string reused 50 nodes"});
+}
+
+TEST(Ugi, QuittingInMidSearchReturnsEveryTime) {
+  for (int round = 0; round < 100; ++round) {
+    EXPECT_EQ(talk("stones", tiny_bot(), "go movetime 100000000\nquit\n", "bestmove ").size(), 1U);
   }
 }
 

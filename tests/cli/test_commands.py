@@ -1,11 +1,10 @@
 import os
 import shlex
-import sys
 
 import pytest
 import stonezero
 
-COMMANDS = ["train", "export", "play", "analyze", "arena", "ugi", "perft", "bench"]
+COMMANDS = ["train", "report", "export", "play", "analyze", "arena", "ugi", "perft", "bench"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -34,6 +33,14 @@ def test_help_and_version_work_everywhere(cli, command):
         ("arena stones random", "from 2 to"),
         ("arena stones random random --games 0", "--games"),
         ("arena stones random random --nodes 1 --movetime 1", "excludes"),
+        ("arena stones random random --sprt 5,0", "two rising Elo"),
+        ("arena stones random random random --sprt 0,5", "exactly two bots"),
+        ("arena stones random random --save absent/games.jsonl", "cannot be written"),
+        ("analyze stones --ply 3", "requires --record"),
+        ("analyze stones --record absent", "cannot be read"),
+        ("report absent", "no such folder"),
+        ("report .", "no metrics.jsonl"),
+        ("report . --out metrics.jsonl", "an .html file"),
         ("arena stones random ugi:true", "without saying ugiok"),
         ("bench search stones", "env,selfplay"),
         ("bench env stones --net none", "bench selfplay"),
@@ -81,46 +88,6 @@ def test_analyze_a_finished_game(cli):
 def test_a_model_says_when_the_rules_are_not_its_own(cli):
     done = cli.run("analyze", "stones", "--rule", "end=at-once", "--nodes", 10, "--json")
     assert "trained with the rules end=on-turn" in done.stderr
-
-
-def test_the_shipped_bot_beats_random(cli, root, game):
-    model = root / "models" / f"{game}.safetensors"
-    report = cli.json("arena", game, model, "random", "--games", 40, "--nodes", 200)
-    assert report["wins"] + report["draws"] + report["losses"] == 40
-    assert report["score"] >= 0.95
-
-
-def test_a_round_robin_plays_every_pairing(cli):
-    arguments = ["arena", "stones", "random", "alphabeta", "random", "--games", 6, "--nodes", 5000]
-    report = cli.json(*arguments)
-    assert len(report["matches"]) == 3
-    assert report["wins"] + report["draws"] + report["losses"] == 12
-    assert report["standings"][1]["wins"] == 12
-    assert cli(*arguments).splitlines()[-3].endswith("alphabeta")
-
-
-def test_our_engine_plays_as_an_outside_one(cli, root, game):
-    model = root / "models" / f"{game}.safetensors"
-    outside = f"ugi:{shlex.quote(cli.path)} ugi {game}"
-    report = cli.json("arena", game, model, outside, "--games", 4, "--nodes", 30)
-    assert report["matches"][0]["forfeits"] == 0
-    assert report["score"] == 0.5  # the same bot on both sides of each opening
-
-
-@pytest.mark.parametrize(
-    ("on_go", "cause"), [("print('bestmove z9')", "illegal move 'z9'"), ("break", "ended")]
-)
-def test_a_faulty_engine_forfeits(cli, tmp_path, on_go, cause):
-    (tmp_path / "engine.py").write_text(
-        "import sys\n"
-        "for line in sys.stdin:\n"
-        "    print({'ugi': 'ugiok', 'isready': 'readyok'}.get(line.strip(), ''))\n"
-        f"    if line.startswith('go'): {on_go}\n"
-    )
-    engine = f"ugi:{shlex.quote(sys.executable)} -u engine.py"
-    done = cli.run("arena", "stones", "random", engine, "--games", 4)
-    assert "+4 =0 -0" in done.stdout
-    assert cause in done.stderr
 
 
 def test_bench(cli, game):

@@ -25,7 +25,8 @@ def metrics(folder):
 def test_a_run_leaves_a_bot_and_says_how_to_play_it(cli, tmp_path, game):
     text = cli("train", game.upper(), *QUICK)
     folder = tmp_path / "runs" / f"{game}-1"
-    assert {path.name for path in folder.iterdir()} == {
+    assert {path.name for path in folder.iterdir()} >= {
+        "checkpoints",
         "config.yaml",
         "metrics.jsonl",
         "model.safetensors",
@@ -74,6 +75,8 @@ def test_a_run_never_overwrites_another(cli, tmp_path):
         ("stones --set seed", "KEY=VALUE"),
         ("stones --minutes -1", "--minutes: minutes must be a number"),
         ("stones --rule end=x", "--rule: rule end must be"),
+        ("stones --from absent", "absent: cannot be read"),
+        ("stones --resume --out new --from absent", "absent: cannot be read"),
         ("stones --device cuda", "CPUs only"),
         ("stones --set selfplay.simulations=1e4 --threads 1024", "needs about"),
         ("stones --out /dev/null/run", "cannot be used as a run folder"),

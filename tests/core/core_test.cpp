@@ -111,5 +111,13 @@ TEST(Files, RefusalsNameTheFile) {
   EXPECT_TRUE(refuses([] { read_file("/dev/zero", 1000); }, "over the limit"));
 }
 
+TEST(Text, ByteOrderMarksAndUtf16AreDecoded) {
+  using namespace std::string_view_literals;
+  const std::string expected = "a\u00E9\u20AC\U0001F600";
+  EXPECT_EQ(decode_text("\xEF\xBB\xBF" + expected), expected);
+  EXPECT_EQ(decode_text("\xFF\xFE\x61\x00\xE9\x00\xAC\x20\x3D\xD8\x00\xDE"sv), expected);
+  EXPECT_EQ(decode_text("\xFE\xFF\x00\x61\x00\xE9\x20\xAC\xD8\x3D\xDE\x00"sv), expected);
+}
+
 }  // namespace
 }  // namespace stonezero

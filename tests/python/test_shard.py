@@ -80,7 +80,8 @@ def test_a_run_keeps_the_shards_of_its_window(cli, tmp_path):
     files = sorted((tmp_path / "run/shards").iterdir())
     shard = Shard.load(tmp_path / "run")
     assert files[-1].name == "0000000009.safetensors"
-    assert len(shard) - len(Shard.load(files[0])) < 1500 <= len(shard)
+    before_the_last = len(shard) - len(Shard.load(files[-1]))  # the older checkpoint's window
+    assert before_the_last - len(Shard.load(files[0])) < 1500 <= before_the_last
     assert shard.num_games == 32 * len(files)
 
 

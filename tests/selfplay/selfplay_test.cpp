@@ -132,6 +132,24 @@ TEST(SelfPlay, AShapedDrawFavoursTheSideAheadAndIsStillADraw) {
   EXPECT_GT(lopsided, 5);
 }
 
+TEST(SelfPlay, AFailedThreadEndsTheOthersEveryTime) {
+  const auto game = make_game("fal-dachai");
+  ThreadPool pool(4);
+  EvaluationCache cache(game->info(), 0);
+  const std::atomic<bool> never = false;
+  std::atomic<int> made = 0;
+  const EvaluatorFactory faulty = [&] {
+    if (++made % 3 == 0) throw RunError("a thread failed");
+    return std::make_unique<UniformEvaluator>();
+  };
+  // Played to their ends, a hundred of these shards would outlast the test's time limit.
+  for (int round = 0; round < 100; ++round) {
+    EXPECT_THROW(
+        play_shard(*game, {.games = 4000, .opening_moves = 0}, 1, {&pool, faulty, &cache, &never}),
+        RunError);
+  }
+}
+
 TEST_P(EveryGame, ADrawnSampleAndItsPolicyTurnTogether) {
   for (const State& state : random_states(*game, 200)) {
     ReplayWindow window(*game, 10);

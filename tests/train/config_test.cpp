@@ -69,6 +69,8 @@ TEST(Config, RefusalsNameTheFileTheLineAndTheKey) {
     EXPECT_TRUE(refuses([&] { parse("game: stones\n" + test.first); }, test.second));
   }
   EXPECT_TRUE(refuses([] { parse(""); }, "one YAML mapping"));
+  EXPECT_TRUE(
+      refuses([] { parse("{game: stones}\n,"); }, "run.yaml:2: not valid YAML: a stray comma"));
   EXPECT_TRUE(refuses([] { parse("seed: 1"); }, "'game' is missing"));
   EXPECT_TRUE(refuses([] { parse("game: go"); }, "run.yaml:1: unknown game"));
   EXPECT_TRUE(refuses([] { parse("game: stones", {{"x", "1", "--set"}}); }, "--set: unknown key"));

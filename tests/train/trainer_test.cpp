@@ -18,6 +18,8 @@ TrainConfig small_run(const std::string& game, int games) {
   return config;
 }
 
+Trainer new_trainer(const TrainConfig& config) { return {config, first_checkpoint(config, {})}; }
+
 void train(Trainer& trainer, int iterations) {
   const std::atomic<bool> never = false;
   for (int done = 0; done < iterations; ++done) {
@@ -27,7 +29,7 @@ void train(Trainer& trainer, int iterations) {
 
 TEST(Trainer, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelf) {
   for (const char* name : {"stones", "connect-four"}) {
-    Trainer trainer(small_run(name, 256));
+    Trainer trainer = new_trainer(small_run(name, 256));
     const Model before = trainer.model();
     train(trainer, 12);
     MatchConfig match;
@@ -42,7 +44,7 @@ TEST(Trainer, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelf) {
 TEST(Trainer, TheExportedFileAnswersAsLibTorchDoesOnTrainedWeights) {
   for (const std::string& name : game_names()) {
     SCOPED_TRACE(name);
-    Trainer trainer(small_run(name, 128));
+    Trainer trainer = new_trainer(small_run(name, 128));
     train(trainer, 5);
     const Model exported = decode_model(encode_model(trainer.model()));
     const PositionBatch batch = described(*exported.game, random_states(*exported.game, 1000));
@@ -67,7 +69,7 @@ TEST(Trainer, OneSeedAndThreadCountGiveTheSameWeights) {
     TrainConfig config = small_run("stones", 100);
     config.seed = seed;
     config.threads = threads;
-    Trainer trainer(config);
+    Trainer trainer = new_trainer(config);
     train(trainer, 3);
     return encode_model(trainer.model());
   };

@@ -6,7 +6,7 @@ minutes: 5
 iterations: 2
 threads: 0
 selfplay:
-  games: 64
+  games: 2
   simulations: 32
   root_moves: 8
   opening_moves: 10
@@ -21,6 +21,8 @@ learner:
   value_weight: 1
   reuse: 2
   window: 400000
+rating:
+  games: 4
 baseline:
   games: 0
   movetime: 10

@@ -1,0 +1,263 @@
+import json
+import random
+import resource
+import shlex
+import shutil
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+SETTINGS = """net=mlp:16 selfplay.games=48 selfplay.simulations=8 learner.window=2500
+    rating.games=2 baseline.games=0"""
+SMALL = [f"--set={setting}" for setting in SETTINGS.split()]
+
+pytestmark = pytest.mark.skipif(
+    not shutil.which("stonezero-train"), reason="built without LibTorch"
+)
+
+
+def lines(folder):
+    path = folder / "metrics.jsonl"
+    return path.read_text().split("\n")[:-1] if path.exists() else []
+
+
+def iterations(folder):
+    return [json.loads(line)["iteration"] for line in lines(folder)]
+
+
+def model(folder):
+    return (folder / "model.safetensors").read_bytes()
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*.*")}
+
+
+def train(iterations, out="run"):
+    return ["train", "stones", *SMALL, f"--iterations={iterations}", f"--out={out}"]
+
+
+@contextmanager
+def running(cli, arguments, until):
+    with subprocess.Popen(
+        [cli.path, *arguments], cwd=cli.folder, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            limit = time.monotonic() + 60
+            while not until() and process.poll() is None:
+                assert time.monotonic() < limit
+                time.sleep(0.001)
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def run(tmp_path):
+    return tmp_path / "run"
+
+
+def test_kills_at_any_moment_change_nothing(cli, tmp_path, run):
+    cli(*train(50, "whole"))
+    generator, kills = random.Random(1), 0
+    for wanted in (0, 0, 1, 5, 10, 15, 20, 25):
+        before = lines(run)
+        command = [*train(50), "--resume"]
+        with running(
+            cli, command, lambda n=wanted: run.exists() and len(lines(run)) >= n
+        ) as process:
+            time.sleep(generator.uniform(0, 0.03))
+            kills += process.poll() is None
+        assert lines(run)[: len(before)] == before
+    before = lines(run)
+    assert cli.run(*train(50), "--resume").stderr == ""
+    assert kills >= 4
+    assert model(run) == model(tmp_path / "whole")
+    assert iterations(run) == list(range(1, 51))
+    assert lines(run)[: len(before)] == before
+    assert not list(run.rglob("*.tmp"))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_the_command_printed_after_a_signal_finishes_the_run(cli, tmp_path, run, number):
+    cli(*train(60, "whole"))
+    with running(cli, train(60), lambda: lines(run)) as process:
+        process.send_signal(number)
+        text = process.communicate(timeout=60)[0].splitlines()
+    assert process.returncode == 0
+    assert "Resuming after" in cli(*shlex.split(text[text.index("Go on with it:") + 1])[1:])
+    assert model(run) == model(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("lost", [1, 30, "line"])
+def test_what_follows_a_checkpoint_is_made_again_from_it(cli, run, lost):
+    cli(*train(3))
+    text, bot = (run / "metrics.jsonl").read_text(), model(run)
+    cut = len(lines(run)[-1]) + 1 if lost == "line" else lost
+    (run / "metrics.jsonl").write_text(text[:-cut])
+    (run / "model.safetensors").unlink()
+    assert "That is its whole length" in cli("train", "run", "--resume")
+    assert ((run / "metrics.jsonl").read_text(), model(run)) == (text, bot)
+
+
+@pytest.mark.parametrize("name", ["checkpoints/0000000005", "shards/0000000005"])
+def test_a_damaged_checkpoint_falls_back_to_the_one_before(cli, run, name):
+    cli(*train(5))
+    bot, before = model(run), lines(run)
+    path = run / f"{name}.safetensors"
+    path.write_bytes(path.read_bytes()[:-1] + b"!")
+    done = cli.run("train", "run", "--resume")
+    assert f"{name}.safetensors: the file is damaged" in done.stderr
+    assert "going back to iteration 4" in done.stderr
+    assert (model(run), iterations(run), lines(run)[:4]) == (bot, [1, 2, 3, 4, 5], before[:4])
+
+
+def test_a_run_goes_on_without_its_shards_or_ratings(cli, run):
+    cli(*train(3))
+    shutil.rmtree(run / "shards")
+    (run / "ratings.json").write_text("{")
+    done = cli.run(*train(5), "--resume")
+    assert "what is left of its replay window" in done.stderr
+    assert "the ratings begin again" in done.stderr
+    assert iterations(run) == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("fate", ["deleted", "damaged"])
+def test_a_run_with_no_checkpoint_left_is_not_overwritten(cli, run, fate):
+    cli(*train(2))
+    for path in (run / "checkpoints").iterdir():
+        path.unlink() if fate == "deleted" else path.write_bytes(b"")
+    before = contents(run)
+    assert "--from" in cli.refusal(*train(4), "--resume")
+    assert contents(run) == before
+
+
+def test_a_finished_run_is_extended_with_its_own_settings(cli, tmp_path):
+    for _ in range(2):
+        cli("train", "stones", *SMALL, "--iterations=2", "--seed=7", "--rule=end=at-once")
+    first, second = (tmp_path / f"runs/stones-{number}" for number in (1, 2))
+    cli("train", "STONES", "--resume", "--iterations=4", "--set=learner.reuse=1")
+    assert (iterations(first), iterations(second)) == ([1, 2], [1, 2, 3, 4])
+    for setting in ("seed: 7", "end: at-once", "games: 48", "reuse: 1", "iterations: 4"):
+        assert setting in (second / "config.yaml").read_text()
+
+    cli("train", first / "config.yaml", "--resume", "--minutes=0.03")
+    rows = [json.loads(line) for line in lines(first)]
+    assert [row["iteration"] for row in rows] == list(range(1, len(rows) + 1))
+    assert [row["seconds"] for row in rows] == sorted(row["seconds"] for row in rows)
+    cli("train", first, "--resume", f"--iterations={len(rows) + 2}")
+    assert len(lines(first)) == len(rows) + 2
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("connect-four", "game is connect-four, and the run to resume has stones"),
+        ("stones --seed 2", "--seed: seed is 2, and the run to resume has 1"),
+        ("stones --set net=mlp:32", "--set: net is mlp:32, and the run to resume has mlp:16"),
+        ("stones --rule end=at-once", "--rule: rules.end is at-once"),
+        ("mine.yaml", "mine.yaml:3: learner.window is 7, and the run to resume has 2500"),
+        ("other.yaml", "other.yaml:1: game is fal-dachai"),
+    ],
+)
+def test_a_config_that_does_not_fit_names_the_key(cli, tmp_path, root, run, line, cause):
+    cli(*train(1), "--set=rating.games=0")
+    (tmp_path / "mine.yaml").write_text("game: stones\nlearner:\n  window: 7\n")
+    (tmp_path / "other.yaml").write_text("game: fal-dachai\n")
+    before = contents(run)
+    assert cause in cli.refusal("train", *line.split(), "--resume", "--out=run")
+    assert contents(run) == before
+
+
+def test_an_edited_config_must_still_fit_the_checkpoint(cli, run):
+    cli(*train(1))
+    config = run / "config.yaml"
+    config.write_text(config.read_text().replace("mlp:16", "mlp:32"))
+    assert "net is mlp:32, and the checkpoint" in cli.refusal("train", "run", "--resume")
+
+
+def test_two_runs_cannot_share_a_folder(cli, run):
+    with running(cli, train(10**6), lambda: lines(run)):
+        assert "another run is using" in cli.refusal(*train(10**6), "--resume")
+        assert "already holds" in cli.refusal(*train(1))
+    assert "add --resume" in cli.refusal("train", "run")
+
+
+def test_a_failed_write_ends_the_run_with_its_checkpoint_intact(cli, tmp_path, run):
+    cli(*train(60, "whole"))
+    with running(cli, train(60), lambda: lines(run)):
+        pass
+    done = len(lines(run))
+
+    def nearly_full():  # a model fits, and a checkpoint does not
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(model(run)) + 1000,) * 2)
+
+    error = cli.run(*train(60), "--resume", status=1, preexec_fn=nearly_full).stderr
+    assert "cannot be written: File too large" in error
+    assert f"The checkpoint of iteration {len(lines(run))} in run is intact" in error
+    assert len(lines(run)) >= done
+    assert not list(run.rglob("*.tmp"))
+    cli(*train(60), "--resume")
+    assert model(run) == model(tmp_path / "whole")
+
+
+def test_a_diverged_run_goes_on_at_a_lower_rate(cli, run):
+    cli(*train(3))
+    bot = model(run)
+    wild = ["--set=learner.learning_rate=1000", "--set=learner.weight_decay=1000"]
+    error = cli.run(*train(50), "--resume", *wild, "--set=learner.reuse=50", status=1).stderr
+    assert "training diverged" in error
+    assert "iteration 3 in run is intact" in error
+    assert model(run) == bot
+    cli(*train(5), "--resume", "--set=learner.learning_rate=1e-3", "--set=learner.weight_decay=0")
+    assert iterations(run) == [1, 2, 3, 4, 5]
+
+
+def test_a_failed_self_play_thread_ends_the_run(cli, root, stored, tmp_path):
+    metadata, tensors = stored.read(root / "tests/data/formats/v1/stones.safetensors")
+    huge = {name: np.full_like(values, 1e30) for name, values in tensors.items()}
+    stored.write(tmp_path / "huge.safetensors", metadata, huge)
+    arguments = [*train(3), "--from=huge.safetensors", "--set=rating.games=0", "--threads=3"]
+    assert "outputs overflow" in cli.run(*arguments, status=1).stderr
+
+
+def test_a_new_run_starts_from_a_model(cli, root, stored, tmp_path, run):
+    source = shutil.copy(root / "models/stones.safetensors", tmp_path / "source.safetensors")
+    frozen = [*train(1), "--from=source.safetensors", "--set=learner.learning_rate=1e-9"]
+    assert "the net is the starting model's" in cli.run(*frozen).stderr
+    for name, values in stored.read(source)[1].items():
+        assert np.allclose(stored.read(run / "model.safetensors")[1][name], values, atol=1e-6)
+    source.unlink()
+    cli(*train(2), "--from=source.safetensors", "--resume")
+    assert iterations(run) == [1, 2]
+    assert "plays stones, not fal-dachai" in cli.refusal("train", "fal-dachai", "--from=run")
+
+
+def test_disk_and_memory_are_flat_once_the_window_is_full(cli, run):
+    quick = ("games=256", "simulations=1", "cache_mb=1")
+    settings = [
+        *(f"selfplay.{each}" for each in quick),
+        "learner.reuse=0.1",
+        "learner.window=15000",
+    ]
+    cli(*train(80), "--threads=1", *(f"--set={setting}" for setting in settings))
+    memory = [json.loads(line)["peak_memory_mb"] for line in lines(run)]
+    assert memory[-1] - memory[20] < 10  # the samples alone of those iterations take over 100 MB
+    counts = [len(list((run / name).iterdir())) for name in ("checkpoints", "shards")]
+    assert counts[0] == 2
+    assert counts[1] <= 4
+    assert len(list(run.glob("rated/*"))) <= 4
+
+
+def test_a_run_folder_of_version_1_resumes(cli, root, run):
+    shutil.copytree(root / "tests/data/formats/v1/run", run)
+    before, ratings = lines(run), json.loads((run / "ratings.json").read_text())
+    done = cli.run("train", "run", "--resume", "--iterations=3")
+    assert ("Resuming after iteration 2" in done.stdout, done.stderr) == (True, "")
+    assert (lines(run)[:2], iterations(run)) == (before, [1, 2, 3])
+    matches = json.loads((run / "ratings.json").read_text())["matches"]
+    assert matches[: len(ratings["matches"])] == ratings["matches"]

@@ -1,0 +1,155 @@
+#include "tests/fuzz/targets.h"
+
+#include <cstdlib>
+#include <sstream>
+
+#include "agent/game_record.h"
+#include "agent/ugi.h"
+#include "env/picture.h"
+#include "env/registry.h"
+#include "selfplay/replay.h"
+#include "selfplay/shard_file.h"
+#include "train/checkpoint.h"
+#include "train/config.h"
+
+namespace stonezero {
+namespace {
+
+void require(bool holds) {
+  if (!holds) throw std::logic_error("a parser accepted what it should not have");
+}
+
+template <class Work>
+bool accepts(const Work& work) {
+  try {
+    work();
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+// True if any game accepts.
+template <class Work>
+bool any_game(const Work& work) {
+  static const std::array games = {
+      make_game("stones"), make_game("connect-four"), make_game("fal-dachai"),
+      make_game("fal-dachai", {{"move", "any"}, {"take", "orthogonal"}, {"chain", "forced"}})};
+  return std::ranges::count_if(games, [&](auto& game) { return accepts([&] { work(game); }); }) > 0;
+}
+
+// With its checksum put right, since no mutation would otherwise get past it.
+std::string resealed(std::string_view bytes) {
+  std::string whole(bytes);
+  const std::string sum = stored_checksum(read_safetensors(bytes));
+  if (const size_t at = whole.find("crc32:"); at != std::string::npos)
+    whole.replace(at, sum.size(), sum);
+  return whole;
+}
+
+bool position(std::string_view bytes) {
+  return any_game([&](const std::shared_ptr<const Game>& game) {
+    const State state = game->parse(bytes);
+    require(game->parse(game->text(state)) == state && !picture(*game, state).empty());
+    require(game->legal_actions(state).empty() == game->status(state).over());
+    std::vector<State> states = {state};
+    for (const Action action : game->legal_actions(state)) {
+      states.push_back(game->after(state, action));
+      require(accepts([&] { require(game->parse(game->text(states.back())) == states.back()); }));
+    }
+    PositionBatch batch(game->info(), states.size());
+    game->describe(states, batch);
+    require(std::ranges::max(batch.action_counts) <= game->info().max_legal);
+    require(std::ranges::max(batch.feature_counts) <= game->info().max_features);
+  });
+}
+
+// A move on each line, from the start.
+bool moves(std::string_view bytes) {
+  return any_game([&](const std::shared_ptr<const Game>& game) {
+    State state = game->initial_state();
+    for (const std::string_view move : split(trim(bytes), '\n')) {
+      const Action action = game->parse_move(state, move);
+      require(game->is_legal(state, action));
+      state = game->after(state, action);
+    }
+  });
+}
+
+// `random` answers at once, whatever the limits are.
+bool ugi(std::string_view bytes) {
+  return any_game([&](const std::shared_ptr<const Game>& game) {
+    std::istringstream in{std::string(bytes)};
+    std::ostringstream out;
+    require(accepts([&] { serve_ugi(*game, load_bot(game, "random"), in, out); }));
+    if (out.str().find("info string error") != std::string::npos) throw InputError("refused");
+  });
+}
+
+bool model(std::string_view bytes) {
+  return accepts([&] {
+    const std::string clean = encode_model(decode_model(resealed(bytes)));
+    require(accepts([&] { require(encode_model(decode_model(clean)) == clean); }));
+  });
+}
+
+bool checkpoint(std::string_view bytes) {
+  return accepts([&] {
+    const Checkpoint read = decode_checkpoint(resealed(bytes));
+    require(read.first_shard <= read.end_shard && read.model.net->finite());
+    require(accepts([&] { decode_checkpoint(encode_checkpoint(read)); }));
+  });
+}
+
+bool shard(std::string_view bytes) {
+  return accepts([&] {
+    const StoredShard read = decode_shard(resealed(bytes));
+    require(accepts([&] {
+      require(decode_shard(encode_shard(*read.game, read.shard)).shard.entries ==
+              read.shard.entries);
+    }));
+    if (read.shard.samples.empty()) return;
+    ReplayWindow window(*read.game, 1000);
+    window.add(read.shard);
+    TrainingBatch batch(read.game->info(), 64);
+    Random random(1);
+    window.draw(random, batch);
+    require(std::ranges::all_of(batch.policies, [](float p) { return p >= 0 && p <= 1; }));
+  });
+}
+
+bool record(std::string_view bytes) {
+  return accepts([&] {
+    const StoredRecord read = decode_record(bytes, 1);
+    require(accepts([&] {
+      const GameRecord again = decode_record(record_line(*read.game, read.record), 1).record;
+      require(again.actions == read.record.actions && again.result == read.record.result);
+    }));
+  });
+}
+
+bool config(std::string_view bytes) {
+  return accepts([&] {
+    const TrainConfig read = parse_config(std::string(bytes), "fuzz", {});
+    require(accepts([&] { require(parse_config(config_text(read), "", {}).seed == read.seed); }));
+  });
+}
+
+}  // namespace
+
+const std::map<std::string, FuzzTarget>& fuzz_targets() {
+  static const std::map<std::string, FuzzTarget> targets = {
+      {"checkpoint", checkpoint}, {"config", config}, {"model", model}, {"moves", moves},
+      {"position", position},     {"record", record}, {"shard", shard}, {"ugi", ugi}};
+  return targets;
+}
+
+}  // namespace stonezero
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's entry point
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static const char* const name = std::getenv("STONEZERO_FUZZ_TARGET");
+  static const auto target = stonezero::fuzz_targets().at(name != nullptr ? name : "");
+  target({reinterpret_cast<const char*>(data), size});
+  return 0;
+}

@@ -1,0 +1,77 @@
+#include "train/run.h"
+
+#include <thread>
+
+#include "core/files.h"
+#include "tests/support/support.h"
+#include "train/checkpoint_store.h"
+
+namespace stonezero {
+namespace {
+
+TrainConfig tiny_run(int iterations) {
+  TrainConfig config;
+  config.game = "connect-four";
+  config.net = "mlp:16";
+  config.iterations = iterations;
+  config.threads = 4;
+  config.cache_mb = 1;
+  config.selfplay = {.games = 16, .simulations = 4};
+  config.batch_size = 256;  // in two parts
+  config.window = 600;
+  config.rating_games = config.baseline_games = 0;
+  return config;
+}
+
+RunListener quiet() {
+  return {[](const std::string& warning) { FAIL() << warning; }, [](const RunState&) {},
+          [](const RunProgress&) {}};
+}
+
+// The weights, the optimizer, the counts that seed each stream, and the replay window.
+std::string whole_state(const std::filesystem::path& run) {
+  auto restored = CheckpointStore(run).restore(quiet().on_warning, false);
+  if (!restored) return "";
+  restored->checkpoint.seconds = 0;
+  restored->checkpoint.metrics = "";
+  std::string bytes = encode_checkpoint(restored->checkpoint);
+  for (int64_t i = restored->checkpoint.first_shard; i < restored->checkpoint.end_shard; ++i) {
+    bytes += read_file(NumberedFiles(run / "shards").path(i), 1 << 20);
+  }
+  return bytes;
+}
+
+TEST(Run, AHundredInterruptsEachReturnAndChangeNothing) {
+  const TemporaryFolder folder;
+  const TrainConfig config = tiny_run(60);
+  run_training({config, folder / "whole"}, quiet(), false);
+
+  Random random(1);
+  for (int round = 0; round < 100; ++round) {
+    std::atomic<bool> interrupt = false;
+    const std::chrono::microseconds delay(random.below(15'000));
+    std::thread user([&] {
+      std::this_thread::sleep_for(delay);
+      interrupt = true;
+    });
+    run_training({config, folder / "broken", true}, quiet(), interrupt);
+    user.join();
+  }
+  EXPECT_EQ(run_training({config, folder / "broken", true}, quiet(), false).state.iterations, 60);
+  EXPECT_GT(whole_state(folder / "whole").size(), 10'000U);
+  EXPECT_TRUE(whole_state(folder / "broken") == whole_state(folder / "whole"));
+  EXPECT_EQ(std::ranges::count(read_file(folder / "broken/metrics.jsonl", 1 << 20), '\n'), 60);
+}
+
+TEST(Run, RatingsAndTheClosingMatchLeaveTrainingAsItWas) {
+  const TemporaryFolder folder;
+  TrainConfig config = tiny_run(4);
+  run_training({config, folder / "plain"}, quiet(), false);
+  config.rating_games = config.baseline_games = 4;
+  config.baseline_movetime = 1;
+  EXPECT_TRUE(run_training({config, folder / "rated"}, quiet(), false).match.has_value());
+  EXPECT_TRUE(whole_state(folder / "rated") == whole_state(folder / "plain"));
+}
+
+}  // namespace
+}  // namespace stonezero

@@ -1,0 +1,90 @@
+#include "train/checkpoint_store.h"
+
+#include "selfplay/shard_file.h"
+
+namespace stonezero {
+namespace {
+
+constexpr size_t kMaxCheckpointBytes = size_t{1} << 32;
+
+}  // namespace
+
+CheckpointStore::CheckpointStore(const std::filesystem::path& run)
+    : checkpoints_(run / kRunCheckpointsName), shards_(run / kRunShardsName) {}
+
+std::optional<CheckpointStore::Restored> CheckpointStore::restore(
+    const Warn& warn, const std::atomic<bool>& interrupt) {
+  std::vector<int64_t> numbers = checkpoints_.numbers();
+  std::ranges::reverse(numbers);
+  std::vector<std::string> problems;
+  std::optional<Checkpoint> newest;
+  for (const int64_t number : numbers) {
+    std::string problem;
+    try {
+      const Checkpoint checkpoint =
+          decode_file(checkpoints_.path(number), kMaxCheckpointBytes, decode_checkpoint);
+      if (!newest) newest = checkpoint;
+      std::vector<Shard> window = read_window(checkpoint, problem, interrupt);
+      if (problem.empty()) {
+        if (!problems.empty()) {
+          warn(concat(join(problems, "; "), "; going back to iteration ", checkpoint.iteration));
+        }
+        remember(checkpoint);
+        return Restored{checkpoint, std::move(window)};
+      }
+    } catch (const InputError& error) {
+      problem = error.what();
+    }
+    if (std::ranges::count(problems, problem) == 0) problems.push_back(problem);
+  }
+  if (numbers.empty()) return std::nullopt;
+  if (!newest) {
+    throw InputError(join(problems, "; "), "; so there is no checkpoint to resume, but --from ",
+                     "starts a new run from the folder's model");
+  }
+  warn(concat(join(problems, "; "), "; going on from iteration ", newest->iteration,
+              " with what is left of its replay window"));
+  remember(*newest);
+  std::string known;
+  return Restored{*newest, read_window(*newest, known, interrupt)};
+}
+
+void CheckpointStore::save(const Checkpoint& checkpoint, const std::deque<Shard>& window) {
+  for (int64_t number = std::max(end_shard_, checkpoint.first_shard); number < checkpoint.end_shard;
+       ++number) {
+    save_shard(*checkpoint.model.game, window[number - checkpoint.first_shard],
+               shards_.new_path(number));
+  }
+  write_file_atomically(checkpoints_.new_path(checkpoint.iteration), encode_checkpoint(checkpoint));
+  checkpoints_.keep(iteration_, checkpoint.iteration + 1);
+  shards_.keep(first_shard_, checkpoint.end_shard);
+  remember(checkpoint);
+}
+
+std::vector<Shard> CheckpointStore::read_window(const Checkpoint& checkpoint, std::string& problem,
+                                                const std::atomic<bool>& interrupt) const {
+  const Game& game = *checkpoint.model.game;
+  std::vector<Shard> window;
+  for (int64_t number = checkpoint.first_shard; number < checkpoint.end_shard && !interrupt;
+       ++number) {
+    Shard& shard = window.emplace_back();
+    try {
+      StoredShard stored = load_shard(shards_.path(number));
+      if (stored.game->info().name != game.info().name || stored.game->rules() != game.rules()) {
+        throw InputError(shards_.path(number).string(), ": is of another game or other rules");
+      }
+      shard = std::move(stored.shard);
+    } catch (const InputError& error) {
+      problem = error.what();
+    }
+  }
+  return window;
+}
+
+void CheckpointStore::remember(const Checkpoint& checkpoint) {
+  iteration_ = checkpoint.iteration;
+  first_shard_ = checkpoint.first_shard;
+  end_shard_ = checkpoint.end_shard;
+}
+
+}  // namespace stonezero

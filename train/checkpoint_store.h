@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "selfplay/shard.h"
+#include "train/checkpoint.h"
+#include "train/numbered_files.h"
+
+namespace stonezero {
+
+constexpr std::string_view kRunCheckpointsName = "checkpoints";
+
+// A run's two newest checkpoints, with the shards that they need. A checkpoint is written after its
+// shards and before anything is deleted, so a kill at any moment leaves a whole one.
+class CheckpointStore {
+ public:
+  using Warn = std::function<void(const std::string&)>;
+
+  struct Restored {
+    Checkpoint checkpoint;
+    std::vector<Shard> window;  // oldest first
+  };
+
+  explicit CheckpointStore(const std::filesystem::path& run);
+
+  // The newest checkpoint that is whole, or failing that, the newest with what is left of its
+  // window. Empty if there is none; throws an InputError if none can be read. After an interrupt,
+  // the window may be incomplete.
+  std::optional<Restored> restore(const Warn& warn, const std::atomic<bool>& interrupt);
+
+  // Throws a RunError if it cannot be written.
+  void save(const Checkpoint& checkpoint, const std::deque<Shard>& window);
+
+ private:
+  // A shard that cannot be read is left empty, and `problem` gets the cause.
+  std::vector<Shard> read_window(const Checkpoint& checkpoint, std::string& problem,
+                                 const std::atomic<bool>& interrupt) const;
+  void remember(const Checkpoint& checkpoint);
+
+  NumberedFiles checkpoints_;
+  NumberedFiles shards_;
+  int iteration_ = 0;  // this and the next two are the newest stored checkpoint's
+  int64_t first_shard_ = 0;
+  int64_t end_shard_ = 0;
+};
+
+}  // namespace stonezero

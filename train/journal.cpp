@@ -1,0 +1,72 @@
+#include "train/journal.h"
+
+#include <array>
+
+#include "core/json.h"
+#include "train/run_folder.h"
+
+namespace stonezero {
+namespace {
+
+constexpr size_t kMaxMetricsBytes = size_t{1} << 32;
+
+constexpr std::array<std::pair<const char*, const char*>, 10> kTags = {{
+    {"policy_loss", "loss/policy"},
+    {"value_loss", "loss/value"},
+    {"learning_rate", "learner/learning_rate"},
+    {"window", "learner/window"},
+    {"game_length", "selfplay/game_length"},
+    {"draw_rate", "selfplay/draw_rate"},
+    {"first_player_win_rate", "selfplay/first_player_win_rate"},
+    {"simulations_per_second", "selfplay/simulations_per_second"},
+    {"cache_hit_rate", "selfplay/cache_hit_rate"},
+    {"peak_memory_mb", "machine/peak_memory_mb"},
+}};
+
+// Discarded if it is not JSON.
+nlohmann::json parse_line(std::string_view line) {
+  return nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
+}
+
+// 0 if the line has none.
+double iteration_of(std::string_view line) {
+  const auto fields = parse_line(line);
+  const auto found = fields.find("iteration");
+  return found != fields.end() && found->is_number() ? found->get<double>() : 0;
+}
+
+}  // namespace
+
+Journal::Journal(const std::filesystem::path& run, const Checkpoint& start)
+    : path_(run / kRunMetricsName), events_(run) {
+  const std::string text = read_file(path_, kMaxMetricsBytes);
+  std::vector<std::string_view> lines = split(text, '\n');
+  size_t kept = text.size() - lines.back().size();  // what follows the last line end is torn
+  lines.pop_back();
+  double last = 0;
+  for (; !lines.empty(); lines.pop_back()) {
+    last = iteration_of(lines.back());
+    if (last > 0 && last <= start.iteration) break;
+    kept -= lines.back().size() + 1;
+  }
+  if (kept < text.size()) std::filesystem::resize_file(path_, kept);
+  if (start.iteration > (lines.empty() ? 0 : last)) log(start);
+}
+
+void Journal::log(const Checkpoint& checkpoint) {
+  append_to_file(path_, checkpoint.metrics + "\n");
+  const auto fields = parse_line(checkpoint.metrics);
+  const bool partial = fields.contains("partial") && fields["partial"] == true;
+  std::map<std::string, double> scalars;
+  for (const auto& [key, tag] : kTags) {
+    if (partial && std::string_view(tag).starts_with("selfplay/")) continue;
+    if (fields.contains(key) && fields[key].is_number()) scalars[tag] = fields[key];
+  }
+  events_.write(checkpoint.iteration, scalars);
+}
+
+void Journal::log(int iteration, EloEstimate rating) {
+  events_.write(iteration, {{"rating/elo", rating.elo}, {"rating/margin", rating.margin}});
+}
+
+}  // namespace stonezero

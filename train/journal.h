@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "agent/elo_fit.h"
+#include "train/checkpoint.h"
+#include "train/tensorboard.h"
+
+namespace stonezero {
+
+// A run's figures, in metrics.jsonl and for TensorBoard. A failure to write throws a RunError.
+class Journal {
+ public:
+  // Makes the metrics end with this checkpoint's line, and leaves those before it as they are.
+  Journal(const std::filesystem::path& run, const Checkpoint& start);
+
+  void log(const Checkpoint& checkpoint);
+  void log(int iteration, EloEstimate rating);
+
+ private:
+  std::filesystem::path path_;
+  EventFile events_;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,183 @@
+#include "train/ladder.h"
+
+#include "core/deadline.h"
+#include "core/json.h"
+
+namespace stonezero {
+namespace {
+
+// Fixed, so that the ratings of any two runs of a game are on one scale.
+constexpr int64_t kSimulations = 32;
+constexpr int64_t kBaselineNodes = 1000;
+
+constexpr int kFormatVersion = 1;
+constexpr size_t kMaxRatingsBytes = 1 << 24;
+constexpr int kAnchors = 2;
+constexpr std::array kStepsBack = {1, 2, 4};
+// A sure win tells little, so such an opponent gets only enough games to show a collapse.
+constexpr double kLopsidedElo = 800;
+constexpr int kLopsidedGames = 10;
+
+// An agent with a budget of its own, and little memory, so that it is quick to make.
+class FixedNodes final : public Agent {
+ public:
+  FixedNodes(std::unique_ptr<Agent> inner, int64_t nodes)
+      : inner_(std::move(inner)), nodes_(nodes) {
+    inner_->limit_memory(kLeastMegabytes);
+  }
+
+  void new_game(uint64_t seed) override { inner_->new_game(seed); }
+  Analysis think(const State& state, const Budget& /*budget*/) override {
+    return inner_->think(state, {.nodes = nodes_});
+  }
+
+ private:
+  std::unique_ptr<Agent> inner_;
+  int64_t nodes_;
+};
+
+Bot with_nodes(const Bot& bot, int64_t nodes) {
+  return {bot.name, [=] { return std::make_unique<FixedNodes>(bot.make_agent(), nodes); }, ""};
+}
+
+std::string name_of(int iteration) { return concat("iteration ", iteration); }
+
+}  // namespace
+
+Ladder::Ladder(const std::filesystem::path& run, int iteration,
+               const std::function<void(const std::string&)>& warn)
+    : path_(run / kRunRatingsName),
+      models_(run / kRunRatedName),
+      players_{{"alphabeta", -1, 0, {}}, {"random", -1, 0, {}}} {
+  if (!std::filesystem::exists(path_)) return;
+  try {
+    read(iteration);
+    refit();
+  } catch (const std::exception&) {
+    const std::string aside = path_.string() + ".unread";
+    std::filesystem::rename(path_, aside);
+    warn(concat(path_.string(), " cannot be read, so the ratings begin again; it is kept as ",
+                aside));
+    players_.resize(kAnchors);
+    matches_.clear();
+  }
+}
+
+bool Ladder::rate(const Checkpoint& checkpoint, const Limits& limits) {
+  const Stopwatch clock;
+  const Model& model = checkpoint.model;
+  const Bot bot = with_nodes(net_bot(model.game, model.net, ""), kSimulations);
+  const auto others = opponents(model.game);
+  std::vector<Meeting> played;
+  for (size_t i = 0; i < others.size(); ++i) {
+    const Deadline deadline(
+        (limits.seconds - clock.seconds()) / static_cast<double>(others.size() - i),
+        *limits.interrupt);
+    MatchConfig config;
+    const double gap = players_.back().rating.elo - players_[others[i].first].rating.elo;
+    config.games = gap > kLopsidedElo ? std::min(kLopsidedGames, limits.games) : limits.games;
+    config.budget.stop = &deadline.reached();
+    config.seed = substream(substream(checkpoint.seed, checkpoint.iteration), i);
+    config.threads = limits.threads;
+    const MatchResult match = play_match(*model.game, bot, others[i].second, config);
+    if (match.games() == 0) continue;
+    played.push_back({{static_cast<int>(players_.size()), others[i].first, match.rating},
+                      match.wins,
+                      match.draws,
+                      match.losses});
+  }
+  if (!played.empty()) {
+    players_.push_back(
+        {name_of(checkpoint.iteration), checkpoint.iteration, checkpoint.seconds, {}});
+    matches_.insert(matches_.end(), played.begin(), played.end());
+    refit();
+    save_model(model, models_.new_path(checkpoint.iteration));
+    const auto oldest = std::max<int64_t>(kAnchors, std::ssize(players_) - kStepsBack.back());
+    models_.keep(players_[oldest].iteration, checkpoint.iteration + 1);
+  }
+  seconds_spent_ += clock.seconds();
+  if (!played.empty()) write();
+  return !played.empty();
+}
+
+std::optional<EloEstimate> Ladder::latest() const {
+  return players_.size() > kAnchors ? std::optional(players_.back().rating) : std::nullopt;
+}
+
+std::vector<std::pair<int, Bot>> Ladder::opponents(const std::shared_ptr<const Game>& game) const {
+  std::vector<std::pair<int, Bot>> found;
+  for (const int back : kStepsBack) {
+    const int place = static_cast<int>(players_.size()) - back;
+    if (place < kAnchors) break;
+    try {
+      const Model model = load_model(models_.path(players_[place].iteration), *game);
+      found.emplace_back(place, with_nodes(net_bot(game, model.net, ""), kSimulations));
+    } catch (const InputError&) {
+      continue;  // deleted or damaged; the others will do
+    }
+  }
+  // `alphabeta` comes last, to get the time that the others leave: it holds the scale in place.
+  for (const int place : {1, 0}) {
+    found.emplace_back(place, with_nodes(load_bot(game, players_[place].name), kBaselineNodes));
+  }
+  return found;
+}
+
+void Ladder::refit() {
+  std::vector<Pairing> pairings;
+  pairings.reserve(matches_.size());
+  for (const Meeting& match : matches_) pairings.push_back(match.pairing);
+  const auto estimates = fit_elo(static_cast<int>(players_.size()), pairings);
+  for (size_t i = 0; i < players_.size(); ++i) players_[i].rating = estimates[i];
+}
+
+void Ladder::read(int iteration) {
+  const auto file = nlohmann::json::parse(read_file(path_, kMaxRatingsBytes));
+  if (file.at("format_version") != kFormatVersion) throw InputError("it is of another version");
+  file.at("seconds_spent").get_to(seconds_spent_);
+  for (const auto& player : file.at("checkpoints")) {
+    const int number = player.at("iteration");
+    if (number <= iteration)
+      players_.push_back({name_of(number), number, player.at("seconds"), {}});
+  }
+  const auto place_of = [&](const std::string& name) {
+    return static_cast<int>(std::ranges::find(players_, name, &Entrant::name) - players_.begin());
+  };
+  for (const auto& entry : file.at("matches")) {
+    Meeting match = {{place_of(entry.at("player")), place_of(entry.at("opponent")), {}},
+                     entry.at("wins"),
+                     entry.at("draws"),
+                     entry.at("losses")};
+    entry.at("score").get_to(match.pairing.rating.score);
+    entry.at("sample_size").get_to(match.pairing.rating.sample_size);
+    if (std::max(match.pairing.first, match.pairing.second) < std::ssize(players_)) {
+      matches_.push_back(match);
+    }
+  }
+}
+
+void Ladder::write() const {
+  Json file = {{"format_version", kFormatVersion},
+               {"simulations", kSimulations},
+               {"alphabeta_nodes", kBaselineNodes},
+               {"seconds_spent", seconds_spent_}};
+  for (const Entrant& player : players_) {
+    Json entry = {
+        {"name", player.name}, {"elo", player.rating.elo}, {"margin", player.rating.margin}};
+    if (player.iteration >= 0)
+      entry.update({{"iteration", player.iteration}, {"seconds", player.seconds}});
+    file[player.iteration < 0 ? "anchors" : "checkpoints"].push_back(entry);
+  }
+  for (const auto& [pairing, wins, draws, losses] : matches_) {
+    file["matches"].push_back({{"player", players_[pairing.first].name},
+                               {"opponent", players_[pairing.second].name},
+                               {"wins", wins},
+                               {"draws", draws},
+                               {"losses", losses},
+                               {"score", pairing.rating.score},
+                               {"sample_size", pairing.rating.sample_size}});
+  }
+  write_file_atomically(path_, file.dump(1) + "\n");
+}
+
+}  // namespace stonezero

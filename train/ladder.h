@@ -1,0 +1,68 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "agent/arena.h"
+#include "agent/elo_fit.h"
+#include "train/checkpoint.h"
+#include "train/numbered_files.h"
+
+namespace stonezero {
+
+constexpr std::string_view kRunRatingsName = "ratings.json";
+constexpr std::string_view kRunRatedName = "rated";  // the folder of the latest rated models
+
+// Rates some of a run's checkpoints against earlier ones, `alphabeta` and `random`. It never
+// touches training, so it may depend on the clock.
+class Ladder {
+ public:
+  struct Limits {
+    double seconds;
+    int games;  // against each opponent
+    int threads;
+    const std::atomic<bool>* interrupt;
+  };
+
+  // Takes up the folder's ratings as far as this iteration.
+  Ladder(const std::filesystem::path& run, int iteration,
+         const std::function<void(const std::string&)>& warn);
+
+  // Plays the checkpoint's matches, and rates all again. False if it finished no game.
+  bool rate(const Checkpoint& checkpoint, const Limits& limits);
+
+  bool has(int iteration) const { return players_.back().iteration == iteration; }
+  double seconds_spent() const { return seconds_spent_; }
+  double last_rated_at() const { return players_.back().seconds; }
+  std::optional<EloEstimate> latest() const;
+
+ private:
+  struct Entrant {
+    std::string name;
+    int iteration = -1;  // an anchor has none
+    double seconds = 0;
+    EloEstimate rating;
+  };
+  struct Meeting {
+    Pairing pairing;
+    int wins;
+    int draws;
+    int losses;
+  };
+
+  void read(int iteration);
+  void refit();
+  void write() const;
+  std::vector<std::pair<int, Bot>> opponents(const std::shared_ptr<const Game>& game) const;
+
+  std::filesystem::path path_;
+  NumberedFiles models_;
+  std::vector<Entrant> players_;  // the anchors, then checkpoints in order
+  std::vector<Meeting> matches_;
+  double seconds_spent_ = 0;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,63 @@
+#include "train/tensorboard.h"
+
+#include <unistd.h>
+
+#include <bit>
+#include <chrono>
+
+#include "core/checksum.h"
+#include "core/files.h"
+
+namespace stonezero {
+namespace {
+
+// Protocol buffers' wire types.
+enum Wire : uint8_t { kVarint = 0, kEightBytes = 1, kSized = 2, kFourBytes = 5 };
+
+double wall_time() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+template <class T>
+std::string bytes_of(T value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+std::string varint(uint64_t value) {
+  std::string bytes;
+  for (; value >= 0x80; value >>= 7) bytes += static_cast<char>(value | 0x80);
+  return bytes + static_cast<char>(value);
+}
+
+std::string field(int number, Wire wire, const std::string& bytes) {
+  return varint((number << 3) | wire) + (wire == kSized ? varint(bytes.size()) : "") + bytes;
+}
+
+std::string with_checksum(const std::string& bytes) {
+  return bytes + bytes_of(std::rotr(crc32c(bytes), 15) + 0xA282EAD8U);
+}
+
+std::string event_record(const std::string& fields) {
+  const std::string event = field(1, kEightBytes, bytes_of(wall_time())) + fields;
+  return with_checksum(bytes_of(uint64_t{event.size()})) + with_checksum(event);
+}
+
+}  // namespace
+
+EventFile::EventFile(const std::filesystem::path& folder)
+    : path_(folder / concat("events.out.tfevents.", fixed(wall_time(), 3), ".", getpid())) {}
+
+void EventFile::write(int64_t step, const std::map<std::string, double>& scalars) {
+  std::string summary;
+  for (const auto& [tag, value] : scalars) {
+    summary +=
+        field(1, kSized,
+              field(1, kSized, tag) + field(2, kFourBytes, bytes_of(static_cast<float>(value))));
+  }
+  const std::string header = begun_ ? "" : event_record(field(3, kSized, "brain.Event:2"));
+  append_to_file(
+      path_, header + event_record(field(2, kVarint, varint(step)) + field(5, kSized, summary)));
+  begun_ = true;
+}
+
+}  // namespace stonezero
