@@ -68,7 +68,7 @@ std::string rating_text(const Rating& rating) {
 
 std::string match_text(const MatchResult& match) {
   const Rating& rating = match.rating;
-  const std::string text =
+  std::string text =
       concat("+", match.wins, " =", match.draws, " -", match.losses, ": ", rating_text(rating));
   const auto gap = elo(rating.score);
   const auto low = elo(rating.low);

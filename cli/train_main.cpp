@@ -118,7 +118,7 @@ void run_train(const Options& options, const char* program) {
   }
   std::cout << (interrupted ? "Interrupted. " : "") << "Trained for " << clock_text(state.seconds)
             << ": " << counted(state.iterations, "iteration") << ", " << state.games << " games.\n";
-  print_strength(result, request.config);
+  if (state.iterations > 0) print_strength(result, request.config);
   if (interrupted) {
     std::cout << "Go on with it:\n  " << advice.resume() << '\n';
   } else if (state.iterations == first_iteration) {

@@ -47,7 +47,7 @@ std::vector<Override> overrides(const Options& options) {
 
 // Without --out: the folder of the config, if it is a run's own, or else the game's latest run.
 fs::path folder_to_resume(const fs::path& config) {
-  const fs::path beside = config.has_parent_path() ? config.parent_path() : ".";
+  fs::path beside = config.has_parent_path() ? config.parent_path() : ".";
   if (config.filename() == kRunConfigName && holds_run(beside)) return beside;
   return newest_run(load_config(config, {}).game);
 }

@@ -102,8 +102,8 @@ class Run {
       if (metrics.partial) break;
       publish([&](RunProgress& shown) {
         shown.latest = metrics;
-        if (!timed())
-          end_ = saved_.seconds / progress(0) + match_seconds(saved_.seconds / progress(0));
+        const double expected = saved_.seconds / progress(0);
+        if (!timed()) end_ = expected + match_seconds(expected);
       });
       if (!stop) rate(false);
     }
