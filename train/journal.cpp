@@ -44,13 +44,16 @@ Journal::Journal(const std::filesystem::path& run, const Checkpoint& start)
   size_t kept = text.size() - lines.back().size();  // what follows the last line end is torn
   lines.pop_back();
   double last = 0;
-  for (; !lines.empty(); lines.pop_back()) {
-    last = iteration_of(lines.back());
-    if (last > 0 && last <= start.iteration) break;
-    kept -= lines.back().size() + 1;
+  for (; !lines.empty() && last == 0; lines.pop_back()) {
+    const double iteration = iteration_of(lines.back());
+    if (iteration <= start.iteration) {
+      last = iteration;
+    } else {
+      kept = lines.back().data() - text.data();
+    }
   }
   if (kept < text.size()) std::filesystem::resize_file(path_, kept);
-  if (start.iteration > (lines.empty() ? 0 : last)) log(start);
+  if (last < start.iteration) log(start);
 }
 
 void Journal::log(const Checkpoint& checkpoint) {

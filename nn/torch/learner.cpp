@@ -106,7 +106,6 @@ Learner::Learner(const Net& start, const OptimizerState& optimizer, const Learne
   at::set_num_threads(1);  // operators this small run best side by side, not split
   *tensors_ = {tensors_of(start), tensors_of(*optimizer.first_moments),
                tensors_of(*optimizer.second_moments)};
-  for (const Tensor& parameter : tensors_->parameters) parameter.requires_grad_();
 }
 
 Learner::~Learner() = default;
@@ -118,11 +117,14 @@ Losses Learner::step(std::span<const TrainingBatch> parts, double learning_rate,
   std::vector<Losses> part_losses(parts.size());
   pool.run(static_cast<int>(parts.size()), [&](int part) {
     const ThreadSettings settings;
-    const NetOutput output = forward(parameters, parts[part].positions, config_.path);
+    // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
+    std::vector<Tensor> leaves = parameters;
+    for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
+    const NetOutput output = forward(leaves, parts[part].positions, config_.path);
     const Tensor policy = policy_loss(output.logits, parts[part], part_losses[part].policy);
     const Tensor value = value_loss(output.outcomes, parts[part], part_losses[part].value);
     gradients[part] =
-        torch::autograd::grad({(policy + config_.value_weight * value) * share}, parameters);
+        torch::autograd::grad({(policy + config_.value_weight * value) * share}, leaves);
   });
 
   const ThreadSettings settings;

@@ -104,6 +104,14 @@ def test_what_follows_a_checkpoint_is_made_again_from_it(cli, run, lost):
     assert ((run / "metrics.jsonl").read_text(), model(run)) == (text, bot)
 
 
+def test_lines_that_cannot_be_read_are_never_deleted(cli, run):
+    cli(*train(2))
+    text = (run / "metrics.jsonl").read_text() + "my note\n"
+    (run / "metrics.jsonl").write_text(text)
+    cli(*train(3), "--resume")
+    assert (run / "metrics.jsonl").read_text().startswith(text + '{"iteration":3,')
+
+
 @pytest.mark.parametrize("name", ["checkpoints/0000000005", "shards/0000000005"])
 def test_a_damaged_checkpoint_falls_back_to_the_one_before(cli, run, name):
     cli(*train(5))
