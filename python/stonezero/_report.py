@@ -55,7 +55,7 @@ def _details(number: int, run: Run, named: bool) -> str:
 
 def _page(runs: Sequence[Run]) -> str:
     plots = (
-        f'<section class="{"wide" * plot.wide}"><h2>{plot.title}</h2>'
+        f"<section><h2>{plot.title}</h2>"
         f'<p class="caption">{html.escape(plot.caption)}</p>'
         f"{_report_plots.svg(plot, runs)}</section>"
         for plot in _report_plots.PLOTS

@@ -33,7 +33,6 @@ class Plot(NamedTuple):
     title: str
     caption: str
     draw: Callable[[Axes, Sequence[Run]], None]
-    wide: bool = False
 
 
 def line_style(number: int) -> dict[str, Any]:
@@ -73,9 +72,10 @@ def _first_player_score(run: Run) -> Floats:
     return run.column("first_player_win_rate", True) + run.column("draw_rate", True) / 2
 
 
-def _elo(axes: Axes, runs: Sequence[Run]) -> None:
+def _elo(axes: Axes, runs: Sequence[Run], skipped_share: float = 0) -> None:
     for number, run in enumerate(runs):
-        seconds, elo, margin = run.ratings.T
+        times = run.ratings[:, 0]
+        seconds, elo, margin = run.ratings[times >= skipped_share * times.max(initial=0)].T
         style = line_style(number)
         axes.plot(seconds / 60, elo, marker="o", markersize=3, linewidth=1.5, **style)
         axes.fill_between(
@@ -84,7 +84,10 @@ def _elo(axes: Axes, runs: Sequence[Run]) -> None:
     anchors = {"alphabeta": 0.0}
     if len(runs) == 1 and runs[0].random_elo is not None:
         anchors["random"] = runs[0].random_elo
+    low, high = axes.get_ylim()
     for name, level in anchors.items():
+        if skipped_share > 0 and not low <= level <= high:
+            continue
         axes.axhline(level, **GUIDE)
         axes.text(1.005, level, name, transform=axes.get_yaxis_transform(), va="center")
     axes.set_xlabel("minutes")
@@ -104,9 +107,14 @@ PLOTS = (
     Plot(
         "Elo",
         "Checkpoints at 32 simulations a move, rated against one another and the anchors, with 95% "
-        "intervals. Zero is alphabeta at 1,000 nodes, so runs of one game share a scale.",
+        "intervals.",
         _elo,
-        wide=True,
+    ),
+    Plot(
+        "Later Elo",
+        "The same, after a run's first tenth. Zero is alphabeta at 1,000 nodes, so runs of one "
+        "game share a scale.",
+        functools.partial(_elo, skipped_share=0.1),
     ),
     Plot(
         "Policy loss",
@@ -144,7 +152,7 @@ def svg(plot: Plot, runs: Sequence[Run]) -> str:
     with matplotlib.rc_context():
         matplotlib.rcdefaults()  # the user's own settings could ask for LaTeX
         matplotlib.rcParams.update(SETTINGS)
-        figure = Figure(figsize=(9.4, 3.4) if plot.wide else (4.6, 2.6), layout="constrained")
+        figure = Figure(figsize=(4.6, 2.8), layout="constrained")
         plot.draw(figure.subplots(), runs)
         figure.savefig(
             text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))

@@ -10,7 +10,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 SMALL = ["--set=selfplay.games=128", "--set=net=mlp:32", "--set=baseline.games=0"]
 PLOTS = ["Elo", "Policy loss", "Value loss", "Value calibration", "Speed", "Game length"]
-PLOTS += ["Draw rate", "First-player advantage", "Memory"]
+PLOTS += ["Later Elo", "Draw rate", "First-player advantage", "Memory"]
 
 needs_trainer = pytest.mark.skipif(not shutil.which("stonezero-train"), reason="no trainer")
 
