@@ -9,8 +9,7 @@ namespace {
 
 constexpr size_t kMaxCacheMegabytes = 16;
 constexpr int64_t kNodesKeptPerMillisecond = 4000;  // moving more would eat into a move's time
-constexpr int64_t kClockPeriod = 32;                // simulations between looks at the clock
-constexpr int64_t kDepthPeriod = 256;               // and between looks at the line's length
+constexpr int64_t kDepthPeriod = 256;  // simulations between looks at the line's length
 
 size_t cache_megabytes(size_t all) { return std::min(kMaxCacheMegabytes, all / 8); }
 
@@ -77,8 +76,7 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
     search.step(memory_->cached);
   }
   const int64_t reused = search.simulations(0);
-  for (int64_t done = 0; done < budget.nodes; ++done) {
-    if (done % kClockPeriod == 0 && budget.expired(clock.seconds())) break;
+  for (int64_t done = 0; done < budget.nodes && !budget.expired(clock.seconds()); ++done) {
     if (budget.depth != Budget::kUnlimited && (done + 1) % kDepthPeriod == 0 &&
         std::ssize(principal_line(tree)) >= budget.depth) {
       break;

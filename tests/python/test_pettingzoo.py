@@ -6,7 +6,10 @@ import stonezero
 from pettingzoo.test import api_test, render_test, seed_test
 
 
-@pytest.mark.filterwarnings("error", "ignore:Observation numpy array is all zeros")
+# An empty board is all zeros, and older versions warn of the dict that their own games use.
+@pytest.mark.filterwarnings(
+    "error", "ignore:Observation (numpy array is all zeros|space for|is not a)"
+)
 def test_the_real_checks_pass(game):
     api_test(stonezero.pettingzoo.env(game), num_cycles=500)
     seed_test(lambda: stonezero.pettingzoo.env(game), num_cycles=200)
