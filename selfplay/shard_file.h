@@ -13,7 +13,6 @@
 namespace stonezero {
 
 constexpr std::string_view kRunShardsName = "shards";  // the folder inside a run's
-constexpr std::string_view kShardSuffix = ".safetensors";
 
 // Its statistics count games alone: the work that they took is not stored.
 struct StoredShard {

@@ -41,7 +41,7 @@ def test_ratings_and_tensorboard_follow_a_resumed_run(cli, tmp_path, root):
     run = tmp_path / "run"
     start = ["train", "connect-four", *SMALL, "--out=run"]
     cli(*start, "--iterations=2", "--from", root / "models/connect-four.safetensors")
-    assert "Elo +" in cli(*start, "--iterations=4", "--resume")
+    assert "where alphabeta has 0" in cli(*start, "--iterations=4", "--resume")
 
     ratings = json.loads((run / "ratings.json").read_text())
     elos = {each["name"]: each["elo"] for each in ratings["anchors"] + ratings["checkpoints"]}
