@@ -62,9 +62,9 @@ std::optional<Sprt> chosen_sprt(const Options& options) {
 }
 
 MatchResult play(const Game& game, const Bot& first, const Bot& second, const Options& options,
-                 RecordFile* records) {
+                 std::optional<Sprt> sprt, RecordFile* records) {
   MatchConfig config;
-  config.sprt = chosen_sprt(options);
+  config.sprt = sprt;
   config.games = options.games.value_or(config.sprt ? kSprtGames : config.games);
   config.budget = chosen_budget(options, 10);
   config.seed = options.seed.value_or(config.seed);
@@ -90,7 +90,8 @@ MatchResult play(const Game& game, const Bot& first, const Bot& second, const Op
 
 // A bot against itself under a variant can only be asking what the variant changes. An outside
 // engine has its rules in its own command, so it cannot be asked.
-std::optional<MatchResult> play_default_rules(const Game& game, const Options& options) {
+std::optional<MatchResult> play_default_rules(const Game& game, const Options& options,
+                                              std::optional<Sprt> sprt) {
   const auto usual = make_game(game.info().name);
   const std::vector<std::string>& bots = options.bots;
   if (usual->rules() == game.rules() || bots.size() > 2 || bots[0] != bots[1] ||
@@ -98,7 +99,7 @@ std::optional<MatchResult> play_default_rules(const Game& game, const Options& o
     return std::nullopt;
   }
   const Bot bot = named_bot(usual, bots[0]);
-  return play(*usual, bot, bot, options, nullptr);
+  return play(*usual, bot, bot, options, sprt, nullptr);
 }
 
 }  // namespace
@@ -116,11 +117,12 @@ void run_arena(const Options& options) {
 
   for (int i = 0; i < std::ssize(bots); ++i) {
     for (int j = i + 1; j < std::ssize(bots); ++j) {
-      report.matches.push_back({i, j, play(*game, bots[i], bots[j], options, records.get())});
+      report.matches.push_back(
+          {i, j, play(*game, bots[i], bots[j], options, report.sprt, records.get())});
       if (!options.json) report.print_match(report.matches.back());
     }
   }
-  report.under_default_rules = play_default_rules(*game, options);
+  report.under_default_rules = play_default_rules(*game, options, report.sprt);
   if (options.json) {
     report.print_as_json();
   } else {

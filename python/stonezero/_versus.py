@@ -49,6 +49,10 @@ def observation_space(game: Game) -> spaces.Space[Any]:
     return spaces.Box(0, limits.copy(), dtype=np.uint8)
 
 
+def illegal_loses(setting: object) -> bool:
+    return _checks.choice("illegal_action", setting, ["lose", "raise"]) == "lose"
+
+
 def position_option(options: Mapping[str, Any] | None, *also_known: str) -> Any:
     if not isinstance(options, Mapping | None):
         raise _checks.wrong_type("options", "a dict", options)
@@ -89,7 +93,7 @@ class Versus:
             0
             if max_episode_steps is None
             else _checks.integer("max_episode_steps", max_episode_steps, 1, 2**62),
-            _checks.choice("illegal_action", illegal_action, ["lose", "raise"]) == "lose",
+            illegal_loses(illegal_action),
         )
         self._masks: NDArray[np.bool_] | None = None  # until the first reset
         self._connect()

@@ -56,9 +56,7 @@ class Env(AECEnv[str, _Observation, Any]):
             )
             for agent in self.possible_agents
         }
-        self._raises = (
-            _checks.choice("illegal_action", illegal_action, ["lose", "raise"]) == "raise"
-        )
+        self._raises = not _versus.illegal_loses(illegal_action)
         self._state = self.game.initial_state()
         self._over = False
 
