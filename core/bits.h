@@ -3,7 +3,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
 namespace stonezero {
 
@@ -38,14 +37,6 @@ constexpr Bitboard flip_files(Bitboard board) {
     board = ((board >> width) & kLowHalves[level]) | ((board & kLowHalves[level]) << width);
   }
   return board;
-}
-
-// Writes the rank's eight squares as bytes of 0 or 1, the lowest bit first.
-inline void expand_rank(Bitboard board, int rank, uint8_t* out, size_t files = 8) {
-  const uint64_t spread = (((board >> (8 * rank)) & 0xFF) * 0x0101010101010101) &
-                          0x8040201008040201;  // byte i keeps bit i
-  const uint64_t bytes = ((spread + 0x7F7F7F7F7F7F7F7F) >> 7) & 0x0101010101010101;
-  std::memcpy(out, &bytes, files);
 }
 
 }  // namespace stonezero

@@ -10,17 +10,6 @@
 
 namespace stonezero {
 
-// Where a step writes. The caller owns the arrays, each with a row for every game.
-struct StepOutput {
-  std::span<uint8_t> observation;  // (N, planes, ranks, files), from the mover's side
-  std::span<uint8_t> action_mask;  // (N, actions)
-  std::span<int8_t> player;        // to move: 0 or 1
-  std::span<float> reward;         // for the player who just acted
-  std::span<uint8_t> terminated;   // a draw by the turn limit counts
-  // Optional, shaped like `observation`. Only the rows of games that just ended are written.
-  std::span<uint8_t> final_observation;
-};
-
 // Arrays of the right sizes for one environment.
 struct StepArrays {
   StepArrays(const GameInfo& info, size_t games);
@@ -60,15 +49,13 @@ class BatchEnv {
  private:
   template <class Work>
   void for_each_chunk(const Work& work);
-  void restart(size_t row);
   void check_sizes(const StepOutput& out) const;
-  void check_legal(std::span<const Action> actions);
-  void write_positions(size_t first, std::span<const State> states, const StepOutput& out) const;
+  void check_legal(std::span<const Action> actions) const;
 
   std::shared_ptr<const Game> game_;
   std::vector<State> states_;
-  std::vector<State> starts_;  // one for all games, or one for each
-  std::vector<Status> statuses_;
+  std::vector<State> starts_;    // one for all games, or one for each
+  std::vector<uint64_t> legal_;  // as in LiveGames
   std::vector<Random> randoms_;
   ThreadPool pool_;
 };

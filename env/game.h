@@ -12,6 +12,7 @@
 #include "env/baseline.h"
 #include "env/position_batch.h"
 #include "env/rule_options.h"
+#include "env/step.h"
 #include "env/types.h"
 
 namespace stonezero {
@@ -37,6 +38,12 @@ class Game {
   // The first row whose action is not legal, or the number of rows.
   virtual size_t first_illegal(std::span<const State> states, const Action* actions) const = 0;
   virtual void transform(std::span<State> states, const uint8_t* symmetries) const = 0;
+
+  // The batch environment's passes. `restart` writes no output if it is given none.
+  virtual void restart(const LiveGames& games, const StepOutput& out) const = 0;
+  virtual void step(const LiveGames& games, const Action* legal_actions,
+                    const StepOutput& out) const = 0;
+  virtual void draw_actions(const LiveGames& games, Random* randoms, Action* out) const = 0;
 
   // Element a is what action a becomes under the symmetry.
   virtual std::span<const Action> action_map(int symmetry) const = 0;

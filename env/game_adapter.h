@@ -9,6 +9,7 @@
 #include "env/game.h"
 #include "env/game_rules.h"
 #include "env/registry.h"
+#include "env/step_loops.h"
 
 namespace stonezero {
 
@@ -45,19 +46,21 @@ class GameAdapter final : public Game {
   }
 
   void observe(std::span<const State> states, uint8_t* planes) const override {
-    for (const State& state : states) {
-      game_.observe(open(state), planes);
-      planes += R::kInfo.observation_size();
-    }
+    with_loops([&](const auto loops) {
+      for (const State& state : states) {
+        loops.observe(open(state), planes);
+        planes += R::kInfo.observation_size();
+      }
+    });
   }
 
   void legal_masks(std::span<const State> states, uint8_t* masks) const override {
-    std::fill_n(masks, states.size() * R::kInfo.actions, uint8_t{0});
-    ActionList<R> list;
-    for (const State& state : states) {
-      for (const Action action : legal(open(state), list)) masks[action] = 1;
-      masks += R::kInfo.actions;
-    }
+    with_loops([&](const auto loops) {
+      for (const State& state : states) {
+        loops.legal(open(state)).write_mask(masks);
+        masks += R::kInfo.actions;
+      }
+    });
   }
 
   void random_actions(std::span<const State> states, Random* randoms, Action* out) const override {
@@ -68,15 +71,27 @@ class GameAdapter final : public Game {
   }
 
   size_t first_illegal(std::span<const State> states, const Action* actions) const override {
-    ActionList<R> list;
-    for (size_t i = 0; i < states.size(); ++i) {
-      if (std::ranges::count(legal(open(states[i]), list), actions[i]) == 0) return i;
-    }
-    return states.size();
+    size_t row = 0;
+    with_loops([&](const auto loops) {
+      while (row < states.size() && loops.legal(open(states[row])).contains(actions[row])) ++row;
+    });
+    return row;
   }
 
   void transform(std::span<State> states, const uint8_t* symmetries) const override {
     for (State& state : states) state = pack(game_.transform(open(state), *symmetries++));
+  }
+
+  void restart(const LiveGames& games, const StepOutput& out) const override {
+    with_loops([&](const auto loops) { loops.restart(games, out); });
+  }
+
+  void step(const LiveGames& games, const Action* actions, const StepOutput& out) const override {
+    with_loops([&](const auto loops) { loops.step(games, actions, out); });
+  }
+
+  void draw_actions(const LiveGames& games, Random* randoms, Action* out) const override {
+    with_loops([&](const auto loops) { loops.draw(games, randoms, out); });
   }
 
   std::span<const Action> action_map(int symmetry) const override {
@@ -112,7 +127,8 @@ class GameAdapter final : public Game {
 
   void observe_as(const State& state, Player viewer, uint8_t* planes) const override {
     const Position position = open(state);
-    game_.observe(game_.player(position) == viewer ? position : game_.turned(position), planes);
+    const State seen = game_.player(position) == viewer ? state : pack(game_.turned(position));
+    observe({&seen, 1}, planes);
   }
 
   uint64_t perft(const State& state, int depth) const override {
@@ -141,6 +157,11 @@ class GameAdapter final : public Game {
   using Position = R::Position;
 
   static Position open(const State& state) { return unpack<Position>(state); }
+
+  template <class Work>
+  void with_loops(const Work& work) const {
+    with_isa([&](auto isa) { work(StepLoops(game_, isa)); });
+  }
 
   Status status_of(const Position& position) const {
     return {game_.player(position), game_.result(position)};

@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "core/random.h"
+#include "env/planes.h"
 #include "env/rule_options.h"
 #include "env/types.h"
 
@@ -24,7 +25,8 @@ template <class R>
 concept GameRules =
     CompactPosition<typename R::Position> && std::constructible_from<R, const RuleOptions&> &&
     requires(const R rules, const R::Position position, Action action, Action* actions,
-             Feature* features, uint8_t* planes, Random random, std::string_view text) {
+             Feature* features, PlaneWriter<R::kInfo.ranks, R::kInfo.files> planes, Random random,
+             std::string_view text) {
       { R::kInfo } -> std::convertible_to<GameInfo>;
       { R::kOptions } -> std::convertible_to<std::span<const RuleSpec>>;
 
@@ -33,6 +35,11 @@ concept GameRules =
       { rules.result(position) } -> std::same_as<Result>;
       // Called on unfinished games only. Each list function returns its length.
       { rules.legal_actions(position, actions) } -> std::same_as<int>;
+      // The same actions, as the squares from which each kind is legal. Squares that a kind lacks
+      // are ignored.
+      {
+        rules.legal_squares(position)
+      } -> std::same_as<std::array<Bitboard, R::kInfo.action_kinds.size()>>;
       { rules.play(position, action) } -> std::same_as<typename R::Position>;
 
       // Both from the mover's side.

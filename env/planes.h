@@ -3,18 +3,34 @@
 
 #include <algorithm>
 
-#include "core/bits.h"
+#include "core/bit_ops.h"
 #include "core/random.h"
 #include "env/types.h"
 
 namespace stonezero {
 
-// Writes one (Ranks, Files) plane and returns the start of the next.
-template <int Ranks, int Files>
-uint8_t* write_plane(Bitboard board, uint8_t* out) {
-  for (int rank = 0; rank < Ranks; ++rank, out += Files) expand_rank(board, rank, out, Files);
-  return out;
-}
+// Writes an observation, one (Ranks, Files) plane after another.
+template <int Ranks, int Files, Isa Set = Isa::kPortable>
+class PlaneWriter {
+ public:
+  explicit PlaneWriter(uint8_t* out) : out_(out) {}
+
+  void squares(Bitboard board) {
+    constexpr Bitboard kBoard = (bit(Files) - 1) * (0x0101010101010101 >> (8 * (8 - Ranks)));
+    if constexpr (Files < 8) board = BitOps<Set>::template extract<kBoard>(board);
+    BitOps<Set>::template expand<kSize>(board, out_);
+    out_ += kSize;
+  }
+
+  void fill(uint8_t value) {
+    std::memset(out_, value, kSize);
+    out_ += kSize;
+  }
+
+ private:
+  static constexpr int kSize = Ranks * Files;
+  uint8_t* out_;
+};
 
 // Lists the features that are on, one block of the feature space after another.
 template <int Ranks, int Files>

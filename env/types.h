@@ -87,13 +87,16 @@ struct GameInfo {
   int files;
   std::span<const uint8_t> plane_limits;  // the largest value in each plane, under any rules
   int actions;
-  int max_legal;  // bound on the legal actions of one position
+  std::span<const uint64_t> action_kinds;  // as env/action_kinds.h describes
+  int max_legal;                           // bound on the legal actions of one position
   int features;
+  int feature_planes;   // the first so many times ranks * files features are squares
   int max_features;     // bound on the features that are on in one position
   int feature_version;  // rises whenever features or action numbers change meaning
   int symmetries;       // of the board; number 0 is the identity
 
   constexpr int observation_size() const { return planes * ranks * files; }
+  constexpr int action_words() const { return (actions + 63) / 64; }
 };
 
 }  // namespace stonezero

@@ -1,9 +1,10 @@
 pybind11_add_module(_core NO_EXTRAS
-  bindings/bots.cpp bindings/environments.cpp bindings/game.cpp bindings/module.cpp
-  bindings/search.cpp bindings/shards.cpp)
+  bindings/batch_env.cpp bindings/bots.cpp bindings/game.cpp bindings/module.cpp
+  bindings/search.cpp bindings/shards.cpp bindings/versus.cpp)
 target_link_libraries(_core PRIVATE stonezero_agent stonezero_selfplay)
 # The loops are in the libraries, and pybind11 is slow to optimize.
 target_compile_options(_core PRIVATE -O2)
+set_source_files_properties(bindings/batch_env.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 # This folder of the build mirrors a wheel, with links in place of copies.
 set(package "${CMAKE_CURRENT_BINARY_DIR}/stonezero")

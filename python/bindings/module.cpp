@@ -54,7 +54,8 @@ PYBIND11_MODULE(_core, module) {
   module.attr("MAX_THREADS") = stonezero::kMaxThreads;
   py::register_local_exception_translator(translate);
   bind_game(module);
-  bind_environments(module);
+  bind_batch_env(module);
+  bind_versus(module);
   bind_bots(module);
   bind_shards(module);
   bind_search(module);

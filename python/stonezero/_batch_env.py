@@ -29,8 +29,7 @@ class Step:
     player: NDArray[np.int8]
     reward: NDArray[np.float32]
     terminated: NDArray[np.bool_]
-    _ended_rows: NDArray[np.intp] = field(repr=False)
-    _endings: NDArray[np.uint8] = field(repr=False)
+    _endings: bytes = field(repr=False)  # a row number and an observation for each
 
     @functools.cached_property
     def final_observation(self) -> NDArray[np.uint8]:
@@ -39,7 +38,8 @@ class Step:
         It is shaped like `observation`, and from the side of the player who would move next.
         """
         planes = np.zeros_like(self.observation)
-        planes[self._ended_rows] = self._endings
+        endings = np.frombuffer(self._endings, [("row", "u4"), ("planes", "u1", planes.shape[1:])])
+        planes[endings["row"]] = endings["planes"]
         return planes
 
 
@@ -66,8 +66,8 @@ class BatchEnv:
         self._native = _core.BatchEnv(
             self._game._native, self._num_envs, _checks.seed(seed), _checks.threads(threads)
         )
-        self._buffers = self._new_arrays() if _checks.flag("reuse_buffers", reuse_buffers) else None
-        self._endings = np.empty((self._num_envs, *self._game.observation_shape), np.uint8)
+        reuse = _checks.flag("reuse_buffers", reuse_buffers)
+        self._buffers = self._native.new_arrays() if reuse else None
         self._lock = threading.Lock()
 
     @property
@@ -91,40 +91,28 @@ class BatchEnv:
         stream = None if seed is None else _checks.seed(seed)
         starts = [] if states is None else self._game._pack("states", states, self._num_envs)
         with self._lock:
-            arrays = self._buffers or self._new_arrays()
-            self._native.reset(b"".join(starts), (*arrays, self._endings))
+            arrays = self._buffers or self._native.new_arrays()
+            self._native.reset(b"".join(starts), arrays)
             if stream is not None:
                 self._native.seed(stream)
-            return self._step_of(arrays)
+            return Step(*arrays, b"")
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays one action in each game. If any is illegal, raises ValueError and plays none."""
-        checked = _checks.indices("actions", actions, self._num_envs, self._game.num_actions)
+        checked = _checks.integers("actions", actions, self._num_envs)
         with self._lock:
-            arrays = self._buffers or self._new_arrays()
-            self._native.step(checked.astype(np.uint16), (*arrays, self._endings))
-            return self._step_of(arrays)
+            arrays = self._buffers or self._native.new_arrays()
+            endings = self._native.step(checked, arrays)
+        if endings is None:
+            raise _checks.out_of_range("actions", checked, self._game.num_actions)
+        return Step(*arrays, endings)
 
     def random_actions(self) -> NDArray[np.int64]:
         """A uniformly random legal action for each game, from that game's own stream."""
         with self._lock:
-            return self._native.random_actions().astype(np.int64)
+            return self._native.random_actions()
 
     def states(self) -> list[State]:
         """Each game's position."""
         with self._lock:
             return self._game._unpack(self._native.states())
-
-    def _new_arrays(self) -> "_core.StepArrays":
-        size = self._num_envs
-        return (
-            np.empty((size, *self._game.observation_shape), np.uint8),
-            np.empty((size, self._game.num_actions), np.bool_),
-            np.empty(size, np.int8),
-            np.empty(size, np.float32),
-            np.empty(size, np.bool_),
-        )
-
-    def _step_of(self, arrays: "_core.StepArrays") -> Step:
-        (rows,) = arrays[-1].nonzero()
-        return Step(*arrays, rows, self._endings.take(rows, axis=0))

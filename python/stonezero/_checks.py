@@ -119,6 +119,10 @@ def indices(name: str, value: object, size: int | None, end: int) -> NDArray[np.
     """The same, each from 0 to `end` - 1."""
     values = integers(name, value, size)
     if values.size > 0 and (values.min() < 0 or values.max() >= end):
-        row = np.flatnonzero((values < 0) | (values >= end))[0]
-        raise ValueError(f"{name} must be from 0 to {end - 1}, not {values[row]} (at index {row})")
+        raise out_of_range(name, values, end)
     return values
+
+
+def out_of_range(name: str, values: NDArray[np.integer[Any]], end: int) -> ValueError:
+    row = np.flatnonzero((values < 0) | (values >= end))[0]
+    return ValueError(f"{name} must be from 0 to {end - 1}, not {values[row]} (at index {row})")

@@ -40,14 +40,11 @@ TEST(Lines, AnOverlongLineIsRefusedAndReadingGoesOn) {
   EXPECT_FALSE(read_line(in, line));
 }
 
-TEST(Bits, FlipsAndExpansionAgreeWithSquareBySquareWork) {
+TEST(Bits, FlipsAgreeWithSquareBySquareWork) {
   Random random(1);
   for (int trial = 0; trial < 200; ++trial) {
     const Bitboard board = random.next();
-    std::array<uint8_t, 64> bytes{};
-    for (int rank = 0; rank < 8; ++rank) expand_rank(board, rank, &bytes[size_t{8} * rank]);
     for (int square = 0; square < 64; ++square) {
-      ASSERT_EQ(bytes[square], has(board, square) ? 1 : 0);
       ASSERT_EQ(has(flip_files(board), square ^ 7), has(board, square));
       ASSERT_EQ(has(flip_ranks(board), square ^ 56), has(board, square));
     }

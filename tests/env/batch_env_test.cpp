@@ -72,6 +72,34 @@ TEST_P(EveryGame, TheMaskIsExactlyWhatAStepAccepts) {
   }
 }
 
+TEST_P(EveryGame, EveryInstructionSetWritesTheSameSteps) {
+  const auto history = [&] {
+    Driver batch(game, 37, 5, 1);
+    std::vector<std::vector<uint8_t>> arrays;
+    for (int step = 0; step < 300; ++step) {
+      batch.step();
+      arrays.insert(arrays.end(), {batch.arrays.observation, batch.arrays.action_mask,
+                                   batch.arrays.final_observation});
+    }
+    return arrays;
+  };
+  const auto expected = history();
+  for_each_isa([&] { EXPECT_TRUE(history() == expected); });
+}
+
+TEST_P(EveryGame, RandomActionsAreUniform) {
+  constexpr int kDrawsEach = 400;
+  for (const State& state : random_states(*game, 20)) {
+    const std::vector<Action> legal = game->legal_actions(state);
+    Driver batch(game, kDrawsEach * static_cast<int>(legal.size()), 1, 1);
+    batch.env.reset(batch.arrays.output(), std::vector(batch.actions.size(), state));
+    batch.env.random_actions(batch.actions);
+    for (const Action action : legal) {
+      ASSERT_NEAR(std::ranges::count(batch.actions, action), kDrawsEach, 100);  // five deviations
+    }
+  }
+}
+
 TEST_P(EveryGame, OneSeedGivesTheSameGamesOnAnyThreads) {
   const auto states_after = [&](uint64_t seed, int threads) {
     Driver batch(game, 1000, seed, threads);

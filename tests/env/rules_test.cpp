@@ -14,6 +14,13 @@ void check_case(const std::string& name, const nlohmann::json& test) {
   EXPECT_EQ(game->text(state), field("position"));
   EXPECT_EQ(result_name(game->status(state).result), field("result"));
   EXPECT_EQ(game->legal_moves(state), test["moves"].get<std::vector<std::string>>());
+  std::vector<uint8_t> expected(game->info().actions);
+  for (const Action action : game->legal_actions(state)) expected[action] = 1;
+  for_each_isa([&] {
+    std::vector<uint8_t> mask(expected.size());
+    game->legal_masks({&state, 1}, mask.data());
+    EXPECT_EQ(mask, expected);
+  });
   int depth = 0;
   for (const auto& lines : test["perft"])
     EXPECT_EQ(game->perft(state, ++depth), lines.get<uint64_t>());
@@ -43,6 +50,13 @@ TEST(Rules, PerftFromTheStart) {
       {"connect-four", {7, 49, 343, 2401, 16807, 117649, 823536, 5673234}}};
   for (const auto& [name, counts] : expected) {
     const auto game = make_game(name);
+    std::vector<uint8_t> expected(game->info().actions);
+    for (const Action action : game->legal_actions(state)) expected[action] = 1;
+    for_each_isa([&] {
+      std::vector<uint8_t> mask(expected.size());
+      game->legal_masks({&state, 1}, mask.data());
+      EXPECT_EQ(mask, expected);
+    });
     int depth = 0;
     for (const uint64_t lines : counts)
       EXPECT_EQ(game->perft(game->initial_state(), ++depth), lines);

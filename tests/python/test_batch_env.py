@@ -164,7 +164,7 @@ def test_bad_settings_are_named(name, value):
 def test_other_threads_run_during_a_native_call():
     # With no forced switches, the main thread can resume only where the other gives up the GIL.
     env = BatchEnv("stones", 50_000)
-    arrays = (*env._new_arrays(), env._endings)
+    arrays = env._native.new_arrays()
     actions = env._native.random_actions()
     finished = []
     thread = threading.Thread(target=lambda: finished.append(env._native.step(actions, arrays)))

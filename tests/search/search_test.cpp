@@ -206,7 +206,7 @@ TEST_P(BothRules, Signature) {
       signature += searcher.choice();
     }
   }
-  EXPECT_EQ(signature % 1'000'000'000, GetParam() == Rule::kPuct ? 838'666'732U : 599'417'803U);
+  EXPECT_EQ(signature % 1'000'000'000, GetParam() == Rule::kPuct ? 604'552'397U : 17'326'127U);
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/isa.h"
+
 namespace stonezero {
 
 std::filesystem::path source_path(const std::string& relative) {
@@ -95,6 +97,16 @@ int brute_force(const Game& game, const State& state, Action action) {
   const State next = game.after(state, action);
   const bool again = game.status(next).player == game.status(state).player;
   return again ? brute_force(game, next) : -brute_force(game, next);
+}
+
+void for_each_isa(const std::function<void()>& work) {
+  const Isa before = current_isa();
+  for (const Isa isa : supported_isas()) {
+    SCOPED_TRACE(isa_name(isa));
+    use_isa(isa);
+    work();
+  }
+  use_isa(before);
 }
 
 PositionBatch described(const Game& game, std::span<const State> states) {

@@ -32,6 +32,9 @@ class TemporaryFolder {
 // Passes if `work` throws an InputError whose message contains `part`.
 testing::AssertionResult refuses(const std::function<void()>& work, const std::string& part);
 
+// Runs `work` under each instruction set that this processor has.
+void for_each_isa(const std::function<void()>& work);
+
 // Unfinished positions along random games, half of them from random set-ups.
 std::vector<State> random_states(const Game& game, size_t count, uint64_t seed = 1);
 

@@ -47,6 +47,8 @@ class ConnectFour {
   };
 
   static constexpr std::array<uint8_t, 2> kPlaneLimits = {1, 1};
+  // A drop counts as played from its column's third square, in the midst of the board.
+  static constexpr std::array<Bitboard, 1> kActionKinds = {kFloor << 16};
   static constexpr GameInfo kInfo = {
       .name = "connect-four",
       .title = "Connect Four",
@@ -58,8 +60,10 @@ class ConnectFour {
       .files = 7,
       .plane_limits = kPlaneLimits,
       .actions = 7,
+      .action_kinds = kActionKinds,
       .max_legal = 7,
       .features = 5 * 42,
+      .feature_planes = 5,
       .max_features = (2 * 42) + 7,
       .feature_version = 1,
       .symmetries = 2,
@@ -79,6 +83,10 @@ class ConnectFour {
 
   static int legal_actions(const Position& p, Action* out) { return columns(p.playable(), out); }
 
+  static std::array<Bitboard, 1> legal_squares(const Position& p) {
+    return {~p.occupied() >> 24};  // the top rank's empty squares
+  }
+
   static Position play(const Position& p, Action action) {
     return {p.enemy, p.own | (p.playable() & (kColumn << action))};
   }
@@ -91,8 +99,9 @@ class ConnectFour {
     return writer.size();
   }
 
-  static void observe(const Position& p, uint8_t* out) {
-    write_plane<6, 7>(p.enemy, write_plane<6, 7>(p.own, out));
+  static void observe(const Position& p, auto& planes) {
+    planes.squares(p.own);
+    planes.squares(p.enemy);
   }
 
   static Position turned(const Position& p) { return {p.enemy, p.own}; }

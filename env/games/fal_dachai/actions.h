@@ -1,12 +1,11 @@
-// Fal Dachai action numbers: placements by square, knight moves and then takes by square and
-// direction (on-board ones only), stop, pass. Squares are 8 * rank + file; the eighth file is
-// always empty, so a step off the side lands there and not on the next rank.
+// Fal Dachai action numbers. The kinds are the placement, eight knight moves, eight takes, stop and
+// pass. Squares are 8 * rank + file; the eighth file is always empty, so a step off the side lands
+// there and not on the next rank.
 #pragma once
 
 #include <array>
 
-#include "core/bits.h"
-#include "env/types.h"
+#include "env/action_kinds.h"
 
 namespace stonezero::fal_dachai {
 
@@ -19,6 +18,13 @@ constexpr Action kStop = kFirstTake + 312;
 constexpr Action kPass = kStop + 1;
 constexpr int kActions = kPass + 1;
 
+constexpr int kFirstKnightKind = 1;
+constexpr int kFirstTakeKind = kFirstKnightKind + 8;
+constexpr int kStopKind = kFirstTakeKind + 8;
+constexpr int kPassKind = kStopKind + 1;
+using Kinds = std::array<Bitboard, kPassKind + 1>;
+
+constexpr std::array<int, 8> kKnightSteps = {-17, -15, -10, -6, 6, 10, 15, 17};
 constexpr std::array<int, 8> kTakeSteps = {-8, -1, 1, 8, -9, -7, 7, 9};  // orthogonal ones first
 
 struct Move {
@@ -28,13 +34,15 @@ struct Move {
   bool operator==(const Move&) const = default;
 };
 
+// Each is by direction.
 struct Square {
-  std::array<uint8_t, 8> knight_targets{};  // in action order, then kNoSquare
-  Action first_knight_move = 0;
-  std::array<Action, 8> takes{};  // by direction
+  std::array<uint8_t, 8> knight_targets{};  // or kNoSquare
+  std::array<Action, 8> knight_moves{};
+  std::array<Action, 8> takes{};
 };
 
 struct Tables {
+  Kinds kinds{};
   std::array<Move, kActions> moves{};
   std::array<Square, 64> squares{};
 };
@@ -44,36 +52,40 @@ constexpr Action placement(int square) { return static_cast<Action>(square - (sq
 
 inline constexpr Tables kTables = [] {
   Tables tables;
-  Action knight_move = kFirstKnightMove;
-  Action take = kFirstTake;
-  for (uint8_t from = 0; from < 64; ++from) {
-    if (!on_board(from)) continue;
-    Square& square = tables.squares[from];
-    tables.moves[placement(from)].to = from;
-
-    square.first_knight_move = knight_move;
-    square.knight_targets.fill(kNoSquare);
-    for (uint8_t to = 0; to < 64; ++to) {
-      const int area = ((to % 8) - (from % 8)) * ((to / 8) - (from / 8));
-      if (!on_board(to) || (area != 2 && area != -2)) continue;
-      square.knight_targets[knight_move - square.first_knight_move] = to;
-      tables.moves[knight_move++] = {from, to, kNoSquare};
+  for (Square& square : tables.squares) square.knight_targets.fill(kNoSquare);
+  Action action = 0;
+  // Numbers a kind's actions. move_from(square) gives each one's move.
+  const auto add_kind = [&](int kind, int step, const auto& move_from) {
+    const int files = ((step + 28) % 8) - 4;
+    Bitboard sources = tables.kinds[kind] = squares_with_room(7, files, (step - files) / 8);
+    for (; sources != 0; ++action) {
+      tables.moves[action] = move_from(static_cast<uint8_t>(pop_lowest(sources)));
     }
-
-    for (int direction = 0; direction < 8; ++direction) {
+  };
+  add_kind(0, 0, [](uint8_t to) { return Move{kNoSquare, to, kNoSquare}; });
+  for (int direction = 0; direction < 8; ++direction) {
+    add_kind(kFirstKnightKind + direction, kKnightSteps[direction], [&](uint8_t from) {
+      const auto to = static_cast<uint8_t>(from + kKnightSteps[direction]);
+      tables.squares[from].knight_targets[direction] = to;
+      tables.squares[from].knight_moves[direction] = action;
+      return Move{from, to, kNoSquare};
+    });
+  }
+  for (int direction = 0; direction < 8; ++direction) {
+    add_kind(kFirstTakeKind + direction, kTakeSteps[direction], [&](uint8_t from) {
       const int taken = from + kTakeSteps[direction];
       const int to = taken + kTakeSteps[direction];
-      if (!on_board(taken)) continue;
-      square.takes[direction] = take;
-      tables.moves[take++] = {from, on_board(to) ? static_cast<uint8_t>(to) : kNoSquare,
-                              static_cast<uint8_t>(taken)};
-    }
+      tables.squares[from].takes[direction] = action;
+      return Move{from, on_board(to) ? static_cast<uint8_t>(to) : kNoSquare,
+                  static_cast<uint8_t>(taken)};
+    });
   }
+  tables.kinds[kStopKind] = tables.kinds[kPassKind] = bit(27);  // they count as the centre's
   return tables;
 }();
 
-static_assert(kTables.moves[kFirstTake - 1].from == 54 && kTables.moves[kStop - 1].from == 54,
-              "every number is in use");
+static_assert(first_action(kTables.kinds, kFirstTakeKind) == kFirstTake &&
+              first_action(kTables.kinds, kStopKind) == kStop);
 
 // Bit 0 of the symmetry mirrors files, bit 1 mirrors ranks, bit 2 then swaps the two.
 constexpr uint8_t transform_square(int square, int symmetry) {

@@ -31,8 +31,10 @@ class FalDachai {
       .files = 7,
       .plane_limits = kPlaneLimits,
       .actions = kActions,
+      .action_kinds = kTables.kinds,
       .max_legal = 33 + (16 * 8) + (8 * 8) + 1,  // placements, knight moves, takes, pass
       .features = (5 * 49) + (2 * (9 + 9 + 9 + 3)) + kClockSteps,
+      .feature_planes = 5,
       .max_features = 16 + 16 + 1 + 8 + 1,
       .feature_version = 1,
       .symmetries = 8,
@@ -76,7 +78,7 @@ class FalDachai {
     for (Bitboard movers = knights(p); movers != 0;) {
       const Square& square = kTables.squares[pop_lowest(movers)];
       for (int i = 0; i < 8; ++i) {
-        out[size] = static_cast<Action>(square.first_knight_move + i);
+        out[size] = square.knight_moves[i];
         size += has(empty, square.knight_targets[i]) ? 1 : 0;
       }
     }
@@ -85,6 +87,23 @@ class FalDachai {
     }
     if (p.reserves[p.side].bank > 0) out[size++] = kPass;
     return size;
+  }
+
+  Kinds legal_squares(const Position& p) const {
+    const auto all_if = [](bool condition) { return 0 - static_cast<Bitboard>(condition); };
+    const Bitboard unchained = all_if(!p.in_chain());
+    const Bitboard empty = ~p.occupied();
+    Kinds squares = {empty & unchained & all_if(p.reserves[p.side].hand > 0)};
+    for (int direction = 0; direction < 8; ++direction) {
+      squares[kFirstKnightKind + direction] =
+          knights(p) & unchained & shift(empty, -kKnightSteps[direction]);
+      const int back = -kTakeSteps[direction];
+      squares[kFirstTakeKind + direction] = takers(p) & all_if(direction < directions_) &
+                                            shift(p.enemy() & ~shift(p.occupied(), back), back);
+    }
+    squares[kStopKind] = ~unchained & all_if(may_stop_);
+    squares[kPassKind] = unchained & all_if(p.reserves[p.side].bank > 0);
+    return squares;
   }
 
   Position play(Position p, Action action) const {
@@ -132,16 +151,14 @@ class FalDachai {
     return writer.size();
   }
 
-  void observe(const Position& p, uint8_t* out) const {
-    for (const Bitboard board : {p.own(), p.enemy(), bit(p.chain) & kBoard}) {
-      out = write_plane<7, 7>(board, out);
-    }
+  void observe(const Position& p, auto& planes) const {
+    for (const Bitboard board : {p.own(), p.enemy(), bit(p.chain)}) planes.squares(board);
     const Reserve& own = p.reserves[p.side];
     const Reserve& enemy = p.reserves[p.side ^ 1];
     for (const uint8_t value :
          {own.hand, own.bank, own.home, enemy.hand, enemy.bank, enemy.home,
           static_cast<uint8_t>(turns_left(p) % 256), static_cast<uint8_t>(turns_left(p) / 256)}) {
-      out = std::fill_n(out, 49, value);
+      planes.fill(value);
     }
   }
 

@@ -49,8 +49,10 @@ class Stones {
       .files = 8,
       .plane_limits = kPlaneLimits,
       .actions = stones::kActions,
+      .action_kinds = kTables.kinds,
       .max_legal = 8 * 9,
       .features = (4 * 64) + (4 * 9),
+      .feature_planes = 4,
       .max_features = 16 + 4,
       .feature_version = 1,
       .symmetries = 2,
@@ -71,6 +73,26 @@ class Stones {
 
   static int legal_actions(const Position& p, Action* out) { return generate<true>(p, out); }
 
+  static std::array<Bitboard, kTables.kinds.size()> legal_squares(const Position& p) {
+    std::array<Bitboard, kTables.kinds.size()> squares{};
+    for (const int direction : {0, 1}) {
+      Bitboard sliders = p.free();  // those with nothing in their way so far
+      Bitboard jumpers = 0;         // those that have just met a stone to jump
+      for (int distance = 1; distance <= stones::kFarthest; ++distance) {
+        const int way = distance * stones::kSteps[direction];
+        squares[stones::kind_of(direction, distance)] = (sliders | jumpers) & (p.empty() >> way);
+        jumpers = sliders & (p.jumpable() >> way);
+        sliders &= p.empty() >> way;
+      }
+    }
+    for (const int direction : {2, 3}) {
+      const int back = -stones::kSteps[direction];
+      squares[stones::kind_of(direction, 2)] =
+          p.free() & shift(p.jumpable(), back) & shift(p.empty(), 2 * back);
+    }
+    return squares;
+  }
+
   static Position play(Position p, Action action) {
     const stones::Move& move = kTables.moves[action];
     p.pinned ^= move.over & ~p.empty();
@@ -88,8 +110,8 @@ class Stones {
     return writer.size();
   }
 
-  static void observe(const Position& p, uint8_t* out) {
-    for (const Bitboard board : kinds(p)) out = write_plane<8, 8>(board, out);
+  static void observe(const Position& p, auto& planes) {
+    for (const Bitboard board : kinds(p)) planes.squares(board);
   }
 
   static Position turned(const Position& p) { return p.turned(); }
@@ -187,16 +209,16 @@ class Stones {
         const Bitboard blockers = square.diagonals[direction] & ~empty;
         const Bitboard nearest = blockers & (0 - blockers);
         const int slides = count(square.diagonals[direction] & (nearest - 1));
-        const Action first = square.first_action[direction];
+        const Action* actions = square.diagonal_actions[direction].data();
         if constexpr (WithSlides) {
-          for (int i = 0; i < kActionSlack; ++i) out[size + i] = static_cast<Action>(first + i);
+          std::memcpy(out + size, actions, kActionSlack * sizeof(Action));
           size += slides;
         }
-        out[size] = static_cast<Action>(first + slides + 1);
+        out[size] = actions[slides + 1];
         size += (nearest & hurdles[direction]) != 0 ? 1 : 0;
       }
       for (const int direction : {2, 3}) {
-        out[size] = square.first_action[direction];
+        out[size] = square.side_jumps[direction - 2];
         size += (step(bit(from), direction) & hurdles[direction]) != 0 ? 1 : 0;
       }
     }

@@ -1,60 +1,11 @@
+#include "agent/versus.h"
+
 #include <bit>
 
-#include "agent/versus.h"
-#include "env/batch_env.h"
 #include "python/bindings/policy.h"
 
 namespace stonezero::python {
 namespace {
-
-// The arrays of a step, in the order of StepOutput.
-using Outputs = std::tuple<Array<uint8_t>, Array<bool>, Array<int8_t>, Array<float>, Array<bool>,
-                           Array<uint8_t>>;
-
-template <class To, class T>
-std::span<To> writable(Array<T>& array) {
-  return {reinterpret_cast<To*>(array.mutable_data()), static_cast<size_t>(array.size())};
-}
-
-StepOutput step_output(Outputs& arrays) {
-  auto& [observation, mask, player, reward, terminated, final_observation] = arrays;
-  return {writable<uint8_t>(observation), writable<uint8_t>(mask),
-          writable<int8_t>(player),       writable<float>(reward),
-          writable<uint8_t>(terminated),  writable<uint8_t>(final_observation)};
-}
-
-// The caller lets in one thread at a time.
-void bind_batch_env(py::module_& module) {
-  module.attr("MAX_ENVS") = BatchEnv::kMaxGames;
-  py::class_<BatchEnv>(module, "BatchEnv")
-      .def(py::init([](const GameHandle& game, int games, uint64_t seed, int threads) {
-        return std::make_unique<BatchEnv>(game.game, games, seed, threads);
-      }))
-      .def("seed", &BatchEnv::seed)
-      .def("states",
-           [](const BatchEnv& env) { return States(env.states().begin(), env.states().end()); })
-      .def("reset",
-           [](BatchEnv& env, const States& starts, Outputs arrays) {
-             const StepOutput out = step_output(arrays);
-             const py::gil_scoped_release unlocked;
-             env.reset(out, starts);
-           })
-      .def("step",
-           [](BatchEnv& env, const Array<Action>& actions, Outputs arrays) {
-             const StepOutput out = step_output(arrays);
-             const py::gil_scoped_release unlocked;
-             env.step(view(actions), out);
-           })
-      .def("random_actions", [](BatchEnv& env) {
-        Array<Action> actions(std::ssize(env.states()));
-        const std::span<Action> out = writable<Action>(actions);
-        {
-          const py::gil_scoped_release unlocked;
-          env.random_actions(out);
-        }
-        return actions;
-      });
-}
 
 template <class T, class Field>
 Array<T> column(const Versus& games, std::span<const uint32_t> rows, Field Episode::* field) {
@@ -113,6 +64,8 @@ Versus new_versus(const GameHandle& game, size_t games, std::optional<int> seat,
   return {game.game, config, std::vector(games, Episode{game->initial_state(), Random()})};
 }
 
+}  // namespace
+
 void bind_versus(py::module_& module) {
   py::class_<Versus>(module, "Versus")
       .def(py::init(&new_versus))
@@ -150,13 +103,6 @@ void bind_versus(py::module_& module) {
         const py::gil_scoped_release unlocked;
         games.step(view(actions), batch_policy(opponent));
       });
-}
-
-}  // namespace
-
-void bind_environments(py::module_& module) {
-  bind_batch_env(module);
-  bind_versus(module);
 }
 
 }  // namespace stonezero::python

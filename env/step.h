@@ -1,0 +1,33 @@
+// What the batch environment hands to a game, to step many of its games in one call.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "env/types.h"
+
+namespace stonezero {
+
+// Where a step writes. The caller owns the arrays, each with a row for every game.
+struct StepOutput {
+  std::span<uint8_t> observation;  // (N, planes, ranks, files), from the mover's side
+  std::span<uint8_t> action_mask;  // (N, actions)
+  std::span<int8_t> player;        // to move: 0 or 1
+  std::span<float> reward;         // for the player who just acted
+  std::span<uint8_t> terminated;   // a draw by the turn limit counts
+  // Optional, shaped like `observation`. Only the rows of games that just ended are written.
+  std::span<uint8_t> final_observation;
+};
+
+// The games from row `first` to just before `end`. The arrays have a row for every game.
+struct LiveGames {
+  size_t first;
+  size_t end;
+  State* states;                  // unfinished
+  uint64_t* legal;                // (N, action_words): each state's legal actions, a bit each
+  std::span<const State> starts;  // where a game restarts: one for all, or one for each
+
+  const State& start(size_t row) const { return starts[starts.size() == 1 ? 0 : row]; }
+};
+
+}  // namespace stonezero

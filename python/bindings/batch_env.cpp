@@ -1,0 +1,116 @@
+#include "env/batch_env.h"
+
+#include "core/buffer.h"
+#include "python/bindings/bindings.h"
+
+namespace stonezero::python {
+namespace {
+
+// In the order of StepOutput.
+using Outputs = std::tuple<Array<uint8_t>, Array<bool>, Array<int8_t>, Array<float>, Array<bool>>;
+using Integers = py::array_t<int64_t, py::array::c_style | py::array::forcecast>;
+
+template <class To, class T>
+std::span<To> writable(Array<T>& array) {
+  return {reinterpret_cast<To*>(array.mutable_data()), static_cast<size_t>(array.size())};
+}
+
+// A step can be so short that NumPy's conversions and checks would be a third of it, so they are
+// done here. The caller lets in one thread at a time.
+class Environment {
+ public:
+  Environment(const GameHandle& game, int games, uint64_t seed, int threads)
+      : info_(game->info()),
+        env_(game.game, games, seed, threads),
+        actions_(games),
+        final_observation_(actions_.size() * info_.observation_size()) {}
+
+  void seed(uint64_t seed) { env_.seed(seed); }
+  States states() const { return {env_.states().begin(), env_.states().end()}; }
+
+  Outputs new_arrays() const {
+    const auto games = std::ssize(actions_);
+    return {observation_array(info_, games), matrix<bool>(games, info_.actions),
+            Array<int8_t>(games), Array<float>(games), Array<bool>(games)};
+  }
+
+  void reset(const States& starts, Outputs arrays) {
+    const StepOutput out = output(arrays);
+    const py::gil_scoped_release unlocked;
+    env_.reset(out, starts);
+  }
+
+  // Each ended game's row, as a uint32, and its last observation. None if an action is out of
+  // range. There must be an action for each game.
+  std::optional<py::bytes> step(const Integers& actions, Outputs arrays) {
+    const StepOutput out = output(arrays);
+    {
+      const py::gil_scoped_release unlocked;
+      if (!narrow(actions.data())) return std::nullopt;
+      env_.step(actions_, out);
+      gather_endings(out.terminated);
+    }
+    return py::bytes(endings_);
+  }
+
+  Array<int64_t> random_actions() {
+    Array<int64_t> actions(std::ssize(actions_));
+    int64_t* out = actions.mutable_data();
+    const py::gil_scoped_release unlocked;
+    env_.random_actions(actions_);
+    std::ranges::copy(actions_, out);
+    return actions;
+  }
+
+ private:
+  StepOutput output(Outputs& arrays) {
+    auto& [observation, mask, player, reward, terminated] = arrays;
+    return {writable<uint8_t>(observation), writable<uint8_t>(mask),       writable<int8_t>(player),
+            writable<float>(reward),        writable<uint8_t>(terminated), final_observation_};
+  }
+
+  bool narrow(const int64_t* wide) {
+    const uint64_t last = info_.actions - 1;
+    uint64_t signs = 0;  // the top bit is set by a number below 0 or above the last
+    for (Action& action : actions_) {
+      const auto number = static_cast<uint64_t>(*wide++);
+      signs |= number | (last - number);
+      action = static_cast<Action>(number);
+    }
+    return signs >> 63 == 0;
+  }
+
+  void gather_endings(std::span<const uint8_t> terminated) {
+    const size_t size = info_.observation_size();
+    const std::string_view flags(reinterpret_cast<const char*>(terminated.data()),
+                                 terminated.size());
+    endings_.clear();
+    for (size_t at = flags.find(1); at != std::string_view::npos; at = flags.find(1, at + 1)) {
+      const auto row = static_cast<uint32_t>(at);
+      endings_.append(reinterpret_cast<const char*>(&row), sizeof row);
+      endings_.append(reinterpret_cast<const char*>(&final_observation_[at * size]), size);
+    }
+  }
+
+  GameInfo info_;
+  BatchEnv env_;
+  std::vector<Action> actions_;
+  Buffer<uint8_t> final_observation_;
+  std::string endings_;
+};
+
+}  // namespace
+
+void bind_batch_env(py::module_& module) {
+  module.attr("MAX_ENVS") = BatchEnv::kMaxGames;
+  py::class_<Environment>(module, "BatchEnv")
+      .def(py::init<const GameHandle&, int, uint64_t, int>())
+      .def("seed", &Environment::seed)
+      .def("states", &Environment::states)
+      .def("new_arrays", &Environment::new_arrays)
+      .def("reset", &Environment::reset)
+      .def("step", &Environment::step)
+      .def("random_actions", &Environment::random_actions);
+}
+
+}  // namespace stonezero::python
