@@ -47,22 +47,21 @@ Analysis read_tree(Tree& tree, int64_t reused) {
 
 }  // namespace
 
-NetAgent::Memory::Memory(const Game& game, Evaluator& evaluator, Selector* selector,
+NetAgent::Memory::Memory(const Game& game, Evaluator& evaluator, Selector& selector,
                          size_t megabytes)
     : cache(game.info(), cache_megabytes(megabytes)),
       cached(evaluator, cache),
-      search(game, tree_within(game.info(), megabytes - cache_megabytes(megabytes)),
-             {&selector, 1}) {}
+      search(game, tree_within(game.info(), megabytes - cache_megabytes(megabytes)), selector) {}
 
 NetAgent::NetAgent(std::shared_ptr<const Game> game, const Net& net)
     : game_(std::move(game)),
-      evaluator_(net),
-      memory_(std::make_unique<Memory>(*game_, evaluator_, &selector_, kDefaultMegabytes)) {}
+      evaluator_(make_cpu_evaluator(net, Precision::kFast)),
+      memory_(std::make_unique<Memory>(*game_, *evaluator_, selector_, kDefaultMegabytes)) {}
 
 void NetAgent::new_game(uint64_t /*seed*/) { memory_->search.tree(0).clear(); }
 
 void NetAgent::limit_memory(int64_t megabytes) {
-  memory_ = std::make_unique<Memory>(*game_, evaluator_, &selector_, megabytes);
+  memory_ = std::make_unique<Memory>(*game_, *evaluator_, selector_, megabytes);
 }
 
 Analysis NetAgent::think(const State& state, const Budget& budget) {

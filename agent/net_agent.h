@@ -22,7 +22,7 @@ class NetAgent final : public Agent {
 
  private:
   struct Memory {
-    Memory(const Game& game, Evaluator& evaluator, Selector* selector, size_t megabytes);
+    Memory(const Game& game, Evaluator& evaluator, Selector& selector, size_t megabytes);
 
     EvaluationCache cache;
     CachedEvaluator cached;
@@ -30,7 +30,7 @@ class NetAgent final : public Agent {
   };
 
   std::shared_ptr<const Game> game_;
-  CpuEvaluator evaluator_;
+  std::unique_ptr<Evaluator> evaluator_;
   PuctSelector selector_;
   std::unique_ptr<Memory> memory_;
 };

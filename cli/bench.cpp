@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/json.h"
+#include "core/isa.h"
 #include "core/stopwatch.h"
 #include "env/batch_env.h"
 #include "nn/cpu/cpu_evaluator.h"
@@ -83,11 +84,13 @@ void bench_selfplay(const Game& game, const Options& options) {
   const double seconds = clock.seconds();
 
   const std::string net_name = net ? net->shape.text() : "none";
+  const std::string kernels =
+      net ? arithmetic_name(net->shape) : std::string(isa_name(current_isa()));
   const double hit_rate = total.cache_hit_rate();
   if (options.json) {
     print_json({{"game", game.info().name},
                 {"net", net_name},
-                {"kernels", best_kernels().name},
+                {"kernels", kernels},
                 {"simulations", config.simulations},
                 {"games", config.games},
                 {"threads", pool.threads()},
@@ -96,7 +99,7 @@ void bench_selfplay(const Game& game, const Options& options) {
                 {"positions_per_second", per_second(positions, seconds)},
                 {"cache_hit_rate", hit_rate}});
   } else {
-    std::cout << game.info().name << ", net " << net_name << " (" << best_kernels().name << "), "
+    std::cout << game.info().name << ", net " << net_name << " (" << kernels << "), "
               << config.simulations << " simulations, " << config.games << " games, "
               << pool.threads() << (pool.threads() == 1 ? " thread\n  " : " threads\n  ")
               << abbreviate(per_second(total.simulations, seconds)) << " simulations/s, "

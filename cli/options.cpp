@@ -219,7 +219,8 @@ class Parser {
         ->check(CLI::IsMember({"env", "selfplay"}).description(""));
     game();
     text("--net", o_->net, "NET",
-         "none, a shape such as mlp:256x2, or a model (default: the game's shipped model)");
+         "none, a shape such as mlp:256x2 or resnet:4x32, or a model (default: the game's shipped "
+         "model)");
     number("--simulations", o_->simulations, 1, 10'000, "For each move (default: 32)");
     number("--games", o_->games, 1, BatchEnv::kMaxGames,
            "Games at once (default: 4096 for env, 2048 for selfplay)");

@@ -12,7 +12,7 @@
 #include "cli/progress.h"
 #include "cli/train_request.h"
 #include "env/registry.h"
-#include "nn/cpu/kernels.h"
+#include "nn/cpu/cpu_evaluator.h"
 
 namespace stonezero {
 namespace {
@@ -73,7 +73,7 @@ RunResult train_with_display(const RunRequest& request, int& first_iteration) {
   listener.on_start = [&](const RunState& state) {
     first_iteration = state.iterations;
     std::cout << "Training " << request.config.game << " into " << state.folder.string() << ": "
-              << state.net << " on the CPU (" << best_kernels().name << "), "
+              << state.net.text() << " on the CPU (" << arithmetic_name(state.net) << "), "
               << counted(state.threads, "thread") << '\n';
     if (state.iterations > 0) {
       std::cout << "Resuming after iteration " << state.iterations << ", at "

@@ -14,7 +14,7 @@ constexpr Bitboard bit(int square) { return Bitboard{1} << square; }
 constexpr bool has(Bitboard board, int square) { return ((board >> square) & 1) != 0; }
 constexpr int count(Bitboard board) { return std::popcount(board); }
 
-// Removes the lowest square of a non-empty board and returns it.
+// Removes the lowest square and returns it. An empty board gives 64.
 constexpr int pop_lowest(Bitboard& board) {
   const int square = std::countr_zero(board);
   board &= board - 1;

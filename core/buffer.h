@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
@@ -23,6 +24,12 @@ class Buffer {
     void* start = memory_.get();
     if (start == nullptr) throw std::bad_alloc();
     data_ = static_cast<T*>(std::align(kAlignment, size * sizeof(T), start, room));
+  }
+
+  Buffer clone() const {
+    Buffer copy(size_);
+    std::copy_n(data_, size_, copy.data_);
+    return copy;
   }
 
   size_t size() const { return size_; }

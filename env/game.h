@@ -19,10 +19,8 @@ namespace stonezero {
 
 // One game under one set of rule options. Immutable, so any number of threads may share it.
 // Hot paths call the batch functions: one virtual call runs a loop with the rules inlined.
-class Game {
+class Game : public FeatureSource {
  public:
-  virtual ~Game() = default;
-
   const GameInfo& info() const { return info_; }
   const RuleOptions& rules() const { return rules_; }  // resolved: every option is present
 

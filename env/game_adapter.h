@@ -31,18 +31,29 @@ class GameAdapter final : public Game {
 
   void describe(std::span<const State> states, PositionBatch& out) const override {
     out.size = states.size();
-    for (size_t i = 0; i < states.size(); ++i) {
-      const Position position = open(states[i]);
-      out.states[i] = states[i];
-      out.keys[i] = hash(position);
-      out.statuses[i] = status_of(position);
-      out.action_counts[i] = out.feature_counts[i] = 0;
-      if (out.statuses[i].over()) continue;
-      out.action_counts[i] = static_cast<uint16_t>(
-          game_.legal_actions(position, &out.action_lists[i * out.action_stride]));
-      out.feature_counts[i] = static_cast<uint16_t>(
-          game_.features(position, &out.feature_lists[i * out.feature_stride]));
-    }
+    out.source = this;
+    std::ranges::copy(states, out.states.begin());
+    with_avx2([&] {
+      for (size_t row = 0; row < states.size(); ++row) {
+        const Position position = open(states[row]);
+        const Status status = status_of(position);
+        Action* actions = &out.actions.numbers[row * out.actions.stride];
+        out.keys[row] = hash(position);
+        out.statuses[row] = status;
+        out.actions.counts[row] = status.over() ? 0 : game_.legal_actions(position, actions);
+      }
+    });
+  }
+
+  void list_features(const State* states, std::span<const uint32_t> rows,
+                     NumberLists& out) const override {
+    with_isa([&]<Isa Set>(IsaTag<Set>) {
+      for (size_t i = 0; i < rows.size(); ++i) {
+        FeatureWriter<R::kInfo.ranks, R::kInfo.files, Set> writer(&out.numbers[i * out.stride]);
+        game_.features(open(states[rows[i]]), writer);
+        out.counts[i] = static_cast<uint16_t>(writer.size());
+      }
+    });
   }
 
   void observe(std::span<const State> states, uint8_t* planes) const override {

@@ -25,7 +25,8 @@ template <class R>
 concept GameRules =
     CompactPosition<typename R::Position> && std::constructible_from<R, const RuleOptions&> &&
     requires(const R rules, const R::Position position, Action action, Action* actions,
-             Feature* features, PlaneWriter<R::kInfo.ranks, R::kInfo.files> planes, Random random,
+             FeatureWriter<R::kInfo.ranks, R::kInfo.files> features,
+             PlaneWriter<R::kInfo.ranks, R::kInfo.files> planes, Random random,
              std::string_view text) {
       { R::kInfo } -> std::convertible_to<GameInfo>;
       { R::kOptions } -> std::convertible_to<std::span<const RuleSpec>>;
@@ -33,7 +34,7 @@ concept GameRules =
       { rules.initial() } -> std::same_as<typename R::Position>;
       { rules.player(position) } -> std::same_as<Player>;
       { rules.result(position) } -> std::same_as<Result>;
-      // Called on unfinished games only. Each list function returns its length.
+      // Called on unfinished games only. A list function returns its length.
       { rules.legal_actions(position, actions) } -> std::same_as<int>;
       // The same actions, as the squares from which each kind is legal. Squares that a kind lacks
       // are ignored.
@@ -43,7 +44,7 @@ concept GameRules =
       { rules.play(position, action) } -> std::same_as<typename R::Position>;
 
       // Both from the mover's side.
-      { rules.features(position, features) } -> std::same_as<int>;
+      rules.features(position, features);
       rules.observe(position, planes);
       // The same stones as the waiting player sees them. It is only ever observed.
       { rules.turned(position) } -> std::same_as<typename R::Position>;
@@ -67,7 +68,7 @@ concept GameRules =
     };
 
 template <GameRules R>
-using ActionList = std::array<Action, R::kInfo.max_legal + kActionSlack>;
+using ActionList = std::array<Action, R::kInfo.max_legal + kListSlack>;
 
 template <CompactPosition P>
 State pack(const P& position) {

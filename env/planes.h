@@ -9,6 +9,13 @@
 
 namespace stonezero {
 
+// The board's squares alone, with no gaps between its ranks.
+template <int Ranks, int Files, Isa Set>
+uint64_t compact(Bitboard board) {
+  constexpr Bitboard kBoard = (bit(Files) - 1) * (0x0101010101010101 >> (8 * (8 - Ranks)));
+  return Files == 8 ? board & kBoard : BitOps<Set>::template extract<kBoard>(board);
+}
+
 // Writes an observation, one (Ranks, Files) plane after another.
 template <int Ranks, int Files, Isa Set = Isa::kPortable>
 class PlaneWriter {
@@ -16,9 +23,7 @@ class PlaneWriter {
   explicit PlaneWriter(uint8_t* out) : out_(out) {}
 
   void squares(Bitboard board) {
-    constexpr Bitboard kBoard = (bit(Files) - 1) * (0x0101010101010101 >> (8 * (8 - Ranks)));
-    if constexpr (Files < 8) board = BitOps<Set>::template extract<kBoard>(board);
-    BitOps<Set>::template expand<kSize>(board, out_);
+    BitOps<Set>::template expand<kSize>(compact<Ranks, Files, Set>(board), out_);
     out_ += kSize;
   }
 
@@ -32,17 +37,47 @@ class PlaneWriter {
   uint8_t* out_;
 };
 
-// Lists the features that are on, one block of the feature space after another.
-template <int Ranks, int Files>
+// For each byte, the numbers of its set bits.
+inline constexpr auto kBitsOfByte = [] {
+  std::array<std::array<Feature, 8>, 256> table{};
+  for (Bitboard byte = 0; byte < 256; ++byte) {
+    Feature* out = table[byte].data();
+    for (Bitboard rest = byte; rest != 0;) *out++ = static_cast<Feature>(pop_lowest(rest));
+  }
+  return table;
+}();
+
+// A hint that a block seldom has more than so many features on.
+template <int Count>
+struct Usually {};
+
+// Lists the features that are on, one block of the feature space after another. It writes up to
+// kListSlack entries past the last.
+template <int Ranks, int Files, Isa Set = Isa::kPortable>
 class FeatureWriter {
  public:
   explicit FeatureWriter(Feature* out) : out_(out) {}
 
-  // A block of Ranks * Files features, numbered rank by rank.
-  void squares(Bitboard board) {
-    while (board != 0) {
-      const int square = pop_lowest(board);
-      out_[size_++] = static_cast<Feature>(base_ + square - ((8 - Files) * (square / 8)));
+  // A block of Ranks * Files features, numbered rank by rank. Up to `Usual` of them take no
+  // branch, whose outcome would be hard to predict.
+  template <int Usual = Ranks * Files>
+  void squares(Bitboard board, Usually<Usual> /*hint*/ = {}) {
+    board = compact<Ranks, Files, Set>(board);
+    if constexpr (Usual <= kListSlack) {
+      Feature* out = out_ + size_;
+      size_ += count(board);
+      const auto write = [&] { *out++ = static_cast<Feature>(base_ + pop_lowest(board)); };
+      for (int i = 0; i < Usual; ++i) write();
+      while (board != 0) write();
+    } else {
+      using Eight [[gnu::vector_size(16)]] = Feature;
+      for (int first = 0; first < Ranks * Files; first += 8) {
+        const Bitboard byte = (board >> first) & 0xFF;
+        const Eight numbers =
+            std::bit_cast<Eight>(kBitsOfByte[byte]) + static_cast<Feature>(base_ + first);
+        std::memcpy(out_ + size_, &numbers, sizeof numbers);
+        size_ += count(byte);
+      }
     }
     base_ += Ranks * Files;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -8,38 +9,50 @@
 
 namespace stonezero {
 
-// Positions as a search and a net see them; Game::describe fills it. Lists have a fixed stride.
-// A finished game's row has no actions and no features.
+// A list of action or feature numbers for each of some positions.
+struct NumberLists {
+  NumberLists(int longest, size_t capacity)
+      : stride(longest + kListSlack), counts(capacity), numbers(capacity * stride) {}
+
+  std::span<const uint16_t> operator[](size_t i) const { return {&numbers[i * stride], counts[i]}; }
+
+  size_t stride;
+  std::vector<uint16_t> counts;
+  std::vector<uint16_t> numbers;  // (capacity, stride)
+};
+
+// All that an evaluator may ask of a game.
+class FeatureSource {
+ public:
+  virtual ~FeatureSource() = default;
+
+  // List i gets the features that are on in states[rows[i]], an unfinished game.
+  virtual void list_features(const State* states, std::span<const uint32_t> rows,
+                             NumberLists& out) const = 0;
+};
+
+// Positions as a search and a net see them. Game::describe fills it, and must outlive its use.
+// Features are listed only on request, since the cache answers many rows without them.
 struct PositionBatch {
   PositionBatch(const GameInfo& info, size_t capacity)
-      : action_stride(info.max_legal + kActionSlack),
-        feature_stride(info.max_features),
-        states(capacity),
-        keys(capacity),
-        statuses(capacity),
-        action_counts(capacity),
-        feature_counts(capacity),
-        action_lists(capacity * action_stride),
-        feature_lists(capacity * feature_stride) {}
+      : states(capacity), keys(capacity), statuses(capacity), actions(info.max_legal, capacity) {}
 
   size_t capacity() const { return keys.size(); }
-  std::span<const Action> actions(size_t row) const {
-    return {&action_lists[row * action_stride], action_counts[row]};
+  std::vector<uint32_t> all_rows() const {
+    std::vector<uint32_t> rows(size);
+    std::iota(rows.begin(), rows.end(), 0);
+    return rows;
   }
-  std::span<const Feature> features(size_t row) const {
-    return {&feature_lists[row * feature_stride], feature_counts[row]};
+  void list_features(std::span<const uint32_t> rows, NumberLists& out) const {
+    source->list_features(states.data(), rows, out);
   }
 
   size_t size = 0;
-  size_t action_stride;
-  size_t feature_stride;
-  std::vector<State> states;   // for an evaluator that encodes positions in its own way
+  const FeatureSource* source = nullptr;
+  std::vector<State> states;
   std::vector<uint64_t> keys;  // a hash of the whole state, so of all that a net sees
   std::vector<Status> statuses;
-  std::vector<uint16_t> action_counts;
-  std::vector<uint16_t> feature_counts;
-  std::vector<Action> action_lists;    // (capacity, action_stride)
-  std::vector<Feature> feature_lists;  // (capacity, feature_stride)
+  NumberLists actions;  // the legal ones; a finished game has none
 };
 
 }  // namespace stonezero

@@ -73,8 +73,8 @@ struct Status {
   constexpr bool over() const { return result != Result::kNone; }
 };
 
-// Move generators may write this many entries past their last action, to avoid branches.
-constexpr int kActionSlack = 8;
+// Lists of actions or features may be written this far past their end, to avoid branches.
+constexpr int kListSlack = 8;
 
 struct GameInfo {
   std::string_view name;  // as typed in commands

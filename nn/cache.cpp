@@ -46,14 +46,14 @@ EvaluationCache::EvaluationCache(const GameInfo& info, size_t megabytes)
 }
 
 void EvaluationCache::prefetch(const PositionBatch& batch, uint32_t row) const {
-  if (batch.action_counts[row] > max_logits_) return;
+  if (batch.actions.counts[row] > max_logits_) return;
   const std::byte* slot = &memory_[offset(batch.keys[row])];
-  const size_t bytes = sizeof(Header) + (batch.action_counts[row] * sizeof(float));
+  const size_t bytes = sizeof(Header) + (batch.actions.counts[row] * sizeof(float));
   for (size_t done = 0; done < bytes; done += kLine) __builtin_prefetch(slot + done, 1);
 }
 
 bool EvaluationCache::find(const PositionBatch& batch, uint32_t row, Evaluations& out) {
-  const uint32_t logits = batch.action_counts[row];
+  const uint32_t logits = batch.actions.counts[row];
   if (logits > max_logits_) return false;
   const Slot slot(&memory_[offset(batch.keys[row])]);
   if (!slot.held()) return false;
@@ -64,7 +64,7 @@ bool EvaluationCache::find(const PositionBatch& batch, uint32_t row, Evaluations
 }
 
 void EvaluationCache::store(const PositionBatch& batch, uint32_t row, const Evaluations& from) {
-  const uint32_t logits = batch.action_counts[row];
+  const uint32_t logits = batch.actions.counts[row];
   if (logits > max_logits_) return;
   const Slot slot(&memory_[offset(batch.keys[row])]);
   if (!slot.held()) return;

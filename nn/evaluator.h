@@ -14,7 +14,7 @@ namespace stonezero {
 // A net's answers, row for row with a PositionBatch.
 struct Evaluations {
   explicit Evaluations(const PositionBatch& batch)
-      : stride(batch.action_stride),
+      : stride(batch.actions.stride),
         values(batch.capacity()),
         logit_lists(values.size() * stride) {}
 
@@ -36,6 +36,13 @@ class Evaluator {
   // depend on the other rows.
   virtual void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                         Evaluations& out) = 0;
+
+  // Every row, where all are unfinished games.
+  Evaluations evaluate_all(const PositionBatch& batch) {
+    Evaluations out(batch);
+    evaluate(batch, batch.all_rows(), out);
+    return out;
+  }
 };
 
 // Gives each thread an evaluator of its own. It is called on that thread.
@@ -48,7 +55,7 @@ class UniformEvaluator final : public Evaluator {
                 Evaluations& out) override {
     for (const uint32_t row : rows) {
       out.values[row] = {};
-      std::fill_n(out.logits(row), batch.action_counts[row], 0.0F);
+      std::fill_n(out.logits(row), batch.actions.counts[row], 0.0F);
     }
   }
 };

@@ -15,7 +15,7 @@ constexpr size_t kMaxModelBytes = size_t{1} << 30;
 
 void put_net(const Net& net, const std::string& prefix, TensorFile& file) {
   file.metadata["net"] = net.shape.text();
-  const std::vector<TensorSpec> specs = tensor_specs(net.shape);
+  const std::vector<TensorSpec> specs = net.specs();
   for (size_t i = 0; i < specs.size(); ++i) {
     const auto* bytes = reinterpret_cast<const char*>(net.tensors[i].data());
     file.tensors[prefix + specs[i].name] = {specs[i].shape,
@@ -23,7 +23,8 @@ void put_net(const Net& net, const std::string& prefix, TensorFile& file) {
   }
 }
 
-std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string& prefix) {
+std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string& prefix,
+                                    NetForm form) {
   stored.check_version("feature_version", stored.game->info().feature_version);
   const NetShape shape = NetShape::parse(stored.field("net"), stored.game->info());
   const auto& tensors = stored.file.tensors;
@@ -31,7 +32,7 @@ std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string&
     if (tensor.type != "F32") throw InputError("tensor ", quote(name), " is not of type F32");
   }
   // Sizes are checked against the bytes present before anything is allocated.
-  const std::vector<TensorSpec> specs = tensor_specs(shape);
+  const std::vector<TensorSpec> specs = tensor_specs(shape, form);
   for (const TensorSpec& spec : specs) {
     const auto found = tensors.find(prefix + spec.name);
     if (found == tensors.end() || found->second.shape != spec.shape ||
@@ -41,7 +42,7 @@ std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string&
     }
   }
 
-  auto net = std::make_shared<Net>(shape);
+  auto net = std::make_shared<Net>(shape, form);
   for (size_t i = 0; i < specs.size(); ++i) {
     const std::string_view bytes = tensors.at(prefix + specs[i].name).bytes;
     std::memcpy(net->tensors[i].data(), bytes.data(), bytes.size());
@@ -58,7 +59,7 @@ std::string encode_model(const Model& model) {
 
 Model decode_model(std::string_view bytes) {
   const StoredFile stored = read_stored(kFormat, bytes);
-  Model model = {stored.game, read_net(stored, "")};
+  Model model = {stored.game, read_net(stored, "", NetForm::kExported)};
   if (stored.file.tensors.size() != model.net->tensors.size()) {
     throw InputError("it has tensors that its net lacks");
   }

@@ -22,7 +22,8 @@ struct Model {
 
 // A net's tensors in any stored file, with `prefix` before their names. The file borrows them.
 void put_net(const Net& net, const std::string& prefix, TensorFile& file);
-std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string& prefix);
+std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string& prefix,
+                                    NetForm form);
 
 std::string encode_model(const Model& model);
 

@@ -9,10 +9,10 @@ namespace stonezero {
 // Unfinished positions, with what a net should say about them.
 struct TrainingBatch {
   TrainingBatch(const GameInfo& info, size_t size)
-      : positions(info, size), policies(size * positions.action_stride), values(size) {}
+      : positions(info, size), policies(size * positions.actions.stride), values(size) {}
 
   PositionBatch positions;
-  std::vector<float> policies;  // (size, action_stride): one for each legal action, then zeros
+  std::vector<float> policies;  // (size, actions.stride): one for each legal action, then zeros
   std::vector<MoverValue> values;
 };
 

@@ -3,108 +3,64 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 
-#include "search/fast_exp.h"
+#include "core/isa.h"
+#include "search/best_of.h"
+#include "search/sigma.h"
 
 namespace stonezero {
 namespace {
 
-constexpr float kValueScale = 0.1F;
-constexpr float kVisitOffset = 50;
-constexpr float kSmallestRange = 1e-8F;
-constexpr float kLowest = std::numeric_limits<float>::lowest();
-
-// The paper's sigma of completed values, less a constant that makes its largest value 0.
-class Sigma {
- public:
-  Sigma(Tree& tree, NodeId id) {
-    const Node& node = tree.node(id);
-    const float* priors = tree.priors(id);
-    float weighted = 0;
-    float low = 1;
-    uint32_t most_visits = 0;
-    for (int edge = 0; edge < node.children; ++edge) {
-      const Node& child = tree.child_node(node, edge);
-      const float score = child.score_for(node.player);
-      tried_prior_ += priors[edge];
-      weighted += priors[edge] * score;
-      low = std::min(low, score);
-      high_ = std::max(high_, score);
-      most_visits = std::max(most_visits, child.visits);
-    }
-    const auto visits = static_cast<float>(node.visits - 1);
-    mixed_ = node.net_score;
-    if (node.children > 0) mixed_ = (mixed_ + (visits * weighted / tried_prior_)) / (1 + visits);
-    // As in mctx, whose illegal actions carry it, the mixed value always counts toward the range.
-    high_ = std::max(high_, mixed_);
-    const float range = std::max(high_ - std::min(low, mixed_), kSmallestRange);
-    scale_ = kValueScale * (kVisitOffset + static_cast<float>(most_visits)) / range;
+// The root's, in every lane.
+Sigma root_sigma(Tree& tree) {
+  const Node& root = tree.node(kRoot);
+  const float* priors = tree.priors(kRoot);
+  Sigma sigma;
+  for (int edge = 0; edge < root.children; ++edge) {
+    const Node& child = tree.child_node(root, edge);
+    sigma.add(all(priors[edge]), all(child.score_for(root.player)),
+              all(static_cast<float>(child.visits)));
   }
+  sigma.finish(all(root.net_score), all(static_cast<float>(root.visits)));
+  return sigma;
+}
 
-  float of(float score) const { return scale_ * (score - high_); }
-  float of_untried() const { return of(mixed_); }
-  float untried_prior() const { return 1 - tried_prior_; }
-
- private:
-  float tried_prior_ = 0;
-  float high_ = -1;
-  float mixed_ = 0;
-  float scale_ = 0;
-};
-
-// Below the root: the edge whose share of the visits falls furthest short of the improved policy.
-// Untried edges share one sigma, so only the best of them is a candidate. Proven losses are not.
-int interior_edge(Tree& tree, NodeId id) {
-  const Node& node = tree.node(id);
-  if (node.children == 0) return tree.next_edge(id);
-
-  const Sigma sigma(tree, id);
-  const float* priors = tree.priors(id);
-  const auto weight = [&](int edge) {
-    return priors[edge] * fast_exp(sigma.of(tree.child_node(node, edge).score_for(node.player)));
-  };
-
-  int best = -1;
-  float best_shortfall = kLowest;  // times `total`
-  float total = 0;
-  if (node.children < node.edges) {
-    best = tree.next_edge(id);
-    const float factor = fast_exp(sigma.of_untried());
-    best_shortfall = priors[best] * factor;
-    total = std::max(sigma.untried_prior(), priors[best]) * factor;
-  }
-  for (int edge = 0; edge < node.children; ++edge) total += weight(edge);
-
-  const float per_visit = total / static_cast<float>(node.visits);
-  for (int edge = 0; edge < node.children; ++edge) {
-    const Node& child = tree.child_node(node, edge);
-    const float shortfall = weight(edge) - (per_visit * static_cast<float>(child.visits));
-    if (shortfall > best_shortfall && !child.loses_for(node.player)) {
-      best = edge;
-      best_shortfall = shortfall;
-    }
-  }
-  return best;
+float sigma_of(const Sigma& sigma, const Node& root, const Node& child) {
+  return sigma.of(all(child.score_for(root.player)))[0];
 }
 
 // The tried root edge with the highest noisy score among those that `eligible` accepts, or -1.
 template <class Eligible>
 int best_root_edge(Tree& tree, std::span<const float> scores, const Eligible& eligible) {
   const Node& root = tree.node(kRoot);
-  const Sigma sigma(tree, kRoot);
-  int best = -1;
-  float best_score = kLowest;
+  const Sigma sigma = root_sigma(tree);
+  BestOf best;
   for (int edge = 0; edge < root.children; ++edge) {
     const Node& child = tree.child_node(root, edge);
-    if (!eligible(child)) continue;
-    const float score = scores[edge] + sigma.of(child.score_for(root.player));
-    if (score > best_score) {
-      best = edge;
-      best_score = score;
-    }
+    best.offer(edge, scores[edge] + sigma_of(sigma, root, child), eligible(child));
   }
-  return best;
+  return best.index();
+}
+
+// The tried root edges that `eligible` accepts, the last first.
+template <class Eligible>
+void list_edges(const Tree& tree, const Eligible& eligible, std::vector<uint16_t>& out) {
+  const Node& root = tree.node(kRoot);
+  out.resize(root.children);
+  size_t size = 0;
+  for (uint16_t edge = root.children; edge-- > 0;) {
+    out[size] = edge;
+    size += eligible(tree.child_node(root, edge)) ? 1 : 0;
+  }
+  out.resize(size);
+}
+
+bool all_tried_lose(const Tree& tree) {
+  const Node& root = tree.node(kRoot);
+  for (int edge = 0; edge < root.children; ++edge) {
+    if (!tree.child_node(root, edge).loses_for(root.player)) return false;
+  }
+  return true;
 }
 
 // The most visits of any root child that is not a proven loss; 0 if there is none.
@@ -134,55 +90,79 @@ std::vector<uint16_t> halving_schedule(int actions, int simulations) {
   return schedule;
 }
 
-GumbelPlan::GumbelPlan(int considered, int simulations, bool with_noise) : noise(with_noise) {
+GumbelSelector::GumbelSelector(int considered, int simulations, bool noise) : noise_(noise) {
   for (int actions = 1; actions <= considered; ++actions) {
-    schedules.push_back(halving_schedule(actions, simulations));
+    const std::vector<uint16_t> visits = halving_schedule(actions, simulations);
+    std::vector<Turn>& turns = schedules_.emplace_back();
+    for (auto turn = visits.begin(); turn != visits.end(); ++turn) {
+      const auto left = std::upper_bound(turn, visits.end(), *turn) - turn;
+      turns.push_back(
+          {*turn, static_cast<uint16_t>(left), turns.empty() || turns.back().visits != *turn});
+    }
   }
 }
 
-void GumbelSelector::begin(Tree& tree, Random& random) {
+void GumbelSelector::begin(size_t index, Tree& tree, Random& random) {
+  if (index >= roots_.size()) roots_.resize(index + 1);
+  Root& root = roots_[index];
   const int edges = tree.node(kRoot).edges;
   const float* priors = tree.priors(kRoot);
-  scores_.resize(edges);
-  // log(p) + g, for g = -log(-log(u)), in two logarithms.
+  root.scores.resize(edges + kLanes);
+  // log(p) + g, for g = -log(-log(u)). The outer logarithm keeps the order, so it can wait until
+  // the few that are considered are known.
   for (int edge = 0; edge < edges; ++edge) {
-    scores_[edge] = std::log(priors[edge] / (plan_->noise ? -std::log(random.uniform()) : 1));
+    root.scores[edge] = priors[edge] / (noise_ ? -std::log(random.uniform()) : 1);
   }
-  const int considered = std::min(edges, static_cast<int>(plan_->schedules.size()));
-  schedule_ = plan_->schedules[considered - 1];
-  tree.rank_by(kRoot, scores_, considered);
+  const int considered = std::min(edges, static_cast<int>(schedules_.size()));
+  root.schedule = schedules_[considered - 1];
+  tree.rank_by(kRoot, root.scores, considered);
+  for (float& score : std::span(root.scores).first(considered)) score = std::log(score);
 }
 
-NodeId GumbelSelector::descend(Tree& tree) {
-  NodeId id = kRoot;
-  for (int edge = root_edge(tree); edge < tree.node(id).children; edge = interior_edge(tree, id)) {
-    id = tree.child(tree.node(id), edge);
-    if (tree.node(id).proven) break;
-  }
-  return id;
+void GumbelSelector::descend(std::span<Tree> trees, std::span<Walk> walks) {
+  // Those that go below the root are gathered at the front, in order.
+  size_t below = 0;
+  with_avx2([&] {
+    for (Walk& walk : walks) {
+      Tree& tree = trees[walk.tree];
+      const int edge = root_edge(walk.tree, tree);
+      if (edge == tree.node(kRoot).children) continue;
+      walk.node = tree.child(tree.node(kRoot), edge);
+      std::swap(walk, walks[below++]);
+    }
+  });
+  interior_.finish(trees, walks.first(below));
 }
 
-int GumbelSelector::root_edge(Tree& tree) {
+int GumbelSelector::root_edge(size_t index, Tree& tree) {
   const Node& root = tree.node(kRoot);
-  const uint32_t wanted = schedule_[root.visits - 1];
-  if (wanted == 0) return tree.next_edge(kRoot);
-  if (most_hopeful_visits(tree) == 0) {
+  std::vector<float>& scores = roots_[index].scores;
+  const Turn turn = roots_[index].schedule[root.visits - 1];
+  if (turn.visits == 0) return tree.next_edge(kRoot);
+  std::vector<uint16_t>& due = roots_[index].due;
+  const auto is_due = [&](const Node& child) { return child.visits == turn.visits; };
+  if (turn.opens_round) list_edges(tree, is_due, due);
+  if (all_tried_lose(tree)) {
     // Every action considered is a proven loss, so the schedule gives way to another action.
     const int edge = tree.next_edge(kRoot);
-    scores_[edge] = std::log(tree.priors(kRoot)[edge]);
+    scores[edge] = std::log(tree.priors(kRoot)[edge]);
+    due.clear();
     return edge;
   }
-  const int due =
-      best_root_edge(tree, scores_, [&](const Node& child) { return child.visits == wanted; });
-  return due >= 0 ? due : choose(tree);
+  if (due.empty()) return choose(index, tree);
+  // Subtrees do not affect each other, so where all get their turn the order is of no account.
+  if (due.size() > turn.left) return best_root_edge(tree, scores, is_due);
+  const int edge = due.back();
+  due.pop_back();
+  return edge;
 }
 
-int GumbelSelector::choose(Tree& tree) const {
+int GumbelSelector::choose(size_t index, Tree& tree) const {
   const Node& root = tree.node(kRoot);
   if (root.proven) return tree.best_proven_edge(root);
   const uint32_t most = most_hopeful_visits(tree);
   if (most == 0) return tree.next_edge(kRoot);
-  return best_root_edge(tree, scores_, [&](const Node& child) {
+  return best_root_edge(tree, roots_[index].scores, [&](const Node& child) {
     return child.visits == most && !child.loses_for(root.player);
   });
 }
@@ -195,7 +175,7 @@ FirstPlayerValue improved_policy(Tree& tree, std::span<float> out) {
     return root.value;
   }
 
-  const Sigma sigma(tree, kRoot);
+  const Sigma sigma = root_sigma(tree);
   const float* priors = tree.priors(kRoot);
   FirstPlayerValue value = root.value;
   float total = 0;
@@ -203,11 +183,11 @@ FirstPlayerValue improved_policy(Tree& tree, std::span<float> out) {
     const Node& child = tree.child_node(root, edge);
     out[edge] = 0;
     if (child.loses_for(root.player)) continue;
-    out[edge] = priors[edge] * fast_exp(sigma.of(child.score_for(root.player)));
+    out[edge] = priors[edge] * fast_exp(sigma_of(sigma, root, child));
     total += out[edge];
     value.move_toward(child.value, out[edge] / total);
   }
-  const float untried_factor = fast_exp(sigma.of_untried());
+  const float untried_factor = fast_exp(sigma.of_untried())[0];
   for (int edge = root.children; edge < root.edges; ++edge) {
     out[edge] = priors[edge] * untried_factor;
     total += out[edge];

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "search/gumbel_interior.h"
 #include "search/selector.h"
 
 namespace stonezero {
@@ -11,30 +12,36 @@ namespace stonezero {
 // Sequential halving: element i is how many visits the action of simulation i has had before it.
 std::vector<uint16_t> halving_schedule(int actions, int simulations);
 
-// The schedules for 1 to `considered` actions, which the selectors of many trees share.
-struct GumbelPlan {
-  GumbelPlan(int considered, int simulations, bool with_noise = true);
-  std::vector<std::vector<uint16_t>> schedules;
-  bool noise;  // without it, the likeliest actions are the ones considered
-};
-
 class GumbelSelector final : public Selector {
  public:
-  // `plan` must outlive this.
-  explicit GumbelSelector(const GumbelPlan& plan) : plan_(&plan) {}
+  // Halving starts from up to `considered` actions. Without noise, they are the likeliest ones.
+  GumbelSelector(int considered, int simulations, bool noise = true);
 
-  void begin(Tree& tree, Random& random) override;
-  NodeId descend(Tree& tree) override;
+  void begin(size_t index, Tree& tree, Random& random) override;
+  void descend(std::span<Tree> trees, std::span<Walk> walks) override;
 
-  // The root edge to play.
-  int choose(Tree& tree) const;
+  // The root edge to play in tree number `index`.
+  int choose(size_t index, Tree& tree) const;
 
  private:
-  int root_edge(Tree& tree);
+  // One simulation's place in a schedule.
+  struct Turn {
+    uint16_t visits;  // that its action has had
+    uint16_t left;    // turns for such actions, from this one on
+    bool opens_round;
+  };
+  struct Root {
+    std::span<const Turn> schedule;
+    std::vector<float> scores;  // by edge: Gumbel noise plus the logit
+    std::vector<uint16_t> due;  // the round's candidates, less those taken from the back
+  };
 
-  const GumbelPlan* plan_;
-  std::span<const uint16_t> schedule_;
-  std::vector<float> scores_;  // by root edge: Gumbel noise plus the logit
+  int root_edge(size_t index, Tree& tree);
+
+  std::vector<std::vector<Turn>> schedules_;  // for 1, 2 and more actions
+  bool noise_;
+  std::vector<Root> roots_;
+  InteriorDescent interior_;
 };
 
 // The training target: the root's priors, sharpened by what the search found. `out` is by edge.

@@ -41,8 +41,7 @@ class GumbelSearch {
   Verdict verdict(size_t root);
 
  private:
-  GumbelPlan plan_;
-  std::vector<GumbelSelector> selectors_;
+  GumbelSelector selector_;
   Search search_;
   std::vector<float> policy_;
 };

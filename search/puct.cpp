@@ -41,18 +41,19 @@ int select_edge(Tree& tree, NodeId id) {
 
 }  // namespace
 
-void PuctSelector::begin(Tree& tree, Random& /*random*/) {
+void PuctSelector::begin(size_t /*index*/, Tree& tree, Random& /*random*/) {
   tree.set_temperature(kPolicyTemperature);
 }
 
-NodeId PuctSelector::descend(Tree& tree) {
-  NodeId id = kRoot;
-  while (!tree.node(id).proven) {
-    const int edge = select_edge(tree, id);
-    if (edge == tree.node(id).children) break;
-    id = tree.child(tree.node(id), edge);
+void PuctSelector::descend(std::span<Tree> trees, std::span<Walk> walks) {
+  for (Walk& walk : walks) {
+    Tree& tree = trees[walk.tree];
+    while (!tree.node(walk.node).proven) {
+      const int edge = select_edge(tree, walk.node);
+      if (edge == tree.node(walk.node).children) break;
+      walk.node = tree.child(tree.node(walk.node), edge);
+    }
   }
-  return id;
 }
 
 std::vector<int> ranked_edges(const Tree& tree, NodeId id) {

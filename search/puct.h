@@ -9,8 +9,8 @@ namespace stonezero {
 
 class PuctSelector final : public Selector {
  public:
-  void begin(Tree& tree, Random& random) override;
-  NodeId descend(Tree& tree) override;
+  void begin(size_t index, Tree& tree, Random& random) override;
+  void descend(std::span<Tree> trees, std::span<Walk> walks) override;
 };
 
 // A node's tried edges, the best to play first.

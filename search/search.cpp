@@ -14,16 +14,16 @@ FirstPlayerValue ending_value(const Game& game, const State& state, Status statu
   return FirstPlayerValue::from({score, 1 - std::abs(score)}, status.player);
 }
 
-Search::Search(const Game& game, const SearchConfig& config, std::span<Selector* const> selectors)
+Search::Search(const Game& game, const SearchConfig& config, Selector& selector, size_t trees)
     : game_(&game),
       config_(config),
-      selectors_(selectors.begin(), selectors.end()),
-      leaves_(game.info(), selectors.size()),
+      selector_(&selector),
+      leaves_(game.info(), trees),
       evaluations_(leaves_) {
   const size_t nodes = config.simulations + 1;
   const size_t edges = config.max_edges > 0 ? config.max_edges : nodes * game.info().max_legal;
-  trees_.reserve(selectors.size());
-  for (size_t i = 0; i < selectors.size(); ++i) trees_.emplace_back(nodes, edges);
+  trees_.reserve(trees);
+  for (size_t i = 0; i < trees; ++i) trees_.emplace_back(nodes, edges);
 }
 
 void Search::start(std::span<const State> roots, std::span<Random> randoms) {
@@ -31,18 +31,17 @@ void Search::start(std::span<const State> roots, std::span<Random> randoms) {
   at_roots_ = true;
   states_.assign(roots.begin(), roots.end());
   active_.clear();
-  origins_.clear();
   for (uint32_t i = 0; i < roots.size(); ++i) {
     trees_[i].clear();
-    active_.push_back(i);
-    origins_.push_back({i, kRoot});
+    active_.push_back({i, kRoot});
   }
+  origins_ = active_;
 }
 
 bool Search::resume(const State& root) {
   if (!trees_[0].move_root_to(root)) return false;
   at_roots_ = false;
-  active_ = {0};
+  active_ = {{0, kRoot}};
   return true;
 }
 
@@ -57,7 +56,7 @@ bool Search::gather() {
       continue;
     }
     trees_[origins_[row].tree].add_ending(
-        origins_[row].parent, states_[row], status.player,
+        origins_[row].node, states_[row], status.player,
         ending_value(*game_, states_[row], status, config_.draw_margin));
   }
   return !active_.empty();
@@ -65,11 +64,11 @@ bool Search::gather() {
 
 void Search::accept(const Evaluations& evaluations) {
   for (const uint32_t row : pending_) {
-    const Origin origin = origins_[row];
+    const Walk origin = origins_[row];
     Tree& tree = trees_[origin.tree];
-    tree.add_leaf(origin.parent, states_[row], leaves_.statuses[row].player, leaves_.actions(row),
+    tree.add_leaf(origin.node, states_[row], leaves_.statuses[row].player, leaves_.actions[row],
                   evaluations.logits(row), evaluations.values[row]);
-    if (at_roots_) selectors_[origin.tree]->begin(tree, randoms_[origin.tree]);
+    if (at_roots_) selector_->begin(origin.tree, tree, randoms_[origin.tree]);
   }
   at_roots_ = false;
 }
@@ -85,17 +84,18 @@ void Search::select_leaves() {
   origins_.clear();
   states_.clear();
   actions_.clear();
-  std::erase_if(active_, [&](uint32_t index) { return !wants_more(trees_[index]); });
-  for (const uint32_t index : active_) {
-    Tree& tree = trees_[index];
-    const NodeId id = selectors_[index]->descend(tree);
-    if (tree.node(id).proven) {
-      tree.revisit(id);
+  std::erase_if(active_, [&](Walk walk) { return !wants_more(trees_[walk.tree]); });
+  for (Walk& walk : active_) walk.node = kRoot;
+  selector_->descend(trees_, active_);
+  for (const Walk walk : active_) {
+    Tree& tree = trees_[walk.tree];
+    if (tree.node(walk.node).proven) {
+      tree.revisit(walk.node);
       continue;
     }
-    origins_.push_back({index, id});
-    states_.push_back(tree.state(id));
-    actions_.push_back(tree.action(tree.node(id), tree.next_edge(id)));
+    origins_.push_back(walk);
+    states_.push_back(tree.state(walk.node));
+    actions_.push_back(tree.action(tree.node(walk.node), tree.next_edge(walk.node)));
   }
   game_->play(states_, actions_);
 }

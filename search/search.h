@@ -26,8 +26,8 @@ FirstPlayerValue ending_value(const Game& game, const State& state, Status statu
 // spent, or it is full.
 class Search {
  public:
-  // One tree for each selector. The game and the selectors must outlive this.
-  Search(const Game& game, const SearchConfig& config, std::span<Selector* const> selectors);
+  // The game and the selector must outlive this.
+  Search(const Game& game, const SearchConfig& config, Selector& selector, size_t trees = 1);
 
   // Starts the first trees afresh, on unfinished games. `randoms`, one for each root, is used
   // until the first accept.
@@ -51,24 +51,18 @@ class Search {
   int64_t simulations(size_t index) const { return trees_[index].node(kRoot).visits - 1; }
 
  private:
-  // Where a row of the batch goes.
-  struct Origin {
-    uint32_t tree;
-    NodeId parent;
-  };
-
   void select_leaves();
   bool wants_more(const Tree& tree) const;
 
   const Game* game_;
   SearchConfig config_;
-  std::vector<Selector*> selectors_;
+  Selector* selector_;
   std::vector<Tree> trees_;
-  std::vector<uint32_t> active_;  // the trees that are not done
+  std::vector<Walk> active_;  // one in each tree that is not done
   std::span<Random> randoms_;
   bool at_roots_ = false;
 
-  std::vector<Origin> origins_;  // this and the next two are by row
+  std::vector<Walk> origins_;  // the leaves' parents; this and the next two are by row
   std::vector<State> states_;
   std::vector<Action> actions_;
   PositionBatch leaves_;

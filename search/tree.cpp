@@ -2,35 +2,47 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 
-#include "search/fast_exp.h"
+#include "core/lanes.h"
+#include "search/best_of.h"
 
 namespace stonezero {
 namespace {
 
-// Written with selects, since a branch here would be taken at random.
+// The first place of the largest value. It reads whole registers, and has no branch on the values.
 int largest(const float* values, int first, int end) {
-  int best = first;
-  float top = values[first];
-  for (int i = first + 1; i < end; ++i) {
-    best += (i - best) & -static_cast<int>(values[i] > top);
-    top = std::max(top, values[i]);
+  if (end <= 2 * kLanes) {  // too few to repay the work across lanes
+    BestOf best;
+    for (int i = 0; i < end; ++i) best.offer(i, values[i], i >= first);
+    return best.index();
   }
-  return best;
+  Floats tops = all(-std::numeric_limits<float>::infinity());
+  Ints best = all(first);
+  for (int i = first; i < end; i += kLanes) {
+    const Floats four = load_lanes(values + i);
+    const Ints places = i + kLaneNumbers;
+    const Ints better = (places < end) & (four > tops);
+    best = better ? places : best;
+    tops = better ? four : tops;
+  }
+  const Floats earliness = tops == largest_lane(tops) ? -to_floats(best) : all(-1e9F);
+  return -static_cast<int>(largest_lane(earliness)[0]);
 }
 
 }  // namespace
 
 Tree::Tree(size_t max_nodes, size_t max_edges)
-    : nodes_(max_nodes),
+    : max_edges_(max_edges),
+      nodes_(max_nodes),
       states_(max_nodes),
-      actions_(max_edges),
-      priors_(max_edges),
-      children_(max_edges) {}
+      actions_(max_edges + kLanes),
+      priors_(actions_.size()),
+      children_(actions_.size()) {}
 
 double Tree::fullness() const {
   return std::max(size_ / static_cast<double>(nodes_.size()),
-                  edges_used_ / static_cast<double>(actions_.size()));
+                  edges_used_ / static_cast<double>(max_edges_));
 }
 
 bool Tree::move_root_to(const State& state) {
@@ -145,12 +157,22 @@ void Tree::normalize(Node& node) {
   const int edges = node.edges;
   // Edges ranked while they hold logits were ranked by them.
   const float top = priors[node.ranked > 0 ? 0 : largest(priors, 0, edges)];
-  const float logit_scale = logit_scale_;
-  for (int i = 0; i < edges; ++i) priors[i] = fast_exp((priors[i] - top) * logit_scale);
-  float total = 0;
-  for (int i = 0; i < edges; ++i) total += priors[i];
-  const float scale = 1 / total;
-  for (int i = 0; i < edges; ++i) priors[i] *= scale;
+  // The last register reaches into the next node's edges, which must stay as they are.
+  const auto update = [&](const auto& change) {
+    for (int i = 0; i < edges; i += kLanes) {
+      const Floats old = load_lanes(priors + i);
+      const Ints own = i + kLaneNumbers < edges;
+      store_lanes(own ? change(own ? old : Floats{}, own) : old, priors + i);
+    }
+  };
+  Floats totals{};
+  update([&](Floats logits, Ints own) {
+    const Floats odds = fast_exp(smaller(logits - top, Floats{}) * logit_scale_);
+    totals += own ? odds : Floats{};
+    return odds;
+  });
+  const float scale = 1 / sum_of_lanes(totals);
+  update([scale](Floats odds, Ints /*own*/) { return odds * scale; });
   node.has_priors = true;
 }
 

@@ -44,7 +44,7 @@ class Tree {
   bool empty() const { return size_ == 0; }
   size_t size() const { return size_; }
   bool has_room(int edges) const {
-    return size_ < nodes_.size() && edges_used_ + edges <= actions_.size();
+    return size_ < nodes_.size() && edges_used_ + edges <= max_edges_;
   }
   double fullness() const;  // from 0 to 1
 
@@ -66,11 +66,14 @@ class Tree {
     return &priors_[nodes_[id].first_edge];
   }
 
+  // For a node that has its priors. Like `child`, it may be asked one edge too far, to no purpose.
+  float known_prior(const Node& node, int edge) const { return priors_[node.first_edge + edge]; }
+
   // The edge to try next: the untried one with the highest prior, unless rank_by chose another.
   int next_edge(NodeId id);
 
-  // Orders the first `count` edges by falling score; `scores` moves with them. The node must have
-  // its priors and no children.
+  // Orders the first `count` edges by falling score; `scores` moves with them, and has kLanes
+  // spare places. The node must have its priors and no children.
   void rank_by(NodeId id, std::span<float> scores, int count);
 
   // Each adds the child on `parent`'s next edge (or the root, to an empty tree) and backs it up.
@@ -96,6 +99,7 @@ class Tree {
   void back_up(NodeId id);
   void try_to_prove(Node& node) const;
 
+  size_t max_edges_;  // the arrays have kLanes more, for whole registers to be read
   Buffer<Node> nodes_;
   Buffer<State> states_;
   Buffer<Action> actions_;  // this and the next two are indexed by edge

@@ -46,10 +46,10 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
   std::vector<uint16_t> places(info.actions);  // of the row's legal actions in its list
   for (size_t row = 0; row < rows; ++row) {
     uint16_t place = 0;
-    for (const Action action : batch.positions.actions(row)) places[action] = place++;
+    for (const Action action : batch.positions.actions[row]) places[action] = place++;
     const float total = total_weight(policies[row]);
     const std::span<const Action> image = game_->action_map(symmetries[row]);
-    float* target = &batch.policies[row * batch.positions.action_stride];
+    float* target = &batch.policies[row * batch.positions.actions.stride];
     for (const PolicyEntry& entry : policies[row]) {
       target[places[image[entry.action]]] = static_cast<float>(entry.weight) / total;
     }

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include "core/stopwatch.h"
 #include "search/gumbel_search.h"
 
 namespace stonezero {
@@ -80,6 +81,7 @@ void record(const GumbelSearch::Verdict& verdict, Match& match) {
 }
 
 void SelfPlay::work(CachedEvaluator& evaluator, const std::atomic<bool>& stop) {
+  const Stopwatch clock;
   GumbelSearch search(*game_, {.simulations = config_.simulations,
                                .root_moves = config_.root_moves,
                                .draw_margin = static_cast<float>(config_.draw_margin),
@@ -110,6 +112,7 @@ void SelfPlay::work(CachedEvaluator& evaluator, const std::atomic<bool>& stop) {
   stats_.simulations += simulations;
   stats_.evaluations += evaluator.misses();
   stats_.cache_hits += evaluator.hits();
+  stats_.seconds += clock.seconds();
 }
 
 // Hands back the group's unfinished games and takes new ones: near the end, only a fair share.

@@ -13,6 +13,7 @@ SelfPlayStats& SelfPlayStats::operator+=(const SelfPlayStats& more) {
   simulations += more.simulations;
   evaluations += more.evaluations;
   cache_hits += more.cache_hits;
+  seconds += more.seconds;
   return *this;
 }
 

@@ -45,6 +45,7 @@ struct SelfPlayStats {
   int64_t simulations = 0;
   int64_t evaluations = 0;  // by the net, so without the cache's hits
   int64_t cache_hits = 0;
+  double seconds = 0;  // summed over the threads
 
   SelfPlayStats& operator+=(const SelfPlayStats& more);
 

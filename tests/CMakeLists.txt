@@ -18,7 +18,7 @@ stonezero_test(engine_tests
   SOURCES
     core/core_test.cpp
     env/alphabeta_test.cpp env/batch_env_test.cpp env/every_game_test.cpp env/rules_test.cpp
-    nn/evaluator_test.cpp nn/model_test.cpp
+    nn/evaluator_test.cpp nn/model_test.cpp nn/reference_net.cpp
     search/gumbel_test.cpp search/search_test.cpp
     selfplay/selfplay_test.cpp
     agent/arena_test.cpp agent/net_agent_test.cpp agent/ugi_test.cpp)

@@ -13,15 +13,15 @@ std::string encode_checkpoint(const Checkpoint& checkpoint) {
   TensorFile file;
   file.metadata = {{"seed", concat(checkpoint.seed)},
                    {"iteration", concat(checkpoint.iteration)},
-                   {"steps", concat(checkpoint.optimizer.steps)},
+                   {"steps", concat(checkpoint.learner.steps)},
                    {"first_shard", concat(checkpoint.first_shard)},
                    {"end_shard", concat(checkpoint.end_shard)},
                    {"games", concat(checkpoint.games)},
                    {"milliseconds", concat(std::llround(std::ceil(1000 * checkpoint.seconds)))},
                    {"metrics", checkpoint.metrics}};
-  put_net(*checkpoint.model.net, "", file);
-  put_net(*checkpoint.optimizer.first_moments, "first_moment.", file);
-  put_net(*checkpoint.optimizer.second_moments, "second_moment.", file);
+  put_net(*checkpoint.learner.weights, "", file);
+  put_net(*checkpoint.learner.first_moments, "first_moment.", file);
+  put_net(*checkpoint.learner.second_moments, "second_moment.", file);
   return write_stored(kFormat, *checkpoint.model.game, std::move(file));
 }
 
@@ -34,9 +34,10 @@ Checkpoint decode_checkpoint(std::string_view bytes) {
     return number;
   };
   Checkpoint checkpoint;
-  checkpoint.model = {stored.game, read_net(stored, "")};
-  checkpoint.optimizer = {read_net(stored, "first_moment."), read_net(stored, "second_moment."),
-                          count("steps")};
+  const auto net = [&](const char* prefix) { return read_net(stored, prefix, NetForm::kTraining); };
+  checkpoint.learner = {net(""), net("first_moment."), net("second_moment."), count("steps")};
+  checkpoint.model = {
+      stored.game, std::make_shared<Net>(checkpoint.learner.weights->in_form(NetForm::kExported))};
   checkpoint.seed = count("seed");
   checkpoint.iteration = static_cast<int>(count("iteration", 2'000'000'000));
   checkpoint.end_shard = count("end_shard", 2 * int64_t{checkpoint.iteration});

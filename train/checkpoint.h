@@ -5,16 +5,16 @@
 #include <string>
 #include <string_view>
 
+#include "nn/learner_state.h"
 #include "nn/model.h"
-#include "nn/optimizer_state.h"
 
 namespace stonezero {
 
 // A run between two iterations. Every random stream is numbered by the seed and a count here, so
 // these are its whole random state. The replay window is in shard files.
 struct Checkpoint {
-  Model model;
-  OptimizerState optimizer;
+  Model model;  // the learner's weights, exported
+  LearnerState learner;
   int64_t seed = 0;
   int iteration = 0;
   int64_t first_shard = 0;  // the window is the shards from this

@@ -24,6 +24,7 @@ std::string Metrics::json() const {
       {"seconds", seconds},
       {"iteration_seconds", iteration_seconds},
       {"learner_seconds", learner_seconds},
+      {"selfplay_seconds", selfplay.seconds},
       {"games", selfplay.games},
       {"total_games", total_games},
       {"positions", positions},

@@ -70,8 +70,8 @@ class Run {
   double seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
   RunState state() const {
-    return {folder_,      config_.net,    trainer_.threads(), saved_.iteration,
-            saved_.games, saved_.seconds, ladder_.latest()};
+    return {folder_,      saved_.model.net->shape, trainer_.threads(), saved_.iteration,
+            saved_.games, saved_.seconds,          ladder_.latest()};
   }
 
   double match_seconds(double whole_run) const {

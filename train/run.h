@@ -7,6 +7,7 @@
 
 #include "agent/arena.h"
 #include "agent/elo_fit.h"
+#include "nn/net_shape.h"
 #include "train/config.h"
 #include "train/metrics.h"
 
@@ -21,7 +22,7 @@ struct RunRequest {
 // Where a run stands, at its last checkpoint.
 struct RunState {
   std::filesystem::path folder;
-  std::string net;
+  NetShape net;
   int threads = 0;
   int iterations = 0;
   int64_t games = 0;

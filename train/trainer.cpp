@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/error.h"
 #include "core/machine.h"
@@ -47,10 +46,9 @@ void check_memory(const TrainConfig& config) {
   const double samples = config.window + (3 * 100.0 * config.selfplay.games);
   const double nodes = 1.0 * thread_count(config) * static_cast<double>(config.selfplay.group) *
                        config.selfplay.simulations;
-  const double floats =
-      ((15.0 + thread_count(config) + learner_threads(config)) *
-       static_cast<double>(shape.parameters())) +
-      (2.0 * config.batch_size * std::accumulate(shape.widths.begin(), shape.widths.end(), 0));
+  const double floats = ((18.0 + (2 * thread_count(config)) + learner_threads(config)) *
+                         static_cast<double>(shape.parameters())) +
+                        (3.0 * config.batch_size * static_cast<double>(shape.activations()));
   const double needed =
       config.cache_mb +
       (((samples * kSampleBytes) + (4 * floats) + (nodes * (80 + (3 * info.max_legal)))) /
@@ -59,7 +57,7 @@ void check_memory(const TrainConfig& config) {
   if (needed <= present) return;
   throw InputError("this config needs about ", fixed(needed, 0), " MB and the machine has ",
                    fixed(present, 0), " MB; lower learner.window, selfplay.games, ",
-                   "selfplay.simulations or selfplay.cache_mb");
+                   "selfplay.simulations, selfplay.cache_mb or learner.batch_size");
 }
 
 Checkpoint first_checkpoint(const TrainConfig& config,
@@ -80,7 +78,9 @@ Checkpoint first_checkpoint(const TrainConfig& config,
     }
     start.model.net = source.net;
   }
-  start.optimizer = OptimizerState::fresh(start.model.net->shape);
+  start.learner = LearnerState::fresh(*start.model.net);
+  // Folding rounds, and a resumed run must play with exactly the same weights.
+  start.model.net = std::make_shared<Net>(start.learner.weights->in_form(NetForm::kExported));
   return start;
 }
 
@@ -91,7 +91,7 @@ Trainer::Trainer(const TrainConfig& config, const Checkpoint& start, std::vector
       learner_pool_(learner_threads(config)),
       cache_(model_.game->info(), config.cache_mb),
       window_(*model_.game, config.window),
-      learner_(*model_.net, start.optimizer,
+      learner_(start.learner,
                {.weight_decay = config.weight_decay, .value_weight = config.value_weight}),
       parts_(learner_pool_.threads(),
              TrainingBatch(model_.game->info(), config.batch_size / learner_pool_.threads())),
@@ -123,7 +123,7 @@ Metrics Trainer::iterate(const std::function<double(double)>& progress,
 Checkpoint Trainer::checkpoint() const {
   Checkpoint state;
   state.model = model_;
-  state.optimizer = learner_.optimizer();
+  state.learner = learner_.state();
   state.seed = config_.seed;
   state.iteration = iteration_;
   state.first_shard = shards_ - std::ssize(window_.shards());
@@ -139,11 +139,7 @@ void Trainer::add(Shard shard) {
 
 // Finite weights can still overflow, and then they must not become a checkpoint.
 void Trainer::check_outputs(const Net& net) const {
-  const PositionBatch& batch = parts_[0].positions;
-  std::vector<uint32_t> rows(batch.size);
-  std::iota(rows.begin(), rows.end(), 0);
-  Evaluations unused(batch);
-  CpuEvaluator(net).evaluate(batch, rows, unused);
+  make_cpu_evaluator(net, Precision::kFloat)->evaluate_all(parts_[0].positions);
 }
 
 void Trainer::play(Metrics& metrics, const std::atomic<bool>& stop,

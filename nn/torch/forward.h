@@ -15,8 +15,8 @@ struct NetOutput {
   torch::Tensor outcomes;  // (batch, 3): logits of win, draw and loss for the mover
 };
 
-// `parameters` are in the order of tensor_specs. `batch` must outlive the backward pass.
-NetOutput forward(const std::vector<torch::Tensor>& parameters, const PositionBatch& batch,
-                  ForwardPath path);
+// `parameters` are in the training form.
+NetOutput forward(const NetShape& shape, const std::vector<torch::Tensor>& parameters,
+                  const PositionBatch& batch, ForwardPath path);
 
 }  // namespace stonezero

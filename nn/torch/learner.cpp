@@ -49,7 +49,7 @@ Tensor policy_loss(const Tensor& logits, const TrainingBatch& batch, double& div
   const int64_t columns = logits.size(1);
   double entropy = 0;
   for (size_t row = 0; row < batch.positions.size; ++row) {
-    const float* policy = &batch.policies[row * batch.positions.action_stride];
+    const float* policy = &batch.policies[row * batch.positions.actions.stride];
     for (int64_t i = 0; i < columns; ++i) entropy += entropy_term(policy[i]);
     target = std::copy_n(policy, columns, target);
   }
@@ -72,7 +72,7 @@ Tensor value_loss(const Tensor& outcomes, const TrainingBatch& batch, double& di
 
 std::vector<Tensor> tensors_of(const Net& net) {
   std::vector<Tensor> tensors;
-  for (const TensorSpec& spec : tensor_specs(net.shape)) {
+  for (const TensorSpec& spec : net.specs()) {
     const Buffer<float>& values = net.tensors[tensors.size()];
     std::ranges::copy(values, tensors.emplace_back(torch::empty(spec.shape)).data_ptr<float>());
   }
@@ -80,7 +80,7 @@ std::vector<Tensor> tensors_of(const Net& net) {
 }
 
 Net net_of(const NetShape& shape, const std::vector<Tensor>& tensors) {
-  Net net(shape);
+  Net net(shape, NetForm::kTraining);
   for (size_t i = 0; i < net.tensors.size(); ++i) {
     std::copy_n(tensors[i].data_ptr<float>(), net.tensors[i].size(), net.tensors[i].data());
   }
@@ -98,14 +98,14 @@ struct Learner::Tensors {
   std::vector<Tensor> second_moments;
 };
 
-Learner::Learner(const Net& start, const OptimizerState& optimizer, const LearnerConfig& config)
-    : shape_(start.shape),
+Learner::Learner(const LearnerState& start, const LearnerConfig& config)
+    : shape_(start.weights->shape),
       config_(config),
       tensors_(std::make_unique<Tensors>()),
-      steps_(optimizer.steps) {
+      steps_(start.steps) {
   at::set_num_threads(1);  // operators this small run best side by side, not split
-  *tensors_ = {tensors_of(start), tensors_of(*optimizer.first_moments),
-               tensors_of(*optimizer.second_moments)};
+  *tensors_ = {tensors_of(*start.weights), tensors_of(*start.first_moments),
+               tensors_of(*start.second_moments)};
 }
 
 Learner::~Learner() = default;
@@ -120,7 +120,7 @@ Losses Learner::step(std::span<const TrainingBatch> parts, double learning_rate,
     // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
     std::vector<Tensor> leaves = parameters;
     for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
-    const NetOutput output = forward(leaves, parts[part].positions, config_.path);
+    const NetOutput output = forward(shape_, leaves, parts[part].positions, config_.path);
     const Tensor policy = policy_loss(output.logits, parts[part], part_losses[part].policy);
     const Tensor value = value_loss(output.outcomes, parts[part], part_losses[part].value);
     gradients[part] =
@@ -147,22 +147,25 @@ Losses Learner::step(std::span<const TrainingBatch> parts, double learning_rate,
   return losses;
 }
 
-Net Learner::net() const { return net_of(shape_, tensors_->parameters); }
+Net Learner::net() const {
+  return net_of(shape_, tensors_->parameters).in_form(NetForm::kExported);
+}
 
-OptimizerState Learner::optimizer() const {
-  return {std::make_shared<Net>(net_of(shape_, tensors_->first_moments)),
+LearnerState Learner::state() const {
+  return {std::make_shared<Net>(net_of(shape_, tensors_->parameters)),
+          std::make_shared<Net>(net_of(shape_, tensors_->first_moments)),
           std::make_shared<Net>(net_of(shape_, tensors_->second_moments)), steps_};
 }
 
 void Learner::evaluate(const PositionBatch& batch, ForwardPath path, Evaluations& out) const {
   const at::NoGradGuard no_grad;
-  const NetOutput output = forward(tensors_->parameters, batch, path);
+  const NetOutput output = forward(shape_, tensors_->parameters, batch, path);
   const Tensor chances = torch::softmax(output.outcomes, 1);
   for (size_t row = 0; row < batch.size; ++row) {
     const float* outcome = chances.data_ptr<float>() + (3 * row);
     out.values[row] = {outcome[0] - outcome[2], outcome[1]};
     std::copy_n(output.logits.data_ptr<float>() + (row * output.logits.size(1)),
-                batch.action_counts[row], out.logits(row));
+                batch.actions.counts[row], out.logits(row));
   }
 }
 

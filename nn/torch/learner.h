@@ -6,8 +6,8 @@
 
 #include "core/thread_pool.h"
 #include "nn/evaluator.h"
+#include "nn/learner_state.h"
 #include "nn/net.h"
-#include "nn/optimizer_state.h"
 #include "nn/training_batch.h"
 
 namespace stonezero {
@@ -19,7 +19,7 @@ struct Losses {
 };
 
 enum class ForwardPath : uint8_t {
-  kSparse,  // our row kernels for the first layer and the legal logits: the fast one on a CPU
+  kSparse,  // our row kernels for an MLP's first layer and legal logits: fast on a CPU
   kDense,   // LibTorch's own operators throughout: the reference
 };
 
@@ -31,9 +31,9 @@ struct LearnerConfig {
 
 class Learner {
  public:
-  Learner(const Net& start, const OptimizerState& optimizer, const LearnerConfig& config);
+  Learner(const LearnerState& start, const LearnerConfig& config);
   Learner(const Net& start, const LearnerConfig& config)
-      : Learner(start, OptimizerState::fresh(start.shape), config) {}
+      : Learner(LearnerState::fresh(start), config) {}
   ~Learner();
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;
@@ -43,8 +43,8 @@ class Learner {
   Losses step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool);
 
   // Both throw a RunError if a number is not finite.
-  Net net() const;
-  OptimizerState optimizer() const;
+  Net net() const;  // in the exported form
+  LearnerState state() const;
 
   int64_t steps() const { return steps_; }
 

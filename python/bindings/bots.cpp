@@ -1,5 +1,4 @@
 #include <cmath>
-#include <numeric>
 
 #include "agent/analysis_json.h"
 #include "agent/arena.h"
@@ -26,15 +25,12 @@ Budget budget_of(Limit nodes, Limit milliseconds, const std::atomic<bool>& stop)
 void evaluate_chunk(const Game& game, Evaluator& evaluator, std::span<const State> states,
                     float* logits, float* chances) {
   PositionBatch batch(game.info(), states.size());
-  Evaluations answers(batch);
-  std::vector<uint32_t> rows(states.size());
-  std::iota(rows.begin(), rows.end(), 0);
   game.describe(states, batch);
-  evaluator.evaluate(batch, rows, answers);
-  for (const uint32_t row : rows) {
+  const Evaluations answers = evaluator.evaluate_all(batch);
+  for (size_t row = 0; row < batch.size; ++row) {
     std::fill_n(logits, game.info().actions, -INFINITY);
     const float* legal = answers.logits(row);
-    for (const Action action : batch.actions(row)) logits[action] = *legal++;
+    for (const Action action : batch.actions[row]) logits[action] = *legal++;
     logits += game.info().actions;
     const MoverValue value = answers.values[row];
     for (const float chance : {value.win(), value.draw, value.loss()}) *chances++ = chance;
@@ -47,10 +43,10 @@ py::tuple evaluate(const Model& model, const GameHandle& game, const States& sta
   auto chances = matrix<float>(states.size(), 3);
   const std::array out = {logits.mutable_data(), chances.mutable_data()};
   interruptibly(states.size() <= kBriefWork, [&](const std::atomic<bool>& stop) {
-    CpuEvaluator evaluator(*model.net);
+    const auto evaluator = make_cpu_evaluator(*model.net, Precision::kFloat);
     for (size_t first = 0; first < states.size() && !stop; first += kChunk) {
       const auto chunk = std::span(states).subspan(first, std::min(kChunk, states.size() - first));
-      evaluate_chunk(*game, evaluator, chunk, out[0] + (first * actions), out[1] + (first * 3));
+      evaluate_chunk(*game, *evaluator, chunk, out[0] + (first * actions), out[1] + (first * 3));
     }
   });
   return py::make_tuple(logits, chances);

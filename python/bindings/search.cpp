@@ -28,7 +28,7 @@ class FunctionEvaluator final : public Evaluator {
       out.values[rows[i]] = {values.at(i, 0), values.at(i, 1)};
       const float* all = logits.data(i, 0);
       float* legal = out.logits(rows[i]);
-      for (const Action action : batch.actions(rows[i])) {
+      for (const Action action : batch.actions[rows[i]]) {
         if (!std::isfinite(all[action])) {
           throw InputError("the evaluator's logits: ", all[action], " for the legal action ",
                            action, ", at position ", game_->text(states[i]));

@@ -23,7 +23,7 @@ void describe(Tree& tree, const Game& game, NodeId id, std::vector<std::string>&
 TEST_P(EveryGame, AKeptSubtreeIsWhatItWasAndGoesOnGrowing) {
   HashEvaluator evaluator;
   PuctSelector selector;
-  Search search(*game, {.simulations = 600}, std::array<Selector*, 1>{&selector});
+  Search search(*game, {.simulations = 600}, selector);
   Tree& tree = search.tree(0);
   for (const State& start : random_states(*game, 10)) {
     Random random;

@@ -42,10 +42,12 @@ TEST_P(EveryGame, MangledTextIsRefusedOrGivesAPlayablePosition) {
 TEST_P(EveryGame, ListsKeepToTheirDeclaredBounds) {
   const PositionBatch batch = described(*game, random_states(*game, 5000));
   for (size_t row = 0; row < batch.size; ++row) {
-    const std::set actions(batch.actions(row).begin(), batch.actions(row).end());
-    const std::set features(batch.features(row).begin(), batch.features(row).end());
-    ASSERT_EQ(actions.size(), batch.action_counts[row]);
-    ASSERT_EQ(features.size(), batch.feature_counts[row]);
+    const std::set actions(batch.actions[row].begin(), batch.actions[row].end());
+    const std::vector<Feature> listed = features_of(batch, row);
+    const std::set features(listed.begin(), listed.end());
+    for_each_isa([&] { ASSERT_EQ(features_of(batch, row), listed); });
+    ASSERT_EQ(actions.size(), batch.actions.counts[row]);
+    ASSERT_EQ(features.size(), listed.size());
     ASSERT_TRUE(!actions.empty() && std::ssize(actions) <= info.max_legal);
     ASSERT_TRUE(!features.empty() && std::ssize(features) <= info.max_features);
     ASSERT_LT(*actions.rbegin(), info.actions);
@@ -63,7 +65,7 @@ TEST_P(EveryGame, AFinishedGameHasNoActions) {
   std::vector<uint8_t> masks(states.size() * info.actions, 1);
   game->legal_masks(states, masks.data());
   EXPECT_EQ(std::ranges::count(masks, 1), 0);
-  EXPECT_EQ(std::ranges::max(described(*game, states).action_counts), 0);
+  EXPECT_EQ(std::ranges::max(described(*game, states).actions.counts), 0);
 }
 
 TEST_P(EveryGame, TransformThenMoveEqualsMoveThenTransform) {

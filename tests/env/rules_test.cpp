@@ -50,13 +50,6 @@ TEST(Rules, PerftFromTheStart) {
       {"connect-four", {7, 49, 343, 2401, 16807, 117649, 823536, 5673234}}};
   for (const auto& [name, counts] : expected) {
     const auto game = make_game(name);
-    std::vector<uint8_t> expected(game->info().actions);
-    for (const Action action : game->legal_actions(state)) expected[action] = 1;
-    for_each_isa([&] {
-      std::vector<uint8_t> mask(expected.size());
-      game->legal_masks({&state, 1}, mask.data());
-      EXPECT_EQ(mask, expected);
-    });
     int depth = 0;
     for (const uint64_t lines : counts)
       EXPECT_EQ(game->perft(game->initial_state(), ++depth), lines);
@@ -134,8 +127,9 @@ TEST(Rules, SwappingColoursLeavesTheMoversViewAsItWas) {
       const std::array pair = {state, swap_colours(*game, state)};
       const PositionBatch batch = described(*game, pair);
       ASSERT_NE(batch.statuses[0].player, batch.statuses[1].player);
-      ASSERT_TRUE(std::ranges::equal(batch.features(0), batch.features(1))) << game->text(state);
-      ASSERT_TRUE(std::ranges::equal(batch.actions(0), batch.actions(1))) << game->text(state);
+      ASSERT_TRUE(std::ranges::equal(features_of(batch, 0), features_of(batch, 1)))
+          << game->text(state);
+      ASSERT_TRUE(std::ranges::equal(batch.actions[0], batch.actions[1])) << game->text(state);
       ASSERT_EQ(game->margin(pair[0]), game->margin(pair[1]));
       std::vector<uint8_t> planes(2 * size);
       game->observe(pair, planes.data());

@@ -59,8 +59,12 @@ bool position(std::string_view bytes) {
     }
     PositionBatch batch(game->info(), states.size());
     game->describe(states, batch);
-    require(std::ranges::max(batch.action_counts) <= game->info().max_legal);
-    require(std::ranges::max(batch.feature_counts) <= game->info().max_features);
+    require(std::ranges::max(batch.actions.counts) <= game->info().max_legal);
+    NumberLists features(game->info().max_features, 1);
+    for (const uint32_t row : batch.all_rows()) {
+      if (!batch.statuses[row].over()) batch.list_features({&row, 1}, features);
+      require(features.counts[0] <= game->info().max_features);
+    }
   });
 }
 

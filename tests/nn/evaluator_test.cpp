@@ -1,9 +1,10 @@
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 
 #include "core/thread_pool.h"
 #include "nn/cache.h"
 #include "nn/cpu/cpu_evaluator.h"
+#include "tests/nn/reference_net.h"
 #include "tests/support/support.h"
 
 namespace stonezero {
@@ -14,69 +15,87 @@ std::shared_ptr<Net> lively_net(const GameInfo& info, const std::string& shape) 
   auto net = std::make_shared<Net>(NetShape::parse(shape, info));
   Random random(1);
   for (Buffer<float>& tensor : net->tensors) {
-    for (float& weight : tensor) weight = 0.4F * (random.uniform() - 0.5F);
+    for (float& weight : tensor)
+      weight = (net->shape.residual() ? 0.2F : 0.4F) * (random.uniform() - 0.5F);
   }
   return net;
 }
 
-// The net as its description reads, in doubles.
-Evaluations by_definition(const Net& net, const PositionBatch& batch) {
-  Evaluations out(batch);
-  for (size_t row = 0; row < batch.size; ++row) {
-    std::vector<double> x(net.shape.features);
-    for (const Feature feature : batch.features(row)) x[feature] = 1;
-    for (size_t layer = 0; layer < net.shape.widths.size(); ++layer) {
-      std::vector<double> y(net.bias(layer), net.bias(layer) + net.shape.widths[layer]);
-      for (size_t j = 0; j < y.size(); ++j) {
-        for (size_t i = 0; i < x.size(); ++i) y[j] += x[i] * net.weight(layer)[(i * y.size()) + j];
-        y[j] = std::max(y[j], 0.0);
-      }
-      x = y;
-    }
-    const auto head = [&](size_t layer, size_t output) {
-      double sum = net.bias(layer)[output];
-      for (size_t i = 0; i < x.size(); ++i)
-        sum += x[i] * net.weight(layer)[(output * x.size()) + i];
-      return static_cast<float>(sum);
-    };
-    float* logit = out.logits(row);
-    for (const Action action : batch.actions(row)) *logit++ = head(net.policy_layer(), action);
-    const auto odds = [&](size_t outcome) { return std::exp(head(net.value_layer(), outcome)); };
-    const float total = odds(0) + odds(1) + odds(2);
-    out.values[row] = {(odds(0) - odds(2)) / total, odds(1) / total};
+TEST_P(EveryGame, EveryKernelSetComputesTheNetAsDefined) {
+  const PositionBatch batch = described(*game, random_states(*game, 10));
+  for (const char* shape : {"mlp:8", "mlp:120-104", "mlp:64-136-16", "resnet:1x16", "resnet:2x32",
+                            "resnet:1x48", "resnet:1x64"}) {
+    SCOPED_TRACE(shape);
+    const auto net = lively_net(info, shape);
+    const Evaluations expected = by_definition(*net, batch);
+    for_each_isa([&] {
+      const auto evaluator = make_cpu_evaluator(*net, Precision::kFloat);
+      expect_close(batch, evaluator->evaluate_all(batch), expected, 1e-4F);
+    });
   }
-  return out;
 }
 
-TEST_P(EveryGame, BothKernelSetsComputeTheNetAsDefined) {
-  const PositionBatch batch = described(*game, random_states(*game, 50));
-  for (const char* shape : {"mlp:8", "mlp:120-104", "mlp:64-136-16"}) {
+TEST_P(EveryGame, IntegersStayCloseToFloats) {
+  const PositionBatch batch = described(*game, random_states(*game, 39));
+  for (const char* shape :
+       {"mlp:8-8", "mlp:120-104", "mlp:328-136-16", "mlp:256-256", "resnet:2x32", "resnet:1x48"}) {
+    SCOPED_TRACE(shape);
     const auto net = lively_net(info, shape);
-    for (const Kernels* kernels : {&portable_kernels(), &best_kernels()}) {
-      SCOPED_TRACE(concat(shape, " ", kernels->name));
-      CpuEvaluator evaluator(*net, *kernels);
-      expect_close(batch, evaluated(evaluator, batch), by_definition(*net, batch), 1e-4F);
-    }
+    const Evaluations expected = by_definition(*net, batch);
+    for_each_isa([&] {
+      expect_close(batch, make_cpu_evaluator(*net, Precision::kFast)->evaluate_all(batch), expected,
+                   0.06F);
+    });
   }
+}
+
+TEST_P(EveryGame, TheLargestFirstLayerSumFitsItsIntegers) {
+  // Every weight is the largest, and the position has as many features as any may.
+  Net net(NetShape::parse("mlp:8-8", info));
+  for (Buffer<float>& tensor : net.tensors) std::ranges::fill(tensor, 0.05F);
+  PositionBatch batch = described(*game, random_states(*game, 1));
+  struct MostFeatures : FeatureSource {
+    int count = 0;
+    void list_features(const State* /*states*/, std::span<const uint32_t> /*rows*/,
+                       NumberLists& out) const override {
+      out.counts[0] = static_cast<uint16_t>(count);
+      std::iota(out.numbers.begin(), out.numbers.begin() + count, 0);
+    }
+  } most;
+  most.count = info.max_features;
+  batch.source = &most;
+  expect_close(batch, make_cpu_evaluator(net, Precision::kFast)->evaluate_all(batch),
+               by_definition(net, batch), 0.01F);
 }
 
 TEST_P(EveryGame, AnAnswerDoesNotDependOnItsBatch) {
-  const PositionBatch batch = described(*game, random_states(*game, 101));
-  CpuEvaluator evaluator(*lively_net(info, "mlp:128-64"));
-  Evaluations singly(batch);
-  for (uint32_t row = 0; row < batch.size; ++row) evaluator.evaluate(batch, {&row, 1}, singly);
-  expect_close(batch, evaluated(evaluator, batch), singly, 0);
+  const PositionBatch batch = described(*game, random_states(*game, 103));
+  for (const char* shape : {"mlp:128-64-48", "resnet:1x16"}) {
+    for (const Precision precision : {Precision::kFloat, Precision::kFast}) {
+      for_each_isa([&] {
+        const auto evaluator = make_cpu_evaluator(*lively_net(info, shape), precision);
+        expect_close(batch, evaluator->evaluate_all(batch), evaluated_singly(*evaluator, batch), 0);
+      });
+    }
+  }
+}
+
+TEST_P(EveryGame, DrawingTheNormsOutAndFoldingThemInChangesNoAnswer) {
+  const PositionBatch batch = described(*game, random_states(*game, 5));
+  const auto net = lively_net(info, "resnet:1x16");
+  const Net again = net->in_form(NetForm::kTraining).in_form(NetForm::kExported);
+  expect_close(batch, by_definition(again, batch), by_definition(*net, batch), 1e-5F);
 }
 
 TEST_P(EveryGame, ACrowdedCacheSharedByThreadsChangesNoAnswer) {
   const PositionBatch batch = described(*game, random_states(*game, 4000));
   HashEvaluator plain;
-  const Evaluations expected = evaluated(plain, batch);
+  const Evaluations expected = plain.evaluate_all(batch);
   EvaluationCache cache(info, 1);
   ThreadPool(3).run(3, [&](int /*thread*/) {
     CachedEvaluator cached(plain, cache);
     for (int round = 0; round < 5; ++round)
-      expect_close(batch, evaluated(cached, batch), expected, 0);
+      expect_close(batch, cached.evaluate_all(batch), expected, 0);
     EXPECT_GT(cached.hits(), 1000);
     EXPECT_EQ(cached.hits() + cached.misses(), 5 * 4000);
   });
@@ -84,10 +103,14 @@ TEST_P(EveryGame, ACrowdedCacheSharedByThreadsChangesNoAnswer) {
 
 TEST(CpuEvaluator, AnOverflowIsAnErrorNotANaN) {
   const auto game = make_game("stones");
-  const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
-  for (Buffer<float>& tensor : net->tensors) std::ranges::fill(tensor, 1e30F);
-  CpuEvaluator evaluator(*net);
-  EXPECT_THROW(evaluated(evaluator, described(*game, random_states(*game, 1))), RunError);
+  const PositionBatch batch = described(*game, random_states(*game, 1));
+  for (const char* shape : {"mlp:8", "mlp:8-8", "mlp:8-8-8", "resnet:1x16"}) {
+    Net net(NetShape::parse(shape, game->info()));
+    for (Buffer<float>& tensor : net.tensors) std::ranges::fill(tensor, 1e30F);
+    for (const Precision precision : {Precision::kFloat, Precision::kFast}) {
+      EXPECT_THROW(make_cpu_evaluator(net, precision)->evaluate_all(batch), RunError) << shape;
+    }
+  }
 }
 
 TEST(Cache, ForgetsWhenCleared) {
@@ -96,10 +119,10 @@ TEST(Cache, ForgetsWhenCleared) {
   HashEvaluator plain;
   EvaluationCache cache(game->info(), 1);
   CachedEvaluator cached(plain, cache);
-  evaluated(cached, batch);
-  evaluated(cached, batch);
+  cached.evaluate_all(batch);
+  cached.evaluate_all(batch);
   cache.clear();
-  evaluated(cached, batch);
+  cached.evaluate_all(batch);
   EXPECT_EQ(cached.hits(), 1);
   EXPECT_EQ(cached.misses(), 2);
 }
@@ -112,15 +135,17 @@ TEST(Cache, ARepeatedBoardWithFewerTurnsLeftIsAnotherPosition) {
     again = game->after(again, game->parse_move(again, move));
   }
   const PositionBatch batch = described(*game, std::array{first, again});
-  EXPECT_FALSE(std::ranges::equal(batch.features(0), batch.features(1)));
+  EXPECT_FALSE(std::ranges::equal(features_of(batch, 0), features_of(batch, 1)));
   EXPECT_NE(batch.keys[0], batch.keys[1]);
 }
 
-TEST(NetShape, ReadsBothSpellingsAndRefusesTheRest) {
+TEST(NetShape, ReadsEachSpellingAndRefusesTheRest) {
   const GameInfo info = make_game("stones")->info();
   EXPECT_EQ(NetShape::parse("MLP:256x2-32", info).text(), "mlp:256-256-32");
-  for (const char* bad :
-       {"", "mlp:", "mlp:12", "mlp:8192", "mlp:8x9", "mlp:8x0", "mlp:8-", "cnn:8"}) {
+  EXPECT_EQ(NetShape::parse(" ResNet:4X32", info).text(), "resnet:4x32");
+  for (const char* bad : {"", "mlp:", "mlp:12", "mlp:8192", "mlp:8x9", "mlp:8x0", "mlp:8-", "cnn:8",
+                          "resnet", "resnet:4", "resnet:0x32", "resnet:4x24", "resnet:41x32",
+                          "resnet:4x400", "resnet:4x32-8"}) {
     EXPECT_TRUE(refuses([&] { NetShape::parse(bad, info); }, "bad net")) << bad;
   }
 }

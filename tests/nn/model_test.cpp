@@ -69,7 +69,7 @@ TEST(ModelFile, Version1FilesOpenAndAnswerAsTheyDid) {
   for (const auto& [name, recorded] : expected) {
     const Model model = load_model(source_path("tests/data/formats/v1/" + name + ".safetensors"));
     const Game& game = *model.game;
-    CpuEvaluator evaluator(*model.net);
+    const auto evaluator = make_cpu_evaluator(*model.net, Precision::kFloat);
     double sum = 0;
     // A game that depends on the notation alone: the moves are picked from their sorted texts.
     State state = game.initial_state();
@@ -77,10 +77,10 @@ TEST(ModelFile, Version1FilesOpenAndAnswerAsTheyDid) {
       const std::vector<std::string> moves = game.legal_moves(state);
       const Action action = game.parse_move(state, moves[(turn * 11) % moves.size()]);
       const PositionBatch batch = described(game, {&state, 1});
-      const Evaluations answer = evaluated(evaluator, batch);
+      const Evaluations answer = evaluator->evaluate_all(batch);
       sum +=
           answer.values[0].score +
-          answer.logits(0)[std::ranges::find(batch.actions(0), action) - batch.actions(0).begin()];
+          answer.logits(0)[std::ranges::find(batch.actions[0], action) - batch.actions[0].begin()];
       state = game.after(state, action);
     }
     EXPECT_NEAR(sum, recorded, 1e-3) << name;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "search/fast_exp.h"
+#include "core/lanes.h"
 #include "search/search.h"
 #include "tests/support/support.h"
 
@@ -25,9 +25,9 @@ struct PlainNode {
   PlainNode(const Game& its_game, const State& its_state) : game(&its_game), state(its_state) {
     const PositionBatch batch = described(*game, {&state, 1});
     HashEvaluator evaluator;
-    const Evaluations answer = evaluated(evaluator, batch);
+    const Evaluations answer = evaluator.evaluate_all(batch);
     player = batch.statuses[0].player;
-    actions.assign(batch.actions(0).begin(), batch.actions(0).end());
+    actions.assign(batch.actions[0].begin(), batch.actions[0].end());
     logits.assign(answer.logits(0), answer.logits(0) + actions.size());
     children.resize(actions.size());
     total = raw = answer.values[0].score;
@@ -113,9 +113,8 @@ TEST(Gumbel, TheScheduleHalvesAsPublished) {
 TEST_P(EveryGame, GumbelSearchEqualsThePlainAlgorithm) {
   constexpr int kSimulations = 48;
   constexpr int kConsidered = 8;
-  const GumbelPlan plan(kConsidered, kSimulations);
-  GumbelSelector selector(plan);
-  Search search(*game, {.simulations = kSimulations}, std::array<Selector*, 1>{&selector});
+  GumbelSelector selector(kConsidered, kSimulations);
+  Search search(*game, {.simulations = kSimulations}, selector);
   HashEvaluator evaluator;
   int compared = 0;
   for (const State& state : random_states(*game, 200)) {
@@ -147,7 +146,7 @@ TEST_P(EveryGame, GumbelSearchEqualsThePlainAlgorithm) {
       ASSERT_NEAR(policy[edge], expected[a], 1e-3);
       most = std::max(most, plain.visits_of(a));
     }
-    ASSERT_EQ(tree.action(root, selector.choose(tree)),
+    ASSERT_EQ(tree.action(root, selector.choose(0, tree)),
               plain.actions[plain.root_choice(noise, most)]);
   }
   EXPECT_GT(compared, 30);

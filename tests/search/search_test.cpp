@@ -18,10 +18,9 @@ class Searcher {
  public:
   Searcher(const Game& game, Rule rule, int simulations, int considered = 256)
       : rule_(rule),
-        plan_(considered, simulations),
-        gumbel_(plan_),
+        gumbel_(considered, simulations),
         search_(game, {.simulations = simulations},
-                std::array{rule == Rule::kPuct ? static_cast<Selector*>(&puct_) : &gumbel_}) {}
+                rule == Rule::kPuct ? static_cast<Selector&>(puct_) : gumbel_) {}
 
   Tree& run(const State& state, Evaluator& evaluator) {
     search_.start({&state, 1}, {&random_, 1});
@@ -33,12 +32,11 @@ class Searcher {
   Action choice() {
     Tree& tree = search_.tree(0);
     if (rule_ == Rule::kPuct) return principal_line(tree)[0];
-    return tree.action(tree.node(kRoot), gumbel_.choose(tree));
+    return tree.action(tree.node(kRoot), gumbel_.choose(0, tree));
   }
 
  private:
   Rule rule_;
-  GumbelPlan plan_;
   GumbelSelector gumbel_;
   PuctSelector puct_;
   Search search_;
@@ -141,12 +139,12 @@ TEST_P(BothRules, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
   for (const State& state : random_states(*game, 50)) {
     const std::vector<Action> legal = game->legal_actions(state);
     const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
-    Buffer<float>& policy_bias = net->tensors[(2 * net->policy_layer()) + 1];
+    Buffer<float>& policy_bias = net->tensors[(2 * net->shape.policy_layer()) + 1];
     std::ranges::fill(policy_bias, 1e4F);
     for (const Action action : legal) policy_bias[action] = -1e4F;
 
-    CpuEvaluator evaluator(*net);
-    Tree& tree = searcher.run(state, evaluator);
+    const auto evaluator = make_cpu_evaluator(*net, Precision::kFloat);
+    Tree& tree = searcher.run(state, *evaluator);
     const Node& root = tree.node(kRoot);
     ASSERT_EQ(root.edges, legal.size());
     for (int edge = 0; edge < root.edges; ++edge) {
@@ -166,12 +164,12 @@ TEST_P(BothRules, ShufflingKnightsCannotTrapTheSearch) {
   State state = game->initial_state();
   for (const char* move : {"b2a4", "f6g4", "a4b2", "g4f6"}) {
     const Action action = game->parse_move(state, move);
-    net->tensors[(2 * net->policy_layer()) + 1][action] = 30;
+    net->tensors[(2 * net->shape.policy_layer()) + 1][action] = 30;
     state = game->after(state, action);
   }
-  CpuEvaluator evaluator(*net);
+  const auto evaluator = make_cpu_evaluator(*net, Precision::kFloat);
   Searcher searcher(*game, GetParam(), 2000, 1);
-  const Tree& tree = searcher.run(game->initial_state(), evaluator);
+  const Tree& tree = searcher.run(game->initial_state(), *evaluator);
 
   std::vector<int> depths(tree.size());
   for (NodeId id = 1; id < tree.size(); ++id) depths[id] = depths[tree.node(id).parent] + 1;
@@ -181,11 +179,10 @@ TEST_P(BothRules, ShufflingKnightsCannotTrapTheSearch) {
 
 TEST_P(BothRules, AFullTreeEndsTheSearch) {
   const auto game = make_game("stones");
-  const GumbelPlan plan(8, 1000);
-  GumbelSelector gumbel(plan);
+  GumbelSelector gumbel(8, 1000);
   PuctSelector puct;
   Search search(*game, {.simulations = 1000, .max_edges = 500},
-                std::array{GetParam() == Rule::kPuct ? static_cast<Selector*>(&puct) : &gumbel});
+                GetParam() == Rule::kPuct ? static_cast<Selector&>(puct) : gumbel);
   Random random;
   search.start(std::array{game->initial_state()}, {&random, 1});
   while (search.step(uniform)) {
@@ -206,7 +203,7 @@ TEST_P(BothRules, Signature) {
       signature += searcher.choice();
     }
   }
-  EXPECT_EQ(signature % 1'000'000'000, GetParam() == Rule::kPuct ? 604'552'397U : 17'326'127U);
+  EXPECT_EQ(signature % 1'000'000'000, GetParam() == Rule::kPuct ? 604'552'397U : 713'651'837U);
 }
 
 }  // namespace

@@ -168,12 +168,12 @@ TEST_P(EveryGame, ADrawnSampleAndItsPolicyTurnTogether) {
     }
     std::set<std::pair<uint64_t, uint64_t>> drawn;
     for (size_t row = 0; row < batch.values.size(); ++row) {
-      const std::span policy(&batch.policies[row * batch.positions.action_stride],
-                             batch.positions.action_stride);
+      const std::span policy(&batch.policies[row * batch.positions.actions.stride],
+                             batch.positions.actions.stride);
       ASSERT_EQ(std::accumulate(policy.begin(), policy.end(), 0.0F), 1);
       ASSERT_EQ(batch.values[row].score, 0.5);
       const Action target =
-          batch.positions.actions(row)[std::ranges::max_element(policy) - policy.begin()];
+          batch.positions.actions[row][std::ranges::max_element(policy) - policy.begin()];
       const auto image = images.lower_bound({batch.positions.keys[row], 0});
       ASSERT_TRUE(image != images.end());
       const State next = game->after(image->second, target);

@@ -59,11 +59,13 @@ def test_a_download_is_unpacked_only_if_its_checksum_matches(root, tmp_path, int
     (platform.system(), platform.machine()) != ("Linux", "x86_64") or not shutil.which("nm"),
     reason="needs nm and an x86-64 ELF build",
 )
-def test_no_avx2_function_can_replace_a_portable_one():
-    (kernels,) = build_folder().glob("nn/CMakeFiles/stonezero_kernels_avx2.dir/**/*.o")
-    exported = run("nm", "--extern-only", "--defined-only", kernels).stdout.splitlines()
+@pytest.mark.parametrize("isa", ["avx2", "avx512"])
+def test_no_specialized_function_can_replace_a_portable_one(isa):
+    kernels = list(build_folder().glob(f"nn/CMakeFiles/stonezero_kernels_{isa}.dir/**/*_kernels*.o"))
+    assert len(kernels) == 3
+    exported = run("nm", "--extern-only", "--defined-only", "-j", *kernels).stdout.split()
     assert exported
-    assert [line for line in exported if "avx2" not in line and "gxx_personality" not in line] == []
+    assert [name for name in exported if isa not in name and "gxx_personality" not in name] == []
 
 
 def test_the_script_is_silent_when_there_is_nothing_to_do(root, tmp_path):

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/isa.h"
 
@@ -115,11 +114,15 @@ PositionBatch described(const Game& game, std::span<const State> states) {
   return batch;
 }
 
-Evaluations evaluated(Evaluator& evaluator, const PositionBatch& batch) {
-  std::vector<uint32_t> rows(batch.size);
-  std::iota(rows.begin(), rows.end(), 0);
+std::vector<Feature> features_of(const PositionBatch& batch, uint32_t row) {
+  NumberLists lists(1000, 1);
+  batch.list_features({&row, 1}, lists);
+  return {lists[0].begin(), lists[0].end()};
+}
+
+Evaluations evaluated_singly(Evaluator& evaluator, const PositionBatch& batch) {
   Evaluations out(batch);
-  evaluator.evaluate(batch, rows, out);
+  for (uint32_t row = 0; row < batch.size; ++row) evaluator.evaluate(batch, {&row, 1}, out);
   return out;
 }
 
@@ -128,7 +131,7 @@ void expect_close(const PositionBatch& batch, const Evaluations& a, const Evalua
   for (size_t row = 0; row < batch.size; ++row) {
     ASSERT_NEAR(a.values[row].score, b.values[row].score, tolerance) << "row " << row;
     ASSERT_NEAR(a.values[row].draw, b.values[row].draw, tolerance) << "row " << row;
-    for (size_t i = 0; i < batch.action_counts[row]; ++i) {
+    for (size_t i = 0; i < batch.actions.counts[row]; ++i) {
       ASSERT_NEAR(a.logits(row)[i], b.logits(row)[i], tolerance) << "row " << row;
     }
   }
@@ -139,7 +142,8 @@ void HashEvaluator::evaluate(const PositionBatch& batch, std::span<const uint32_
   for (const uint32_t row : rows) {
     Random random(batch.keys[row]);
     out.values[row] = {random.uniform() - 0.5F, 0.25F};
-    for (size_t i = 0; i < batch.action_counts[row]; ++i) out.logits(row)[i] = 4 * random.uniform();
+    for (size_t i = 0; i < batch.actions.counts[row]; ++i)
+      out.logits(row)[i] = 4 * random.uniform();
   }
 }
 

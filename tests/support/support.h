@@ -51,7 +51,8 @@ int brute_force(const Game& game, const State& state);
 int brute_force(const Game& game, const State& state, Action action);
 
 PositionBatch described(const Game& game, std::span<const State> states);
-Evaluations evaluated(Evaluator& evaluator, const PositionBatch& batch);
+std::vector<Feature> features_of(const PositionBatch& batch, uint32_t row);
+Evaluations evaluated_singly(Evaluator& evaluator, const PositionBatch& batch);
 void expect_close(const PositionBatch& batch, const Evaluations& a, const Evaluations& b,
                   float tolerance);
 

@@ -41,26 +41,52 @@ TEST(Trainer, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelf) {
   }
 }
 
+void expect_export_agrees(const Model& model, const Learner& learner) {
+  const Model exported = decode_model(encode_model(model));
+  const PositionBatch batch = described(*exported.game, random_states(*exported.game, 1000));
+  for (const ForwardPath path : {ForwardPath::kDense, ForwardPath::kSparse}) {
+    Evaluations expected(batch);
+    learner.evaluate(batch, path, expected);
+    for_each_isa([&] {
+      const auto evaluator = make_cpu_evaluator(*exported.net, Precision::kFloat);
+      expect_close(batch, evaluator->evaluate_all(batch), expected, 1e-4F);
+      expect_close(batch, evaluated_singly(*evaluator, batch), expected, 1e-4F);
+    });
+  }
+}
+
 TEST(Trainer, TheExportedFileAnswersAsLibTorchDoesOnTrainedWeights) {
   for (const std::string& name : game_names()) {
     SCOPED_TRACE(name);
     Trainer trainer = new_trainer(small_run(name, 128));
     train(trainer, 5);
-    const Model exported = decode_model(encode_model(trainer.model()));
-    const PositionBatch batch = described(*exported.game, random_states(*exported.game, 1000));
+    expect_export_agrees(trainer.model(), trainer.learner());
+  }
+}
 
-    for (const ForwardPath path : {ForwardPath::kDense, ForwardPath::kSparse}) {
-      Evaluations expected(batch);
-      trainer.learner().evaluate(batch, path, expected);
-      for (const Kernels* kernels : {&portable_kernels(), &best_kernels()}) {
-        CpuEvaluator evaluator(*exported.net, *kernels);
-        expect_close(batch, evaluated(evaluator, batch), expected, 1e-4F);
-        Evaluations singly(batch);
-        for (uint32_t row = 0; row < batch.size; ++row)
-          evaluator.evaluate(batch, {&row, 1}, singly);
-        expect_close(batch, singly, expected, 1e-4F);
-      }
+TEST(Trainer, ExportFoldsTrainedAndNegativeNormScales) {
+  for (const std::string& name : game_names()) {
+    SCOPED_TRACE(name);
+    TrainConfig config = small_run(name, 16);
+    config.net = "resnet:2x16";
+    config.batch_size = 32;
+    config.selfplay.simulations = 4;
+    Trainer trainer = new_trainer(config);
+    const LearnerState before = trainer.learner().state();
+    train(trainer, 2);
+    expect_export_agrees(trainer.model(), trainer.learner());
+
+    LearnerState state = trainer.learner().state();
+    const auto weights = std::make_shared<Net>(state.weights->in_form(NetForm::kTraining));
+    for (size_t conv = 0; conv < weights->shape.convs(); ++conv) {
+      Buffer<float>& scales = weights->tensors[weights->shape.scale_tensor(conv)];
+      EXPECT_FALSE(
+          std::ranges::equal(scales, before.weights->tensors[weights->shape.scale_tensor(conv)]));
+      for (size_t channel = conv; channel < scales.size(); channel += 3) scales[channel] *= -2;
     }
+    state.weights = weights;
+    const Learner negated(state, {});
+    expect_export_agrees({trainer.model().game, std::make_shared<Net>(negated.net())}, negated);
   }
 }
 

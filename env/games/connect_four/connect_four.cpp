@@ -91,12 +91,12 @@ class ConnectFour {
     return {p.enemy, p.own | (p.playable() & (kColumn << action))};
   }
 
-  static int features(const Position& p, Feature* out) {
-    FeatureWriter<6, 7> writer(out);
-    for (const Bitboard board : {p.own, p.enemy, p.own_wins(), p.enemy_wins(), p.playable()}) {
-      writer.squares(board);
-    }
-    return writer.size();
+  static void features(const Position& p, auto& writer) {
+    writer.squares(p.own);
+    writer.squares(p.enemy);
+    writer.squares(p.own_wins(), Usually<3>());
+    writer.squares(p.enemy_wins(), Usually<3>());
+    writer.squares(p.playable(), Usually<7>());
   }
 
   static void observe(const Position& p, auto& planes) {
@@ -143,7 +143,7 @@ class ConnectFour {
   static Position random_setup(Random& random) {
     Position p = initial();
     for (int left = random.between(4, 16); left > 0 && result(p) == Result::kNone; --left) {
-      std::array<Action, 7 + kActionSlack> actions{};
+      std::array<Action, 7 + kListSlack> actions{};
       p = play(p, actions[random.below(legal_actions(p, actions.data()))]);
     }
     return p;

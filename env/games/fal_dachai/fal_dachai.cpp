@@ -132,13 +132,12 @@ class FalDachai {
     return p;
   }
 
-  int features(const Position& p, Feature* out) const {
-    FeatureWriter<7, 7> writer(out);
-    writer.squares(p.own());
-    writer.squares(p.enemy());
-    writer.squares(bit(p.chain) & kBoard);
-    writer.squares(exposed(p, p.enemy(), p.own()));
-    writer.squares(exposed(p, takers(p), p.enemy()));
+  void features(const Position& p, auto& writer) const {
+    writer.squares(p.own(), Usually<8>());
+    writer.squares(p.enemy(), Usually<8>());
+    writer.squares(bit(p.chain), Usually<1>());
+    writer.squares(exposed(p, p.enemy(), p.own()), Usually<3>());
+    writer.squares(exposed(p, takers(p), p.enemy()), Usually<3>());
     for (const int side : {int{p.side}, p.side ^ 1}) {
       writer.one_of(count(p.stones[side]), 9);
       writer.one_of(p.reserves[side].hand, 9);
@@ -148,7 +147,6 @@ class FalDachai {
     // Half-octaves of the turns left: exact near the end, where it matters.
     const uint64_t left = turns_left(p);
     writer.one_of(static_cast<int>(std::bit_width(left * left)) - 1, kClockSteps);
-    return writer.size();
   }
 
   void observe(const Position& p, auto& planes) const {

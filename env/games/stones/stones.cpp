@@ -100,14 +100,12 @@ class Stones {
     return p.turned();
   }
 
-  static int features(const Position& p, Feature* out) {
-    FeatureWriter<8, 8> writer(out);
-    for (const Bitboard board : kinds(p)) writer.squares(board);
+  static void features(const Position& p, auto& writer) {
+    for (const Bitboard board : kinds(p)) writer.squares(board, Usually<8>());
     for (const Position& side : {p, p.turned()}) {
       writer.one_of(side.score(), 9);
       writer.one_of(count(side.free() & ~kFarRank), 9);
     }
-    return writer.size();
   }
 
   static void observe(const Position& p, auto& planes) {
@@ -211,7 +209,7 @@ class Stones {
         const int slides = count(square.diagonals[direction] & (nearest - 1));
         const Action* actions = square.diagonal_actions[direction].data();
         if constexpr (WithSlides) {
-          std::memcpy(out + size, actions, kActionSlack * sizeof(Action));
+          std::memcpy(out + size, actions, kListSlack * sizeof(Action));
           size += slides;
         }
         out[size] = actions[slides + 1];

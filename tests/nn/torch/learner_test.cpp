@@ -14,9 +14,9 @@ TrainingBatch arbitrary_batch(const Game& game, std::span<const State> states) {
   game.describe(states, batch.positions);
   for (size_t row = 0; row < states.size(); ++row) {
     Random random(batch.positions.keys[row]);
-    float* policy = &batch.policies[row * batch.positions.action_stride];
+    float* policy = &batch.policies[row * batch.positions.actions.stride];
     for (const float share : {0.75F, 0.25F})
-      policy[random.below(batch.positions.action_counts[row])] += share;
+      policy[random.below(batch.positions.actions.counts[row])] += share;
     batch.values[row] = {random.uniform() - 0.5F, 0.4F};
   }
   return batch;
@@ -60,8 +60,8 @@ TEST_F(Learning, FitsItsTargets) {
   EXPECT_LT(after.policy, before.policy / 20);
   EXPECT_LT(after.value, before.value / 20);
 
-  CpuEvaluator evaluator(learner.net());
-  const Evaluations answers = evaluated(evaluator, whole[0].positions);
+  const auto evaluator = make_cpu_evaluator(learner.net(), Precision::kFloat);
+  const Evaluations answers = evaluator->evaluate_all(whole[0].positions);
   for (size_t row = 0; row < states.size(); ++row) {
     ASSERT_NEAR(answers.values[row].score, whole[0].values[row].score, 0.2);
   }

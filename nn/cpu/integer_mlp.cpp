@@ -1,0 +1,85 @@
+#include "nn/cpu/integer_mlp.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+namespace stonezero {
+namespace {
+
+constexpr size_t kBlock = Heads::kBlock;
+
+// The finest step at which no position's first layer can overflow, rounding included.
+float first_step(const Net& net) {
+  const GameInfo& info = net.shape.info;
+  const size_t width = net.shape.widths[0];
+  std::vector<float> sizes(info.features);
+  const auto end = sizes.begin() + std::min(info.max_features, info.features);
+  double bound = 0;
+  for (size_t unit = 0; unit < width; ++unit) {
+    for (size_t i = 0; i < sizes.size(); ++i)
+      sizes[i] = std::abs(net.weight(0)[(i * width) + unit]);
+    std::ranges::nth_element(sizes, end - 1, std::greater());
+    bound = std::max(bound, std::accumulate(sizes.begin(), end, 0.0) + std::abs(net.bias(0)[unit]));
+  }
+  const int room = std::numeric_limits<int16_t>::max() - info.max_features - 1;
+  return std::max(kLeastStep, static_cast<float>(bound / room));
+}
+
+}  // namespace
+
+IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net)
+    : first_width_(round_up(net.shape.widths[0], 64)),
+      first_step_(first_step(net)),
+      first_((net.shape.info.features + size_t{1}) * first_width_),
+      heads_(net),
+      features_(net.shape.info.max_features, kBlock),
+      stride_(round_up(std::ranges::max(net.shape.widths), 64)),
+      sums_(first_width_),
+      bytes_(kBlock * stride_),
+      hidden_(kBlock * stride_) {
+  const size_t features = net.shape.info.features;
+  const size_t width = net.shape.widths[0];
+  for (size_t row = 0; row <= features; ++row) {
+    const float* weights = row < features ? net.weight(0) + (row * width) : net.bias(0);
+    std::transform(weights, weights + width, &first_[row * first_width_],
+                   [step = first_step_](float weight) { return rounded<int16_t>(weight / step); });
+  }
+  const std::vector<int>& widths = net.shape.widths;
+  for (size_t layer = 1; layer < widths.size(); ++layer) {
+    layers_.push_back(
+        {{net.weight(layer), widths[layer - 1], widths[layer]}, Buffer<float>(stride_)});
+    std::copy_n(net.bias(layer), widths[layer], layers_.back().bias.begin());
+  }
+}
+
+void IntegerMlpEvaluator::evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
+                                   Evaluations& out) {
+  for (size_t first = 0; first < rows.size(); first += kBlock) {
+    evaluate_block(batch, rows.subspan(first, std::min(kBlock, rows.size() - first)), out);
+  }
+}
+
+void IntegerMlpEvaluator::evaluate_block(const PositionBatch& batch, std::span<const uint32_t> rows,
+                                         Evaluations& out) {
+  std::array<float, kBlock> steps;
+  batch.list_features(rows, features_);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const Rows on = {features_[i].data(), features_.counts[i], first_width_};
+    steps[i] = first_step_ * kernels_->sum_rows(first_.data(), on, first_.end() - first_width_,
+                                                sums_.data(), &bytes_[i * stride_]);
+  }
+  for (const Layer& layer : layers_) {
+    const ByteLayer view = layer.weights.with(layer.bias.data());
+    for (size_t i = 0; &layer != layers_.data() && i < rows.size(); ++i) {
+      steps[i] = kernels_->quantize(&hidden_[i * stride_], view.inputs, &bytes_[i * stride_]);
+    }
+    kernels_->multiply(view, bytes_.data(), steps.data(), static_cast<int>(rows.size()),
+                       static_cast<int>(stride_), hidden_.data());
+  }
+  heads_.answer(hidden_.data(), stride_, batch, rows, out);
+}
+
+}  // namespace stonezero

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/lanes.h"
+#include "search/selector.h"
+
+namespace stonezero {
+
+// Gumbel selection below the root. One node's choice is a long chain of dependent steps that ends
+// in a branch nobody can predict. So all the trees go down a level at a time, four to a register.
+class InteriorDescent {
+ public:
+  // As Selector::descend, from any nodes. A proven one is where its walk ends.
+  void finish(std::span<Tree> trees, std::span<Walk> walks);
+
+ private:
+  // One tried edge of each of four nodes.
+  struct Edges {
+    Floats prior;
+    Floats score;  // for the mover
+    Floats visits;
+    Ints playable;  // in range, and not a proven loss
+  };
+
+  void prepare(std::span<Tree> trees, size_t count);
+  Ints choose(std::span<Tree> trees, Walk* const* four);
+
+  std::vector<Walk*> going_;
+  std::vector<Walk*> chosen_;
+  std::vector<int> choices_;  // row for row with going_
+  std::vector<Edges> edges_;
+};
+
+}  // namespace stonezero
