@@ -25,14 +25,14 @@ constexpr int kRounds = 1000;
 #else
 #define STONEZERO_KEEP(x) asm volatile("" : "+w"(x))
 #endif
-#define STONEZERO_PEAK_LOOP(Vector, step)               \
-  Vector x{}, sums[kSums] = {};                         \
-  for (int round = 0; round < kRounds; ++round) {       \
-    _Pragma("GCC unroll 12") for (Vector& sum : sums) { \
-      STONEZERO_KEEP(x);                                \
-      sum = (step);                                     \
-      STONEZERO_KEEP(sum);                              \
-    }                                                   \
+#define STONEZERO_PEAK_LOOP(Vector, step)             \
+  Vector x{}, sums[kSums] = {};                       \
+  for (int round = 0; round < kRounds; ++round) {     \
+    _Pragma("GCC unroll 12") for (auto& sum : sums) { \
+      STONEZERO_KEEP(x);                              \
+      sum = (step);                                   \
+      STONEZERO_KEEP(sum);                            \
+    }                                                 \
   }
 
 // NOLINTBEGIN(portability-simd-intrinsics, *-avoid-c-arrays, readability-isolate-declaration)

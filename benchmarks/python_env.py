@@ -4,31 +4,11 @@ Run it with scripts/python, on an idle machine.
 """
 
 import argparse
-import json
-import statistics
-import subprocess
-import sys
-import time
 
 import stonezero
+from measure import bench, median, python_steps, ratios, short, spread
 
 ENVS = 4096
-
-
-def native_rate(game: str, seconds: float) -> float:
-    command = ["bench", "env", game, f"--games={ENVS}", f"--seconds={seconds}", "--json"]
-    report = subprocess.check_output([sys.executable, "-m", "stonezero", *command])
-    return float(json.loads(report)["steps_per_second"])
-
-
-def python_rate(game: str, seconds: float) -> float:
-    env = stonezero.BatchEnv(game, ENVS, seed=1)
-    step = env.reset()
-    steps, start = 0, time.perf_counter()
-    while (elapsed := time.perf_counter() - start) < seconds:
-        step = env.step(env.random_actions())  # the last step is still held, as in real use
-        steps += len(step.reward)
-    return steps / elapsed
 
 
 def main() -> None:
@@ -38,15 +18,13 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=1)
     options = parser.parse_args()
     for game in options.games:
-        pairs = [
-            (native_rate(game, options.seconds), python_rate(game, options.seconds))
-            for _ in range(options.pairs)
-        ]
-        native, python = (statistics.median(rates) / 1e6 for rates in zip(*pairs, strict=True))
-        ratios = [second / first for first, second in pairs]
+        native, python = [], []
+        for _ in range(options.pairs):
+            native.append(bench("env", game, games=ENVS, seconds=options.seconds))
+            python.append(python_steps(game, ENVS, options.seconds))
         print(
-            f"{game}: native {native:.2f}M steps/s, Python {python:.2f}M, "
-            f"ratio {statistics.median(ratios):.0%} ({min(ratios):.0%} to {max(ratios):.0%})"
+            f"{game}: native {short(median(native))} steps/s, Python {short(median(python))}, "
+            f"ratio {spread(ratios(python, native))}"
         )
 
 

@@ -8,6 +8,7 @@
 #include "core/thread_pool.h"
 #include "env/batch_env.h"
 #include "env/registry.h"
+#include "nn/cpu/cpu_evaluator.h"
 
 namespace stonezero {
 namespace {
@@ -250,7 +251,10 @@ int fail(std::string_view message, int status) {
 int run_command_line(int argc, char** argv, const std::function<void(const Options&)>& run) {
   try {
     Options options;
-    if (Parser(options).parse(argc, argv)) run(options);
+    if (Parser(options).parse(argc, argv)) {
+      check_cpu_settings();
+      run(options);
+    }
     return std::cout.flush() ? 0 : fail("cannot write to standard output", kFailed);
   } catch (const InputError& error) {
     return fail(error.what(), kBadInput);

@@ -66,9 +66,8 @@ class FeatureWriter {
     if constexpr (Usual <= kListSlack) {
       Feature* out = out_ + size_;
       size_ += count(board);
-      const auto write = [&] { *out++ = static_cast<Feature>(base_ + pop_lowest(board)); };
-      for (int i = 0; i < Usual; ++i) write();
-      while (board != 0) write();
+      for (int i = 0; i < Usual; ++i) *out++ = static_cast<Feature>(base_ + pop_lowest(board));
+      while (board != 0) *out++ = static_cast<Feature>(base_ + pop_lowest(board));
     } else {
       using Eight [[gnu::vector_size(16)]] = Feature;
       for (int first = 0; first < Ranks * Files; first += 8) {

@@ -24,10 +24,12 @@ int thread_count(const TrainConfig& config) {
   return config.threads > 0 ? config.threads : usable_cores();
 }
 
-int learner_threads(const TrainConfig& config) {
-  const int wanted =
-      (thread_count(config) + kThreadsPerLearnerThread - 1) / kThreadsPerLearnerThread;
-  return std::clamp(config.batch_size / kSmallestPart, 1, wanted);
+// A residual net's learner needs more time than its self-play, so it shares every core.
+int learner_threads(const TrainConfig& config, const NetShape& shape) {
+  const int sharing = shape.residual() ? 1 : kThreadsPerLearnerThread;
+  const int smallest = shape.residual() ? kSmallestPart / 4 : kSmallestPart;
+  return std::clamp(config.batch_size / smallest, 1,
+                    (thread_count(config) + sharing - 1) / sharing);
 }
 
 double rate_factor(int64_t step, double progress) {
@@ -46,7 +48,7 @@ void check_memory(const TrainConfig& config) {
   const double samples = config.window + (3 * 100.0 * config.selfplay.games);
   const double nodes = 1.0 * thread_count(config) * static_cast<double>(config.selfplay.group) *
                        config.selfplay.simulations;
-  const double floats = ((18.0 + (2 * thread_count(config)) + learner_threads(config)) *
+  const double floats = ((18.0 + (2 * thread_count(config)) + learner_threads(config, shape)) *
                          static_cast<double>(shape.parameters())) +
                         (3.0 * config.batch_size * static_cast<double>(shape.activations()));
   const double needed =
@@ -88,7 +90,7 @@ Trainer::Trainer(const TrainConfig& config, const Checkpoint& start, std::vector
     : config_(config),
       model_(start.model),
       pool_(thread_count(config)),
-      learner_pool_(learner_threads(config)),
+      learner_pool_(learner_threads(config, model_.net->shape)),
       cache_(model_.game->info(), config.cache_mb),
       window_(*model_.game, config.window),
       learner_(start.learner,

@@ -17,7 +17,7 @@ Eigen::Map<Block<Size>> edit(float* start) {
   return Eigen::Map<Block<Size>>(start);
 }
 
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
 constexpr int kPacket = 16;  // floats in a register
 #elif defined(__AVX2__)
 constexpr int kPacket = 8;

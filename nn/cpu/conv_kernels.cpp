@@ -72,18 +72,18 @@ void multiply_columns(Grid grid, const float* x, const float* weights, float* ou
   // Two registers a tile, and a few for the operands. A third of that is too few to fill the
   // processor's pipes, so 16 tiles go as 8 and 8, not 12 and 4.
   constexpr int kMost = 3 * kRegisters / 8;
+  const auto run = [&]<int Tiles>(int left) {
+    const Index first = Index{grid.padded_tiles - left} * grid.channels;
+    multiply_block<Tiles, Size, KnownChannels>(x + first, weights, grid.channels, out + first);
+    return Tiles;
+  };
   for (int left = grid.padded_tiles; left > 0;) {
-    const auto run = [&]<int Tiles>() {
-      const Index first = Index{grid.padded_tiles - left} * grid.channels;
-      multiply_block<Tiles, Size, KnownChannels>(x + first, weights, grid.channels, out + first);
-      left -= Tiles;
-    };
     if (left >= kMost && left != kMost + (kMost / 3)) {
-      run.template operator()<kMost>();
+      left -= run.template operator()<kMost>(left);
     } else if (left >= 2 * kMost / 3) {
-      run.template operator()<2 * kMost / 3>();
+      left -= run.template operator()<2 * kMost / 3>(left);
     } else {
-      run.template operator()<kMost / 3>();
+      left -= run.template operator()<kMost / 3>(left);
     }
   }
 }

@@ -11,14 +11,16 @@
 namespace stonezero {
 namespace {
 
-bool uses_integers(const NetShape& shape) {
+bool wants_floats() {
   const char* setting = std::getenv("STONEZERO_PRECISION");
   const std::string wanted = setting == nullptr ? "" : lower(trim(setting));
-  if (wanted == "float") return false;
-  if (!wanted.empty()) {
-    throw InputError("STONEZERO_PRECISION is ", quote(setting), "; it may be float, or unset");
-  }
-  return shape.widths.size() != 1 && current_kernels().integer != nullptr;
+  if (wanted.empty() || wanted == "float") return !wanted.empty();
+  throw InputError("STONEZERO_PRECISION is ", quote(setting), "; it may be float, or unset");
+}
+
+// An MLP of one layer has no product for bytes to speed up.
+bool uses_integers(const NetShape& shape) {
+  return !wants_floats() && shape.widths.size() != 1 && current_kernels().integer != nullptr;
 }
 
 }  // namespace
@@ -28,6 +30,11 @@ std::unique_ptr<Evaluator> make_cpu_evaluator(const Net& net, Precision precisio
   if (net.shape.residual()) return std::make_unique<ResNetEvaluator>(net, integers);
   if (integers) return std::make_unique<IntegerMlpEvaluator>(net);
   return std::make_unique<MlpEvaluator>(net);
+}
+
+void check_cpu_settings() {
+  current_isa();
+  wants_floats();
 }
 
 std::string arithmetic_name(const NetShape& shape) {

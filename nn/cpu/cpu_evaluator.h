@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "nn/evaluator.h"
 #include "nn/net.h"
@@ -22,8 +23,10 @@ inline EvaluatorFactory cpu_evaluators(std::shared_ptr<const Net> net) {
   return [net = std::move(net)] { return make_cpu_evaluator(*net, Precision::kFast); };
 }
 
-// What kFast comes to for this shape, such as "avx2, int8". Throws an InputError if a setting in
-// the environment is wrong.
+// Throws an InputError if STONEZERO_KERNELS or STONEZERO_PRECISION is wrong.
+void check_cpu_settings();
+
+// What kFast comes to for this shape, such as "avx2, int8".
 std::string arithmetic_name(const NetShape& shape);
 
 }  // namespace stonezero

@@ -71,7 +71,7 @@ ResNetEvaluator::ResNetEvaluator(const Net& net, bool integers)
   for (int block = 0; block < shape.blocks; ++block) {  // one bias does for the two layers
     const size_t pool = NetShape::pool_layer(block);
     Buffer<float>& bias = net_.tensors[(2 * pool) + 1];
-    std::transform(bias.begin(), bias.end(), net_.bias(pool - 1), bias.begin(), std::plus());
+    for (size_t i = 0; i < bias.size(); ++i) bias[i] += net_.bias(pool - 1)[i];
   }
   std::iota(all_rows_.begin(), all_rows_.end(), 0);
 

@@ -101,6 +101,25 @@ def test_bench(cli, game):
 def test_the_portable_kernels_can_be_chosen_and_agree(cli):
     portable = {"env": os.environ | {"STONEZERO_KERNELS": "portable"}}
     bench = cli.json("bench", "selfplay", "stones", "--games", 1, "--seconds", 0.01, **portable)
-    assert bench["kernels"] == "portable"
-    values = [cli.json("analyze", "stones", "--nodes", 1, **how)["value"] for how in ({}, portable)]
-    assert values[0] == pytest.approx(values[1], abs=1e-4)
+    assert bench["kernels"] == "portable, float"
+    floats = {"env": os.environ | {"STONEZERO_PRECISION": "float"}}
+    values = [
+        cli.json("analyze", "stones", "--nodes", 1, **how)["value"]
+        for how in (portable, floats, {})
+    ]
+    assert values[1] == pytest.approx(values[0], abs=1e-4)
+    assert values[2] == pytest.approx(values[0], abs=0.02)
+
+
+@pytest.mark.parametrize("name", ["STONEZERO_KERNELS", "STONEZERO_PRECISION"])
+def test_a_wrong_setting_in_the_environment_is_named(cli, name):
+    done = cli.run("perft", "stones", 1, status=2, env=os.environ | {name: "fastest"})
+    assert f"{name} is 'fastest'" in done.stderr
+
+
+def test_a_residual_net_can_be_measured(cli):
+    report = cli.json(
+        "bench", "selfplay", "stones", "--net=resnet:1x16", "--games=2", "--seconds=0.01"
+    )
+    assert report["net"] == "resnet:1x16"
+    assert 0 < report["evaluations_per_second"] < 2 * report["simulations_per_second"]

@@ -269,3 +269,9 @@ def test_a_run_folder_of_version_1_resumes(cli, root, run):
     assert (lines(run)[:2], iterations(run)) == (before, [1, 2, 3])
     matches = json.loads((run / "ratings.json").read_text())["matches"]
     assert matches[: len(ratings["matches"])] == ratings["matches"]
+
+
+def test_a_version_1_residual_run_resumes(cli, root, run):
+    shutil.copytree(root / "tests/data/formats/v1/resnet-run", run)
+    cli("train", "run", "--resume", "--iterations=3")
+    assert iterations(run) == [1, 2, 3]

@@ -64,8 +64,10 @@ TEST(ModelFile, RefusalsGiveTheCause) {
 // The expected values were recorded with the file. If this fails, features or action numbers have
 // changed meaning, and users' models would play nonsense.
 TEST(ModelFile, Version1FilesOpenAndAnswerAsTheyDid) {
-  const std::map<std::string, double> expected = {
-      {"stones", -5.2773}, {"fal-dachai", -17.8169}, {"connect-four", 0.5108}};
+  const std::map<std::string, double> expected = {{"stones", -5.2773},
+                                                  {"fal-dachai", -17.8169},
+                                                  {"connect-four", 0.5108},
+                                                  {"resnet-run/model", 0.5359}};
   for (const auto& [name, recorded] : expected) {
     const Model model = load_model(source_path("tests/data/formats/v1/" + name + ".safetensors"));
     const Game& game = *model.game;

@@ -23,7 +23,8 @@ def same(first, second):
     )
 
 
-def test_a_function_gets_the_same_search_as_the_bot_that_it_copies(random_states):
+def test_a_function_gets_the_same_search_as_the_bot_that_it_copies(random_states, monkeypatch):
+    monkeypatch.setenv("STONEZERO_PRECISION", "float")  # as Bot.evaluate computes
     game, bot = Game("connect-four"), Bot.shipped("connect-four")
 
     def state_of(planes):

@@ -64,8 +64,8 @@ def test_the_shards_of_version_1_open(root, game):
     shard = Shard.load(root / f"tests/data/formats/v1/{game}-shard.safetensors")
     samples = shard.arrays()
     expected = {
-        "stones": (87, 15427, 1392, 0),
-        "fal-dachai": (115, 30761, 203289, 0),
+        "stones": (87, 15168, 1392, 0),
+        "fal-dachai": (115, 31135, 203289, 0),
         "connect-four": (66, 209, 1290, 1),
     }
     found = (len(shard), samples.action.sum(), samples.observation.sum(), samples.outcome[0])

@@ -61,7 +61,9 @@ def test_a_download_is_unpacked_only_if_its_checksum_matches(root, tmp_path, int
 )
 @pytest.mark.parametrize("isa", ["avx2", "avx512"])
 def test_no_specialized_function_can_replace_a_portable_one(isa):
-    kernels = list(build_folder().glob(f"nn/CMakeFiles/stonezero_kernels_{isa}.dir/**/*_kernels*.o"))
+    kernels = list(
+        build_folder().glob(f"nn/CMakeFiles/stonezero_kernels_{isa}.dir/**/*_kernels*.o")
+    )
     assert len(kernels) == 3
     exported = run("nm", "--extern-only", "--defined-only", "-j", *kernels).stdout.split()
     assert exported

@@ -63,6 +63,21 @@ TEST(Run, AHundredInterruptsEachReturnAndChangeNothing) {
   EXPECT_EQ(std::ranges::count(read_file(folder / "broken/metrics.jsonl", 1 << 20), '\n'), 60);
 }
 
+TEST(Run, AResidualNetResumesExactly) {
+  const TemporaryFolder folder;
+  TrainConfig config = tiny_run(4);
+  config.net = "resnet:1x16";
+  run_training({config, folder / "whole"}, quiet(), false);
+
+  // A run that has lost its newest checkpoint goes back to the one before.
+  std::filesystem::copy(folder / "whole", folder / "broken",
+                        std::filesystem::copy_options::recursive);
+  std::filesystem::remove(NumberedFiles(folder / "broken/checkpoints").path(4));
+  ASSERT_FALSE(whole_state(folder / "broken") == whole_state(folder / "whole"));
+  run_training({config, folder / "broken", true}, quiet(), false);
+  EXPECT_TRUE(whole_state(folder / "broken") == whole_state(folder / "whole"));
+}
+
 TEST(Run, RatingsAndTheClosingMatchLeaveTrainingAsItWas) {
   const TemporaryFolder folder;
   TrainConfig config = tiny_run(4);

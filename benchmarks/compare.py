@@ -1,0 +1,156 @@
+"""Runs StoneZero and its peers in turn on the same work, on one core, and prints the ratios.
+
+Run it with scripts/python, on an idle Linux machine with a C++ compiler. It installs the peers from
+PyPI into a virtual environment of their own, which takes about 2 GB.
+"""
+
+import argparse
+import functools
+import json
+import os
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import Report, bench, launch, median, python_steps, ratios, short, spread
+
+PEERS = Path(__file__).resolve().parent / "peers"
+GAMES = 4096
+Setting = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    script: str
+    work: str
+    settings: Sequence[Setting]  # each is tried once, and the fastest is kept
+    sets_target: bool = True
+
+
+@dataclass(frozen=True)
+class Row:
+    title: str
+    target: float
+    ours: Callable[..., Report]  # of `seconds` and `core`
+    peers: list[Peer]
+
+
+def pgx(game: str) -> Peer:
+    settings = [{"game": game, "games": GAMES, "fused": fused} for fused in (1, 16, 128)]
+    return Peer(f"Pgx {game}", "run_jax.py", "steps", settings)
+
+
+def mctx(net: str) -> Peer:
+    settings = [{"net": net, "games": games} for games in (16, 64, 128, 256, 1024)]
+    return Peer("mctx", "run_jax.py", "selfplay", settings)
+
+
+def steps(game: str, target: float, *peers: Peer) -> Row:
+    return Row(f"{game} steps", target, functools.partial(python_steps, game, GAMES), list(peers))
+
+
+def selfplay(net: str, target: float, *others: Peer) -> Row:
+    ours = functools.partial(bench, "selfplay", "connect-four", net=net, simulations=32)
+    return Row(f"self-play, net {net}", target, ours, [mctx(net), *others])
+
+
+OPEN_SPIEL_STEPS = Peer("OpenSpiel C++", "run_open_spiel.py", "steps", [{"games": GAMES}])
+OPEN_SPIEL_SEARCH = Peer("OpenSpiel C++", "run_open_spiel.py", "search", [{"games": 10}], False)
+ENVPOOL = Peer(
+    "EnvPool", "run_envpool.py", "steps", [{"games": GAMES, "batch": n} for n in (256, 1024, GAMES)]
+)
+ROWS = {
+    "connect-four": steps("connect-four", 10, pgx("connect_four"), OPEN_SPIEL_STEPS, ENVPOOL),
+    "stones": steps("stones", 20, pgx("othello")),
+    "fal-dachai": steps("fal-dachai", 20, pgx("othello")),
+    "search": selfplay("none", 8, OPEN_SPIEL_SEARCH),
+    "mlp": selfplay("mlp:256x2", 5),
+    "resnet": selfplay("resnet:4x32", 3),
+}
+
+
+def install(folder: Path) -> Path:
+    """The peers' Python. Nothing is done if the folder already holds these versions."""
+    python, stamp = folder / "bin/python", folder / "requirements.txt"
+    wanted = (PEERS / "requirements.txt").read_text()
+    if not stamp.exists() or stamp.read_text() != wanted:
+        print(f"Installing the peers into {folder}", file=sys.stderr)
+        pip = ["-m", "pip", "install", "--quiet", "-r", str(PEERS / "requirements.txt")]
+        for command in ([sys.executable, "-m", "venv", str(folder)], [str(python), *pip]):
+            if subprocess.run(command).returncode != 0:
+                sys.exit(f"error: this failed: {' '.join(command)}")
+        stamp.write_text(wanted)
+    os.environ["JAX_COMPILATION_CACHE_DIR"] = str(folder / "compiled")
+    os.environ["JAX_PLATFORMS"] = "cpu"
+    return python
+
+
+def compare(row: Row, python: Path, rounds: int, seconds: float) -> None:
+    core = max(os.sched_getaffinity(0))
+
+    def run(peer: Peer, setting: Setting) -> Report:
+        script = PEERS / peer.script
+        return launch(python, "-B", script, peer.work, json.dumps(setting), seconds, core=core)
+
+    def best_setting(peer: Peer) -> Setting:
+        return max(peer.settings, key=lambda setting: run(peer, setting)["rate"])
+
+    settings = [best_setting(peer) for peer in row.peers]
+    ours: list[Report] = []
+    theirs: list[list[Report]] = [[] for _ in row.peers]
+    for _ in range(rounds):
+        ours.append(row.ours(seconds=seconds, core=core))
+        for peer, setting, reports in zip(row.peers, settings, theirs, strict=True):
+            reports.append(run(peer, setting))
+
+    print(f"{row.title}: {short(median(ours))}/s", end="")
+    if ours[0].get("net", "none") != "none":
+        evaluations, hits = median(ours, "evaluations_per_second"), median(ours, "cache_hit_rate")
+        print(
+            f" ({ours[0]['kernels']}), {short(evaluations)} evaluations/s, {hits:.0%} hits", end=""
+        )
+    print()
+    for peer, setting, reports in zip(row.peers, settings, theirs, strict=True):
+        times = ratios(ours, reports)
+        verdict = "met" if statistics.median(times) >= row.target else "MISSED"
+        target = f", target {row.target:g} {verdict}" if peer.sets_target else ""
+        print(f"  {peer.name} {short(median(reports))}/s {setting}: ratio {spread(times)}{target}")
+
+
+def compare_threads(game: str, rounds: int, seconds: float) -> None:
+    reports: dict[int, list[Report]] = {1: [], 2: []}
+    for _ in range(rounds):
+        for threads, each in reports.items():
+            each.append(bench("selfplay", game, threads=threads, seconds=seconds))
+    one, two = reports.values()
+    print(
+        f"{game} self-play, shipped net: {short(median(one))}/s, "
+        f"{short(median(one, 'evaluations_per_second'))} evaluations/s, "
+        f"{median(one, 'cache_hit_rate'):.0%} hits\n"
+        f"  two threads {short(median(two))}/s: ratio {spread(ratios(two, one))}, target 1.8"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    names = [*ROWS, "threads"]
+    parser.add_argument("--only", nargs="+", choices=names, default=names, help="rows to measure")
+    parser.add_argument("--rounds", type=int, choices=range(1, 100), metavar="N", default=5)
+    parser.add_argument("--seconds", type=float, default=2, help="the least for a measurement")
+    parser.add_argument("--venv", type=Path, default=Path(sys.prefix).parent / "peers")
+    options = parser.parse_args()
+    for name in options.only:
+        if name == "threads":
+            for game in ("stones", "fal-dachai", "connect-four"):
+                compare_threads(game, options.rounds, options.seconds)
+        else:
+            compare(ROWS[name], install(options.venv.resolve()), options.rounds, options.seconds)
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+"""Pgx's environments and mctx's Gumbel search, each compiled whole by XLA."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import mctx
+import numpy as np
+import pgx
+from timing import Work, main
+
+Array = Any
+Games = Any  # a batch of Pgx states
+Net = Callable[[Array], tuple[Array, Array]]  # observations to logits and values
+SIMULATIONS = 32
+
+
+def restarting(env: Any, games: int) -> tuple[Games, Callable[[Games, Array], Games]]:
+    """First states, and a step that goes back to them: cheaper than Pgx's own auto_reset."""
+    starts = jax.vmap(env.init)(jax.random.split(jax.random.key(0), games))
+
+    def step(state: Games, action: Array, start: Games) -> Games:
+        state = env.step(state.replace(terminated=jnp.bool_(False)), action)
+        ending = start.replace(rewards=state.rewards, terminated=state.terminated)
+        return jax.tree.map(functools.partial(jnp.where, state.terminated), ending, state)
+
+    return starts, lambda states, actions: jax.vmap(step)(states, actions, starts)
+
+
+def random_actions(key: Array, masks: Array) -> Array:
+    """One draw a game, where Pgx's own act_randomly takes one an action."""
+    counts = jnp.cumsum(masks, axis=1, dtype=jnp.int32)
+    chosen = (jax.random.uniform(key, masks.shape[:1]) * counts[:, -1]).astype(jnp.int32)
+    return (counts <= chosen[:, None]).sum(axis=1)
+
+
+def repeated(move: Callable[[Array, Games], Games], states: Games, times: int, worth: int) -> Work:
+    def once(_: Array, carried: tuple[Array, Games]) -> tuple[Array, Games]:
+        key, used = jax.random.split(carried[0])
+        return key, move(used, carried[1])
+
+    run = jax.jit(lambda carried: jax.lax.fori_loop(0, times, once, carried))
+    carried = (jax.random.key(1), states)
+
+    def work() -> int:
+        nonlocal carried
+        carried = jax.block_until_ready(run(carried))
+        return times * worth
+
+    return work
+
+
+def steps(game: str, games: int, fused: int) -> Work:
+    """`fused` steps run in one call, without a return to Python."""
+    starts, step = restarting(pgx.make(game), games)
+    return repeated(
+        lambda key, states: step(states, random_actions(key, states.legal_action_mask)),
+        starts,
+        fused,
+        games,
+    )
+
+
+def weights(layer: int, *shape: int) -> Array:
+    values = np.random.default_rng(layer).normal(size=shape) / np.sqrt(np.prod(shape[:-1]))
+    return jnp.asarray(values, jnp.float32)
+
+
+def dense(layer: int, x: Array, width: int) -> Array:
+    return x @ weights(layer, x.shape[-1], width) + weights(layer, width) / width
+
+
+def heads(x: Array) -> tuple[Array, Array]:
+    outputs = dense(0, x, 8)
+    return outputs[:, :7], jnp.tanh(outputs[:, 7])
+
+
+def constant(planes: Array) -> tuple[Array, Array]:
+    return jnp.zeros((len(planes), 7)), jnp.zeros(len(planes))
+
+
+def mlp(planes: Array) -> tuple[Array, Array]:
+    x = planes.reshape(len(planes), -1)
+    return heads(jax.nn.relu(dense(2, jax.nn.relu(dense(1, x, 256)), 256)))
+
+
+def resnet(planes: Array) -> tuple[Array, Array]:
+    """Four blocks of 32 channels, norms folded. It is spared our net's pooling."""
+
+    def convolve(layer: int, x: Array) -> Array:
+        kernel, layout = weights(layer, 3, 3, x.shape[-1], 32), ("NHWC", "HWIO", "NHWC")
+        return jax.lax.conv_general_dilated(x, kernel, (1, 1), "SAME", None, None, layout) + 0.1
+
+    x = jax.nn.relu(convolve(2, planes))
+    for layer in range(3, 11, 2):
+        x = jax.nn.relu(x + convolve(layer + 1, jax.nn.relu(convolve(layer, x))))
+    return heads(jax.nn.relu(dense(1, x, 8)).reshape(len(x), -1))
+
+
+NETS: dict[str, Net] = {"none": constant, "mlp:256x2": mlp, "resnet:4x32": resnet}
+
+
+def selfplay(net: str, games: int) -> Work:
+    """Connect Four. All 32 simulations count, also those that end in a finished game."""
+    env = pgx.make("connect_four")
+    starts, step = restarting(env, games)
+
+    def evaluate(states: Games) -> tuple[Array, Array]:
+        logits, values = NETS[net](states.observation.astype(jnp.float32))
+        lowest = jnp.finfo(jnp.float32).min
+        return jnp.where(states.legal_action_mask, logits, lowest), values * ~states.terminated
+
+    def expand(_params: None, _key: Array, actions: Array, states: Games) -> tuple[Any, Games]:
+        movers = states.current_player
+        states = jax.vmap(env.step)(states, actions)
+        logits, values = evaluate(states)
+        answer = mctx.RecurrentFnOutput(
+            reward=states.rewards[jnp.arange(games), movers],
+            discount=jnp.where(states.terminated, 0.0, -1.0),
+            prior_logits=logits,
+            value=values,
+        )
+        return answer, states
+
+    def move(key: Array, states: Games) -> Games:
+        states = states.replace(terminated=jnp.zeros_like(states.terminated))
+        logits, values = evaluate(states)
+        root = mctx.RootFnOutput(prior_logits=logits, value=values, embedding=states)
+        verdict = mctx.gumbel_muzero_policy(
+            None, key, root, expand, SIMULATIONS, invalid_actions=~states.legal_action_mask
+        )
+        return step(states, verdict.action)
+
+    return repeated(move, starts, 1, games * SIMULATIONS)
+
+
+if __name__ == "__main__":
+    main({"steps": steps, "selfplay": selfplay})
