@@ -13,16 +13,13 @@ Report = dict[str, Any]
 
 
 def launch(*command: object, core: int | None = None) -> Report:
-    """The JSON object that a command prints, with its peak resident memory added as `peak_mb`."""
+    """The JSON object that a command prints."""
     pin = None if core is None else lambda: os.sched_setaffinity(0, {core})
     words = [str(word) for word in command]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, preexec_fn=pin) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    done = subprocess.run(words, stdout=subprocess.PIPE, preexec_fn=pin)
+    if done.returncode != 0:
         sys.exit(f"error: this failed: {' '.join(words)}")
-    return {**json.loads(output), "peak_mb": usage.ru_maxrss / 1024}
+    return dict(json.loads(done.stdout))
 
 
 def bench(subject: str, game: str, core: int | None = None, **options: object) -> Report:

@@ -4,25 +4,39 @@ Run it with scripts/python, on an idle Linux machine.
 """
 
 import argparse
+import re
 import statistics
 import subprocess
 import time
+from pathlib import Path
 
 import stonezero
-from measure import bench, median, short
+from measure import bench, median
 
 SIZES = (1024, 4096, 16_384, 100_000)
 
 
+def peak_bytes(*arguments: str) -> int:
+    """Of a bench command. getrusage would count this script's memory, from before the exec."""
+    peak = 0
+    with subprocess.Popen(["stonezero", "bench", *arguments], stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+) kB", status))])
+            time.sleep(0.005)
+    return 1024 * peak
+
+
 def environment(game: str, rounds: int) -> None:
     """Memory is the growth of the peak over that of a single game, output arrays included."""
-    least = bench("env", game, games=1, seconds=0.1)["peak_mb"]
+
+    def peak(games: int) -> int:
+        return peak_bytes("env", game, f"--games={games}", "--seconds=0.2")
+
     for games in SIZES:
-        reports = [bench("env", game, games=games, seconds=0.5) for _ in range(rounds)]
-        memory = (median(reports, "peak_mb") - least) * 2**20 / games
-        print(
-            f"  {games:>7,} games: {1e9 / median(reports):.1f} ns a step, {memory:.0f} bytes a game"
-        )
+        rate = median([bench("env", game, games=games, seconds=0.5) for _ in range(rounds)])
+        memory = statistics.median(peak(games) - peak(1) for _ in range(rounds)) / games
+        print(f"  {games:>7,} games: {1e9 / rate:.1f} ns a step, {memory:.0f} bytes a game")
 
 
 def first_move(game: str) -> float:
@@ -45,8 +59,8 @@ def main() -> None:
     for game in options.games:
         print(game)
         environment(game, options.rounds)
-        report = bench("selfplay", game, games=10_000, threads=2, seconds=1)
-        print(f"  10,000 games in flight: {report['peak_mb']:.0f} MB, {short(report['rate'])}/s")
+        memory = peak_bytes("selfplay", game, "--games=10000", "--threads=2", "--seconds=1")
+        print(f"  10,000 self-play games in flight: {memory / 2**20:.0f} MB")
         waits = [1000 * first_move(game) for _ in range(4 * options.rounds)]
         print(f"  first move: {statistics.median(waits):.0f} ms, at most {max(waits):.0f}")
 
