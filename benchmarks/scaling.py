@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import stonezero
-from measure import bench, median
+from measure import median, python_steps
 
 SIZES = (1024, 4096, 16_384, 100_000)
 
@@ -28,13 +28,13 @@ def peak_bytes(*arguments: str) -> int:
 
 
 def environment(game: str, rounds: int) -> None:
-    """Memory is the growth of the peak over that of a single game, output arrays included."""
+    """Time is through Python. Memory is the native peak less a single game's, with its arrays."""
 
     def peak(games: int) -> int:
         return peak_bytes("env", game, f"--games={games}", "--seconds=0.2")
 
     for games in SIZES:
-        rate = median([bench("env", game, games=games, seconds=0.5) for _ in range(rounds)])
+        rate = median([python_steps(game, games, 1) for _ in range(rounds)])
         memory = statistics.median(peak(games) - peak(1) for _ in range(rounds)) / games
         print(f"  {games:>7,} games: {1e9 / rate:.1f} ns a step, {memory:.0f} bytes a game")
 

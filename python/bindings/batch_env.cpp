@@ -1,7 +1,6 @@
 #include "env/batch_env.h"
 
-#include "core/buffer.h"
-#include "python/bindings/bindings.h"
+#include "python/bindings/array_pool.h"
 
 namespace stonezero::python {
 namespace {
@@ -22,16 +21,18 @@ class Environment {
   Environment(const GameHandle& game, int games, uint64_t seed, int threads)
       : info_(game->info()),
         env_(game.game, games, seed, threads),
+        observations_({games, info_.planes, info_.ranks, info_.files}),
+        masks_({games, info_.actions}),
         actions_(games),
         final_observation_(actions_.size() * info_.observation_size()) {}
 
   void seed(uint64_t seed) { env_.seed(seed); }
   States states() const { return {env_.states().begin(), env_.states().end()}; }
 
-  Outputs new_arrays() const {
+  Outputs new_arrays() {
     const auto games = std::ssize(actions_);
-    return {observation_array(info_, games), matrix<bool>(games, info_.actions),
-            Array<int8_t>(games), Array<float>(games), Array<bool>(games)};
+    return {observations_.take<uint8_t>(), masks_.take<bool>(), Array<int8_t>(games),
+            Array<float>(games), Array<bool>(games)};
   }
 
   void reset(const States& starts, Outputs arrays) {
@@ -94,6 +95,8 @@ class Environment {
 
   GameInfo info_;
   BatchEnv env_;
+  ArrayPool observations_;
+  ArrayPool masks_;
   std::vector<Action> actions_;
   Buffer<uint8_t> final_observation_;
   std::string endings_;

@@ -161,6 +161,17 @@ def test_bad_settings_are_named(name, value):
         BatchEnv("stones", **{name: value})
 
 
+def test_a_view_keeps_its_contents_after_its_step_and_its_environment_are_gone():
+    env = BatchEnv("stones", 100, seed=1)
+    view = env.step(env.random_actions()).observation[10:, 0]
+    before = view.copy()
+    for _ in range(10):
+        env.step(env.random_actions())
+    del env
+    assert (view == before).all()
+    assert view.flags.writeable
+
+
 def test_other_threads_run_during_a_native_call():
     # With no forced switches, the main thread can resume only where the other gives up the GIL.
     env = BatchEnv("stones", 50_000)
