@@ -1,0 +1,77 @@
+"""Scores a Connect Four model on a folder of solved positions.
+
+Each .txt file has a line for each position: the columns played so far, then seven letters for what
+the mover gets by playing each column (W, D, L, or - if it is full). An error is a choice whose
+letter is worse than the best.
+"""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+import stonezero
+
+WORTH = "-LDW"
+MAX_BYTES = 64 << 20
+LINE = re.compile(r"([1-7]*)\s*([WDL-]{7})")
+
+
+def read(path: Path) -> list[tuple[stonezero.State, str]]:
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path}: is over {MAX_BYTES >> 20} MB")
+    data = path.read_bytes()
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    start, cases = stonezero.Game("connect-four").initial_state(), []
+    for number, line in enumerate(data.decode(encoding, "replace").splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            if not (found := LINE.fullmatch(line.strip().upper())):
+                raise ValueError("expected the columns played, then seven of W, D, L and -")
+            state = start
+            for column in found[1]:
+                state = state.play(column)
+            if [letter != "-" for letter in found[2]] != list(state.action_mask()):
+                raise ValueError("its letters do not match the columns that can be played")
+        except ValueError as error:
+            raise ValueError(f"{path}, line {number}: {error}") from None
+        cases.append((state, found[2]))
+    if not cases:
+        raise ValueError(f"{path}: has no positions")
+    return cases
+
+
+def error_rate(bot: stonezero.Bot, path: Path, nodes: int) -> float:
+    cases = read(path)
+    chosen = (letters[state.action(bot.choose(state, nodes=nodes))] for state, letters in cases)
+    best = (max(letters, key=WORTH.index) for _, letters in cases)
+    return sum(a != b for a, b in zip(chosen, best, strict=True)) / len(cases)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a folder of such files, or one of them")
+    parser.add_argument(
+        "--bot", type=Path, help="a model or a run folder (default: the shipped one)"
+    )
+    parser.add_argument("--nodes", type=int, default=600, help="simulations for each position")
+    options = parser.parse_args()
+    try:
+        bot = (
+            stonezero.Bot.load(options.bot)
+            if options.bot
+            else stonezero.Bot.shipped("connect-four")
+        )
+        folder = options.folder
+        if not (paths := sorted(folder.glob("*.txt")) if folder.is_dir() else [folder]):
+            raise ValueError(f"{folder}: has no .txt files")
+        for path in paths:
+            print(f"{path.stem}: {error_rate(bot, path, options.nodes):.1%}", flush=True)
+    except (ValueError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()
