@@ -20,6 +20,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(GNUInstallDirs)
 include(Dependencies)
 
 add_compile_options(-Wall -Wextra -Wshadow)
@@ -43,6 +44,9 @@ if(STONEZERO_TORCH)
   add_subdirectory(train)
 endif()
 add_subdirectory(cli)
+if(NOT SKBUILD) # a wheel installs its own files
+  add_subdirectory(embed)
+endif()
 if(STONEZERO_PYTHON)
   add_subdirectory(python)
 endif()

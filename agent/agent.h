@@ -30,7 +30,7 @@ struct Analysis {
   std::optional<MoverValue> value;
   std::optional<int> heuristic;  // for the mover, at about 100 a stone
   std::optional<Proof> proof;
-  std::vector<MoveAnalysis> moves;  // those that were searched, the best first
+  std::vector<MoveAnalysis> moves;  // those that were searched: the choice, then the best first
   int64_t nodes = 0;
   int64_t reused = 0;              // further nodes, kept from earlier searches
   std::optional<double> fullness;  // of its memory, from 0 to 1

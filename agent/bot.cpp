@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "agent/levels.h"
 #include "agent/net_agent.h"
 #include "agent/ugi_agent.h"
 
@@ -54,6 +55,35 @@ class AlphaBetaAgent final : public Agent {
   std::unique_ptr<Baseline> search_;
 };
 
+// Thinks by its own budget, whatever it is given, but can still be stopped.
+class BudgetedAgent final : public Agent {
+ public:
+  BudgetedAgent(const Bot& inner, Budget budget) : inner_(inner.make_agent()), budget_(budget) {}
+
+  void new_game(uint64_t seed) override { inner_->new_game(seed); }
+  void limit_memory(int64_t megabytes) override { inner_->limit_memory(megabytes); }
+  Analysis think(const State& state, const Budget& budget) override {
+    budget_.stop = budget.stop;
+    return inner_->think(state, budget_);
+  }
+
+ private:
+  std::unique_ptr<Agent> inner_;
+  Budget budget_;
+};
+
+// What follows a name's @.
+Budget own_budget(std::string_view text) {
+  const auto [key, value] = key_and_value(text, "what follows a bot's @");
+  const int64_t number = parse_integer(value).value_or(0);
+  if (key == "level" && number >= 1 && number <= kLevels) return level_budget(number);
+  if (key == "nodes" && number >= 1 && number <= kMaxNodes) return {.nodes = number};
+  if (key == "movetime" && number >= 1 && number <= kMaxMilliseconds)
+    return {.milliseconds = number};
+  throw InputError("a bot's own budget is @level=1 to ", kLevels, ", @nodes=1 to ", kMaxNodes,
+                   " or @movetime=1 to ", kMaxMilliseconds, ", not ", quote(text));
+}
+
 template <class Kind, class... Arguments>
 Bot bot_of(const std::string& name, const Arguments&... arguments) {
   return {name, [=] { return std::make_unique<Kind>(arguments...); }, ""};
@@ -69,6 +99,11 @@ Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
 
   std::error_code unreadable;  // load_model reports it
   if (!std::filesystem::exists(name, unreadable) && !unreadable) {
+    if (const size_t at = name.rfind('@'); name.find('=', at) != std::string::npos) {
+      const Budget budget = own_budget(lower(name.substr(at + 1)));
+      const Bot inner = load_bot(game, name.substr(0, at));
+      return {name, bot_of<BudgetedAgent>(name, inner, budget).make_agent, inner.warning};
+    }
     throw InputError("no such bot or file: ", name, suggestion(name, {"random", "alphabeta"}),
                      "; a bot is random, alphabeta, a model file, a run folder or ugi:COMMAND");
   }

@@ -17,7 +17,8 @@ struct Bot {
   std::string warning;  // for the user, or empty
 };
 
-// `name` is random, alphabeta, a model file, a run folder or ugi:COMMAND. Throws an InputError.
+// `name` is random, alphabeta, a model file, a run folder or ugi:COMMAND. Any but the last may end
+// in a budget of its own, such as @level=2. Throws an InputError.
 Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name);
 
 // Warns if the model was trained under other rules. Throws an InputError if for another game.

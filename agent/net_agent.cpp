@@ -1,7 +1,9 @@
 #include "agent/net_agent.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "agent/quick_win.h"
 #include "core/stopwatch.h"
 
 namespace stonezero {
@@ -45,6 +47,47 @@ Analysis read_tree(Tree& tree, int64_t reused) {
   return analysis;
 }
 
+// A root action, drawn by its visits. Its prior counts for a few more, so that the mistakes of a
+// short search are moves that look good to the net. Proven losses are left out.
+Action draw_action(Tree& tree, float temperature, Random& random, Action best) {
+  constexpr float kPriorVisits = 8;
+  const Node& root = tree.node(kRoot);
+  const float* priors = tree.priors(kRoot);
+  float top = -INFINITY;
+  for (int edge = 0; edge < root.edges; ++edge) {
+    float weight = kPriorVisits * priors[edge];
+    if (edge < root.children) {
+      const Node& child = tree.child_node(root, edge);
+      if (child.loses_for(root.player)) continue;
+      weight += static_cast<float>(child.visits);
+    }
+    const float score = (std::log(weight) / temperature) - std::log(-std::log(random.uniform()));
+    if (score > top) best = tree.action(root, edge);
+    top = std::max(top, score);
+  }
+  return best;
+}
+
+// Makes `action` the choice, with what the search knows of it.
+void prefer(Action action, Analysis& analysis) {
+  if (action == analysis.best()) return;
+  analysis.line = {action};
+  const auto found = std::ranges::find(analysis.moves, action, &MoveAnalysis::action);
+  if (found != analysis.moves.end()) std::rotate(analysis.moves.begin(), found, found + 1);
+}
+
+// A search ends at the first win that it proves, and a short one may not even see a win at once.
+void hasten(const Game& game, const State& state, Analysis& analysis) {
+  const Result win = win_for(game.status(state).player);
+  const bool won = analysis.proof && analysis.proof->result == win;
+  const auto quicker = quick_win(game, state, won ? analysis.proof->actions - 1 : 1);
+  if (!quicker) return;
+  prefer(quicker->action, analysis);
+  analysis.line.resize(1);
+  analysis.value = {1, 0};
+  analysis.proof = {win, quicker->actions};
+}
+
 }  // namespace
 
 NetAgent::Memory::Memory(const Game& game, Evaluator& evaluator, Selector& selector,
@@ -53,12 +96,15 @@ NetAgent::Memory::Memory(const Game& game, Evaluator& evaluator, Selector& selec
       cached(evaluator, cache),
       search(game, tree_within(game.info(), megabytes - cache_megabytes(megabytes)), selector) {}
 
-NetAgent::NetAgent(std::shared_ptr<const Game> game, const Net& net)
+NetAgent::NetAgent(std::shared_ptr<const Game> game, const Net& net, int64_t megabytes)
     : game_(std::move(game)),
       evaluator_(make_cpu_evaluator(net, Precision::kFast)),
-      memory_(std::make_unique<Memory>(*game_, *evaluator_, selector_, kDefaultMegabytes)) {}
+      memory_(std::make_unique<Memory>(*game_, *evaluator_, selector_, megabytes)) {}
 
-void NetAgent::new_game(uint64_t /*seed*/) { memory_->search.tree(0).clear(); }
+void NetAgent::new_game(uint64_t seed) {
+  memory_->search.tree(0).clear();
+  random_ = Random(seed);
+}
 
 void NetAgent::limit_memory(int64_t megabytes) {
   memory_ = std::make_unique<Memory>(*game_, *evaluator_, selector_, megabytes);
@@ -82,7 +128,12 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
     }
     if (!search.step(memory_->cached)) break;
   }
-  return read_tree(tree, reused);
+  Analysis analysis = read_tree(tree, reused);
+  if (budget.temperature > 0 && !analysis.proof) {
+    prefer(draw_action(tree, budget.temperature, random_, analysis.best()), analysis);
+  }
+  hasten(*game_, state, analysis);
+  return analysis;
 }
 
 }  // namespace stonezero

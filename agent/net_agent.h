@@ -14,7 +14,7 @@ namespace stonezero {
 // that holds its position, and ends early when its memory is full.
 class NetAgent final : public Agent {
  public:
-  NetAgent(std::shared_ptr<const Game> game, const Net& net);
+  NetAgent(std::shared_ptr<const Game> game, const Net& net, int64_t megabytes = kDefaultMegabytes);
 
   void new_game(uint64_t seed) override;
   void limit_memory(int64_t megabytes) override;
@@ -33,6 +33,7 @@ class NetAgent final : public Agent {
   std::unique_ptr<Evaluator> evaluator_;
   PuctSelector selector_;
   std::unique_ptr<Memory> memory_;
+  Random random_;
 };
 
 }  // namespace stonezero

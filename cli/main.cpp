@@ -26,7 +26,9 @@ namespace {
 }
 
 // The installed command and the scripts name the interpreter that has the package.
-[[noreturn]] void run_report(const Options& options) {
+// `arguments` are a module of the package, then what its command takes.
+[[noreturn]] void hand_over_to_python(std::string_view what,
+                                      const std::vector<std::string>& arguments) {
   const char* named = std::getenv("STONEZERO_INTERPRETER");
   const auto build = executable_path().parent_path().parent_path() / "python";
   std::vector<std::string> words = {
@@ -34,22 +36,30 @@ namespace {
       "import sys, importlib.util\n"
       "sys.path = [sys.argv[1], *filter(None, sys.path)]\n"
       "spec = importlib.util.find_spec('stonezero')\n"
-      "if not spec: sys.exit('stonezero: error: report needs the Python package; "
+      "if not spec: sys.exit('stonezero: error: ' + sys.argv[2] + ' needs the Python package; "
       "use scripts/stonezero, or install it with pip')\n"
-      "from stonezero._report import main\n"
-      "main(sys.argv[2], sys.argv[3:])",
-      build.string(), options.out};
-  words.insert(words.end(), options.runs.begin(), options.runs.end());
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  execvp(arguments[0], arguments.data());
-  throw RunError("report needs Python, and cannot run ", words[0], ": ",
+      "from stonezero._commands import main\n"
+      "main(*sys.argv[3:])",
+      build.string(), std::string(what)};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  execvp(argv[0], argv.data());
+  throw RunError(what, " needs Python, and cannot run ", words[0], ": ",
                  std::generic_category().message(errno));
 }
 
+[[noreturn]] void run_report(const Options& options) {
+  std::vector<std::string> arguments = {"_report", options.out};
+  arguments.insert(arguments.end(), options.runs.begin(), options.runs.end());
+  hand_over_to_python("report", arguments);
+}
+
 void run_export(const Options& options) {
-  if (lower(std::filesystem::path(options.out).extension().string()) != ".safetensors") {
-    throw InputError("--out must name a .safetensors file, not ", options.out);
+  const std::string kind = lower(std::filesystem::path(options.out).extension().string());
+  if (kind == ".onnx") hand_over_to_python("ONNX export", {"_onnx", options.source, options.out});
+  if (kind != ".safetensors") {
+    throw InputError("--out must name a .safetensors or .onnx file, not ", options.out);
   }
   const Model model = load_model(options.source);
   save_model(model, options.out);

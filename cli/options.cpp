@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "agent/arena.h"
+#include "agent/levels.h"
 #include "core/error.h"
 #include "core/thread_pool.h"
 #include "env/batch_env.h"
@@ -37,7 +38,9 @@ class Parser {
   explicit Parser(Options& options) : o_(&options) {
     add_version(app_);
     app_.require_subcommand(0, 1);
-    app_.footer(concat("GAME is one of ", join(game_names(), ", "), ".\nBOT is ", kBotKinds, "."));
+    app_.footer(concat(
+        "GAME is one of ", join(game_names(), ", "), ".\nBOT is ", kBotKinds,
+        ".\nAny but the last may end in its own budget: @level=N, @nodes=N or @movetime=MS."));
     add_train();
     add_report();
     add_export();
@@ -149,7 +152,7 @@ class Parser {
   void add_export() {
     command("export", "Check a bot and write it as one file");
     text("DIR_OR_MODEL", o_->source, "", "A run folder or a model file")->required();
-    text("--out", o_->out, "FILE", "The .safetensors file to write")->required();
+    text("--out", o_->out, "FILE", "The .safetensors or .onnx file to write")->required();
   }
 
   void add_play() {

@@ -61,8 +61,6 @@ struct Options {
   double seconds = 5;
 };
 
-constexpr int kLevels = 5;
-
 // The body of both executables: parses the arguments, calls `run`, reports any error, and returns
 // the exit status.
 int run_command_line(int argc, char** argv, const std::function<void(const Options&)>& run);

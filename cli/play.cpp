@@ -1,9 +1,9 @@
 #include <unistd.h>
 
-#include <array>
 #include <iostream>
 #include <random>
 
+#include "agent/levels.h"
 #include "cli/commands.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
@@ -13,7 +13,6 @@ namespace stonezero {
 namespace {
 
 constexpr int64_t kFullStrengthMilliseconds = 1000;
-constexpr std::array<int64_t, kLevels - 1> kLevelNodes = {1, 16, 256, 4096};
 constexpr std::string_view kHelp =
     "Type a move, or: hint, undo, moves, position, new, help, quit.\n";
 
@@ -25,8 +24,8 @@ class Table {
         hint_budget_(chosen_budget(options, kFullStrengthMilliseconds)),
         budget_(hint_budget_),
         random_(options.seed ? *options.seed : std::random_device()()) {
-    if (options.level && *options.level < kLevels)
-      budget_ = {.nodes = kLevelNodes[*options.level - 1]};
+    if (!options.nodes && !options.movetime)
+      budget_ = level_budget(options.level.value_or(kLevels));
     if (!options.two_players)
       bot_seat_ = options.seat == "first" ? Player::kSecond : Player::kFirst;
     agent_ = chosen_bot(game_, options).make_agent();

@@ -14,6 +14,8 @@ struct Budget {
   int64_t depth = kUnlimited;
   int64_t milliseconds = kUnlimited;
   const std::atomic<bool>* stop = nullptr;  // the caller's; may be raised from any thread
+  // Above 0, a model draws its move at random: the higher, the more often one that it likes less.
+  float temperature = 0;
 
   bool stopped() const { return stop != nullptr && *stop; }
   bool expired(double seconds) const {

@@ -40,6 +40,15 @@ RuleOptions resolve_rules(std::string_view game, std::span<const RuleSpec> specs
   return rules;
 }
 
+RuleOptions parse_rules(std::string_view text) {
+  RuleOptions rules;
+  for (const auto rule : words(text)) {
+    auto [name, value] = key_and_value(rule, "a rule");
+    rules[name] = std::move(value);
+  }
+  return rules;
+}
+
 std::string rules_text(const RuleOptions& rules) {
   std::vector<std::string> parts;
   for (const auto& [name, value] : rules) parts.push_back(concat(name, "=", value));

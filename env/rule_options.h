@@ -26,5 +26,6 @@ RuleOptions resolve_rules(std::string_view game, std::span<const RuleSpec> specs
 
 // "a=1 b=2", in name order.
 std::string rules_text(const RuleOptions& rules);
+RuleOptions parse_rules(std::string_view text);  // throws an InputError
 
 }  // namespace stonezero

@@ -56,9 +56,7 @@ StoredFile read_stored(StoredFormat format, std::string_view bytes) {
   if (stored.field("checksum") != stored_checksum(stored.file)) {
     throw InputError("the file is damaged: its checksum does not match");
   }
-  RuleOptions rules;
-  for (const auto rule : words(stored.field("rules"))) rules.insert(key_and_value(rule, "a rule"));
-  stored.game = make_game(stored.field("game"), rules);
+  stored.game = make_game(stored.field("game"), parse_rules(stored.field("rules")));
   return stored;
 }
 

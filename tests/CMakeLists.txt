@@ -21,7 +21,10 @@ stonezero_test(engine_tests
     nn/evaluator_test.cpp nn/model_test.cpp nn/reference_net.cpp
     search/gumbel_test.cpp search/search_test.cpp
     selfplay/selfplay_test.cpp
-    agent/arena_test.cpp agent/net_agent_test.cpp agent/ugi_test.cpp)
+    agent/arena_test.cpp agent/levels_test.cpp agent/net_agent_test.cpp agent/ugi_test.cpp)
+
+# Through the shared library, as its users call it.
+stonezero_test(embed_tests LIBRARIES stonezero::stonezero SOURCES embed/c_api_test.cpp)
 
 # On its own, because it replaces operator new.
 stonezero_test(allocation_tests SOURCES env/allocation_test.cpp)

@@ -2,6 +2,8 @@
 
 #include "agent/analysis_json.h"
 #include "agent/arena.h"
+#include "agent/levels.h"
+#include "core/files.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "python/bindings/policy.h"
 
@@ -12,13 +14,24 @@ constexpr size_t kBriefWork = 2000;  // evaluations or nodes; not worth a thread
 constexpr size_t kChunk = 256;
 
 using Limit = std::optional<int64_t>;
+using Limits = std::tuple<Limit, Limit, Limit>;  // one of nodes, milliseconds and a level
 
-bool is_brief(size_t searches, Limit nodes) { return nodes && searches * *nodes <= kBriefWork; }
-
-Budget budget_of(Limit nodes, Limit milliseconds, const std::atomic<bool>& stop) {
+Budget budget_of(const Limits& limits) {
+  const auto [nodes, milliseconds, level] = limits;
+  if (level) return level_budget(*level);
   return {.nodes = nodes.value_or(Budget::kUnlimited),
-          .milliseconds = milliseconds.value_or(Budget::kUnlimited),
-          .stop = &stop};
+          .milliseconds = milliseconds.value_or(Budget::kUnlimited)};
+}
+
+// Runs work(budget) for so many searches, with a budget that Ctrl-C stops.
+void within(const Limits& limits, int64_t searches,
+            const std::function<void(const Budget&)>& work) {
+  Budget budget = budget_of(limits);
+  const bool brief = budget.nodes <= int64_t{kBriefWork} / std::max<int64_t>(searches, 1);
+  interruptibly(brief, [&](const std::atomic<bool>& stop) {
+    budget.stop = &stop;
+    work(budget);
+  });
 }
 
 // The caller's rows of (actions) logits, and of (3) chances.
@@ -52,16 +65,47 @@ py::tuple evaluate(const Model& model, const GameHandle& game, const States& sta
   return py::make_tuple(logits, chances);
 }
 
+py::dict tensors_of(const Model& model) {
+  py::dict tensors;
+  for (const TensorSpec& spec : model.net->specs()) {
+    const float* values = model.net->tensors[tensors.size()].data();
+    tensors[spec.name.c_str()] = Array<float>(spec.shape, values);
+  }
+  return tensors;
+}
+
+std::map<std::string, std::string> metadata_of(const Model& model) {
+  const GameInfo& info = model.game->info();
+  return {{"game", std::string(info.name)},
+          {"rules", rules_text(model.game->rules())},
+          {"feature_version", concat(info.feature_version)},
+          {"net", model.net->shape.text()}};
+}
+
+std::vector<std::pair<int, int>> sites_of(const Model& model) {
+  std::vector<std::pair<int, int>> sites;
+  for (const ActionSite site : action_sites(model.game->info()))
+    sites.emplace_back(site.kind, site.square);
+  return sites;
+}
+
 void bind_model(py::module_& module) {
   py::class_<Model>(module, "Model")
       .def_static("load", [](const std::string& path) { return load_model(path); })
       .def_static("decode", decode_model)
       .def("encode", [](const Model& model) { return py::bytes(encode_model(model)); })
       .def_property_readonly("game", [](const Model& model) { return GameHandle{model.game}; })
+      .def("tensors", tensors_of)
+      .def("metadata", metadata_of)
+      .def("action_sites", sites_of)
       .def("evaluate", evaluate);
+  module.def("write_file", [](const std::string& path, std::string_view bytes) {
+    write_file_atomically(path, bytes);
+  });
 }
 
 void bind_agents(py::module_& module) {
+  module.attr("LEVELS") = kLevels;
   module.attr("MAX_NODES") = kMaxNodes;
   module.attr("MAX_MILLISECONDS") = kMaxMilliseconds;
   py::class_<AgentPool>(module, "Agents")
@@ -72,19 +116,18 @@ void bind_agents(py::module_& module) {
       .def_property_readonly("warning",
                              [](const AgentPool& pool) { return py::bytes(pool.bot().warning); })
       .def("analyze",
-           [](AgentPool& pool, const GameHandle& game, State state, uint64_t seed, Limit nodes,
-              Limit milliseconds) {
+           [](AgentPool& pool, const GameHandle& game, State state, uint64_t seed,
+              const Limits& limits) {
              Analysis analysis;
-             interruptibly(is_brief(1, nodes), [&](const std::atomic<bool>& stop) {
-               analysis = pool.think(state, seed, budget_of(nodes, milliseconds, stop));
-             });
+             within(limits, 1,
+                    [&](const Budget& budget) { analysis = pool.think(state, seed, budget); });
              return analysis_json(*game, state, analysis).dump();
            })
       .def("choose", [](AgentPool& pool, const States& states, const Array<uint64_t>& seeds,
-                        Limit nodes, Limit milliseconds, int threads) {
+                        const Limits& limits, int threads) {
         std::vector<Action> actions;
-        interruptibly(is_brief(states.size(), nodes), [&](const std::atomic<bool>& stop) {
-          actions = pool.choose(states, view(seeds), budget_of(nodes, milliseconds, stop), threads);
+        within(limits, std::ssize(states), [&](const Budget& budget) {
+          actions = pool.choose(states, view(seeds), budget, threads);
         });
         return to_array<Action>(actions);
       });

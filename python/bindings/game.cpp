@@ -24,6 +24,7 @@ void bind_facts(Class& type) {
   info_field(type, "players", &GameInfo::players);
   info_field(type, "file_labels", &GameInfo::file_labels);
   info_field(type, "actions", &GameInfo::actions);
+  info_field(type, "features", &GameInfo::features);
   info_field(type, "symmetries", &GameInfo::symmetries);
   type.def_property_readonly("rules", forward(&Game::rules))
       .def_property_readonly("shape",
@@ -52,6 +53,12 @@ void bind_one_state(Class& type) {
            [](const GameHandle& game, State state) { return index(game->status(state).player); })
       .def("result", [](const GameHandle& game,
                         State state) { return result_name(game->status(state).result); })
+      .def("list_features",
+           [](const GameHandle& game, State state) {
+             NumberLists lists(game->info().max_features, 1);
+             game->list_features(&state, std::array{0U}, lists);
+             return to_array(lists[0]);
+           })
       .def("observe_as", [](const GameHandle& game, State state, int viewer) {
         const GameInfo& info = game->info();
         Array<uint8_t> planes({info.planes, info.ranks, info.files});

@@ -20,16 +20,20 @@ from stonezero._game import Game, State, resolve_game, unfinished
 SHIPPED_MODELS = Path(_core.__file__).parent / "share" / "stonezero" / "models"
 DEFAULT_MOVETIME = 1000
 
-Budget = tuple[int | None, int | None]  # nodes or milliseconds
+Budget = tuple[int | None, int | None, int | None]  # nodes, milliseconds or a level
 
 
-def budget(nodes: object, movetime: object, default_movetime: int) -> Budget:
+def budget(nodes: object, movetime: object, default_movetime: int, level: object = None) -> Budget:
+    if level is not None:
+        if nodes is not None or movetime is not None:
+            raise ValueError("level cannot be given with nodes or movetime")
+        return None, None, _checks.integer("level", level, 1, _core.LEVELS)
     if nodes is None:
         movetime = default_movetime if movetime is None else movetime
-        return None, _checks.integer("movetime", movetime, 1, _core.MAX_MILLISECONDS)
+        return None, _checks.integer("movetime", movetime, 1, _core.MAX_MILLISECONDS), None
     if movetime is not None:
         raise ValueError("nodes and movetime cannot both be given")
-    return _checks.integer("nodes", nodes, 1, _core.MAX_NODES), None
+    return _checks.integer("nodes", nodes, 1, _core.MAX_NODES), None, None
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,14 +90,16 @@ class Bot:
         *,
         nodes: int | None = None,
         movetime: int | None = None,
+        level: int | None = None,
         seed: int | None = None,
     ) -> str:
         """The text of its move, after `nodes` of search or `movetime` milliseconds (default 1000).
 
-        A node is a simulation for a model, and a position for alphabeta. `seed` decides the moves
-        of "random", and breaks alphabeta's ties.
+        A node is a simulation for a model, and a position for alphabeta. A `level`, from 1 to 6,
+        sets the budget instead, and makes a model vary its moves. `seed` decides those and the
+        moves of "random", and breaks alphabeta's ties.
         """
-        return self.analyze(state, nodes=nodes, movetime=movetime, seed=seed).best_move
+        return self.analyze(state, nodes=nodes, movetime=movetime, level=level, seed=seed).best_move
 
     def analyze(
         self,
@@ -101,14 +107,15 @@ class Bot:
         *,
         nodes: int | None = None,
         movetime: int | None = None,
+        level: int | None = None,
         seed: int | None = None,
     ) -> Analysis:
         """The same search as `choose`, with all that it found."""
         game = _checks.instance("state", state, State).game
         game._native.check_unfinished(state._raw, "state")
-        limits = budget(nodes, movetime, DEFAULT_MOVETIME)
+        limits = budget(nodes, movetime, DEFAULT_MOVETIME, level)
         agents = self._agents_for(game)
-        return read_analysis(agents.analyze(game._native, state._raw, _checks.seed(seed), *limits))
+        return read_analysis(agents.analyze(game._native, state._raw, _checks.seed(seed), limits))
 
     def evaluate(self, states: Iterable[State]) -> Evaluation:
         """A model's policy and value for many unfinished states of one game."""

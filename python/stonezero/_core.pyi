@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 __version__: str
+LEVELS: int
 MAX_ENVS: int
 MAX_MATCH_GAMES: int
 MAX_MILLISECONDS: int
@@ -19,6 +20,7 @@ _Seeds: TypeAlias = NDArray[np.uint64]
 _Floats: TypeAlias = NDArray[np.float32]
 _Planes: TypeAlias = NDArray[np.uint8]
 _Flags: TypeAlias = NDArray[np.bool_]
+_Limits: TypeAlias = tuple[int | None, int | None, int | None]  # nodes, milliseconds or a level
 
 # These three exist in this file alone.
 Policy: TypeAlias = Callable[[bytes, _Seeds], _Actions]
@@ -26,6 +28,7 @@ Evaluator: TypeAlias = Callable[[bytes], tuple[_Floats, _Floats]]
 StepArrays: TypeAlias = tuple[_Planes, _Flags, NDArray[np.int8], _Floats, _Flags]
 
 def game_names() -> list[str]: ...
+def write_file(path: bytes, contents: bytes, /) -> None: ...
 
 @final
 class Game:
@@ -33,6 +36,7 @@ class Game:
     players: list[str]
     file_labels: str
     actions: int
+    features: int
     symmetries: int
     rules: dict[str, str]
     shape: tuple[int, int, int]
@@ -51,6 +55,7 @@ class Game:
     def parse_move(self, state: bytes, move: bytes, /) -> int: ...
     def move_text(self, state: bytes, action: int, /) -> str: ...
     def after(self, state: bytes, action: int, /) -> bytes: ...
+    def list_features(self, state: bytes, /) -> NDArray[np.uint16]: ...
     def observe_as(self, state: bytes, viewer: int, /) -> _Planes: ...
     def observe(self, states: bytes, /) -> _Planes: ...
     def legal_masks(self, states: bytes, /) -> _Flags: ...
@@ -96,23 +101,18 @@ class Model:
     @staticmethod
     def decode(file: bytes, /) -> Model: ...
     def encode(self) -> bytes: ...
+    def tensors(self) -> dict[str, _Floats]: ...
+    def metadata(self) -> dict[str, str]: ...
+    def action_sites(self) -> list[tuple[int, int]]: ...
     def evaluate(self, game: Game, states: bytes, /) -> tuple[_Floats, _Floats]: ...
 
 @final
 class Agents:
     warning: bytes
     def __init__(self, game: Game, name: bytes, model: Model | None, /) -> None: ...
-    def analyze(
-        self, game: Game, state: bytes, seed: int, nodes: int | None, milliseconds: int | None, /
-    ) -> str: ...
+    def analyze(self, game: Game, state: bytes, seed: int, limits: _Limits, /) -> str: ...
     def choose(
-        self,
-        states: bytes,
-        seeds: _Seeds,
-        nodes: int | None,
-        milliseconds: int | None,
-        threads: int,
-        /,
+        self, states: bytes, seeds: _Seeds, limits: _Limits, threads: int, /
     ) -> _Actions: ...
 
 @final

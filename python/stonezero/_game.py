@@ -164,6 +164,14 @@ class State:
         """True for each legal action."""
         return self._game._native.legal_masks(self._raw).reshape(-1)
 
+    def features(self) -> NDArray[np.float32]:
+        """A net's inputs, each 0 or 1, as an exported ONNX model takes them."""
+        native = self._game._native
+        native.check_unfinished(self._raw, "state")
+        features = np.zeros(native.features, np.float32)
+        features[native.list_features(self._raw)] = 1
+        return features
+
     def ansi(self) -> str:
         """The board in letters, and who is to move."""
         return f"{self._game._native.picture(self._raw)}{_drawing.status(self)}\n"

@@ -40,7 +40,7 @@ def native_policy(
     """Its actions are in range, but may be illegal. The budget and threads are a bot's."""
     if isinstance(player, Bot):
         agents = player._agents_for(game)
-        return lambda raw, seeds: agents.choose(raw, seeds, *budget, threads)
+        return lambda raw, seeds: agents.choose(raw, seeds, budget, threads)
 
     def ask_with_states(raw: bytes) -> object:
         states = game._unpack(raw)

@@ -97,12 +97,6 @@ def _write(out: Path, folders: Sequence[Path]) -> None:
     sys.stdout.buffer.write(b"Wrote %b\n" % bytes(out))
 
 
-def main(out: str, folders: Sequence[str]) -> None:
-    """The native command has parsed the arguments. `out` is empty for the default."""
-    try:
-        _write(Path(out) if out else Path(folders[0], "report.html"), list(map(Path, folders)))
-    except (ValueError, OSError, RuntimeError) as error:
-        print(f"stonezero: error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, ValueError) else 1)
-    except KeyboardInterrupt:
-        sys.exit(130)
+def command(out: str, *folders: str) -> None:
+    """`out` is empty for the default."""
+    _write(Path(out) if out else Path(folders[0], "report.html"), list(map(Path, folders)))

@@ -162,7 +162,7 @@ class Versus:
 
     def _connect(self) -> None:
         self._games = _core.Versus(self.game._native, self.size, *self._config)
-        budget = (self._nodes, None)
+        budget = (self._nodes, None, None)
         self._policy = native_policy("opponent", self._opponent, self.game, budget, self._threads)
 
     def _started(self) -> NDArray[np.bool_]:

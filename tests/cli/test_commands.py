@@ -27,7 +27,7 @@ def test_help_and_version_work_everywhere(cli, command):
         ("perft stones 1 --position '8/8 w'", "expected 8 ranks"),
         ("perft stones 1 --position ''", "must not be empty"),
         ("perft stones 1 --fast", "--fast"),
-        ("play stones --level 9", "from 1 to 5"),
+        ("play stones --level 9", "from 1 to 6"),
         ("play stones --bot alfabeta", "did you mean 'alphabeta'"),
         ("analyze stones --bot .", "model.safetensors: cannot be read"),
         ("arena stones random", "from 2 to"),

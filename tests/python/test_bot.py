@@ -158,3 +158,15 @@ def test_an_illegal_action_forfeits():
 def test_an_outside_engine_plays(cli):
     engine = f"ugi:'{cli.path}' ugi connect-four"
     assert match("connect-four", engine, "random", games=4, nodes=200, seed=0).wins == 4
+
+
+def test_a_level_varies_the_move_by_seed():
+    bot = Bot.shipped("stones")
+    state = bot.game.initial_state()
+    moves = [bot.choose(state, level=1, seed=seed % 20) for seed in range(40)]
+    assert moves[:20] == moves[20:]
+    assert len(set(moves)) > 3
+    with pytest.raises(ValueError, match="level must be from 1 to 6"):
+        bot.choose(state, level=7)
+    with pytest.raises(ValueError, match="level cannot be given with"):
+        bot.choose(state, level=1, nodes=1)

@@ -1,0 +1,33 @@
+include(CMakePackageConfigHelpers)
+
+add_library(stonezero_c SHARED c_api.cpp)
+target_link_libraries(stonezero_c PRIVATE stonezero_agent)
+target_include_directories(stonezero_c INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+set_target_properties(stonezero_c PROPERTIES
+  OUTPUT_NAME stonezero EXPORT_NAME stonezero PUBLIC_HEADER stonezero.h SOVERSION 1)
+add_library(stonezero::stonezero ALIAS stonezero_c)
+if(NOT APPLE) # hidden visibility alone would still export the standard library's templates
+  file(CONFIGURE OUTPUT exports.map CONTENT "{ global: stonezero_*; local: *; };\n")
+  target_link_options(stonezero_c PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
+endif()
+
+set(package "${CMAKE_INSTALL_LIBDIR}/cmake/stonezero")
+set(models share/stonezero/models)
+install(TARGETS stonezero_c EXPORT stonezero)
+install(EXPORT stonezero FILE stonezero-targets.cmake NAMESPACE stonezero:: DESTINATION "${package}")
+configure_package_config_file(stonezero-config.cmake.in stonezero-config.cmake
+  INSTALL_DESTINATION "${package}" PATH_VARS models)
+write_basic_package_version_file(stonezero-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES
+  "${CMAKE_CURRENT_BINARY_DIR}/stonezero-config.cmake"
+  "${CMAKE_CURRENT_BINARY_DIR}/stonezero-config-version.cmake" DESTINATION "${package}")
+
+# The command looks for its files in ../share/stonezero.
+install(TARGETS stonezero DESTINATION bin)
+install(DIRECTORY ../configs ../models DESTINATION share/stonezero)
+if(STONEZERO_TORCH)
+  set_target_properties(stonezero-train PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS stonezero-train DESTINATION bin)
+endif()

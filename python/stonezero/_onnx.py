@@ -1,0 +1,129 @@
+"""A model as an ONNX graph, built from its tensors. docs/formats.md gives the arithmetic."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import util
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stonezero import _core
+
+OPSET = 13  # old enough for any runtime in use
+IR_VERSION = 7
+
+
+class Graph:
+    """Nodes in order. A value is known by its name."""
+
+    def __init__(self, tensors: dict[str, NDArray[np.float32]]) -> None:
+        self.tensors = tensors
+        self.nodes: list[Any] = []
+        self.constants: dict[str, NDArray[Any]] = {}
+
+    def node(self, operator: str, *inputs: str, name: str = "", **attributes: Any) -> str:
+        from onnx import helper
+
+        name = name or f"{operator.lower()}.{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
+        return name
+
+    def constant(self, name: str, values: NDArray[Any]) -> str:
+        self.constants[name] = np.ascontiguousarray(values)
+        return name
+
+    def tensor(self, name: str, *axes: int) -> str:
+        values = self.tensors[name]
+        return self.constant(name, values.transpose(axes) if axes else values)
+
+    def integers(self, values: Sequence[int]) -> str:
+        return self.constant(f"integers.{len(self.constants)}", np.array(values, np.int64))
+
+    def dense(self, layer: str, x: str, *, head: bool = False, name: str = "") -> str:
+        weight, bias = self.tensor(f"{layer}.weight"), self.tensor(f"{layer}.bias")
+        return self.node("Gemm", x, weight, bias, transB=int(head), name=name)
+
+    def conv(self, layer: str, x: str, *bias: str) -> str:
+        return self.node("Conv", x, self.tensor(f"{layer}.weight", 3, 2, 0, 1), *bias, pads=[1] * 4)
+
+    def pool(self, x: str) -> str:
+        both = (self.node(kind, x, axes=[2, 3], keepdims=0) for kind in ("ReduceMean", "ReduceMax"))
+        return self.node("Concat", *both, axis=1)
+
+    def add_to_squares(self, board: str, vector: str) -> str:
+        return self.node("Add", board, self.node("Unsqueeze", vector, self.integers([2, 3])))
+
+
+def _mlp(graph: Graph) -> str:
+    """Adds the logits, and returns the value head's input."""
+    x = "features"
+    for layer in range(len(graph.tensors) // 2 - 2):
+        x = graph.node("Relu", graph.dense(f"hidden.{layer}", x))
+    graph.dense("policy", x, head=True, name="logits")
+    return x
+
+
+def _resnet(graph: Graph, sites: Sequence[tuple[int, int]]) -> str:
+    planes = graph.tensors["stem.weight"].shape[2]
+    ranks, files, _ = graph.tensors["stem.bias"].shape
+    bounds = ([0], [planes * ranks * files], [1])
+    x = graph.node("Slice", "features", *map(graph.integers, bounds))
+    x = graph.conv("stem", graph.node("Reshape", x, graph.integers([-1, planes, ranks, files])))
+    x = graph.node("Add", x, graph.tensor("stem.bias", 2, 0, 1))
+    x = graph.node("Relu", graph.add_to_squares(x, graph.dense("context", "features")))
+    for number in range(sum(name.endswith("pool.bias") for name in graph.tensors)):
+        first, second, pool = (f"blocks.{number}.{part}" for part in ("conv0", "conv1", "pool"))
+        y = graph.node("Relu", graph.conv(first, x, graph.tensor(f"{first}.bias")))
+        branch = graph.conv(second, y, graph.tensor(f"{second}.bias"))
+        branch = graph.add_to_squares(branch, graph.dense(pool, graph.pool(y)))
+        x = graph.node("Relu", graph.node("Add", x, branch))
+
+    kinds = graph.constant("policy.weight", graph.tensors["policy.weight"][:, :, None, None])
+    places = graph.integers([kind * ranks * files + square for kind, square in sites])
+    logits = graph.node(
+        "Gather", graph.node("Flatten", graph.node("Conv", x, kinds)), places, axis=1
+    )
+    graph.node("Add", logits, graph.tensor("policy.bias"), name="logits")
+    return graph.node("Relu", graph.dense("summary", graph.pool(x)))
+
+
+def encode(model: _core.Model) -> bytes:
+    from onnx import TensorProto, helper, numpy_helper
+
+    graph = Graph(model.tensors())
+    summary = _resnet(graph, model.action_sites()) if "stem.bias" in graph.tensors else _mlp(graph)
+    graph.node("Softmax", graph.dense("value", summary, head=True), axis=1, name="chances")
+
+    def rows(name: str, width: int) -> Any:
+        return helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", width])
+
+    game = model.game
+    whole = helper.make_graph(
+        graph.nodes,
+        game.name,
+        [rows("features", game.features)],
+        [rows("logits", game.actions), rows("chances", 3)],
+        [numpy_helper.from_array(values, name) for name, values in graph.constants.items()],
+    )
+    file = helper.make_model(
+        whole,
+        ir_version=IR_VERSION,
+        opset_imports=[helper.make_opsetid("", OPSET)],
+        producer_name="stonezero",
+        producer_version=_core.__version__,
+    )
+    helper.set_model_props(file, model.metadata())
+    return bytes(file.SerializeToString())
+
+
+def command(source: str, out: str) -> None:
+    if util.find_spec("onnx") is None:
+        raise RuntimeError(
+            "exporting to ONNX needs the extra stonezero[onnx], or: pip install onnx"
+        )
+    model = _core.Model.load(os.fsencode(source))
+    _core.write_file(os.fsencode(out), encode(model))
+    facts = model.metadata()
+    sys.stdout.buffer.write(os.fsencode(f"Wrote {out}: {facts['game']}, {facts['net']}\n"))

@@ -1,0 +1,92 @@
+#include "agent/levels.h"
+
+#include "agent/arena.h"
+#include "agent/quick_win.h"
+#include "tests/support/support.h"
+
+namespace stonezero {
+namespace {
+
+Bot shipped(const std::shared_ptr<const Game>& game, const std::string& budget) {
+  const auto path = source_path(concat("models/", game->info().name, ".safetensors"));
+  return load_bot(game, concat(path.string(), "@", budget));
+}
+
+MatchConfig games(int count, int opening_moves = -1) {
+  MatchConfig config;
+  config.games = count;
+  config.opening_moves = opening_moves;
+  return config;
+}
+
+// The fewest actions in which `winner` can force a win, or more than `longest`.
+int win_distance(const Game& game, const State& state, Player winner, int longest) {
+  const Status status = game.status(state);
+  if (status.over() && status.result == win_for(winner)) return 0;
+  if (status.over() || longest == 0) return 100;
+  std::vector<int> distances;
+  for (const Action action : game.legal_actions(state)) {
+    distances.push_back(1 + win_distance(game, game.after(state, action), winner, longest - 1));
+  }
+  return status.player == winner ? std::ranges::min(distances) : std::ranges::max(distances);
+}
+
+TEST(Levels, EachOfTheQuickOnesBeatsTheOneBelow) {
+  const auto game = make_game("connect-four");
+  for (int level = 2; level <= 4; ++level) {
+    const MatchResult match = play_match(*game, shipped(game, concat("level=", level)),
+                                         shipped(game, concat("level=", level - 1)), games(300));
+    EXPECT_GT(match.rating.low, 0.5) << level;
+  }
+}
+
+TEST(Levels, ABotVariesItsPlayOnlyAtALevel) {
+  const auto game = make_game("stones");
+  const auto distinct = [&](const std::string& budget) {
+    const Bot bot = shipped(game, budget);
+    return play_match(*game, bot, bot, games(20, 0)).distinct_games;
+  };
+  EXPECT_EQ(distinct("nodes=200"), 1);
+  EXPECT_GE(distinct("level=4"), 15);
+}
+
+TEST(Levels, AWrongBudgetAfterANameIsRefused) {
+  const auto game = make_game("stones");
+  for (const char* name : {"random@level=7", "random@nodes=0", "random@depth=3", "random@level="}) {
+    EXPECT_TRUE(refuses([&] { load_bot(game, name); }, "a bot's own budget")) << name;
+  }
+  EXPECT_TRUE(refuses([&] { load_bot(game, "nobody@level=1"); }, "no such bot or file: nobody"));
+}
+
+TEST_P(EveryGame, AQuickWinIsTheShortestThereIs) {
+  int found = 0;
+  for (const State& state : small_endings(*game, 100)) {
+    const Player mover = game->status(state).player;
+    const int distance = win_distance(*game, state, mover, 3);
+    const auto win = quick_win(*game, state, 3);
+    ASSERT_TRUE(distance > 1 || win);
+    if (!win) continue;
+    ++found;
+    ASSERT_EQ(win->actions, distance) << game->text(state);
+    ASSERT_EQ(win_distance(*game, game->after(state, win->action), mover, 2), distance - 1);
+  }
+  EXPECT_GT(found, 0);
+}
+
+TEST(Levels, EveryLevelTakesAWinAtOnce) {
+  for (const char* name : {"stones", "fal-dachai", "connect-four"}) {
+    const auto game = make_game(name);
+    for (int level = 1; level <= kLevels; ++level) {
+      const auto agent = shipped(game, concat("level=", level)).make_agent();
+      for (const State& state : small_endings(*game, 30)) {
+        const Player mover = game->status(state).player;
+        if (win_distance(*game, state, mover, 1) > 1) continue;
+        const State next = game->after(state, agent->think(state, {}).best());
+        ASSERT_EQ(game->status(next).result, win_for(mover)) << game->text(state);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace stonezero

@@ -1,0 +1,108 @@
+#include <memory>
+#include <set>
+#include <thread>
+
+#include "core/files.h"
+#include "embed/stonezero.h"
+#include "tests/support/support.h"
+
+namespace stonezero {
+namespace {
+
+testing::AssertionResult failed(bool failure, const std::string& cause) {
+  const std::string_view error = stonezero_error();
+  return testing::AssertionResult(failure && error.find(cause) != std::string_view::npos) << error;
+}
+
+class CApi : public testing::Test {
+ protected:
+  using GamePointer = std::unique_ptr<stonezero_game, decltype(&stonezero_game_free)>;
+  using BotPointer = std::unique_ptr<stonezero_bot, decltype(&stonezero_bot_free)>;
+
+  // The bot's game against itself.
+  std::string whole_game() {
+    std::string moves;
+    stonezero_game_set_position(game, nullptr);
+    while (stonezero_game_result(game) == STONEZERO_UNFINISHED) {
+      const char* move = stonezero_bot_choose(bot, game, nullptr);
+      moves += move;
+      EXPECT_EQ(stonezero_game_play(game, move), 0);
+    }
+    return moves;
+  }
+
+  std::string path = source_path("models/connect-four.safetensors");
+  GamePointer game_owner{stonezero_game_new("Connect-Four", nullptr), stonezero_game_free};
+  stonezero_game* game = game_owner.get();
+  BotPointer bot_owner{stonezero_bot_load(game, path.c_str()), stonezero_bot_free};
+  stonezero_bot* bot = bot_owner.get();
+};
+
+TEST_F(CApi, ShowsAndChangesAPosition) {
+  ASSERT_EQ(stonezero_game_set_position(game, "7/7/7/7/OOO4/XXX4 x"), 0);
+  EXPECT_EQ(stonezero_game_player(game), 0);
+  ASSERT_EQ(stonezero_game_move_count(game), 7);
+  ASSERT_EQ(stonezero_game_play(game, stonezero_game_move(game, 3)), 0);  // its own text
+  EXPECT_STREQ(stonezero_game_position(game), "7/7/7/7/OOO4/XXXX3 o");
+  EXPECT_EQ(stonezero_game_result(game), STONEZERO_FIRST_WINS);
+  EXPECT_EQ(stonezero_game_move_count(game), 0);
+  EXPECT_TRUE(failed(stonezero_bot_choose(bot, game, nullptr) == nullptr, "the game is over"));
+}
+
+TEST_F(CApi, ABotFromBytesOutlivesThemAndFindsAWin) {
+  BotPointer other(nullptr, stonezero_bot_free);
+  {
+    const std::string bytes = read_file(path, 5 << 20);
+    other.reset(stonezero_bot_from_bytes(game, bytes.data(), bytes.size()));
+    EXPECT_TRUE(failed(stonezero_bot_from_bytes(game, bytes.data(), 100) == nullptr, "cut short"));
+  }
+  stonezero_game_set_position(game, "7/7/7/7/OOO4/XXX4 x");
+  std::array<double, 3> chances{};
+  EXPECT_STREQ(stonezero_bot_choose(other.get(), game, chances.data()), "4");
+  EXPECT_EQ(chances, (std::array<double, 3>{1, 0, 0}));
+}
+
+TEST_F(CApi, SeedsRepeatAndVaryPlay) {
+  ASSERT_EQ(stonezero_bot_set_level(bot, 3), 0);
+  std::set<std::string> games;
+  for (const uint64_t seed : {1, 2, 3, 1, 2, 3}) {
+    stonezero_bot_set_seed(bot, seed);
+    games.insert(whole_game());
+  }
+  EXPECT_EQ(games.size(), 3U);
+}
+
+TEST_F(CApi, AnotherThreadStopsAChoice) {
+  ASSERT_EQ(stonezero_bot_set_limits(bot, 0, 3'600'000), 0);
+  ASSERT_EQ(stonezero_bot_set_memory(bot, 4096), 0);
+  std::atomic<bool> done = false;
+  std::thread stopper([&] {
+    for (; !done; std::this_thread::yield()) stonezero_bot_stop(bot);
+  });
+  EXPECT_NE(stonezero_bot_choose(bot, game, nullptr), nullptr);
+  done = true;
+  stopper.join();
+}
+
+TEST_F(CApi, BadInputNamesItsCauseAndChangesNothing) {
+  const std::string before = stonezero_game_position(game);
+  EXPECT_TRUE(failed(stonezero_game_new("chess", nullptr) == nullptr, "unknown game"));
+  EXPECT_TRUE(failed(stonezero_game_new("stones", "end") == nullptr, "KEY=VALUE"));
+  EXPECT_TRUE(failed(stonezero_game_new(nullptr, nullptr) == nullptr, "name is NULL"));
+  EXPECT_TRUE(failed(stonezero_game_play(game, "8") == -1, "'8'"));
+  EXPECT_TRUE(failed(stonezero_game_play(nullptr, "1") == -1, "game is NULL"));
+  EXPECT_TRUE(failed(stonezero_game_set_position(game, "7/7 x") == -1, "bad position"));
+  EXPECT_TRUE(failed(stonezero_game_move(game, 7) == nullptr, "there are 7"));
+  EXPECT_TRUE(failed(stonezero_bot_load(game, "nowhere") == nullptr, "nowhere"));
+  EXPECT_TRUE(failed(stonezero_bot_set_level(bot, 0) == -1, "level must be"));
+  EXPECT_TRUE(failed(stonezero_bot_set_limits(bot, 0, 0) == -1, "both 0"));
+  EXPECT_TRUE(failed(stonezero_bot_set_memory(bot, 1) == -1, "megabytes must be"));
+  EXPECT_EQ(stonezero_game_position(game), before);
+
+  const GamePointer other(stonezero_game_new("stones", "end=at-once"), stonezero_game_free);
+  EXPECT_TRUE(failed(stonezero_bot_load(other.get(), path.c_str()) == nullptr, "plays connect"));
+  EXPECT_TRUE(failed(stonezero_bot_choose(bot, other.get(), nullptr) == nullptr, "another game"));
+}
+
+}  // namespace
+}  // namespace stonezero

@@ -1,0 +1,51 @@
+import shutil
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+from stonezero import Bot, Game
+
+
+def check_export(cli, source, states):
+    assert "Wrote my bot.ONNX" in cli("export", source, "--out", "my bot.ONNX")
+    path = cli.folder / "my bot.ONNX"
+    onnx.checker.check_model(path.read_bytes(), full_check=True)
+    session = onnxruntime.InferenceSession(path)
+    assert session.get_modelmeta().custom_metadata_map["game"] == states[0].game.name
+    for batch in (states[:1], states):
+        expected = Bot.load(source).evaluate(batch)
+        features = np.stack([state.features() for state in batch])
+        logits, chances = session.run(["logits", "chances"], {"features": features})
+        legal = np.isfinite(expected.logits)
+        assert np.allclose(logits[legal], expected.logits[legal], atol=1e-4, rtol=1e-5)
+        assert np.allclose(chances, expected.chances, atol=1e-4)
+
+
+def test_a_shipped_bot_answers_the_same_under_onnx_runtime(cli, root, game, random_states):
+    check_export(cli, root / f"models/{game}.safetensors", random_states(game, 1000))
+
+
+@pytest.mark.skipif(not shutil.which("stonezero-train"), reason="built without LibTorch")
+def test_so_does_a_residual_net(cli, game, random_states):
+    settings = """net=resnet:2x16 selfplay.games=4 selfplay.simulations=4 rating.games=0
+        baseline.games=0 learner.batch_size=16 learner.learning_rate=0.1"""
+    cli("train", game, "--iterations=2", "--out=run", *(f"--set={s}" for s in settings.split()))
+    check_export(cli, cli.folder / "run", random_states(game, 200))
+
+
+def test_a_failed_export_leaves_the_old_file(cli, root):
+    (cli.folder / "bot.onnx").write_text("old")
+    (cli.folder / "bad.safetensors").write_text("no model")
+    assert "bad.safetensors" in cli.refusal("export", "bad.safetensors", "--out", "bot.onnx")
+    assert (cli.folder / "bot.onnx").read_text() == "old"
+    done = cli.run(
+        "export", root / "models/stones.safetensors", "--out", "bot.onnx/a.onnx", status=1
+    )
+    assert "bot.onnx/a.onnx" in done.stderr
+
+
+def test_a_finished_game_has_no_features():
+    with pytest.raises(ValueError, match="the game is over"):
+        Game("connect-four").state("7/7/7/7/OOO4/XXXX3 o").features()
