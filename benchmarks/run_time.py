@@ -21,9 +21,11 @@ def main() -> None:
     parser.add_argument(
         "--threads", type=int, choices=(1, 2, 3), default=min(2, os.cpu_count() or 1)
     )
+    parser.add_argument("--out", help="a new folder to keep the run in")
     options, arguments = parser.parse_known_args()  # up to three share one MLP's learner
     subprocess.run([*TRAIN, "--help"], stdout=subprocess.DEVNULL, check=True)  # builds it
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.out or scratch
         before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
         done = subprocess.run([*TRAIN, *arguments, f"--threads={options.threads}", "--out", folder])
         if done.returncode != 0:

@@ -1,11 +1,11 @@
 # The default run for Connect Four. docs/configuration.md lists every key.
 game: connect-four
-minutes: 5
+minutes: 3
 net: mlp:256-64
 selfplay:
-  games: 2048
-  simulations: 64
-  root_moves: 7
+  games: 1536
+  simulations: 32
+  root_moves: 4
 learner:
   learning_rate: 0.004
-  window: 400000
+  window: 200000

@@ -3,13 +3,13 @@ game: fal-dachai
 minutes: 5
 net: mlp:256-64
 selfplay:
-  games: 2048
-  simulations: 32
-  root_moves: 8
-  # Careful games from the start are drawn, and teach little. So most games begin from a random
-  # set-up, and in training a draw is scored by who is ahead.
-  setup_share: 0.75
+  games: 512
+  simulations: 48
+  root_moves: 16
+  # Careful games from the start are drawn, and teach little. So games begin from a random set-up,
+  # and in training a draw is scored by who is ahead.
+  setup_share: 1
   draw_margin: 1
 learner:
   learning_rate: 0.004
-  window: 800000
+  window: 400000

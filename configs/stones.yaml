@@ -3,9 +3,9 @@ game: stones
 minutes: 5
 net: mlp:256-64
 selfplay:
-  games: 2048
+  games: 1024
   simulations: 32
   root_moves: 8
 learner:
   learning_rate: 0.004
-  window: 400000
+  window: 150000

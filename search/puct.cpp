@@ -9,9 +9,9 @@
 namespace stonezero {
 namespace {
 
-constexpr float kExploration = 1.25F;
+constexpr float kExploration = 0.8F;
 constexpr float kUntriedPenalty = 0.2F;     // times the square root of the prior already tried
-constexpr float kPolicyTemperature = 1.7F;  // a policy trained on Gumbel's targets is too sharp
+constexpr float kPolicyTemperature = 2.5F;  // a policy trained on Gumbel's targets is too sharp
 
 int select_edge(Tree& tree, NodeId id) {
   const Node& node = tree.node(id);

@@ -203,7 +203,7 @@ TEST_P(BothRules, Signature) {
       signature += searcher.choice();
     }
   }
-  EXPECT_EQ(signature % 1'000'000'000, GetParam() == Rule::kPuct ? 604'552'397U : 713'651'837U);
+  EXPECT_EQ(signature % 1'000'000'000, GetParam() == Rule::kPuct ? 420'641'261U : 713'651'837U);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "env/game_adapter.h"
-#include "env/games/fal_dachai/position.h"
+#include "env/games/fal_dachai/prospects.h"
 #include "env/notation.h"
 #include "env/planes.h"
 
@@ -11,7 +11,6 @@ namespace stonezero {
 namespace fal_dachai {
 namespace {
 
-constexpr Bitboard kInterior = 0x00003E3E3E3E3E00;
 constexpr Bitboard kCentre = 0x0000001C1C1C0000;
 constexpr int kClockSteps = 16;
 
@@ -33,9 +32,9 @@ class FalDachai {
       .actions = kActions,
       .action_kinds = kTables.kinds,
       .max_legal = 33 + (16 * 8) + (8 * 8) + 1,  // placements, knight moves, takes, pass
-      .features = (5 * 49) + (2 * (9 + 9 + 9 + 3)) + kClockSteps,
-      .feature_planes = 5,
-      .max_features = 16 + 16 + 1 + 8 + 1,
+      .features = (11 * 49) + (2 * (9 + 9 + 9 + 3)) + kClockSteps + (2 * ((6 * 4) + 8)),
+      .feature_planes = 11,
+      .max_features = 16 + 16 + 1 + (2 * (49 + 49 + 8)) + 8 + 1 + 14,
       .feature_version = 1,
       .symmetries = 8,
   };
@@ -138,6 +137,13 @@ class FalDachai {
     writer.squares(bit(p.chain), Usually<1>());
     writer.squares(exposed(p, p.enemy(), p.own()), Usually<3>());
     writer.squares(exposed(p, takers(p), p.enemy()), Usually<3>());
+    std::array<Prospects, 2> all{};
+    for (int i = 0; i < 2; ++i) {
+      all[i] = prospects(p, p.side ^ i, directions_);
+      writer.squares(all[i].attacks, Usually<4>());
+      writer.squares(all[i].forks, Usually<2>());
+      writer.squares(all[i].trapped, Usually<2>());
+    }
     for (const int side : {int{p.side}, p.side ^ 1}) {
       writer.one_of(count(p.stones[side]), 9);
       writer.one_of(p.reserves[side].hand, 9);
@@ -147,6 +153,13 @@ class FalDachai {
     // Half-octaves of the turns left: exact near the end, where it matters.
     const uint64_t left = turns_left(p);
     writer.one_of(static_cast<int>(std::bit_width(left * left)) - 1, kClockSteps);
+    for (int i = 0; i < 2; ++i) {
+      for (const Bitboard board : {all[i].prey, all[i].ways_home, all[i].attacks, all[i].forks,
+                                   all[i].trapped, p.stones[p.side ^ i] & ~kInterior}) {
+        writer.one_of(count(board), 4);
+      }
+      writer.one_of(count(all[i].havens) / 2, 8);
+    }
   }
 
   void observe(const Position& p, auto& planes) const {

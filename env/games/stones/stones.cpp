@@ -1,41 +1,18 @@
 // Stones!, a race on an 8x8 board. The rules are in docs/rules.md.
 #include "env/game_adapter.h"
-#include "env/games/stones/actions.h"
+#include "env/games/stones/prospects.h"
 #include "env/notation.h"
 #include "env/planes.h"
 
 namespace stonezero {
+namespace stones {
 namespace {
 
-using stones::kTables;
-
-constexpr Bitboard kNearRank = 0xFF;
-constexpr Bitboard kFarRank = kNearRank << 56;
-constexpr Bitboard kLeftFile = 0x0101010101010101;
-constexpr Bitboard kRightFile = kLeftFile << 7;
-
-// One square on in a direction of stones::kSteps.
-constexpr Bitboard step(Bitboard board, int direction) {
-  return shift(board & ~(direction % 2 == 0 ? kLeftFile : kRightFile), stones::kSteps[direction]);
-}
+constexpr int kTempoSteps = 32;
 
 class Stones {
  public:
-  // The board as the mover sees it: turned over when Black is to move, so the mover goes up.
-  struct Position {
-    Bitboard own;
-    Bitboard enemy;
-    Bitboard pinned;
-    uint64_t side;
-
-    Bitboard free() const { return own & ~pinned; }
-    Bitboard empty() const { return ~(own | enemy); }
-    Bitboard jumpable() const { return (enemy & ~pinned) | (own & pinned); }
-    int score() const { return count(free() & kFarRank); }
-    Position turned() const {
-      return {flip_ranks(enemy), flip_ranks(own), flip_ranks(pinned), side ^ 1};
-    }
-  };
+  using Position = stones::Position;
 
   static constexpr std::array<uint8_t, 4> kPlaneLimits = {1, 1, 1, 1};
   static constexpr GameInfo kInfo = {
@@ -48,12 +25,12 @@ class Stones {
       .ranks = 8,
       .files = 8,
       .plane_limits = kPlaneLimits,
-      .actions = stones::kActions,
+      .actions = kActions,
       .action_kinds = kTables.kinds,
       .max_legal = 8 * 9,
-      .features = (4 * 64) + (4 * 9),
-      .feature_planes = 4,
-      .max_features = 16 + 4,
+      .features = (12 * 64) + (2 * (9 + 9)) + (2 * (9 + 9 + 4 + 4 + kTempoSteps)),
+      .feature_planes = 12,
+      .max_features = 16 + (2 * (16 + 8)) + 14,
       .feature_version = 1,
       .symmetries = 2,
   };
@@ -78,23 +55,23 @@ class Stones {
     for (const int direction : {0, 1}) {
       Bitboard sliders = p.free();  // those with nothing in their way so far
       Bitboard jumpers = 0;         // those that have just met a stone to jump
-      for (int distance = 1; distance <= stones::kFarthest; ++distance) {
-        const int way = distance * stones::kSteps[direction];
-        squares[stones::kind_of(direction, distance)] = (sliders | jumpers) & (p.empty() >> way);
+      for (int distance = 1; distance <= kFarthest; ++distance) {
+        const int way = distance * kSteps[direction];
+        squares[kind_of(direction, distance)] = (sliders | jumpers) & (p.empty() >> way);
         jumpers = sliders & (p.jumpable() >> way);
         sliders &= p.empty() >> way;
       }
     }
     for (const int direction : {2, 3}) {
-      const int back = -stones::kSteps[direction];
-      squares[stones::kind_of(direction, 2)] =
+      const int back = -kSteps[direction];
+      squares[kind_of(direction, 2)] =
           p.free() & shift(p.jumpable(), back) & shift(p.empty(), 2 * back);
     }
     return squares;
   }
 
   static Position play(Position p, Action action) {
-    const stones::Move& move = kTables.moves[action];
+    const Move& move = kTables.moves[action];
     p.pinned ^= move.over & ~p.empty();
     p.own ^= bit(move.from) | bit(move.to);
     return p.turned();
@@ -102,9 +79,24 @@ class Stones {
 
   static void features(const Position& p, auto& writer) {
     for (const Bitboard board : kinds(p)) writer.squares(board, Usually<8>());
-    for (const Position& side : {p, p.turned()}) {
+    const std::array<Position, 2> sides = {p, p.turned()};
+    std::array<Prospects, 2> all{};
+    for (int i = 0; i < 2; ++i) {
+      all[i] = prospects(sides[i]);
+      for (const Bitboard board : {all[i].pins, all[i].frees, all[i].scorers, all[i].stuck}) {
+        writer.squares(i == 0 ? board : flip_ranks(board), Usually<3>());
+      }
+    }
+    for (const Position& side : sides) {
       writer.one_of(side.score(), 9);
       writer.one_of(count(side.free() & ~kFarRank), 9);
+    }
+    for (int i = 0; i < 2; ++i) {
+      writer.one_of(count(all[i].scorers), 9);
+      writer.one_of(count(all[i].stuck), 9);
+      writer.one_of(count(all[i].pins), 4);
+      writer.one_of(count(all[i].frees), 4);
+      writer.one_of(ranks_to_go(sides[i].free() & ~all[i].stuck), kTempoSteps);
     }
   }
 
@@ -120,9 +112,9 @@ class Stones {
   }
 
   static Action transform(Action action, int symmetry) {
-    const stones::Move& move = kTables.moves[action];
+    const Move& move = kTables.moves[action];
     const int flip = 7 * symmetry;
-    const auto* image = std::ranges::find_if(kTables.moves, [&](const stones::Move& each) {
+    const auto* image = std::ranges::find_if(kTables.moves, [&](const Move& each) {
       return each.from == (move.from ^ flip) && each.to == (move.to ^ flip);
     });
     return static_cast<Action>(image - kTables.moves.data());
@@ -147,7 +139,7 @@ class Stones {
 
   static std::string move_text(const Position& p, Action action) {
     const int flip = p.side == 0 ? 0 : 56;
-    const stones::Move& move = kTables.moves[action];
+    const Move& move = kTables.moves[action];
     return square_name(move.from ^ flip) + square_name(move.to ^ flip);
   }
 
@@ -197,12 +189,12 @@ class Stones {
     const Bitboard empty = p.empty();
     std::array<Bitboard, 4> hurdles{};  // by direction: stones to jump, with room behind them
     for (int direction = 0; direction < 4; ++direction) {
-      hurdles[direction] = shift(step(p.jumpable(), direction) & empty, -stones::kSteps[direction]);
+      hurdles[direction] = shift(step(p.jumpable(), direction) & empty, -kSteps[direction]);
     }
     int size = 0;
     for (Bitboard movers = p.free(); movers != 0;) {
       const int from = pop_lowest(movers);
-      const stones::Square& square = kTables.squares[from];
+      const Square& square = kTables.squares[from];
       for (const int direction : {0, 1}) {
         const Bitboard blockers = square.diagonals[direction] & ~empty;
         const Bitboard nearest = blockers & (0 - blockers);
@@ -246,7 +238,8 @@ class Stones {
 };
 
 }  // namespace
+}  // namespace stones
 
-GameEntry stones_entry() { return game_entry<Stones>(); }
+GameEntry stones_entry() { return game_entry<stones::Stones>(); }
 
 }  // namespace stonezero
