@@ -23,6 +23,10 @@ stonezero_kernels(portable)
 if(STONEZERO_X86_64)
   stonezero_kernels(avx2 -mavx2 -mfma)
   stonezero_kernels(avx512 -mfma -mavx512bw -mavx512dq -mavx512vl -mavx512vnni)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # Its own AVX-512 headers set these off.
+    target_compile_options(stonezero_kernels_avx512 PRIVATE -Wno-uninitialized -Wno-maybe-uninitialized)
+  endif()
 endif()
 
 if(STONEZERO_TORCH)
