@@ -9,8 +9,6 @@
 namespace stonezero {
 namespace {
 
-constexpr size_t kBlock = Heads::kBlock;
-
 // The finest step at which no position's first layer can overflow, rounding included.
 float first_step(const Net& net) {
   const GameInfo& info = net.shape.info;
@@ -31,11 +29,10 @@ float first_step(const Net& net) {
 }  // namespace
 
 IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net)
-    : first_width_(round_up(net.shape.widths[0], 64)),
+    : BlockEvaluator(net),
+      first_width_(round_up(net.shape.widths[0], 64)),
       first_step_(first_step(net)),
       first_((net.shape.info.features + size_t{1}) * first_width_),
-      heads_(net),
-      features_(net.shape.info.max_features, kBlock),
       stride_(round_up(std::ranges::max(net.shape.widths), 64)),
       sums_(first_width_),
       bytes_(kBlock * stride_),
@@ -55,31 +52,23 @@ IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net)
   }
 }
 
-void IntegerMlpEvaluator::evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
-                                   Evaluations& out) {
-  for (size_t first = 0; first < rows.size(); first += kBlock) {
-    evaluate_block(batch, rows.subspan(first, std::min(kBlock, rows.size() - first)), out);
-  }
-}
-
-void IntegerMlpEvaluator::evaluate_block(const PositionBatch& batch, std::span<const uint32_t> rows,
-                                         Evaluations& out) {
+BlockEvaluator::Hidden IntegerMlpEvaluator::run_layers(const NumberLists& features,
+                                                       size_t positions) {
   std::array<float, kBlock> steps;
-  batch.list_features(rows, features_);
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const Rows on = {features_[i].data(), features_.counts[i], first_width_};
+  for (size_t i = 0; i < positions; ++i) {
+    const Rows on = {features[i].data(), features.counts[i], first_width_};
     steps[i] = first_step_ * kernels_->sum_rows(first_.data(), on, first_.end() - first_width_,
                                                 sums_.data(), &bytes_[i * stride_]);
   }
   for (const Layer& layer : layers_) {
     const ByteLayer view = layer.weights.with(layer.bias.data());
-    for (size_t i = 0; &layer != layers_.data() && i < rows.size(); ++i) {
+    for (size_t i = 0; &layer != layers_.data() && i < positions; ++i) {
       steps[i] = kernels_->quantize(&hidden_[i * stride_], view.inputs, &bytes_[i * stride_]);
     }
-    kernels_->multiply(view, bytes_.data(), steps.data(), static_cast<int>(rows.size()),
+    kernels_->multiply(view, bytes_.data(), steps.data(), static_cast<int>(positions),
                        static_cast<int>(stride_), hidden_.data());
   }
-  heads_.answer(hidden_.data(), stride_, batch, rows, out);
+  return {hidden_.data(), stride_};
 }
 
 }  // namespace stonezero

@@ -1,18 +1,15 @@
 #pragma once
 
+#include "nn/cpu/block_evaluator.h"
 #include "nn/cpu/byte_weights.h"
-#include "nn/cpu/heads.h"
 
 namespace stonezero {
 
 // An MLP of two or more layers, quantized as it is loaded: the first to 16 bits, the others to 8.
 // Activations are scaled for each position, so no calibration is needed.
-class IntegerMlpEvaluator final : public Evaluator {
+class IntegerMlpEvaluator final : public BlockEvaluator {
  public:
   explicit IntegerMlpEvaluator(const Net& net);
-
-  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
-                Evaluations& out) override;
 
  private:
   struct Layer {
@@ -20,15 +17,13 @@ class IntegerMlpEvaluator final : public Evaluator {
     Buffer<float> bias;
   };
 
-  void evaluate_block(const PositionBatch& batch, std::span<const uint32_t> rows, Evaluations& out);
+  Hidden run_layers(const NumberLists& features, size_t positions) override;
 
   const IntegerKernels* kernels_ = current_kernels().integer;
   int first_width_;
   float first_step_;
   Buffer<int16_t> first_;  // (features + 1, first_width): the bias is the last row
   std::vector<Layer> layers_;
-  Heads heads_;
-  NumberLists features_;
 
   size_t stride_;
   Buffer<int16_t> sums_;

@@ -1,24 +1,19 @@
 #pragma once
 
-#include "nn/cpu/heads.h"
+#include "nn/cpu/block_evaluator.h"
 
 namespace stonezero {
 
 // An MLP in floats, with every layer treated as sparse.
-class MlpEvaluator final : public Evaluator {
+class MlpEvaluator final : public BlockEvaluator {
  public:
   explicit MlpEvaluator(const Net& net);
 
-  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
-                Evaluations& out) override;
-
  private:
-  void evaluate_block(const PositionBatch& batch, std::span<const uint32_t> rows, Evaluations& out);
+  Hidden run_layers(const NumberLists& features, size_t positions) override;
 
   const RowKernels* kernels_ = current_kernels().rows;
   Net net_;
-  Heads heads_;
-  NumberLists features_;
   size_t widest_;
   Buffer<float> hidden_;  // (block, widest): each position's latest layer, before its ReLU
   Buffer<float> active_values_;

@@ -14,8 +14,7 @@ std::array<float, 4> winograd_line(float a, float b, float c) {
   return {a, (a + b + c) / 2, (a - b + c) / 2, c};
 }
 
-}  // namespace
-
+// (3, 3, channels, channels) becomes (4, 4, channels, channels).
 Buffer<float> winograd_weights(const float* weights, size_t channels) {
   const size_t pairs = channels * channels;
   Buffer<float> out(16 * pairs);
@@ -34,15 +33,17 @@ Buffer<float> winograd_weights(const float* weights, size_t channels) {
   return out;
 }
 
+size_t frame_size(Grid grid) {
+  return size_t{2} * (tiles_along(grid.ranks) + 1) * grid.rank_stride;
+}
+
+}  // namespace
+
 Grid grid_of(const NetShape& shape) {
   const GameInfo& info = shape.info;
   const int tiles = tiles_along(info.ranks) * tiles_along(info.files);
   return {info.ranks, info.files, shape.channels,
           2 * (tiles_along(info.files) + 1) * shape.channels, (tiles + 3) / 4 * 4};
-}
-
-size_t frame_size(Grid grid) {
-  return size_t{2} * (tiles_along(grid.ranks) + 1) * grid.rank_stride;
 }
 
 ResNetEvaluator::ResNetEvaluator(const Net& net, bool integers)

@@ -45,10 +45,6 @@ class ResNetEvaluator final : public Evaluator {
   Buffer<float> vector_;  // one number for each channel
 };
 
-// (3, 3, channels, channels) becomes (4, 4, channels, channels).
-Buffer<float> winograd_weights(const float* weights, size_t channels);
-
 Grid grid_of(const NetShape& shape);
-size_t frame_size(Grid grid);
 
 }  // namespace stonezero
