@@ -48,13 +48,18 @@ StoredRecord replay(const Input& object) {
   }
 
   const Status status = game->status(state);
+  const auto said = field<std::string>(object, "result", "text");
   record.result = status.result;
   if (object.contains("forfeit") && !status.over()) {
     record.forfeit = field<std::string>(object, "forfeit", "text");
     record.result = win_for(other(status.player));
+  } else if (object.contains("ending") && !status.over()) {
+    record.ending = field<std::string>(object, "ending", "text");
+    for (const Result result : {Result::kFirstWins, Result::kSecondWins, Result::kDraw}) {
+      if (said == result_name(result)) record.result = result;
+    }
   }
-  if (const auto said = field<std::string>(object, "result", "text");
-      said != result_name(record.result)) {
+  if (said != result_name(record.result)) {
     throw InputError("its result is ", quote(said), ", but its moves give ",
                      result_name(record.result));
   }
@@ -73,6 +78,7 @@ std::string record_line(const Game& game, const GameRecord& record) {
                  {"start", game.text(record.start)},
                  {"moves", game.line_text(record.start, record.actions)}};
   if (!record.forfeit.empty()) object["forfeit"] = record.forfeit;
+  if (!record.ending.empty()) object["ending"] = record.ending;
   return json_text(object) + "\n";
 }
 

@@ -55,6 +55,15 @@ namespace {
   hand_over_to_python("report", arguments);
 }
 
+[[noreturn]] void run_serve(const Options& options) {
+  const int threads = options.threads.value_or(std::max(1, usable_cores() - 1));
+  std::vector<std::string> arguments = {"_serve", options.host, concat(options.port),
+                                        options.database, concat(threads)};
+  for (const std::string& bot : options.bots) arguments.push_back("bot=" + bot);
+  for (const std::string& origin : options.origins) arguments.push_back("origin=" + origin);
+  hand_over_to_python("serve", arguments);
+}
+
 void run_export(const Options& options) {
   const std::string kind = lower(std::filesystem::path(options.out).extension().string());
   if (kind == ".onnx") hand_over_to_python("ONNX export", {"_onnx", options.source, options.out});
@@ -87,7 +96,7 @@ int main(int argc, char** argv) {
     const std::map<std::string_view, void (*)(const Options&)> commands = {
         {"analyze", run_analyze}, {"arena", run_arena}, {"bench", run_bench},
         {"export", run_export},   {"perft", run_perft}, {"play", run_play},
-        {"report", run_report},   {"ugi", run_ugi}};
+        {"report", run_report},   {"serve", run_serve}, {"ugi", run_ugi}};
     commands.at(options.command)(options);
   });
 }

@@ -45,6 +45,7 @@ class Parser {
     add_report();
     add_export();
     add_play();
+    add_serve();
     add_analyze();
     add_arena();
     add_ugi();
@@ -169,6 +170,18 @@ class Parser {
         ->excludes(seat);
     position();
     seed();
+  }
+
+  void add_serve() {
+    command("serve", "Play in the browser: against a bot, on one device, or online");
+    text("--host", o_->host, "HOST", "The address to listen on (default: 127.0.0.1)");
+    number("--port", o_->port, 0, 65'535, "The port (default: 8000); 0 picks a free one");
+    text("--db", o_->database, "FILE", "Where games and ratings are kept (default: stonezero.db)");
+    text("--bot", o_->bots, "MODEL", "Also offer this model file or run folder; repeatable")
+        ->allow_extra_args(false);
+    text("--origin", o_->origins, "URL", "A public address, as behind a proxy; repeatable")
+        ->allow_extra_args(false);
+    threads("all cores but one, for the bots");
   }
 
   void add_analyze() {

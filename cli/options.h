@@ -51,6 +51,12 @@ struct Options {
   std::optional<std::string> sprt;  // ELO0,ELO1
   std::optional<std::string> save;
 
+  // serve, which also uses `bots`
+  std::string host = "127.0.0.1";
+  int port = 8000;
+  std::string database = "stonezero.db";
+  std::vector<std::string> origins;
+
   // perft
   int depth = 0;
 

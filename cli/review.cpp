@@ -84,6 +84,7 @@ void review(const StoredRecord& stored, const Options& options) {
                 {"players", record.players},
                 {"result", result_name(record.result)},
                 {"forfeit", record.forfeit.empty() ? Json() : Json(record.forfeit)},
+                {"ending", record.ending.empty() ? Json() : Json(record.ending)},
                 {"final_position", game.text(state)},
                 {"positions", positions}});
     return;
@@ -91,7 +92,8 @@ void review(const StoredRecord& stored, const Options& options) {
   std::cout << '\n'
             << board_picture(game, state) << "\nResult: "
             << (record.result == Result::kNone ? "unfinished" : result_text(game, record.result))
-            << (record.forfeit.empty() ? "" : " by forfeit: " + quote(record.forfeit)) << ".\n";
+            << (record.forfeit.empty() ? "" : " by forfeit: " + quote(record.forfeit))
+            << (record.ending.empty() ? "" : " by " + quote(record.ending)) << ".\n";
 }
 
 }  // namespace stonezero

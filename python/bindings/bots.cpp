@@ -2,6 +2,7 @@
 
 #include "agent/analysis_json.h"
 #include "agent/arena.h"
+#include "agent/game_record.h"
 #include "agent/levels.h"
 #include "core/files.h"
 #include "nn/cpu/cpu_evaluator.h"
@@ -150,6 +151,13 @@ py::tuple match(const GameHandle& game, const py::function& player, const py::fu
                         result.distinct_games, py::tuple(py::cast(result.forfeits)));
 }
 
+// A file's game, checked and written as we would write it, and the number of games in the file.
+std::pair<std::string, size_t> read_record(const std::string& file, size_t number) {
+  const py::gil_scoped_release unlocked;
+  const StoredRecord stored = decode_record(file, number);
+  return {record_line(*stored.game, stored.record), stored.games_in_file};
+}
+
 }  // namespace
 
 void bind_bots(py::module_& module) {
@@ -157,6 +165,7 @@ void bind_bots(py::module_& module) {
   bind_agents(module);
   module.attr("MAX_MATCH_GAMES") = kMaxMatchGames;
   module.def("match", match);
+  module.def("read_record", read_record);
 }
 
 }  // namespace stonezero::python

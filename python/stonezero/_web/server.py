@@ -1,0 +1,90 @@
+"""The process: its socket, its database and its bots, under uvicorn."""
+
+import contextlib
+import gc
+import os
+import resource
+import socket
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import uvicorn
+
+from stonezero._web.app import make_app
+from stonezero._web.bots import Bots
+from stonezero._web.database import Database
+from stonezero._web.gate import clean_origin
+from stonezero._web.hall import Hall
+from stonezero._web.limits import Limits
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str
+    port: int
+    database: Path
+    threads: int = 1
+    bots: list[Path] = field(default_factory=list)
+    origins: list[str] = field(default_factory=list)
+    limits: Limits = field(default_factory=Limits)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address, family=family, backlog=2048)
+    except (socket.gaierror, UnicodeError) as error:
+        raise ValueError(f"--host {host} is no known address: {error}") from None
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise RuntimeError(f"cannot listen on {host}, port {port}: {cause}") from None
+    # Connections inherit it. Without it, a second small message waits 40 ms for the first's ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _allow_files(count: int) -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+@contextlib.contextmanager
+def prepare(settings: Settings) -> Iterator[tuple[uvicorn.Server, socket.socket]]:
+    """A server that is ready to run on its socket. All bad input is refused by then."""
+    origins = [clean_origin(origin) for origin in settings.origins]
+    limits = settings.limits
+    with (
+        contextlib.closing(Bots(settings.bots, settings.threads, limits)) as bots,
+        _listen(settings.host, settings.port) as listener,
+        contextlib.closing(Database(settings.database)) as database,
+    ):
+        config = uvicorn.Config(
+            make_app(Hall(database, bots, limits), settings.host, origins),
+            lifespan="on",
+            log_level="warning",
+            access_log=False,  # a path holds a game's id, which may be an invitation
+            server_header=False,
+            ws_max_size=16 * limits.message_bytes,  # up to here, a refusal gives the limit
+            ws_per_message_deflate=False,
+            limit_concurrency=2 * limits.connections,
+            timeout_graceful_shutdown=3,
+        )
+        yield uvicorn.Server(config), listener
+
+
+def serve(settings: Settings) -> None:
+    _allow_files(2 * settings.limits.connections + 100)
+    with prepare(settings) as (server, listener):
+        host, port = listener.getsockname()[:2]
+        everywhere = host in ("0.0.0.0", "::")
+        shown = "localhost" if everywhere else f"[{host}]" if ":" in host else host
+        reach = ", and on every other address of this machine" if everywhere else ""
+        print(f"Play at http://{shown}:{port}/{reach}")
+        print(f"Games are kept in {settings.database}. Ctrl-C stops the server.", flush=True)
+        gc.freeze()  # or each full collection walks all that was imported, and stalls every game
+        with contextlib.suppress(KeyboardInterrupt):
+            server.run([listener])
