@@ -17,8 +17,8 @@ struct GameRecord {
   State start;
   std::vector<Action> actions;
   Result result = Result::kNone;
-  std::string forfeit;   // why the mover lost before the rules ended the game, if so
-  std::string ending{};  // any other cause of a result that the rules did not give
+  std::string forfeit;  // why the mover lost before the rules ended the game, if so
+  std::string ending;   // any other cause of a result that the rules did not give
 };
 
 struct StoredRecord {

@@ -11,10 +11,10 @@ Budget level_budget(int64_t level) {
   constexpr std::array<Budget, kLevels> kBudgets = {{
       {.nodes = 1, .temperature = 2},
       {.nodes = 4, .temperature = 0.8F},
-      {.nodes = 24, .temperature = 0.5F},
-      {.nodes = 200, .temperature = 0.35F},
-      {.nodes = 4000, .temperature = 0.25F},
-      {.milliseconds = 1000, .temperature = 0.2F},
+      {.nodes = 12, .temperature = 0.65F},
+      {.nodes = 40, .temperature = 0.55F},
+      {.nodes = 400, .temperature = 0.45F},
+      {.nodes = 100'000, .temperature = 0.1F},
   }};
   if (level < 1 || level > kLevels) {
     throw InputError("level must be from 1 to ", kLevels, ", not ", level);

@@ -99,6 +99,7 @@ NetAgent::Memory::Memory(const Game& game, Evaluator& evaluator, Selector& selec
 NetAgent::NetAgent(std::shared_ptr<const Game> game, const Net& net, int64_t megabytes)
     : game_(std::move(game)),
       evaluator_(make_cpu_evaluator(net, Precision::kFast)),
+      selector_(game_->info().value_scale),
       memory_(std::make_unique<Memory>(*game_, *evaluator_, selector_, megabytes)) {}
 
 void NetAgent::new_game(uint64_t seed) {
@@ -130,7 +131,9 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
   }
   Analysis analysis = read_tree(tree, reused);
   if (budget.temperature > 0 && !analysis.proof) {
-    prefer(draw_action(tree, budget.temperature, random_, analysis.best()), analysis);
+    // A search that explores less gives sharper visits, and needs more heat to err as often.
+    const float temperature = budget.temperature / std::sqrt(game_->info().value_scale);
+    prefer(draw_action(tree, temperature, random_, analysis.best()), analysis);
   }
   hasten(*game_, state, analysis);
   return analysis;

@@ -10,6 +10,9 @@ selfplay:
   # and in training a draw is scored by who is ahead.
   setup_share: 1
   draw_margin: 1
+  # Most moves are about equal, and the policy must stay wide enough to see the tactical ones.
+  prior_temperature: 1.2
+  value_range: 0.1
 learner:
   learning_rate: 0.004
   window: 400000

@@ -63,7 +63,7 @@ STONEZERO_API int stonezero_bot_set_level(stonezero_bot* bot, int level);
 STONEZERO_API int stonezero_bot_set_limits(stonezero_bot* bot, int64_t nodes, int64_t milliseconds);
 /* From 8 to 32,768. A search ends early when it has filled its memory. */
 STONEZERO_API int stonezero_bot_set_memory(stonezero_bot* bot, int megabytes);
-/* Forgets earlier searches. Below the top level, one seed gives the same play again. */
+/* Forgets earlier searches. Without a time limit, one seed gives the same play again. */
 STONEZERO_API int stonezero_bot_set_seed(stonezero_bot* bot, uint64_t seed);
 
 /* Thinks on this thread, and gives a move without playing it. The text lasts until the bot's next

@@ -94,6 +94,8 @@ struct GameInfo {
   int max_features;     // bound on the features that are on in one position
   int feature_version;  // rises whenever features or action numbers change meaning
   int symmetries;       // of the board; number 0 is the identity
+  // Below 1 where good and bad actions are close in value, so that PUCT explores less in play.
+  float value_scale = 1;
 
   constexpr int observation_size() const { return planes * ranks * files; }
   constexpr int action_words() const { return (actions + 63) / 64; }

@@ -110,7 +110,7 @@ Ints InteriorDescent::choose(std::span<Tree> trees, Walk* const* four) {
     sigma.add(each.prior, each.score, each.visits);
   }
   const Floats visits = visits_of(node);
-  sigma.finish(from_each<Floats>([&](int i) { return node[i]->net_score; }), visits);
+  sigma.finish(from_each<Floats>([&](int i) { return node[i]->net_score; }), visits, value_range_);
 
   // Shortfalls are left multiplied by `total`.
   const Ints open = children < from_each<Ints>([&](int i) { return int{node[i]->edges}; });

@@ -12,6 +12,8 @@ namespace stonezero {
 // in a branch nobody can predict. So all the trees go down a level at a time, four to a register.
 class InteriorDescent {
  public:
+  explicit InteriorDescent(float value_range) : value_range_(value_range) {}
+
   // As Selector::descend, from any nodes. A proven one is where its walk ends.
   void finish(std::span<Tree> trees, std::span<Walk> walks);
 
@@ -27,6 +29,7 @@ class InteriorDescent {
   void prepare(std::span<Tree> trees, size_t count);
   Ints choose(std::span<Tree> trees, Walk* const* four);
 
+  float value_range_;  // as in Softening
   std::vector<Walk*> going_;
   std::vector<Walk*> chosen_;
   std::vector<int> choices_;  // row for row with going_

@@ -13,12 +13,12 @@ constexpr float kExploration = 0.8F;
 constexpr float kUntriedPenalty = 0.2F;     // times the square root of the prior already tried
 constexpr float kPolicyTemperature = 2.5F;  // a policy trained on Gumbel's targets is too sharp
 
-int select_edge(Tree& tree, NodeId id) {
+int select_edge(Tree& tree, NodeId id, float value_scale) {
   const Node& node = tree.node(id);
   if (node.children == 0) return tree.next_edge(id);
 
   const float* priors = tree.priors(id);
-  const float exploration = kExploration * std::sqrt(static_cast<float>(node.visits));
+  const float exploration = value_scale * kExploration * std::sqrt(static_cast<float>(node.visits));
   int best = -1;
   float best_score = std::numeric_limits<float>::lowest();
   float tried_prior = 0;
@@ -35,7 +35,8 @@ int select_edge(Tree& tree, NodeId id) {
   if (node.children == node.edges) return best;
 
   const int untried = tree.next_edge(id);
-  const float guess = node.score_for(node.player) - (kUntriedPenalty * std::sqrt(tried_prior));
+  const float guess =
+      node.score_for(node.player) - (value_scale * kUntriedPenalty * std::sqrt(tried_prior));
   return guess + (exploration * priors[untried]) > best_score ? untried : best;
 }
 
@@ -49,7 +50,7 @@ void PuctSelector::descend(std::span<Tree> trees, std::span<Walk> walks) {
   for (Walk& walk : walks) {
     Tree& tree = trees[walk.tree];
     while (!tree.node(walk.node).proven) {
-      const int edge = select_edge(tree, walk.node);
+      const int edge = select_edge(tree, walk.node, value_scale_);
       if (edge == tree.node(walk.node).children) break;
       walk.node = tree.child(tree.node(walk.node), edge);
     }

@@ -9,8 +9,13 @@ namespace stonezero {
 
 class PuctSelector final : public Selector {
  public:
+  explicit PuctSelector(float value_scale = 1) : value_scale_(value_scale) {}
+
   void begin(size_t index, Tree& tree, Random& random) override;
   void descend(std::span<Tree> trees, std::span<Walk> walks) override;
+
+ private:
+  float value_scale_;  // as in GameInfo
 };
 
 // A node's tried edges, the best to play first.

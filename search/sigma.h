@@ -5,6 +5,13 @@
 
 namespace stonezero {
 
+// Two departures from the paper, for games where many actions are about equal. There, its rescaling
+// turns noise into a sharp policy, which then never looks at the rest. The defaults are mctx's.
+struct Softening {
+  float prior_temperature = 1;  // above 1, a preference fades unless searches keep confirming it
+  float value_range = 1e-8F;    // a narrower spread of values is not stretched any further
+};
+
 // The paper's sigma of completed values, less a constant that makes its largest value 0.
 class Sigma {
  public:
@@ -19,14 +26,14 @@ class Sigma {
   }
 
   // Call once, after the edges. `visits` counts the node's own evaluation.
-  void finish(Floats net_score, Floats visits) {
+  void finish(Floats net_score, Floats visits, float least_range) {
     constexpr float kValueScale = 0.1F;
     constexpr float kVisitOffset = 50;
     const Floats tried_score = weighted_ / larger(tried_prior_, all(1e-30F));
     mixed_ = (net_score + ((visits - 1) * tried_score)) / visits;
     // As in mctx, whose illegal actions carry it, the mixed value always counts toward the range.
     high_ = larger(high_, mixed_);
-    const Floats range = larger(high_ - smaller(low_, mixed_), all(1e-8F));
+    const Floats range = larger(high_ - smaller(low_, mixed_), all(least_range));
     scale_ = kValueScale * (kVisitOffset + most_visits_) / range;
   }
 

@@ -85,7 +85,9 @@ void SelfPlay::work(CachedEvaluator& evaluator, const std::atomic<bool>& stop) {
   GumbelSearch search(*game_, {.simulations = config_.simulations,
                                .root_moves = config_.root_moves,
                                .draw_margin = static_cast<float>(config_.draw_margin),
-                               .batch = config_.group});
+                               .batch = config_.group,
+                               .softening = {static_cast<float>(config_.prior_temperature),
+                                             static_cast<float>(config_.value_range)}});
   std::vector<Match*> group;
   std::vector<State> states;
   std::vector<Random> randoms;

@@ -21,6 +21,8 @@ struct SelfPlayConfig {
   double draw_margin = 0;
   double value_lambda = 0.9;
   size_t group = 64;  // games that a thread searches together, so the most leaves in a batch
+  double prior_temperature = 1;
+  double value_range = 1e-8;
 };
 
 // What plays a shard. All of it is the caller's.

@@ -44,6 +44,8 @@ std::vector<Key> keys_of(TrainConfig& c) {
       {"selfplay.setup_share", &c.selfplay.setup_share, 0, 1},
       {"selfplay.draw_margin", &c.selfplay.draw_margin, 0, 1},
       {"selfplay.value_lambda", &c.selfplay.value_lambda, 0, 1},
+      {"selfplay.prior_temperature", &c.selfplay.prior_temperature, 1, 10},
+      {"selfplay.value_range", &c.selfplay.value_range, 1e-8, 2},
       {"selfplay.cache_mb", &c.cache_mb, 0, 65'536},
       {"learner.batch_size", &c.batch_size, 1, 65'536},
       {"learner.learning_rate", &c.learning_rate, 1e-9, 1e3},

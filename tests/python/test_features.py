@@ -77,7 +77,7 @@ def fal_dachai(observation):
         counted = (victims(side, other), ways_home, attacks, forks, trapped, side - inner)
         later_counts += [*((len(each), 4) for each in counted), (len(havens) // 2, 8)]
     clock = int(2 * math.log2(numbers[6] + 256 * numbers[7]))
-    return encode((7, 7), planes, [*first_counts, (clock, 16), *later_counts])
+    return encode((7, 7), planes, [*first_counts, (clock, 13), *later_counts])
 
 
 def connect_four(observation):

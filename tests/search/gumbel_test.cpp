@@ -22,13 +22,15 @@ std::vector<double> softmax(std::vector<double> x) {
 // The published algorithm, written for plainness: every action, doubles, the mover's values.
 // It knows nothing of finished games.
 struct PlainNode {
-  PlainNode(const Game& its_game, const State& its_state) : game(&its_game), state(its_state) {
+  PlainNode(const Game& its_game, const State& its_state, Softening its_softening)
+      : game(&its_game), state(its_state), softening(its_softening) {
     const PositionBatch batch = described(*game, {&state, 1});
     HashEvaluator evaluator;
     const Evaluations answer = evaluator.evaluate_all(batch);
     player = batch.statuses[0].player;
     actions.assign(batch.actions[0].begin(), batch.actions[0].end());
     logits.assign(answer.logits(0), answer.logits(0) + actions.size());
+    for (double& logit : logits) logit /= softening.prior_temperature;
     children.resize(actions.size());
     total = raw = answer.values[0].score;
   }
@@ -54,7 +56,8 @@ struct PlainNode {
     std::vector<double> completed(actions.size());
     for (size_t a = 0; a < actions.size(); ++a) completed[a] = children[a] ? q(a) : mixed;
     const double low = std::min(std::ranges::min(completed), mixed);
-    const double range = std::max(std::max(std::ranges::max(completed), mixed) - low, 1e-8);
+    const double range =
+        std::max<double>(std::max(std::ranges::max(completed), mixed) - low, softening.value_range);
     for (size_t a = 0; a < actions.size(); ++a) {
       completed[a] = logits[a] + (0.1 * (50 + most) * (completed[a] - low) / range);
     }
@@ -77,7 +80,8 @@ struct PlainNode {
 
   double simulate(size_t a) {
     const bool fresh = !children[a];
-    if (fresh) children[a] = std::make_unique<PlainNode>(*game, game->after(state, actions[a]));
+    if (fresh)
+      children[a] = std::make_unique<PlainNode>(*game, game->after(state, actions[a]), softening);
     const double value =
         seen(a, fresh ? children[a]->raw : children[a]->simulate(children[a]->interior_choice()));
     total += value;
@@ -87,6 +91,7 @@ struct PlainNode {
 
   const Game* game;
   State state;
+  Softening softening;
   Player player;
   std::vector<Action> actions;
   std::vector<double> logits;
@@ -110,14 +115,14 @@ TEST(Gumbel, TheScheduleHalvesAsPublished) {
   EXPECT_EQ(halving_schedule(16, 3), (std::vector<uint16_t>{0, 0, 0}));
 }
 
-TEST_P(EveryGame, GumbelSearchEqualsThePlainAlgorithm) {
+void compare_with_plain(const Game& game, Softening softening) {
   constexpr int kSimulations = 48;
   constexpr int kConsidered = 8;
-  GumbelSelector selector(kConsidered, kSimulations);
-  Search search(*game, {.simulations = kSimulations}, selector);
+  GumbelSelector selector(kConsidered, kSimulations, true, softening);
+  Search search(game, {.simulations = kSimulations}, selector);
   HashEvaluator evaluator;
   int compared = 0;
-  for (const State& state : random_states(*game, 200)) {
+  for (const State& state : random_states(game, 200)) {
     Random random(state.words[0]);
     Random same = random;
     search.start({&state, 1}, {&random, 1});
@@ -127,7 +132,7 @@ TEST_P(EveryGame, GumbelSearchEqualsThePlainAlgorithm) {
     if (has_proofs(tree)) continue;
     ++compared;
 
-    PlainNode plain(*game, state);
+    PlainNode plain(game, state, softening);
     std::vector<double> noise(plain.actions.size());
     for (double& each : noise) each = -std::log(-std::log(same.uniform()));
     const auto schedule =
@@ -136,7 +141,7 @@ TEST_P(EveryGame, GumbelSearchEqualsThePlainAlgorithm) {
 
     const Node& root = tree.node(kRoot);
     std::vector<float> policy(root.edges);
-    improved_policy(tree, policy);
+    improved_policy(tree, policy, softening);
     const std::vector<double> expected = softmax(plain.logits_plus_sigma());
     double most = 0;
     for (int edge = 0; edge < root.edges; ++edge) {
@@ -150,6 +155,12 @@ TEST_P(EveryGame, GumbelSearchEqualsThePlainAlgorithm) {
               plain.actions[plain.root_choice(noise, most)]);
   }
   EXPECT_GT(compared, 30);
+}
+
+TEST_P(EveryGame, GumbelSearchEqualsThePlainAlgorithm) { compare_with_plain(*game, {}); }
+
+TEST_P(EveryGame, SoftenedGumbelSearchEqualsThePlainAlgorithm) {
+  compare_with_plain(*game, {.prior_temperature = 2, .value_range = 1});
 }
 
 TEST(FastExp, IsAccurateAndNeverZero) {

@@ -124,7 +124,7 @@ TEST(SelfPlay, AShapedDrawFavoursTheSideAheadAndIsStillADraw) {
   int lopsided = 0;
   for (const Sample& sample : shard.samples) {
     const float margin = game->margin(sample.state);
-    if (sample.value.draw == 0 || std::abs(margin) < 0.65) continue;
+    if (sample.value.draw == 0 || std::abs(margin) < 0.4) continue;
     ++lopsided;
     ASSERT_GT(sample.value.score * margin, 0);
     ASSERT_GT(sample.value.draw, 0.5);

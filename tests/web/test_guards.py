@@ -83,6 +83,15 @@ def test_rates(serve):
     site.call("GET", "lobby", headers={"X-Forwarded-For": "192.0.2.2"})
 
 
+def test_an_address_has_one_rate_for_all_its_connections(serve):
+    site = serve(address_message_rate=(2, 600))
+    path = f"games/{site.alone('local').state['id']}"
+    for _ in range(2):
+        line = site.dial(path, {}, additional_headers=FORWARDED)
+        line.next("state")
+    assert "from your network" in line.refusal("ping")
+
+
 def test_open_games(serve):
     site = serve(player_games=2, address_games=1, open_games=3)
     new, token = {"game": "stones", "mode": "local"}, site.player()

@@ -31,7 +31,7 @@ def command(cli):
         yield start
 
 
-def test_kill_9_in_mid_game_loses_no_acknowledged_move(command):
+def test_kill_9_in_mid_game_loses_no_acknowledged_move(command, tmp_path):
     process, site = command()
     games = [(site.online("fal-dachai", seconds=600), []) for _ in range(8)]
     busy = threading.Event()
@@ -59,9 +59,10 @@ def test_kill_9_in_mid_game_loses_no_acknowledged_move(command):
         assert moves[: len(acknowledged)] == acknowledged
         assert len(moves) <= len(acknowledged) + 1
         again[len(moves) % 2].move()
-    process.send_signal(signal.SIGINT)
+    process.terminate()
     assert process.communicate(timeout=20)[1] == ""
     assert process.returncode == 0
+    assert not (tmp_path / "games.db-wal").exists()  # so the one file holds everything
 
 
 def test_tokens_are_stored_hashed(serve, tmp_path):

@@ -12,7 +12,7 @@ namespace fal_dachai {
 namespace {
 
 constexpr Bitboard kCentre = 0x0000001C1C1C0000;
-constexpr int kClockSteps = 16;
+constexpr int kClockSteps = 13;
 
 class FalDachai {
  public:
@@ -37,6 +37,7 @@ class FalDachai {
       .max_features = 16 + 16 + 1 + (2 * (49 + 49 + 8)) + 8 + 1 + 14,
       .feature_version = 1,
       .symmetries = 8,
+      .value_scale = 0.25F,
   };
   static constexpr std::array kOptions = {
       RuleSpec{"move", "own", "own any"},
@@ -150,7 +151,8 @@ class FalDachai {
       writer.one_of(p.reserves[side].bank, 9);
       writer.one_of(p.reserves[side].home, 3);
     }
-    // Half-octaves of the turns left: exact near the end, where it matters.
+    // Half-octaves of the turns left: exact near the end, where it matters. The last step is
+    // for 64 and more, so that short training games teach all that long ones need.
     const uint64_t left = turns_left(p);
     writer.one_of(static_cast<int>(std::bit_width(left * left)) - 1, kClockSteps);
     for (int i = 0; i < 2; ++i) {
@@ -267,8 +269,11 @@ class FalDachai {
   }
 
   static float margin(const Position& p) {
-    const auto lead = static_cast<float>(material(p, p.side) - material(p, p.side ^ 1));
-    return lead / (std::abs(lead) + 300);
+    // Banked stones come back and homes are for good. The scale keeps any lead well short of a win.
+    const int homes = p.reserves[p.side].home - p.reserves[p.side ^ 1].home;
+    const auto lead =
+        static_cast<float>(material(p, p.side) - material(p, p.side ^ 1) + (200 * homes));
+    return lead / (std::abs(lead) + 1200);
   }
 
   static int heuristic(const Position& p) {

@@ -99,7 +99,10 @@ class Routes:
                 while True:
                     text = await line.receive()  # too long or too fast ends the connection
                     try:
-                        await visit.act(parse(Act, text))
+                        act = parse(Act, text)
+                        if act.type == "rematch":
+                            self._count_creation(socket)
+                        await visit.act(act)
                     except Refusal as refusal:
                         line.refuse(refusal)
             finally:

@@ -23,6 +23,7 @@ class Limits:
     name_characters: int = 24
 
     message_rate: tuple[int, float] = (100, 2)  # of a connection
+    address_message_rate: tuple[int, float] = (500, 2)
     request_rate: tuple[int, float] = (300, 15)  # of an address
     creation_rate: tuple[int, float] = (60, 120)  # players and games, of an address
 

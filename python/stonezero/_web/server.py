@@ -4,6 +4,7 @@ import contextlib
 import gc
 import os
 import resource
+import signal
 import socket
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -85,6 +86,7 @@ def serve(settings: Settings) -> None:
         reach = ", and on every other address of this machine" if everywhere else ""
         print(f"Play at http://{shown}:{port}/{reach}")
         print(f"Games are kept in {settings.database}. Ctrl-C stops the server.", flush=True)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so the database is closed
         gc.freeze()  # or each full collection walks all that was imported, and stalls every game
         with contextlib.suppress(KeyboardInterrupt):
             server.run([listener])

@@ -15,10 +15,11 @@ POLICY_VIOLATION = 1008
 
 
 class Line:
-    def __init__(self, socket: WebSocket, limits: Limits) -> None:
+    def __init__(self, socket: WebSocket, limits: Limits, shared_rate: Rate) -> None:
         self._socket = socket
         self._limits = limits
         self._rate = Rate(limits.message_rate, "messages")
+        self._shared_rate = shared_rate
         self._outbox: asyncio.Queue[str | None] = asyncio.Queue()  # None closes it
         self._lagging = False
         self.guest = Guest(None, socket.scope["address"], self._post)
@@ -34,6 +35,8 @@ class Line:
         if message["type"] == "websocket.disconnect" or self._lagging:
             raise WebSocketDisconnect
         self._rate.spend()
+        if self.guest.address:
+            self._shared_rate.spend(self.guest.address)
         text = message.get("text")
         if text is None or len(text.encode()) > self._limits.message_bytes:
             raise Refusal(f"A message is text of up to {self._limits.message_bytes} bytes.", 413)
@@ -62,6 +65,7 @@ class Line:
 class Switchboard:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
+        self._rate = Rate(limits.address_message_rate, "messages from your network")
         self._total = 0
         self._by_address: Counter[str | None] = Counter()
 
@@ -78,7 +82,7 @@ class Switchboard:
     async def answer(self, socket: WebSocket) -> AsyncIterator[Line]:
         """A refusal that leaves the block is sent, and closes the connection."""
         await socket.accept()
-        line = Line(socket, self._limits)
+        line = Line(socket, self._limits, self._rate)
         address = line.guest.address
         self._total += 1
         self._by_address[address] += 1
