@@ -94,7 +94,9 @@ NetAgent::Memory::Memory(const Game& game, Evaluator& evaluator, Selector& selec
                          size_t megabytes)
     : cache(game.info(), cache_megabytes(megabytes)),
       cached(evaluator, cache),
-      search(game, tree_within(game.info(), megabytes - cache_megabytes(megabytes)), selector) {}
+      search(game, tree_within(game.info(), megabytes - cache_megabytes(megabytes)), selector) {
+  cache.commit_memory();
+}
 
 NetAgent::NetAgent(std::shared_ptr<const Game> game, const Net& net, int64_t megabytes)
     : game_(std::move(game)),

@@ -45,6 +45,8 @@ EvaluationCache::EvaluationCache(const GameInfo& info, size_t megabytes)
   prefer_huge_pages(memory_.data(), memory_.size());
 }
 
+void EvaluationCache::commit_memory() { std::ranges::fill(memory_, std::byte{0}); }
+
 void EvaluationCache::prefetch(const PositionBatch& batch, uint32_t row) const {
   if (batch.actions.counts[row] > max_logits_) return;
   const std::byte* slot = &memory_[offset(batch.keys[row])];

@@ -21,6 +21,9 @@ class EvaluationCache {
   // Call when the net changes, while no thread uses the cache.
   void clear() { salt_ += kGoldenGamma; }
 
+  // Takes all its memory now. Otherwise the first search pays for that, with many milliseconds.
+  void commit_memory();
+
   void prefetch(const PositionBatch& batch, uint32_t row) const;
   bool find(const PositionBatch& batch, uint32_t row, Evaluations& out);
   void store(const PositionBatch& batch, uint32_t row, const Evaluations& from);
