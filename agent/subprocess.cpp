@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <mutex>
@@ -23,20 +24,21 @@ extern char** environ;
 namespace stonezero {
 namespace {
 
-constexpr double kSecondsToExit = 0.5;
+constexpr int kPollMilliseconds = 10;
 
-RunError start_failure(int code) {
-  return RunError("cannot start a process: ", std::generic_category().message(code));
+RunError start_failure(const std::string& program, int code) {
+  return RunError("cannot run ", program, ": ", std::generic_category().message(code));
 }
 
 }  // namespace
 
 // A socket, not pipes, because a write to a dead process can then fail without raising SIGPIPE.
-Subprocess::Subprocess(const std::string& command) {
+Subprocess::Subprocess(std::vector<std::string> words, double seconds_to_exit)
+    : seconds_to_exit_(seconds_to_exit) {
   static std::mutex starting;  // so that no other child inherits this one's socket
   const std::scoped_lock lock(starting);
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw start_failure(errno);
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw start_failure(words[0], errno);
   for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
 
   posix_spawn_file_actions_t files;
@@ -46,10 +48,9 @@ Subprocess::Subprocess(const std::string& command) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  std::array<std::string, 3> parts = {"sh", "-c", command};
-  const std::array<char*, 4> arguments = {parts[0].data(), parts[1].data(), parts[2].data(),
-                                          nullptr};
-  const int failure = posix_spawn(&id_, "/bin/sh", &files, &attributes, arguments.data(), environ);
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  const int failure = posix_spawnp(&id_, argv[0], &files, &attributes, argv.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
 
@@ -57,14 +58,17 @@ Subprocess::Subprocess(const std::string& command) {
   socket_ = ends[0];
   if (failure != 0) {
     close(socket_);
-    throw start_failure(failure);
+    throw start_failure(words[0], failure);
   }
 }
 
 Subprocess::~Subprocess() {
   shutdown(socket_, SHUT_WR);
   const Stopwatch clock;
-  while (!gone_ && clock.seconds() < kSecondsToExit) read_line(10);
+  while (!gone_ && clock.seconds() < seconds_to_exit_) {
+    unread_.clear();
+    receive(kPollMilliseconds);
+  }
   close(socket_);
   kill(-id_, SIGKILL);
   waitpid(id_, nullptr, 0);
@@ -77,14 +81,40 @@ void Subprocess::write_line(std::string_view line) {
   }
 }
 
+void Subprocess::write(std::string_view bytes, const std::atomic<bool>& stop) {
+  while (!bytes.empty() && !stop) {
+    const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (sent >= 0) {
+      bytes.remove_prefix(sent);
+      continue;
+    }
+    if (errno != EAGAIN && errno != EINTR) return;  // its last words can still be read
+    pollfd waiting = {socket_, POLLOUT, 0};
+    poll(&waiting, 1, kPollMilliseconds);
+  }
+}
+
+void Subprocess::receive(int milliseconds) {
+  pollfd waiting = {socket_, POLLIN, 0};
+  if (gone_ || poll(&waiting, 1, milliseconds) <= 0) return;
+  std::array<char, 65'536> block;
+  const ssize_t size = ::read(socket_, block.data(), block.size());
+  if (size > 0) unread_.append(block.data(), size);
+  gone_ = size <= 0;
+}
+
+std::optional<std::string> Subprocess::read(size_t size, const std::atomic<bool>& stop) {
+  while (unread_.size() < size && !gone_ && !stop) receive(kPollMilliseconds);
+  std::string bytes = unread_.substr(0, size);
+  unread_.erase(0, size);
+  if (bytes.size() < size) return std::nullopt;
+  return bytes;
+}
+
 std::optional<std::string> Subprocess::read_line(int milliseconds) {
   if (unread_.find('\n') == std::string::npos) {
-    pollfd waiting = {socket_, POLLIN, 0};
-    if (gone_ || poll(&waiting, 1, milliseconds) <= 0) return std::nullopt;
-    std::array<char, 4096> block{};
-    const ssize_t size = read(socket_, block.data(), block.size());
-    if (size > 0) unread_.append(block.data(), size);
-    gone_ = size <= 0 || unread_.size() > kLongestLine;
+    receive(milliseconds);
+    gone_ = gone_ || unread_.size() > kLongestLine;
   }
   const size_t end = unread_.find('\n');
   if (end == std::string::npos) return std::nullopt;

@@ -2,16 +2,19 @@
 
 #include <sys/types.h>
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace stonezero {
 
-// A shell command that is spoken to in lines. It ends, with its children, when this does.
+// A program that is spoken to on its standard input and output. It ends, with its children, when
+// this does: its input is closed, and it is killed if it has not gone after `seconds_to_exit`.
 class Subprocess {
  public:
-  explicit Subprocess(const std::string& command);
+  Subprocess(std::vector<std::string> words, double seconds_to_exit);
   ~Subprocess();
   Subprocess(const Subprocess&) = delete;
   Subprocess& operator=(const Subprocess&) = delete;
@@ -21,10 +24,17 @@ class Subprocess {
   // Empty if no whole line came within the time, or the process has gone.
   std::optional<std::string> read_line(int milliseconds);
 
+  // These wait for the process to take or give all the bytes, unless it goes or `stop` is raised.
+  void write(std::string_view bytes, const std::atomic<bool>& stop);
+  std::optional<std::string> read(size_t size, const std::atomic<bool>& stop);
+
   // It closed its output, stopped reading, or sent a line of over a megabyte.
   bool gone() const { return gone_; }
 
  private:
+  void receive(int milliseconds);
+
+  double seconds_to_exit_;
   pid_t id_ = 0;
   int socket_ = -1;
   std::string unread_;

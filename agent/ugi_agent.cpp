@@ -38,7 +38,8 @@ UgiAgent::UgiAgent(std::shared_ptr<const Game> game, std::string command)
 }
 
 void UgiAgent::start() {
-  engine_ = std::make_unique<Subprocess>(command_);
+  engine_ = std::make_unique<Subprocess>(std::vector<std::string>{"/bin/sh", "-c", command_},
+                                         /*seconds_to_exit=*/0.5);
   game_announced_ = false;
   engine_->write_line("ugi");
   await("ugiok", kSecondsToAnswer);

@@ -8,12 +8,11 @@ import json
 import os
 import resource
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-TRAIN = [str(Path(__file__).resolve().parents[1] / "scripts/stonezero"), "train"]
+from runs import TRAIN, learner_rate, total, train
 
 
 def main() -> None:
@@ -27,30 +26,23 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.out or scratch
         before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        done = subprocess.run([*TRAIN, *arguments, f"--threads={options.threads}", "--out", folder])
-        if done.returncode != 0:
-            sys.exit(done.returncode)
+        lines = train(Path(folder), *arguments, f"--threads={options.threads}", "--device=cpu")
         wall = time.perf_counter() - start
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        lines = list(map(json.loads, Path(folder, "metrics.jsonl").read_text().splitlines()))
         ratings = Path(folder, "ratings.json")
         rating = json.loads(ratings.read_text())["seconds_spent"] if ratings.exists() else 0
-
-    def total(key: str) -> float:
-        return float(sum(line[key] for line in lines))
 
     cores = options.threads * wall
     busy = (usage.ru_utime + usage.ru_stime - before.ru_utime - before.ru_stime) / cores
     shares = {
-        "self-play": total("selfplay_seconds") / cores,
-        "learner": total("learner_seconds") / cores,
+        "self-play": total(lines, "selfplay_seconds") / cores,
+        "learner": total(lines, "learner_seconds") / cores,
         "ratings": rating / wall,
         "closing match": (wall - lines[-1]["seconds"]) / wall,
     }
     shares["waiting, start-up and checkpoints"] = 1 - sum(shares.values())
     print(f"\n{wall:.0f} s, peak {lines[-1]['peak_memory_mb']} MB, cores busy {busy:.1%}")
-    rate = total("samples_trained") / total("learner_seconds")
-    print(f"The learner trained on {rate:,.0f} samples/s")
+    print(f"The learner trained on {learner_rate(lines):,.0f} samples/s")
     for name, share in shares.items():
         print(f"  {share:6.1%}  {name}")
 

@@ -1,4 +1,4 @@
-add_library(stonezero_cli STATIC display.cpp inputs.cpp options.cpp)
+add_library(stonezero_cli STATIC display.cpp inputs.cpp options.cpp python_command.cpp)
 target_link_libraries(stonezero_cli PUBLIC stonezero_agent PRIVATE CLI11::CLI11)
 # Parsing arguments needs no speed, and CLI11 is slow to optimize.
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O1)

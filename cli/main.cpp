@@ -2,13 +2,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
 #include <map>
 
 #include "agent/ugi.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/python_command.h"
 #include "core/machine.h"
 #include "nn/model.h"
 
@@ -25,23 +25,9 @@ namespace {
                  "; use scripts/stonezero, or build with -DSTONEZERO_TORCH=ON");
 }
 
-// The installed command and the scripts name the interpreter that has the package.
-// `arguments` are a module of the package, then what its command takes.
 [[noreturn]] void hand_over_to_python(std::string_view what,
                                       const std::vector<std::string>& arguments) {
-  const char* named = std::getenv("STONEZERO_INTERPRETER");
-  const auto build = executable_path().parent_path().parent_path() / "python";
-  std::vector<std::string> words = {
-      named != nullptr ? named : "python3", "-c",
-      "import sys, importlib.util\n"
-      "sys.path = [sys.argv[1], *filter(None, sys.path)]\n"
-      "spec = importlib.util.find_spec('stonezero')\n"
-      "if not spec: sys.exit('stonezero: error: ' + sys.argv[2] + ' needs the Python package; "
-      "use scripts/stonezero, or install it with pip')\n"
-      "from stonezero._commands import main\n"
-      "main(*sys.argv[3:])",
-      build.string(), std::string(what)};
-  words.insert(words.end(), arguments.begin(), arguments.end());
+  std::vector<std::string> words = python_command(what, arguments);
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
   execvp(argv[0], argv.data());

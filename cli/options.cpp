@@ -138,8 +138,11 @@ class Parser {
         ->excludes(minutes);
     threads("all cores");
     seed();
-    text("--device", o_->device, "NAME", "auto or cpu")
-        ->check(CLI::IsMember({"auto", "cpu", "cuda"}).description(""));
+    text("--device", o_->device, "NAME",
+         "auto (the default: a GPU if there is one), cpu, cuda, or for testing libtorch-cpu")
+        ->check(CLI::IsMember({"auto", "cpu", "cuda", "libtorch-cpu"}).description(""));
+    text("--cluster", o_->cluster, "ADDRESS",
+         "Play on a Dask scheduler's workers, or with local:N on N of them here");
     pairs("--set", o_->settings, "A config key, such as selfplay.simulations=64");
     rules();
   }

@@ -27,6 +27,7 @@ struct Options {
   std::optional<std::string> minutes;
   std::optional<int> iterations;
   std::string device = "auto";
+  std::string cluster;
   std::vector<std::string> settings;  // KEY=VALUE
   bool resume = false;
   std::optional<std::string> start_from;

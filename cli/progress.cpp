@@ -37,7 +37,15 @@ ProgressDisplay::~ProgressDisplay() {
   if (!bar_.empty()) std::cout << "\r\033[K" << std::flush;
 }
 
+void ProgressDisplay::interject(const std::function<void()>& print) {
+  const std::scoped_lock lock(mutex_);
+  if (!bar_.empty()) std::cout << "\r\033[K" << std::flush;
+  bar_.clear();
+  print();
+}
+
 void ProgressDisplay::show(const RunProgress& progress) {
+  const std::scoped_lock lock(mutex_);
   if (on_terminal()) {
     draw_bar(progress);
   } else {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <mutex>
 #include <string>
 
 #include "train/run.h"
@@ -18,10 +20,14 @@ class ProgressDisplay {
 
   void show(const RunProgress& progress);
 
+  // Takes the bar away while `print` writes whole lines. Any thread may call it.
+  void interject(const std::function<void()>& print);
+
  private:
   void draw_bar(const RunProgress& progress);
   void print_line(const RunProgress& progress);
 
+  std::mutex mutex_;
   std::string bar_;  // as last drawn
   double next_line_at_ = 0;
   int iteration_printed_ = 0;

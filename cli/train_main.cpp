@@ -10,6 +10,7 @@
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "cli/progress.h"
+#include "cli/python_command.h"
 #include "cli/train_request.h"
 #include "env/registry.h"
 #include "nn/cpu/cpu_evaluator.h"
@@ -45,7 +46,14 @@ class Advice {
     program_ = shell_word(script != nullptr ? script : program);
   }
 
-  std::string resume() const { return concat(program_, " train ", folder_, " --resume"); }
+  // Where a run is placed is not stored with it.
+  std::string resume(const Options& options) const {
+    std::string command = concat(program_, " train ", folder_, " --resume");
+    if (options.device != "auto") command += " --device " + options.device;
+    if (!options.cluster.empty()) command += " --cluster " + shell_word(options.cluster);
+    return command;
+  }
+
   std::string report() const { return concat(program_, " report ", folder_); }
 
   std::string play(const TrainConfig& config) const {
@@ -66,15 +74,34 @@ std::string counted(int64_t number, std::string_view noun) {
   return concat(number, " ", noun, number == 1 ? "" : "s");
 }
 
+Placement chosen_placement(const Options& options) {
+  return {choose_device(options.device),
+          {options.cluster, python_command("--cluster", {"_cluster", options.cluster})}};
+}
+
+std::string placement_text(const Placement& placement, const RunState& state) {
+  const std::string& cluster = placement.cluster.address;
+  const std::string threads = counted(state.threads, "thread");
+  const Device device = placement.device;
+  if (!cluster.empty()) {
+    return concat(device.own_kernels() ? "the CPU" : device.text(), ", ", threads,
+                  ", with self-play on the cluster ", cluster);
+  }
+  if (!device.own_kernels()) return concat(device.text(), ", ", threads);
+  return concat("the CPU (", arithmetic_name(state.net), "), ", threads);
+}
+
 RunResult train_with_display(const RunRequest& request, int& first_iteration) {
   ProgressDisplay display;
   RunListener listener;
-  listener.on_warning = warn;
+  listener.on_warning = [&](const std::string& text) { display.interject([&] { warn(text); }); };
+  listener.on_note = [&](const std::string& text) {
+    display.interject([&] { std::cout << text << '\n' << std::flush; });
+  };
   listener.on_start = [&](const RunState& state) {
     first_iteration = state.iterations;
     std::cout << "Training " << request.config.game << " into " << state.folder.string() << ": "
-              << state.net.text() << " on the CPU (" << arithmetic_name(state.net) << "), "
-              << counted(state.threads, "thread") << '\n';
+              << state.net.text() << " on " << placement_text(request.placement, state) << '\n';
     if (state.iterations > 0) {
       std::cout << "Resuming after iteration " << state.iterations << ", at "
                 << clock_text(state.seconds) << '\n';
@@ -101,10 +128,10 @@ void print_strength(const RunResult& result, const TrainConfig& config) {
 
 void run_train(const Options& options, const char* program) {
   if (options.command != "train") throw InputError("use the stonezero executable for that command");
-  if (options.device == "cuda") throw InputError("--device cuda: this release trains on CPUs only");
   for (const int number : {SIGINT, SIGTERM}) static_cast<void>(std::signal(number, on_signal));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // so that the write fails, and is reported
-  const RunRequest request = run_request(options);
+  RunRequest request = run_request(options);
+  request.placement = chosen_placement(options);
   keep_freed_memory();
 
   int first_iteration = 0;
@@ -120,7 +147,7 @@ void run_train(const Options& options, const char* program) {
             << ": " << counted(state.iterations, "iteration") << ", " << state.games << " games.\n";
   if (state.iterations > 0) print_strength(result, request.config);
   if (interrupted) {
-    std::cout << "Go on with it:\n  " << advice.resume() << '\n';
+    std::cout << "Go on with it:\n  " << advice.resume(options) << '\n';
   } else if (state.iterations == first_iteration) {
     std::cout << "That is its whole length; a larger --minutes or --iterations extends it.\n";
   }

@@ -33,11 +33,11 @@ void ThreadPool::run(Job job) {
   {
     const std::scoped_lock lock(mutex_);
     job_ = job;
-    next_task_ = 0;
+    next_task_ = 1;
     ++job_number_;
   }
   if (job.tasks > 1) posted_.notify_all();
-  drain(job);
+  drain(job, 0);
 
   std::unique_lock lock(mutex_);
   job_ = {};  // a helper that wakes late finds nothing to join
@@ -45,8 +45,8 @@ void ThreadPool::run(Job job) {
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
-void ThreadPool::drain(const Job& job) {
-  for (int index = next_task_++; index < job.tasks; index = next_task_++) {
+void ThreadPool::drain(const Job& job, int first) {
+  for (int index = first; index < job.tasks; index = next_task_++) {
     try {
       job.call(job.context, index);
     } catch (...) {
@@ -67,7 +67,7 @@ void ThreadPool::help() {
     const Job job = job_;
     ++busy_helpers_;
     lock.unlock();
-    drain(job);
+    drain(job, next_task_++);
     lock.lock();
     if (--busy_helpers_ == 0) idle_.notify_one();
   }

@@ -24,7 +24,7 @@ class ThreadPool {
 
   // Calls task(i) for each i in [0, tasks), starting them in order, and returns when all have
   // ended. After a task throws no more are started, and the first exception is rethrown here.
-  // Allocates nothing. One call at a time.
+  // Task 0 runs on the caller's thread. Allocates nothing. One call at a time.
   template <class Task>
   void run(int tasks, const Task& task) {
     run({tasks, &task,
@@ -39,7 +39,7 @@ class ThreadPool {
   };
 
   void run(Job job);
-  void drain(const Job& job);
+  void drain(const Job& job, int first);
   void help();
   void close();
 

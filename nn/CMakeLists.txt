@@ -1,5 +1,5 @@
 add_library(stonezero_nn STATIC
-  cache.cpp model.cpp net.cpp net_shape.cpp safetensors.cpp stored_file.cpp
+  batch_queue.cpp cache.cpp model.cpp net.cpp net_shape.cpp safetensors.cpp stored_file.cpp
   cpu/byte_weights.cpp cpu/cpu_evaluator.cpp cpu/heads.cpp cpu/integer_mlp.cpp cpu/kernels.cpp cpu/mlp.cpp cpu/resnet.cpp)
 target_link_libraries(stonezero_nn PUBLIC stonezero_env PRIVATE nlohmann_json::nlohmann_json)
 

@@ -33,7 +33,7 @@ class Evaluator {
   virtual ~Evaluator() = default;
 
   // Fills the given rows of `out`, all of which are unfinished games. A row's answer must not
-  // depend on the other rows.
+  // depend on the other rows, but for a GPU's rounding.
   virtual void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                         Evaluations& out) = 0;
 

@@ -10,7 +10,8 @@ set_source_files_properties(bindings/batch_env.cpp PROPERTIES COMPILE_OPTIONS -O
 set(package "${CMAKE_CURRENT_BINARY_DIR}/stonezero")
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}")
 file(MAKE_DIRECTORY "${package}")
-file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.py stonezero/*.* stonezero/_web)
+file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.py stonezero/*.*
+  stonezero/_cluster stonezero/_web)
 foreach(file IN LISTS sources)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${file}" "${CMAKE_CURRENT_BINARY_DIR}/${file}"
     SYMBOLIC)

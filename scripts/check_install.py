@@ -78,6 +78,7 @@ def check_contents(wheel: Path, source: Path) -> None:
         ]
     check(len(binaries) == 3, "the wheel holds the module and two executables")
     check({"stonezero/py.typed", "stonezero/_core.pyi"} <= files.keys(), "it holds its types")
+    check("stonezero/_web/page/index.html" in files, "it holds the page")
     check(not any(bytes(source) in data for data in files.values()), "it names no source folder")
     for binary in binaries:
         dynamic = run("readelf", "--dynamic", binary, LC_ALL="C")
@@ -113,6 +114,15 @@ def check_wheel() -> None:
     check("stonezero[train]" in advice, "wheel: train says what to install")
     run(venv / "pip", "install", f"{wheel}[train]")
     check_training(venv, "wheel[train]")
+
+    on_cluster = (venv / "stonezero", "train", "stones", "--iterations=2", "--cluster=local:1")
+    check("stonezero[cluster]" in run(*on_cluster, fails=True), "--cluster says what to install")
+    advice = run(venv / "stonezero", "serve", fails=True)
+    check("stonezero[serve]" in advice, "serve says what to install")
+    run(venv / "pip", "install", f"{wheel}[cluster,serve]")
+    check("has 1 worker" in run(*on_cluster), "wheel[cluster]: it trains on a cluster")
+    run(venv / "python", "-c", "import stonezero._web.server")
+    check(True, "wheel[serve]: the server's libraries are there")
 
 
 def check_git() -> None:

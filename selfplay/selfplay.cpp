@@ -34,7 +34,7 @@ class SelfPlay {
         matches_(config.games),
         unfinished_(config.games) {
     for (Match& match : matches_) {
-      Random& random = match.random = Random(substream(seed, waiting_.size()));
+      Random& random = match.random = Random(substream(seed, config.first_game + waiting_.size()));
       match.state = random.uniform() < config.setup_share
                         ? game.random_setup(random)
                         : game.random_opening(game.initial_state(),

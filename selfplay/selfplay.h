@@ -11,7 +11,7 @@
 
 namespace stonezero {
 
-// docs/configuration.md explains the fields.
+// docs/configuration.md explains the fields. part.cpp lists those that a cluster's workers get.
 struct SelfPlayConfig {
   int games = 2048;
   int simulations = 32;
@@ -23,6 +23,7 @@ struct SelfPlayConfig {
   size_t group = 64;  // games that a thread searches together, so the most leaves in a batch
   double prior_temperature = 1;
   double value_range = 1e-8;
+  int first_game = 0;  // above 0 for a later part of a shard
 };
 
 // What plays a shard. All of it is the caller's.
@@ -34,7 +35,7 @@ struct SelfPlayWorkers {
 };
 
 // Plays a shard's games, all in flight at once. The shard depends on the net and the seed alone,
-// never on the threads or the groups. One thread runs `beside` before it joins in.
+// never on the threads or the groups. This thread runs `beside` before it joins in.
 Shard play_shard(const Game& game, const SelfPlayConfig& config, uint64_t seed,
                  const SelfPlayWorkers& workers, const std::function<void()>& beside = {});
 

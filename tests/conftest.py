@@ -59,6 +59,14 @@ class StoredFiles:
         save_file(tensors, path, metadata | {"checksum": checksum})
 
 
+@pytest.fixture(autouse=True)
+def hidden_gpu():
+    """Runs on a GPU do not repeat exactly, so a test sees one only after undoing this."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CUDA_VISIBLE_DEVICES", "")
+        yield patch
+
+
 @pytest.fixture
 def stored():
     return StoredFiles()

@@ -53,6 +53,7 @@ std::vector<Key> keys_of(TrainConfig& c) {
       {"learner.value_weight", &c.value_weight, 0, 1e3},
       {"learner.reuse", &c.reuse, 0.001, 1e3},
       {"learner.window", &c.window, 1, 1e9},
+      {"cluster.staleness", &c.staleness, 0, 64},
       {"rating.games", &c.rating_games, 0, 10'000},
       {"baseline.games", &c.baseline_games, 0, kMaxMatchGames},
       {"baseline.movetime", &c.baseline_movetime, 1, 3.6e6},

@@ -31,6 +31,8 @@ struct TrainConfig {
   double reuse = 2;
   int window = 400'000;
 
+  int staleness = 1;
+
   int rating_games = 400;
   int baseline_games = 200;
   int baseline_movetime = 10;

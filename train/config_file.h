@@ -8,8 +8,8 @@
 
 namespace stonezero {
 
-constexpr std::array<std::string_view, 5> kSections = {"rules", "selfplay", "learner", "rating",
-                                                       "baseline"};
+constexpr std::array<std::string_view, 6> kSections = {"rules",   "selfplay", "learner",
+                                                       "cluster", "rating",   "baseline"};
 
 inline bool is_section(std::string_view name) { return std::ranges::count(kSections, name) > 0; }
 

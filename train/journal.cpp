@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kMaxMetricsBytes = size_t{1} << 32;
 
-constexpr std::array<std::pair<const char*, const char*>, 10> kTags = {{
+constexpr std::array<std::pair<const char*, const char*>, 12> kTags = {{
     {"policy_loss", "loss/policy"},
     {"value_loss", "loss/value"},
     {"learning_rate", "learner/learning_rate"},
@@ -20,6 +20,8 @@ constexpr std::array<std::pair<const char*, const char*>, 10> kTags = {{
     {"first_player_win_rate", "selfplay/first_player_win_rate"},
     {"simulations_per_second", "selfplay/simulations_per_second"},
     {"cache_hit_rate", "selfplay/cache_hit_rate"},
+    {"staleness", "selfplay/staleness"},
+    {"workers", "selfplay/workers"},
     {"peak_memory_mb", "machine/peak_memory_mb"},
 }};
 

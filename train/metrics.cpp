@@ -33,6 +33,8 @@ std::string Metrics::json() const {
       {"first_player_win_rate", share(selfplay.first_player_wins, selfplay.games)},
       {"simulations_per_second", simulations_per_second()},
       {"cache_hit_rate", selfplay.cache_hit_rate()},
+      {"staleness", staleness},
+      {"workers", workers},
       {"window", window},
       {"samples_trained", samples_trained},
       {"learning_rate", learning_rate},

@@ -14,6 +14,8 @@ struct Metrics {
   double iteration_seconds = 0;
   double learner_seconds = 0;
   SelfPlayStats selfplay;
+  int staleness = 0;
+  int workers = 0;
   int64_t total_games = 0;
   int64_t positions = 0;
   int64_t window = 0;

@@ -27,10 +27,10 @@ using Restored = CheckpointStore::Restored;
 
 class Run {
  public:
-  Run(const TrainConfig& config, std::filesystem::path folder, CheckpointStore store,
+  Run(const RunRequest& request, std::filesystem::path folder, CheckpointStore store,
       Restored start, const Stopwatch& clock, const RunListener& listener,
       const std::atomic<bool>& interrupt)
-      : config_(config),
+      : config_(request.config),
         folder_(std::move(folder)),
         listener_(&listener),
         interrupt_(&interrupt),
@@ -38,20 +38,24 @@ class Run {
         earlier_seconds_(start.checkpoint.seconds),
         saved_(start.checkpoint),
         store_(std::move(store)),
-        trainer_(config, saved_, std::move(start.window)),
+        trainer_(config_, request.placement, saved_, std::move(start.window)),
         journal_(folder_, saved_),
         ladder_(folder_, saved_.iteration, listener.on_warning) {}
 
-  RunResult go() {
+  RunResult go(std::unique_ptr<ShardSource> source) {
     save_model(saved_.model, folder_ / kRunModelName);
     listener_->on_start(state());
+    const Stopwatch queued;
+    source->wait_until_ready(*interrupt_);
+    earlier_seconds_ -= queued.seconds();  // a wait for the first worker is not the run's time
     publish([&](RunProgress& /*shown*/) {
       if (timed()) end_ = 60 * config_.minutes;
     });
     const Ticker display(std::chrono::milliseconds(100), [this] { show_progress(); });
     try {
       const int before = saved_.iteration;
-      train();
+      train(*source);
+      source.reset();  // workers that play ahead would disturb the match
       RunResult result;
       if (!*interrupt_) rate(true);
       if (!*interrupt_ && saved_.iteration > before) result.match = play_baseline();
@@ -70,7 +74,7 @@ class Run {
   double seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
   RunState state() const {
-    return {folder_,      saved_.model.net->shape, trainer_.threads(), saved_.iteration,
+    return {folder_,      saved_.model.net->shape, thread_count(config_), saved_.iteration,
             saved_.games, saved_.seconds,          ladder_.latest()};
   }
 
@@ -86,7 +90,7 @@ class Run {
                     whole - match_seconds(whole) - (config_.rating_games > 0 ? rating : 0));
   }
 
-  void train() {
+  void train(ShardSource& source) {
     const Deadline deadline(
         timed() ? training_end() - seconds() : std::numeric_limits<double>::max(), *interrupt_);
     const std::atomic<bool>& stop = deadline.reached();
@@ -95,7 +99,7 @@ class Run {
     };
     if (saved_.iteration == 0) rate(true);
     while (!stop && (timed() || saved_.iteration < config_.iterations)) {
-      Metrics metrics = trainer_.iterate(progress, stop);
+      Metrics metrics = trainer_.iterate(source, progress, stop);
       // An interrupted iteration is dropped, so that a resumed run repeats it exactly.
       if (metrics.samples_trained == 0 || (metrics.partial && *interrupt_)) break;
       save(metrics);
@@ -132,7 +136,7 @@ class Run {
     if (timed()) allowed = std::min(allowed, whole - match_seconds(whole) - now);
     allowed = std::max(allowed, kShortestRating);
 
-    if (!ladder_.rate(saved_, {allowed, config_.rating_games, trainer_.threads(), interrupt_})) {
+    if (!ladder_.rate(saved_, {allowed, config_.rating_games, thread_count(config_), interrupt_})) {
       least_rating_ = 2 * allowed;  // this net needs longer for a pair of games
       return;
     }
@@ -153,7 +157,7 @@ class Run {
     match.games = config_.baseline_games;
     match.budget = {.milliseconds = config_.baseline_movetime, .stop = &deadline.reached()};
     match.seed = config_.seed;
-    match.threads = trainer_.threads();
+    match.threads = thread_count(config_);
     match.on_game = [&](const GameRecord& /*record*/) {
       publish([](RunProgress& shown) { shown.match_games = shown.match_games.value_or(0) + 1; });
     };
@@ -208,11 +212,12 @@ void check_fits(const Checkpoint& checkpoint, const TrainConfig& config) {
   check("seed", concat(config.seed), concat(checkpoint.seed));
 }
 
-Restored new_start(TrainConfig& config, const RunListener& listener) {
+Restored new_start(RunRequest& request, const RunListener& listener) {
+  TrainConfig& config = request.config;
   if (!config.start_from.empty()) config.start_from = std::filesystem::absolute(config.start_from);
   Restored start = {first_checkpoint(config, listener.on_warning), {}};
   config.net = start.checkpoint.model.net->shape.text();
-  check_memory(config);
+  check_memory(config, request.placement);
   return start;
 }
 
@@ -221,11 +226,14 @@ Restored new_start(TrainConfig& config, const RunListener& listener) {
 RunResult run_training(RunRequest request, const RunListener& listener,
                        const std::atomic<bool>& interrupt) {
   const Stopwatch clock;
-  TrainConfig& config = request.config;
-  check_memory(config);
+  const TrainConfig& config = request.config;
+  check_memory(config, request.placement);
   const bool resume = request.resume && holds_run(request.out);
   std::optional<Restored> start;
-  if (!resume) start = new_start(config, listener);  // first, so that a refusal leaves no folder
+  // These two come first, so that a refusal leaves no folder.
+  if (!resume) start = new_start(request, listener);
+  auto source =
+      make_source(config, request.placement, {listener.on_note, listener.on_warning}, interrupt);
 
   const RunFolder folder(request.out, config.game, resume);
   CheckpointStore store(folder.path());
@@ -236,13 +244,14 @@ RunResult run_training(RunRequest request, const RunListener& listener,
                        ": this run's checkpoints are gone, so it cannot go ",
                        "on; --from starts a new run from its model");
     }
-    start = new_start(config, listener);
+    start = new_start(request, listener);
   }
   check_fits(start->checkpoint, config);
   write_file_atomically(folder.path() / kRunConfigName, config_text(config));
   if (start->checkpoint.iteration == 0) store.save(start->checkpoint, {});
-  return Run(config, folder.path(), std::move(store), std::move(*start), clock, listener, interrupt)
-      .go();
+  return Run(request, folder.path(), std::move(store), std::move(*start), clock, listener,
+             interrupt)
+      .go(std::move(source));
 }
 
 }  // namespace stonezero

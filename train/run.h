@@ -10,6 +10,7 @@
 #include "nn/net_shape.h"
 #include "train/config.h"
 #include "train/metrics.h"
+#include "train/placement.h"
 
 namespace stonezero {
 
@@ -17,6 +18,7 @@ struct RunRequest {
   TrainConfig config;
   std::filesystem::path out;  // for a new run it may be empty
   bool resume = false;        // go on with the run in `out`, if it holds one
+  Placement placement{};
 };
 
 // Where a run stands, at its last checkpoint.
@@ -42,6 +44,7 @@ struct RunListener {
   std::function<void(const std::string&)> on_warning;
   std::function<void(const RunState&)> on_start;
   std::function<void(const RunProgress&)> on_progress;  // ten times a second, on another thread
+  std::function<void(const std::string&)> on_note{};    // of a cluster's workers
 };
 
 struct RunResult {

@@ -12,25 +12,10 @@
 namespace stonezero {
 namespace {
 
-enum Stream : uint8_t { kWeights, kGames, kBatches };
-
-constexpr int kThreadsPerLearnerThread = 3;
-constexpr int kSmallestPart = 128;  // of a batch; below it, LibTorch's overhead dominates
+constexpr size_t kCheckedActivations = 2'000'000;  // some hundredths of a second
 constexpr double kWarmUpSteps = 50;
 constexpr double kDecayShare = 0.6;  // the rate falls in a line over this last part of the run
 constexpr double kFinalRate = 0.02;
-
-int thread_count(const TrainConfig& config) {
-  return config.threads > 0 ? config.threads : usable_cores();
-}
-
-// A residual net's learner needs more time than its self-play, so it shares every core.
-int learner_threads(const TrainConfig& config, const NetShape& shape) {
-  const int sharing = shape.residual() ? 1 : kThreadsPerLearnerThread;
-  const int smallest = shape.residual() ? kSmallestPart / 4 : kSmallestPart;
-  return std::clamp(config.batch_size / smallest, 1,
-                    (thread_count(config) + sharing - 1) / sharing);
-}
 
 double rate_factor(int64_t step, double progress) {
   return std::min(1.0, static_cast<double>(step + 1) / kWarmUpSteps) *
@@ -39,29 +24,6 @@ double rate_factor(int64_t step, double progress) {
 
 }  // namespace
 
-// A rough bound, which takes games to last 100 actions and samples to keep 16 policy entries.
-void check_memory(const TrainConfig& config) {
-  const GameInfo info = make_game(config.game)->info();
-  const NetShape shape = NetShape::parse(config.net, info);
-  constexpr double kSampleBytes = sizeof(Sample) + (16 * sizeof(PolicyEntry));
-  constexpr double kMegabyte = 1 << 20;
-  const double samples = config.window + (3 * 100.0 * config.selfplay.games);
-  const double nodes = 1.0 * thread_count(config) * static_cast<double>(config.selfplay.group) *
-                       config.selfplay.simulations;
-  const double floats = ((18.0 + (2 * thread_count(config)) + learner_threads(config, shape)) *
-                         static_cast<double>(shape.parameters())) +
-                        (3.0 * config.batch_size * static_cast<double>(shape.activations()));
-  const double needed =
-      config.cache_mb +
-      (((samples * kSampleBytes) + (4 * floats) + (nodes * (80 + (3 * info.max_legal)))) /
-       kMegabyte);
-  const double present = static_cast<double>(usable_memory_bytes()) / kMegabyte;
-  if (needed <= present) return;
-  throw InputError("this config needs about ", fixed(needed, 0), " MB and the machine has ",
-                   fixed(present, 0), " MB; lower learner.window, selfplay.games, ",
-                   "selfplay.simulations, selfplay.cache_mb or learner.batch_size");
-}
-
 Checkpoint first_checkpoint(const TrainConfig& config,
                             const std::function<void(const std::string&)>& warn) {
   Checkpoint start;
@@ -69,7 +31,8 @@ Checkpoint first_checkpoint(const TrainConfig& config,
   start.model.game = make_game(config.game, config.rules);
   if (config.start_from.empty()) {
     const NetShape shape = NetShape::parse(config.net, start.model.game->info());
-    start.model.net = std::make_shared<Net>(Net::random(shape, substream(config.seed, kWeights)));
+    start.model.net =
+        std::make_shared<Net>(Net::random(shape, substream(config.seed, kWeightStream)));
   } else {
     const Model source = load_model(config.start_from);
     const std::string warning = check_plays(source, *start.model.game, config.start_from);
@@ -86,15 +49,15 @@ Checkpoint first_checkpoint(const TrainConfig& config,
   return start;
 }
 
-Trainer::Trainer(const TrainConfig& config, const Checkpoint& start, std::vector<Shard> shards)
+Trainer::Trainer(const TrainConfig& config, const Placement& placement, const Checkpoint& start,
+                 std::vector<Shard> shards)
     : config_(config),
       model_(start.model),
-      pool_(thread_count(config)),
-      learner_pool_(learner_threads(config, model_.net->shape)),
-      cache_(model_.game->info(), config.cache_mb),
+      learner_pool_(learner_threads(config, placement, model_.net->shape)),
       window_(*model_.game, config.window),
-      learner_(start.learner,
-               {.weight_decay = config.weight_decay, .value_weight = config.value_weight}),
+      learner_(start.learner, {.weight_decay = config.weight_decay,
+                               .value_weight = config.value_weight,
+                               .device = placement.device}),
       parts_(learner_pool_.threads(),
              TrainingBatch(model_.game->info(), config.batch_size / learner_pool_.threads())),
       iteration_(start.iteration),
@@ -103,19 +66,19 @@ Trainer::Trainer(const TrainConfig& config, const Checkpoint& start, std::vector
   for (Shard& shard : shards) add(std::move(shard));
 }
 
-Metrics Trainer::iterate(const std::function<double(double)>& progress,
+Metrics Trainer::iterate(ShardSource& source, const std::function<double(double)>& progress,
                          const std::atomic<bool>& stop) {
   Metrics metrics;
   metrics.iteration = iteration_ + 1;
-  if (window_.size() == 0) play(metrics, stop, {});  // the learner needs a shard to start on
+  if (window_.size() == 0)
+    play(source, metrics, stop, {});  // the learner needs a shard to start on
 
   const Stopwatch clock;
-  if (!metrics.partial) play(metrics, stop, [&] { learn(metrics, progress, stop); });
+  if (!metrics.partial) play(source, metrics, stop, [&] { learn(metrics, progress, stop); });
   if (metrics.samples_trained == 0) return metrics;
   auto net = std::make_shared<Net>(learner_.net());
   check_outputs(*net);
   model_.net = std::move(net);
-  cache_.clear();
   ++iteration_;
   metrics.iteration_seconds = clock.seconds();
   metrics.peak_memory_mb = static_cast<int64_t>(peak_memory_bytes() >> 20);
@@ -141,14 +104,18 @@ void Trainer::add(Shard shard) {
 
 // Finite weights can still overflow, and then they must not become a checkpoint.
 void Trainer::check_outputs(const Net& net) const {
-  make_cpu_evaluator(net, Precision::kFloat)->evaluate_all(parts_[0].positions);
+  const PositionBatch& batch = parts_[0].positions;
+  std::vector<uint32_t> rows = batch.all_rows();
+  rows.resize(std::min(rows.size(), 1 + (kCheckedActivations / net.shape.activations())));
+  Evaluations out(batch);
+  make_cpu_evaluator(net, Precision::kFloat)->evaluate(batch, rows, out);
 }
 
-void Trainer::play(Metrics& metrics, const std::atomic<bool>& stop,
+void Trainer::play(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop,
                    const std::function<void()>& beside) {
-  Shard shard = play_shard(*model_.game, config_.selfplay,
-                           substream(substream(config_.seed, kGames), shards_),
-                           {&pool_, cpu_evaluators(model_.net), &cache_, &stop}, beside);
+  auto [shard, staleness, workers] = source.play({shards_, iteration_, model_.net}, stop, beside);
+  metrics.staleness = staleness;
+  metrics.workers = workers;
   metrics.selfplay = shard.stats;
   metrics.positions = std::ssize(shard.samples);
   if (shard.stats.games < config_.selfplay.games) {
@@ -166,7 +133,7 @@ void Trainer::learn(Metrics& metrics, const std::function<double(double)>& progr
   const Stopwatch clock;
   const auto steps = static_cast<int64_t>(
       std::ceil(config_.reuse * static_cast<double>(newest_samples_) / config_.batch_size));
-  const uint64_t seed = substream(config_.seed, kBatches);
+  const uint64_t seed = substream(config_.seed, kBatchStream);
   for (int64_t done = 0; done < steps; ++done) {
     if (stop) {
       metrics.partial = true;

@@ -12,28 +12,28 @@
 #include "train/checkpoint.h"
 #include "train/config.h"
 #include "train/metrics.h"
+#include "train/placement.h"
 
 namespace stonezero {
-
-// Throws an InputError if the run cannot fit in this machine's memory.
-void check_memory(const TrainConfig& config);
 
 // Where a new run begins: random weights, or those of `start_from`. Throws an InputError.
 Checkpoint first_checkpoint(const TrainConfig& config,
                             const std::function<void(const std::string&)>& warn);
 
-// The generation loop. In each iteration the learner trains on the games so far while the other
-// threads play new ones with the net as it was; the learner's thread joins them when it is done.
-// Neither side sees the other's work until the iteration ends, so timing changes no result.
+// The generation loop. In each iteration the learner trains on the games so far while the source
+// plays new ones with the net as it was. Neither side sees the other's work until the iteration
+// ends, so timing changes no result.
 class Trainer {
  public:
   // `shards` are the checkpoint's window, oldest first.
-  Trainer(const TrainConfig& config, const Checkpoint& start, std::vector<Shard> shards = {});
+  Trainer(const TrainConfig& config, const Placement& placement, const Checkpoint& start,
+          std::vector<Shard> shards = {});
 
   // `progress` maps the share of this iteration's steps that is done to the run's, which sets
   // the learning rate. Raising `stop` makes the iteration partial, with a usable net; if that
   // comes before its first step, it does not count.
-  Metrics iterate(const std::function<double(double)>& progress, const std::atomic<bool>& stop);
+  Metrics iterate(ShardSource& source, const std::function<double(double)>& progress,
+                  const std::atomic<bool>& stop);
 
   // With the window, all that a trainer needs to go on exactly as this one would.
   Checkpoint checkpoint() const;
@@ -41,21 +41,19 @@ class Trainer {
   const Model& model() const { return model_; }
   const Learner& learner() const { return learner_; }
   const ReplayWindow& window() const { return window_; }
-  int threads() const { return pool_.threads(); }
 
  private:
   void add(Shard shard);
   void check_outputs(const Net& net) const;
-  // Plays the next shard into the window, with `beside` running on one of the threads.
-  void play(Metrics& metrics, const std::atomic<bool>& stop, const std::function<void()>& beside);
+  // Plays the next shard into the window, with `beside` running on this thread.
+  void play(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop,
+            const std::function<void()>& beside);
   void learn(Metrics& metrics, const std::function<double(double)>& progress,
              const std::atomic<bool>& stop);
 
   TrainConfig config_;
   Model model_;
-  ThreadPool pool_;
   ThreadPool learner_pool_;
-  EvaluationCache cache_;
   ReplayWindow window_;
   Learner learner_;
   std::vector<TrainingBatch> parts_;  // of one batch: one for each learner thread

@@ -11,13 +11,6 @@
 namespace stonezero {
 namespace {
 
-bool wants_floats() {
-  const char* setting = std::getenv("STONEZERO_PRECISION");
-  const std::string wanted = setting == nullptr ? "" : lower(trim(setting));
-  if (wanted.empty() || wanted == "float") return !wanted.empty();
-  throw InputError("STONEZERO_PRECISION is ", quote(setting), "; it may be float, or unset");
-}
-
 // An MLP of one layer has no product for bytes to speed up.
 bool uses_integers(const NetShape& shape) {
   return !wants_floats() && shape.widths.size() != 1 && current_kernels().integer != nullptr;
@@ -30,6 +23,13 @@ std::unique_ptr<Evaluator> make_cpu_evaluator(const Net& net, Precision precisio
   if (net.shape.residual()) return std::make_unique<ResNetEvaluator>(net, integers);
   if (integers) return std::make_unique<IntegerMlpEvaluator>(net);
   return std::make_unique<MlpEvaluator>(net);
+}
+
+bool wants_floats() {
+  const char* setting = std::getenv("STONEZERO_PRECISION");
+  const std::string wanted = setting == nullptr ? "" : lower(trim(setting));
+  if (wanted.empty() || wanted == "float") return !wanted.empty();
+  throw InputError("STONEZERO_PRECISION is ", quote(setting), "; it may be float, or unset");
 }
 
 void check_cpu_settings() {

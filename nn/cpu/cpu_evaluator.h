@@ -23,6 +23,8 @@ inline EvaluatorFactory cpu_evaluators(std::shared_ptr<const Net> net) {
   return [net = std::move(net)] { return make_cpu_evaluator(*net, Precision::kFast); };
 }
 
+bool wants_floats();  // STONEZERO_PRECISION=float
+
 // Throws an InputError if STONEZERO_KERNELS or STONEZERO_PRECISION is wrong.
 void check_cpu_settings();
 

@@ -9,51 +9,41 @@
 namespace stonezero {
 namespace {
 
-using torch::Tensor;
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
 constexpr float kUnusedLogit = -1e9F;
 
-// A list of table rows for each position. What follows a list's end is arbitrary.
-struct Lists {
-  Tensor indices;  // (batch, longest)
-  Tensor counts;   // (batch)
+// Calls work(position, its rows of `table`). All are on the host.
+template <class Work>
+void for_each_list(const Lists& lists, const Tensor& table, const Work& work) {
+  const auto* list = static_cast<const uint16_t*>(lists.indices.const_data_ptr());
+  const auto* lengths = static_cast<const uint16_t*>(lists.counts.const_data_ptr());
+  const int64_t size = lists.indices.size(0);
+  const int64_t stride = lists.indices.stride(0);
+  const auto width = static_cast<int>(table.size(1));
+  for (int64_t i = 0; i < size; ++i) work(i, Rows{list + (i * stride), lengths[i], width});
+}
 
-  static Lists copy(const NumberLists& lists, size_t size) {
-    const int64_t longest = std::ranges::max(std::span(lists.counts).first(size));
-    const auto rows = static_cast<int64_t>(size);
-    Lists copy = {torch::empty({rows, longest}, torch::kInt16),
-                  torch::empty({rows}, torch::kInt16)};
-    std::copy_n(lists.counts.data(), size, copy.counts.data_ptr<int16_t>());
-    auto* out = copy.indices.data_ptr<int16_t>();
-    for (size_t row = 0; row < size; ++row) out = std::copy_n(lists[row].data(), longest, out);
-    return copy;
-  }
+Tensor unused(const Lists& lists) {
+  return torch::arange(lists.indices.size(1), lists.counts.options()) >= lists.counts.unsqueeze(1);
+}
 
-  // Calls work(position, its rows of `table`).
-  template <class Work>
-  void for_each(const Tensor& table, const Work& work) const {
-    const auto* list = static_cast<const uint16_t*>(indices.const_data_ptr());
-    const auto* lengths = static_cast<const uint16_t*>(counts.const_data_ptr());
-    const int64_t size = indices.size(0);
-    const int64_t stride = indices.stride(0);
-    const auto width = static_cast<int>(table.size(1));
-    for (int64_t i = 0; i < size; ++i) work(i, Rows{list + (i * stride), lengths[i], width});
-  }
+// (batch, size): 1 for each listed index, and 0 for the rest. Unused places go to a spare column.
+Tensor dense(const Lists& lists, int64_t size, const torch::TensorOptions& options) {
+  const Tensor columns = lists.indices.to(torch::kInt64).masked_fill_(unused(lists), size);
+  return torch::zeros({columns.size(0), (size + 8) / 8 * 8}, options)
+      .scatter_(1, columns, 1)
+      .narrow(1, 0, size);
+}
 
-  Tensor in_use() const { return torch::arange(indices.size(1)) < counts.unsqueeze(1); }
-  Tensor safe_indices() const { return indices.to(torch::kInt64) * in_use(); }
-  // (batch, size): 1 for each listed index, and 0 for the rest.
-  Tensor dense(int64_t size) const {
-    return torch::zeros({counts.size(0), size})
-        .scatter_add(1, safe_indices(), in_use().to(torch::kFloat));
-  }
-  // The listed columns of (batch, actions) logits.
-  Tensor pick(const Tensor& logits) const {
-    return logits.gather(1, safe_indices()).masked_fill(~in_use(), kUnusedLogit);
-  }
-};
+// The listed columns of (batch, actions) logits, in floats.
+Tensor pick(const Lists& lists, const Tensor& logits) {
+  const Tensor spare = unused(lists);
+  return logits.gather(1, lists.indices.to(torch::kInt64).masked_fill_(spare, 0))
+      .to(torch::kFloat)
+      .masked_fill(spare, kUnusedLogit);
+}
 
 // The rows of a contiguous float tensor, which must outlive this.
 class Matrix {
@@ -77,7 +67,7 @@ struct SumRows : torch::autograd::Function<SumRows> {
     const Matrix weights(table);
     const Matrix start(bias);
     const Matrix out(sums);
-    Lists{indices, counts}.for_each(table, [&](int64_t i, Rows rows) {
+    for_each_list({indices, counts}, table, [&](int64_t i, Rows rows) {
       kernels.sum_rows(weights[0], rows, nullptr, start[0], out[i]);
     });
     return sums;
@@ -90,8 +80,8 @@ struct SumRows : torch::autograd::Function<SumRows> {
     const Tensor table_gradient = torch::zeros_like(saved[0]);
     const Matrix in(gradient);
     const Matrix out(table_gradient);
-    Lists{saved[1], saved[2]}.for_each(
-        saved[0], [&](int64_t i, Rows rows) { kernels.add_to_rows(out[0], rows, nullptr, in[i]); });
+    for_each_list({saved[1], saved[2]}, saved[0],
+                  [&](int64_t i, Rows rows) { kernels.add_to_rows(out[0], rows, nullptr, in[i]); });
     return {table_gradient, gradient.sum(0), Tensor(), Tensor()};
   }
 };
@@ -107,7 +97,7 @@ struct DotRows : torch::autograd::Function<DotRows> {
     const Matrix biases(bias);
     const Matrix in(hidden);
     const Matrix out(logits);
-    Lists{indices, counts}.for_each(table, [&](int64_t i, Rows rows) {
+    for_each_list({indices, counts}, table, [&](int64_t i, Rows rows) {
       kernels.dot_rows(weights[0], rows, in[i], biases[0], out[i]);
     });
     return logits;
@@ -126,7 +116,7 @@ struct DotRows : torch::autograd::Function<DotRows> {
     const Matrix to_table(table_gradient);
     const Matrix to_bias(bias_gradient);
     const Matrix to_hidden(hidden_gradient);
-    Lists{saved[2], saved[3]}.for_each(saved[0], [&](int64_t i, Rows rows) {
+    for_each_list({saved[2], saved[3]}, saved[0], [&](int64_t i, Rows rows) {
       kernels.sum_rows(weights[0], rows, in[i], to_hidden[i], to_hidden[i]);
       kernels.add_to_rows(to_table[0], rows, in[i], hidden[i]);
       for (int k = 0; k < rows.count; ++k) to_bias[0][rows.indices[k]] += in[i][k];
@@ -134,19 +124,6 @@ struct DotRows : torch::autograd::Function<DotRows> {
     return {table_gradient, bias_gradient, hidden_gradient, Tensor(), Tensor()};
   }
 };
-
-Tensor first_layer(const Tensor& table, const Tensor& bias, const Lists& on, ForwardPath path) {
-  if (path == ForwardPath::kSparse) return SumRows::apply(table, bias, on.indices, on.counts);
-  return torch::addmm(bias, on.dense(table.size(0)), table);
-}
-
-Tensor legal_logits(const Tensor& table, const Tensor& bias, const Tensor& hidden,
-                    const Lists& legal, ForwardPath path) {
-  if (path == ForwardPath::kSparse) {
-    return DotRows::apply(table, bias, hidden, legal.indices, legal.counts);
-  }
-  return legal.pick(torch::linear(hidden, table, bias));
-}
 
 class Layers {
  public:
@@ -166,39 +143,39 @@ class Layers {
 };
 
 NetOutput mlp(const NetShape& shape, const Layers& layers, const Lists& on, const Lists& legal,
-              ForwardPath path) {
+              bool own_kernels) {
   const size_t policy = shape.policy_layer();
-  Tensor hidden = first_layer(layers.weight(0), layers.bias(0), on, path).relu_();
+  Tensor hidden = own_kernels
+                      ? SumRows::apply(layers.weight(0), layers.bias(0), on.indices, on.counts)
+                      : layers.dense(0, dense(on, shape.info.features, layers.weight(0).options()));
+  hidden.relu_();
   for (size_t layer = 1; layer < policy; ++layer) hidden = layers.dense(layer, hidden).relu_();
-  return {legal_logits(layers.weight(policy), layers.bias(policy), hidden, legal, path),
-          layers.head(shape.value_layer(), hidden)};
+  return {own_kernels ? DotRows::apply(layers.weight(policy), layers.bias(policy), hidden,
+                                       legal.indices, legal.counts)
+                      : pick(legal, layers.head(policy, hidden)),
+          layers.head(shape.value_layer(), hidden).to(torch::kFloat)};
 }
 
 // Boards are (batch, channels, ranks, files), with the channels last in memory.
-Tensor convolve(const Tensor& boards, const Tensor& weights, const std::optional<Tensor>& bias) {
-  const Tensor kernel = weights.permute({3, 2, 0, 1}).contiguous(at::MemoryFormat::ChannelsLast);
+Tensor convolve(const Tensor& boards, const Tensor& kernel, const std::optional<Tensor>& bias) {
   return torch::conv2d(boards, kernel, bias, /*stride=*/1, /*padding=*/1);
 }
 
-Tensor pooled(const Tensor& boards) {
+// The pooling operators are the faster on a CPU; on a GPU, the maximum's would copy the boards.
+Tensor pooled(const Tensor& boards, bool own_kernels) {
+  if (!own_kernels) return torch::cat({boards.mean({2, 3}), boards.amax({2, 3})}, 1);
   const Tensor tops = std::get<0>(at::adaptive_max_pool2d(boards, {1, 1}));
   return torch::cat({at::adaptive_avg_pool2d(boards, {1, 1}).flatten(1), tops.flatten(1)}, 1);
 }
 
-NetOutput resnet(const NetShape& shape, const std::vector<Tensor>& parameters, const Lists& on,
-                 const Lists& legal) {
+NetOutput resnet(const NetShape& shape, const Layers& layers, const Lists& on, const Lists& legal,
+                 const Tensor& places, bool own_kernels) {
   const GameInfo& info = shape.info;
-  const Layers layers(parameters);
   const auto on_every_square = [](const Tensor& vectors) {
     return vectors.unsqueeze(2).unsqueeze(3);
   };
-  const auto normalized = [&](size_t conv) {
-    const Tensor& direction = layers.weight(NetShape::conv_layer(conv));
-    const Tensor squares = direction.square().sum({0, 1, 2}) + kNormEpsilon;
-    return direction * (parameters[shape.scale_tensor(conv)] * squares.rsqrt());
-  };
 
-  const Tensor features = on.dense(info.features);
+  const Tensor features = dense(on, info.features, layers.weight(0).options());
   const Tensor planes = features.narrow(1, 0, int64_t{info.feature_planes} * shape.squares())
                             .unflatten(1, {info.feature_planes, info.ranks, info.files})
                             .contiguous(at::MemoryFormat::ChannelsLast);
@@ -208,36 +185,59 @@ NetOutput resnet(const NetShape& shape, const std::vector<Tensor>& parameters, c
                  .relu_();
   for (size_t conv = 0; conv < shape.convs(); conv += 2) {
     const size_t first = NetShape::conv_layer(conv);
-    const Tensor y = convolve(x, normalized(conv), layers.bias(first)).relu_();
-    const Tensor shift =
-        layers.dense(NetShape::pool_layer(conv / 2), pooled(y)) + layers.bias(first + 1);
-    x = convolve(y, normalized(conv + 1), std::nullopt)
+    const Tensor y = convolve(x, layers.weight(first), layers.bias(first)).relu_();
+    const Tensor shift = layers.dense(NetShape::pool_layer(conv / 2), pooled(y, own_kernels)) +
+                         layers.bias(first + 1);
+    x = convolve(y, layers.weight(first + 1), std::nullopt)
             .add_(on_every_square(shift))
             .add_(x)
             .relu_();
   }
 
-  std::vector<int64_t> places;  // of each action in (squares, kinds)
-  for (const ActionSite site : action_sites(info)) {
-    places.push_back((site.square * std::ssize(info.action_kinds)) + site.kind);
-  }
   const Tensor logits = torch::linear(x.permute({0, 2, 3, 1}), layers.weight(shape.policy_layer()))
                             .flatten(1)
-                            .index_select(1, torch::tensor(places));
-  return {legal.pick(logits + layers.bias(shape.policy_layer())),
-          layers.head(shape.value_layer(), layers.dense(shape.summary_layer(), pooled(x)).relu_())};
+                            .index_select(1, places);
+  const Tensor summary = layers.dense(shape.summary_layer(), pooled(x, own_kernels)).relu_();
+  return {pick(legal, logits + layers.bias(shape.policy_layer())),
+          layers.head(shape.value_layer(), summary).to(torch::kFloat)};
 }
 
 }  // namespace
 
-NetOutput forward(const NetShape& shape, const std::vector<Tensor>& parameters,
-                  const PositionBatch& batch, ForwardPath path) {
-  NumberLists features(shape.info.max_features, batch.size);
-  batch.list_features(batch.all_rows(), features);
-  const Lists on = Lists::copy(features, batch.size);
-  const Lists legal = Lists::copy(batch.actions, batch.size);
-  return shape.residual() ? resnet(shape, parameters, on, legal)
-                          : mlp(shape, Layers(parameters), on, legal, path);
+Forward::Forward(NetShape shape, Device device) : shape_(std::move(shape)), device_(device) {
+  if (!shape_.residual()) return;
+  std::vector<int64_t> places;
+  for (const ActionSite site : action_sites(shape_.info)) {
+    places.push_back((site.square * std::ssize(shape_.info.action_kinds)) + site.kind);
+  }
+  places_ = torch::tensor(places).to(torch_device(device));
+}
+
+std::vector<Tensor> Forward::prepare(std::vector<Tensor> tensors, NetForm form) const {
+  const auto reorder = [](Tensor& kernel) {
+    kernel = kernel.permute({3, 2, 0, 1}).contiguous(at::MemoryFormat::ChannelsLast);
+  };
+  if (shape_.residual()) reorder(tensors[2 * NetShape::kStemLayer]);
+  for (size_t conv = 0; conv < shape_.convs(); ++conv) {
+    Tensor& kernel = tensors[2 * NetShape::conv_layer(conv)];
+    if (form == NetForm::kTraining) {
+      const Tensor squares = kernel.square().sum({0, 1, 2}) + kNormEpsilon;
+      kernel = kernel * (tensors[shape_.scale_tensor(conv)] * squares.rsqrt());
+    }
+    reorder(kernel);
+  }
+  tensors.resize(shape_.scale_tensor(0));
+  for (Tensor& tensor : tensors) {
+    tensor = tensor.to(torch_device(device_), device_.bfloat ? torch::kBFloat16 : torch::kFloat);
+  }
+  return tensors;
+}
+
+NetOutput Forward::run(const std::vector<Tensor>& prepared, const Lists& features,
+                       const Lists& legal) const {
+  const Layers layers(prepared);
+  return shape_.residual() ? resnet(shape_, layers, features, legal, places_, device_.own_kernels())
+                           : mlp(shape_, layers, features, legal, device_.own_kernels());
 }
 
 }  // namespace stonezero

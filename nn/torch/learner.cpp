@@ -1,7 +1,5 @@
 #include "nn/torch/learner.h"
 
-#include <ATen/Context.h>
-#include <ATen/Parallel.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include <algorithm>
@@ -13,77 +11,75 @@
 namespace stonezero {
 namespace {
 
-using torch::Tensor;
-
 constexpr double kBeta1 = 0.9;
 constexpr double kBeta2 = 0.99;
 constexpr double kEpsilon = 1e-8;
 
-// While it lives, this thread runs LibTorch without helpers, and flushes denormals to zero: the
-// moments of rarely used rows decay into them, and they are many times slower.
-class ThreadSettings {
- public:
-  ThreadSettings() {
-    at::internal::lazy_init_num_threads();
-    at::Context::setFlushDenormal(true);
+// The mean cross-entropy of the rows, on the device, and the least that it could be.
+struct Loss {
+  Loss(const Tensor& logits, const Tensor& targets, Device device)
+      : mean((torch::log_softmax(logits, 1) * upload(targets, device)).sum() / -logits.size(0)) {
+    for (const float chance : std::span(targets.const_data_ptr<float>(), targets.numel())) {
+      if (chance > 0) entropy -= chance * std::log(chance);
+    }
+    entropy /= static_cast<double>(logits.size(0));
   }
-  ~ThreadSettings() { at::Context::setFlushDenormal(false); }
-  ThreadSettings(const ThreadSettings&) = delete;
-  ThreadSettings& operator=(const ThreadSettings&) = delete;
+
+  double divergence() const { return mean.item<double>() - entropy; }  // waits for the device
+
+  Tensor mean;
+  double entropy = 0;
 };
 
-// The mean cross-entropy of the rows. `excess` gets its excess over the targets' summed `entropy`.
-Tensor cross_entropy(const Tensor& logits, const Tensor& targets, double entropy, double& excess) {
-  const Tensor loss = (torch::log_softmax(logits, 1) * targets).sum() / -logits.size(0);
-  excess = loss.item<double>() - (entropy / static_cast<double>(logits.size(0)));
-  return loss;
-}
-
-double entropy_term(float probability) {
-  return probability > 0 ? -probability * std::log(probability) : 0;
-}
-
-Tensor policy_loss(const Tensor& logits, const TrainingBatch& batch, double& divergence) {
-  const Tensor targets = torch::empty_like(logits);
+Loss policy_loss(const Tensor& logits, const TrainingBatch& batch, Device device) {
+  const Tensor targets = staging(logits.sizes(), torch::kFloat, device);
   auto* target = targets.data_ptr<float>();
   const int64_t columns = logits.size(1);
-  double entropy = 0;
   for (size_t row = 0; row < batch.positions.size; ++row) {
-    const float* policy = &batch.policies[row * batch.positions.actions.stride];
-    for (int64_t i = 0; i < columns; ++i) entropy += entropy_term(policy[i]);
-    target = std::copy_n(policy, columns, target);
+    target = std::copy_n(&batch.policies[row * batch.positions.actions.stride], columns, target);
   }
-  return cross_entropy(logits, targets, entropy, divergence);
+  return {logits, targets, device};
 }
 
-Tensor value_loss(const Tensor& outcomes, const TrainingBatch& batch, double& divergence) {
-  const Tensor targets = torch::empty_like(outcomes);
+Loss value_loss(const Tensor& outcomes, const TrainingBatch& batch, Device device) {
+  const Tensor targets = staging(outcomes.sizes(), torch::kFloat, device);
   auto* target = targets.data_ptr<float>();
-  double entropy = 0;
   for (size_t row = 0; row < batch.positions.size; ++row) {
     const MoverValue value = batch.values[row];
-    for (const float probability : {value.win(), value.draw, value.loss()}) {
-      entropy += entropy_term(probability);
-      *target++ = probability;
-    }
+    for (const float chance : {value.win(), value.draw, value.loss()}) *target++ = chance;
   }
-  return cross_entropy(outcomes, targets, entropy, divergence);
+  return {outcomes, targets, device};
 }
 
-std::vector<Tensor> tensors_of(const Net& net) {
-  std::vector<Tensor> tensors;
-  for (const TensorSpec& spec : net.specs()) {
-    const Buffer<float>& values = net.tensors[tensors.size()];
-    std::ranges::copy(values, tensors.emplace_back(torch::empty(spec.shape)).data_ptr<float>());
-  }
+Lists packed(const NumberLists& numbers, size_t rows, Device device) {
+  std::vector<std::span<const uint16_t>> lists(rows);
+  for (size_t row = 0; row < rows; ++row) lists[row] = numbers[row];
+  return Lists::pack(lists, std::ssize(lists), device);
+}
+
+NetOutput outputs(const Forward& forward, const std::vector<Tensor>& parameters,
+                  const PositionBatch& batch, Device device) {
+  NumberLists features(forward.shape().info.max_features, batch.size);
+  batch.list_features(batch.all_rows(), features);
+  return forward.run(forward.prepare(parameters, NetForm::kTraining),
+                     packed(features, batch.size, device),
+                     packed(batch.actions, batch.size, device));
+}
+
+std::vector<Tensor> tensors_on(Device device, const Net& net) {
+  std::vector<Tensor> tensors = tensors_of(net);
+  for (Tensor& tensor : tensors) tensor = tensor.to(torch_device(device));
   return tensors;
 }
 
 Net net_of(const NetShape& shape, const std::vector<Tensor>& tensors) {
   Net net(shape, NetForm::kTraining);
-  for (size_t i = 0; i < net.tensors.size(); ++i) {
-    std::copy_n(tensors[i].data_ptr<float>(), net.tensors[i].size(), net.tensors[i].data());
-  }
+  with_torch([&] {
+    for (size_t i = 0; i < net.tensors.size(); ++i) {
+      const Tensor host = tensors[i].cpu();
+      std::copy_n(host.const_data_ptr<float>(), net.tensors[i].size(), net.tensors[i].data());
+    }
+  });
   if (!net.finite()) {
     throw RunError("training diverged: a weight is not finite; try a lower learner.learning_rate");
   }
@@ -92,81 +88,94 @@ Net net_of(const NetShape& shape, const std::vector<Tensor>& tensors) {
 
 }  // namespace
 
+// On the device, in floats.
 struct Learner::Tensors {
+  Forward forward;
   std::vector<Tensor> parameters;
   std::vector<Tensor> first_moments;
   std::vector<Tensor> second_moments;
 };
 
 Learner::Learner(const LearnerState& start, const LearnerConfig& config)
-    : shape_(start.weights->shape),
-      config_(config),
-      tensors_(std::make_unique<Tensors>()),
-      steps_(start.steps) {
+    : config_(config), steps_(start.steps) {
   at::set_num_threads(1);  // operators this small run best side by side, not split
-  *tensors_ = {tensors_of(*start.weights), tensors_of(*start.first_moments),
-               tensors_of(*start.second_moments)};
+  const Device device = config.device;
+  tensors_ = with_torch([&] {
+    return std::make_unique<Tensors>(Tensors{
+        Forward(start.weights->shape, device), tensors_on(device, *start.weights),
+        tensors_on(device, *start.first_moments), tensors_on(device, *start.second_moments)});
+  });
 }
 
 Learner::~Learner() = default;
 
 Losses Learner::step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool) {
   const std::vector<Tensor>& parameters = tensors_->parameters;
+  const Device device = config_.device;
   const double share = 1 / static_cast<double>(parts.size());
   std::vector<std::vector<Tensor>> gradients(parts.size());
   std::vector<Losses> part_losses(parts.size());
-  pool.run(static_cast<int>(parts.size()), [&](int part) {
-    const ThreadSettings settings;
+  const auto differentiate = [&](int part) {
     // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
     std::vector<Tensor> leaves = parameters;
     for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
-    const NetOutput output = forward(shape_, leaves, parts[part].positions, config_.path);
-    const Tensor policy = policy_loss(output.logits, parts[part], part_losses[part].policy);
-    const Tensor value = value_loss(output.outcomes, parts[part], part_losses[part].value);
+    const NetOutput output = outputs(tensors_->forward, leaves, parts[part].positions, device);
+    const Loss policy = policy_loss(output.logits, parts[part], device);
+    const Loss value = value_loss(output.outcomes, parts[part], device);
     gradients[part] =
-        torch::autograd::grad({(policy + config_.value_weight * value) * share}, leaves);
-  });
+        torch::autograd::grad({(policy.mean + config_.value_weight * value.mean) * share}, leaves);
+    part_losses[part] = {policy.divergence(), value.divergence()};
+  };
+  pool.run(static_cast<int>(parts.size()),
+           [&](int part) { with_torch([&] { differentiate(part); }); });
 
-  const ThreadSettings settings;
-  const at::NoGradGuard no_grad;
   Losses losses;
-  for (size_t part = 0; part < parts.size(); ++part) {
-    losses.policy += share * part_losses[part].policy;
-    losses.value += share * part_losses[part].value;
-    if (part > 0) at::_foreach_add_(gradients[0], gradients[part]);
+  for (const Losses& part : part_losses) {
+    losses.policy += share * part.policy;
+    losses.value += share * part.value;
   }
   if (!std::isfinite(losses.policy + losses.value)) {
     throw RunError("training diverged: the loss is not finite; try a lower learner.learning_rate");
   }
-  // The fused update walks memory in order, so a gradient must be laid out like its parameter.
-  for (Tensor& gradient : gradients[0]) gradient = gradient.contiguous();
-  const Tensor steps = torch::full({}, static_cast<float>(++steps_));
-  at::_fused_adamw_(parameters, gradients[0], tensors_->first_moments, tensors_->second_moments, {},
-                    std::vector(parameters.size(), steps), learning_rate, kBeta1, kBeta2,
-                    config_.weight_decay, kEpsilon, /*amsgrad=*/false, /*maximize=*/false);
+  with_torch([&] {
+    const at::NoGradGuard no_grad;
+    std::vector<Tensor>& sums = gradients[0];
+    for (size_t part = 1; part < parts.size(); ++part) at::_foreach_add_(sums, gradients[part]);
+    // The fused update walks memory in order, so a gradient needs its parameter's very strides.
+    for (Tensor& sum : sums) sum = sum.contiguous().flatten().view(sum.sizes());
+    const Tensor steps = torch::full({}, static_cast<float>(++steps_), parameters[0].options());
+    at::_fused_adamw_(parameters, sums, tensors_->first_moments, tensors_->second_moments, {},
+                      std::vector(parameters.size(), steps), learning_rate, kBeta1, kBeta2,
+                      config_.weight_decay, kEpsilon, /*amsgrad=*/false, /*maximize=*/false);
+  });
   return losses;
 }
 
 Net Learner::net() const {
-  return net_of(shape_, tensors_->parameters).in_form(NetForm::kExported);
+  return net_of(tensors_->forward.shape(), tensors_->parameters).in_form(NetForm::kExported);
 }
 
 LearnerState Learner::state() const {
-  return {std::make_shared<Net>(net_of(shape_, tensors_->parameters)),
-          std::make_shared<Net>(net_of(shape_, tensors_->first_moments)),
-          std::make_shared<Net>(net_of(shape_, tensors_->second_moments)), steps_};
+  const auto copy = [&](const std::vector<Tensor>& tensors) {
+    return std::make_shared<Net>(net_of(tensors_->forward.shape(), tensors));
+  };
+  return {copy(tensors_->parameters), copy(tensors_->first_moments), copy(tensors_->second_moments),
+          steps_};
 }
 
-void Learner::evaluate(const PositionBatch& batch, ForwardPath path, Evaluations& out) const {
+Evaluations Learner::evaluate(const PositionBatch& batch) const {
   const at::NoGradGuard no_grad;
-  const NetOutput output = forward(shape_, tensors_->parameters, batch, path);
-  const Tensor chances = torch::softmax(output.outcomes, 1);
+  const NetOutput output = outputs(tensors_->forward, tensors_->parameters, batch, config_.device);
+  const Tensor chances = torch::softmax(output.outcomes, 1).cpu();
+  const Tensor logits = output.logits.cpu();
+  Evaluations out(batch);
   for (size_t row = 0; row < batch.size; ++row) {
-    const float* outcome = chances.data_ptr<float>() + (3 * row);
+    const float* outcome = chances.const_data_ptr<float>() + (3 * row);
     out.values[row] = {outcome[0] - outcome[2], outcome[1]};
-    std::copy_n(output.logits.data_ptr<float>() + (row * output.logits.size(1)),
-                batch.actions.counts[row], out.logits(row));
+    std::copy_n(logits.const_data_ptr<float>() + (row * logits.size(1)), batch.actions.counts[row],
+                out.logits(row));
   }
+  return out;
 }
 
 }  // namespace stonezero

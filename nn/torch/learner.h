@@ -8,6 +8,7 @@
 #include "nn/evaluator.h"
 #include "nn/learner_state.h"
 #include "nn/net.h"
+#include "nn/torch/device.h"
 #include "nn/training_batch.h"
 
 namespace stonezero {
@@ -18,15 +19,10 @@ struct Losses {
   double value = 0;
 };
 
-enum class ForwardPath : uint8_t {
-  kSparse,  // our row kernels for an MLP's first layer and legal logits: fast on a CPU
-  kDense,   // LibTorch's own operators throughout: the reference
-};
-
 struct LearnerConfig {
   double weight_decay = 0;
   double value_weight = 1;
-  ForwardPath path = ForwardPath::kSparse;
+  Device device{};
 };
 
 class Learner {
@@ -49,11 +45,10 @@ class Learner {
   int64_t steps() const { return steps_; }
 
   // LibTorch's forward pass on every row, to check other evaluators against.
-  void evaluate(const PositionBatch& batch, ForwardPath path, Evaluations& out) const;
+  Evaluations evaluate(const PositionBatch& batch) const;
 
  private:
   struct Tensors;
-  NetShape shape_;
   LearnerConfig config_;
   std::unique_ptr<Tensors> tensors_;
   int64_t steps_;

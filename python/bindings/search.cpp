@@ -68,10 +68,12 @@ py::tuple search(const GameHandle& game, const States& states, bool noise, const
 }
 
 Shard self_play(const GameHandle& game, int games, int opening_moves, double setup_share,
-                double draw_margin, double value_lambda, size_t cache_mb, const py::object& net,
-                int simulations, int root_moves, size_t batch, uint64_t seed, int threads) {
-  const SelfPlayConfig config = {games,       simulations, root_moves,   opening_moves,
-                                 setup_share, draw_margin, value_lambda, batch};
+                double draw_margin, double value_lambda, double prior_temperature,
+                double value_range, size_t cache_mb, const py::object& net, int simulations,
+                int root_moves, size_t batch, uint64_t seed, int threads) {
+  const SelfPlayConfig config = {
+      games,       simulations,  root_moves, opening_moves,     setup_share,
+      draw_margin, value_lambda, batch,      prior_temperature, value_range};
   Shard shard;
   with_net(*game, net, [&](const EvaluatorFactory& evaluators, const std::atomic<bool>& stop) {
     ThreadPool pool(threads);

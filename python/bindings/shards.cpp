@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "python/bindings/bindings.h"
-#include "selfplay/shard_file.h"
+#include "selfplay/part.h"
 
 namespace stonezero::python {
 namespace {
@@ -79,6 +79,18 @@ void bind_shards(py::module_& module) {
              return states;
            })
       .def("arrays", arrays);
+
+  py::class_<PartPlayer>(module, "PartPlayer")
+      .def(py::init<>())
+      .def("play", [](PartPlayer& player, std::string_view model, std::string_view settings,
+                      int first_game, int games) {
+        std::string part;
+        {
+          const py::gil_scoped_release released;
+          part = player.play(model, settings, first_game, games);
+        }
+        return py::bytes(part);
+      });
 }
 
 }  // namespace stonezero::python

@@ -56,11 +56,11 @@ def integer(name: str, value: Any, low: int, high: float) -> int:
     return number
 
 
-def share(name: str, value: object) -> float:
+def real(name: str, value: object, low: float, high: float) -> float:
     if not isinstance(value, numbers.Real):
         raise wrong_type(name, "a number", value)
-    if not 0 <= float(value) <= 1:
-        raise ValueError(f"{name} must be from 0 to 1, not {value}")
+    if not low <= float(value) <= high:
+        raise ValueError(f"{name} must be from {low} to {high}, not {value}")
     return float(value)
 
 

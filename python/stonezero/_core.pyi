@@ -117,6 +117,10 @@ class Agents:
     ) -> _Actions: ...
 
 @final
+class PartPlayer:
+    def play(self, model: bytes, settings: str, first_game: int, games: int, /) -> bytes: ...
+
+@final
 class Shard:
     games: int
     @staticmethod
@@ -155,6 +159,8 @@ def self_play(
     setup_share: float,
     draw_margin: float,
     value_lambda: float,
+    prior_temperature: float,
+    value_range: float,
     cache_mb: int,
     net: Model | Evaluator,
     simulations: int,

@@ -152,6 +152,8 @@ def self_play(
     setup_share: float = 0.0,
     draw_margin: float = 0.0,
     value_lambda: float = 0.9,
+    prior_temperature: float = 1.0,
+    value_range: float = 1e-8,
     cache_mb: int = 64,
     batch_size: int = 1024,
     pad: bool = False,
@@ -169,6 +171,8 @@ def self_play(
         draw_margin: A draw is worth this times the lead in material. It affects Fal Dachai alone.
         value_lambda: A value target is this much of the next one, and the rest its own search
             value. With 1 it is the game's result.
+        prior_temperature: The search divides the logits by this, from 1 to 10.
+        value_range: A narrower spread of values than this, up to 2, counts as this wide.
         cache_mb: Answers are remembered for this call. Use 0 for an evaluator that is random.
 
     The other arguments are those of `search`.
@@ -179,9 +183,11 @@ def self_play(
         game._native,
         games,
         _checks.opening_moves(opening_moves),
-        _checks.share("setup_share", setup_share),
-        _checks.share("draw_margin", draw_margin),
-        _checks.share("value_lambda", value_lambda),
+        _checks.real("setup_share", setup_share, 0, 1),
+        _checks.real("draw_margin", draw_margin, 0, 1),
+        _checks.real("value_lambda", value_lambda, 0, 1),
+        _checks.real("prior_temperature", prior_temperature, 1, 10),
+        _checks.real("value_range", value_range, 1e-8, 2),
         _checks.integer("cache_mb", cache_mb, 0, 65_536),
         *_plan(game, evaluator, games, simulations, root_moves, batch_size, pad, seed, threads),
     )

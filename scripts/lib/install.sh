@@ -11,10 +11,14 @@ conda_tool() {
   return 1
 }
 
+torch_build() {
+  if [[ -n ${CONDA_OVERRIDE_CUDA:-} ]] || nvidia-smi -L >/dev/null 2>&1; then echo cuda; else echo cpu; fi
+}
+
 install_with_conda() {
   local packages=() line
   while read -r line; do packages+=("$line"); done <"$root/scripts/lib/conda.txt"
-  [[ $with_torch == OFF ]] || packages+=("pytorch=$torch_version.*=cpu*")
+  [[ $with_torch == OFF ]] || packages+=("pytorch=$torch_version.*=$(torch_build)*")
   if [[ $(uname) == Linux ]]; then packages+=(cxx-compiler); else need_compiler; fi
   say "installing tools and libraries from conda-forge into $prefix"
   quietly "$1" create --yes --prefix "$prefix" --override-channels --channel conda-forge \

@@ -18,20 +18,24 @@ TrainConfig small_run(const std::string& game, int games) {
   return config;
 }
 
-Trainer new_trainer(const TrainConfig& config) { return {config, first_checkpoint(config, {})}; }
+Trainer new_trainer(const TrainConfig& config) {
+  return {config, {}, first_checkpoint(config, {})};
+}
 
-void train(Trainer& trainer, int iterations) {
+void train(Trainer& trainer, const TrainConfig& config, int iterations) {
   const std::atomic<bool> never = false;
+  const auto source = make_source(config, {}, {}, never);
   for (int done = 0; done < iterations; ++done) {
-    trainer.iterate([&](double share) { return (done + share) / iterations; }, never);
+    trainer.iterate(*source, [&](double share) { return (done + share) / iterations; }, never);
   }
 }
 
 TEST(Trainer, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelf) {
   for (const char* name : {"stones", "connect-four"}) {
-    Trainer trainer = new_trainer(small_run(name, 256));
+    const TrainConfig config = small_run(name, 256);
+    Trainer trainer = new_trainer(config);
     const Model before = trainer.model();
-    train(trainer, 12);
+    train(trainer, config, 12);
     MatchConfig match;
     match.games = 200;
     match.budget.nodes = 16;
@@ -44,9 +48,8 @@ TEST(Trainer, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelf) {
 void expect_export_agrees(const Model& model, const Learner& learner) {
   const Model exported = decode_model(encode_model(model));
   const PositionBatch batch = described(*exported.game, random_states(*exported.game, 1000));
-  for (const ForwardPath path : {ForwardPath::kDense, ForwardPath::kSparse}) {
-    Evaluations expected(batch);
-    learner.evaluate(batch, path, expected);
+  for (const Device::Kind kind : {Device::Kind::kTorchCpu, Device::Kind::kCpu}) {
+    const Evaluations expected = Learner(learner.state(), {.device = {kind}}).evaluate(batch);
     for_each_isa([&] {
       const auto evaluator = make_cpu_evaluator(*exported.net, Precision::kFloat);
       expect_close(batch, evaluator->evaluate_all(batch), expected, 1e-4F);
@@ -58,8 +61,9 @@ void expect_export_agrees(const Model& model, const Learner& learner) {
 TEST(Trainer, TheExportedFileAnswersAsLibTorchDoesOnTrainedWeights) {
   for (const std::string& name : game_names()) {
     SCOPED_TRACE(name);
-    Trainer trainer = new_trainer(small_run(name, 128));
-    train(trainer, 5);
+    const TrainConfig config = small_run(name, 128);
+    Trainer trainer = new_trainer(config);
+    train(trainer, config, 5);
     expect_export_agrees(trainer.model(), trainer.learner());
   }
 }
@@ -73,7 +77,7 @@ TEST(Trainer, ExportFoldsTrainedAndNegativeNormScales) {
     config.selfplay.simulations = 4;
     Trainer trainer = new_trainer(config);
     const LearnerState before = trainer.learner().state();
-    train(trainer, 2);
+    train(trainer, config, 2);
     expect_export_agrees(trainer.model(), trainer.learner());
 
     LearnerState state = trainer.learner().state();
@@ -96,7 +100,7 @@ TEST(Trainer, OneSeedAndThreadCountGiveTheSameWeights) {
     config.seed = seed;
     config.threads = threads;
     Trainer trainer = new_trainer(config);
-    train(trainer, 3);
+    train(trainer, config, 3);
     return encode_model(trainer.model());
   };
   EXPECT_TRUE(weights(1, 1) == weights(1, 2));  // the learner has one thread in both

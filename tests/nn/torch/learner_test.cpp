@@ -25,14 +25,13 @@ TrainingBatch arbitrary_batch(const Game& game, std::span<const State> states) {
 class Learning : public testing::Test {
  protected:
   // The answers on the batch after some steps.
-  Evaluations trained(const std::vector<TrainingBatch>& parts, ForwardPath path) {
-    Learner learner(start, {.weight_decay = 0.1, .value_weight = 2, .path = path});
+  Evaluations trained(const std::vector<TrainingBatch>& parts, Device device = {}) {
+    Learner learner(start, {.weight_decay = 0.1, .value_weight = 2, .device = device});
     for (int step = 0; step < 10; ++step) learner.step(parts, 0.002, pool);
-    Evaluations out(whole[0].positions);
-    learner.evaluate(whole[0].positions, ForwardPath::kDense, out);
-    return out;
+    return Learner(learner.state(), {.device = kPlain}).evaluate(whole[0].positions);
   }
 
+  static constexpr Device kPlain = {Device::Kind::kTorchCpu};  // LibTorch's operators throughout
   std::shared_ptr<const Game> game = make_game("fal-dachai");
   std::vector<State> states = random_states(*game, 200);
   std::vector<TrainingBatch> whole = {arbitrary_batch(*game, states)};
@@ -41,15 +40,13 @@ class Learning : public testing::Test {
 };
 
 TEST_F(Learning, TheSparseGradientsAreLibTorchsOwn) {
-  expect_close(whole[0].positions, trained(whole, ForwardPath::kSparse),
-               trained(whole, ForwardPath::kDense), 1e-3F);
+  expect_close(whole[0].positions, trained(whole), trained(whole, kPlain), 1e-3F);
 }
 
 TEST_F(Learning, ABatchInPartsTrainsAsAWhole) {
   const std::vector parts = {arbitrary_batch(*game, std::span(states).first(100)),
                              arbitrary_batch(*game, std::span(states).last(100))};
-  expect_close(whole[0].positions, trained(parts, ForwardPath::kSparse),
-               trained(whole, ForwardPath::kSparse), 1e-3F);
+  expect_close(whole[0].positions, trained(parts), trained(whole), 1e-3F);
 }
 
 TEST_F(Learning, FitsItsTargets) {

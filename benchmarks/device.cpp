@@ -1,0 +1,71 @@
+// Self-play on a device, against the bare net at self-play's mean batch size. gpu.py runs it as
+// `stonezero-device CONFIG DEVICE [KEY=VALUE]...`, and it prints one JSON object.
+#include <iostream>
+
+#include "core/error.h"
+#include "core/json.h"
+#include "core/stopwatch.h"
+#include "nn/torch/device_net.h"
+#include "train/trainer.h"
+
+namespace stonezero {
+namespace {
+
+constexpr double kBareSeconds = 3;
+
+Json measure(const TrainConfig& config, Device device) {
+  const Model model = first_checkpoint(config, [](const std::string& /*warning*/) {}).model;
+  const GameInfo& info = model.game->info();
+  DeviceNet net(info, device);
+  SelfPlayConfig selfplay = config.selfplay;
+  ThreadPool pool(spread_for_device(thread_count(config), selfplay));
+  EvaluationCache cache(info, config.cache_mb);
+  const std::atomic<bool> never = false;
+  const SelfPlayWorkers workers = {&pool, net.load(*model.net), &cache, &never};
+
+  play_shard(*model.game, selfplay, 1, workers);  // the first batch of each size is slow
+  cache.clear();
+  const BatchQueue::Totals before = net.totals();
+  const Stopwatch clock;
+  const Shard shard = play_shard(*model.game, selfplay, 2, workers);
+  const double seconds = clock.seconds();
+  const int64_t rows = net.totals().rows - before.rows;
+  const int64_t size = rows / (net.totals().batches - before.batches);
+
+  const auto bare_rate = [&](int64_t positions) {
+    std::vector<State> states;
+    Random random(1);
+    while (std::ssize(states) < positions) {
+      states.push_back(shard.samples[random.below(static_cast<int>(shard.samples.size()))].state);
+    }
+    PositionBatch batch(info, positions);
+    model.game->describe(states, batch);
+    return net.bare_rate(batch, kBareSeconds);
+  };
+  return {{"device", device.text()},
+          {"batch_size", size},
+          {"simulations_per_second", static_cast<double>(shard.stats.simulations) / seconds},
+          {"evaluations_per_second", static_cast<double>(rows) / seconds},
+          {"bare_evaluations_per_second", bare_rate(size)},
+          {"games", selfplay.games},
+          {"full_evaluations_per_second", bare_rate(selfplay.games)}};
+}
+
+}  // namespace
+}  // namespace stonezero
+
+int main(int argc, char** argv) {
+  using namespace stonezero;
+  try {
+    if (argc < 3) throw InputError("usage: stonezero-device CONFIG DEVICE [KEY=VALUE]...");
+    std::vector<Override> settings;
+    for (const std::string setting : std::span(argv, argc).subspan(3)) {
+      const size_t equals = setting.find('=');
+      settings.push_back({setting.substr(0, equals), setting.substr(equals + 1), "--set"});
+    }
+    std::cout << json_text(measure(load_config(argv[1], settings), choose_device(argv[2]))) << '\n';
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return 1;
+  }
+}

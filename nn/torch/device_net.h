@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "nn/batch_queue.h"
+#include "nn/net.h"
+#include "nn/torch/device.h"
+
+namespace stonezero {
+
+// A net that LibTorch runs for many searching threads. Lists of features and legal actions go up,
+// and those actions' logits come back. A row's answer may round differently in another batch.
+class DeviceNet {
+ public:
+  DeviceNet(const GameInfo& info, Device device);
+  ~DeviceNet();
+  DeviceNet(const DeviceNet&) = delete;
+  DeviceNet& operator=(const DeviceNet&) = delete;
+
+  // Replaces the weights, while no evaluator is at work. The evaluators must end before this does.
+  EvaluatorFactory load(const Net& net);
+
+  BatchQueue::Totals totals() const { return queue_.totals(); }
+
+  // Positions a second of the loaded net alone: the batch is already on the device, nothing comes
+  // back, and the device never waits. Self-play is measured against this.
+  double bare_rate(const PositionBatch& batch, double seconds) const;
+
+ private:
+  struct Loaded;
+  std::vector<BatchQueue::Runner> runners();
+  void answer(std::span<const BatchRequest> requests) const;
+
+  Device device_;
+  std::unique_ptr<Loaded> loaded_;
+  BatchQueue queue_;  // last, so that its threads end first
+};
+
+}  // namespace stonezero

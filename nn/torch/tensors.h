@@ -1,0 +1,88 @@
+// Between our arrays and LibTorch's. Only nn/torch/ includes this.
+#pragma once
+
+#include <ATen/Context.h>
+#include <ATen/Parallel.h>
+#include <torch/types.h>
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "core/error.h"
+#include "nn/net.h"
+#include "nn/torch/device.h"
+
+namespace stonezero {
+
+using torch::Tensor;
+
+inline torch::Device torch_device(Device device) {
+  return device.kind == Device::Kind::kCuda ? torch::Device(torch::kCUDA, 0) : torch::kCPU;
+}
+
+// Host memory on its way to or from the device: pinned for a GPU. LibTorch pools pinned memory, and
+// reuses a block only when its copies have ended.
+inline Tensor staging(at::IntArrayRef sizes, torch::ScalarType type, Device device) {
+  return torch::empty(sizes, torch::dtype(type).pinned_memory(device.kind == Device::Kind::kCuda));
+}
+
+// Queues the copy on this thread's stream, and does not wait for it.
+inline Tensor upload(const Tensor& staged, Device device) {
+  return staged.to(torch_device(device), staged.scalar_type(), /*non_blocking=*/true);
+}
+
+// On the host, in floats.
+inline std::vector<Tensor> tensors_of(const Net& net) {
+  std::vector<Tensor> tensors;
+  for (const TensorSpec& spec : net.specs()) {
+    const Buffer<float>& values = net.tensors[tensors.size()];
+    std::ranges::copy(values, tensors.emplace_back(torch::empty(spec.shape)).data_ptr<float>());
+  }
+  return tensors;
+}
+
+// A list of feature or action numbers for each position. What follows a list's end is arbitrary.
+struct Lists {
+  Tensor indices;  // int16 (rows, longest)
+  Tensor counts;   // int16 (rows)
+
+  // Sends the lists to the device, followed by empty ones up to `rows`.
+  static Lists pack(std::span<const std::span<const uint16_t>> lists, int64_t rows, Device device) {
+    int64_t longest = 1;
+    for (const auto& list : lists) longest = std::max<int64_t>(longest, std::ssize(list));
+    const Tensor numbers = staging({rows, longest}, torch::kInt16, device);
+    const Tensor sizes = staging({rows}, torch::kInt16, device);
+    auto* number = static_cast<uint16_t*>(numbers.data_ptr());
+    auto* size = static_cast<uint16_t*>(sizes.data_ptr());
+    std::fill_n(size, rows, 0);
+    for (const auto& list : lists) {
+      std::ranges::copy(list, number);
+      number += longest;
+      *size++ = static_cast<uint16_t>(list.size());
+    }
+    return {upload(numbers, device), upload(sizes, device)};
+  }
+};
+
+// Runs LibTorch on this thread without helpers, and flushes denormals to zero: the moments of
+// rarely used rows decay into them, and they are many times slower. LibTorch's errors become
+// RunErrors, without their stack trace.
+template <class Work>
+auto with_torch(const Work& work) {
+  struct Flushing {
+    Flushing() { at::Context::setFlushDenormal(true); }
+    ~Flushing() { at::Context::setFlushDenormal(false); }
+  };
+  at::internal::lazy_init_num_threads();
+  const Flushing flushing;
+  try {
+    return work();
+  } catch (const c10::OutOfMemoryError&) {
+    throw RunError("the GPU is out of memory; lower learner.batch_size or selfplay.games");
+  } catch (const c10::Error& error) {
+    throw RunError("LibTorch failed: ", error.what_without_backtrace());
+  }
+}
+
+}  // namespace stonezero

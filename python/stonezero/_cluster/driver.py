@@ -1,0 +1,70 @@
+"""Runs a crew until the trainer ends or the scheduler is lost."""
+
+import asyncio
+
+from distributed import Client
+
+from stonezero._cluster.connection import connect
+from stonezero._cluster.crew import Crew
+from stonezero._cluster.link import Link
+from stonezero._cluster.plan import Order
+
+POLL_SECONDS = 0.5
+SILENCE_SECONDS = 60  # after which a scheduler that does not answer is lost
+
+
+async def drive(address: str, link: Link) -> None:
+    """The trainer may end at any moment, also while a connection is being tried."""
+    orders: asyncio.Queue[Order] = asyncio.Queue()
+
+    async def listen() -> None:
+        async for order in link.orders():
+            orders.put_nowait(order)
+
+    await _until_one_ends(asyncio.create_task(listen()), _work(address, link, orders))
+
+
+def _work(address: str, link: Link, orders: asyncio.Queue[Order]) -> asyncio.Task[None]:
+    async def relay(crew: Crew) -> None:
+        while True:
+            crew.order(await orders.get())
+
+    async def work() -> None:
+        async with connect(address) as client:
+            link.send("connected")
+            crew = Crew(client, link)
+            try:
+                jobs = map(asyncio.create_task, (relay(crew), _watch(address, client, crew)))
+                await _until_one_ends(crew.failure, *jobs)
+            finally:
+                crew.close()
+
+    return asyncio.create_task(work())
+
+
+async def _watch(address: str, client: Client, crew: Crew) -> None:
+    while client.status == "running":
+        asking = asyncio.ensure_future(client.scheduler.identity(n_workers=-1))
+        try:
+            for _ in range(int(SILENCE_SECONDS / POLL_SECONDS)):
+                if asking.done() or client.status != "running":
+                    break
+                await asyncio.wait([asking], timeout=POLL_SECONDS)
+            if not asking.done() or asking.exception():
+                break
+        finally:
+            asking.cancel()
+        crew.update(asking.result()["workers"])
+        await asyncio.sleep(POLL_SECONDS)
+    raise RuntimeError(f"the connection to the scheduler at {address} was lost")
+
+
+async def _until_one_ends(*jobs: asyncio.Future[None]) -> None:
+    """Then cancels the rest, waits for them, and raises what the first one did."""
+    try:
+        done, _ = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for job in jobs:
+            job.cancel()
+        await asyncio.gather(*jobs, return_exceptions=True)
+    done.pop().result()

@@ -1,0 +1,35 @@
+// A part is a range of one shard's games, played on a cluster's worker. A game depends only on the
+// net, the shard's seed and its own number, so parts join into the same shard however they are cut.
+// Settings and parts cross Python as opaque bytes, between equal versions, and are never stored.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "nn/model.h"
+#include "selfplay/shard_file.h"
+#include "selfplay/source.h"
+
+namespace stonezero {
+
+// All that a worker needs to play any part of this shard, but for the net.
+std::string part_settings(const SelfPlayPlan& plan, int64_t number);
+
+// One thread of a worker. It keeps its net and its cache from part to part.
+class PartPlayer {
+ public:
+  // `model` is a model file's bytes. Throws an InputError if they are damaged.
+  std::string play(std::string_view model, std::string_view settings, int first_game, int games);
+
+ private:
+  std::string model_bytes_;
+  Model model_;
+  std::string cache_kind_;  // its game and size
+  std::optional<EvaluationCache> cache_;
+};
+
+// With the statistics of the work. Throws an InputError that gives the cause.
+StoredShard decode_part(std::string_view bytes);
+
+}  // namespace stonezero

@@ -1,0 +1,131 @@
+// The GPU's code path: on LibTorch's CPU backend everywhere, and on CUDA where there is a GPU.
+#include "agent/arena.h"
+#include "nn/cpu/cpu_evaluator.h"
+#include "nn/torch/device_net.h"
+#include "tests/support/support.h"
+#include "train/trainer.h"
+
+namespace stonezero {
+namespace {
+
+class OnDevice : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    try {
+      device = choose_device(GetParam().starts_with("Cuda") ? "cuda" : "libtorch-cpu");
+    } catch (const InputError& error) {
+      GTEST_SKIP() << error.what();
+    }
+    const bool bfloat = GetParam().ends_with("Bf16");
+    if (bfloat && !device.bfloat) GTEST_SKIP() << "this device has no bf16";
+    device.bfloat = bfloat;
+  }
+
+  // cuDNN rounds floats to ten bits, and bf16 has seven.
+  float tolerance() const {
+    if (device.bfloat) return 0.1F;
+    return device.kind == Device::Kind::kCuda ? 0.02F : 1e-4F;
+  }
+
+  Device device;
+};
+
+INSTANTIATE_TEST_SUITE_P(, OnDevice,
+                         testing::Values("CpuFloat", "CpuBf16", "CudaFloat", "CudaBf16"),
+                         [](const auto& test) { return test.param; });
+
+// Biases and heads too are large enough that a misplaced one shows.
+Net lively_net(const char* shape, const GameInfo& info, uint64_t seed) {
+  Net net = Net::random(NetShape::parse(shape, info), seed);
+  Random random(seed);
+  for (size_t i = 0; i < net.tensors.size(); ++i) {
+    if (i % 2 == 0 && i < 2 * net.shape.policy_layer()) continue;
+    for (float& weight : net.tensors[i]) weight = 0.6F * (random.uniform() - 0.5F);
+  }
+  return net;
+}
+
+TEST_P(OnDevice, ManyThreadsGetTheAnswersOfOurOwnKernels) {
+  ThreadPool pool(4);
+  for (const std::string& name : game_names()) {
+    const auto game = make_game(name);
+    DeviceNet runner(game->info(), device);
+    for (const char* shape : {"mlp:64-32", "resnet:2x16"}) {
+      SCOPED_TRACE(name + " " + shape);
+      const Net net = lively_net(shape, game->info(), 1);
+      const EvaluatorFactory evaluators = runner.load(net);
+      pool.run(8, [&](int task) {
+        const PositionBatch batch = described(*game, random_states(*game, 1 + (task * 9), task));
+        expect_close(batch, evaluators()->evaluate_all(batch),
+                     make_cpu_evaluator(net, Precision::kFloat)->evaluate_all(batch), tolerance());
+      });
+    }
+  }
+}
+
+TEST_P(OnDevice, OutputsThatOverflowAreAnError) {
+  const auto game = make_game("stones");
+  Net net = lively_net("mlp:16", game->info(), 1);
+  for (Buffer<float>& tensor : net.tensors) std::ranges::fill(tensor, 1e30F);
+  DeviceNet runner(game->info(), device);
+  EXPECT_THROW(runner.load(net)()->evaluate_all(described(*game, random_states(*game, 3))),
+               RunError);
+}
+
+TEST_P(OnDevice, TheLearnerFollowsTheCpus) {
+  const auto game = make_game("connect-four");
+  std::vector parts(1, TrainingBatch(game->info(), 64));
+  TrainingBatch& batch = parts[0];
+  game->describe(random_states(*game, 64), batch.positions);
+  for (size_t row = 0; row < 64; ++row) {
+    batch.policies[row * batch.positions.actions.stride] = 1;
+    batch.values[row] = {row % 3 == 0 ? -0.5F : 0.7F, 0.2F};
+  }
+  ThreadPool pool(1);
+  for (const char* shape : {"mlp:64-32", "resnet:2x16"}) {
+    const Net start = lively_net(shape, game->info(), 2);
+    Learner ours(start, {.weight_decay = 0.1});
+    Learner theirs(start, {.weight_decay = 0.1, .device = device});
+    std::vector<double> sums;
+    for (int step = 0; step < 12; ++step) {
+      const Losses expected = ours.step(parts, 0.002, pool);
+      const Losses found = theirs.step(parts, 0.002, pool);
+      EXPECT_NEAR(found.policy, expected.policy, std::max(1e-3F, tolerance())) << shape;
+      EXPECT_NEAR(found.value, expected.value, std::max(1e-3F, tolerance())) << shape;
+      sums.push_back(found.policy + found.value);
+    }
+    EXPECT_LT(sums.back(), sums.front() - 0.5) << shape;
+    // What leaves the device is what it trained.
+    expect_close(batch.positions, theirs.evaluate(batch.positions),
+                 make_cpu_evaluator(theirs.net(), Precision::kFloat)->evaluate_all(batch.positions),
+                 tolerance());
+  }
+}
+
+TEST_P(OnDevice, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelfOnTheCpu) {
+  TrainConfig config;
+  config.game = "connect-four";
+  config.net = "mlp:64-32";
+  config.threads = 2;
+  config.cache_mb = 4;
+  config.selfplay = {.games = 256, .simulations = 12};
+  config.batch_size = 256;
+  const std::atomic<bool> never = false;
+  const auto source = make_source(config, {device}, {}, never);
+  Trainer trainer(config, {device}, first_checkpoint(config, {}));
+  const Model before = trainer.model();
+  constexpr int kIterations = 10;
+  for (int done = 0; done < kIterations; ++done) {
+    const auto progress = [&](double share) { return (done + share) / kIterations; };
+    EXPECT_EQ(trainer.iterate(*source, progress, never).selfplay.games, 256);
+  }
+  MatchConfig match;
+  match.games = 400;
+  match.budget.nodes = 16;
+  const auto result = play_match(*before.game, net_bot(before.game, trainer.model().net, "after"),
+                                 net_bot(before.game, before.net, "before"), match);
+  EXPECT_GT(result.rating.score, 0.7);
+}
+
+}  // namespace
+}  // namespace stonezero

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "agent/subprocess.h"
+#include "selfplay/source.h"
+
+namespace stonezero {
+
+struct ClusterPlace {
+  std::string address;              // a Dask scheduler's, or local:N
+  std::vector<std::string> driver;  // the command that starts stonezero._cluster for it
+
+  bool remote() const { return !address.empty() && !address.starts_with("local:"); }
+};
+
+struct ClusterListener {
+  std::function<void(const std::string&)> on_note;
+  std::function<void(const std::string&)> on_warning;
+};
+
+// Shards from a Dask cluster, through a Python process that is its client; _cluster/link.py has the
+// messages. Each shard is ordered `staleness` shards before it is needed, with the net of that
+// moment. So workers play on through a checkpoint, and their timing changes no result.
+class ClusterSource final : public ShardSource {
+ public:
+  // Throws an InputError for a bad address, and a RunError if the scheduler cannot be reached.
+  ClusterSource(SelfPlayPlan plan, const ClusterPlace& place, int staleness,
+                ClusterListener listener, const std::atomic<bool>& stop);
+
+  void wait_until_ready(const std::atomic<bool>& stop) override;
+  Delivery play(const ShardOrder& order, const std::atomic<bool>& stop,
+                const std::function<void()>& beside) override;
+
+ private:
+  struct Message;
+
+  void send(int64_t number, const ShardOrder& order, const std::atomic<bool>& stop);
+  // Passes notes on until a message of this kind comes. False if `stop` came first.
+  bool receive(std::string_view kind, Message& message, const std::atomic<bool>& stop);
+  Shard join(const Message& message) const;
+
+  SelfPlayPlan plan_;
+  size_t staleness_;
+  ClusterListener listener_;
+  Subprocess driver_;
+  std::deque<int> versions_;  // of the nets of the shards on order, oldest first
+};
+
+}  // namespace stonezero

@@ -1,0 +1,90 @@
+#include "train/placement.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/machine.h"
+#include "env/registry.h"
+#include "nn/cpu/cpu_evaluator.h"
+#include "nn/torch/device_net.h"
+
+namespace stonezero {
+namespace {
+
+constexpr int kThreadsPerLearnerThread = 3;
+constexpr int kSmallestPart = 128;  // of a batch; below it, LibTorch's overhead dominates
+constexpr int kMostDeviceThreads = 64;
+constexpr int kLargestDeviceGroup = 1024;
+
+bool plays_on_device(const Placement& placement) {
+  return !placement.device.own_kernels() && placement.cluster.address.empty();
+}
+
+}  // namespace
+
+int thread_count(const TrainConfig& config) {
+  return config.threads > 0 ? config.threads : usable_cores();
+}
+
+// A residual net's learner needs more time than its self-play, so it shares every core.
+int learner_threads(const TrainConfig& config, const Placement& placement, const NetShape& shape) {
+  if (!placement.device.own_kernels()) return 1;
+  const int sharing = shape.residual() || placement.cluster.remote() ? 1 : kThreadsPerLearnerThread;
+  const int smallest = shape.residual() ? kSmallestPart / 4 : kSmallestPart;
+  return std::clamp(config.batch_size / smallest, 1,
+                    (thread_count(config) + sharing - 1) / sharing);
+}
+
+int spread_for_device(int cores, SelfPlayConfig& config) {
+  const int threads = std::min(2 * cores, kMostDeviceThreads);
+  config.group = std::min(kLargestDeviceGroup, (config.games + threads - 1) / threads);
+  return threads;
+}
+
+// A rough bound, which takes games to last 100 actions and samples to keep 16 policy entries.
+void check_memory(const TrainConfig& config, const Placement& placement) {
+  const GameInfo info = make_game(config.game)->info();
+  const NetShape shape = NetShape::parse(config.net, info);
+  SelfPlayConfig selfplay = config.selfplay;
+  const int threads = plays_on_device(placement) ? spread_for_device(thread_count(config), selfplay)
+                                                 : thread_count(config);
+  const double host_rows = placement.device.kind == Device::Kind::kCuda ? 0 : config.batch_size;
+
+  constexpr double kSampleBytes = sizeof(Sample) + (16 * sizeof(PolicyEntry));
+  constexpr double kMegabyte = 1 << 20;
+  const double samples = config.window + (3 * 100.0 * selfplay.games);
+  const double nodes = 1.0 * threads * static_cast<double>(selfplay.group) * selfplay.simulations;
+  const double floats =
+      ((18.0 + (2 * thread_count(config)) + learner_threads(config, placement, shape)) *
+       static_cast<double>(shape.parameters())) +
+      (3 * host_rows * static_cast<double>(shape.activations()));
+  const double needed =
+      config.cache_mb +
+      (((samples * kSampleBytes) + (4 * floats) + (nodes * (80 + (3 * info.max_legal)))) /
+       kMegabyte);
+  const double present = static_cast<double>(usable_memory_bytes()) / kMegabyte;
+  if (needed <= present) return;
+  throw InputError("this config needs about ", fixed(needed, 0), " MB and the machine has ",
+                   fixed(present, 0), " MB; lower learner.window, selfplay.games, ",
+                   "selfplay.simulations, selfplay.cache_mb or learner.batch_size");
+}
+
+std::unique_ptr<ShardSource> make_source(const TrainConfig& config, const Placement& placement,
+                                         const ClusterListener& listener,
+                                         const std::atomic<bool>& stop) {
+  SelfPlayPlan plan = {make_game(config.game, config.rules), config.selfplay,
+                       static_cast<size_t>(config.cache_mb), substream(config.seed, kGameStream)};
+  if (!placement.cluster.address.empty()) {
+    return std::make_unique<ClusterSource>(std::move(plan), placement.cluster, config.staleness,
+                                           listener, stop);
+  }
+  if (!plays_on_device(placement)) {
+    return std::make_unique<LocalSource>(std::move(plan), thread_count(config), cpu_evaluators);
+  }
+  const int threads = spread_for_device(thread_count(config), plan.config);
+  const auto device = std::make_shared<DeviceNet>(plan.game->info(), placement.device);
+  return std::make_unique<LocalSource>(std::move(plan), threads,
+                                       [device](const auto& net) { return device->load(*net); });
+}
+
+}  // namespace stonezero

@@ -1,0 +1,40 @@
+// Which hardware does what in a run. It belongs to one start of the run, and is not stored.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "nn/torch/device.h"
+#include "selfplay/source.h"
+#include "train/cluster_source.h"
+#include "train/config.h"
+
+namespace stonezero {
+
+struct Placement {
+  Device device{};         // the learner's, and without a cluster self-play's too
+  ClusterPlace cluster{};  // with no address, self-play is on this machine
+};
+
+enum RunStream : uint8_t { kWeightStream, kGameStream, kBatchStream };  // of a run's seed
+
+int thread_count(const TrainConfig& config);
+
+// Each computes the gradient of one part of a batch.
+int learner_threads(const TrainConfig& config, const Placement& placement, const NetShape& shape);
+
+// Throws an InputError if the run cannot fit in this machine's memory.
+void check_memory(const TrainConfig& config, const Placement& placement);
+
+// For self-play on a device: enough threads to search while others wait for it, in groups that keep
+// every game in flight. Sets the group's size, and returns the threads.
+int spread_for_device(int cores, SelfPlayConfig& config);
+
+// Connects to the cluster, if there is one, and gives up on that once `stop` is raised.
+std::unique_ptr<ShardSource> make_source(const TrainConfig& config, const Placement& placement,
+                                         const ClusterListener& listener,
+                                         const std::atomic<bool>& stop);
+
+}  // namespace stonezero
