@@ -2,11 +2,13 @@
 
 import asyncio
 import importlib.util
+import logging
 
 from stonezero._cluster.link import Link
 
 
 def command(address: str) -> None:
+    logging.disable(logging.ERROR)  # the run says what happens to the cluster, in its own words
     asyncio.run(_serve(address))
 
 

@@ -30,8 +30,6 @@ def mismatch(answer: object) -> str:
 
 @contextlib.asynccontextmanager
 async def connect(address: str) -> AsyncIterator[Client]:
-    # The run itself says what happens to workers, in its own words.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph")  # a model is meant to be sent
     async with contextlib.AsyncExitStack() as stack:
         if address.startswith("local:"):

@@ -71,9 +71,14 @@ class Crew:
     def _usable(self) -> list[Worker]:
         return [worker for worker in self._workers.values() if worker.usable]
 
-    def _announce(self) -> None:
+    def _greeting(self) -> bool:
         recently = time.monotonic() - GREETING_SECONDS
-        if any(each.usable is None and each.joined > recently for each in self._workers.values()):
+        return any(
+            each.usable is None and each.joined > recently for each in self._workers.values()
+        )
+
+    def _announce(self) -> None:
+        if self._greeting():
             return
         text = "The cluster has no usable worker: waiting for one to join"
         if usable := self._usable():
@@ -157,6 +162,8 @@ class Crew:
         except Exception as error:  # whatever the task raised
             self._dismiss(worker)
             text = f"{worker.title} failed: {error or type(error).__name__}"
+            while not self._usable() and self._greeting():
+                await asyncio.sleep(0.05)
             if not self._usable():
                 raise RuntimeError(text) from None
             self._link.send("warning", text=f"{text}; it gets no more games")

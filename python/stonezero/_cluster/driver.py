@@ -43,7 +43,7 @@ def _work(address: str, link: Link, orders: asyncio.Queue[Order]) -> asyncio.Tas
 
 
 async def _watch(address: str, client: Client, crew: Crew) -> None:
-    while client.status == "running":
+    while client.status == "running" and client.scheduler:
         asking = asyncio.ensure_future(client.scheduler.identity(n_workers=-1))
         try:
             for _ in range(int(SILENCE_SECONDS / POLL_SECONDS)):
