@@ -11,6 +11,7 @@ namespace stonezero {
 namespace {
 
 constexpr double kSecondsBetweenLines = 10;
+constexpr double kWidestMargin = 500;  // Elo. A line has no room for a margin, so it shows no guess
 
 std::string time_left(const RunProgress& progress) {
   return (progress.seconds_left ? clock_text(*progress.seconds_left) : "-:--") + " left";
@@ -18,10 +19,11 @@ std::string time_left(const RunProgress& progress) {
 
 std::string figures(const RunProgress& progress) {
   const Metrics& metrics = progress.latest;
+  const bool rated = progress.rating && progress.rating->margin < kWidestMargin;
   return concat(abbreviate(metrics.simulations_per_second()), " sims/s  policy ",
                 fixed(metrics.losses.policy, 2), " value ", fixed(metrics.losses.value, 2),
                 "  draws ", percent(metrics.draw_rate()),
-                progress.rating ? "  Elo " + elo_text(progress.rating->elo) : "");
+                rated ? "  Elo " + elo_text(progress.rating->elo) : "");
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ std::pair<Lists, Lists> pack(std::span<const BatchRequest> requests, Device devi
 // `answers` is (rows, 3 + longest), on the host: the chances of a win, a draw and a loss, then
 // logits.
 void unpack(const Tensor& answers, std::span<const BatchRequest> requests) {
-  const float* answer = answers.const_data_ptr<float>();
+  const auto* answer = answers.const_data_ptr<float>();
   const int64_t stride = answers.size(1);
   const auto tame = [](float number) { return std::abs(number) < 1e30F; };
   for (const BatchRequest& request : requests) {
