@@ -11,14 +11,19 @@ conda_tool() {
   return 1
 }
 
-torch_build() {
-  if [[ -n ${CONDA_OVERRIDE_CUDA:-} ]] || nvidia-smi -L >/dev/null 2>&1; then echo cuda; else echo cpu; fi
+conda_torch() {
+  if [[ -n ${CONDA_OVERRIDE_CUDA:-} ]] || nvidia-smi -L >/dev/null 2>&1; then
+    # The driver limits which builds can run, and CUDA builds may lag.
+    echo "pytorch[version='>=2.7,<=$torch_version.99',build='cuda*']"
+  else
+    echo "pytorch=$torch_version.*=cpu*"
+  fi
 }
 
 install_with_conda() {
   local packages=() line
   while read -r line; do packages+=("$line"); done <"$root/scripts/lib/conda.txt"
-  [[ $with_torch == OFF ]] || packages+=("pytorch=$torch_version.*=$(torch_build)*")
+  [[ $with_torch == OFF ]] || packages+=("$(conda_torch)")
   if [[ $(uname) == Linux ]]; then packages+=(cxx-compiler); else need_compiler; fi
   say "installing tools and libraries from conda-forge into $prefix"
   quietly "$1" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
