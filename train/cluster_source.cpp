@@ -38,8 +38,8 @@ Delivery ClusterSource::play(const ShardOrder& order, const std::atomic<bool>& s
   if (beside) beside();
   Message message;
   if (!receive("shard", message, stop)) return {};
-  if (message.header.at("number") != order.number) {
-    throw RunError("the cluster sent shard ", message.header.at("number"), ", not ", order.number);
+  if (const auto number = message.header.at("number").get<int64_t>(); number != order.number) {
+    throw RunError("the cluster sent shard ", number, ", not ", order.number);
   }
   const int version = versions_.front();
   versions_.pop_front();

@@ -44,7 +44,7 @@ struct RunListener {
   std::function<void(const std::string&)> on_warning;
   std::function<void(const RunState&)> on_start;
   std::function<void(const RunProgress&)> on_progress;  // ten times a second, on another thread
-  std::function<void(const std::string&)> on_note{};    // of a cluster's workers
+  std::function<void(const std::string&)> on_note;      // of a cluster's workers
 };
 
 struct RunResult {

@@ -25,7 +25,7 @@ TrainConfig tiny_run(int iterations) {
 
 RunListener quiet() {
   return {[](const std::string& warning) { FAIL() << warning; }, [](const RunState&) {},
-          [](const RunProgress&) {}};
+          [](const RunProgress&) {}, [](const std::string&) {}};
 }
 
 // The weights, the optimizer, the counts that seed each stream, and the replay window.
