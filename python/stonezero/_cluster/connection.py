@@ -53,10 +53,14 @@ def _local_cluster(address: str) -> LocalCluster:
         raise ValueError(
             f"--cluster local:N takes from 1 to {MAX_LOCAL_WORKERS} workers, not {count!r}"
         )
-    dask.config.set(
+    dask.config.set(  # Dask's housekeeping would take its time from the workers' cores
         {
             "distributed.worker.profile.enabled": False,
             "distributed.admin.system-monitor.gil.enabled": False,
+            "distributed.admin.system-monitor.interval": "10s",
+            "distributed.admin.tick.interval": "1s",
+            "distributed.scheduler.work-stealing": False,
+            "distributed.scheduler.active-memory-manager.start": False,
         }
     )
     return LocalCluster(
