@@ -56,10 +56,11 @@ def show_feeding(arguments: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config")
-    parser.add_argument("--seconds", type=float, default=15, help="for each run")
+    parser.add_argument("--seconds", type=float, default=15, help="for each run of a pair")
     parser.add_argument("--rounds", type=int, default=3, help="pairs of runs; 0 skips them")
     options, rest = parser.parse_known_args()
-    arguments = [options.config, *PLAIN, f"--minutes={options.seconds / 60}", *rest]
+    common = [options.config, *PLAIN, *rest]
+    arguments = [*common, f"--minutes={options.seconds / 60}"]
     pairs = [
         (selfplay_rate(arguments, on_cluster=False), selfplay_rate(arguments, on_cluster=True))
         for _ in range(options.rounds)
@@ -68,7 +69,7 @@ def main() -> None:
         threads, workers = (statistics.median(rates) for rates in zip(*pairs, strict=True))
         print(f"Simulations/s: two threads {short(threads)}, two workers {short(workers)}")
         print(f"Ratio {spread([second / first for first, second in pairs])}")
-    show_feeding(arguments)
+    show_feeding([*common, f"--minutes={2 * options.seconds / 60}"])  # it has one thread
 
 
 if __name__ == "__main__":
