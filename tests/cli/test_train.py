@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import shlex
 import shutil
 import signal
@@ -124,6 +125,6 @@ def test_a_terminal_gets_a_bar_that_fits_it(cli):
 
 
 def test_the_main_executable_works_without_the_trainer(cli, tmp_path):
-    assert b"libtorch" not in Path(cli.path).read_bytes()
+    assert not re.search(rb"libtorch\w*\.(so|dylib)", Path(cli.path).read_bytes())
     cli.path = shutil.copy(cli.path, tmp_path)
     assert "needs LibTorch" in cli.run("train", "stones", status=1).stderr

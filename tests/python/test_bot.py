@@ -40,7 +40,8 @@ def test_batch_evaluation_is_the_net_that_searches(game, random_states):
     assert (bot.evaluate(states[-1:]).logits == answers.logits[-1]).all()
     for state, policy in zip(states[:20], answers.policy, strict=False):
         analysis = bot.analyze(state, nodes=1)
-        assert state.action(analysis.moves[0].move) == policy.argmax()
+        # The search runs the net in integers, which may settle a near tie the other way.
+        assert policy[state.action(analysis.moves[0].move)] > 0.9 * policy.max()
 
 
 def test_values_are_the_movers():
