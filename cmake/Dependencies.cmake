@@ -1,6 +1,8 @@
 # Finds each library, or else downloads a pinned copy. All that is missing goes in one message.
 include(Download)
 find_package(Threads REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 set(missing "")
 set(missing_debian "")
