@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "core/error.h"
+#include "core/stopwatch.h"
 #include "env/budget.h"
 #include "env/types.h"
 
@@ -60,8 +63,20 @@ class Agent {
   // Bounds what its searches hold. An agent that needs under kLeastMegabytes ignores it.
   virtual void limit_memory(int64_t /*megabytes*/) {}
 
+  // Has later searches say how they stand, on their own thread, if this kind of agent can.
+  using Report = std::function<void(const Analysis&)>;
+  virtual void report_to(const Report& /*report*/) {}
+
   // The game must be unfinished. Gives a legal action however small the budget is.
   virtual Analysis think(const State& state, const Budget& budget) = 0;
 };
+
+// Held through a search, so that a suspension takes none of its time. A brief one has too little
+// to lose to repay a thread.
+inline std::unique_ptr<SuspensionWatch> watch_for(const Budget& budget) {
+  constexpr int64_t kBrief = 50;
+  const bool timed = budget.milliseconds != Budget::kUnlimited && budget.milliseconds > kBrief;
+  return timed ? std::make_unique<SuspensionWatch>() : nullptr;
+}
 
 }  // namespace stonezero

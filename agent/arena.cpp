@@ -234,6 +234,7 @@ bool play_round(const Game& game, std::span<MatchGame> games, int bot, const Bat
 
 MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
                        const MatchConfig& config) {
+  const SuspensionWatch watch;
   Match match(game, first, second, config);
   ThreadPool pool(std::clamp(match.pairs(), 1, config.threads));
   pool.run(pool.threads(), [&](int /*thread*/) { match.work(); });

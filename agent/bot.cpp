@@ -3,9 +3,11 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "agent/endgame.h"
 #include "agent/levels.h"
 #include "agent/net_agent.h"
 #include "agent/ugi_agent.h"
+#include "core/log.h"
 
 namespace stonezero {
 namespace {
@@ -34,8 +36,21 @@ class AlphaBetaAgent final : public Agent {
 
   void new_game(uint64_t seed) override { search_->reset(seed); }
 
+  void report_to(const Report& report) override {
+    search_->on_progress = [this, report](const Baseline::Verdict& so_far) { report(read(so_far)); };
+  }
+
   Analysis think(const State& state, const Budget& budget) override {
-    Baseline::Verdict verdict = search_->search(state, budget);
+    const auto watch = watch_for(budget);
+    const Stopwatch clock;
+    mover_ = game_->status(state).player;
+    Analysis analysis = read(search_->search(state, budget));
+    hold_out(*game_, state, budget, clock, analysis);
+    return analysis;
+  }
+
+ private:
+  Analysis read(Baseline::Verdict verdict) const {
     Analysis analysis;
     analysis.line = std::move(verdict.line);
     analysis.nodes = verdict.nodes;
@@ -43,16 +58,15 @@ class AlphaBetaAgent final : public Agent {
     if (std::abs(verdict.score) < Baseline::kDecided) {
       analysis.heuristic = verdict.score;
     } else {
-      const Player mover = game_->status(state).player;
-      analysis.proof = {win_for(verdict.score > 0 ? mover : other(mover)),
+      analysis.proof = {win_for(verdict.score > 0 ? mover_ : other(mover_)),
                         Baseline::kWin - std::abs(verdict.score)};
     }
     return analysis;
   }
 
- private:
   std::shared_ptr<const Game> game_;
   std::unique_ptr<Baseline> search_;
+  Player mover_ = Player::kFirst;  // in the search in hand
 };
 
 // Thinks by its own budget, whatever it is given, but can still be stopped.
@@ -62,6 +76,7 @@ class BudgetedAgent final : public Agent {
 
   void new_game(uint64_t seed) override { inner_->new_game(seed); }
   void limit_memory(int64_t megabytes) override { inner_->limit_memory(megabytes); }
+  void report_to(const Report& report) override { inner_->report_to(report); }
   Analysis think(const State& state, const Budget& budget) override {
     budget_.stop = budget.stop;
     return inner_->think(state, budget_);
@@ -102,12 +117,19 @@ Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
     if (const size_t at = name.rfind('@'); name.find('=', at) != std::string::npos) {
       const Budget budget = own_budget(lower(name.substr(at + 1)));
       const Bot inner = load_bot(game, name.substr(0, at));
-      return {name, bot_of<BudgetedAgent>(name, inner, budget).make_agent, inner.warning};
+      if (inner.own_budget) warn(concat(name, " has two budgets, and only the first has an effect"));
+      Bot bot = with_budget(inner, budget);
+      bot.name = name;
+      return bot;
     }
     throw InputError("no such bot or file: ", name, suggestion(name, {"random", "alphabeta"}),
                      "; a bot is random, alphabeta, a model file, a run folder or ugi:COMMAND");
   }
   return model_bot(game, load_model(name), name);
+}
+
+Bot with_budget(const Bot& bot, const Budget& budget) {
+  return {bot.name, bot_of<BudgetedAgent>(bot.name, bot, budget).make_agent, bot.warning, true};
 }
 
 Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model,

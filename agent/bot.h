@@ -15,11 +15,14 @@ struct Bot {
   std::string name;
   std::function<std::unique_ptr<Agent>()> make_agent;
   std::string warning;  // for the user, or empty
+  bool own_budget = false;  // it thinks by that, whatever it is given
 };
 
 // `name` is random, alphabeta, a model file, a run folder or ugi:COMMAND. Any but the last may end
 // in a budget of its own, such as @level=2. Throws an InputError.
 Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name);
+
+Bot with_budget(const Bot& bot, const Budget& budget);
 
 // Warns if the model was trained under other rules. Throws an InputError if for another game.
 Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model, const std::string& name);

@@ -1,9 +1,7 @@
 #include "agent/game_record.h"
 
 #include <algorithm>
-#include <sstream>
 
-#include "core/files.h"
 #include "core/json.h"
 #include "env/registry.h"
 
@@ -12,7 +10,6 @@ namespace {
 
 constexpr std::string_view kFormat = "stonezero-game";
 constexpr int kFormatVersion = 1;
-constexpr size_t kMaxRecordBytes = size_t{1} << 31;
 
 // Unlike Json, it never copies a value as it grows; a copy of deep input would exhaust the stack.
 using Input = nlohmann::json;
@@ -26,7 +23,14 @@ T field(const Input& object, const char* key, std::string_view kind) {
   }
 }
 
-StoredRecord replay(const Input& object) {
+}  // namespace
+
+bool is_record(const Input& object) {
+  const auto format = object.find("format");
+  return format != object.end() && format->is_string() && format->get<std::string>() == kFormat;
+}
+
+StoredRecord replay_record(const Input& object) {
   if (field<std::string>(object, "format", kFormat) != kFormat) {
     throw InputError("not a StoneZero game record");
   }
@@ -66,8 +70,6 @@ StoredRecord replay(const Input& object) {
   return {game, std::move(record)};
 }
 
-}  // namespace
-
 std::string record_line(const Game& game, const GameRecord& record) {
   Json object = {{"format", kFormat},
                  {"format_version", kFormatVersion},
@@ -80,38 +82,6 @@ std::string record_line(const Game& game, const GameRecord& record) {
   if (!record.forfeit.empty()) object["forfeit"] = record.forfeit;
   if (!record.ending.empty()) object["ending"] = record.ending;
   return json_text(object) + "\n";
-}
-
-// Objects may span lines or stand in a list, as after other tools. Damage past the game that is
-// wanted does no harm.
-StoredRecord decode_record(std::string_view bytes, size_t number) {
-  std::istringstream in(decode_text(bytes));
-  StoredRecord wanted;
-  size_t games = 0;
-  while (!(in >> std::ws).eof()) {
-    Input object;
-    try {
-      in >> object;
-      const size_t count = object.is_array() ? object.size() : 1;
-      if (games < number && number <= games + count) {
-        wanted = replay(object.is_array() ? object[number - games - 1] : object);
-      }
-      games += count;
-    } catch (const Input::exception&) {
-      if (games >= number) break;
-      throw InputError("game ", games + 1, " is not valid JSON");
-    } catch (const InputError& error) {
-      throw InputError("game ", number, ": ", error.what());
-    }
-  }
-  if (!wanted.game) throw InputError("it has no game ", number, ", since it holds ", games);
-  wanted.games_in_file = games;
-  return wanted;
-}
-
-StoredRecord load_record(const std::filesystem::path& path, size_t number) {
-  return decode_file(path, kMaxRecordBytes,
-                     [&](std::string_view bytes) { return decode_record(bytes, number); });
 }
 
 }  // namespace stonezero

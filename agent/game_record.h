@@ -2,10 +2,9 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "env/game.h"
@@ -24,14 +23,17 @@ struct GameRecord {
 struct StoredRecord {
   std::shared_ptr<const Game> game;
   GameRecord record;
-  size_t games_in_file = 0;
+  size_t games_in_file = 0;  // with its damaged entries
+  std::string damage{};      // of the rest of the file, for the user, or empty
 };
 
 // One line, with its line end.
 std::string record_line(const Game& game, const GameRecord& record);
 
-// Game `number`, from 1, replayed under its rules. Both throw an InputError that gives the cause.
-StoredRecord decode_record(std::string_view bytes, size_t number);
-StoredRecord load_record(const std::filesystem::path& path, size_t number);
+// Whether it says that it is a record, of any version.
+bool is_record(const nlohmann::json& object);
+
+// Replays it under its rules. Throws an InputError that gives the cause.
+StoredRecord replay_record(const nlohmann::json& object);
 
 }  // namespace stonezero

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "agent/quick_win.h"
+#include "agent/endgame.h"
 #include "core/stopwatch.h"
 
 namespace stonezero {
@@ -68,26 +68,6 @@ Action draw_action(Tree& tree, float temperature, Random& random, Action best) {
   return best;
 }
 
-// Makes `action` the choice, with what the search knows of it.
-void prefer(Action action, Analysis& analysis) {
-  if (action == analysis.best()) return;
-  analysis.line = {action};
-  const auto found = std::ranges::find(analysis.moves, action, &MoveAnalysis::action);
-  if (found != analysis.moves.end()) std::rotate(analysis.moves.begin(), found, found + 1);
-}
-
-// A search ends at the first win that it proves, and a short one may not even see a win at once.
-void hasten(const Game& game, const State& state, Analysis& analysis) {
-  const Result win = win_for(game.status(state).player);
-  const bool won = analysis.proof && analysis.proof->result == win;
-  const auto quicker = quick_win(game, state, won ? analysis.proof->actions - 1 : 1);
-  if (!quicker) return;
-  prefer(quicker->action, analysis);
-  analysis.line.resize(1);
-  analysis.value = {1, 0};
-  analysis.proof = {win, quicker->actions};
-}
-
 }  // namespace
 
 NetAgent::Memory::Memory(const Game& game, Evaluator& evaluator, Selector& selector,
@@ -114,6 +94,7 @@ void NetAgent::limit_memory(int64_t megabytes) {
 }
 
 Analysis NetAgent::think(const State& state, const Budget& budget) {
+  const auto watch = watch_for(budget);
   const Stopwatch clock;
   Search& search = memory_->search;
   Tree& tree = search.tree(0);
@@ -124,7 +105,11 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
     search.step(memory_->cached);
   }
   const int64_t reused = search.simulations(0);
-  for (int64_t done = 0; done < budget.nodes && !budget.expired(clock.seconds()); ++done) {
+  ReportSchedule schedule;
+  for (int64_t done = 0; done < budget.nodes; ++done) {
+    const double seconds = clock.seconds();
+    if (budget.expired(seconds)) break;
+    if (report_ && schedule.due(seconds)) report_(read_tree(tree, reused));
     if (budget.depth != Budget::kUnlimited && (done + 1) % kDepthPeriod == 0 &&
         std::ssize(principal_line(tree)) >= budget.depth) {
       break;
@@ -138,6 +123,7 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
     prefer(draw_action(tree, temperature, random_, analysis.best()), analysis);
   }
   hasten(*game_, state, analysis);
+  hold_out(*game_, state, budget, clock, analysis);
   return analysis;
 }
 

@@ -18,6 +18,7 @@ class NetAgent final : public Agent {
 
   void new_game(uint64_t seed) override;
   void limit_memory(int64_t megabytes) override;
+  void report_to(const Report& report) override { report_ = report; }
   Analysis think(const State& state, const Budget& budget) override;
 
  private:
@@ -34,6 +35,7 @@ class NetAgent final : public Agent {
   PuctSelector selector_;
   std::unique_ptr<Memory> memory_;
   Random random_;
+  Report report_;
 };
 
 }  // namespace stonezero

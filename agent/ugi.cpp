@@ -2,62 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <mutex>
 #include <ostream>
+#include <random>
 
 #include "agent/engine.h"
+#include "agent/levels.h"
+#include "agent/ugi_limits.h"
 #include "core/lines.h"
 
 namespace stonezero {
 namespace {
 
 using Words = std::span<const std::string_view>;
-
-constexpr int64_t kDefaultMilliseconds = 1000;
-constexpr int64_t kMovesToPlanFor = 25;
-constexpr int64_t kLatencyMilliseconds = 10;
-
-// The named numbers after `go`; `infinite` maps to 0.
-std::map<std::string_view, int64_t> read_limits(Words parts) {
-  constexpr std::array<std::string_view, 7> kLimits = {"movetime", "nodes", "depth", "p1time",
-                                                       "p2time",   "p1inc", "p2inc"};
-  std::map<std::string_view, int64_t> limits;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const std::string_view name = parts[i];
-    int64_t& limit = limits[name];
-    if (name == "infinite") continue;
-    if (std::ranges::find(kLimits, name) == kLimits.end()) {
-      throw InputError("unknown limit ", quote(name), "; go takes ", join(kLimits, ", "),
-                       " or infinite");
-    }
-    const auto number = ++i < parts.size() ? parse_integer(parts[i]) : std::nullopt;
-    const bool clock = name == "p1time" || name == "p2time";  // may have run below zero
-    if (!number || (*number < 0 && !clock) || *number > kMaxNodes) {
-      throw InputError(name, " needs a whole number from 0 to ", kMaxNodes);
-    }
-    limit = std::max<int64_t>(*number, 0);
-  }
-  return limits;
-}
-
-Budget plan_budget(std::map<std::string_view, int64_t> limits, Player mover) {
-  Budget budget;
-  if (limits.contains("infinite")) return budget;
-  if (limits.contains("nodes")) budget.nodes = limits["nodes"];
-  if (limits.contains("depth")) budget.depth = limits["depth"];
-  if (limits.contains("movetime")) budget.milliseconds = limits["movetime"];
-  const bool first = mover == Player::kFirst;
-  if (const auto clock = limits.find(first ? "p1time" : "p2time"); clock != limits.end()) {
-    const int64_t left = std::max<int64_t>(clock->second - kLatencyMilliseconds, 0);
-    const int64_t share = (left / kMovesToPlanFor) + (limits[first ? "p1inc" : "p2inc"] * 3 / 4);
-    budget.milliseconds = std::min({budget.milliseconds, share, left / 2});
-  }
-  if (std::min({budget.nodes, budget.depth, budget.milliseconds}) == Budget::kUnlimited) {
-    budget.milliseconds = kDefaultMilliseconds;
-  }
-  return budget;
-}
 
 std::string score_field(const Analysis& analysis, Player mover) {
   if (analysis.proof && analysis.proof->result != Result::kDraw) {
@@ -67,10 +24,25 @@ std::string score_field(const Analysis& analysis, Player mover) {
   return analysis.heuristic ? concat(" score cp ", *analysis.heuristic) : "";
 }
 
+std::string info_line(const Game& game, const State& state, const Analysis& analysis,
+                      double seconds) {
+  const double rate = static_cast<double>(analysis.nodes) / std::max(seconds, 1e-6);
+  const std::string fullness =
+      analysis.fullness ? concat(" hashfull ", std::lround(1000 * *analysis.fullness)) : "";
+  return concat("info depth ", analysis.depth, " time ", std::lround(seconds * 1000), " nodes ",
+                analysis.nodes, " nps ", std::llround(rate), fullness,
+                score_field(analysis, game.status(state).player), " pv ",
+                join(game.line_text(state, analysis.line), " "));
+}
+
 class Session {
  public:
   Session(const Game& game, const Bot& bot, std::ostream& out)
-      : game_(&game), out_(&out), state_(game.initial_state()), engine_(bot.make_agent()) {}
+      : game_(&game),
+        own_budget_(bot.own_budget),
+        out_(&out),
+        state_(game.initial_state()),
+        engine_(bot.make_agent(), [this](const std::string& cause) { refuse(cause); }) {}
 
   void serve(std::istream& in) {
     std::string line;
@@ -93,11 +65,12 @@ class Session {
     if (command == "ugi") {
       say(concat("id name StoneZero " STONEZERO_VERSION "\nid author The StoneZero authors\n",
                  "option name Hash type spin default ", Agent::kDefaultMegabytes, " min ",
-                 Agent::kLeastMegabytes, " max ", Agent::kMostMegabytes, "\nugiok"));
+                 Agent::kLeastMegabytes, " max ", Agent::kMostMegabytes,
+                 "\noption name Level type spin default 0 min 0 max ", kLevels, "\nugiok"));
     } else if (command == "isready") {
       say("readyok");
     } else if (command == "uginewgame") {
-      engine_.new_game(++games_);
+      new_game();
       state_ = game_->initial_state();
     } else if (command == "position") {
       state_ = read_position(rest);
@@ -114,20 +87,46 @@ class Session {
     }
   }
 
+  void new_game() {
+    engine_.change([seed = ++seed_](Agent& agent) { agent.new_game(seed); });
+  }
+
   void set_option(Words parts) {
-    if (parts.size() != 4 || lower(join(parts.first(3), " ")) != "name hash value") {
-      throw InputError("the one option is set by: setoption name Hash value MEGABYTES");
+    const std::string opening = parts.size() == 4 ? lower(join(parts.first(3), " ")) : "";
+    const auto number = [&](int64_t low, int64_t high) {
+      const int64_t value = parse_integer(parts[3]).value_or(low - 1);
+      if (value >= low && value <= high) return value;
+      throw InputError(parts[1], " must be from ", low, " to ", high, ", not ", quote(parts[3]));
+    };
+    if (opening == "name hash value") {
+      set_memory(number(Agent::kLeastMegabytes, Agent::kMostMegabytes));
+    } else if (opening == "name level value") {
+      set_level(number(0, kLevels));
+    } else {
+      throw InputError("an option is set by: setoption name Hash|Level value NUMBER");
     }
-    const int64_t megabytes = parse_integer(parts[3]).value_or(0);
-    if (megabytes < Agent::kLeastMegabytes || megabytes > Agent::kMostMegabytes) {
-      throw InputError("Hash must be from ", Agent::kLeastMegabytes, " to ", Agent::kMostMegabytes,
-                       ", not ", quote(parts[3]));
+  }
+
+  void set_memory(int64_t megabytes) {
+    engine_.change([megabytes](Agent& agent) {
+      try {
+        agent.limit_memory(megabytes);
+      } catch (const std::bad_alloc&) {
+        throw InputError("this machine cannot spare ", megabytes, " MB");
+      }
+    });
+  }
+
+  void set_level(int64_t level) {
+    if (level == 0) {
+      level_ = {};
+      return;
     }
-    try {
-      engine_.limit_memory(megabytes);
-    } catch (const std::bad_alloc&) {
-      throw InputError("this machine cannot spare ", megabytes, " MB");
-    }
+    if (own_budget_) throw InputError("this bot has a budget of its own, and so takes no Level");
+    level_ = level_budget(level);
+    // Each start of the engine plays other games, and no level builds on a stronger one's tree.
+    seed_ = std::random_device()();
+    new_game();
   }
 
   State read_position(Words parts) const {
@@ -157,22 +156,21 @@ class Session {
   }
 
   void go(Words parts) {
-    const auto limits = read_limits(parts);
+    const UgiLimits limits(parts);
     const Status status = game_->status(state_);
     if (status.over()) throw InputError("the game is over");
-    const auto report = [this, state = state_, status](const Analysis& analysis, double seconds) {
-      const auto line = game_->line_text(state, analysis.line);
-      const double rate = static_cast<double>(analysis.nodes) / std::max(seconds, 1e-6);
-      if (analysis.reused > 0) say(concat("info string reused ", analysis.reused, " nodes"));
-      const std::string fullness =
-          analysis.fullness ? concat(" hashfull ", std::lround(1000 * *analysis.fullness)) : "";
-      say(concat("info depth ", analysis.depth, " time ", std::lround(seconds * 1000), " nodes ",
-                 analysis.nodes, " nps ", std::llround(rate), fullness,
-                 score_field(analysis, status.player), " pv ", join(line, " "), "\nbestmove ",
-                 line[0]));
+    if (!limits.unknown_words().empty()) {
+      say("info string ignored " + quote(join(limits.unknown_words(), " ")));
+    }
+    const auto progress = [this, state = state_](const Analysis& analysis, double seconds) {
+      say(info_line(*game_, state, analysis, seconds));
     };
-    engine_.go(state_, plan_budget(limits, status.player), limits.contains("infinite"),
-               {report, [this](const std::string& cause) { refuse(cause); }});
+    const auto result = [this, state = state_](const Analysis& analysis, double seconds) {
+      if (analysis.reused > 0) say(concat("info string reused ", analysis.reused, " nodes"));
+      say(concat(info_line(*game_, state, analysis, seconds), "\nbestmove ",
+                 game_->move_text(state, analysis.best())));
+    };
+    engine_.go(state_, limits.plan(level_, status.player), limits.infinite(), {progress, result});
   }
 
   void refuse(std::string_view cause) { say(concat("info string error ", cause)); }
@@ -183,10 +181,12 @@ class Session {
   }
 
   const Game* game_;
+  bool own_budget_;
   std::ostream* out_;
   std::mutex speaking_;
   State state_;
-  uint64_t games_ = 0;
+  Budget level_;
+  uint64_t seed_ = 0;  // of the game in hand
   Engine engine_;  // last, so that its thread ends before what it uses
 };
 

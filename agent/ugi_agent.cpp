@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/log.h"
 #include "core/stopwatch.h"
 
 namespace stonezero {
@@ -9,6 +10,7 @@ namespace {
 
 constexpr double kSecondsToAnswer = 30;  // `ugi` and `isready`
 constexpr double kSecondsOverTime = 5;
+constexpr int kSecondsToQuit = 1;
 constexpr double kSlowestNodesPerSecond = 200;
 
 // How long an engine may be silent before it counts as hung.
@@ -37,25 +39,43 @@ UgiAgent::UgiAgent(std::shared_ptr<const Game> game, std::string command)
   }
 }
 
+UgiAgent::~UgiAgent() { dismiss(); }
+
 void UgiAgent::start() {
   engine_ = std::make_unique<Subprocess>(std::vector<std::string>{"/bin/sh", "-c", command_},
-                                         /*seconds_to_exit=*/0.5);
+                                         kSecondsToQuit);
   game_announced_ = false;
-  engine_->write_line("ugi");
+  send("ugi");
   await("ugiok", kSecondsToAnswer);
+  synchronize();
+}
+
+void UgiAgent::dismiss() {
+  if (engine_) engine_->write_line("quit");
+  engine_.reset();
+}
+
+void UgiAgent::send(const std::string& line) {
+  log_detail(concat("to '", command_, "': ", line));
+  engine_->write_line(line);
+}
+
+void UgiAgent::synchronize() {
+  send("isready");
+  await("readyok", kSecondsToAnswer);
 }
 
 Analysis UgiAgent::think(const State& state, const Budget& budget) {
   stop_ = nullptr;
   if (!engine_) start();
   if (!game_announced_) {
-    engine_->write_line("uginewgame");
-    engine_->write_line("isready");
-    await("readyok", kSecondsToAnswer);
+    send("uginewgame");
+    synchronize();
     game_announced_ = true;
   }
-  engine_->write_line("position fen " + game_->text(state));
-  engine_->write_line(go_command(budget));
+  send("position fen " + game_->text(state));
+  synchronize();
+  send(go_command(budget));
   stop_ = budget.stop;
   const std::string move = await("bestmove", patience(budget));
   try {
@@ -72,15 +92,17 @@ std::string UgiAgent::await(std::string_view word, double seconds) {
   bool gone = false;
   while (!gone && clock.seconds() < seconds) {
     if (stop_ != nullptr && *stop_) {
-      engine_->write_line("stop");
+      send("stop");
       stop_ = nullptr;
+      seconds = std::min(seconds, clock.seconds() + kSecondsOverTime);
     }
     const auto line = engine_->read_line(20);
     gone = !line && engine_->gone();
+    if (line) log_detail(concat("from '", command_, "': ", quote(*line)));
     const auto parts = line ? words(*line) : std::vector<std::string_view>();
     if (!parts.empty() && parts[0] == word) return std::string(parts.size() > 1 ? parts[1] : "");
   }
-  engine_.reset();
+  dismiss();
   throw AgentFault("the engine '", command_, "' ",
                    gone ? "ended" : concat("took over ", seconds, " s"), " without saying ", word);
 }

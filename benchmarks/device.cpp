@@ -6,6 +6,7 @@
 #include "core/json.h"
 #include "core/stopwatch.h"
 #include "nn/torch/device_net.h"
+#include "train/device_choice.h"
 #include "train/trainer.h"
 
 namespace stonezero {
@@ -14,7 +15,7 @@ namespace {
 constexpr double kBareSeconds = 3;
 
 Json measure(const TrainConfig& config, Device device) {
-  const Model model = first_checkpoint(config, [](const std::string& /*warning*/) {}).model;
+  const Model model = first_checkpoint(config).model;
   const GameInfo& info = model.game->info();
   DeviceNet net(info, device);
   SelfPlayConfig selfplay = config.selfplay;
@@ -63,7 +64,8 @@ int main(int argc, char** argv) {
       const size_t equals = setting.find('=');
       settings.push_back({setting.substr(0, equals), setting.substr(equals + 1), "--set"});
     }
-    std::cout << json_text(measure(load_config(argv[1], settings), choose_device(argv[2]))) << '\n';
+    const TrainConfig config = load_config(argv[1], settings);
+    std::cout << json_text(measure(config, choose_device(argv[2], config))) << '\n';
   } catch (const std::exception& error) {
     std::cerr << "error: " << error.what() << '\n';
     return 1;

@@ -8,7 +8,7 @@ add_executable(stonezero
 target_link_libraries(stonezero PRIVATE stonezero_cli stonezero_selfplay nlohmann_json::nlohmann_json)
 
 if(STONEZERO_TORCH)
-  add_executable(stonezero-train progress.cpp train_main.cpp train_request.cpp)
+  add_executable(stonezero-train progress.cpp train_main.cpp train_request.cpp train_settings.cpp)
   target_link_libraries(stonezero-train PRIVATE stonezero_cli stonezero_train)
 endif()
 

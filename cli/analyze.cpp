@@ -1,4 +1,3 @@
-#include <iomanip>
 #include <iostream>
 
 #include "agent/analysis_json.h"
@@ -18,12 +17,10 @@ void print_moves(const Game& game, const State& state, std::span<const MoveAnaly
   if (moves.empty()) return;
   std::cout << "\n  move     visits  prior    win   draw   loss\n";
   for (const MoveAnalysis& move : moves.first(std::min(moves.size(), kMovesShown))) {
-    std::cout << "  " << std::left << std::setw(6) << game.move_text(state, move.action)
-              << std::right << std::setw(9) << move.visits;
-    for (const float share : {move.prior, move.value.win(), move.value.draw, move.value.loss()}) {
-      std::cout << std::setw(7) << percent(share);
-    }
-    std::cout << (move.proven ? "  proven\n" : "\n");
+    std::cout << formatted("  {:6}{:9}{:6.0f}%{:6.0f}%{:6.0f}%{:6.0f}%{}\n",
+                           game.move_text(state, move.action), move.visits, 100.0 * move.prior,
+                           100.0 * move.value.win(), 100.0 * move.value.draw,
+                           100.0 * move.value.loss(), move.proven ? "  proven" : "");
   }
 }
 

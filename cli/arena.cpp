@@ -1,12 +1,13 @@
-#include <fstream>
 #include <iostream>
 #include <set>
 
+#include "agent/record_file.h"
 #include "cli/arena_report.h"
 #include "cli/commands.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
-#include "core/machine.h"
+#include "core/log.h"
+#include "core/os/machine.h"
 #include "env/registry.h"
 
 namespace stonezero {
@@ -15,38 +16,6 @@ namespace {
 constexpr size_t kMaxBots = 256;
 constexpr int kSprtGames = 20'000;
 constexpr double kMaxSprtElo = 1000;
-
-// Adds each game to a file as it ends, so that an interrupted match keeps those played.
-class RecordFile {
- public:
-  explicit RecordFile(const std::string& path) : path_(path) {
-    std::error_code not_regular;
-    const bool has_games = std::filesystem::file_size(path, not_regular) > 0 && !not_regular;
-    if (has_games) check_holds_records();
-    out_.open(path, std::ios::app | std::ios::binary);
-    if (!out_)
-      throw InputError(path, ": cannot be written: ", std::generic_category().message(errno));
-  }
-
-  void add(const Game& game, const GameRecord& record) {
-    if (out_ << record_line(game, record) << std::flush) return;
-    throw RunError(path_, ": cannot be written: ", std::generic_category().message(errno));
-  }
-
- private:
-  void check_holds_records() const {
-    try {
-      load_record(path_, 1);
-    } catch (const InputError& error) {
-      throw InputError("--save adds only to a file of game records; ", error.what());
-    }
-    std::ifstream in(path_, std::ios::binary);
-    if (in.peek() >= 0xFE) throw InputError(path_, ": is in UTF-16; give --save a new file");
-  }
-
-  std::string path_;
-  std::ofstream out_;
-};
 
 std::optional<Sprt> chosen_sprt(const Options& options) {
   if (!options.sprt) return std::nullopt;
@@ -62,7 +31,7 @@ std::optional<Sprt> chosen_sprt(const Options& options) {
 }
 
 MatchResult play(const Game& game, const Bot& first, const Bot& second, const Options& options,
-                 std::optional<Sprt> sprt, RecordFile* records) {
+                 std::optional<Sprt> sprt, RecordWriter* records) {
   MatchConfig config;
   config.sprt = sprt;
   config.games = options.games.value_or(config.sprt ? kSprtGames : config.games);
@@ -79,7 +48,7 @@ MatchResult play(const Game& game, const Bot& first, const Bot& second, const Op
   MatchResult match = play_match(game, first, second, config);
   if (counter) std::cout << "\r\033[K" << std::flush;
   for (const std::string& cause : std::set(match.forfeits.begin(), match.forfeits.end())) {
-    std::cerr << "stonezero: forfeit: " << cause << '\n';
+    log_at(LogLevel::kNote, "forfeit: " + cause);
   }
   if (3 * match.distinct_games < match.games()) {
     warn(concat("only ", match.distinct_games, " of ", match.games(),
@@ -113,7 +82,8 @@ void run_arena(const Options& options) {
   std::vector<Bot> bots;
   bots.reserve(options.bots.size());
   for (const std::string& name : options.bots) bots.push_back(named_bot(game, name));
-  const auto records = options.save ? std::make_unique<RecordFile>(*options.save) : nullptr;
+  warn_of_idle_budget(options, bots);
+  const auto records = options.save ? std::make_unique<RecordWriter>(*options.save) : nullptr;
 
   for (int i = 0; i < std::ssize(bots); ++i) {
     for (int j = i + 1; j < std::ssize(bots); ++j) {

@@ -1,7 +1,6 @@
 #include "cli/arena_report.h"
 
 #include <algorithm>
-#include <iomanip>
 #include <iostream>
 
 #include "agent/elo_fit.h"
@@ -136,10 +135,9 @@ void ArenaReport::print_summary() const {
   std::ranges::stable_sort(standings, std::greater(), &Standing::score);
   std::cout << "\n  score   wins  draws losses    Elo    +/-  bot\n";
   for (const Standing& each : standings) {
-    std::cout << std::setw(7) << percent(each.score(), 1) << std::setw(7) << each.wins
-              << std::setw(7) << each.draws << std::setw(7) << each.losses << std::setw(7)
-              << elo_text(each.rating.elo) << std::setw(7) << fixed(each.rating.margin, 0) << "  "
-              << each.name << '\n';
+    std::cout << formatted("{:6.1f}%{:7}{:7}{:7}{:>7}{:7.0f}  {}\n", 100 * each.score(), each.wins,
+                           each.draws, each.losses, elo_text(each.rating.elo), each.rating.margin,
+                           each.name);
   }
 }
 

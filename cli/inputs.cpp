@@ -1,8 +1,9 @@
 #include "cli/inputs.h"
 
-#include <iostream>
+#include <algorithm>
 
-#include "core/machine.h"
+#include "core/log.h"
+#include "core/os/machine.h"
 #include "env/registry.h"
 
 namespace stonezero {
@@ -38,7 +39,14 @@ Budget chosen_budget(const Options& options, int64_t default_milliseconds) {
   return {.milliseconds = options.movetime.value_or(default_milliseconds)};
 }
 
-void warn(const std::string& warning) { std::cerr << "stonezero: warning: " << warning << '\n'; }
+void warn_of_idle_budget(const Options& options, std::span<const Bot> bots) {
+  if (!std::ranges::all_of(bots, &Bot::own_budget)) return;
+  for (const auto& [flag, given] : {std::pair("--level", options.level.has_value()),
+                                    std::pair("--nodes", options.nodes.has_value()),
+                                    std::pair("--movetime", options.movetime.has_value())}) {
+    if (given) warn(concat(flag, " has no effect on a bot that has its own budget, after its @"));
+  }
+}
 
 Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
   Bot bot = load_bot(game, name);
@@ -47,7 +55,9 @@ Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name) 
 }
 
 Bot chosen_bot(const std::shared_ptr<const Game>& game, const Options& options) {
-  return named_bot(game, options.bot ? *options.bot : shipped_model(*game).string());
+  Bot bot = named_bot(game, options.bot ? *options.bot : shipped_model(*game).string());
+  warn_of_idle_budget(options, {&bot, 1});
+  return bot;
 }
 
 }  // namespace stonezero

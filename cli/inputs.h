@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "agent/bot.h"
@@ -20,9 +21,10 @@ std::shared_ptr<const Game> chosen_game(const Options& options);
 State chosen_position(const Game& game, const Options& options);
 Budget chosen_budget(const Options& options, int64_t default_milliseconds);
 
-void warn(const std::string& warning);  // on standard error
+// Warns of --level, --nodes or --movetime where all these bots have budgets of their own.
+void warn_of_idle_budget(const Options& options, std::span<const Bot> bots);
 
-// Both print the bot's warning, if it has one.
+// Both log the bot's warning, if it has one.
 Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name);
 Bot chosen_bot(const std::shared_ptr<const Game>& game, const Options& options);
 

@@ -9,7 +9,7 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/python_command.h"
-#include "core/machine.h"
+#include "core/os/machine.h"
 #include "nn/model.h"
 
 namespace stonezero {
@@ -25,35 +25,24 @@ namespace {
                  "; use scripts/stonezero, or build with -DSTONEZERO_TORCH=ON");
 }
 
-[[noreturn]] void hand_over_to_python(std::string_view what,
-                                      const std::vector<std::string>& arguments) {
-  std::vector<std::string> words = python_command(what, arguments);
+[[noreturn]] void hand_over_to_python(const std::vector<std::string>& arguments) {
+  std::vector<std::string> words = python_command(arguments);
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
   execvp(argv[0], argv.data());
-  throw RunError(what, " needs Python, and cannot run ", words[0], ": ",
+  throw RunError(arguments[0], " needs Python, and cannot run ", words[0], ": ",
                  std::generic_category().message(errno));
 }
 
-[[noreturn]] void run_report(const Options& options) {
-  std::vector<std::string> arguments = {"_report", options.out};
-  arguments.insert(arguments.end(), options.runs.begin(), options.runs.end());
-  hand_over_to_python("report", arguments);
-}
+std::string extension(const std::filesystem::path& path) { return lower(path.extension().string()); }
 
-[[noreturn]] void run_serve(const Options& options) {
-  const int threads = options.threads.value_or(std::max(1, usable_cores() - 1));
-  std::vector<std::string> arguments = {"_serve", options.host, concat(options.port),
-                                        options.database, concat(threads)};
-  for (const std::string& bot : options.bots) arguments.push_back("bot=" + bot);
-  for (const std::string& origin : options.origins) arguments.push_back("origin=" + origin);
-  hand_over_to_python("serve", arguments);
+bool runs_in_python(const Options& options) {
+  return options.command == "report" || options.command == "serve" ||
+         (options.command == "export" && extension(options.out) == ".onnx");
 }
 
 void run_export(const Options& options) {
-  const std::string kind = lower(std::filesystem::path(options.out).extension().string());
-  if (kind == ".onnx") hand_over_to_python("ONNX export", {"_onnx", options.source, options.out});
-  if (kind != ".safetensors") {
+  if (extension(options.out) != ".safetensors") {
     throw InputError("--out must name a .safetensors or .onnx file, not ", options.out);
   }
   const Model model = load_model(options.source);
@@ -79,10 +68,11 @@ int main(int argc, char** argv) {
   using namespace stonezero;
   return run_command_line(argc, argv, [&](const Options& options) {
     if (options.command == "train") hand_over_to_trainer(argv);
+    if (runs_in_python(options)) hand_over_to_python({argv + 1, argv + argc});
     const std::map<std::string_view, void (*)(const Options&)> commands = {
         {"analyze", run_analyze}, {"arena", run_arena}, {"bench", run_bench},
         {"export", run_export},   {"perft", run_perft}, {"play", run_play},
-        {"report", run_report},   {"serve", run_serve}, {"ugi", run_ugi}};
+        {"ugi", run_ugi}};
     commands.at(options.command)(options);
   });
 }

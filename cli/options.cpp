@@ -2,10 +2,14 @@
 
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <set>
 
 #include "agent/arena.h"
 #include "agent/levels.h"
 #include "core/error.h"
+#include "core/log.h"
+#include "core/os/machine.h"
+#include "core/stopwatch.h"
 #include "core/thread_pool.h"
 #include "env/batch_env.h"
 #include "env/registry.h"
@@ -42,10 +46,10 @@ class Parser {
         "GAME is one of ", join(game_names(), ", "), ".\nBOT is ", kBotKinds,
         ".\nAny but the last may end in its own budget: @level=N, @nodes=N or @movetime=MS."));
     add_train();
-    add_report();
+    python_command("report", "Plot one or more runs on an HTML page");
     add_export();
     add_play();
-    add_serve();
+    python_command("serve", "Play in the browser: against a bot, on one device, or online");
     add_analyze();
     add_arena();
     add_ugi();
@@ -61,6 +65,7 @@ class Parser {
       throw InputError("unknown command ", quote(argv[1]), suggestion(argv[1], names),
                        "; the commands are ", join(names, ", "));
     }
+    if (argc > 1 && in_python_.contains(argv[1])) argc = 2;
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -82,6 +87,13 @@ class Parser {
   void command(const std::string& name, const std::string& description) {
     current_ = app_.add_subcommand(name, description);
     add_version(*current_);
+    current_->add_flag("--verbose", o_->verbose, "Log details on standard error");
+  }
+
+  // Python reads its arguments, and gives its help.
+  void python_command(const std::string& name, const std::string& description) {
+    app_.add_subcommand(name, description);
+    in_python_.insert(name);
   }
 
   template <class T>
@@ -139,18 +151,12 @@ class Parser {
     threads("all cores");
     seed();
     text("--device", o_->device, "NAME",
-         "auto (the default: a GPU if there is one), cpu, cuda, or for testing libtorch-cpu")
+         "auto (the default: a GPU for a residual net), cpu, cuda, or for testing libtorch-cpu")
         ->check(CLI::IsMember({"auto", "cpu", "cuda", "libtorch-cpu"}).description(""));
     text("--cluster", o_->cluster, "ADDRESS",
          "Play on a Dask scheduler's workers, or with local:N on N of them here");
     pairs("--set", o_->settings, "A config key, such as selfplay.simulations=64");
     rules();
-  }
-
-  void add_report() {
-    command("report", "Plot one or more runs on an HTML page");
-    text("DIR", o_->runs, "", "Run folders")->required();
-    text("--out", o_->out, "FILE", "The page to write (default: report.html in the first folder)");
   }
 
   void add_export() {
@@ -173,18 +179,6 @@ class Parser {
         ->excludes(seat);
     position();
     seed();
-  }
-
-  void add_serve() {
-    command("serve", "Play in the browser: against a bot, on one device, or online");
-    text("--host", o_->host, "HOST", "The address to listen on (default: 127.0.0.1)");
-    number("--port", o_->port, 0, 65'535, "The port (default: 8000); 0 picks a free one");
-    text("--db", o_->database, "FILE", "Where games and ratings are kept (default: stonezero.db)");
-    text("--bot", o_->bots, "MODEL", "Also offer this model file or run folder; repeatable")
-        ->allow_extra_args(false);
-    text("--origin", o_->origins, "URL", "A public address, as behind a proxy; repeatable")
-        ->allow_extra_args(false);
-    threads("all cores but one, for the bots");
   }
 
   void add_analyze() {
@@ -258,6 +252,7 @@ class Parser {
   Options* o_;
   CLI::App app_{"StoneZero trains and plays AlphaZero bots for abstract games.", "stonezero"};
   CLI::App* current_ = nullptr;
+  std::set<std::string> in_python_;
 };
 
 int fail(std::string_view message, int status) {
@@ -268,10 +263,14 @@ int fail(std::string_view message, int status) {
 }  // namespace
 
 int run_command_line(int argc, char** argv, const std::function<void(const Options&)>& run) {
+  fill_standard_streams();
   try {
     Options options;
     if (Parser(options).parse(argc, argv)) {
+      if (options.verbose) set_log_level(LogLevel::kDetail);
+      log_detail(concat("usable cores: ", usable_cores(), "; memory: ", usable_memory_bytes() >> 20, " MB"));
       check_cpu_settings();
+      const SuspensionWatch watch;
       run(options);
     }
     return std::cout.flush() ? 0 : fail("cannot write to standard output", kFailed);

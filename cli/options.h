@@ -20,8 +20,9 @@ struct Options {
   std::optional<int64_t> seed;
   std::optional<int> threads;
   bool json = false;
+  bool verbose = false;
 
-  // train, export, and for `out` report
+  // train, export
   std::string source;
   std::string out;
   std::optional<std::string> minutes;
@@ -31,9 +32,6 @@ struct Options {
   std::vector<std::string> settings;  // KEY=VALUE
   bool resume = false;
   std::optional<std::string> start_from;
-
-  // report
-  std::vector<std::string> runs;
 
   // analyze
   std::optional<std::string> record;
@@ -51,12 +49,6 @@ struct Options {
   int opening_moves = -1;
   std::optional<std::string> sprt;  // ELO0,ELO1
   std::optional<std::string> save;
-
-  // serve, which also uses `bots`
-  std::string host = "127.0.0.1";
-  int port = 8000;
-  std::string database = "stonezero.db";
-  std::vector<std::string> origins;
 
   // perft
   int depth = 0;

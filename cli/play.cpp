@@ -26,6 +26,7 @@ class Table {
         random_(options.seed ? *options.seed : std::random_device()()) {
     if (!options.nodes && !options.movetime)
       budget_ = level_budget(options.level.value_or(kLevels));
+    if (options.two_players && options.level) hint_budget_ = budget_;  // it has nothing else to set
     if (!options.two_players)
       bot_seat_ = options.seat == "first" ? Player::kSecond : Player::kFirst;
     agent_ = chosen_bot(game_, options).make_agent();

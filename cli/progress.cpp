@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
 #include <iostream>
 
 #include "cli/display.h"
@@ -11,7 +10,6 @@ namespace stonezero {
 namespace {
 
 constexpr double kSecondsBetweenLines = 10;
-constexpr double kWidestMargin = 500;  // Elo. A line has no room for a margin, so it shows no guess
 
 std::string time_left(const RunProgress& progress) {
   return (progress.seconds_left ? clock_text(*progress.seconds_left) : "-:--") + " left";
@@ -19,20 +17,18 @@ std::string time_left(const RunProgress& progress) {
 
 std::string figures(const RunProgress& progress) {
   const Metrics& metrics = progress.latest;
-  const bool rated = progress.rating && progress.rating->margin < kWidestMargin;
   return concat(abbreviate(metrics.simulations_per_second()), " sims/s  policy ",
                 fixed(metrics.losses.policy, 2), " value ", fixed(metrics.losses.value, 2),
                 "  draws ", percent(metrics.draw_rate()),
-                rated ? "  Elo " + elo_text(progress.rating->elo) : "");
+                progress.rating ? "  Elo " + elo_text(progress.rating->elo) : "");
 }
 
 }  // namespace
 
 std::string clock_text(double seconds) {
   const int64_t whole = std::llround(seconds);
-  const auto pad = [](int64_t number) { return concat(std::setw(2), std::setfill('0'), number); };
-  if (whole < 3600) return concat(whole / 60, ":", pad(whole % 60));
-  return concat(whole / 3600, ":", pad(whole / 60 % 60), ":", pad(whole % 60));
+  if (whole < 3600) return formatted("{}:{:02}", whole / 60, whole % 60);
+  return formatted("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 ProgressDisplay::~ProgressDisplay() {

@@ -1,14 +1,11 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace stonezero {
 
-// The command line that runs a part of the Python package. `arguments` are its module, then what
-// that module's `command` takes. `what` names the work in a message.
-std::vector<std::string> python_command(std::string_view what,
-                                        const std::vector<std::string>& arguments);
+// The command line that gives these arguments, a command's name first, to stonezero/_commands.py.
+std::vector<std::string> python_command(const std::vector<std::string>& arguments);
 
 }  // namespace stonezero

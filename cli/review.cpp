@@ -1,12 +1,12 @@
 #include "cli/review.h"
 
-#include <iomanip>
 #include <iostream>
 
 #include "agent/analysis_json.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "cli/json.h"
+#include "core/log.h"
 
 namespace stonezero {
 namespace {
@@ -24,11 +24,11 @@ void print_heading(const StoredRecord& stored, int number) {
 
 void print_move(const Game& game, const State& state, size_t ply, Action played,
                 const Analysis& analysis) {
-  std::cout << std::setw(6) << ply << "  " << std::left << std::setw(8)
-            << game.info().players[index(game.status(state).player)] << std::setw(8)
-            << game.move_text(state, played) << std::setw(8)
-            << (analysis.best() == played ? "same" : game.move_text(state, analysis.best()))
-            << std::right << verdict_text(game, state, analysis) << '\n'
+  std::cout << formatted("{:6}  {:8}{:8}{:8}{}\n", ply,
+                         game.info().players[index(game.status(state).player)],
+                         game.move_text(state, played),
+                         analysis.best() == played ? "same" : game.move_text(state, analysis.best()),
+                         verdict_text(game, state, analysis))
             << std::flush;
 }
 
@@ -37,6 +37,7 @@ void print_move(const Game& game, const State& state, size_t ply, Action played,
 StoredRecord chosen_record(const Game& game, const Options& options) {
   const std::string path = options.record.value_or("");
   StoredRecord stored = load_record(path, options.number);
+  if (!stored.damage.empty()) warn(path + ": " + stored.damage);
   if (stored.game->info().name != game.info().name) {
     throw InputError(path, ": this game is ", stored.game->info().name, ", not ", game.info().name);
   }

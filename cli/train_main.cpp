@@ -10,8 +10,8 @@
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "cli/progress.h"
-#include "cli/python_command.h"
 #include "cli/train_request.h"
+#include "core/log.h"
 #include "env/registry.h"
 #include "nn/cpu/cpu_evaluator.h"
 
@@ -74,15 +74,9 @@ std::string counted(int64_t number, std::string_view noun) {
   return concat(number, " ", noun, number == 1 ? "" : "s");
 }
 
-Placement chosen_placement(const Options& options) {
-  return {choose_device(options.device),
-          {options.cluster, python_command("--cluster", {"_cluster", options.cluster})}};
-}
-
-std::string placement_text(const Placement& placement, const RunState& state) {
-  const std::string& cluster = placement.cluster.address;
+std::string placement_text(const std::string& cluster, const RunState& state) {
   const std::string threads = counted(state.threads, "thread");
-  const Device device = placement.device;
+  const Device device = state.device;
   if (!cluster.empty()) {
     return concat(device.own_kernels() ? "the CPU" : device.text(), ", ", threads,
                   ", with self-play on the cluster ", cluster);
@@ -93,15 +87,20 @@ std::string placement_text(const Placement& placement, const RunState& state) {
 
 RunResult train_with_display(const RunRequest& request, int& first_iteration) {
   ProgressDisplay display;
+  const LogSink sink([&](LogLevel level, const std::string& text) {
+    display.interject([&] {
+      if (level == LogLevel::kNote) {
+        std::cout << text << '\n' << std::flush;
+      } else {
+        print_log_line(level, text);
+      }
+    });
+  });
   RunListener listener;
-  listener.on_warning = [&](const std::string& text) { display.interject([&] { warn(text); }); };
-  listener.on_note = [&](const std::string& text) {
-    display.interject([&] { std::cout << text << '\n' << std::flush; });
-  };
   listener.on_start = [&](const RunState& state) {
     first_iteration = state.iterations;
     std::cout << "Training " << request.config.game << " into " << state.folder.string() << ": "
-              << state.net.text() << " on " << placement_text(request.placement, state) << '\n';
+              << state.net.text() << " on " << placement_text(request.cluster.address, state) << '\n';
     if (state.iterations > 0) {
       std::cout << "Resuming after iteration " << state.iterations << ", at "
                 << clock_text(state.seconds) << '\n';
@@ -130,8 +129,7 @@ void run_train(const Options& options, const char* program) {
   if (options.command != "train") throw InputError("use the stonezero executable for that command");
   for (const int number : {SIGINT, SIGTERM}) static_cast<void>(std::signal(number, on_signal));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // so that the write fails, and is reported
-  RunRequest request = run_request(options);
-  request.placement = chosen_placement(options);
+  const RunRequest request = run_request(options);
   keep_freed_memory();
 
   int first_iteration = 0;

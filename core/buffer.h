@@ -6,6 +6,7 @@
 #include <memory>
 #include <new>
 #include <type_traits>
+#include <utility>
 
 namespace stonezero {
 
@@ -24,6 +25,15 @@ class Buffer {
     void* start = memory_.get();
     if (start == nullptr) throw std::bad_alloc();
     data_ = static_cast<T*>(std::align(kAlignment, size * sizeof(T), start, room));
+  }
+
+  // A buffer that is moved from is left empty.
+  Buffer(Buffer&& other) noexcept { *this = std::move(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    memory_ = std::move(other.memory_);
+    data_ = std::exchange(other.data_, nullptr);
+    size_ = std::exchange(other.size_, 0);
+    return *this;
   }
 
   Buffer clone() const {
@@ -48,7 +58,7 @@ class Buffer {
   };
   std::unique_ptr<void, Free> memory_;
   T* data_ = nullptr;
-  size_t size_;
+  size_t size_ = 0;
 };
 
 }  // namespace stonezero

@@ -1,16 +1,35 @@
 #pragma once
 
-#include <chrono>
+#include <memory>
 
 namespace stonezero {
 
+// A steady clock that stands still while the process is suspended, if a SuspensionWatch lives.
+double awake_seconds();
+
 class Stopwatch {
  public:
-  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  double seconds() const { return awake_seconds() - start_; }
 
  private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+  double start_ = awake_seconds();
+};
+
+class Ticker;
+
+// Notices Ctrl-Z, a paused container or a sleeping laptop, none of which a process is told of in
+// advance: a thread beats, and a gap between two beats is taken off the clock.
+class SuspensionWatch {
+ public:
+  static constexpr double kShortestSeconds = 0.25;  // a shorter gap may be the scheduler's
+
+  SuspensionWatch();
+  ~SuspensionWatch();
+  SuspensionWatch(const SuspensionWatch&) = delete;
+  SuspensionWatch& operator=(const SuspensionWatch&) = delete;
+
+ private:
+  std::unique_ptr<Ticker> ticker_;
 };
 
 }  // namespace stonezero

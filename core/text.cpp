@@ -129,30 +129,4 @@ std::string abbreviate(double count) {
   return fixed(count, 0);
 }
 
-std::string decode_text(std::string_view bytes) {
-  const bool big_endian = bytes.starts_with("\xFE\xFF");
-  if (!big_endian && !bytes.starts_with("\xFF\xFE")) {
-    return std::string(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-  }
-  const auto unit_at = [&](size_t at) -> uint32_t {
-    const auto first = static_cast<uint8_t>(bytes[at]);
-    const auto second = static_cast<uint8_t>(bytes[at + 1]);
-    return big_endian ? (first << 8) | second : (second << 8) | first;
-  };
-  std::string text;
-  for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    uint32_t point = unit_at(at);
-    if (point >> 10 == 0x36 && at + 3 < bytes.size()) {  // the first of a surrogate pair
-      at += 2;
-      point = 0x10000 + ((point & 0x3FF) << 10) + (unit_at(at) & 0x3FF);
-    }
-    const int more =
-        (point >= 0x80 ? 1 : 0) + (point >= 0x800 ? 1 : 0) + (point >= 0x10000 ? 1 : 0);
-    text += static_cast<char>((more > 0 ? 0xFF80U >> more : 0) | (point >> (6 * more)));
-    for (int i = more - 1; i >= 0; --i)
-      text += static_cast<char>(0x80 | ((point >> (6 * i)) & 0x3F));
-  }
-  return text;
-}
-
 }  // namespace stonezero

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/format.h"
+
 namespace stonezero {
 
 template <class... Parts>
@@ -36,10 +38,6 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> words(std::string_view text);
 
 std::string lower(std::string_view text);
-
-// A text file's bytes as UTF-8, with no byte-order mark. One that begins with UTF-16's is
-// converted.
-std::string decode_text(std::string_view bytes);
 
 // A user's text for a message: in quotes, cut short, with control characters escaped.
 std::string quote(std::string_view text);

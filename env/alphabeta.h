@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdlib>
 #include <span>
+#include <vector>
 
 #include "core/buffer.h"
 #include "core/stopwatch.h"
@@ -31,21 +32,22 @@ class AlphaBeta final : public Baseline {
     clock_ = {};
     nodes_ = 0;
     stopped_ = false;
+    schedule_ = {};
 
-    const auto root = unpack<Position>(state);
+    root_ = unpack<Position>(state);
     ActionList<R> list;
-    const std::span actions(list.data(), rules_.legal_actions(root, list.data()));
+    const std::span actions(list.data(), rules_.legal_actions(root_, list.data()));
     random_.shuffle(actions);
+    moves_.clear();
+    for (const Action action : actions) moves_.push_back({action, rules_.heuristic(root_)});
 
-    Verdict verdict;
-    while (!stopped_ && verdict.depth < std::min<int64_t>(budget.depth, kMaxDepth)) {
-      search_root(root, actions, verdict.depth + 1, verdict.score);
-      if (!stopped_) ++verdict.depth;
-      if (kWin - std::abs(verdict.score) <= verdict.depth) break;  // the end is in full view
+    depth_ = 0;
+    while (!stopped_ && depth_ < std::min<int64_t>(budget.depth, kMaxDepth)) {
+      search_root(depth_ + 1);
+      if (!stopped_) ++depth_;
+      if (kWin - std::abs(moves_[0].score) <= depth_) break;  // the end is in full view
     }
-    verdict.line = expected_line(root, actions[0], verdict.depth);
-    verdict.nodes = nodes_;
-    return verdict;
+    return verdict();
   }
 
  private:
@@ -58,6 +60,10 @@ class AlphaBeta final : public Baseline {
     int8_t depth;
     Bound bound;
   };
+  struct RootMove {
+    Action action;
+    int score;  // from its latest search; for any but the first move, an upper bound
+  };
 
   static constexpr int kMaxDepth = 64;
   static constexpr size_t kTableSize = 1 << 18;
@@ -67,17 +73,32 @@ class AlphaBeta final : public Baseline {
   static constexpr int kTacticalRank = 4 * kHistoryLimit;
   static constexpr int kHashRank = 8 * kHistoryLimit;
 
-  // Leaves the best action first. A depth cut short still counts the actions that it finished.
-  void search_root(const Position& root, std::span<Action> actions, int depth, int& score) {
+  // Leaves the best move first. A depth cut short still counts the moves that it finished.
+  void search_root(int depth) {
     int alpha = -kWin;
-    for (size_t i = 0; i < actions.size(); ++i) {
-      const int value = try_action(root, actions[i], depth - 1, 0, i == 0, alpha, kWin, 0);
+    for (size_t i = 0; i < moves_.size(); ++i) {
+      const int value = try_action(root_, moves_[i].action, depth - 1, 0, i == 0, alpha, kWin, 0);
       if (stopped_) return;
+      moves_[i].score = value;
       if (value > alpha) {
-        score = alpha = value;
-        std::rotate(actions.data(), &actions[i], &actions[i] + 1);
+        alpha = value;
+        std::rotate(moves_.data(), &moves_[i], &moves_[i] + 1);
       }
     }
+  }
+
+  // That the first move loses proves nothing until every other is known to lose as well.
+  Verdict verdict() const {
+    const RootMove& best = moves_[0].score > -kDecided
+                               ? moves_[0]
+                               : *std::ranges::max_element(moves_, {}, &RootMove::score);
+    return {expected_line(root_, best.action, depth_), best.score, depth_, nodes_};
+  }
+
+  [[gnu::noinline]] bool out_of_time() {
+    const double seconds = clock_.seconds();
+    if (on_progress && schedule_.due(seconds)) on_progress(verdict());
+    return budget_.expired(seconds);
   }
 
   // The value of an action for its player. All but the first must beat a null window to be
@@ -98,9 +119,7 @@ class AlphaBeta final : public Baseline {
 
   int value(const Position& position, int depth, int alpha, int beta, int ply) {
     ++nodes_;
-    if (nodes_ >= budget_.nodes || (nodes_ % 256 == 0 && budget_.expired(clock_.seconds()))) {
-      stopped_ = true;
-    }
+    if (nodes_ >= budget_.nodes || (nodes_ % 256 == 0 && out_of_time())) stopped_ = true;
     if (const Result result = rules_.result(position); result != Result::kNone) {
       return reward(result, rules_.player(position)) * (kWin - ply);
     }
@@ -214,6 +233,10 @@ class AlphaBeta final : public Baseline {
   Random random_;
   Budget budget_;
   Stopwatch clock_;
+  ReportSchedule schedule_;
+  Position root_{};
+  std::vector<RootMove> moves_;
+  int depth_ = 0;  // the deepest that is finished
   int64_t nodes_ = 0;
   bool stopped_ = false;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "env/budget.h"
@@ -17,7 +18,7 @@ class Baseline {
 
   struct Verdict {
     std::vector<Action> line;  // the best action, then the expected replies
-    int score = 0;             // for the mover
+    int score = 0;             // for the mover; from kDecided on, either way, it is proven
     int depth = 0;
     int64_t nodes = 0;
   };
@@ -29,6 +30,8 @@ class Baseline {
 
   // The game must be unfinished.
   virtual Verdict search(const State& state, const Budget& budget) = 0;
+
+  std::function<void(const Verdict&)> on_progress;  // called during a long search, if set
 };
 
 }  // namespace stonezero

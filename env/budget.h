@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <limits>
@@ -21,6 +22,20 @@ struct Budget {
   bool expired(double seconds) const {
     return seconds * 1000 >= static_cast<double>(milliseconds) || stopped();
   }
+};
+
+// When a search tells how it stands: after a tenth of a second, then less often, up to twice a
+// second.
+class ReportSchedule {
+ public:
+  bool due(double seconds) {
+    if (seconds < next_) return false;
+    next_ = seconds + std::min(seconds, 0.5);
+    return true;
+  }
+
+ private:
+  double next_ = 0.1;
 };
 
 // Limits on what users may ask for.

@@ -96,6 +96,7 @@ struct GameInfo {
   int symmetries;       // of the board; number 0 is the identity
   // Below 1 where good and bad actions are close in value, so that PUCT explores less in play.
   float value_scale = 1;
+  bool draws_have_margins = false;  // a player may lead in a game that is drawn
 
   constexpr int observation_size() const { return planes * ranks * files; }
   constexpr int action_words() const { return (actions + 63) / 64; }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/machine.h"
+#include "core/os/machine.h"
 
 namespace stonezero {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "core/error.h"
-#include "core/files.h"
+#include "core/os/files.h"
 
 namespace stonezero {
 namespace {

@@ -1,7 +1,5 @@
 #include "nn/stored_file.h"
 
-#include <iomanip>
-
 #include "core/checksum.h"
 #include "core/error.h"
 #include "env/registry.h"
@@ -19,7 +17,7 @@ std::string stored_checksum(const TensorFile& file) {
     if (key != "checksum") crc = crc32(concat(key, "=", value, "\n"), crc);
   }
   for (const auto& [name, tensor] : file.tensors) crc = crc32(tensor.bytes, crc);
-  return concat("crc32:", std::hex, std::setw(8), std::setfill('0'), crc);
+  return formatted("crc32:{:08x}", crc);
 }
 
 const std::string& StoredFile::field(const std::string& key) const {

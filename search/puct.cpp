@@ -62,7 +62,8 @@ std::vector<int> ranked_edges(const Tree& tree, NodeId id) {
   const int settled = node.proven ? tree.best_proven_edge(node) : -1;
   const auto merit = [&](int edge) {
     const Node& child = tree.child_node(node, edge);
-    return std::tuple(edge == settled, !child.loses_for(node.player), child.visits,
+    const bool loses = child.loses_for(node.player);
+    return std::tuple(edge == settled, !loses, loses ? child.distance : 0, child.visits,
                       child.score_for(node.player), -edge);
   };
   std::vector<int> edges(node.children);

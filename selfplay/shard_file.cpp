@@ -6,7 +6,7 @@
 #include <limits>
 #include <numeric>
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "nn/stored_file.h"
 
 namespace stonezero {

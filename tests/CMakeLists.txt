@@ -16,23 +16,29 @@ endfunction()
 stonezero_test(engine_tests
   LIBRARIES stonezero_agent stonezero_selfplay nlohmann_json::nlohmann_json
   SOURCES
-    core/core_test.cpp
+    core/core_test.cpp core/os_test.cpp
     env/alphabeta_test.cpp env/batch_env_test.cpp env/every_game_test.cpp env/rules_test.cpp
     nn/batch_queue_test.cpp nn/evaluator_test.cpp nn/model_test.cpp nn/reference_net.cpp
     search/gumbel_test.cpp search/search_test.cpp
     selfplay/part_test.cpp selfplay/selfplay_test.cpp
-    agent/arena_test.cpp agent/levels_test.cpp agent/net_agent_test.cpp agent/ugi_test.cpp)
+    agent/arena_test.cpp agent/endgame_test.cpp agent/levels_test.cpp agent/net_agent_test.cpp
+    agent/record_file_test.cpp agent/ugi_test.cpp)
 
 # Through the shared library, as its users call it.
 stonezero_test(embed_tests LIBRARIES stonezero::stonezero SOURCES embed/c_api_test.cpp)
 
-# On its own, because it replaces operator new.
+# On its own, because it replaces operator new and wraps C's allocators.
 stonezero_test(allocation_tests SOURCES env/allocation_test.cpp)
+if(NOT APPLE) # whose linker cannot wrap
+  target_link_options(allocation_tests PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
+endif()
 
 if(STONEZERO_TORCH)
   stonezero_test(training_tests LIBRARIES stonezero_train
     SOURCES fuzz/corpus_test.cpp fuzz/targets.cpp nn/torch/learner_test.cpp
-      train/config_test.cpp train/device_test.cpp train/run_test.cpp train/trainer_test.cpp)
+      train/config_test.cpp train/device_choice_test.cpp train/device_test.cpp train/run_test.cpp
+      train/trainer_test.cpp)
 endif()
 
 if(STONEZERO_FUZZ)

@@ -1,11 +1,36 @@
 #include "train/checkpoint_store.h"
 
+#include <nlohmann/json.hpp>
+
+#include "core/log.h"
 #include "selfplay/shard_file.h"
+#include "train/divergence.h"
 
 namespace stonezero {
 namespace {
 
 constexpr size_t kMaxCheckpointBytes = size_t{1} << 32;
+
+Losses logged_losses(const std::string& metrics) {
+  try {
+    const auto fields = nlohmann::json::parse(metrics);
+    return {fields.at("policy_loss"), fields.at("value_loss")};
+  } catch (const nlohmann::json::exception&) {
+    return {};  // before the first iteration there are none
+  }
+}
+
+// A stored run may have been written without this check.
+void check_sound(const std::filesystem::path& path, const Checkpoint& checkpoint,
+                 const std::vector<Shard>& window) {
+  std::string sign = divergence(logged_losses(checkpoint.metrics));
+  if (sign.empty() && !window.empty()) {
+    // The last shard was played while the net learned from those before it.
+    const bool learned = window.size() > 1 && !window[window.size() - 2].samples.empty();
+    sign = divergence(checkpoint.model, window[window.size() - (learned ? 2 : 1)], learned);
+  }
+  if (!sign.empty()) throw InputError(path.string(), ": had diverged: ", sign);
+}
 
 }  // namespace
 
@@ -13,7 +38,7 @@ CheckpointStore::CheckpointStore(const std::filesystem::path& run)
     : checkpoints_(run / kRunCheckpointsName), shards_(run / kRunShardsName) {}
 
 std::optional<CheckpointStore::Restored> CheckpointStore::restore(
-    const Warn& warn, const std::atomic<bool>& interrupt) {
+    const std::atomic<bool>& interrupt) {
   std::vector<int64_t> numbers = checkpoints_.numbers();
   std::ranges::reverse(numbers);
   std::vector<std::string> problems;
@@ -21,10 +46,10 @@ std::optional<CheckpointStore::Restored> CheckpointStore::restore(
   for (const int64_t number : numbers) {
     std::string problem;
     try {
-      const Checkpoint checkpoint =
-          decode_file(checkpoints_.path(number), kMaxCheckpointBytes, decode_checkpoint);
-      if (!newest) newest = checkpoint;
+      const Checkpoint checkpoint = read(number);
       std::vector<Shard> window = read_window(checkpoint, problem, interrupt);
+      check_sound(checkpoints_.path(number), checkpoint, window);
+      if (!newest) newest = checkpoint;
       if (problem.empty()) {
         if (!problems.empty()) {
           warn(concat(join(problems, "; "), "; going back to iteration ", checkpoint.iteration));
@@ -39,14 +64,22 @@ std::optional<CheckpointStore::Restored> CheckpointStore::restore(
   }
   if (numbers.empty()) return std::nullopt;
   if (!newest) {
-    throw InputError(join(problems, "; "), "; so there is no checkpoint to resume, but --from ",
-                     "starts a new run from the folder's model");
+    throw InputError(join(problems, "; "), "; so the run has no sound checkpoint to resume. ",
+                     "Start a new one, with --from if the folder's model is worth keeping");
   }
   warn(concat(join(problems, "; "), "; going on from iteration ", newest->iteration,
               " with what is left of its replay window"));
   remember(*newest);
   std::string known;
   return Restored{*newest, read_window(*newest, known, interrupt)};
+}
+
+std::optional<Model> CheckpointStore::model_of(int iteration) const {
+  try {
+    return read(iteration).model;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 void CheckpointStore::save(const Checkpoint& checkpoint, const std::deque<Shard>& window) {
@@ -59,6 +92,11 @@ void CheckpointStore::save(const Checkpoint& checkpoint, const std::deque<Shard>
   checkpoints_.keep(iteration_, checkpoint.iteration + 1);
   shards_.keep(first_shard_, checkpoint.end_shard);
   remember(checkpoint);
+  log_detail("saved " + checkpoints_.path(checkpoint.iteration).string());
+}
+
+Checkpoint CheckpointStore::read(int64_t iteration) const {
+  return decode_file(checkpoints_.path(iteration), kMaxCheckpointBytes, decode_checkpoint);
 }
 
 std::vector<Shard> CheckpointStore::read_window(const Checkpoint& checkpoint, std::string& problem,

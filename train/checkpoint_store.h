@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <deque>
-#include <functional>
 #include <optional>
 
 #include "selfplay/shard.h"
@@ -17,8 +16,6 @@ constexpr std::string_view kRunCheckpointsName = "checkpoints";
 // shards and before anything is deleted, so a kill at any moment leaves a whole one.
 class CheckpointStore {
  public:
-  using Warn = std::function<void(const std::string&)>;
-
   struct Restored {
     Checkpoint checkpoint;
     std::vector<Shard> window;  // oldest first
@@ -26,15 +23,19 @@ class CheckpointStore {
 
   explicit CheckpointStore(const std::filesystem::path& run);
 
-  // The newest checkpoint that is whole, or failing that, the newest with what is left of its
-  // window. Empty if there is none; throws an InputError if none can be read. After an interrupt,
-  // the window may be incomplete.
-  std::optional<Restored> restore(const Warn& warn, const std::atomic<bool>& interrupt);
+  // The newest checkpoint that is whole and has not diverged, or failing that, the newest sound one
+  // with what is left of its window. Empty if there is none; throws an InputError if none will do.
+  // After an interrupt, the window may be incomplete.
+  std::optional<Restored> restore(const std::atomic<bool>& interrupt);
+
+  bool has(int iteration) const { return exists(checkpoints_.path(iteration)); }
+  std::optional<Model> model_of(int iteration) const;  // empty if it is gone or damaged
 
   // Throws a RunError if it cannot be written.
   void save(const Checkpoint& checkpoint, const std::deque<Shard>& window);
 
  private:
+  Checkpoint read(int64_t iteration) const;
   // A shard that cannot be read is left empty, and `problem` gets the cause.
   std::vector<Shard> read_window(const Checkpoint& checkpoint, std::string& problem,
                                  const std::atomic<bool>& interrupt) const;

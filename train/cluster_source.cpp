@@ -2,12 +2,13 @@
 
 #include "core/error.h"
 #include "core/json.h"
+#include "core/log.h"
 #include "selfplay/part.h"
 
 namespace stonezero {
 namespace {
 
-constexpr double kSecondsToClose = 10;  // a local cluster's workers must end first
+constexpr int kSecondsToClose = 10;  // a local cluster's workers must end first
 constexpr int kPollMilliseconds = 20;
 
 }  // namespace
@@ -18,10 +19,9 @@ struct ClusterSource::Message {
 };
 
 ClusterSource::ClusterSource(SelfPlayPlan plan, const ClusterPlace& place, int staleness,
-                             ClusterListener listener, const std::atomic<bool>& stop)
+                             const std::atomic<bool>& stop)
     : plan_(std::move(plan)),
       staleness_(staleness),
-      listener_(std::move(listener)),
       driver_(place.driver, kSecondsToClose) {
   Message message;
   receive("connected", message, stop);
@@ -77,8 +77,8 @@ bool ClusterSource::receive(std::string_view kind, Message& message,
     const auto given = message.header.at("kind").get<std::string>();
     if (given == kind) return true;
     const std::string text = message.header.value("text", "");
-    if (given == "note") listener_.on_note(text);
-    if (given == "warning") listener_.on_warning(text);
+    if (given == "note") log_at(LogLevel::kNote, text);
+    if (given == "warning") warn(text);
     if (given == "refusal") throw InputError(text);
     if (given == "failure") throw RunError(text);
   }

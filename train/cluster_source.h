@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "agent/subprocess.h"
+#include "core/os/subprocess.h"
 #include "selfplay/source.h"
 
 namespace stonezero {
@@ -17,11 +17,6 @@ struct ClusterPlace {
   bool remote() const { return !address.empty() && !address.starts_with("local:"); }
 };
 
-struct ClusterListener {
-  std::function<void(const std::string&)> on_note;
-  std::function<void(const std::string&)> on_warning;
-};
-
 // Shards from a Dask cluster, through a Python process that is its client; _cluster/link.py has the
 // messages. Each shard is ordered `staleness` shards before it is needed, with the net of that
 // moment. So workers play on through a checkpoint, and their timing changes no result.
@@ -29,7 +24,7 @@ class ClusterSource final : public ShardSource {
  public:
   // Throws an InputError for a bad address, and a RunError if the scheduler cannot be reached.
   ClusterSource(SelfPlayPlan plan, const ClusterPlace& place, int staleness,
-                ClusterListener listener, const std::atomic<bool>& stop);
+                const std::atomic<bool>& stop);
 
   void wait_until_ready(const std::atomic<bool>& stop) override;
   Delivery play(const ShardOrder& order, const std::atomic<bool>& stop,
@@ -45,7 +40,6 @@ class ClusterSource final : public ShardSource {
 
   SelfPlayPlan plan_;
   size_t staleness_;
-  ClusterListener listener_;
   Subprocess driver_;
   std::deque<int> versions_;  // of the nets of the shards on order, oldest first
 };

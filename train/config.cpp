@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
 #include <map>
 #include <variant>
 
 #include "agent/arena.h"
 #include "core/error.h"
+#include "core/log.h"
 #include "core/thread_pool.h"
 #include "env/registry.h"
 #include "nn/net.h"
@@ -60,12 +60,6 @@ std::vector<Key> keys_of(TrainConfig& c) {
   };
 }
 
-// The shortest text that reads back as the same number.
-std::string number_text(double number) {
-  const std::string text = concat(std::setprecision(15), number);
-  return parse_real(text) == number ? text : concat(std::setprecision(17), number);
-}
-
 void assign(const Key& key, const std::string& text) {
   std::visit(
       [&]<class T>(T* field) {
@@ -78,7 +72,7 @@ void assign(const Key& key, const std::string& text) {
           if (!number || *number < key.low || *number > key.high ||
               (std::is_integral_v<T> && *number != std::floor(*number))) {
             throw InputError(key.name, " must be a ", std::is_integral_v<T> ? "whole " : "",
-                             "number from ", number_text(key.low), " to ", number_text(key.high),
+                             "number from ", formatted("{}", key.low), " to ", formatted("{}", key.high),
                              ", not ", quote(text));
           }
           *field = static_cast<T>(*number);
@@ -110,7 +104,79 @@ void apply(const Override& setting, TrainConfig& config) {
   throw InputError("unknown key ", quote(setting.key), suggestion(setting.key, names));
 }
 
-TrainConfig resolve(std::vector<Override> settings, const std::string& file_name,
+// Every key that has a value, in the order of a file.
+std::vector<std::pair<std::string, std::string>> values_of(TrainConfig config) {
+  std::vector<std::pair<std::string, std::string>> values;
+  for (const Key& key : keys_of(config)) {
+    const std::string value = std::visit(
+        [](const auto* field) {
+          return formatted("{}", *field);  // the shortest text that reads back the same
+        },
+        key.field);
+    if (!value.empty()) values.emplace_back(key.name, value);
+  }
+  for (const auto& [name, value] : config.rules)
+    values.emplace_back(concat(kRulePrefix, name), value);
+  return values;
+}
+
+// What a checkpoint is bound to.
+bool is_fixed(const std::string& key) {
+  return key == "game" || key == "net" || key == "seed" || key.starts_with(kRulePrefix);
+}
+
+// "KEY is A, and the run to resume has B", or nothing if they agree.
+std::string difference(const Override& setting, const TrainConfig& run) {
+  std::vector<Override> settings;
+  for (const auto& [key, value] : values_of(run)) {
+    if (setting.key != "game" || key == "game") settings.push_back({key, value, ""});
+  }
+  const auto value_in = [&](const TrainConfig& config) -> std::string {
+    for (const auto& [key, value] : values_of(config)) {
+      if (key == setting.key) return value;
+    }
+    return "";
+  };
+  const std::string given = value_in(resolve_config(settings, "", {setting}));
+  if (given == value_in(run)) return "";
+  return concat(setting.source, ": ", setting.key, " is ", given, ", and the run to resume has ",
+                value_in(run));
+}
+
+void check_agrees(const Override& setting, const TrainConfig& run) {
+  const std::string differs = difference(setting, run);
+  if (differs.empty()) return;
+  throw InputError(differs, "; ",
+                   is_fixed(setting.key)
+                       ? "this key cannot change, but --from starts a new run from a model"
+                       : concat("choose with --set ", setting.key, "=VALUE"));
+}
+
+// The stored path is absolute, and the folder that a relative one was typed in may have moved.
+bool began_from(const TrainConfig& run, const std::filesystem::path& model) {
+  const auto folder = [](const std::filesystem::path& path) {
+    return (path / "").lexically_normal().string();
+  };
+  return !run.start_from.empty() && (folder(run.start_from) == folder(absolute(model)) ||
+                                     folder(run.start_from).ends_with("/" + folder(model)));
+}
+
+// True for a key that was settled when the run began: a model to start from brings its own net.
+bool check_settled(const Override& setting, const TrainConfig& run) {
+  if (setting.key == "start_from") {
+    if (began_from(run, setting.value)) return true;
+    throw InputError(setting.source, ": the run to resume did not start from ", setting.value,
+                     "; leave that out, or leave out --resume to start a new run from it");
+  }
+  if (setting.key != "net" || run.start_from.empty()) return false;
+  const std::string differs = difference(setting, run);
+  if (!differs.empty()) warn(differs + ", its starting model's, which it keeps");
+  return true;
+}
+
+}  // namespace
+
+TrainConfig resolve_config(std::vector<Override> settings, const std::string& file_name,
                     const std::vector<Override>& overrides) {
   settings.insert(settings.end(), overrides.begin(), overrides.end());
 
@@ -140,83 +206,43 @@ TrainConfig resolve(std::vector<Override> settings, const std::string& file_name
   return config;
 }
 
-// Every key that has a value, in the order of a file.
-std::vector<std::pair<std::string, std::string>> values_of(TrainConfig config) {
-  std::vector<std::pair<std::string, std::string>> values;
-  for (const Key& key : keys_of(config)) {
-    const std::string value = std::visit(
-        []<class T>(const T* field) {
-          if constexpr (std::is_same_v<T, double>) return number_text(*field);
-          return concat(*field);
-        },
-        key.field);
-    if (!value.empty()) values.emplace_back(key.name, value);
-  }
-  for (const auto& [name, value] : config.rules)
-    values.emplace_back(concat(kRulePrefix, name), value);
-  return values;
-}
-
-// What a checkpoint is bound to.
-bool is_fixed(const std::string& key) {
-  return key == "game" || key == "net" || key == "seed" || key.starts_with(kRulePrefix);
-}
-
-void check_agrees(const Override& setting, const TrainConfig& run) {
-  std::vector<Override> settings;
-  for (const auto& [key, value] : values_of(run)) {
-    if (setting.key != "game" || key == "game") settings.push_back({key, value, ""});
-  }
-  const auto value_in = [&](const TrainConfig& config) -> std::string {
-    for (const auto& [key, value] : values_of(config)) {
-      if (key == setting.key) return value;
-    }
-    return "";
-  };
-  const std::string given = value_in(resolve(settings, "", {setting}));
-  if (given == value_in(run)) return;
-  throw InputError(setting.source, ": ", setting.key, " is ", given, ", and the run to resume has ",
-                   value_in(run), "; ",
-                   is_fixed(setting.key)
-                       ? "this key cannot change, but --from starts a new run from a model"
-                       : concat("choose with --set ", setting.key, "=VALUE"));
-}
-
-}  // namespace
-
 TrainConfig parse_config(const std::string& yaml, const std::string& file_name,
                          const std::vector<Override>& overrides) {
-  return resolve(read_settings(yaml, file_name), file_name, overrides);
+  return resolve_config(read_settings(yaml, file_name), file_name, overrides);
 }
 
 TrainConfig load_config(const std::filesystem::path& path, const std::vector<Override>& overrides) {
-  return resolve(read_settings(path), path.string(), overrides);
+  return resolve_config(read_settings(path), path.string(), overrides);
 }
 
 TrainConfig resumed_config(const std::filesystem::path& stored, const std::filesystem::path& stated,
                            const std::vector<Override>& overrides) {
   const std::vector<Override> settings = read_settings(stored);
-  const TrainConfig run = resolve(settings, stored.string(), {});
-  // These were settled when the run began: a model to start from brings its own net.
-  const auto settled = [&](const std::string& key) {
-    return key == "start_from" || (key == "net" && !run.start_from.empty());
+  const TrainConfig run = resolve_config(settings, stored.string(), {});
+  const auto overridden = [&](const std::string& key) {
+    return std::ranges::count(overrides, key, &Override::key) > 0;
   };
   for (const Override& setting : stated.empty() ? std::vector<Override>() : read_settings(stated)) {
     const std::string& key = setting.key;
-    const bool overridden = std::ranges::count(overrides, key, &Override::key) > 0;
-    // Flags usually set these three, so a file's values say nothing about the run.
-    if (overridden || settled(key) || key == "minutes" || key == "iterations" || key == "threads") {
-      continue;
+    if (overridden(key) || (key == "minutes" && overridden("iterations"))) continue;
+    if (key == "minutes" || key == "iterations" || key == "threads") {
+      // Flags usually set these three, so a file that differs is no sign of a mistake.
+      const std::string differs = difference(setting, run);
+      if (!differs.empty()) warn(concat(differs, ", which it keeps; --", key, " changes that"));
+    } else if (key == "start_from" && !run.start_from.empty()) {
+      if (began_from(run, setting.value)) continue;  // --from may have overridden it
+      warn(concat(setting.source, ": start_from has no effect: the run began from ", run.start_from));
+    } else if (!check_settled(setting, run)) {
+      check_agrees(setting, run);
     }
-    check_agrees(setting, run);
   }
   std::vector<Override> changes;
   for (const Override& setting : overrides) {
-    if (settled(setting.key)) continue;
+    if (check_settled(setting, run)) continue;
     if (is_fixed(setting.key)) check_agrees(setting, run);
     changes.push_back(setting);
   }
-  return resolve(settings, stored.string(), changes);
+  return resolve_config(settings, stored.string(), changes);
 }
 
 std::string config_text(const TrainConfig& config) {

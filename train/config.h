@@ -49,6 +49,8 @@ struct Override {
 // rules and the net are in their full spelling. Throws an InputError that names the file, the
 // line and the key.
 TrainConfig load_config(const std::filesystem::path& path, const std::vector<Override>& overrides);
+TrainConfig resolve_config(std::vector<Override> settings, const std::string& file_name,
+                           const std::vector<Override>& overrides);
 TrainConfig parse_config(const std::string& yaml, const std::string& file_name,
                          const std::vector<Override>& overrides);
 

@@ -1,50 +1,32 @@
 #include "train/config_file.h"
 
-#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/emitfromevents.h>
 #include <yaml-cpp/yaml.h>
 
 #include <map>
 
-#include "core/files.h"
+#include "core/os/files.h"
 
 namespace stonezero {
 namespace {
 
 constexpr size_t kMaxConfigBytes = 1 << 20;
 constexpr int kMaxDocuments = 16;  // all but one must be empty
+// The usual causes, which cannot be seen and which the parser's own messages do not name.
+constexpr std::string_view kAdvice =
+    ". Use plain spaces, not tabs or non-breaking spaces, and LF or CRLF line ends";
 
-// At a stray comma outside any list, yaml-cpp finds empty documents for ever. So they are counted
-// before any is built.
-class DocumentCounter final : public YAML::EventHandler {
- public:
-  void OnDocumentStart(const YAML::Mark& mark) override {
-    if (++documents_ > kMaxDocuments) throw YAML::Exception(mark, "a stray comma, or too many ---");
-  }
-  // NOLINTBEGIN(readability-named-parameter)
-  void OnDocumentEnd() override {}
-  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
-  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
-  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t,
-                const std::string&) override {}
-  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
-                       YAML::EmitterStyle::value) override {}
-  void OnSequenceEnd() override {}
-  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
-                  YAML::EmitterStyle::value) override {}
-  void OnMapEnd() override {}
-  // NOLINTEND(readability-named-parameter)
-
- private:
-  int documents_ = 0;
-};
-
-std::vector<YAML::Node> documents_in(const std::string& yaml) {
+// At a stray comma outside any list, YAML::LoadAll finds empty documents for ever, and YAML::Load
+// would drop a second document in silence. So they are counted before any is built.
+std::vector<YAML::Node> documents_in(const std::string& yaml, const std::string& file) {
   std::istringstream in(yaml);
   YAML::Parser parser(in);
-  DocumentCounter counter;
-  while (parser.HandleNextDocument(counter)) {
+  YAML::Emitter unused;
+  YAML::EmitFromEvents handler(unused);
+  for (int count = 0; count <= kMaxDocuments; ++count) {
+    if (!parser.HandleNextDocument(handler)) return YAML::LoadAll(yaml);
   }
-  return YAML::LoadAll(yaml);
+  throw InputError(file, ": not valid YAML: a stray comma, or too many ---");
 }
 
 // Adds the mapping's values, under dotted keys.
@@ -67,31 +49,20 @@ void flatten(const YAML::Node& mapping, const std::string& prefix, const std::st
   }
 }
 
-// The parser's own messages do not name these, and most of them cannot be seen.
-std::string_view likely_cause(const std::string& yaml) {
-  const auto holds = [&](std::string_view part) { return yaml.find(part) != std::string::npos; };
-  if (holds("\n\t")) return "; indent with spaces, not tabs";
-  if (holds("\xC2\xA0")) return "; replace its non-breaking spaces with plain ones";
-  if (holds("```")) return "; remove the ``` lines";
-  if (holds("\r") && !holds("\n")) return "; save it with LF or CRLF line ends, not CR";
-  return "";
-}
-
 }  // namespace
 
 std::vector<Override> read_settings(const std::string& yaml, const std::string& file) {
   std::vector<Override> settings;
   try {
-    std::vector<YAML::Node> documents = documents_in(yaml);
+    std::vector<YAML::Node> documents = documents_in(yaml, file);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() != 1 || !documents[0].IsMap()) {
       throw InputError(file, ": a config is one YAML mapping, with lines such as 'game: stones'",
-                       likely_cause(yaml));
+                       kAdvice);
     }
     flatten(documents[0], "", file, settings);
   } catch (const YAML::Exception& error) {
-    throw InputError(file, ":", error.mark.line + 1, ": not valid YAML: ", error.msg,
-                     likely_cause(yaml));
+    throw InputError(file, ":", error.mark.line + 1, ": not valid YAML: ", error.msg, kAdvice);
   }
   return settings;
 }

@@ -1,5 +1,6 @@
 #include "train/journal.h"
 
+#include <algorithm>
 #include <array>
 
 #include "core/json.h"
@@ -37,11 +38,25 @@ double iteration_of(std::string_view line) {
   return found != fields.end() && found->is_number() ? found->get<double>() : 0;
 }
 
+std::string read_metrics(const std::filesystem::path& run) {
+  const std::filesystem::path path = run / kRunMetricsName;
+  return exists(path) ? read_file(path, kMaxMetricsBytes) : "";
+}
+
 }  // namespace
+
+int last_logged_iteration(const std::filesystem::path& run) {
+  const std::string text = read_metrics(run);
+  double last = 0;
+  for (auto lines = split(text, '\n'); !lines.empty() && last == 0; lines.pop_back()) {
+    last = iteration_of(lines.back());
+  }
+  return static_cast<int>(std::clamp(last, 0.0, 2e9));
+}
 
 Journal::Journal(const std::filesystem::path& run, const Checkpoint& start)
     : path_(run / kRunMetricsName), events_(run) {
-  const std::string text = read_file(path_, kMaxMetricsBytes);
+  const std::string text = read_metrics(run);
   std::vector<std::string_view> lines = split(text, '\n');
   size_t kept = text.size() - lines.back().size();  // what follows the last line end is torn
   lines.pop_back();
@@ -55,7 +70,9 @@ Journal::Journal(const std::filesystem::path& run, const Checkpoint& start)
     }
   }
   if (kept < text.size()) std::filesystem::resize_file(path_, kept);
-  if (last < start.iteration) log(start);
+  const bool missing = last < start.iteration;
+  events_.discard_from(missing ? start.iteration : start.iteration + 1);
+  if (missing) log(start);
 }
 
 void Journal::log(const Checkpoint& checkpoint) {

@@ -9,6 +9,9 @@
 
 namespace stonezero {
 
+// The iteration of the last whole line of a run's metrics, or 0.
+int last_logged_iteration(const std::filesystem::path& run);
+
 // A run's figures, in metrics.jsonl and for TensorBoard. A failure to write throws a RunError.
 class Journal {
  public:

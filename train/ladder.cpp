@@ -2,6 +2,7 @@
 
 #include "core/deadline.h"
 #include "core/json.h"
+#include "core/log.h"
 
 namespace stonezero {
 namespace {
@@ -17,41 +18,30 @@ constexpr std::array kStepsBack = {1, 2, 4};
 // A sure win tells little, so such an opponent gets only enough games to show a collapse.
 constexpr double kLopsidedElo = 800;
 constexpr int kLopsidedGames = 10;
+constexpr double kWidestMargin = 400;  // odds of ten to one, each way
 
-// An agent with a budget of its own, and little memory, so that it is quick to make.
-class FixedNodes final : public Agent {
- public:
-  FixedNodes(std::unique_ptr<Agent> inner, int64_t nodes)
-      : inner_(std::move(inner)), nodes_(nodes) {
-    inner_->limit_memory(kLeastMegabytes);
-  }
-
-  void new_game(uint64_t seed) override { inner_->new_game(seed); }
-  Analysis think(const State& state, const Budget& /*budget*/) override {
-    return inner_->think(state, {.nodes = nodes_});
-  }
-
- private:
-  std::unique_ptr<Agent> inner_;
-  int64_t nodes_;
-};
-
+// With little memory, so that its agents are quick to make.
 Bot with_nodes(const Bot& bot, int64_t nodes) {
-  return {bot.name, [=] { return std::make_unique<FixedNodes>(bot.make_agent(), nodes); }, ""};
+  const auto make_small = [bot] {
+    auto agent = bot.make_agent();
+    agent->limit_memory(Agent::kLeastMegabytes);
+    return agent;
+  };
+  return with_budget({bot.name, make_small, ""}, {.nodes = nodes});
 }
 
 std::string name_of(int iteration) { return concat("iteration ", iteration); }
 
 }  // namespace
 
-Ladder::Ladder(const std::filesystem::path& run, int iteration,
-               const std::function<void(const std::string&)>& warn)
+Ladder::Ladder(const std::filesystem::path& run, int iteration)
     : path_(run / kRunRatingsName),
       models_(run / kRunRatedName),
       players_{{"alphabeta", -1, 0, {}}, {"random", -1, 0, {}}} {
   if (!std::filesystem::exists(path_)) return;
+  bool went_back = false;
   try {
-    read(iteration);
+    went_back = read(iteration);
     refit();
   } catch (const std::exception&) {
     const std::string aside = path_.string() + ".unread";
@@ -60,7 +50,9 @@ Ladder::Ladder(const std::filesystem::path& run, int iteration,
                 aside));
     players_.resize(kAnchors);
     matches_.clear();
+    return;
   }
+  if (went_back) write();  // those iterations will be trained again, into other nets
 }
 
 bool Ladder::rate(const Checkpoint& checkpoint, const Limits& limits) {
@@ -104,6 +96,11 @@ std::optional<EloEstimate> Ladder::latest() const {
   return players_.size() > kAnchors ? std::optional(players_.back().rating) : std::nullopt;
 }
 
+std::optional<EloEstimate> Ladder::telling() const {
+  const auto rating = latest();
+  return rating && rating->margin < kWidestMargin ? rating : std::nullopt;
+}
+
 std::vector<std::pair<int, Bot>> Ladder::opponents(const std::shared_ptr<const Game>& game) const {
   std::vector<std::pair<int, Bot>> found;
   for (const int back : kStepsBack) {
@@ -131,7 +128,7 @@ void Ladder::refit() {
   for (size_t i = 0; i < players_.size(); ++i) players_[i].rating = estimates[i];
 }
 
-void Ladder::read(int iteration) {
+bool Ladder::read(int iteration) {
   const auto file = nlohmann::json::parse(read_file(path_, kMaxRatingsBytes));
   if (file.at("format_version") != kFormatVersion) throw InputError("it is of another version");
   file.at("seconds_spent").get_to(seconds_spent_);
@@ -154,13 +151,17 @@ void Ladder::read(int iteration) {
       matches_.push_back(match);
     }
   }
+  return players_.size() - kAnchors < file.at("checkpoints").size();
 }
 
 void Ladder::write() const {
   Json file = {{"format_version", kFormatVersion},
                {"simulations", kSimulations},
                {"alphabeta_nodes", kBaselineNodes},
-               {"seconds_spent", seconds_spent_}};
+               {"seconds_spent", seconds_spent_},
+               {"anchors", Json::array()},
+               {"checkpoints", Json::array()},
+               {"matches", Json::array()}};
   for (const Entrant& player : players_) {
     Json entry = {
         {"name", player.name}, {"elo", player.rating.elo}, {"margin", player.rating.margin}};

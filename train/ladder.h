@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,8 +27,7 @@ class Ladder {
   };
 
   // Takes up the folder's ratings as far as this iteration.
-  Ladder(const std::filesystem::path& run, int iteration,
-         const std::function<void(const std::string&)>& warn);
+  Ladder(const std::filesystem::path& run, int iteration);
 
   // Plays the checkpoint's matches, and rates all again. False if it finished no game.
   bool rate(const Checkpoint& checkpoint, const Limits& limits);
@@ -38,6 +36,8 @@ class Ladder {
   double seconds_spent() const { return seconds_spent_; }
   double last_rated_at() const { return players_.back().seconds; }
   std::optional<EloEstimate> latest() const;
+  // The same, unless its margin is so wide that it shows only the fit's prior.
+  std::optional<EloEstimate> telling() const;
 
  private:
   struct Entrant {
@@ -53,7 +53,7 @@ class Ladder {
     int losses;
   };
 
-  void read(int iteration);
+  bool read(int iteration);  // true if it left later ratings out
   void refit();
   void write() const;
   std::vector<std::pair<int, Bot>> opponents(const std::shared_ptr<const Game>& game) const;

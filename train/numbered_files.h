@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <iomanip>
 #include <vector>
 
-#include "core/files.h"
+#include "core/os/files.h"
 
 namespace stonezero {
 
@@ -17,7 +16,7 @@ class NumberedFiles {
   }
 
   std::filesystem::path path(int64_t number) const {
-    return folder_ / concat(std::setw(10), std::setfill('0'), number, ".safetensors");
+    return folder_ / formatted("{:010}.safetensors", number);
   }
 
   // The same, once the folder exists.

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/machine.h"
+#include "core/log.h"
+#include "core/os/machine.h"
 #include "env/registry.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "nn/torch/device_net.h"
@@ -63,6 +64,7 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
       (((samples * kSampleBytes) + (4 * floats) + (nodes * (80 + (3 * info.max_legal)))) /
        kMegabyte);
   const double present = static_cast<double>(usable_memory_bytes()) / kMegabyte;
+  log_detail(formatted("the run needs about {:.0f} MB of {:.0f}", needed, present));
   if (needed <= present) return;
   throw InputError("this config needs about ", fixed(needed, 0), " MB and the machine has ",
                    fixed(present, 0), " MB; lower learner.window, selfplay.games, ",
@@ -70,13 +72,12 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
 }
 
 std::unique_ptr<ShardSource> make_source(const TrainConfig& config, const Placement& placement,
-                                         const ClusterListener& listener,
                                          const std::atomic<bool>& stop) {
   SelfPlayPlan plan = {make_game(config.game, config.rules), config.selfplay,
                        static_cast<size_t>(config.cache_mb), substream(config.seed, kGameStream)};
   if (!placement.cluster.address.empty()) {
     return std::make_unique<ClusterSource>(std::move(plan), placement.cluster, config.staleness,
-                                           listener, stop);
+                                           stop);
   }
   if (!plays_on_device(placement)) {
     return std::make_unique<LocalSource>(std::move(plan), thread_count(config), cpu_evaluators);

@@ -1,7 +1,6 @@
 // Which hardware does what in a run. It belongs to one start of the run, and is not stored.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -34,7 +33,6 @@ int spread_for_device(int cores, SelfPlayConfig& config);
 
 // Connects to the cluster, if there is one, and gives up on that once `stop` is raised.
 std::unique_ptr<ShardSource> make_source(const TrainConfig& config, const Placement& placement,
-                                         const ClusterListener& listener,
                                          const std::atomic<bool>& stop);
 
 }  // namespace stonezero

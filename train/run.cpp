@@ -6,8 +6,10 @@
 
 #include "core/deadline.h"
 #include "train/checkpoint_store.h"
+#include "train/device_choice.h"
 #include "train/journal.h"
 #include "train/ladder.h"
+#include "train/model_guard.h"
 #include "train/run_folder.h"
 #include "train/trainer.h"
 
@@ -19,6 +21,7 @@ constexpr double kRatingShare = 0.04;
 constexpr double kMatchShare = 0.055;
 constexpr double kShortestRating = 0.15;
 constexpr double kShortestMatch = 1;
+constexpr double kLongestRetry = 5;  // of the first and last ratings, in a run with no clock to keep
 // Ratings come this much of the time so far apart, or of the whole run, whichever is less.
 constexpr double kEarlyRatingGap = 0.25;
 constexpr double kLateRatingGap = 0.04;
@@ -27,10 +30,11 @@ using Restored = CheckpointStore::Restored;
 
 class Run {
  public:
-  Run(const RunRequest& request, std::filesystem::path folder, CheckpointStore store,
+  Run(TrainConfig config, const Placement& placement, std::filesystem::path folder, CheckpointStore store,
       Restored start, const Stopwatch& clock, const RunListener& listener,
       const std::atomic<bool>& interrupt)
-      : config_(request.config),
+      : config_(std::move(config)),
+        device_(placement.device),
         folder_(std::move(folder)),
         listener_(&listener),
         interrupt_(&interrupt),
@@ -38,9 +42,9 @@ class Run {
         earlier_seconds_(start.checkpoint.seconds),
         saved_(start.checkpoint),
         store_(std::move(store)),
-        trainer_(config_, request.placement, saved_, std::move(start.window)),
+        trainer_(config_, placement, saved_, std::move(start.window)),
         journal_(folder_, saved_),
-        ladder_(folder_, saved_.iteration, listener.on_warning) {}
+        ladder_(folder_, saved_.iteration) {}
 
   RunResult go(std::unique_ptr<ShardSource> source) {
     save_model(saved_.model, folder_ / kRunModelName);
@@ -63,9 +67,7 @@ class Run {
       return result;
     } catch (const std::exception& error) {
       const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-      throw RunError(memory ? "out of memory" : error.what(), "\nThe checkpoint of iteration ",
-                     saved_.iteration, " in ", folder_.string(),
-                     " is intact; --resume goes on from it.");
+      throw RunError(memory ? "out of memory" : error.what(), "\n", what_is_left());
     }
   }
 
@@ -74,8 +76,18 @@ class Run {
   double seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
   RunState state() const {
-    return {folder_,      saved_.model.net->shape, thread_count(config_), saved_.iteration,
-            saved_.games, saved_.seconds,          ladder_.latest()};
+    const auto rating = ladder_.has(saved_.iteration) ? ladder_.telling() : std::nullopt;
+    return {folder_, saved_.model.net->shape, device_, thread_count(config_), saved_.iteration,
+            saved_.games, saved_.seconds, rating};
+  }
+
+  std::string what_is_left() const {
+    if (saved_.iteration == 0) {
+      return concat("No iteration was saved, so ", folder_.string(), " has no trained checkpoint; ",
+                    "--resume starts again from the first weights.");
+    }
+    return concat("The checkpoint of iteration ", saved_.iteration, " in ", folder_.string(),
+                  " is intact; --resume goes on from it.");
   }
 
   double match_seconds(double whole_run) const {
@@ -136,9 +148,9 @@ class Run {
     if (timed()) allowed = std::min(allowed, whole - match_seconds(whole) - now);
     allowed = std::max(allowed, kShortestRating);
 
-    if (!ladder_.rate(saved_, {allowed, config_.rating_games, thread_count(config_), interrupt_})) {
-      least_rating_ = 2 * allowed;  // this net needs longer for a pair of games
-      return;
+    while (!ladder_.rate(saved_, {allowed, config_.rating_games, thread_count(config_), interrupt_})) {
+      least_rating_ = allowed *= 2;  // this net needs longer for a pair of games
+      if (!must || timed() || allowed > kLongestRetry || *interrupt_) return;
     }
     journal_.log(saved_.iteration, ladder_.latest().value_or(EloEstimate()));
     publish([](RunProgress& /*shown*/) {});
@@ -169,7 +181,7 @@ class Run {
   template <class Edit>
   void publish(const Edit& edit) {
     const std::scoped_lock lock(mutex_);
-    progress_.rating = ladder_.latest();
+    progress_.rating = ladder_.telling();
     edit(progress_);
   }
 
@@ -183,6 +195,7 @@ class Run {
   }
 
   TrainConfig config_;
+  Device device_;
   std::filesystem::path folder_;
   const RunListener* listener_;
   const std::atomic<bool>* interrupt_;
@@ -212,44 +225,52 @@ void check_fits(const Checkpoint& checkpoint, const TrainConfig& config) {
   check("seed", concat(config.seed), concat(checkpoint.seed));
 }
 
-Restored new_start(RunRequest& request, const RunListener& listener) {
-  TrainConfig& config = request.config;
+Restored new_start(TrainConfig& config) {
   if (!config.start_from.empty()) config.start_from = std::filesystem::absolute(config.start_from);
-  Restored start = {first_checkpoint(config, listener.on_warning), {}};
+  Restored start = {first_checkpoint(config), {}};
   config.net = start.checkpoint.model.net->shape.text();
-  check_memory(config, request.placement);
   return start;
+}
+
+// With no checkpoint, a folder may begin again only if it was killed before it held anything.
+void check_unused(const std::filesystem::path& folder) {
+  std::error_code absent;
+  const bool logged = file_size(folder / kRunMetricsName, absent) > 0 && !absent;
+  if (!logged && !exists(folder / kRunModelName)) return;
+  throw InputError(folder.string(), ": this run's checkpoints are gone, so it cannot go ",
+                   "on; --from starts a new run from its model");
 }
 
 }  // namespace
 
 RunResult run_training(RunRequest request, const RunListener& listener,
                        const std::atomic<bool>& interrupt) {
+  const SuspensionWatch watch;
   const Stopwatch clock;
-  const TrainConfig& config = request.config;
-  check_memory(config, request.placement);
+  TrainConfig& config = request.config;
   const bool resume = request.resume && holds_run(request.out);
+  // These come first, so that a refusal leaves no folder. A model to start from brings its net,
+  // which `auto` needs to know.
+  Placement placement = {{}, request.cluster};
+  if (request.device != "auto") placement.device = choose_device(request.device, config);
   std::optional<Restored> start;
-  // These two come first, so that a refusal leaves no folder.
-  if (!resume) start = new_start(request, listener);
-  auto source =
-      make_source(config, request.placement, {listener.on_note, listener.on_warning}, interrupt);
+  if (!resume) start = new_start(config);
+  if (request.device == "auto") placement.device = choose_device(request.device, config);
+  check_memory(config, placement);
+  auto source = make_source(config, placement, interrupt);
 
   const RunFolder folder(request.out, config.game, resume);
   CheckpointStore store(folder.path());
-  if (resume) start = store.restore(listener.on_warning, interrupt);
+  if (resume) start = store.restore(interrupt);
   if (!start) {
-    if (std::filesystem::file_size(folder.path() / kRunMetricsName) > 0) {
-      throw InputError(folder.path().string(),
-                       ": this run's checkpoints are gone, so it cannot go ",
-                       "on; --from starts a new run from its model");
-    }
-    start = new_start(request, listener);
+    check_unused(folder.path());
+    start = new_start(config);
   }
   check_fits(start->checkpoint, config);
+  protect_model(folder.path(), start->checkpoint, store);
   write_file_atomically(folder.path() / kRunConfigName, config_text(config));
   if (start->checkpoint.iteration == 0) store.save(start->checkpoint, {});
-  return Run(request, folder.path(), std::move(store), std::move(*start), clock, listener,
+  return Run(config, placement, folder.path(), std::move(store), std::move(*start), clock, listener,
              interrupt)
       .go(std::move(source));
 }

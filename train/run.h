@@ -18,18 +18,20 @@ struct RunRequest {
   TrainConfig config;
   std::filesystem::path out;  // for a new run it may be empty
   bool resume = false;        // go on with the run in `out`, if it holds one
-  Placement placement{};
+  std::string device = "cpu";  // as after --device
+  ClusterPlace cluster{};
 };
 
 // Where a run stands, at its last checkpoint.
 struct RunState {
   std::filesystem::path folder;
   NetShape net;
+  Device device;
   int threads = 0;
   int iterations = 0;
   int64_t games = 0;
   double seconds = 0;
-  std::optional<EloEstimate> rating;  // the latest
+  std::optional<EloEstimate> rating;  // of that checkpoint, if it has one that means something
 };
 
 struct RunProgress {
@@ -41,10 +43,8 @@ struct RunProgress {
 };
 
 struct RunListener {
-  std::function<void(const std::string&)> on_warning;
   std::function<void(const RunState&)> on_start;
   std::function<void(const RunProgress&)> on_progress;  // ten times a second, on another thread
-  std::function<void(const std::string&)> on_note;      // of a cluster's workers
 };
 
 struct RunResult {

@@ -71,10 +71,14 @@ fs::path newest_run(const std::string& game) {
   return last == 0 ? fs::path() : default_path(game, last);
 }
 
-// The lock is on the metrics, the one file that is never replaced.
+// The lock has a file of its own: on SMB, a locked file refuses every other descriptor.
 RunFolder::RunFolder(const fs::path& path, const std::string& game, bool resume)
-    : path_(resume ? path : new_folder(path, game)), lock_(path_ / kRunMetricsName) {
-  if (!lock_.held()) throw InputError(path_.string(), ": another run is using this folder");
+    : path_(resume ? path : new_folder(path, game)), lock_(path_ / kRunLockName) {
+  // A run that the first release is training holds a lock on its metrics instead.
+  const fs::path metrics = path_ / kRunMetricsName;
+  if (!lock_.held() || (fs::exists(metrics) && !FileLock(metrics).held())) {
+    throw InputError(path_.string(), ": another run is using this folder");
+  }
   if (resume) remove_partial_writes(path_);
 }
 

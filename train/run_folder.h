@@ -4,12 +4,13 @@
 #include <string>
 #include <string_view>
 
-#include "core/files.h"
+#include "core/os/files.h"
 
 namespace stonezero {
 
 constexpr std::string_view kRunConfigName = "config.yaml";
 constexpr std::string_view kRunMetricsName = "metrics.jsonl";
+constexpr std::string_view kRunLockName = "lock";
 
 bool holds_run(const std::filesystem::path& folder);
 

@@ -5,8 +5,7 @@
 #include <bit>
 #include <chrono>
 
-#include "core/checksum.h"
-#include "core/files.h"
+#include "core/os/files.h"
 
 namespace stonezero {
 namespace {
@@ -33,6 +32,16 @@ std::string field(int number, Wire wire, const std::string& bytes) {
   return varint((number << 3) | wire) + (wire == kSized ? varint(bytes.size()) : "") + bytes;
 }
 
+// Castagnoli's polynomial, which zlib lacks. An event has a few hundred bytes.
+uint32_t crc32c(std::string_view bytes) {
+  uint32_t crc = ~0U;
+  for (const char byte : bytes) {
+    crc ^= static_cast<uint8_t>(byte);
+    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * 0x82F63B78U);
+  }
+  return ~crc;
+}
+
 std::string with_checksum(const std::string& bytes) {
   return bytes + bytes_of(std::rotr(crc32c(bytes), 15) + 0xA282EAD8U);
 }
@@ -45,7 +54,16 @@ std::string event_record(const std::string& fields) {
 }  // namespace
 
 EventFile::EventFile(const std::filesystem::path& folder)
-    : path_(folder / concat("events.out.tfevents.", fixed(wall_time(), 3), ".", getpid())) {}
+    : path_(folder / concat("events.out.tfevents.", fixed(wall_time(), 3), ".", getpid())),
+      header_(event_record(field(3, kSized, "brain.Event:2"))) {}
+
+// A SessionLog whose status is START. TensorBoard passes over the first one in a folder, and older
+// files may have none, so there are two.
+void EventFile::discard_from(int64_t step) {
+  const std::string start = event_record(field(2, kVarint, varint(step)) +
+                                         field(7, kSized, field(1, kVarint, varint(1))));
+  header_ += start + start;
+}
 
 void EventFile::write(int64_t step, const std::map<std::string, double>& scalars) {
   std::string summary;
@@ -54,10 +72,9 @@ void EventFile::write(int64_t step, const std::map<std::string, double>& scalars
         field(1, kSized,
               field(1, kSized, tag) + field(2, kFourBytes, bytes_of(static_cast<float>(value))));
   }
-  const std::string header = begun_ ? "" : event_record(field(3, kSized, "brain.Event:2"));
   append_to_file(
-      path_, header + event_record(field(2, kVarint, varint(step)) + field(5, kSized, summary)));
-  begun_ = true;
+      path_, header_ + event_record(field(2, kVarint, varint(step)) + field(5, kSized, summary)));
+  header_.clear();
 }
 
 }  // namespace stonezero

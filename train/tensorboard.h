@@ -13,12 +13,15 @@ class EventFile {
  public:
   explicit EventFile(const std::filesystem::path& folder);
 
+  // Tells readers to drop what earlier files hold from this step on. Call it before any write.
+  void discard_from(int64_t step);
+
   // Throws a RunError on failure.
   void write(int64_t step, const std::map<std::string, double>& scalars);
 
  private:
   std::filesystem::path path_;
-  bool begun_ = false;
+  std::string header_;  // until the first write
 };
 
 }  // namespace stonezero

@@ -4,15 +4,15 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "core/machine.h"
+#include "core/log.h"
+#include "core/os/machine.h"
 #include "core/stopwatch.h"
 #include "env/registry.h"
-#include "nn/cpu/cpu_evaluator.h"
+#include "train/divergence.h"
 
 namespace stonezero {
 namespace {
 
-constexpr size_t kCheckedActivations = 2'000'000;  // some hundredths of a second
 constexpr double kWarmUpSteps = 50;
 constexpr double kDecayShare = 0.6;  // the rate falls in a line over this last part of the run
 constexpr double kFinalRate = 0.02;
@@ -24,8 +24,7 @@ double rate_factor(int64_t step, double progress) {
 
 }  // namespace
 
-Checkpoint first_checkpoint(const TrainConfig& config,
-                            const std::function<void(const std::string&)>& warn) {
+Checkpoint first_checkpoint(const TrainConfig& config) {
   Checkpoint start;
   start.seed = config.seed;
   start.model.game = make_game(config.game, config.rules);
@@ -74,11 +73,14 @@ Metrics Trainer::iterate(ShardSource& source, const std::function<double(double)
     play(source, metrics, stop, {});  // the learner needs a shard to start on
 
   const Stopwatch clock;
-  if (!metrics.partial) play(source, metrics, stop, [&] { learn(metrics, progress, stop); });
+  Model trained;
+  const auto train = [&] {
+    learn(metrics, progress, stop);
+    if (metrics.samples_trained > 0) trained = sound_model(metrics.losses);
+  };
+  if (!metrics.partial) play(source, metrics, stop, train);
   if (metrics.samples_trained == 0) return metrics;
-  auto net = std::make_shared<Net>(learner_.net());
-  check_outputs(*net);
-  model_.net = std::move(net);
+  model_ = std::move(trained);
   ++iteration_;
   metrics.iteration_seconds = clock.seconds();
   metrics.peak_memory_mb = static_cast<int64_t>(peak_memory_bytes() >> 20);
@@ -102,13 +104,12 @@ void Trainer::add(Shard shard) {
   window_.add(std::move(shard));
 }
 
-// Finite weights can still overflow, and then they must not become a checkpoint.
-void Trainer::check_outputs(const Net& net) const {
-  const PositionBatch& batch = parts_[0].positions;
-  std::vector<uint32_t> rows = batch.all_rows();
-  rows.resize(std::min(rows.size(), 1 + (kCheckedActivations / net.shape.activations())));
-  Evaluations out(batch);
-  make_cpu_evaluator(net, Precision::kFloat)->evaluate(batch, rows, out);
+Model Trainer::sound_model(const Losses& losses) const {
+  Model model = {model_.game, std::make_shared<Net>(learner_.net())};
+  std::string sign = divergence(losses);
+  if (sign.empty()) sign = divergence(model, window_.shards().back(), /*learned=*/true);
+  if (sign.empty()) return model;
+  throw RunError("training diverged: ", sign, "; try a lower learner.learning_rate");
 }
 
 void Trainer::play(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop,

@@ -17,8 +17,7 @@
 namespace stonezero {
 
 // Where a new run begins: random weights, or those of `start_from`. Throws an InputError.
-Checkpoint first_checkpoint(const TrainConfig& config,
-                            const std::function<void(const std::string&)>& warn);
+Checkpoint first_checkpoint(const TrainConfig& config);
 
 // The generation loop. In each iteration the learner trains on the games so far while the source
 // plays new ones with the net as it was. Neither side sees the other's work until the iteration
@@ -31,7 +30,7 @@ class Trainer {
 
   // `progress` maps the share of this iteration's steps that is done to the run's, which sets
   // the learning rate. Raising `stop` makes the iteration partial, with a usable net; if that
-  // comes before its first step, it does not count.
+  // comes before its first step, it does not count. Throws a RunError if the net has diverged.
   Metrics iterate(ShardSource& source, const std::function<double(double)>& progress,
                   const std::atomic<bool>& stop);
 
@@ -44,7 +43,7 @@ class Trainer {
 
  private:
   void add(Shard shard);
-  void check_outputs(const Net& net) const;
+  Model sound_model(const Losses& losses) const;
   // Plays the next shard into the window, with `beside` running on this thread.
   void play(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop,
             const std::function<void()>& beside);

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/isa.h"
+#include "core/log.h"
 #include "nn/cpu/integer_mlp.h"
 #include "nn/cpu/mlp.h"
 #include "nn/cpu/resnet.h"
@@ -33,7 +34,11 @@ bool wants_floats() {
 }
 
 void check_cpu_settings() {
-  current_isa();
+  const char* kernels = std::getenv("STONEZERO_KERNELS");
+  const std::string_view used = isa_name(current_isa());
+  if (kernels != nullptr && *kernels != '\0' && lower(trim(kernels)) != used) {
+    warn(concat("this processor cannot run STONEZERO_KERNELS=", kernels, ", so it runs ", used));
+  }
   wants_floats();
 }
 

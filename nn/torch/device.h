@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 namespace stonezero {
 
@@ -21,7 +20,15 @@ struct Device {
   std::string text() const;  // such as "the GPU (CUDA, bf16)"; not for kCpu
 };
 
-// `name` is auto, cpu, cuda or libtorch-cpu. Throws an InputError that says why CUDA is missing.
-Device choose_device(std::string_view name);
+// What LibTorch can do on this machine. Tests put other machines in its place.
+class TorchBackend {
+ public:
+  virtual ~TorchBackend() = default;
+
+  virtual std::string why_no_gpu() const;  // empty if the driver lists one
+
+  // Readies a device, and runs a trial kernel on it. Throws a RunError if that fails.
+  virtual Device start(Device::Kind kind) const;
+};
 
 }  // namespace stonezero

@@ -2,7 +2,6 @@
 
 #include <c10/core/InferenceMode.h>
 #include <c10/core/StreamGuard.h>
-#include <c10/core/impl/VirtualGuardImpl.h>
 
 #include <bit>
 #include <cmath>
@@ -24,8 +23,7 @@ int64_t padded(size_t rows, Device device) {
 }
 
 void wait_for_stream(Device device) {
-  const torch::Device place = torch_device(device);
-  c10::impl::VirtualGuardImpl(place.type()).getStream(place).synchronize();
+  torch_internals::current_stream(torch_device(device)).synchronize();
 }
 
 std::pair<Lists, Lists> pack(std::span<const BatchRequest> requests, Device device) {
@@ -79,7 +77,7 @@ std::vector<BatchQueue::Runner> DeviceNet::runners() {
     static_cast<void>(torch::empty({1}, place));  // starts the backend, which streams need
     std::vector<BatchQueue::Runner> list;
     for (int i = 0; i < kStreams; ++i) {
-      const c10::Stream stream = c10::impl::VirtualGuardImpl(place.type()).getNewStream(place);
+      const c10::Stream stream = torch_internals::new_stream(place);
       list.emplace_back([this, stream](std::span<const BatchRequest> requests) {
         with_torch([&] {
           const c10::StreamGuard on_stream(stream);

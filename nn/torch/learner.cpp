@@ -140,13 +140,14 @@ Losses Learner::step(std::span<const TrainingBatch> parts, double learning_rate,
   with_torch([&] {
     const at::NoGradGuard no_grad;
     std::vector<Tensor>& sums = gradients[0];
-    for (size_t part = 1; part < parts.size(); ++part) at::_foreach_add_(sums, gradients[part]);
+    for (size_t part = 1; part < parts.size(); ++part) {
+      torch_internals::add_each(sums, gradients[part]);
+    }
     // The fused update walks memory in order, so a gradient needs its parameter's very strides.
     for (Tensor& sum : sums) sum = sum.contiguous().flatten().view(sum.sizes());
     const Tensor steps = torch::full({}, static_cast<float>(++steps_), parameters[0].options());
-    at::_fused_adamw_(parameters, sums, tensors_->first_moments, tensors_->second_moments, {},
-                      std::vector(parameters.size(), steps), learning_rate, kBeta1, kBeta2,
-                      config_.weight_decay, kEpsilon, /*amsgrad=*/false, /*maximize=*/false);
+    torch_internals::fused_adamw(parameters, sums, tensors_->first_moments, tensors_->second_moments,
+                                 steps, {learning_rate, kBeta1, kBeta2, config_.weight_decay, kEpsilon});
   });
   return losses;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <ATen/Context.h>
-#include <ATen/Parallel.h>
 #include <torch/types.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include "core/error.h"
 #include "nn/net.h"
 #include "nn/torch/device.h"
+#include "nn/torch/internals.h"
 
 namespace stonezero {
 
@@ -74,14 +74,14 @@ auto with_torch(const Work& work) {
     Flushing() { at::Context::setFlushDenormal(true); }
     ~Flushing() { at::Context::setFlushDenormal(false); }
   };
-  at::internal::lazy_init_num_threads();
+  torch_internals::adopt_thread_count();
   const Flushing flushing;
   try {
     return work();
   } catch (const c10::OutOfMemoryError&) {
     throw RunError("the GPU is out of memory; lower learner.batch_size or selfplay.games");
   } catch (const c10::Error& error) {
-    throw RunError("LibTorch failed: ", error.what_without_backtrace());
+    throw RunError(std::string("LibTorch failed: ") + error.what_without_backtrace());
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/buffer.h"
-#include "core/machine.h"
+#include "core/os/machine.h"
 #include "python/bindings/bindings.h"
 
 namespace stonezero::python {

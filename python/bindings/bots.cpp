@@ -2,9 +2,9 @@
 
 #include "agent/analysis_json.h"
 #include "agent/arena.h"
-#include "agent/game_record.h"
+#include "agent/record_file.h"
 #include "agent/levels.h"
-#include "core/files.h"
+#include "core/os/files.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "python/bindings/policy.h"
 

@@ -1,6 +1,7 @@
 #include <chrono>
 #include <future>
 
+#include "core/os/machine.h"
 #include "core/thread_pool.h"
 #include "python/bindings/bindings.h"
 
@@ -52,6 +53,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("__version__") = STONEZERO_VERSION;
   module.attr("STATE_BYTES") = sizeof(stonezero::State);
   module.attr("MAX_THREADS") = stonezero::kMaxThreads;
+  module.def("usable_cores", stonezero::usable_cores);
   py::register_local_exception_translator(translate);
   bind_game(module);
   bind_batch_env(module);

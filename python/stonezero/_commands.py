@@ -1,12 +1,141 @@
-"""The commands that the native executable hands over, once it has parsed their arguments."""
+"""The commands that run in Python. The native executable passes its arguments on as they are."""
 
-import importlib
+import argparse
+import importlib.util
+import logging
+import re
 import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from stonezero import _core
 
 
-def main(module: str, *arguments: str) -> None:
+class _Once(argparse.Action):
+    """Left to itself, argparse drops all but the last of a repeated flag's values."""
+
+    given = False
+
+    def __call__(self, _: Any, options: argparse.Namespace, value: Any, flag: Any = None) -> None:
+        if self.given:
+            raise argparse.ArgumentError(self, "may be given only once")
+        self.given = True
+        setattr(options, self.dest, value)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str) -> None:
+        super().__init__(f"stonezero {command}", description=description, allow_abbrev=False)
+        self.add_argument("--version", action="version", version=f"stonezero {_core.__version__}")
+        self.add_argument("--verbose", action="store_true", help="log details on standard error")
+
+    def flag(self, name: str, metavar: str, about: str, **how: Any) -> None:
+        self.add_argument(
+            name, metavar=metavar, help=about, **{"type": _text, "action": _Once, **how}
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message}\nRun it with --help for the usage.")
+
+    def read(self, arguments: Sequence[str]) -> argparse.Namespace:
+        options = self.parse_intermixed_args(arguments)
+        _start_log(options.verbose)
+        return options
+
+
+class _LogLine(logging.Formatter):
+    """As the native commands write theirs."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        kind = "warning: " if record.levelno >= logging.WARNING else ""
+        return f"stonezero: {kind}{super().format(record)}"
+
+
+def _start_log(verbose: bool) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_LogLine())
+    logging.basicConfig(handlers=[handler], level=logging.INFO if verbose else logging.WARNING)
+
+
+def _text(given: str) -> str:
+    if not given:  # as from an unset shell variable
+        raise argparse.ArgumentTypeError("must not be empty")
+    return given
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def number(given: str) -> int:
+        if re.fullmatch("[0-9]{1,18}", given.strip()) and low <= int(given) <= high:
+            return int(given)
+        raise argparse.ArgumentTypeError(
+            f"must be a whole number from {low} to {high}, not {given!r}"
+        )
+
+    return number
+
+
+def _report(arguments: Sequence[str]) -> None:
+    parser = _Parser("report", "Plot one or more runs on an HTML page.")
+    parser.add_argument("runs", metavar="DIR", nargs="+", type=_text, help="run folders")
+    parser.flag("--out", "FILE", "the page to write (default: report.html in the first folder)")
+    options = parser.read(arguments)
+    from stonezero._report import command
+
+    command(options.out or "", *options.runs)
+
+
+def _serve(arguments: Sequence[str]) -> None:
+    parser = _Parser("serve", "Play in the browser: against a bot, on one device, or online.")
+    flag = parser.flag
+    flag("--host", "HOST", "the address to listen on (default: %(default)s)", default="127.0.0.1")
+    about = "the port (default: %(default)s); 0 picks a free one"
+    flag("--port", "N", about, type=_between(0, 65_535), default=8000)
+    about = "where games and ratings are kept (default: %(default)s)"
+    flag("--db", "FILE", about, default="stonezero.db")
+    about = "also offer this model file or run folder; repeatable"
+    flag("--bot", "MODEL", about, action="append", default=[])
+    about = "a public address, as behind a proxy; repeatable"
+    flag("--origin", "URL", about, action="append", default=[])
+    about = "bots that think at once (default: all cores but one)"
+    spare = max(1, _core.usable_cores() - 1)
+    flag("--threads", "N", about, type=_between(1, _core.MAX_THREADS), default=spare)
+    options = parser.read(arguments)
+    for library in ("fastapi", "uvicorn", "websockets"):
+        if importlib.util.find_spec(library) is None:
+            raise RuntimeError(f"serve needs {library}: pip install 'stonezero[serve]'")
+    from stonezero._web.server import Settings, serve
+
+    bots = [Path(each) for each in options.bot]
+    database = Path(options.db)
+    serve(Settings(options.host, options.port, database, options.threads, bots, options.origin))
+
+
+def _export(arguments: Sequence[str]) -> None:
+    """Only ONNX comes here."""
+    parser = _Parser("export", "Write a bot as an ONNX graph.")
+    parser.add_argument("source", metavar="DIR_OR_MODEL", type=_text)
+    parser.flag("--out", "FILE", "the .onnx file to write", required=True)
+    options = parser.read(arguments)
+    from stonezero._onnx import command
+
+    command(options.source, options.out)
+
+
+def _cluster(arguments: Sequence[str]) -> None:
+    """No user's command: the trainer starts it."""
+    parser = _Parser("cluster", "Be the trainer's client of a Dask cluster.")
+    parser.flag("--address", "ADDRESS", "as after --cluster", required=True)
+    options = parser.read(arguments)
+    from stonezero._cluster import command
+
+    command(options.address)
+
+
+def main(command: str, *arguments: str) -> None:
+    commands = {"cluster": _cluster, "export": _export, "report": _report, "serve": _serve}
     try:
-        importlib.import_module(f"stonezero.{module}").command(*arguments)
+        commands[command](arguments)
     except (ValueError, OSError, RuntimeError) as error:
         print(f"stonezero: error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, ValueError) else 1)

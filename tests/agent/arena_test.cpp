@@ -29,7 +29,8 @@ TEST_P(EveryGame, ABotAgainstItselfScoresHalfInDistinctGames) {
   const MatchResult result = match(game, "alphabeta", "alphabeta", 100, 200);
   EXPECT_EQ(result.games(), 100);
   EXPECT_GE(result.distinct_games, 50);
-  EXPECT_TRUE(result.rating.low < 0.5 && result.rating.high > 0.5) << result.rating.score;
+  // Three standard errors, since one seed in twenty falls outside the interval itself.
+  EXPECT_NEAR(result.rating.score, 0.5, 0.75 * (result.rating.high - result.rating.low));
 }
 
 TEST(Arena, RepeatedGamesAreCountedOnce) {

@@ -1,7 +1,7 @@
 #include "agent/levels.h"
 
 #include "agent/arena.h"
-#include "agent/quick_win.h"
+#include "agent/forced_win.h"
 #include "tests/support/support.h"
 
 namespace stonezero {
@@ -17,18 +17,6 @@ MatchConfig games(int count, int opening_moves = -1) {
   config.games = count;
   config.opening_moves = opening_moves;
   return config;
-}
-
-// The fewest actions in which `winner` can force a win, or more than `longest`.
-int win_distance(const Game& game, const State& state, Player winner, int longest) {
-  const Status status = game.status(state);
-  if (status.over() && status.result == win_for(winner)) return 0;
-  if (status.over() || longest == 0) return 100;
-  std::vector<int> distances;
-  for (const Action action : game.legal_actions(state)) {
-    distances.push_back(1 + win_distance(game, game.after(state, action), winner, longest - 1));
-  }
-  return status.player == winner ? std::ranges::min(distances) : std::ranges::max(distances);
 }
 
 TEST(Levels, EachOfTheQuickOnesBeatsTheOneBelow) {
@@ -76,14 +64,18 @@ TEST_P(EveryGame, AQuickWinIsTheShortestThereIs) {
 TEST(Levels, EveryLevelTakesAWinAtOnce) {
   for (const char* name : {"stones", "fal-dachai", "connect-four"}) {
     const auto game = make_game(name);
+    const std::vector<State> states = late_positions(*game, 80);
     for (int level = 1; level <= kLevels; ++level) {
       const auto agent = shipped(game, concat("level=", level)).make_agent();
-      for (const State& state : small_endings(*game, 30)) {
+      int wins = 0;
+      for (const State& state : states) {
         const Player mover = game->status(state).player;
         if (win_distance(*game, state, mover, 1) > 1) continue;
+        ++wins;
         const State next = game->after(state, agent->think(state, {}).best());
         ASSERT_EQ(game->status(next).result, win_for(mover)) << game->text(state);
       }
+      EXPECT_GE(wins, 10) << name;
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "agent/ugi_limits.h"
 #include "tests/support/support.h"
 
 namespace stonezero {
@@ -25,12 +26,21 @@ Lines talk(const std::string& name, const std::string& bot, const std::string& i
 
 std::string tiny_bot() { return source_path("tests/data/formats/v1/stones.safetensors"); }
 
+// The first word of each reply but `info`.
+std::string replies(const std::string& bot, const std::string& input) {
+  Lines firsts;
+  for (const std::string& line : talk("stones", bot, input)) {
+    if (!line.starts_with("info ")) firsts.emplace_back(words(line)[0]);
+  }
+  return join(firsts, " ");
+}
+
 TEST(Ugi, Handshake) {
   const Lines lines = talk("stones", "random", "ugi\r\n\nisready\nquit\nisready\n");
-  ASSERT_EQ(lines.size(), 5U);
+  ASSERT_EQ(lines.size(), 6U);
   EXPECT_TRUE(lines[0].starts_with("id name StoneZero") && lines[1].starts_with("id author "));
   EXPECT_EQ(Lines(lines.begin() + 2, lines.end()),
-            (Lines{"option name Hash type spin default 512 min 8 max 32768", "ugiok", "readyok"}));
+            (Lines{"option name Hash type spin default 512 min 8 max 32768", "option name Level type spin default 0 min 0 max 6", "ugiok", "readyok"}));
 }
 
 TEST(Ugi, QueriesFollowAChain) {
@@ -49,7 +59,7 @@ TEST(Ugi, QueriesFollowAChain) {
 TEST(Ugi, ARefusedLineChangesNothing) {
   for (const std::string bad :
        {"position startpos moves 1 9", "position fen 7/7 x", "position", "position startpos 4",
-        "go nodes", "go nodes -1", "go movetime soon", "go quickly", "query", "setoption name A",
+        "go nodes", "go nodes -1", "go movetime soon", "setoption name Level value 7", "query", "setoption name A",
         "setoption name Hash value 7", "?"}) {
     const Lines lines =
         talk("connect-four", "random", "position startpos moves 4\n" + bad + "\nquery fen");
@@ -61,9 +71,9 @@ TEST(Ugi, ARefusedLineChangesNothing) {
 
 TEST(Ugi, NodesAreSimulations) {
   const Lines lines = talk("stones", tiny_bot(), "go nodes 123\n");
-  ASSERT_EQ(lines.size(), 2U);
-  EXPECT_NE(lines[0].find(" nodes 123 "), std::string::npos) << lines[0];
-  EXPECT_EQ(words(lines[1]).size(), 2U);
+  ASSERT_GE(lines.size(), 2U);
+  EXPECT_NE(lines[lines.size() - 2].find(" nodes 123 "), std::string::npos);
+  EXPECT_EQ(words(lines.back()).size(), 2U);
 }
 
 TEST(Ugi, EveryKindOfLimitGivesOneMove) {
@@ -76,10 +86,45 @@ TEST(Ugi, EveryKindOfLimitGivesOneMove) {
 }
 
 TEST(Ugi, AnEndlessSearchAnswersIsreadyAndHoldsItsMoveUntilStop) {
-  const Lines lines = talk("stones", "random", "go infinite\nisready\nisready\nstop\nstop\n");
-  ASSERT_EQ(lines.size(), 4U);
-  EXPECT_EQ(lines[1], "readyok");
-  EXPECT_TRUE(lines[3].starts_with("bestmove "));
+  EXPECT_EQ(replies("random", "go infinite\nisready\nisready\nstop\nstop\n"),
+            "readyok readyok bestmove");
+}
+
+TEST(Ugi, CommandsThatWaitForASearchDelayNoAnswer) {
+  const std::string busy = "go movetime 100000000\nuginewgame\nsetoption name Hash value 8\n"
+                           "go movetime 100000000\nisready\n";
+  EXPECT_EQ(replies("alphabeta", busy + "stop\nisready\n"), "readyok bestmove bestmove readyok");
+  EXPECT_EQ(replies("alphabeta", busy + "quit\n"), "readyok bestmove bestmove");
+}
+
+TEST(Ugi, UnknownLimitsAreNamedAndTheRestHold) {
+  const Lines lines = talk("stones", tiny_bot(), "go ponder wtime 5 nodes 12 mate 3\n");
+  ASSERT_GE(lines.size(), 3U);
+  EXPECT_EQ(lines[0], "info string ignored 'ponder wtime 5 mate 3'");
+  EXPECT_NE(lines[lines.size() - 2].find(" nodes 12 "), std::string::npos);
+}
+
+TEST(Ugi, TheClockIsSharedAmongTheMovesToGo) {
+  const auto milliseconds = [](const std::string& limits) {
+    return UgiLimits(words(limits)).plan({}, Player::kSecond).milliseconds;
+  };
+  EXPECT_EQ(milliseconds("p1time 1 p2time 10010"), 400);
+  EXPECT_EQ(milliseconds("p2time 10010 movestogo 0"), 400);
+  EXPECT_EQ(milliseconds("movestogo 4 p2time 10010"), 2500);
+  EXPECT_EQ(milliseconds("p2time 10010 movestogo 100 p2inc 100"), 175);
+  EXPECT_EQ(milliseconds("p2time 10010 movestogo 1 p2inc 9000"), 7500);
+}
+
+TEST(Ugi, ALevelCapsTheSearchUntilItIsTakenBack) {
+  const Lines lines = talk("stones", tiny_bot(),
+                           "setoption name level value 3\ngo\ngo nodes 5\ngo movetime 100000\n"
+                           "setoption name Level value 0\ngo nodes 50\n");
+  std::vector<std::string_view> nodes;
+  for (size_t i = 1; i < lines.size(); ++i) {
+    if (lines[i].starts_with("bestmove")) nodes.push_back(words(lines[i - 1])[6]);
+  }
+  EXPECT_EQ(join(nodes, " "), "12 5 12 50");
+  EXPECT_EQ(talk("stones", "random@nodes=5", "setoption name Level value 3\n", "info string error").size(), 1U);
 }
 
 TEST(Ugi, AThousandGoStopPairsGetOneMoveEach) {

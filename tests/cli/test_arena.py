@@ -49,7 +49,8 @@ def test_a_faulty_engine_forfeits(cli, tmp_path, on_go, cause):
 def test_a_hung_engine_forfeits_that_game_and_plays_the_next(cli, tmp_path):
     (tmp_path / "engine.sh").write_text(
         f"[ -e hung ] && exec {shlex.quote(cli.path)} ugi stones\n"
-        "touch hung; read _; echo ugiok; read _; read _; echo readyok; exec sleep 1000\n"
+        "touch hung; read _; echo ugiok\n"
+        "while read -r word; do [ \"$word\" != isready ] || echo readyok; done\n"
     )
     done = cli.run(
         "arena", "stones", "random", "ugi:sh engine.sh", "--games=2", "--nodes=100", "--save=g"
@@ -141,6 +142,13 @@ def test_a_record_of_version_1_opens_however_it_was_saved(cli, tmp_path, record,
 def test_a_bad_record_is_refused(cli, tmp_path, record, change, arguments, cause):
     (tmp_path / "game.json").write_text(json.dumps(json.loads(record) | change))
     assert cause in cli.refusal("analyze", "fal-dachai", "--record=game.json", *arguments)
+
+
+def test_damage_in_a_file_of_records_is_reported(cli, tmp_path, record):
+    (tmp_path / "games").write_text(f"{record}\n{record[:40]}\n{record}\n")
+    done = cli.run("analyze", "fal-dachai", "--record=games", "--number=3", "--bot=random")
+    assert "Game 3 of 3" in done.stdout
+    assert "games: 1 of its 3 entries is damaged, at line 2" in done.stderr
 
 
 def test_save_never_damages_another_file(cli, tmp_path):

@@ -4,7 +4,7 @@ import shlex
 import pytest
 import stonezero
 
-COMMANDS = ["train", "report", "export", "play", "analyze", "arena", "ugi", "perft", "bench"]
+COMMANDS = ["train", "report", "export", "play", "serve", "analyze", "arena", "ugi", "perft", "bench"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -38,6 +38,10 @@ def test_help_and_version_work_everywhere(cli, command):
         ("arena stones random random --save absent/games.jsonl", "cannot be written"),
         ("analyze stones --ply 3", "requires --record"),
         ("analyze stones --record absent", "cannot be read"),
+        ("report", "DIR"),
+        ("serve --port 70000", "whole number from 0 to 65535"),
+        ("serve --db ''", "must not be empty"),
+        ("serve --por 1", "--por"),
         ("report absent", "no such folder"),
         ("report .", "no metrics.jsonl"),
         ("report . --out metrics.jsonl", "an .html file"),

@@ -58,7 +58,11 @@ def test_divergence_on_the_device_ends_the_run(cli, device):
     assert "diverged" in done.stderr
 
 
-def test_auto_takes_the_gpu_only_if_there_is_one(cli, device):
-    first_line = cli("train", "connect-four", *SMALL, "--iterations=1").splitlines()[0]
+def test_auto_takes_a_gpu_only_for_a_residual_net(cli, device):
+    train = ["train", "connect-four", *SMALL, "--iterations=1"]
+    first_line = cli(*train).splitlines()[0]
     assert ("on the GPU" if device == "cuda" else "on the CPU") in first_line
     assert "LibTorch" not in first_line
+    done = cli.run(*train, "--set=net=mlp:16", "--verbose")
+    assert "on the CPU" in done.stdout
+    assert "only a residual net repays a GPU" in done.stderr

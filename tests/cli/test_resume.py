@@ -1,4 +1,6 @@
+import fcntl
 import json
+import os
 import random
 import resource
 import shlex
@@ -10,6 +12,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
+from tensorboard.backend.event_processing import event_accumulator, plugin_event_accumulator
 
 SETTINGS = """net=mlp:16 selfplay.games=48 selfplay.simulations=8 learner.window=2500
     rating.games=2 baseline.games=0"""
@@ -122,6 +125,12 @@ def test_a_damaged_checkpoint_falls_back_to_the_one_before(cli, run, name):
     assert f"{name}.safetensors: the file is damaged" in done.stderr
     assert "going back to iteration 4" in done.stderr
     assert (model(run), iterations(run), lines(run)[:4]) == (bot, [1, 2, 3, 4, 5], before[:4])
+    assert (run / "model-kept-1.safetensors").read_bytes() == bot
+
+    scalars = event_accumulator.EventAccumulator(str(run)).Reload().Scalars("loss/policy")
+    tensors = plugin_event_accumulator.EventAccumulator(str(run), tensor_size_guidance={"scalars": 0})
+    for points in (scalars, tensors.Reload().Tensors("loss/policy")):
+        assert [point.step for point in points] == [1, 2, 3, 4, 5]
 
 
 def test_a_run_goes_on_without_its_shards_or_ratings(cli, run):
@@ -141,6 +150,25 @@ def test_a_run_with_no_checkpoint_left_is_not_overwritten(cli, run, fate):
         path.unlink() if fate == "deleted" else path.write_bytes(b"")
     before = contents(run)
     assert "--from" in cli.refusal(*train(4), "--resume")
+    assert contents(run) == before
+
+
+@pytest.mark.parametrize("case", ["cleared", "swapped", "old checkpoints"])
+def test_a_model_that_no_checkpoint_continues_is_never_replaced(cli, tmp_path, run, case):
+    cli(*train(1))
+    shutil.copytree(run, tmp_path / "early")
+    cli(*train(4), "--resume")
+    if case == "swapped":
+        shutil.copy(tmp_path / "early/model.safetensors", run)
+    else:
+        shutil.rmtree(run / "checkpoints")
+    if case == "cleared":
+        (run / "metrics.jsonl").write_text("")
+    if case == "old checkpoints":
+        for name in ("checkpoints", "shards"):
+            shutil.copytree(tmp_path / "early" / name, run / name, dirs_exist_ok=True)
+    before = contents(run)
+    assert "--from" in cli.refusal(*train(5), "--resume")
     assert contents(run) == before
 
 
@@ -192,7 +220,48 @@ def test_two_runs_cannot_share_a_folder(cli, run):
     with running(cli, train(10**6), lambda: lines(run)):
         assert "another run is using" in cli.refusal(*train(10**6), "--resume")
         assert "already holds" in cli.refusal(*train(1))
+        with (run / "metrics.jsonl").open() as metrics:
+            fcntl.flock(metrics, fcntl.LOCK_EX | fcntl.LOCK_NB)  # the run has left it free
     assert "add --resume" in cli.refusal("train", "run")
+
+
+@pytest.mark.parametrize("streams", [[1], [0, 1, 2]])
+def test_closed_streams_corrupt_nothing(cli, tmp_path, run, streams):
+    warned = ["--set=cluster.staleness=2", "--verbose"]
+    cli.run(*train(3), *warned, preexec_fn=lambda: [os.close(each) for each in streams])
+    assert iterations(run) == [1, 2, 3]
+    assert (run / "lock").read_bytes() == b""
+    match = ["arena", "stones", "random", "random", "--games=4", "--save=games"]
+    cli.run(*match, preexec_fn=lambda: [os.close(each) for each in streams])
+    assert len([json.loads(line) for line in (tmp_path / "games").read_text().splitlines()]) == 4
+
+
+def test_a_suspension_is_not_counted_in_a_runs_time(cli, run):
+    started = time.monotonic()
+    with running(cli, train(10**6), lambda: lines(run)) as process:
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(1.5)
+        done = len(lines(run))
+        process.send_signal(signal.SIGCONT)
+        while len(lines(run)) < done + 3:
+            assert process.poll() is None
+            time.sleep(0.01)
+    assert json.loads(lines(run)[-1])["seconds"] < time.monotonic() - started - 1.4
+
+
+def test_the_closing_elo_is_the_last_checkpoints_or_none(cli, run):
+    def closing_lines(margin_games):
+        ratings = json.loads((run / "ratings.json").read_text())
+        ratings["checkpoints"] = [{"iteration": 2, "seconds": 1}]
+        match = {"player": "iteration 2", "opponent": "alphabeta", "wins": 1, "draws": 0}
+        ratings["matches"] = [match | {"losses": 3, "score": 0.25, "sample_size": margin_games}]
+        (run / "ratings.json").write_text(json.dumps(ratings))
+        return cli("train", "run", "--resume")
+
+    cli(*train(2))
+    assert "Elo" not in closing_lines(1)
+    assert "Elo -191 +/- 25 in quick games" in closing_lines(1000)
+    assert "Elo" not in cli("train", "run", "--resume", "--iterations=3", "--set=rating.games=0")
 
 
 def test_a_failed_write_ends_the_run_with_its_checkpoint_intact(cli, tmp_path, run):
@@ -223,6 +292,30 @@ def test_a_diverged_run_goes_on_at_a_lower_rate(cli, run):
     assert model(run) == bot
     cli(*train(5), "--resume", "--set=learner.learning_rate=1e-3", "--set=learner.weight_decay=0")
     assert iterations(run) == [1, 2, 3, 4, 5]
+
+
+def test_a_ruined_net_is_not_saved_though_it_is_finite(cli, run):
+    cli(*train(2))
+    bot = model(run)
+    error = cli.run(*train(12), "--resume", "--set=learner.learning_rate=100", status=1).stderr
+    assert "far worse than chance" in error
+    assert (model(run), iterations(run)) == (bot, [1, 2])
+
+
+def test_a_resume_goes_back_from_checkpoints_that_had_diverged(cli, stored, run):
+    def ruin(number):
+        path = run / f"checkpoints/{number:010}.safetensors"
+        metadata, tensors = stored.read(path)
+        stored.write(path, metadata, {name: 300 * values for name, values in tensors.items()})
+
+    cli(*train(3))
+    ruin(3)
+    error = cli.run("train", "run", "--resume").stderr
+    assert "0003.safetensors: had diverged" in error
+    assert "going back to iteration 2" in error
+    ruin(2)
+    ruin(3)
+    assert "no sound checkpoint" in cli.refusal("train", "run", "--resume")
 
 
 def test_a_failed_self_play_thread_ends_the_run(cli, root, stored, tmp_path):

@@ -3,8 +3,9 @@
 #include <sstream>
 
 #include "core/bits.h"
+#include "core/buffer.h"
 #include "core/checksum.h"
-#include "core/files.h"
+#include "core/os/files.h"
 #include "core/lines.h"
 #include "core/thread_pool.h"
 #include "tests/support/support.h"
@@ -54,6 +55,7 @@ TEST(Bits, FlipsAgreeWithSquareBySquareWork) {
 TEST(Checksum, IsTheStandardCrc32) {
   EXPECT_EQ(crc32("123456789"), 0xCBF43926);
   EXPECT_EQ(crc32("6789", crc32("12345")), 0xCBF43926);
+  EXPECT_EQ(crc32({}, 0xCBF43926), 0xCBF43926);
 }
 
 TEST(Random, StreamsDifferAndDrawsAreEven) {
@@ -108,12 +110,14 @@ TEST(Files, RefusalsNameTheFile) {
   EXPECT_TRUE(refuses([] { read_file("/dev/zero", 1000); }, "over the limit"));
 }
 
-TEST(Text, ByteOrderMarksAndUtf16AreDecoded) {
-  using namespace std::string_view_literals;
-  const std::string expected = "a\u00E9\u20AC\U0001F600";
-  EXPECT_EQ(decode_text("\xEF\xBB\xBF" + expected), expected);
-  EXPECT_EQ(decode_text("\xFF\xFE\x61\x00\xE9\x00\xAC\x20\x3D\xD8\x00\xDE"sv), expected);
-  EXPECT_EQ(decode_text("\xFE\xFF\x00\x61\x00\xE9\x20\xAC\xD8\x3D\xDE\x00"sv), expected);
+TEST(Buffer, OneThatIsMovedFromIsEmpty) {
+  std::vector<Buffer<int>> buffers(2);
+  buffers[0] = Buffer<int>(5);
+  buffers[0][4] = 7;
+  buffers[1] = std::move(buffers[0]);
+  const Buffer<int> last(std::move(buffers[1]));
+  EXPECT_EQ(last[4], 7);
+  for (const Buffer<int>& left : buffers) EXPECT_TRUE(left.size() == 0 && left.data() == nullptr);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include <set>
 #include <thread>
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "embed/stonezero.h"
 #include "tests/support/support.h"
 

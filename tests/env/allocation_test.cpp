@@ -19,6 +19,24 @@ std::atomic<int64_t> allocations = 0;
   std::free(memory);
 }
 
+#ifndef __APPLE__
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's names
+extern "C" {
+void* __real_malloc(size_t size);
+void* __real_calloc(size_t count, size_t size);
+void* __real_realloc(void* memory, size_t size);
+void* __real_aligned_alloc(size_t alignment, size_t size);
+
+void* __wrap_malloc(size_t size) { return ++allocations, __real_malloc(size); }
+void* __wrap_calloc(size_t count, size_t size) { return ++allocations, __real_calloc(count, size); }
+void* __wrap_realloc(void* memory, size_t size) { return ++allocations, __real_realloc(memory, size); }
+void* __wrap_aligned_alloc(size_t alignment, size_t size) {
+  return ++allocations, __real_aligned_alloc(alignment, size);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+#endif
+
 namespace stonezero {
 namespace {
 

@@ -35,6 +35,25 @@ TEST(AlphaBeta, QuiescenceSeesTheReplyToAPoisonedTake) {
   EXPECT_NE(game->move_text(state, verdict.line[0]), "d3xd4");
 }
 
+TEST(AlphaBeta, ADepthThatIsCutShortDecidesNothingFalsely) {
+  for (const char* name : {"stones", "connect-four"}) {
+    const auto game = make_game(name);
+    const auto baseline = game->make_baseline();
+    int decided = 0;
+    for (const State& state : small_endings(*game, 200)) {
+      const int truth = brute_force(*game, state);
+      for (int64_t nodes = 1; nodes < 100; ++nodes) {
+        baseline->reset(nodes);
+        const int score = baseline->search(state, {.nodes = nodes}).score;
+        if (std::abs(score) < Baseline::kDecided) continue;
+        ++decided;
+        ASSERT_EQ(std::clamp(score, -1, 1), truth) << nodes << " nodes: " << game->text(state);
+      }
+    }
+    EXPECT_GT(decided, 1000) << name;
+  }
+}
+
 TEST_P(EveryGame, AlphaBetaKeepsToItsBudgetAndGivesALegalLine) {
   const auto baseline = game->make_baseline();
   int64_t nodes = 0;

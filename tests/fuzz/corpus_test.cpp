@@ -1,4 +1,4 @@
-#include "core/files.h"
+#include "core/os/files.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/support.h"
 

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "agent/game_record.h"
+#include "agent/record_file.h"
 #include "agent/ugi.h"
 #include "env/picture.h"
 #include "env/registry.h"

@@ -4,6 +4,8 @@
 #include "core/thread_pool.h"
 #include "nn/cache.h"
 #include "nn/cpu/cpu_evaluator.h"
+#include "nn/cpu/kernels.h"
+#include "nn/model.h"
 #include "tests/nn/reference_net.h"
 #include "tests/support/support.h"
 
@@ -35,7 +37,9 @@ TEST_P(EveryGame, EveryKernelSetComputesTheNetAsDefined) {
   }
 }
 
+// On random weights, which try every width of kernel.
 TEST_P(EveryGame, IntegersStayCloseToFloats) {
+  if (current_kernels().integer == nullptr) GTEST_SKIP() << "this processor has no integer kernels";
   const PositionBatch batch = described(*game, random_states(*game, 39));
   for (const char* shape :
        {"mlp:8-8", "mlp:120-104", "mlp:328-136-16", "mlp:256-256", "resnet:2x32", "resnet:1x48"}) {
@@ -47,6 +51,12 @@ TEST_P(EveryGame, IntegersStayCloseToFloats) {
                    0.06F);
     });
   }
+}
+
+TEST_P(EveryGame, TheShippedNetPlaysInIntegersAsItDoesInFloats) {
+  if (current_kernels().integer == nullptr) GTEST_SKIP() << "this processor has no integer kernels";
+  const Model model = load_model(source_path("models/" + GetParam() + ".safetensors"));
+  expect_integers_agree(*game, *model.net);
 }
 
 TEST_P(EveryGame, TheLargestFirstLayerSumFitsItsIntegers) {

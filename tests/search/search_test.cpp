@@ -1,6 +1,7 @@
 #include "search/search.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "nn/cpu/cpu_evaluator.h"
@@ -53,15 +54,44 @@ INSTANTIATE_TEST_SUITE_P(Search, BothRules, testing::Values(Rule::kGumbel, Rule:
                            return each.param == Rule::kPuct ? "puct" : "gumbel";
                          });
 
+// With a perfect net, a node's value is the mean of true ones. Returns how many nodes that was
+// checked for which have a won, unproven child of the same player.
+int expect_true_means(const Game& game, const Tree& tree) {
+  int chains = 0;
+  for (NodeId id = 0; id < tree.size(); ++id) {
+    const Node& node = tree.node(id);
+    auto total = static_cast<float>(brute_force(game, tree.state(id)));
+    bool rewritten = node.proven;  // a proof replaces a mean
+    bool chain = false;
+    for (int edge = 0; edge < node.children; ++edge) {
+      const Node& child = tree.child_node(node, edge);
+      total += child.score_for(node.player) * static_cast<float>(child.visits);
+      rewritten = rewritten || (child.proven && child.children > 0);
+      chain = chain || (child.player == node.player && !child.proven && child.value.score != 0);
+    }
+    if (rewritten) continue;
+    EXPECT_NEAR(node.score_for(node.player), total / static_cast<float>(node.visits), 1e-4);
+    chains += chain ? 1 : 0;
+  }
+  return chains;
+}
+
 TEST_P(BothRules, AWinThatNeedsAMultiTakeIsFoundForBothColours) {
   const auto game = make_game("fal-dachai");
   const State red = game->parse("7/7/4W2/3W1W1/3R3/7/7 r 0,7,0 0,5,0 - 198");
   Searcher searcher(*game, GetParam(), 500);
+  PerfectEvaluator perfect(*game);
+  int unproven = 0;
   for (State state : {red, swap_colours(*game, red)}) {
     const Player mover = game->status(state).player;
     for (const std::string take : {"d3xd4", "d5xe5", "f5xf4"}) {
       for (const Action action : game->legal_actions(state)) {
         ASSERT_EQ(brute_force(*game, state, action) == 1, game->move_text(state, action) == take);
+      }
+      // Until the proof is in, a net's values carry the win up the chain.
+      for (int simulations = 1; simulations < 100; ++simulations) {
+        Searcher brief(*game, GetParam(), simulations);
+        unproven += expect_true_means(*game, brief.run(state, perfect));
       }
       ASSERT_TRUE(searcher.run(state, uniform).node(kRoot).wins_for(mover));
       ASSERT_EQ(game->move_text(state, searcher.choice()), take);
@@ -69,23 +99,34 @@ TEST_P(BothRules, AWinThatNeedsAMultiTakeIsFoundForBothColours) {
     }
     EXPECT_EQ(game->status(state).result, win_for(mover));
   }
+  EXPECT_GT(unproven, 0);
 }
 
-// Red is winning, whoever is to move.
+// Red is winning, whoever is to move. It likes the actions after which their player moves again.
 class RedIsWinning final : public Evaluator {
  public:
+  explicit RedIsWinning(const Game& game) : game_(&game) {}
+
   void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                 Evaluations& out) override {
-    UniformEvaluator().evaluate(batch, rows, out);
-    for (const uint32_t row : rows) out.values[row] = {0.75F * sign(batch.statuses[row].player), 0};
+    for (const uint32_t row : rows) {
+      const Player mover = batch.statuses[row].player;
+      out.values[row] = {0.75F * sign(mover), 0};
+      std::ranges::transform(batch.actions[row], out.logits(row), [&](Action action) {
+        return game_->status(game_->after(batch.states[row], action)).player == mover ? 1 : 0;
+      });
+    }
   }
+
+ private:
+  const Game* game_;
 };
 
 TEST_P(BothRules, ANetsValueKeepsItsSignThroughAChain) {
   const auto game = make_game("fal-dachai");
   const State red = game->parse("7/1WW4/4W2/3W1W1/3R3/1RR4/7 r 0,5,0 0,3,0 - 0");
   Searcher searcher(*game, GetParam(), 200);
-  RedIsWinning evaluator;
+  RedIsWinning evaluator(*game);
   for (const State& state : {red, swap_colours(*game, red)}) {
     const Tree& tree = searcher.run(state, evaluator);
     int chain_steps = 0;
@@ -93,9 +134,7 @@ TEST_P(BothRules, ANetsValueKeepsItsSignThroughAChain) {
       chain_steps += tree.node(id).player == tree.node(tree.node(id).parent).player ? 1 : 0;
       ASSERT_NEAR(tree.node(id).value.score, 0.75, 1e-5);
     }
-    if (GetParam() == Rule::kGumbel) {
-      EXPECT_GT(chain_steps, 0);
-    }
+    EXPECT_GT(chain_steps, 0);
   }
 }
 
@@ -141,14 +180,18 @@ TEST_P(BothRules, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
     const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
     Buffer<float>& policy_bias = net->tensors[(2 * net->shape.policy_layer()) + 1];
     std::ranges::fill(policy_bias, 1e4F);
-    for (const Action action : legal) policy_bias[action] = -1e4F;
+    for (const Action action : legal) policy_bias[action] = -1e4F + static_cast<float>(action % 4);
+    // Unequal, or a softmax that had lost them all and fallen back on even odds would pass.
+    const double temperature = GetParam() == Rule::kPuct ? 2.5 : 1;
+    const auto odds = [&](Action action) { return std::exp((action % 4) / temperature); };
+    const double total = std::transform_reduce(legal.begin(), legal.end(), 0.0, std::plus(), odds);
 
     const auto evaluator = make_cpu_evaluator(*net, Precision::kFloat);
     Tree& tree = searcher.run(state, *evaluator);
     const Node& root = tree.node(kRoot);
     ASSERT_EQ(root.edges, legal.size());
     for (int edge = 0; edge < root.edges; ++edge) {
-      ASSERT_NEAR(tree.priors(kRoot)[edge], 1.0 / root.edges, 1e-6);
+      ASSERT_NEAR(tree.priors(kRoot)[edge], odds(tree.action(root, edge)) / total, 2e-4);
       ASSERT_EQ(std::ranges::count(legal, tree.action(root, edge)), 1);
     }
     std::vector<float> policy(root.edges);

@@ -13,12 +13,12 @@ namespace {
 
 template <class Net = HashEvaluator>
 Shard play(const Game& game, const SelfPlayConfig& config, uint64_t seed = 1, int threads = 1,
-           size_t cache_megabytes = 1) {
+           size_t cache_megabytes = 1, const Net& net = {}) {
   ThreadPool pool(threads);
   EvaluationCache cache(game.info(), cache_megabytes);
   const std::atomic<bool> never = false;
   return play_shard(game, config, seed,
-                    {&pool, [] { return std::make_unique<Net>(); }, &cache, &never});
+                    {&pool, [&] { return std::make_unique<Net>(net); }, &cache, &never});
 }
 
 bool same(const Shard& a, const Shard& b) {
@@ -28,12 +28,13 @@ bool same(const Shard& a, const Shard& b) {
          });
 }
 
-// One sample for each state, with all its policy on the first legal action.
+// One sample for each state, with all its policy on the last legal action: Connect Four's first is
+// the centre, which no symmetry moves.
 Shard shard_of(const Game& game, const std::vector<State>& states, float score) {
   Shard shard;
   for (const State& state : states) {
     shard.samples.push_back({state, {score, 0}, static_cast<uint32_t>(shard.entries.size()), 1});
-    shard.entries.push_back({game.legal_actions(state)[0], 100});
+    shard.entries.push_back({game.legal_actions(state).back(), 100});
   }
   return shard;
 }
@@ -92,6 +93,17 @@ TEST(SelfPlay, StoredTargetsAgreeWithBruteForceThroughChainsForBothColours) {
     }
   }
   EXPECT_GE(std::ranges::min(multi_take_wins), 3);
+
+  // Those were proofs. With too few simulations for one, a net's values must carry the win.
+  const Shard brief = play(*game, {.games = 3000, .simulations = 1, .root_moves = 1, .setup_share = 1, .value_lambda = 0},
+                           1, 1, 1, PerfectEvaluator(*game));
+  int unproven_chains = 0;
+  for (const Sample& sample : brief.samples) {
+    if (brute_force(*game, sample.state, sample.action) != 1) continue;
+    unproven_chains += game->status(game->after(sample.state, sample.action)).over() ? 0 : 1;
+    ASSERT_NEAR(sample.value.score, 1, 1e-5) << game->text(sample.state);
+  }
+  EXPECT_GT(unproven_chains, 0);
 }
 
 TEST(SelfPlay, WithLambda1EveryTargetIsTheResultForThatPositionsMover) {
@@ -161,7 +173,7 @@ TEST_P(EveryGame, ADrawnSampleAndItsPolicyTurnTogether) {
     // Each image of the position, with the image of the position that its target leads to.
     std::map<std::pair<uint64_t, uint64_t>, State> images;
     for (int symmetry = 0; symmetry < info.symmetries; ++symmetry) {
-      std::array pair = {state, game->after(state, game->legal_actions(state)[0])};
+      std::array pair = {state, game->after(state, game->legal_actions(state).back())};
       game->transform(pair, std::vector(2, static_cast<uint8_t>(symmetry)).data());
       const PositionBatch keys = described(*game, pair);
       images[{keys.keys[0], keys.keys[1]}] = pair[0];

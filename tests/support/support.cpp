@@ -3,8 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <valarray>
 
 #include "core/isa.h"
+#include "nn/cpu/cpu_evaluator.h"
+#include "nn/cpu/kernels.h"
 
 namespace stonezero {
 
@@ -64,6 +67,19 @@ std::vector<State> small_endings(const Game& game, size_t count) {
   return states;
 }
 
+std::vector<State> late_positions(const Game& game, int games) {
+  std::vector<State> states;
+  Random random(1);
+  for (int number = 0; number < games; ++number) {
+    std::vector<State> line = {game.random_setup(random)};
+    while (!game.status(line.back()).over()) {
+      line.push_back(game.after(line.back(), game.random_action(line.back(), random)));
+    }
+    states.insert(states.end(), line.end() - std::min<int64_t>(std::ssize(line), 7), line.end() - 1);
+  }
+  return states;
+}
+
 State swap_colours(const Game& game, const State& state) {
   const bool stones = game.info().name == "stones";
   const std::string_view from = stones ? "WwBb" : "RrWw";
@@ -96,6 +112,17 @@ int brute_force(const Game& game, const State& state, Action action) {
   const State next = game.after(state, action);
   const bool again = game.status(next).player == game.status(state).player;
   return again ? brute_force(game, next) : -brute_force(game, next);
+}
+
+int win_distance(const Game& game, const State& state, Player winner, int longest) {
+  const Status status = game.status(state);
+  if (status.over() && status.result == win_for(winner)) return 0;
+  if (status.over() || longest == 0) return 100;
+  std::vector<int> distances;
+  for (const Action action : game.legal_actions(state)) {
+    distances.push_back(1 + win_distance(game, game.after(state, action), winner, longest - 1));
+  }
+  return status.player == winner ? std::ranges::min(distances) : std::ranges::max(distances);
 }
 
 void for_each_isa(const std::function<void()>& work) {
@@ -134,6 +161,41 @@ void expect_close(const PositionBatch& batch, const Evaluations& a, const Evalua
     for (size_t i = 0; i < batch.actions.counts[row]; ++i) {
       ASSERT_NEAR(a.logits(row)[i], b.logits(row)[i], tolerance) << "row " << row;
     }
+  }
+}
+
+void expect_integers_agree(const Game& game, const Net& net) {
+  constexpr size_t kRows = 2000;
+  const PositionBatch batch = described(game, random_states(game, kRows));
+  const auto softmax = [&](const Evaluations& answers, size_t row) {
+    const std::valarray<float> logits(answers.logits(row), batch.actions.counts[row]);
+    const std::valarray<float> odds = std::exp(logits - logits.max());
+    return std::valarray<float>(odds / odds.sum());
+  };
+  const Evaluations floats = make_cpu_evaluator(net, Precision::kFloat)->evaluate_all(batch);
+  for_each_isa([&] {
+    if (current_kernels().integer == nullptr) return;
+    const Evaluations bytes = make_cpu_evaluator(net, Precision::kFast)->evaluate_all(batch);
+    std::valarray<float> value_errors(kRows);
+    std::valarray<float> policy_errors(kRows);  // total variation distance
+    for (size_t row = 0; row < kRows; ++row) {
+      value_errors[row] = std::abs(bytes.values[row].score - floats.values[row].score);
+      policy_errors[row] = std::abs(softmax(bytes, row) - softmax(floats, row)).sum() / 2;
+    }
+    EXPECT_GT(value_errors.sum(), 0) << "both were floats";
+    EXPECT_LT(value_errors.sum() / kRows, 0.012);
+    EXPECT_LT(value_errors.max(), 0.25);
+    EXPECT_LT(policy_errors.sum() / kRows, 0.012);
+    EXPECT_LT(policy_errors.max(), 0.2);
+  });
+}
+
+void PerfectEvaluator::evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
+                                Evaluations& out) {
+  UniformEvaluator().evaluate(batch, rows, out);
+  for (const uint32_t row : rows) {
+    const auto truth = static_cast<float>(brute_force(*game_, batch.states[row]));
+    out.values[row] = {truth, 1 - std::abs(truth)};
   }
 }
 

@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/log.h"
 #include "env/registry.h"
 #include "nn/evaluator.h"
+#include "nn/net.h"
 
 namespace stonezero {
 
@@ -29,6 +31,16 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
+// Collects what is logged while it lives.
+class Warnings {
+ public:
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+  LogSink sink_{[this](LogLevel /*level*/, const std::string& line) { text_ += line + "\n"; }};
+};
+
 // Passes if `work` throws an InputError whose message contains `part`.
 testing::AssertionResult refuses(const std::function<void()>& work, const std::string& part);
 
@@ -41,6 +53,9 @@ std::vector<State> random_states(const Game& game, size_t count, uint64_t seed =
 // From random games, positions a few actions before the end whose whole tree is small.
 std::vector<State> small_endings(const Game& game, size_t count);
 
+// The last six unfinished positions of random games, whose players often miss wins.
+std::vector<State> late_positions(const Game& game, int games);
+
 // The same position with the colours exchanged, worked out on the text. Not for Connect Four.
 State swap_colours(const Game& game, const State& state);
 
@@ -50,17 +65,34 @@ int brute_force(const Game& game, const State& state);
 // Its value for the mover after one action.
 int brute_force(const Game& game, const State& state, Action action);
 
+// The fewest actions in which `winner` can force a win, or more than `longest`.
+int win_distance(const Game& game, const State& state, Player winner, int longest);
+
 PositionBatch described(const Game& game, std::span<const State> states);
 std::vector<Feature> features_of(const PositionBatch& batch, uint32_t row);
 Evaluations evaluated_singly(Evaluator& evaluator, const PositionBatch& batch);
 void expect_close(const PositionBatch& batch, const Evaluations& a, const Evaluations& b,
                   float tolerance);
 
+// For a trained net, under each instruction set that has integer kernels.
+void expect_integers_agree(const Game& game, const Net& net);
+
 // Arbitrary answers that depend on the position alone.
 class HashEvaluator final : public Evaluator {
  public:
   void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                 Evaluations& out) override;
+};
+
+// Equal logits, and the true value by brute force. The game must outlive it.
+class PerfectEvaluator final : public Evaluator {
+ public:
+  explicit PerfectEvaluator(const Game& game) : game_(&game) {}
+  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
+                Evaluations& out) override;
+
+ private:
+  const Game* game_;
 };
 
 // Its tests run once for each game in the registry.

@@ -1,6 +1,6 @@
 #include "train/config.h"
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "tests/support/support.h"
 
 namespace stonezero {
@@ -70,7 +70,7 @@ TEST(Config, RefusalsNameTheFileTheLineAndTheKey) {
   }
   EXPECT_TRUE(refuses([] { parse(""); }, "one YAML mapping"));
   EXPECT_TRUE(
-      refuses([] { parse("{game: stones}\n,"); }, "run.yaml:2: not valid YAML: a stray comma"));
+      refuses([] { parse("{game: stones}\n,"); }, "run.yaml: not valid YAML: a stray comma"));
   EXPECT_TRUE(refuses([] { parse("seed: 1"); }, "'game' is missing"));
   EXPECT_TRUE(refuses([] { parse("game: go"); }, "run.yaml:1: unknown game"));
   EXPECT_TRUE(refuses([] { parse("game: stones", {{"x", "1", "--set"}}); }, "--set: unknown key"));

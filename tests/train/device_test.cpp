@@ -3,6 +3,7 @@
 #include "nn/cpu/cpu_evaluator.h"
 #include "nn/torch/device_net.h"
 #include "tests/support/support.h"
+#include "train/device_choice.h"
 #include "train/trainer.h"
 
 namespace stonezero {
@@ -12,7 +13,7 @@ class OnDevice : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
     try {
-      device = choose_device(GetParam().starts_with("Cuda") ? "cuda" : "libtorch-cpu");
+      device = choose_device(GetParam().starts_with("Cuda") ? "cuda" : "libtorch-cpu", {});
     } catch (const InputError& error) {
       GTEST_SKIP() << error.what();
     }
@@ -111,8 +112,8 @@ TEST_P(OnDevice, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelfOnTheCpu) {
   config.selfplay = {.games = 256, .simulations = 12};
   config.batch_size = 256;
   const std::atomic<bool> never = false;
-  const auto source = make_source(config, {device}, {}, never);
-  Trainer trainer(config, {device}, first_checkpoint(config, {}));
+  const auto source = make_source(config, {device}, never);
+  Trainer trainer(config, {device}, first_checkpoint(config));
   const Model before = trainer.model();
   constexpr int kIterations = 10;
   for (int done = 0; done < kIterations; ++done) {

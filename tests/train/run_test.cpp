@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "tests/support/support.h"
 #include "train/checkpoint_store.h"
 
@@ -24,13 +24,12 @@ TrainConfig tiny_run(int iterations) {
 }
 
 RunListener quiet() {
-  return {[](const std::string& warning) { FAIL() << warning; }, [](const RunState&) {},
-          [](const RunProgress&) {}, [](const std::string&) {}};
+  return {[](const RunState&) {}, [](const RunProgress&) {}};
 }
 
 // The weights, the optimizer, the counts that seed each stream, and the replay window.
 std::string whole_state(const std::filesystem::path& run) {
-  auto restored = CheckpointStore(run).restore(quiet().on_warning, false);
+  auto restored = CheckpointStore(run).restore(false);
   if (!restored) return "";
   restored->checkpoint.seconds = 0;
   restored->checkpoint.metrics = "";
@@ -46,6 +45,7 @@ TEST(Run, AHundredInterruptsEachReturnAndChangeNothing) {
   const TrainConfig config = tiny_run(60);
   run_training({config, folder / "whole"}, quiet(), false);
 
+  const Warnings warnings;
   Random random(1);
   for (int round = 0; round < 100; ++round) {
     std::atomic<bool> interrupt = false;
@@ -61,6 +61,7 @@ TEST(Run, AHundredInterruptsEachReturnAndChangeNothing) {
   EXPECT_GT(whole_state(folder / "whole").size(), 10'000U);
   EXPECT_TRUE(whole_state(folder / "broken") == whole_state(folder / "whole"));
   EXPECT_EQ(std::ranges::count(read_file(folder / "broken/metrics.jsonl", 1 << 20), '\n'), 60);
+  EXPECT_EQ(warnings.text(), "");
 }
 
 TEST(Run, AResidualNetResumesExactly) {

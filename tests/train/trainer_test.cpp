@@ -19,12 +19,12 @@ TrainConfig small_run(const std::string& game, int games) {
 }
 
 Trainer new_trainer(const TrainConfig& config) {
-  return {config, {}, first_checkpoint(config, {})};
+  return {config, {}, first_checkpoint(config)};
 }
 
 void train(Trainer& trainer, const TrainConfig& config, int iterations) {
   const std::atomic<bool> never = false;
-  const auto source = make_source(config, {}, {}, never);
+  const auto source = make_source(config, {}, never);
   for (int done = 0; done < iterations; ++done) {
     trainer.iterate(*source, [&](double share) { return (done + share) / iterations; }, never);
   }
@@ -79,6 +79,7 @@ TEST(Trainer, ExportFoldsTrainedAndNegativeNormScales) {
     const LearnerState before = trainer.learner().state();
     train(trainer, config, 2);
     expect_export_agrees(trainer.model(), trainer.learner());
+    expect_integers_agree(*trainer.model().game, *trainer.model().net);
 
     LearnerState state = trainer.learner().state();
     const auto weights = std::make_shared<Net>(state.weights->in_form(NetForm::kTraining));

@@ -37,7 +37,7 @@ class FalDachai {
       .max_features = 16 + 16 + 1 + (2 * (49 + 49 + 8)) + 8 + 1 + 14,
       .feature_version = 1,
       .symmetries = 8,
-      .value_scale = 0.25F,
+      .value_scale = 0.25F, .draws_have_margins = true,
   };
   static constexpr std::array kOptions = {
       RuleSpec{"move", "own", "own any"},

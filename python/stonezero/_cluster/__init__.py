@@ -8,7 +8,10 @@ from stonezero._cluster.link import Link
 
 
 def command(address: str) -> None:
-    logging.disable(logging.ERROR)  # the run says what happens to the cluster, in its own words
+    if not logging.getLogger("stonezero").isEnabledFor(logging.INFO):
+        # Without --verbose, the run alone says what happens to the cluster. Dask sets the levels of
+        # its own loggers, but not this one for all.
+        logging.disable(logging.ERROR)
     asyncio.run(_serve(address))
 
 

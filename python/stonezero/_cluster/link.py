@@ -1,4 +1,4 @@
-"""The socket to the trainer, whose end is in train/cluster_source.cpp.
+"""The pipes to the trainer, whose ends are in train/cluster_source.cpp.
 
 A message is a line of JSON, then blocks of bytes with the lengths in its "sizes". The trainer sends
 orders, whose one block is a model, or empty to repeat the last. What we send has a "kind":
@@ -15,7 +15,6 @@ import asyncio
 import contextlib
 import json
 import os
-import socket
 from collections.abc import AsyncIterator, Sequence
 
 from stonezero._cluster.plan import Order
@@ -27,11 +26,16 @@ class Link:
 
     @classmethod
     async def open(cls) -> Link:
-        """Takes the socket off standard input and output, where workers would inherit it."""
-        ours = socket.socket(fileno=os.dup(0))
+        """Takes the pipes off standard input and output, where workers would inherit it."""
+        incoming, outgoing = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb", 0)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        return cls(*await asyncio.open_connection(sock=ours, limit=1 << 20))
+        loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(limit=1 << 20)
+        await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), incoming)
+        transport, protocol = await loop.connect_write_pipe(
+            lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), outgoing
+        )
+        return cls(reader, asyncio.StreamWriter(transport, protocol, None, loop))
 
     async def orders(self) -> AsyncIterator[Order]:
         """Ends when the trainer does, however it ends."""

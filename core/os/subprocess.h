@@ -10,11 +10,12 @@
 
 namespace stonezero {
 
-// A program that is spoken to on its standard input and output. It ends, with its children, when
-// this does: its input is closed, and it is killed if it has not gone after `seconds_to_exit`.
+// A program that is spoken to over pipes. It ends, with its children, when this object or this
+// process does, even by SIGKILL: its input is closed, and it is killed if it has not gone after
+// `seconds_to_exit`.
 class Subprocess {
  public:
-  Subprocess(std::vector<std::string> words, double seconds_to_exit);
+  Subprocess(const std::vector<std::string>& words, int seconds_to_exit);
   ~Subprocess();
   Subprocess(const Subprocess&) = delete;
   Subprocess& operator=(const Subprocess&) = delete;
@@ -32,11 +33,25 @@ class Subprocess {
   bool gone() const { return gone_; }
 
  private:
+  // Owns both ends, which no child inherits unless it is given one. A closed end is -1.
+  struct Pipe {
+    Pipe();
+    ~Pipe();
+    Pipe(const Pipe&) = delete;
+    Pipe& operator=(const Pipe&) = delete;
+
+    int reader = -1;
+    int writer = -1;
+  };
+
   void receive(int milliseconds);
 
-  double seconds_to_exit_;
-  pid_t id_ = 0;
-  int socket_ = -1;
+  int seconds_to_exit_;
+  Pipe input_;  // we keep its reader too, so that a write to a dead process raises no SIGPIPE
+  Pipe output_;
+  Pipe lifeline_;  // never written to: the watchdog waits for it to close
+  pid_t program_;  // leads the process group
+  pid_t watchdog_ = 0;
   std::string unread_;
   bool gone_ = false;
 };

@@ -1,12 +1,12 @@
-#include "core/machine.h"
+#include "core/os/machine.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
-#include <fstream>
 #include <memory>
 #include <string>
 #include <thread>
@@ -17,6 +17,7 @@
 #include <sched.h>
 #endif
 
+#include "core/os/cgroups.h"
 #include "core/thread_pool.h"
 
 namespace stonezero {
@@ -26,20 +27,14 @@ int usable_cores() {
 #ifdef __linux__
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
-  int64_t quota = 0;
-  int64_t period = 0;
-  std::ifstream limit("/sys/fs/cgroup/cpu.max");
-  if (limit >> quota >> period && period > 0)
-    cores = std::min(cores, (quota + period - 1) / period);
 #endif
-  return static_cast<int>(std::clamp<int64_t>(cores, 1, kMaxThreads));
+  return static_cast<int>(std::clamp<int64_t>(std::min(cores, cgroup_limits().cores), 1, kMaxThreads));
 }
 
 size_t usable_memory_bytes() {
   const size_t physical =
       static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  size_t limit = 0;
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(physical, limit) : physical;
+  return std::min<size_t>(physical, cgroup_limits().memory_bytes);
 }
 
 size_t peak_memory_bytes() {
@@ -62,6 +57,12 @@ std::filesystem::path executable_path() {
 #else
   return std::filesystem::read_symlink("/proc/self/exe");
 #endif
+}
+
+void fill_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);  // takes the lowest free number
+  }
 }
 
 void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {

@@ -1,4 +1,4 @@
-#include "core/files.h"
+#include "core/os/files.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -22,12 +22,20 @@ using File = std::unique_ptr<std::FILE, Close>;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
+bool flush_to_drive(int descriptor) {
+#ifdef F_FULLFSYNC
+  // On macOS, fsync stops at the drive's cache. Network file systems offer nothing more.
+  if (fcntl(descriptor, F_FULLFSYNC) == 0) return true;
+#endif
+  return fsync(descriptor) == 0;
+}
+
 // Returns the reason for a failure, or nothing.
 std::string put(const std::filesystem::path& path, const char* mode, std::string_view bytes) {
   const File file(std::fopen(path.c_str(), mode));
   const bool written = file &&
                        std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-                       std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0;
+                       std::fflush(file.get()) == 0 && flush_to_drive(fileno(file.get()));
   return written ? "" : last_error();
 }
 
@@ -35,7 +43,7 @@ std::string put(const std::filesystem::path& path, const char* mode, std::string
 void sync_folder_of(const std::filesystem::path& path) {
   const int folder = open(path.has_parent_path() ? path.parent_path().c_str() : ".", O_RDONLY);
   if (folder < 0) return;
-  fsync(folder);
+  flush_to_drive(folder);
   close(folder);
 }
 

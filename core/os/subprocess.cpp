@@ -1,0 +1,172 @@
+#include "core/os/subprocess.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <mutex>
+#include <system_error>
+#include <utility>
+
+#include "core/error.h"
+#include "core/lines.h"
+#include "core/stopwatch.h"
+
+#ifdef __APPLE__
+extern char** environ;
+#endif
+
+namespace stonezero {
+namespace {
+
+constexpr int kPollMilliseconds = 10;
+
+// Held while a pipe is made or a program is started, so that no child inherits another's pipe.
+std::mutex& inheritance() {
+  static std::mutex mutex;
+  return mutex;
+}
+
+void close_end(int& end) {
+  if (end >= 0) close(std::exchange(end, -1));
+}
+
+// With no `output`, both of its outputs are discarded. Group 0 is a new one.
+pid_t spawn(std::vector<std::string> words, int input, std::optional<int> output, pid_t group) {
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
+  if (output) {
+    posix_spawn_file_actions_adddup2(&files, *output, STDOUT_FILENO);
+  } else {
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  }
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setpgroup(&attributes, group);
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+
+  const std::scoped_lock lock(inheritance());
+  pid_t id = 0;
+  const int failure = posix_spawnp(&id, argv[0], &files, &attributes, argv.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  if (failure == 0) return id;
+  throw RunError("cannot run ", words[0], ": ", std::generic_category().message(failure));
+}
+
+// Once its input has closed, which any death of ours does, it gives the program time to leave and
+// then kills the process group that they share.
+std::vector<std::string> watchdog(pid_t program, int seconds) {
+  return {"/bin/sh", "-c",
+          formatted("trap '' HUP INT TERM; read _; n={}; "
+                    "while [ $((n -= 1)) -ge 0 ] && kill -0 {}; do sleep 0.1; done; kill -KILL 0",
+                    10 * seconds, program)};
+}
+
+}  // namespace
+
+Subprocess::Pipe::Pipe() {
+  const std::scoped_lock lock(inheritance());
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) {
+    throw RunError("cannot make a pipe: ", std::generic_category().message(errno));
+  }
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  reader = ends[0];
+  writer = ends[1];
+}
+
+Subprocess::Pipe::~Pipe() {
+  close_end(reader);
+  close_end(writer);
+}
+
+Subprocess::Subprocess(const std::vector<std::string>& words, int seconds_to_exit)
+    : seconds_to_exit_(seconds_to_exit),
+      program_(spawn(words, input_.reader, output_.writer, 0)) {
+  try {
+    watchdog_ = spawn(watchdog(program_, seconds_to_exit), lifeline_.reader, std::nullopt, program_);
+  } catch (const RunError&) {
+    kill(-program_, SIGKILL);
+    waitpid(program_, nullptr, 0);
+    throw;
+  }
+  close_end(lifeline_.reader);
+  close_end(output_.writer);
+  fcntl(input_.writer, F_SETFL, O_NONBLOCK);
+}
+
+Subprocess::~Subprocess() {
+  close_end(input_.writer);
+  const Stopwatch clock;
+  bool exited = false;
+  while (!exited && clock.seconds() < seconds_to_exit_) {
+    unread_.clear();
+    receive(kPollMilliseconds);
+    exited = waitpid(program_, nullptr, WNOHANG) != 0;
+    if (!exited && gone_) poll(nullptr, 0, 1);
+  }
+  kill(-program_, SIGKILL);  // the watchdog keeps the group's number from being used again
+  waitpid(watchdog_, nullptr, 0);
+  if (!exited) waitpid(program_, nullptr, 0);
+}
+
+void Subprocess::write_line(std::string_view line) {
+  const std::string text = std::string(line) + "\n";
+  if (::write(input_.writer, text.data(), text.size()) != std::ssize(text)) gone_ = true;
+}
+
+void Subprocess::write(std::string_view bytes, const std::atomic<bool>& stop) {
+  while (!bytes.empty() && !stop) {
+    const ssize_t sent = ::write(input_.writer, bytes.data(), bytes.size());
+    if (sent >= 0) {
+      bytes.remove_prefix(sent);
+      continue;
+    }
+    if (errno != EAGAIN && errno != EINTR) return;
+    std::array<pollfd, 2> waiting = {{{input_.writer, POLLOUT, 0}, {output_.reader, POLLIN, 0}}};
+    poll(waiting.data(), waiting.size(), kPollMilliseconds);
+    receive(0);
+    if (gone_) return;  // its last words can still be read
+  }
+}
+
+void Subprocess::receive(int milliseconds) {
+  pollfd waiting = {output_.reader, POLLIN, 0};
+  if (gone_ || poll(&waiting, 1, milliseconds) <= 0) return;
+  std::array<char, 65'536> block;
+  const ssize_t size = ::read(output_.reader, block.data(), block.size());
+  if (size > 0) unread_.append(block.data(), size);
+  gone_ = size <= 0;
+}
+
+std::optional<std::string> Subprocess::read(size_t size, const std::atomic<bool>& stop) {
+  while (unread_.size() < size && !gone_ && !stop) receive(kPollMilliseconds);
+  std::string bytes = unread_.substr(0, size);
+  unread_.erase(0, size);
+  if (bytes.size() < size) return std::nullopt;
+  return bytes;
+}
+
+std::optional<std::string> Subprocess::read_line(int milliseconds) {
+  if (unread_.find('\n') == std::string::npos) {
+    receive(milliseconds);
+    gone_ = gone_ || unread_.size() > kLongestLine;
+  }
+  const size_t end = unread_.find('\n');
+  if (end == std::string::npos) return std::nullopt;
+  std::string line = unread_.substr(0, end);
+  unread_.erase(0, end + 1);
+  return line;
+}
+
+}  // namespace stonezero

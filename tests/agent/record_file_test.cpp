@@ -1,0 +1,76 @@
+#include "agent/record_file.h"
+
+#include "core/os/files.h"
+#include "tests/support/support.h"
+
+namespace stonezero {
+namespace {
+
+// A game with no moves, which is known by its first player's name.
+std::string line(const std::string& name) {
+  const auto game = make_game("connect-four");
+  GameRecord record;
+  record.players = {name, "b"};
+  record.start = game->initial_state();
+  return record_line(*game, record);
+}
+
+std::string first_player(const std::string& bytes, size_t number) {
+  return decode_record(bytes, number).record.players[0];
+}
+
+TEST(RecordFile, DamageCostsOneGameAndIsReported) {
+  std::vector<std::string> damages = {"notes\n", "42\n", "{}\n", std::string(30, '\0') + "\n"};
+  for (size_t size = 1; size < line("x").size() - 1; ++size) {
+    damages.push_back(line("x").substr(0, size) + "\n");
+    damages.push_back(line("x").substr(0, size));  // the next game is on the same line
+  }
+  for (const std::string& damage : damages) {
+    const std::string file = line("one") + damage + line("three") + line("four");
+    const StoredRecord first = decode_record(file, 1);
+    ASSERT_EQ(first.damage, "1 of its 4 entries is damaged, at line 2") << damage;
+    ASSERT_EQ(first_player(file, 3) + first_player(file, 4), "threefour") << damage;
+    ASSERT_TRUE(refuses([&] { decode_record(file, 2); }, "game 2"));
+    ASSERT_TRUE(refuses([&] { decode_record(file, 5); }, "is damaged"));
+  }
+}
+
+TEST(RecordFile, AListThatIsCutShortSaysSo) {
+  const std::string list = "[" + line("one") + "," + line("two");
+  EXPECT_EQ(decode_record(list + "]", 2).damage, "");
+  EXPECT_EQ(decode_record(list, 2).damage, "its list of games is cut short");
+}
+
+TEST(RecordFile, EveryEncodingWithAMarkOpens) {
+  const std::u16string_view name = u"\u00E9\u20AC\U0001F600";
+  std::u16string units = u"\uFEFF";
+  for (const char letter : line("@")) units += letter == '@' ? name : std::u16string(1, letter);
+  std::string little;
+  std::string big;
+  for (const char16_t unit : units) {
+    little += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+    big += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
+  }
+  const std::string expected = "\u00E9\u20AC\U0001F600";
+  for (const std::string& file : {little, big, "\xEF\xBB\xBF" + line(expected)}) {
+    EXPECT_EQ(first_player(file, 1), expected);
+    EXPECT_EQ(decode_record(file, 1).damage, "");
+  }
+}
+
+TEST(RecordFile, GamesAreAddedAfterAnyTornLine) {
+  const TemporaryFolder folder;
+  const StoredRecord added = decode_record(line("added"), 1);
+  for (const std::string& whole : {std::string(), line("one")}) {
+    for (const size_t size : {3, 60}) {
+      write_file_atomically(folder / "games", whole + line("torn").substr(0, size));
+      const Warnings warnings;
+      RecordWriter(folder / "games").add(*added.game, added.record);
+      EXPECT_NE(warnings.text().find("is damaged"), std::string::npos);
+      EXPECT_TRUE(read_file(folder / "games", 1000).ends_with("\n" + line("added")));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace stonezero

@@ -1,0 +1,76 @@
+#include "train/divergence.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "nn/cpu/cpu_evaluator.h"
+
+namespace stonezero {
+namespace {
+
+// Cross-entropies, in nats. A net that knows nothing has the logarithm of the number of choices.
+constexpr double kWorstLoss = 10;
+constexpr double kWorstUnseenLoss = 100;
+constexpr size_t kActivations = 2'000'000;  // some hundredths of a second
+constexpr size_t kLeastRows = 16;
+constexpr size_t kMostRows = 256;
+
+double policy_loss(std::span<const Action> legal, const float* logits,
+                   std::span<const PolicyEntry> target) {
+  const double top = *std::max_element(logits, logits + legal.size());
+  double odds = 0;
+  for (size_t i = 0; i < legal.size(); ++i) odds += std::exp(logits[i] - top);
+  double loss = 0;
+  for (const PolicyEntry& entry : target) {
+    const double logit = logits[std::ranges::find(legal, entry.action) - legal.begin()];
+    loss += entry.weight / PolicyEntry::kCertain * (top + std::log(odds) - logit);
+  }
+  return loss;
+}
+
+double value_loss(MoverValue answer, MoverValue target) {
+  constexpr double kFloor = 1e-20;  // chances are floats, which round to nothing
+  return -((target.win() * std::log(answer.win() + kFloor)) +
+           (target.draw * std::log(answer.draw + kFloor)) +
+           (target.loss() * std::log(answer.loss() + kFloor)));
+}
+
+std::string judged(const Losses& losses, double worst) {
+  if (losses.policy <= worst && losses.value <= worst) return "";
+  return formatted("its policy loss is {:.3g} and its value loss {:.3g}, far worse than chance",
+                   losses.policy, losses.value);
+}
+
+}  // namespace
+
+std::string divergence(const Model& model, const Shard& shard, bool learned) {
+  const size_t wanted =
+      std::clamp<size_t>(kActivations / model.net->shape.activations(), kLeastRows, kMostRows);
+  const size_t rows = std::min(wanted, shard.samples.size());
+  if (rows == 0) return "";
+  const auto sample = [&](size_t row) { return shard.samples[row * shard.samples.size() / rows]; };
+  std::vector<State> states(rows);
+  for (size_t row = 0; row < rows; ++row) states[row] = sample(row).state;
+  PositionBatch batch(model.game->info(), rows);
+  model.game->describe(states, batch);
+
+  Evaluations answers(batch);
+  try {
+    make_cpu_evaluator(*model.net, Precision::kFloat)->evaluate(batch, batch.all_rows(), answers);
+  } catch (const RunError&) {
+    return "the net's outputs overflow";
+  }
+  double policy = 0;
+  double value = 0;
+  for (size_t row = 0; row < rows; ++row) {
+    policy += policy_loss(batch.actions[row], answers.logits(row), shard.policy(sample(row)));
+    value += value_loss(answers.values[row], sample(row).value);
+  }
+  policy /= static_cast<double>(rows);
+  value /= static_cast<double>(rows);
+  return judged({policy, value}, learned ? kWorstLoss : kWorstUnseenLoss);
+}
+
+std::string divergence(const Losses& losses) { return judged(losses, kWorstLoss); }
+
+}  // namespace stonezero

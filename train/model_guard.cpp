@@ -1,0 +1,58 @@
+#include "train/model_guard.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/log.h"
+#include "train/journal.h"
+
+namespace stonezero {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Another compiler may round differently as it folds a residual net.
+bool same_weights(const Net& a, const Net& b) {
+  const auto close = [](float x, float y) { return std::abs(x - y) <= 1e-5F * std::abs(x); };
+  return a.shape.text() == b.shape.text() &&
+         std::ranges::equal(a.tensors, b.tensors, [&](const auto& x, const auto& y) {
+           return std::ranges::equal(x, y, close);
+         });
+}
+
+void set_aside(const fs::path& model, std::string_view reason) {
+  fs::path aside;
+  for (int number = 1; aside.empty() || fs::exists(aside); ++number) {
+    aside = model.parent_path() / concat("model-kept-", number, ".safetensors");
+  }
+  fs::rename(model, aside);
+  warn(concat(model.string(), " ", reason, "; it is kept as ", aside.string()));
+}
+
+}  // namespace
+
+void protect_model(const fs::path& run, const Checkpoint& start, const CheckpointStore& store) {
+  const fs::path path = run / kRunModelName;
+  if (!fs::exists(path)) return;
+  Model model;
+  try {
+    model = load_model(path);
+  } catch (const InputError&) {
+    set_aside(path, "cannot be read, so it is made again from the checkpoint");
+    return;
+  }
+  if (same_weights(*model.net, *start.model.net)) return;
+  // A kill may come between a checkpoint and its model.
+  const auto before = store.model_of(start.iteration - 1);
+  if (before && same_weights(*model.net, *before->net)) return;
+
+  if (store.has(start.iteration + 1) || last_logged_iteration(run) == start.iteration + 1) {
+    set_aside(path, "is newer than the checkpoint that the run goes on from");
+    return;
+  }
+  throw InputError(path.string(), ": no checkpoint continues this model, and resuming from ",
+                   "iteration ", start.iteration, " would replace it; move it out of the folder ",
+                   "first, or start a new run from it with --from");
+}
+
+}  // namespace stonezero
