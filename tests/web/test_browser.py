@@ -6,6 +6,7 @@ import random
 import pytest
 import stonezero
 from playwright.sync_api import expect
+from stonezero._web import store
 from web_page import FAL_DACHAI, TITLES, play_out, replay
 
 COLOURS = {"stones": ("White", "Black"), "fal-dachai": ("Red", "White")}
@@ -217,3 +218,46 @@ def test_a_wrong_link_and_a_bad_file_are_explained(visitor, site):
     file = {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"hello"}
     tab.page.locator("[type=file]").set_input_files(file)
     expect(tab.page.get_by_role("alert")).to_contain_text("not valid JSON")
+
+
+def double_click(tab, name, settled):
+    """As a hand does it: the page has changed by the second click."""
+    tab.button(name).hover()
+    for count in (1, 2):
+        tab.page.mouse.down(click_count=count)
+        tab.page.mouse.up(click_count=count)
+        settled()
+
+
+def test_a_double_click_does_one_thing_and_a_phone_shows_stop_and_pass(visitor, site):
+    line = site.alone("local", "fal-dachai")
+    tab = visitor(viewport={"width": 375, "height": 667})
+    tab.page.evaluate("token => localStorage['stonezero-token'] = token", line.token)
+    tab.page.goto(f"{site.url}#/game/{line.state['id']}")
+    for ply, move in enumerate(FAL_DACHAI):
+        if name := {"pass": "Pass", "stop": "Stop here"}.get(move):
+            tab.reach(ply)
+            expect(tab.button(name)).to_be_in_viewport(ratio=1)
+            double_click(tab, name, lambda ply=ply: tab.reach(ply + 1))  # White too may pass
+            assert line.sync()["moves"] == FAL_DACHAI[: ply + 1]
+        else:
+            line.move(move)
+    tab.page.set_viewport_size({"width": 1100, "height": 760})
+    review = tab.page.get_by_role("region", name="Review")
+    double_click(tab, "Review", review.wait_for)
+    expect(review).to_contain_text("Blunders: ")
+    assert line.sync()["moves"] == FAL_DACHAI
+    tab.button("Next move").dblclick()
+    expect(review).to_contain_text("2. White")
+
+
+def test_the_page_sends_again_a_move_that_could_not_be_stored(visitor, monkeypatch):
+    tab = visitor()
+    tab.page.clock.install()
+    tab.start("stones", "A friend here")
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "save", lambda *_: 1 / 0)
+        tab.move("a1b2")
+        expect(tab.page.get_by_role("alert")).to_contain_text("nothing has changed")
+    tab.page.clock.fast_forward(2000)
+    tab.reach(1)

@@ -132,9 +132,11 @@ function setUpForm(lobby, name, starter, seek) {
 
   const start = async () => {
     await signIn(name.input.value);
-    const common = { game: chosenGame(), mode: mode.value(), seat: seat.value() };
-    const particular =
-      mode.value() === "online" ? terms() : { bot: bot().value(), level: Number(level.value()) };
+    const common = { game: chosenGame(), mode: mode.value() };
+    const particular = {
+      bot: { seat: seat.value(), bot: bot().value(), level: Number(level.value()) },
+      online: { seat: seat.value(), ...terms() },
+    }[mode.value()];
     location.hash = gameLink((await request("POST", "games", { ...common, ...particular })).id);
   };
   const update = () => {

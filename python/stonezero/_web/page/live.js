@@ -5,6 +5,7 @@ import { connect, recall } from "./api.js";
 
 const QUIET_MS = 5000; // after this it pings, and after as long again it gives the line up
 const LONGEST_WAIT_MS = 5000;
+const RESEND_MS = 2000; // for a move that the server could not store
 
 export class Live {
   /** @type {WebSocket | null} */
@@ -14,6 +15,7 @@ export class Live {
   #greeted = false;
   #failures = 0;
   #timer = 0;
+  #resendTimer = 0;
   #anonymous = false;
   #path;
   #listener;
@@ -35,7 +37,12 @@ export class Live {
   /** @type {(ply: number, move: string) => void} */
   move(ply, move) {
     this.#unacknowledged = { type: "move", ply, move };
-    if (this.#greeted) this.send(this.#unacknowledged);
+    this.#sendMove();
+  }
+
+  #sendMove() {
+    clearTimeout(this.#resendTimer);
+    if (this.#greeted && this.#unacknowledged) this.send(this.#unacknowledged);
   }
 
   /** @param {object} message */
@@ -69,9 +76,14 @@ export class Live {
     if (message.type === "state" && !this.#greeted) {
       this.#greeted = true;
       this.#failures = 0;
-      if (this.#unacknowledged) this.send(this.#unacknowledged);
+      this.#sendMove();
     }
-    if (this.#greeted && ["ack", "refusal"].includes(message.type)) this.#unacknowledged = null;
+    if (message.type === "refusal" && message.status === 503) {
+      clearTimeout(this.#resendTimer);
+      this.#resendTimer = setTimeout(() => this.#sendMove(), RESEND_MS);
+    } else if (this.#greeted && ["ack", "refusal"].includes(message.type)) {
+      this.#unacknowledged = null;
+    }
     this.#after(QUIET_MS, () => {
       if (this.#greeted) this.send({ type: "ping" });
       this.#after(QUIET_MS, () => this.#retry());
@@ -87,6 +99,7 @@ export class Live {
   }
 
   #drop() {
+    clearTimeout(this.#resendTimer);
     clearTimeout(this.#timer);
     this.#greeted = false;
     if (!this.#socket) return;

@@ -1,5 +1,6 @@
 // Shows the page that the address names.
 
+import { ignoreSecondClicks } from "./clicks.js";
 import { button, fill, html } from "./dom.js";
 import { GamePage } from "./game_page.js";
 import { guidePage } from "./guide_page.js";
@@ -30,5 +31,6 @@ async function route() {
   scrollTo(0, 0);
 }
 
+ignoreSecondClicks();
 addEventListener("hashchange", route);
 route();

@@ -42,7 +42,7 @@ function detail({ status, reason, result, legal, position, seats, moves, clocks,
       : "takes again";
     return `The stone on ${position.chain} ${choice}.`;
   }
-  if (clocks && !ticking) return "The clocks start once both sides have moved.";
+  if (clocks && !ticking && moves.length < 2) return "The clocks start once both sides have moved.";
   if (!legal.length || moves.length > 1) return "";
   return `Pick a stone${position.reserves ? ", or your hand," : ""} to see its valid moves.`;
 }
@@ -74,6 +74,7 @@ export class Panel {
       html("h1", {}, headline(state)),
       html("p", {}, page.hint || detail(state)),
       ending && html("p", { class: "warning" }, `⚠ A draw in ${counted(turns, "turn")}.`),
+      state.paused && html("p", { class: "warning" }, "⚠ The clocks wait after a server fault."),
       !page.connected && html("p", { class: "warning" }, "⚠ Connection lost. Reconnecting…"),
     );
     const redraw = () => this.show(state, page);
@@ -149,13 +150,15 @@ export class Panel {
     /** @type {(label: string, action: string, shown: boolean) => Child} */
     const steady = (label, action, shown) => {
       const control = this.#action(label, action); // it keeps its place while it cannot be used
-      control.disabled = !actions.includes(action);
+      control.disabled = !actions.includes(action) || (action === "review" && reviewing);
+      control.toggleAttribute("data-repeats", action === "undo");
       return shown && control;
     };
     /** @type {(label: string, move: string, title: string) => HTMLButtonElement} */
     const plain = (label, move, title) => {
       const disabled = !legal.some((path) => path.move === move);
-      const props = { class: disabled ? "" : "primary", disabled, title, "data-key": move };
+      const kind = disabled ? "turn-end" : "turn-end primary";
+      const props = { class: kind, disabled, title, "data-key": move };
       return button(label, () => this.#commands.move(move), props);
     };
     const resign = () => {
@@ -175,13 +178,13 @@ export class Panel {
       actions.includes("rematch") &&
         offer === null &&
         this.#action("Rematch", "rematch", "primary"),
-      steady("Review", "review", over && !reviewing),
+      steady("Review", "review", over),
       steady("Hint", "hint", playing && mode !== "online"),
       steady("Undo", "undo", actions.includes("undo") || (playing && mode !== "online")),
       steady("Offer a draw", "draw", playing && mode === "online"),
       steady("Call it off", "resign", status === "waiting" && seats.length > 0),
       playing && button("Resign", resign, { "data-key": "resign" }),
-      button("Flip board", this.#commands.flip, { "data-key": "flip" }),
+      button("Flip board", this.#commands.flip, { "data-key": "flip", "data-repeats": true }),
       (over || mode !== "online") &&
         html("a", { class: "button", href: `api/games/${id}/record`, download: true }, "Download"),
       over && html("a", { class: "button", href: "#/" }, "New game"),

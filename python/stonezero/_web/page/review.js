@@ -33,7 +33,7 @@ export class Review {
       { class: "card review", "aria-label": "Review" },
       html(
         "div",
-        { class: "buttons steps" },
+        { class: "buttons steps", "data-repeats": true },
         step("«", "First position", "Home"),
         step("‹", "Previous move", "ArrowLeft"),
         step("›", "Next move", "ArrowRight"),

@@ -37,6 +37,7 @@
  * @property {Position} position
  * @property {number[] | null} clocks Milliseconds.
  * @property {boolean} ticking
+ * @property {boolean} paused The clocks stand still, because the server failed.
  * @property {number[]} away
  * @property {number} spectators
  * @property {number | null} offer
@@ -62,6 +63,7 @@
  *   | {type: "positions", positions: Position[]}
  *   | {type: "hint", ply: number, path: Path}
  *   | {type: "ack" | "pong"}
+ *   | {type: "warning", warning: string}
  *   | {type: "refusal", error: string, status?: number}} Message
  */
 
