@@ -21,6 +21,8 @@ def serve(tmp_path):
         def start(bots=(), origins=(), **limits):
             stack.close()
             quick = {"hint_milliseconds": 20, "review_nodes": 200, "message_rate": (1000, 1)}
+            quick |= {"retry_seconds": 0.05, "resume_seconds": 0.1}
+            quick |= {"outage_seconds": 600}  # a busy machine is no outage
             limits = Limits(**quick | limits)
             settings = Settings("127.0.0.1", 0, tmp_path / "games.db", 1, bots, origins, limits)
             server, listener = stack.enter_context(prepare(settings))

@@ -44,6 +44,42 @@ def test_bad_names_are_refused(site, name):
     assert "nickname" in error or "Bad input" in error
 
 
+def test_names_that_look_blank_are_refused_and_names_in_any_script_are_not(site):
+    fillers = "\u3164\uffa0\u115f\u1160\u2800\U0001d159\ufffc"
+    marks = "\u0301\u034f\u17b4\u20dd\ufe0f\U000e0100"
+    others = "\u200b\u200d\u2060\u2065\u00ad\u180e\ufeff\ue000\U000e0fff"
+    for name in (*fillers, *marks, *others, f"{fillers} {marks}"):
+        assert "looks blank" in site.call("POST", "players", {"name": name}, status=400)
+    token = site.player()
+    assert "looks blank" in site.call("PUT", "me", {"name": "\u3164"}, token, 400)
+    joined = ("علی\u200cقلی", "ᠨᠠᠷ\u180eᠠ")
+    for name in ("한솔", "प्रिया", "น้ำ", *joined, "⠁⠝⠝", "❤️", "_", "\U000323af"):
+        assert site.call("PUT", "me", {"name": name}, token)["name"] == name
+    assert site.call("PUT", "me", {"name": "Zoe\u0308\u00a0 B"}, token)["name"] == "Zoë B"
+
+
+def test_no_key_is_ignored_in_silence(site):
+    token, new = site.player(), {"game": "stones", "mode": "online"}
+    assert "seconds" in site.call("POST", "games", new | {"increment": 5}, token, 400)
+    seek = {"token": token, "game": "stones"}
+    assert "seconds" in site.dial("seek", seek | {"increment": 5}).next("refusal")["error"]
+    assert "'seconds'" in site.call("POST", "games?seconds=60", new, token, 400)
+    assert "only number" in site.call("POST", "records?game=2", b"", token, 400)
+    assert "twice" in site.call("POST", "records?number=1&number=2", b"", token, 400)
+    assert "twice" in site.call("POST", "players", b'{"name": "A", "name": "B"}', status=400)
+
+    assert "warning" not in site.call("POST", "games", new | {"seat": "second"}, token)
+    answer = site.call("POST", "games", new | {"mode": "local", "level": 2, "seat": "first"}, token)
+    assert "level, seat" in answer["warning"]
+    line = site.enter(answer["id"], token)
+    line.send("resign", move="a1b2")
+    assert "move" in line.next("warning")["warning"]
+    assert line.state["status"] == "over"
+    seeker = site.dial("seek", seek)
+    seeker.send("cancel")
+    assert "one message" in seeker.next("warning")["warning"]
+
+
 def test_bad_requests_name_their_cause(site):
     token = site.player()
     causes = {"game": "chess", "level": 99, "seconds": 0, "bot": "/etc/passwd", "colour": 1}

@@ -7,10 +7,11 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import time
 from contextlib import ExitStack, closing, suppress
 
 import pytest
-from stonezero._web import store
+from stonezero._web import store, uptime
 from web_client import Site
 from websockets.exceptions import ConnectionClosed
 
@@ -63,6 +64,18 @@ def test_kill_9_in_mid_game_loses_no_acknowledged_move(command, tmp_path):
     assert process.communicate(timeout=20)[1] == ""
     assert process.returncode == 0
     assert not (tmp_path / "games.db-wal").exists()  # so the one file holds everything
+
+
+def test_time_spent_suspended_is_charged_to_no_clock(command):
+    process, site = command()
+    began = time.monotonic()
+    first, _ = site.online(plies=2, seconds=600)
+    process.send_signal(signal.SIGSTOP)
+    time.sleep(1)
+    process.send_signal(signal.SIGCONT)
+    first.move()
+    awake = time.monotonic() - began - 1
+    assert 600 - first.state["clocks"][0] / 1000 <= awake + uptime.STALL_SECONDS
 
 
 def test_tokens_are_stored_hashed(serve, tmp_path):

@@ -6,18 +6,19 @@ from collections.abc import AsyncIterator, Collection
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response, WebSocket
-from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect, HTTPConnection
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from stonezero import _core
-from stonezero._web import records, store
+from stonezero._web import names, records, store
+from stonezero._web.connections import Connections
 from stonezero._web.gate import Gate
 from stonezero._web.hall import Hall
 from stonezero._web.limits import Rate, Refusal
 from stonezero._web.lobby import Lobby
-from stonezero._web.messages import Act, Hello, Naming, NewGame, Seek, clean_name, parse
+from stonezero._web.messages import Act, Hello, M, Naming, NewGame, Seek, check_unambiguous, parse
+from stonezero._web.responses import by_status
 from stonezero._web.sockets import Switchboard
 from stonezero._web.table import GAMES, Player
 from stonezero._web.view import Json
@@ -32,7 +33,7 @@ class Routes:
         self._limits = hall.limits
         self._run = hall.database.run
         self._lobby = Lobby(hall)
-        self._switchboard = Switchboard(hall.limits)
+        self._switchboard = Switchboard(hall.limits, hall.uptime)
         self._creations = Rate(hall.limits.creation_rate, "new players and games")
 
     async def lobby(self) -> Json:
@@ -62,9 +63,10 @@ class Routes:
 
     async def new_game(self, request: Request) -> Json:
         player = await self._bearer(request)
-        new = parse(NewGame, await self._body(request, self._limits.message_bytes))
+        new = await self._message(NewGame, request)
         self._count_creation(request)
-        return {"id": (await self._lobby.set_up(new, player, request.scope["address"])).id}
+        table = await self._lobby.set_up(new, player, request.scope["address"])
+        return {"id": table.id} | ({"warning": new.warning} if new.warning else {})
 
     async def record(self, id: str) -> Response:
         table = await self._hall.table(id)
@@ -79,6 +81,9 @@ class Routes:
 
     async def load_record(self, request: Request, number: str = "1") -> Json:
         player = await self._bearer(request)
+        check_unambiguous(request.query_params.multi_items())
+        if unknown := sorted(request.query_params.keys() - {"number"}):
+            raise Refusal(f"Bad input in the query: it takes only number, not {unknown[0]!r}.")
         if not (number.isascii() and number.isdigit() and len(number) < 10 and int(number) > 0):
             raise Refusal("A game's number in its file is a whole number from 1.")
         self._count_creation(request)
@@ -91,9 +96,13 @@ class Routes:
 
     async def live(self, socket: WebSocket, id: str) -> None:
         async with self._switchboard.answer(socket) as line:
-            self._switchboard.check_room(line)
             token = parse(Hello, await line.greeting()).token
-            line.guest.player = None if token is None else await self._player(token)
+            try:
+                line.guest.player = None if token is None else await self._player(token)
+            except Refusal as refusal:
+                if refusal.status >= 500 and id in self._hall.rooms:  # it may be the player to move
+                    self._hall.pause(self._hall.rooms[id])
+                raise
             visit = Visit(self._hall, await self._hall.enter(id, line.guest), line.guest)
             try:
                 while True:
@@ -104,13 +113,12 @@ class Routes:
                             self._count_creation(socket)
                         await visit.act(act)
                     except Refusal as refusal:
-                        line.refuse(refusal)
+                        line.guest.refuse(refusal)
             finally:
                 visit.end()
 
     async def seek(self, socket: WebSocket) -> None:
         async with self._switchboard.answer(socket) as line:
-            self._switchboard.check_room(line)
             seek = parse(Seek, await line.greeting())
             player = await self._player(seek.token)
             self._count_creation(socket)
@@ -118,6 +126,7 @@ class Routes:
                 await self._lobby.seek(seek, player, line.guest)
                 while True:
                     await line.receive()
+                    line.guest.tell(type="warning", warning="Ignored: a search takes one message.")
             finally:
                 self._lobby.leave(line.guest)
 
@@ -135,8 +144,12 @@ class Routes:
         return await self._player(request.headers.get("authorization", "").removeprefix("Bearer "))
 
     async def _name(self, request: Request) -> str:
-        naming = parse(Naming, await self._body(request, self._limits.message_bytes))
-        return clean_name(naming.name, self._limits)
+        return names.nickname((await self._message(Naming, request)).name, self._limits)
+
+    async def _message(self, kind: type[M], request: Request) -> M:
+        if misplaced := sorted(kind.model_fields.keys() & request.query_params.keys()):
+            raise Refusal(f"Bad input in the query: {misplaced[0]!r} belongs in the body.")
+        return parse(kind, await self._body(request, self._limits.message_bytes))
 
     async def _body(self, request: Request, most: int) -> bytes:
         async def read() -> bytes:
@@ -148,23 +161,31 @@ class Routes:
             return bytes(body)
 
         try:
-            return await asyncio.wait_for(read(), self._limits.greeting_seconds)
-        except (asyncio.TimeoutError, ClientDisconnect):
+            return await self._hall.uptime.wait_for(read(), self._limits.greeting_seconds)
+        except (TimeoutError, ClientDisconnect):
             raise Refusal("The request did not arrive whole in time.", 408) from None
 
 
-def make_app(hall: Hall, host: str, origins: Collection[str]) -> ASGIApp:
+def make_app(hall: Hall, host: str, origins: Collection[str], connections: Connections) -> ASGIApp:
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         await hall.start()
         yield
         await hall.stop()
 
-    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
 
     @app.exception_handler(Refusal)
-    async def refuse(_: Request, refusal: Refusal) -> Response:
-        return JSONResponse({"error": str(refusal)}, refusal.status)
+    async def refuse(connection: HTTPConnection, refusal: Refusal) -> Response:
+        connection.scope.setdefault("refusal", refusal)  # the gate writes the body
+        return Response(status_code=refusal.status)
+
+    page = StaticFiles(directory=PAGE, html=True)
+
+    async def elsewhere(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["path"].startswith("/api/"):
+            raise by_status(404)
+        await page(scope, receive, send)
 
     routes = Routes(hall)
     app.get("/api/lobby")(routes.lobby)
@@ -176,10 +197,5 @@ def make_app(hall: Hall, host: str, origins: Collection[str]) -> ASGIApp:
     app.post("/api/records")(routes.load_record)
     app.websocket("/api/games/{id}")(routes.live)
     app.websocket("/api/seek")(routes.seek)
-    app.websocket("/{path:path}")(_no_such_socket)  # the static files cannot answer one
-    app.mount("/", StaticFiles(directory=PAGE, html=True))
-    return Gate(app, host, origins, hall.limits)
-
-
-async def _no_such_socket(socket: WebSocket) -> None:
-    await socket.close()
+    app.router.default = elsewhere  # a mount would take a route's wrong methods too
+    return Gate(app, host, origins, connections)

@@ -16,6 +16,8 @@ from stonezero._game import Game, State
 from stonezero._web.limits import Limits, Refusal
 from stonezero._web.table import GAMES
 
+log = logging.getLogger("stonezero")
+
 SHIPPED = "StoneZero"
 NICENESS = 5
 
@@ -41,7 +43,7 @@ class Source:
                     raise ValueError(f"{self._path} is now for another game or other rules")
                 self._bot = bot
             except (ValueError, OSError, RuntimeError) as error:
-                logging.getLogger(__name__).warning("keeping the bot as it was: %s", error)
+                log.warning("keeping the bot as it was: %s", error)
         return self._bot
 
     def _modified(self) -> int | None:
@@ -77,6 +79,7 @@ class Bots:
         self._limits = limits
         self._pool = ThreadPoolExecutor(threads, "bot", _give_way)
         self._searches = 0
+        self._last_failure = ""
 
     def names(self, game: str) -> list[str]:
         return list(self._sources[game])
@@ -103,6 +106,11 @@ class Bots:
         try:
             search = self._pool.submit(lambda: source.newest().analyze(state, **budget))
             return await asyncio.wrap_future(search)
+        except Exception as error:
+            if repr(error) != self._last_failure:  # a game asks again every second
+                log.exception("a bot failed at position %s", state)
+            self._last_failure = repr(error)
+            raise Refusal("The bot failed.", 500) from None
         finally:
             self._searches -= 1
 

@@ -4,18 +4,20 @@ import asyncio
 import fcntl
 import logging
 import sqlite3
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
 
 from stonezero._web.limits import Refusal
+from stonezero._web.uptime import STALL_SECONDS
 
-T = TypeVar("T")
-Job = Callable[[sqlite3.Connection], T]
+log = logging.getLogger("stonezero")
 
 APPLICATION_ID = int.from_bytes(b"St0Z", "big")
+BUSY_MILLISECONDS = 5000  # to wait while another program has the file locked
 
 # Entry N takes the schema from version N to N + 1. A released entry never changes.
 MIGRATIONS = (
@@ -41,15 +43,40 @@ MIGRATIONS = (
 )
 
 
+class Connection(sqlite3.Connection):
+    """It remembers the damage that it has reported, since a row may be read again and again."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.damage: set[str] = set()
+        self.row_factory = sqlite3.Row
+        # By default, one text that is not UTF-8 fails its whole query.
+        self.text_factory = lambda text: text.decode(errors="surrogateescape")
+
+    def report_damage(self, place: str, cause: str) -> None:
+        if place not in self.damage:
+            self.damage.add(place)
+            log.warning("in the games database, %s is damaged, and is set aside: %s", place, cause)
+
+
+T = TypeVar("T")
+Job = Callable[[Connection], T]
+
+
 class Database:
     """Jobs that arrive during one commit share the next, so a sync serves many moves."""
 
     def __init__(self, path: Path) -> None:
         with ExitStack() as stack:
             try:
-                self._connection = stack.enter_context(
-                    closing(sqlite3.connect(path, isolation_level=None, check_same_thread=False))
+                self._connection = sqlite3.connect(
+                    path,
+                    timeout=BUSY_MILLISECONDS / 1000,
+                    isolation_level=None,
+                    check_same_thread=False,
+                    factory=Connection,
                 )
+                stack.callback(self._connection.close)
                 version = self._version(path)
                 # Open games live in one process's memory, so a second server would fork them.
                 lock = stack.enter_context(Path(f"{path.resolve()}-lock").open("w"))
@@ -63,6 +90,21 @@ class Database:
         self._thread = self._resources.enter_context(ThreadPoolExecutor(1, "database"))
         self._waiting: list[tuple[Job[Any], asyncio.Future[Any]]] = []
         self._committer: asyncio.Task[None] | None = None
+        self._path = path
+        self._busy_since: float | None = None
+        self._failing = False  # from a failure until the next write that succeeds
+
+    @property
+    def stalled(self) -> bool:
+        """Whether the commit in hand is holding up every other."""
+        return self._busy_since is not None and time.monotonic() > self._busy_since + STALL_SECONDS
+
+    def read_at_start(self, job: Job[T]) -> T:
+        """Before the event loop runs."""
+        try:
+            return job(self._connection)
+        except sqlite3.Error as error:
+            raise ValueError(f"cannot read the games database {self._path}: {error}") from None
 
     async def run(self, job: Job[T]) -> T:
         """Returns once the job's changes are on the disk. After a refusal, none of them is."""
@@ -90,9 +132,10 @@ class Database:
         return int(version)
 
     def _prepare(self, version: int) -> None:
-        self._connection.row_factory = sqlite3.Row
+        # Without fullfsync, a sync on macOS stops at the drive's cache.
         self._connection.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+            "PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON; PRAGMA synchronous = FULL; "
+            "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;"
         )
         for number, script in enumerate(MIGRATIONS[version:], version + 1):
             self._connection.executescript(
@@ -104,7 +147,9 @@ class Database:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             jobs = [job for job, _ in batch]
+            self._busy_since = time.monotonic()
             outcomes = await asyncio.wrap_future(self._thread.submit(self._commit, jobs))
+            self._busy_since = None
             for (_, answer), outcome in zip(batch, outcomes, strict=True):
                 if answer.cancelled():
                     continue
@@ -114,12 +159,26 @@ class Database:
                     answer.set_result(outcome)
 
     def _commit(self, jobs: list[Job[Any]]) -> list[Any]:
+        changes = self._connection.total_changes
         try:
             with self._connection:
                 self._connection.execute("BEGIN")
-                return [job(self._connection) for job in jobs]
+                outcomes = [job(self._connection) for job in jobs]
         except Exception as error:
             if len(jobs) > 1:  # one job's fault must not fail the others
                 return [self._commit([job])[0] for job in jobs]
-            logging.getLogger(__name__).error("the games database failed: %s", error)
+            if isinstance(error, Refusal):
+                return [error]
+            level = logging.DEBUG if self._failing else logging.ERROR
+            log.log(level, "the games database %s failed: %s", self._path, error)
+            self._set_failing(True)
             return [Refusal("The server's database failed, so nothing has changed.", 503)]
+        if self._failing and self._connection.total_changes != changes:
+            log.warning("the games database %s takes changes again", self._path)
+            self._set_failing(False)
+        return outcomes
+
+    def _set_failing(self, failing: bool) -> None:
+        """A lock that has outlasted one wait is not waited for again by each game in turn."""
+        self._failing = failing
+        self._connection.execute(f"PRAGMA busy_timeout = {0 if failing else BUSY_MILLISECONDS}")

@@ -39,11 +39,15 @@ class Limits:
     hint_milliseconds: int = 500
     review_nodes: int = 10_000
 
-    greeting_seconds: float = 10  # for a request's body, or a connection's first message
+    greeting_seconds: float = 10  # for a request's head, its body, or a WebSocket's first message
     away_seconds: float = 120
     idle_seconds: float = 30 * 60  # for a move online, while no clock runs
     invitation_seconds: float = 24 * 3600
     offline_seconds: float = 7 * 24 * 3600
+
+    outage_seconds: float = 3  # a stall as long as this may have cost players their connections
+    retry_seconds: float = 1  # after a failure that no client will try again
+    resume_seconds: float = 5  # from the end of a failure until the clocks run again
 
 
 class Rate:

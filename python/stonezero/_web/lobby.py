@@ -64,14 +64,14 @@ class Lobby:
         rival, waiting = self._seekers.pop(key, (None, None))
         if rival is None or waiting is None or rival.id == player.id:
             if waiting:
-                waiting.tell(type="refusal", error="You are now waiting in another window.")
+                waiting.refuse(Refusal("You are now waiting in another window.", 409))
             self._seekers[key] = player, guest
             return guest.tell(type="waiting")
         table = _online(terms, rival, secrets.randbelow(2) == 0).seated(player)
         try:
             await self._hall.open(table, guest.address)
         except Refusal as refusal:
-            waiting.tell(type="refusal", error=str(refusal))
+            waiting.refuse(refusal)
             raise
         for each in (waiting, guest):
             each.tell(type="paired", id=table.id)

@@ -1,14 +1,16 @@
 """What clients may send, checked."""
 
-import unicodedata
+import json
+from collections.abc import Iterable
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from stonezero import _core
 from stonezero._web.bots import SHIPPED
-from stonezero._web.limits import Limits, Refusal
-from stonezero._web.table import Clock
+from stonezero._web.limits import Refusal
+from stonezero._web.rows import LONGEST_MOVE
+from stonezero._web.table import Clock, GameName
 
 
 class Message(BaseModel):
@@ -20,12 +22,14 @@ class Naming(Message):
 
 
 class Terms(Message):
-    game: Literal["stones", "fal-dachai"]
+    game: GameName
     seconds: int | None = Field(None, ge=1, le=3 * 3600)
     increment: int = Field(0, ge=0, le=60)
 
     @property
     def clock(self) -> Clock | None:
+        if self.increment and not self.seconds:
+            raise Refusal("An increment needs a clock: give seconds too.")
         return (self.seconds, self.increment) if self.seconds else None
 
 
@@ -34,6 +38,11 @@ class NewGame(Terms):
     seat: Literal["first", "second", "random"] = "first"
     bot: str = SHIPPED
     level: int = Field(_core.LEVELS, ge=1, le=_core.LEVELS)
+
+    @property
+    def warning(self) -> str | None:
+        unused = {"online": {"bot", "level"}, "local": {"bot", "level", "seat"}}.get(self.mode, ())
+        return _unused(self.model_fields_set.intersection(unused), f"the mode {self.mode}")
 
 
 class Seek(Terms):
@@ -51,7 +60,17 @@ class Act(Message):
         "move", "undo", "hint", "resign", "draw", "decline", "rematch", "join", "review", "ping"
     ]
     ply: int | None = Field(None, ge=0)
-    move: str = Field("", max_length=16)
+    move: str = Field("", max_length=LONGEST_MOVE)
+
+    @property
+    def warning(self) -> str | None:
+        """Any message may carry a `ply`, which asks for nothing."""
+        return _unused({"move"} if self.move and self.type != "move" else set(), self.type)
+
+
+def _unused(keys: set[str], by: str) -> str | None:
+    """Programs send such keys, and get the game that they meant, so they are not refused."""
+    return f"Ignored, since {by} has no use for it: {', '.join(sorted(keys))}." if keys else None
 
 
 M = TypeVar("M", bound=Message)
@@ -59,18 +78,18 @@ M = TypeVar("M", bound=Message)
 
 def parse(kind: type[M], text: str | bytes) -> M:
     try:
-        return kind.model_validate_json(text)
+        message = kind.model_validate_json(text)
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"])) or "the message"
         raise Refusal(f"Bad input in {place}: {fault['msg']}.") from None
+    check_unambiguous(json.loads(text, object_pairs_hook=list))
+    return message
 
 
-def clean_name(name: str, limits: Limits) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    joiners = "\u200c\u200d"  # Persian and emoji need these two
-    if not name.strip(joiners + " ") or len(name) > limits.name_characters:
-        raise Refusal(f"A nickname has 1 to {limits.name_characters} characters.")
-    if any(unicodedata.category(each) in ("Cc", "Cf") and each not in joiners for each in name):
-        raise Refusal("A nickname cannot hold control characters.")
-    return name
+def check_unambiguous(pairs: Iterable[tuple[str, object]]) -> None:
+    """Parsers keep only the last value of a key that is repeated."""
+    seen: dict[str, object] = {}
+    for key, value in pairs:
+        if seen.setdefault(key, value) != value:
+            raise Refusal(f"Bad input in {key}: it is given twice, with different values.")

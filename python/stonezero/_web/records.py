@@ -1,11 +1,13 @@
 """Tables to and from the game records of docs/formats.md."""
 
+import itertools
 import json
 
 from stonezero import _core
-from stonezero._game import Game
+from stonezero._game import Game, State
 from stonezero._web.limits import Limits, Refusal
-from stonezero._web.table import BY_RULES, GAMES, Player, Table, replay
+from stonezero._web.names import label
+from stonezero._web.table import BY_RULES, GAMES, Player, Table
 
 LONGEST_TEXT = 80
 
@@ -26,7 +28,8 @@ def write_record(table: Table) -> str:
     return json.dumps(record, ensure_ascii=False) + "\n"
 
 
-def _short(text: str) -> str:
+def _short(text: str, otherwise: str) -> str:
+    text = label(text, otherwise)
     return text if len(text) <= LONGEST_TEXT else f"…{text[1 - LONGEST_TEXT :]}"
 
 
@@ -36,23 +39,25 @@ def read_record(file: bytes, number: int, owner: Player, limits: Limits) -> tupl
         line, games = _core.read_record(file, number)
     except ValueError as error:
         raise Refusal(f"That file does not load: {error}.") from None
-    record = json.loads(line)
+    record = json.loads(line)  # written anew, so its rules, start and moves are canonical
     if record["game"] not in GAMES:
         raise Refusal(f"That game is {record['game']}, and this page shows {' and '.join(GAMES)}.")
     moves = tuple(record["moves"])
     if len(moves) > limits.record_moves:
         raise Refusal(f"That game has {len(moves)} moves; the limit is {limits.record_moves}.", 413)
-    states = replay(Game(record["game"], record["rules"]).state(record["start"]), moves)
-    cause = record.get("forfeit") or record.get("ending") or "unfinished"
+    game = Game(record["game"], record["rules"])
+    states = tuple(itertools.accumulate(moves, State.play, initial=game.state(record["start"])))
+    first, second = map(_short, record["players"], game._native.players)
+    cause = _short(record.get("forfeit") or record.get("ending", ""), "unfinished")
     if cause == BY_RULES:  # the file's own word must not pass for ours
         cause = repr(cause)
     table = Table(
         "record",
         states,
         (owner.id, owner.id),
-        (_short(record["players"][0]), _short(record["players"][1])),
+        (first, second),
         moves=moves,
         result=record["result"],
-        ending=_short(cause) if states[-1].result == "none" else BY_RULES,
+        ending=cause if states[-1].result == "none" else BY_RULES,
     )
     return table, games

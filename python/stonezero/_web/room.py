@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import json
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from stonezero._web import view
-from stonezero._web.limits import Limits
+from stonezero._web.limits import Limits, Refusal
 from stonezero._web.table import Player, Table
+from stonezero._web.uptime import Stopwatch, Uptime
 from stonezero._web.view import Json
 
 
@@ -25,44 +26,94 @@ class Guest:
     def tell(self, **message: object) -> None:
         self.send(json.dumps(message))
 
+    def refuse(self, refusal: Refusal) -> None:
+        self.tell(type="refusal", error=str(refusal), status=refusal.status)
+
 
 class Room:
-    """Times are monotonic ones. They begin anew at a restart, so nobody pays for an outage."""
+    """Nobody pays for the server's failures, of which a restart is one.
 
-    def __init__(self, table: Table, limits: Limits, address: str | None = None) -> None:
+    A seat is excused from a failure until it is heard from. While it is both excused and away, its
+    clock waits, and if it stays away the game has no result.
+    """
+
+    def __init__(
+        self, table: Table, limits: Limits, uptime: Uptime, address: str | None, idle: float = 0
+    ) -> None:
+        """`idle` is the seconds that the game had lain idle for when the server last ran."""
         self.table = table
         self.address = address  # that it was opened from
         self.lock = asyncio.Lock()  # held from reading the table until its successor is stored
         self.guests: set[Guest] = set()
         self.timer: asyncio.TimerHandle | None = None
+        self.paused = False
         self._limits = limits
-        self._turn_began = time.monotonic()
-        self._away_since: dict[int, float] = dict.fromkeys((0, 1), self._turn_began)
+        self._storing = False
+        self._turn = Stopwatch(uptime)  # since the last move
+        self._time = Stopwatch(uptime)  # the times below are its readings
+        self._changed_at = -idle
+        self._away_since: dict[int, float] = dict.fromkeys((0, 1), 0)
+        self._excused = {0, 1}
+        self._set_stopwatches()
 
     def adopt(self, table: Table) -> None:
-        now = time.monotonic()
+        self._changed_at = self._time.read()
         if table.players != self.table.players:
-            self._away_since = dict.fromkeys((0, 1), now)
+            self._away_since = dict.fromkeys((0, 1), self._changed_at)
         if table.moves != self.table.moves or table.players != self.table.players:
-            self._turn_began = now
+            self._turn.reset()
         self.table = table
         self.count_heads()
 
     def count_heads(self) -> None:
         present = {seat for guest in self.guests for seat in self.table.seats_of(guest.player)}
-        now = time.monotonic()
+        now = self._time.read()
         self._away_since = {seat: self._away_since.get(seat, now) for seat in {0, 1} - present}
+        if self.paused:
+            self._excused.update(self._away_since)
+        self._set_stopwatches()
+
+    def hear(self, guest: Guest) -> None:
+        self._excused.difference_update(self.table.seats_of(guest.player))
+
+    def pause(self) -> None:
+        self.paused, self._excused = True, {0, 1}
+        self._set_stopwatches()
+
+    def resume(self) -> None:
+        self.paused = False
+        self._set_stopwatches()
+
+    @contextlib.contextmanager
+    def storing(self) -> Iterator[None]:
+        """The time that a write takes is nobody's, even if it fails."""
+        self._storing = True
+        self._set_stopwatches()
+        try:
+            yield
+        finally:
+            self._storing = False
+            self._set_stopwatches()
+
+    @property
+    def _clock_waits(self) -> bool:
+        mover = self.table.state.player
+        return self.paused or (mover in self._excused and mover in self._away_since)
+
+    def _set_stopwatches(self) -> None:
+        self._time.run(not (self.paused or self._storing))
+        self._turn.run(not (self._clock_waits or self._storing))
 
     def spectators(self) -> int:
         return sum(not self.table.seats_of(guest.player) for guest in self.guests)
 
     def spent(self) -> int:
         """Milliseconds that the mover's clock has run for."""
-        return int(1000 * (time.monotonic() - self._turn_began)) if self.table.ticking else 0
+        return int(1000 * self._turn.read()) if self.table.ticking else 0
 
     def fate(self) -> tuple[float, Callable[[], Table]] | None:
         """If nothing happens: the seconds until the game ends, and the table that it leaves."""
-        table, limits, now = self.table, self._limits, time.monotonic()
+        table, limits, now = self.table, self._limits, self._time.read()
         if table.status == "over":
             return None
 
@@ -73,20 +124,23 @@ class Room:
             return lambda: table.lost_by(seat, ending, self.spent())
 
         if table.mode != "online":
-            return table.updated + limits.offline_seconds - time.time(), void
+            return self._changed_at + limits.offline_seconds - now, void
         if table.status == "waiting":
-            return table.updated + limits.invitation_seconds - time.time(), void
+            return self._changed_at + limits.invitation_seconds - now, void
         mover = table.state.player
         if table.ticking:
-            ends = [(self._turn_began + table.left[mover] / 1000, loss(mover, "time"))]
+            ends = [(table.left[mover] / 1000 - self._turn.read(), loss(mover, "time"))]
         else:
-            ends = [(self._turn_began + limits.idle_seconds, loss(mover, "abandonment"))]
+            ends = [(limits.idle_seconds - self._turn.read(), loss(mover, "abandonment"))]
         for seat, since in self._away_since.items():
-            together = self._away_since.get(1 - seat) == since  # neither came back after a restart
-            outcome = void if together else loss(seat, "abandonment")
-            ends.append((since + limits.away_seconds, outcome))
-        when, outcome = min(ends, key=lambda end: end[0])
-        return when - now, outcome
+            outcome = void if seat in self._excused else loss(seat, "abandonment")
+            ends.append((since + limits.away_seconds - now, outcome))
+        return min(ends, key=lambda end: end[0])
+
+    def due_ending(self) -> Table | None:
+        """The table that the game leaves, if its time is up."""
+        fate = self.fate()
+        return fate[1]() if fate and fate[0] <= 0 else None
 
     def broadcast(self) -> None:
         if not self.guests:
@@ -114,7 +168,8 @@ class Room:
             "moves": table.moves,
             "position": view.position(table, len(table.moves)),
             "clocks": table.clock and left,
-            "ticking": table.ticking,
+            "ticking": table.ticking and not self._clock_waits,
+            "paused": table.ticking and self._clock_waits,
             "away": list(self._away_since) if table.mode == "online" else [],
             "spectators": self.spectators(),
             "offer": table.offer,

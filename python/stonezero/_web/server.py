@@ -1,6 +1,7 @@
 """The process: its socket, its database and its bots, under uvicorn."""
 
 import contextlib
+import functools
 import gc
 import os
 import resource
@@ -9,15 +10,20 @@ import socket
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 import uvicorn
 
+from stonezero._web.addresses import clean_origin
 from stonezero._web.app import make_app
 from stonezero._web.bots import Bots
+from stonezero._web.connections import Connections, HttpConnection
 from stonezero._web.database import Database
-from stonezero._web.gate import clean_origin
 from stonezero._web.hall import Hall
 from stonezero._web.limits import Limits
+from stonezero._web.uptime import Uptime
+
+PROXIES = "127.0.0.1,::1"  # whose X-Forwarded-For is believed; uvicorn's default varies by version
 
 
 @dataclass(frozen=True)
@@ -63,28 +69,43 @@ def prepare(settings: Settings) -> Iterator[tuple[uvicorn.Server, socket.socket]
         _listen(settings.host, settings.port) as listener,
         contextlib.closing(Database(settings.database)) as database,
     ):
+        server: uvicorn.Server | None = None
+        uptime = Uptime(lambda: database.stalled or server is None or server.should_exit)
+        connections = Connections(limits, uptime, public=bool(origins))
+        hall = Hall(database, bots, limits, uptime)
         config = uvicorn.Config(
-            make_app(Hall(database, bots, limits), settings.host, origins),
+            make_app(hall, settings.host, origins, connections),
+            http=cast(type[HttpConnection], functools.partial(HttpConnection, connections)),
+            forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", PROXIES),
             lifespan="on",
+            log_config=None,  # the command sets up logging
             log_level="warning",
             access_log=False,  # a path holds a game's id, which may be an invitation
             server_header=False,
             ws_max_size=16 * limits.message_bytes,  # up to here, a refusal gives the limit
             ws_per_message_deflate=False,
-            limit_concurrency=2 * limits.connections,
+            ws_ping_interval=20,
+            ws_ping_timeout=20,
             timeout_graceful_shutdown=3,
         )
-        yield uvicorn.Server(config), listener
+        server = uvicorn.Server(config)
+        yield server, listener
+
+
+def invitation(host: str, port: int) -> str:
+    """Where a socket that is bound to this address answers. It has one family, never both."""
+    others = "and on every other IPv{} address of this machine"
+    if host == "0.0.0.0":
+        return f"Play at http://localhost:{port}/, {others.format(4)}"
+    if host == "::":
+        return f"Play at http://[::1]:{port}/, {others.format(6)}"
+    return f"Play at http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
 def serve(settings: Settings) -> None:
     _allow_files(2 * settings.limits.connections + 100)
     with prepare(settings) as (server, listener):
-        host, port = listener.getsockname()[:2]
-        everywhere = host in ("0.0.0.0", "::")
-        shown = "localhost" if everywhere else f"[{host}]" if ":" in host else host
-        reach = ", and on every other address of this machine" if everywhere else ""
-        print(f"Play at http://{shown}:{port}/{reach}")
+        print(invitation(*listener.getsockname()[:2]))
         print(f"Games are kept in {settings.database}. Ctrl-C stops the server.", flush=True)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so the database is closed
         gc.freeze()  # or each full collection walks all that was imported, and stalls every game

@@ -1,21 +1,26 @@
-"""WebSocket connections: how many, how fast, and a queue so that a slow one holds up nobody."""
+"""WebSocket connections: how fast they may send, and a queue so that a slow one holds up nobody."""
 
 import asyncio
 import contextlib
-from collections import Counter
+import logging
 from collections.abc import AsyncIterator
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from stonezero._web.limits import Limits, Rate, Refusal
+from stonezero._web.responses import by_status
 from stonezero._web.room import Guest
+from stonezero._web.uptime import Uptime
 
 BACKLOG = 256  # messages; a client that falls further behind is dropped, and can connect again
 POLICY_VIOLATION = 1008
 
 
 class Line:
-    def __init__(self, socket: WebSocket, limits: Limits, shared_rate: Rate) -> None:
+    def __init__(
+        self, socket: WebSocket, limits: Limits, uptime: Uptime, shared_rate: Rate
+    ) -> None:
+        self._uptime = uptime
         self._socket = socket
         self._limits = limits
         self._rate = Rate(limits.message_rate, "messages")
@@ -25,9 +30,11 @@ class Line:
         self.guest = Guest(None, socket.scope["address"], self._post)
 
     async def greeting(self) -> str:
+        if no_room := self._socket.scope.get("refusal"):
+            raise no_room
         try:
-            return await asyncio.wait_for(self.receive(), self._limits.greeting_seconds)
-        except asyncio.TimeoutError:
+            return await self._uptime.wait_for(self.receive(), self._limits.greeting_seconds)
+        except TimeoutError:
             raise Refusal("No first message came in time.", 408) from None
 
     async def receive(self) -> str:
@@ -41,9 +48,6 @@ class Line:
         if text is None or len(text.encode()) > self._limits.message_bytes:
             raise Refusal(f"A message is text of up to {self._limits.message_bytes} bytes.", 413)
         return str(text)
-
-    def refuse(self, refusal: Refusal) -> None:
-        self.guest.tell(type="refusal", error=str(refusal), status=refusal.status)
 
     def hang_up(self) -> None:
         self._outbox.put_nowait(None)
@@ -63,41 +67,26 @@ class Line:
 
 
 class Switchboard:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, uptime: Uptime) -> None:
         self._limits = limits
+        self._uptime = uptime
         self._rate = Rate(limits.address_message_rate, "messages from your network")
-        self._total = 0
-        self._by_address: Counter[str | None] = Counter()
-
-    def check_room(self, line: Line) -> None:
-        limits, address = self._limits, line.guest.address
-        if self._total > limits.connections:
-            raise Refusal(f"The server is full, with {limits.connections} connections.", 503)
-        if address and self._by_address[address] > limits.address_connections:
-            raise Refusal(
-                f"Your network has {limits.address_connections} connections, the limit.", 429
-            )
 
     @contextlib.asynccontextmanager
     async def answer(self, socket: WebSocket) -> AsyncIterator[Line]:
-        """A refusal that leaves the block is sent, and closes the connection."""
+        """An error that leaves the block is sent as a refusal, and closes the connection."""
         await socket.accept()
-        line = Line(socket, self._limits, self._rate)
-        address = line.guest.address
-        self._total += 1
-        self._by_address[address] += 1
+        line = Line(socket, self._limits, self._uptime, self._rate)
         writer = asyncio.create_task(line.write())
         try:
             yield line
-        except Refusal as refusal:
-            line.refuse(refusal)
-            line.hang_up()
-            await asyncio.wait([writer], timeout=self._limits.greeting_seconds)
         except WebSocketDisconnect:
             pass
+        except Exception as error:
+            if not isinstance(error, Refusal):
+                logging.getLogger("stonezero").exception("a connection failed")
+            line.guest.refuse(error if isinstance(error, Refusal) else by_status(500))
+            line.hang_up()
+            await asyncio.wait([writer], timeout=self._limits.greeting_seconds)
         finally:
             writer.cancel()
-            self._total -= 1
-            self._by_address[address] -= 1
-            if not self._by_address[address]:
-                del self._by_address[address]

@@ -1,14 +1,20 @@
 """Players, games and ratings, as jobs for the database."""
 
-import functools
+import contextlib
 import hashlib
+import itertools
 import json
 import secrets
-from sqlite3 import Connection, Row
+import time
+from collections.abc import Iterable, Iterator
+from sqlite3 import Row
 from typing import Any
 
-from stonezero._game import Game
-from stonezero._web.table import Player, Table, replay
+from stonezero._web import rows
+from stonezero._web.database import Connection
+from stonezero._web.limits import Refusal
+from stonezero._web.rows import GameRow, PlayerRow, RatingRow
+from stonezero._web.table import Player, Table
 
 FIRST_RATING = 1500.0
 RATING_STEP = 32
@@ -26,10 +32,16 @@ def add_player(db: Connection, name: str) -> str:
     return token
 
 
+def _player(db: Connection, clauses: str, value: object) -> Player | None:
+    """One whose row is damaged plays on under a number, since all that it can lose is a name."""
+    for row in rows.fetch(db, PlayerRow, clauses, value):
+        sound = rows.checked(db, PlayerRow, row)
+        return Player(row["id"], sound.name if sound else f"Player {row['id']}")
+    return None
+
+
 def find_player(db: Connection, token: str) -> Player | None:
-    query = "SELECT id, name FROM players WHERE token_hash = ?"
-    row = db.execute(query, (_hashed(token),)).fetchone()
-    return Player(*row) if row else None
+    return _player(db, "WHERE token_hash = ?", _hashed(token))
 
 
 def rename(db: Connection, player: Player, name: str) -> None:
@@ -52,55 +64,62 @@ def save(db: Connection, *tables: Table) -> None:
         )
 
 
-@functools.lru_cache(64)
-def _game(name: str, rules: str) -> Game:
-    return Game(name, json.loads(rules))
+def postpone(db: Connection, ids: Iterable[str], seconds: float) -> None:
+    """Takes an outage off the time for which these games have lain idle."""
+    query = "UPDATE games SET updated = min(updated + ?, ?) WHERE id = ? AND ending IS NULL"
+    db.executemany(query, ((seconds, time.time(), id) for id in ids))
 
 
-def _table(row: Row) -> Table:
-    moves = tuple(row["moves"].split())
-    same = ("id", "mode", "bot", "level", "result", "ending", "offer", "rematch", "updated")
-    return Table(
-        states=replay(_game(row["game"], row["rules"]).state(row["start"]), moves),
-        moves=moves,
-        players=(row["first"], row["second"]),
-        names=(row["first_name"], row["second_name"]),
-        clock=row["clock_seconds"] and (row["clock_seconds"], row["increment"]),
-        left=(row["first_left"], row["second_left"]),
-        **{key: row[key] for key in same},
-    )
+def find_table(db: Connection, id: str) -> Table:
+    for row in rows.fetch(db, GameRow, "WHERE id = ?", id):
+        if table := rows.table_of(db, row):
+            return table
+        raise Refusal("That game is damaged in the server's database, and is set aside.", 404)
+    raise Refusal("There is no such game. Check that the link is whole.", 404)
 
 
-def find_table(db: Connection, id: str) -> Table | None:
-    row = db.execute("SELECT * FROM games WHERE id = ?", (id,)).fetchone()
-    return _table(row) if row else None
+def survey(db: Connection) -> tuple[list[Table], float]:
+    """The open games, and when a game was last stored. It reports the damage that it can see.
 
-
-def open_tables(db: Connection) -> list[Table]:
-    return [_table(row) for row in db.execute("SELECT * FROM games WHERE ending IS NULL")]
+    To replay every finished game would take too long, so their moves wait until they are opened.
+    """
+    for kind in (PlayerRow, RatingRow):
+        for row in rows.fetch(db, kind, ""):
+            rows.checked(db, kind, row)
+    now = time.time()
+    games = (rows.checked(db, GameRow, row) for row in rows.fetch(db, GameRow, ""))
+    latest = max((each.updated for each in games if each and each.updated <= now), default=now)
+    # One by one from the index, so that a corrupt page costs only the games that lie on it.
+    numbers = db.execute("SELECT rowid FROM games WHERE ending IS NULL").fetchall()
+    found = (row for (n,) in numbers for row in rows.fetch(db, GameRow, "WHERE rowid = ?", n))
+    return [table for row in found if (table := rows.table_of(db, row))], latest
 
 
 def games_of(db: Connection, player: Player) -> list[dict[str, Any]]:
     """The open ones, then the latest of the rest."""
-    rows = db.execute(
-        "SELECT * FROM games WHERE first = ?1 OR second = ?1 "
-        "ORDER BY ending IS NOT NULL, updated DESC LIMIT ?2",
-        (player.id, 2 * LISTED),
-    )
+    clauses = "WHERE first = ?1 OR second = ?1 ORDER BY ending IS NOT NULL, updated DESC LIMIT ?2"
     return [
         {key: row[key] for key in ("id", "game", "mode", "result")}
         | {"names": [row["first_name"], row["second_name"]], "open": row["ending"] is None}
-        for row in rows
+        for row in rows.fetch(db, GameRow, clauses, player.id, 2 * LISTED)
+        if rows.checked(db, GameRow, row) and not rows.is_reported(db, GameRow, row)
     ]
+
+
+def _rating(db: Connection, player: int | None, game: str) -> float:
+    """A damaged one makes way for the new one, and is kept in a table of its own."""
+    for row in list(rows.fetch(db, RatingRow, "WHERE player = ? AND game = ?", player, game)):
+        if sound := rows.checked(db, RatingRow, row):
+            return sound.rating
+        db.execute("CREATE TABLE IF NOT EXISTS damaged_ratings AS SELECT * FROM ratings WHERE 0")
+        for verb in ("INSERT INTO damaged_ratings SELECT *", "DELETE"):
+            db.execute(f"{verb} FROM ratings WHERE rowid = ?", (row["row"],))
+    return FIRST_RATING
 
 
 def rate(db: Connection, table: Table) -> None:
     """Elo, for a game that has just ended."""
-    query = "SELECT rating FROM ratings WHERE player = ? AND game = ?"
-    first, second = (
-        (db.execute(query, (player, table.game.name)).fetchone() or [FIRST_RATING])[0]
-        for player in table.players
-    )
+    first, second = (_rating(db, player, table.game.name) for player in table.players)
     score = {"p1win": 1, "draw": 0.5, "p2win": 0}[table.result]
     gain = RATING_STEP * (score - 1 / (1 + 10 ** ((second - first) / 400)))
     for player, rating, own in zip(
@@ -114,10 +133,13 @@ def rate(db: Connection, table: Table) -> None:
 
 
 def best_ratings(db: Connection, game: str) -> list[dict[str, Any]]:
-    rows = db.execute(
-        "SELECT player, name, CAST(round(rating) AS INTEGER) AS rating, wins, draws, losses "
-        "FROM ratings JOIN players ON id = player WHERE game = ? "
-        "ORDER BY ratings.rating DESC LIMIT ?",
-        (game, LISTED),
-    )
-    return [dict(row) for row in rows]
+    def listed(found: Iterable[Row]) -> Iterator[dict[str, Any]]:
+        for row in found:
+            sound = rows.checked(db, RatingRow, row)
+            if sound and (player := _player(db, "WHERE id = ?", sound.player)):
+                entry = {"player": player.id, "name": player.name, "rating": round(sound.rating)}
+                yield entry | sound.model_dump(include={"wins", "draws", "losses"})
+
+    found = rows.fetch(db, RatingRow, "WHERE game = ? ORDER BY rating DESC", game)
+    with contextlib.closing(found):
+        return list(itertools.islice(listed(found), LISTED))

@@ -5,15 +5,16 @@ from __future__ import annotations
 import secrets
 import time
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from stonezero._game import Game, Result, State
 from stonezero._web.limits import Refusal
 
 Mode = Literal["bot", "local", "online", "record"]
+GameName = Literal["stones", "fal-dachai"]
 Clock = tuple[int, int]  # seconds to begin with, and seconds added for each turn
 
-GAMES = ("stones", "fal-dachai")
+GAMES: tuple[str, ...] = get_args(GameName)
 WINS: tuple[Result, Result] = ("p1win", "p2win")
 BY_RULES = "rules"
 
@@ -27,6 +28,14 @@ class Player:
 def new_id() -> str:
     """Unguessable, since an invitation is its game's link."""
     return secrets.token_hex(12)
+
+
+def canonical(state: State, spelling: str) -> str | None:
+    """The move as the game writes it, "b1d3" for "B1 d3". None if it is not legal."""
+    try:
+        return state.move(state.action(spelling))
+    except ValueError:
+        return None
 
 
 def with_item(pair: tuple[int, int], seat: int, value: int) -> tuple[int, int]:
@@ -99,9 +108,13 @@ class Table:
             }
         return [action for action, able in allowed.items() if able]
 
-    def has_move(self, seats: tuple[int, ...], ply: int, move: str) -> bool:
+    def has_move(self, seats: tuple[int, ...], ply: int, spelling: str) -> bool:
         """Whether this very move was already made from one of these seats."""
-        return self.moves[ply : ply + 1] == (move,) and self.states[ply].player in seats
+        return (
+            ply < len(self.moves)
+            and self.states[ply].player in seats
+            and canonical(self.states[ply], spelling) == self.moves[ply]
+        )
 
     def seated(self, player: Player) -> Table:
         first = self.players[0] is None
@@ -110,13 +123,13 @@ class Table:
             names=(player.name, self.names[1]) if first else (self.names[0], player.name),
         )
 
-    def played(self, move: str, milliseconds: int = 0) -> Table:
+    def played(self, spelling: str, milliseconds: int = 0) -> Table:
         """`milliseconds` is what the move took on a running clock."""
         mover = self.state.player
-        try:
-            state = self.state.play(move)
-        except ValueError:
-            raise Refusal(f"{move!r} is not a legal move here.") from None
+        move = canonical(self.state, spelling)
+        if move is None:
+            raise Refusal(f"{spelling!r} is not a legal move here.")
+        state = self.state.play(move)
         left = self.left[mover] - milliseconds
         if self.clock and self.ticking and state.player != mover:
             left += 1000 * self.clock[1]
@@ -170,10 +183,3 @@ class Table:
 
 def full_clocks(clock: Clock | None) -> tuple[int, int]:
     return (1000 * clock[0],) * 2 if clock else (0, 0)
-
-
-def replay(start: State, moves: tuple[str, ...]) -> tuple[State, ...]:
-    states = [start]
-    for move in moves:
-        states.append(states[-1].play(move))
-    return tuple(states)

@@ -1,12 +1,14 @@
 """One guest's stay in a room: who may do what, and what comes of it."""
 
 import asyncio
-from dataclasses import replace
+import logging
+from collections.abc import Awaitable, Callable
 
 from stonezero._web import review, view
 from stonezero._web.hall import Hall
 from stonezero._web.limits import Refusal
 from stonezero._web.messages import Act
+from stonezero._web.responses import by_status
 from stonezero._web.room import Guest, Room
 from stonezero._web.table import Table
 
@@ -23,6 +25,20 @@ class Visit:
         self._hall.leave(self._room, self._guest)
 
     async def act(self, act: Act) -> None:
+        self._room.hear(self._guest)
+        try:
+            await self._act(act)
+        except Refusal:
+            raise
+        except Exception:
+            logging.getLogger("stonezero").exception("a message of type %s failed", act.type)
+            if self._room.table.seats_of(self._guest.player):
+                self._hall.pause(self._room)
+            raise by_status(500) from None
+        if act.warning:
+            self._guest.tell(type="warning", warning=act.warning)
+
+    async def _act(self, act: Act) -> None:
         if act.type == "ping":
             return self._guest.tell(type="pong")
         async with self._room.lock:
@@ -38,7 +54,9 @@ class Visit:
             if act.type == "undo":
                 _check_ply(table, act)
                 self._drop_advice()
-            await self._hall.change(self._room, await self._after(table, seats, act.type))
+            if act.type == "rematch" and (table.mode != "online" or table.offer is not None):
+                return await self._hall.rematch(self._room, self._guest.address)
+            await self._hall.change(self._room, self._after(table, seats, act.type))
 
     async def _move(self, table: Table, seats: tuple[int, ...], act: Act) -> None:
         if act.ply is None or not table.has_move(seats, act.ply, act.move):
@@ -48,9 +66,10 @@ class Visit:
                 raise Refusal("It is not your turn.", 403)
             _check_ply(table, act)
             await self._hall.change(self._room, table.played(act.move, self._room.spent()))
-        self._guest.tell(type="ack", ply=act.ply, move=act.move)
+        assert act.ply is not None
+        self._guest.tell(type="ack", ply=act.ply, move=self._room.table.moves[act.ply])
 
-    async def _after(self, table: Table, seats: tuple[int, ...], action: str) -> Table:
+    def _after(self, table: Table, seats: tuple[int, ...], action: str) -> Table:
         hall, guest = self._hall, self._guest
         if action == "join":
             if guest.player is None:
@@ -66,13 +85,9 @@ class Visit:
             return table.lost_by(seat, "resignation", self._room.spent())
         if action == "decline":
             return table.offered(None)
-        if table.mode == "online" and table.offer is None:  # a draw or a rematch takes both
+        if table.offer is None:  # online, a draw or a rematch takes both
             return table.offered(seats[0])
-        if action == "draw":
-            return table.ended("draw", "agreement", self._room.spent())
-        rematch = table.return_game()
-        await hall.open(rematch, guest.address)
-        return replace(table, offer=None, rematch=rematch.id)
+        return table.ended("draw", "agreement", self._room.spent())
 
     def _advise(self, table: Table, kind: str) -> None:
         hall = self._hall
@@ -80,7 +95,7 @@ class Visit:
             raise Refusal("The bot is still thinking about your last request.", 429)
         hall.bots.check_free()
         if kind == "hint":
-            self._advice = hall.spawn(self._hint(table))
+            self._advice = hall.spawn(self._or_refusal(self._hint, table))
             return
         if hall.running(REVIEW) >= hall.limits.reviews:
             raise Refusal(
@@ -88,7 +103,13 @@ class Visit:
                 "Try again in a moment.",
                 503,
             )
-        self._advice = hall.spawn(self._review(table), REVIEW)
+        self._advice = hall.spawn(self._or_refusal(self._review, table), REVIEW)
+
+    async def _or_refusal(self, advise: Callable[[Table], Awaitable[None]], table: Table) -> None:
+        try:
+            await advise(table)
+        except Refusal as refusal:
+            self._guest.refuse(refusal)
 
     async def _hint(self, table: Table) -> None:
         milliseconds = self._hall.limits.hint_milliseconds
