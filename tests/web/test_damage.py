@@ -6,6 +6,8 @@ from contextlib import closing
 
 import pytest
 
+PAGE_BYTES = 512  # of the version 1 sample
+
 GAME_DAMAGE = [
     *("moves = 'a1b2 a1a8'", "moves = 'a1b2 a8'", "moves = x'00'", "moves = CAST(x'ff' AS TEXT)"),
     *("rules = '{'", "rules = '[]'", """rules = '{"end": "never"}'""", "start = 'nowhere'"),
@@ -113,6 +115,18 @@ def test_damaged_players_and_ratings_stop_no_game(serve, database, caplog):
     assert kept == [(2, b"stones", b"high", 0, 0, 1)]
 
 
+def test_a_corrupt_index_hides_no_open_game(serve, database, tmp_path, caplog):
+    (page,) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'open_games'")
+    database.close()
+    with (tmp_path / "games.db").open("r+b") as file:
+        file.seek(PAGE_BYTES * (page[0] - 1))
+        file.write(bytes(PAGE_BYTES))
+    site = serve(open_games=2)
+    assert "open_games is damaged" in caplog.text
+    new = {"game": "stones", "mode": "local"}
+    assert "2 open games" in site.call("POST", "games", new, "sample", 503)
+
+
 def test_a_corrupt_page_costs_only_the_games_on_it(serve, database, tmp_path, caplog):
     for number in range(80):
         add_open_game(database, f"game{number}")
@@ -121,8 +135,8 @@ def test_a_corrupt_page_costs_only_the_games_on_it(serve, database, tmp_path, ca
     database.close()
     file = tmp_path / "games.db"
     data = file.read_bytes()
-    page = data.index(b"HERE!") // 4096 * 4096
-    file.write_bytes(data[:page] + bytes(4096) + data[page + 4096 :])
+    page = data.index(b"HERE!") // PAGE_BYTES * PAGE_BYTES
+    file.write_bytes(data[:page] + bytes(PAGE_BYTES) + data[page + PAGE_BYTES :])
     site = serve()
     assert "a page of the table games is damaged" in caplog.text
     site.call("GET", "games/game40/record", status=404)

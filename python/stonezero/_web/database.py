@@ -19,6 +19,8 @@ log = logging.getLogger("stonezero")
 APPLICATION_ID = int.from_bytes(b"St0Z", "big")
 BUSY_MILLISECONDS = 5000  # to wait while another program has the file locked
 
+UNREADABLE = (sqlite3.Error, UnicodeDecodeError)  # the second is from a damaged schema
+
 # Entry N takes the schema from version N to N + 1. A released entry never changes.
 MIGRATIONS = (
     """
@@ -84,7 +86,7 @@ class Database:
                 self._prepare(version)
             except BlockingIOError:
                 raise RuntimeError(f"another server is using {path}; give --db FILE") from None
-            except sqlite3.Error as error:
+            except UNREADABLE as error:
                 raise ValueError(f"cannot open {path} as a games database: {error}") from None
             self._resources = stack.pop_all()
         self._thread = self._resources.enter_context(ThreadPoolExecutor(1, "database"))
@@ -103,7 +105,7 @@ class Database:
         """Before the event loop runs."""
         try:
             return job(self._connection)
-        except sqlite3.Error as error:
+        except UNREADABLE as error:
             raise ValueError(f"cannot read the games database {self._path}: {error}") from None
 
     async def run(self, job: Job[T]) -> T:

@@ -3,10 +3,11 @@
 A damaged row is reported and passed over. It stays in the file, where it can be mended.
 """
 
+import contextlib
 import functools
 import json
 import sqlite3
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
@@ -88,16 +89,23 @@ class GameRow(Row):
 R = TypeVar("R", bound=Row)
 
 
-def fetch(
-    db: Connection, kind: type[Row], clauses: str, *values: object
-) -> Generator[sqlite3.Row, None, None]:
-    """The rows, unchecked, up to any page of the file that is corrupt."""
+@contextlib.contextmanager
+def up_to_corruption(db: Connection, part: str) -> Iterator[None]:
+    """A corrupt page of the file is reported, and ends the block."""
     try:
-        yield from db.execute(f"{kind.select} {clauses}", values)
+        yield
     except sqlite3.DatabaseError as error:
         if type(error) is not sqlite3.DatabaseError:  # its subclasses are failures, which pass
             raise
-        db.report_damage(f"a page of the table {kind.table}", str(error))
+        db.report_damage(f"a page of {part}", str(error))
+
+
+def fetch(
+    db: Connection, kind: type[Row], clauses: str, *values: object
+) -> Generator[sqlite3.Row, None, None]:
+    """The rows, unchecked."""
+    with up_to_corruption(db, f"the table {kind.table}"):
+        yield from db.execute(f"{kind.select} {clauses}", values)
 
 
 def _place(kind: type[Row], row: sqlite3.Row) -> str:

@@ -86,13 +86,17 @@ def survey(db: Connection) -> tuple[list[Table], float]:
     for kind in (PlayerRow, RatingRow):
         for row in rows.fetch(db, kind, ""):
             rows.checked(db, kind, row)
-    now = time.time()
-    games = (rows.checked(db, GameRow, row) for row in rows.fetch(db, GameRow, ""))
-    latest = max((each.updated for each in games if each and each.updated <= now), default=now)
-    # One by one from the index, so that a corrupt page costs only the games that lie on it.
-    numbers = db.execute("SELECT rowid FROM games WHERE ending IS NULL").fetchall()
-    found = (row for (n,) in numbers for row in rows.fetch(db, GameRow, "WHERE rowid = ?", n))
-    return [table for row in found if (table := rows.table_of(db, row))], latest
+    now, latest, numbers = time.time(), 0.0, set[int]()
+    for row in rows.fetch(db, GameRow, ""):
+        if game := rows.checked(db, GameRow, row):
+            latest = max(latest, game.updated if game.updated <= now else 0)
+            if game.ending is None:
+                numbers.add(row["row"])
+    # A corrupt page ends that scan, and the index still leads to the games beyond it.
+    with rows.up_to_corruption(db, "the index open_games"):
+        numbers.update(row[0] for row in db.execute("SELECT rowid FROM games WHERE ending IS NULL"))
+    found = (row for n in sorted(numbers) for row in rows.fetch(db, GameRow, "WHERE rowid = ?", n))
+    return [table for row in found if (table := rows.table_of(db, row))], latest or now
 
 
 def games_of(db: Connection, player: Player) -> list[dict[str, Any]]:
