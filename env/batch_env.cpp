@@ -41,6 +41,18 @@ void BatchEnv::seed(uint64_t seed) {
   for (size_t row = 0; row < randoms_.size(); ++row) randoms_[row] = Random(substream(seed, row));
 }
 
+void BatchEnv::restore(std::span<const State> states, std::span<const State> starts,
+                       std::span<const Random> randoms) {
+  check_size("states", states.size(), states_.size());
+  check_size("randoms", randoms.size(), states_.size());
+  if (starts.size() != 1) check_size("starts", starts.size(), states_.size());
+  game_->check_unfinished(states, "states");
+  game_->check_unfinished(starts, "starts");
+  starts_.assign(starts.begin(), starts.end());
+  randoms_.assign(randoms.begin(), randoms.end());
+  game_->restart({0, states_.size(), states_.data(), legal_.data(), states}, {});
+}
+
 template <class Work>
 void BatchEnv::for_each_chunk(const Work& work) {
   pool_.run(static_cast<int>((states_.size() + kChunk - 1) / kChunk), [&](int chunk) {

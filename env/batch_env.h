@@ -32,6 +32,13 @@ class BatchEnv {
   BatchEnv(std::shared_ptr<const Game> game, int games, uint64_t seed, int threads);
 
   std::span<const State> states() const { return states_; }
+  std::span<const State> starts() const { return starts_; }
+  std::span<const Random> randoms() const { return randoms_; }
+
+  // Goes on from where another batch's three spans above stood. Throws an InputError, with every
+  // game as it was, if a game is finished or a size is wrong.
+  void restore(std::span<const State> states, std::span<const State> starts,
+               std::span<const Random> randoms);
 
   // Restarts each game's random stream.
   void seed(uint64_t seed);

@@ -1,5 +1,7 @@
 #include "env/batch_env.h"
 
+#include <bit>
+
 #include "python/bindings/array_pool.h"
 
 namespace stonezero::python {
@@ -8,6 +10,17 @@ namespace {
 // In the order of StepOutput.
 using Outputs = std::tuple<Array<uint8_t>, Array<bool>, Array<int8_t>, Array<float>, Array<bool>>;
 using Integers = py::array_t<int64_t, py::array::c_style | py::array::forcecast>;
+
+// The games as they stand, where each restarts, and each one's random stream.
+using Saved = std::tuple<States, States, std::vector<uint64_t>>;
+
+// From an array of any integer type and layout, which NumPy copies if it must.
+Integers widened(py::handle actions) {
+  py::handle array;
+  park_if_ended([&] { array = Integers::ensure(actions).release(); });
+  if (!array) throw std::bad_alloc();
+  return py::reinterpret_steal<Integers>(array);
+}
 
 template <class To, class T>
 std::span<To> writable(Array<T>& array) {
@@ -29,6 +42,19 @@ class Environment {
   void seed(uint64_t seed) { env_.seed(seed); }
   States states() const { return {env_.states().begin(), env_.states().end()}; }
 
+  Saved save() const {
+    std::vector<uint64_t> streams;
+    for (const Random& random : env_.randoms()) streams.push_back(std::bit_cast<uint64_t>(random));
+    return {states(), States(env_.starts().begin(), env_.starts().end()), std::move(streams)};
+  }
+
+  void restore(const States& states, const States& starts, const std::vector<uint64_t>& streams) {
+    std::vector<Random> randoms;
+    randoms.reserve(streams.size());
+    for (const uint64_t stream : streams) randoms.push_back(std::bit_cast<Random>(stream));
+    env_.restore(states, starts, randoms);
+  }
+
   Outputs new_arrays() {
     const auto games = std::ssize(actions_);
     return {observations_.take<uint8_t>(), masks_.take<bool>(), Array<int8_t>(games),
@@ -37,16 +63,17 @@ class Environment {
 
   void reset(const States& starts, Outputs arrays) {
     const StepOutput out = output(arrays);
-    const py::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     env_.reset(out, starts);
   }
 
   // Each ended game's row, as a uint32, and its last observation. None if an action is out of
   // range. There must be an action for each game.
-  std::optional<py::bytes> step(const Integers& actions, Outputs arrays) {
+  std::optional<py::bytes> step(py::handle given, Outputs arrays) {
+    const Integers actions = widened(given);
     const StepOutput out = output(arrays);
     {
-      const py::gil_scoped_release unlocked;
+      const WithoutGil unlocked;
       if (!narrow(actions.data())) return std::nullopt;
       env_.step(actions_, out);
       gather_endings(out.terminated);
@@ -57,7 +84,7 @@ class Environment {
   Array<int64_t> random_actions() {
     Array<int64_t> actions(std::ssize(actions_));
     int64_t* out = actions.mutable_data();
-    const py::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     env_.random_actions(actions_);
     std::ranges::copy(actions_, out);
     return actions;
@@ -110,6 +137,8 @@ void bind_batch_env(py::module_& module) {
       .def(py::init<const GameHandle&, int, uint64_t, int>())
       .def("seed", &Environment::seed)
       .def("states", &Environment::states)
+      .def("save", &Environment::save)
+      .def("restore", &Environment::restore)
       .def("new_arrays", &Environment::new_arrays)
       .def("reset", &Environment::reset)
       .def("step", &Environment::step)

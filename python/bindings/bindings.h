@@ -6,6 +6,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <functional>
@@ -14,8 +15,7 @@
 #include <vector>
 
 #include "env/game.h"
-
-namespace py = pybind11;
+#include "python/bindings/gil.h"
 
 namespace stonezero::python {
 
@@ -30,6 +30,8 @@ struct States : std::vector<State> {
   using vector::vector;
 };
 
+// NumPy lets go of the GIL while it copies, where no thread could be parked (see gil.h). So Python
+// passes arrays that need no conversion, and we fill new ones ourselves.
 template <class T>
 using Array = py::array_t<T, py::array::c_style>;
 
@@ -40,7 +42,9 @@ std::span<const T> view(const Array<T>& array) {
 
 template <class T>
 Array<T> to_array(std::span<const T> items) {
-  return Array<T>(std::ssize(items), items.data());
+  Array<T> array(std::ssize(items));
+  std::ranges::copy(items, array.mutable_data());
+  return array;
 }
 
 inline Array<uint8_t> observation_array(const GameInfo& info, size_t rows) {

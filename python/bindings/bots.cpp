@@ -69,8 +69,9 @@ py::tuple evaluate(const Model& model, const GameHandle& game, const States& sta
 py::dict tensors_of(const Model& model) {
   py::dict tensors;
   for (const TensorSpec& spec : model.net->specs()) {
-    const float* values = model.net->tensors[tensors.size()].data();
-    tensors[spec.name.c_str()] = Array<float>(spec.shape, values);
+    Array<float> tensor(spec.shape);
+    std::copy_n(model.net->tensors[tensors.size()].data(), tensor.size(), tensor.mutable_data());
+    tensors[spec.name.c_str()] = tensor;
   }
   return tensors;
 }
@@ -142,7 +143,7 @@ py::tuple match(const GameHandle& game, const py::function& player, const py::fu
   config.seed = seed;
   MatchResult result;
   {
-    const py::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     result = play_batch_match(*game, {batch_policy(player), batch_policy(opponent)}, config);
   }
   const Rating& rating = result.rating;
@@ -153,7 +154,7 @@ py::tuple match(const GameHandle& game, const py::function& player, const py::fu
 
 // A file's game, checked and written as we would write it, and the number of games in the file.
 std::pair<std::string, size_t> read_record(const std::string& file, size_t number) {
-  const py::gil_scoped_release unlocked;
+  const WithoutGil unlocked;
   const StoredRecord stored = decode_record(file, number);
   return {record_line(*stored.game, stored.record), stored.games_in_file};
 }

@@ -29,20 +29,20 @@ void translate(std::exception_ptr failure) {
 void interruptibly(bool brief, const std::function<void(const std::atomic<bool>& stop)>& work) {
   std::atomic<bool> stop = false;
   {
-    const py::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     if (brief) {
       work(stop);
     } else {
       std::future<void> done = std::async(std::launch::async, [&] { work(stop); });
       while (!stop && done.wait_for(kSignalPeriod) != std::future_status::ready) {
-        const py::gil_scoped_acquire locked;
-        stop = PyErr_CheckSignals() != 0;
+        const WithGil locked;
+        stop = interrupted();
       }
       if (!stop) done.get();  // otherwise its destructor waits
     }
   }
   // Brief calls may come in a native loop, where nothing else would look.
-  if (stop || PyErr_CheckSignals() != 0) throw py::error_already_set();
+  if (stop || interrupted()) throw py::error_already_set();
 }
 
 }  // namespace stonezero::python

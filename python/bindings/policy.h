@@ -9,9 +9,9 @@ namespace stonezero::python {
 // outlive the function.
 inline BatchPolicy batch_policy(py::handle function) {
   return [function](std::span<const State> states, std::span<const uint64_t> seeds) {
-    const py::gil_scoped_acquire locked;
-    const auto actions =
-        function(States(states.begin(), states.end()), to_array(seeds)).cast<Array<Action>>();
+    const WithGil locked;
+    const auto arguments = py::make_tuple(States(states.begin(), states.end()), to_array(seeds));
+    const auto actions = call_python(function, arguments).cast<Array<Action>>();
     if (actions.size() != std::ssize(states)) throw RunError("a policy must answer every state");
     return std::vector(view(actions).begin(), view(actions).end());
   };

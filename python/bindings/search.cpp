@@ -17,12 +17,13 @@ class FunctionEvaluator final : public Evaluator {
 
   void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                 Evaluations& out) override {
-    const py::gil_scoped_acquire locked;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    const WithGil locked;
+    if (interrupted()) throw py::error_already_set();
     if (rows.empty()) return;
     States states;
     for (const uint32_t row : rows) states.push_back(batch.states[row]);
-    const auto [logits, values] = function_(states).cast<std::pair<Array<float>, Array<float>>>();
+    const auto [logits, values] = call_python(function_, py::make_tuple(states))
+                                      .cast<std::pair<Array<float>, Array<float>>>();
 
     for (py::ssize_t i = 0; i < std::ssize(rows); ++i) {
       out.values[rows[i]] = {values.at(i, 0), values.at(i, 1)};

@@ -23,7 +23,7 @@ py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_
 
   std::vector<State> states;
   for (py::ssize_t i = 0; i < size; ++i) {
-    if (i % 4096 == 0 && PyErr_CheckSignals() != 0) throw py::error_already_set();
+    if (i % 4096 == 0 && interrupted()) throw py::error_already_set();
     const Sample& sample = shard.samples.at(rows.at(i));
     const std::span<const Action> image = game->action_map(symmetries.at(i));
     const auto end = std::ranges::upper_bound(shard.games, rows.at(i), {}, &GameEnd::samples);
@@ -56,7 +56,7 @@ std::pair<GameHandle, Shard> opened(StoredShard stored) {
 }  // namespace
 
 void bind_shards(py::module_& module) {
-  const py::call_guard<py::gil_scoped_release> unlocked;
+  const py::call_guard<WithoutGil> unlocked;
   py::class_<Shard>(module, "Shard")
       .def_static(
           "load", [](const std::string& path) { return opened(load_shard(path)); }, unlocked)
@@ -86,7 +86,7 @@ void bind_shards(py::module_& module) {
                       int first_game, int games) {
         std::string part;
         {
-          const py::gil_scoped_release released;
+          const WithoutGil released;
           part = player.play(model, settings, first_game, games);
         }
         return py::bytes(part);

@@ -21,7 +21,7 @@ py::tuple observe(const Versus& games, const Array<uint32_t>& array) {
   auto masks = matrix<bool>(rows.size(), games.game().info().actions);
   {
     const std::array out = {planes.mutable_data(), bytes_of(masks)};
-    const py::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     games.observe(rows, out[0], out[1]);
   }
   return py::make_tuple(planes, masks, column<int64_t>(games, rows, &Episode::seat),
@@ -96,11 +96,11 @@ void bind_versus(py::module_& module) {
       .def("reset",
            [](Versus& games, const Array<uint32_t>& rows, const States& starts,
               const py::function& opponent) {
-             const py::gil_scoped_release unlocked;
+             const WithoutGil unlocked;
              games.reset(view(rows), starts, batch_policy(opponent));
            })
       .def("step", [](Versus& games, const Array<Action>& actions, const py::function& opponent) {
-        const py::gil_scoped_release unlocked;
+        const WithoutGil unlocked;
         games.step(view(actions), batch_policy(opponent));
       });
 }

@@ -54,21 +54,66 @@ TEST_P(EveryGame, ABatchEqualsSingleGamesThroughResets) {
   EXPECT_GE(endings, 300);
 }
 
+// Whether a step takes `action` once `last` has been played at `before`. The environment plays
+// `last` itself, so the answer comes from what its own step kept.
+bool step_accepts(Driver& one, const Game& game, const State& before, Action last, Action action) {
+  const State start = game.initial_state();
+  const Random random;
+  one.env.restore({&before, 1}, {&start, 1}, {&random, 1});
+  one.env.step({&last, 1}, one.arrays.output());
+  try {
+    one.env.step({&action, 1}, one.arrays.output());
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 TEST_P(EveryGame, TheMaskIsExactlyWhatAStepAccepts) {
+  constexpr int kWanted = 5;
+  const bool has_chains = info.name == "fal-dachai";
   Driver one(game, 1, 3, 1);
-  for (int step = 0; step < 600; ++step) {
+  Driver probe(game, 1, 0, 1);
+  int chains = 0;
+  int restarts = 0;
+  for (int step = 0; step < 1500; ++step) {
+    const State before = one.env.states()[0];
+    one.step();
     const State state = one.env.states()[0];
+    const bool restarted = one.arrays.terminated[0] == 1;
+    const bool in_chain = !restarted && game->status(state).player == game->status(before).player;
+    // Exceptions are slow, so only these positions have every refusal tried.
+    const bool thorough = (in_chain && ++chains <= kWanted) || (restarted && ++restarts <= kWanted);
     std::vector<Action> marked;
     for (int number = 0; number < info.actions + 2; ++number) {
       const auto action = static_cast<Action>(number);
       const bool in_mask = number < info.actions && one.arrays.action_mask[number] == 1;
       ASSERT_EQ(game->first_illegal({&state, 1}, &action) == 1, in_mask);
       if (in_mask) marked.push_back(action);
-      if (in_mask || (number + step) % 50 != 0) continue;  // exceptions are slow
-      ASSERT_THROW(one.env.step({&action, 1}, one.arrays.output()), InputError);
+      if (!in_mask && !thorough && (number + step) % 125 != 0) continue;
+      ASSERT_EQ(step_accepts(probe, *game, before, one.actions[0], action), in_mask)
+          << "action " << number << " at " << game->text(state);
     }
     ASSERT_TRUE(std::ranges::is_permutation(marked, game->legal_actions(state)));
-    one.step();
+  }
+  EXPECT_GE(restarts, kWanted);
+  EXPECT_GE(chains, has_chains ? kWanted : 0);
+}
+
+TEST_P(EveryGame, ARestoredBatchGoesOnAlike) {
+  Driver batch(game, 20, 7, 1);
+  batch.env.reset(batch.arrays.output(), random_states(*game, 20));
+  for (int step = 0; step < 9; ++step) batch.step();
+  Driver twin(game, 20, 8, 2);
+  const auto restore = [&](size_t games) {
+    twin.env.restore(batch.env.states().first(games), batch.env.starts(), batch.env.randoms());
+  };
+  EXPECT_TRUE(refuses([&] { restore(19); }, "states has 19 elements"));
+  restore(20);
+  for (int step = 0; step < 250; ++step) {
+    batch.step();
+    twin.step();
+    ASSERT_EQ(twin.states(), batch.states());
   }
 }
 
