@@ -29,10 +29,52 @@ def test_importing_loads_no_torch():
     assert not {"torch", "PIL"} & set(python("-c", code).split())
 
 
+# Each library throws C++ exceptions, formats numbers and does arithmetic in the other's presence.
+BESIDE_TORCH = """
+import sys
+from pathlib import Path
+
+if sys.argv[1] == "torch":
+    import torch
+import stonezero
+
+if sys.argv[1] == "stonezero":
+    maps = Path("/proc/self/maps").read_text() if sys.platform == "linux" else ""
+    assert "libtorch" not in maps and "libc10" not in maps, "the package loaded LibTorch"
+    assert 5e-324 * len(sys.argv) > 0, "the package made the processor flush small numbers to zero"
+    import torch
+
+
+def failure(call):
+    try:
+        call()
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+
+
+def search(logit):
+    def evaluator(observation, mask):
+        return torch.full(mask.shape, logit, requires_grad=True), torch.zeros(len(mask))
+
+    return stonezero.search([start], evaluator, seed=0).policy.sum().round(3)
+
+
+start = stonezero.Game("stones").initial_state()
+print(search(0.0))
+print(failure(lambda: search(float("inf"))))
+print(failure(lambda: stonezero.search([start], lambda *_: torch.ones(2) @ torch.ones(3))))
+print(stonezero.match("stones", stonezero.Bot.shipped("stones"), "random", nodes=8, seed=0).wins)
+"""
+
+
 @needs_torch
-@pytest.mark.parametrize("order", ["stonezero, torch", "torch, stonezero"])
-def test_it_works_before_and_after_torch(order):
-    assert int(python("-c", f"import {order}; assert torch.ones(2).sum() == 2; {PLAY}")) > 90
+@pytest.mark.parametrize("first", ["stonezero", "torch"])
+def test_it_works_before_and_after_torch(first):
+    total, ours, theirs, wins = python("-c", BESIDE_TORCH, first).splitlines()
+    assert total == "1.0"
+    assert ours.startswith("ValueError: the evaluator's logits: inf for the legal action")
+    assert theirs.startswith("RuntimeError: inconsistent tensor size")
+    assert int(wins) > 90
 
 
 def test_everything_public_is_documented():
