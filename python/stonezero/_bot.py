@@ -114,6 +114,8 @@ class Bot:
         game = _checks.instance("state", state, State).game
         game._native.check_unfinished(state._raw, "state")
         limits = budget(nodes, movetime, DEFAULT_MOVETIME, level)
+        if not self._searches:
+            _checks.no_effect("random does not search", nodes=nodes, movetime=movetime, level=level)
         agents = self._agents_for(game)
         return read_analysis(agents.analyze(game._native, state._raw, _checks.seed(seed), limits))
 
@@ -136,6 +138,10 @@ class Bot:
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         self._become(saved["name"], saved["model"] and _core.Model.decode(saved["model"]))
+
+    @property
+    def _searches(self) -> bool:
+        return self._model is not None or self._name != "random"
 
     def _become(self, name: str, model: _core.Model | None) -> Bot:
         self._name, self._model, self._agents = name, model, {}

@@ -1,9 +1,11 @@
 """Checks of users' arguments. Each error begins with the argument's name."""
 
+import inspect
 import numbers
 import operator
 import os
 import reprlib
+import warnings
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -19,6 +21,21 @@ SEEDS = 2**64
 
 def wrong_type(name: str, expected: str, value: object) -> TypeError:
     return TypeError(f"{name} must be {expected}, not {type(value).__name__} {reprlib.repr(value)}")
+
+
+def warn(message: str) -> None:
+    """A warning at the caller's own line, however deep in the package it arose."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
+
+
+def no_effect(reason: str, **given: object) -> None:
+    """Warns of each of these arguments that is not None or False."""
+    for name, value in given.items():
+        if value is not None and value is not False:
+            warn(f"{name} has no effect: {reason}")
 
 
 def instance(name: str, value: object, kind: type[T]) -> T:
@@ -78,11 +95,15 @@ def opening_moves(value: object) -> int:
     return integer("opening_moves", value, 0, 1000)
 
 
+def whole_seed(value: object) -> int:
+    return integer("seed", value, 0, float("inf"))
+
+
 def seed(value: object) -> int:
     """64 bits from a seed of any size, or for None from the operating system."""
     if value is None:
         return int.from_bytes(os.urandom(8), "little")
-    return integer("seed", value, 0, float("inf")) % SEEDS
+    return whole_seed(value) % SEEDS
 
 
 def array(name: str, value: Any, dtype: type[np.generic] | None = None) -> NDArray[Any]:

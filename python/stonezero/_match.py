@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from stonezero import _checks, _core
 from stonezero._bot import budget
 from stonezero._game import Game, Rules, resolve_game
-from stonezero._policy import Player, native_policy, resolve_player
+from stonezero._policy import Player, native_policy, resolve_player, warn_of_unused
 
 DEFAULT_MOVETIME = 10
 
@@ -19,7 +19,8 @@ class MatchResult:
         score: The share of the points, with a draw as half.
         score_interval: Its 95% interval, which allows for games coming in pairs.
         elo: The difference in rating, or None after a clean sweep.
-        distinct_games: How many games differed from one another.
+        distinct_games: How many games differed from one another. The interval counts repeats as
+            new evidence, so `match` warns when this is under a third of the games.
         forfeits: The cause of each game that either side lost by an illegal action.
     """
 
@@ -34,10 +35,12 @@ class MatchResult:
 
     def __str__(self) -> str:
         low, high = self.score_interval
+        repeats = self.distinct_games < self.wins + self.draws + self.losses
         return (
             f"+{self.wins} ={self.draws} -{self.losses}: {self.score:.1%} "
             f"(95% interval {low:.1%} to {high:.1%})"
             + ("" if self.elo is None else f", Elo {self.elo:+.0f}")
+            + (f", {self.distinct_games} distinct" if repeats else "")
             + (f", {len(self.forfeits)} forfeited" if self.forfeits else "")
         )
 
@@ -71,10 +74,18 @@ def match(
     """
     game = resolve_game(game, rules)
     limits = budget(nodes, movetime, DEFAULT_MOVETIME)
-    first, second = (
-        native_policy(name, resolve_player(name, each), game, limits, _checks.threads(threads))
-        for name, each in (("player", player), ("opponent", opponent))
-    )
+    threads = _checks.threads(threads)
+    players = {"player": player, "opponent": opponent}
+    resolved = {name: resolve_player(name, each) for name, each in players.items()}
+    first, second = (native_policy(*each, game, limits, threads) for each in resolved.items())
     count = _checks.integer("games", games, 1, _core.MAX_MATCH_GAMES)
     length = -1 if opening_moves is None else _checks.opening_moves(opening_moves)
-    return MatchResult(*_core.match(game._native, first, second, count, length, _checks.seed(seed)))
+    warn_of_unused(resolved.values(), threads, nodes=nodes, movetime=movetime)
+    fields = _core.match(game._native, first, second, count, length, _checks.seed(seed))
+    result = MatchResult(*fields)
+    if 3 * result.distinct_games < count:
+        _checks.warn(
+            f"only {result.distinct_games} of {count} games differ, so the interval is too narrow; "
+            "raise opening_moves"
+        )
+    return result

@@ -1,14 +1,13 @@
 """Turns whatever can play, a bot or a user's function, into what the native code calls."""
 
-import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stonezero import _checks, _core
+from stonezero import _checks, _core, _signature
 from stonezero._bot import Bot, Budget, load_bot
 from stonezero._game import Game, State
 
@@ -25,13 +24,15 @@ def resolve_player(name: str, player: Player) -> Bot | Callable[..., Any]:
     raise _checks.wrong_type(name, "a bot's name, a path, a Bot or a function", player)
 
 
-def _takes_a_state(function: Callable[..., Any]) -> bool:
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # some native functions have no signature
-        return False
-    by_place = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
-    return sum(each.default is each.empty for each in by_place) == 1
+def warn_of_unused(
+    players: Collection[Bot | Callable[..., Any]], threads: int, **limits: object
+) -> None:
+    """Warns of the arguments, all meant for bots, that none of these players can use."""
+    bots = [each for each in players if isinstance(each, Bot)]
+    if not any(bot._searches for bot in bots):
+        _checks.no_effect("neither a function nor random has a search to limit", **limits)
+    if not bots:
+        _checks.no_effect("a function is called on this thread alone", threads=threads > 1)
 
 
 def native_policy(
@@ -42,9 +43,19 @@ def native_policy(
         agents = player._agents_for(game)
         return lambda raw, seeds: agents.choose(raw, seeds, budget, threads)
 
+    with_arrays = _signature.with_mask(player)
+
     def ask_with_states(raw: bytes) -> object:
         states = game._unpack(raw)
-        moves = [player(state) for state in states]
+        try:
+            moves = [player(state) for state in states]
+        except Exception as error:
+            note = (
+                f"The {name} was called with one State. To be given arrays, a function takes "
+                "(observation, action_mask)."
+            )
+            vars(error).setdefault("__notes__", []).append(note)  # add_note needs Python 3.11
+            raise
         try:
             pairs = zip(states, moves, strict=True)
             return [state.action(move) if isinstance(move, str) else move for state, move in pairs]
@@ -52,9 +63,9 @@ def native_policy(
             raise ValueError(f"the {name}'s move: {error}") from None
 
     def ask_with_arrays(raw: bytes) -> object:
-        return player(game._native.observe(raw), game._native.legal_masks(raw))
+        return with_arrays(game._native.observe(raw), game._native.legal_masks(raw))
 
-    ask = ask_with_states if _takes_a_state(player) else ask_with_arrays
+    ask = ask_with_states if _signature.takes_a_state(player) else ask_with_arrays
     label = f"the {name}'s actions"
 
     def policy(raw: bytes, seeds: NDArray[np.uint64]) -> NDArray[np.uint16]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from stonezero import _checks, _core
+from stonezero import _checks, _core, _signature
 from stonezero._bot import Bot
 from stonezero._game import Game, Rules, State, resolve_game, unfinished
 from stonezero._shard import Shard
@@ -53,17 +53,19 @@ def _scores_and_draws(answer: object, rows: int) -> NDArray[np.float32]:
 
 
 def _native_evaluator(evaluator: Evaluator, game: Game, pad_to: int) -> "_core.Evaluator":
+    ask = _signature.with_mask(evaluator)
+
     def evaluate(raw: bytes) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         size = _core.STATE_BYTES
         raw += raw[:size] * (pad_to - len(raw) // size)
         rows = len(raw) // size
-        answer = evaluator(game._native.observe(raw), game._native.legal_masks(raw))
+        answer = ask(game._native.observe(raw), game._native.legal_masks(raw))
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             raise _checks.wrong_type("the evaluator's answer", "a pair (logits, values)", answer)
         name = "the evaluator's logits"
         logits = _checks.array(name, answer[0], np.float32)
         _checks.shaped(name, logits, (rows, game.num_actions))
-        return logits, _scores_and_draws(answer[1], rows)
+        return np.ascontiguousarray(logits), _scores_and_draws(answer[1], rows)
 
     return evaluate
 
@@ -97,6 +99,7 @@ def _plan(
     net: _core.Model | _core.Evaluator
     if isinstance(evaluator, Bot):
         net, batch = evaluator._net_for(game), min(batch, BOT_BATCH)
+        _checks.no_effect("a Bot takes batches of any size", pad=pad_to > 0)
     elif not callable(evaluator):
         raise _checks.wrong_type("evaluator", "a function or a Bot", evaluator)
     elif threads > 1:
@@ -131,7 +134,8 @@ def search(
         root_moves: How many moves sequential halving starts with.
         noise: Explores by Gumbel noise, as in training. Turn it off to play the best move.
         batch_size: The most rows in a call. It is lowered to 2**22 // simulations if need be.
-        pad: Fills every call up to that size, for a net that is compiled for one shape.
+        pad: Fills every call up to that size, for a net that is compiled for one shape. A Bot
+            needs none.
         seed: Decides the noise.
         threads: For a Bot. Neither they nor the batches change the result.
     """
@@ -179,12 +183,15 @@ def self_play(
     """
     game = resolve_game(game, rules)
     games = _checks.integer("games", games, 1, 10**6)
+    draw_margin = _checks.real("draw_margin", draw_margin, 0, 1)
+    if game.name != "fal-dachai":
+        _checks.no_effect(f"no side leads a drawn game of {game.name}", draw_margin=draw_margin > 0)
     native = _core.self_play(
         game._native,
         games,
         _checks.opening_moves(opening_moves),
         _checks.real("setup_share", setup_share, 0, 1),
-        _checks.real("draw_margin", draw_margin, 0, 1),
+        draw_margin,
         _checks.real("value_lambda", value_lambda, 0, 1),
         _checks.real("prior_temperature", prior_temperature, 1, 10),
         _checks.real("value_range", value_range, 1e-8, 2),

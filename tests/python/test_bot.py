@@ -138,6 +138,47 @@ def test_both_kinds_of_function_play_the_same_match(game):
     assert results[0] == results[1]
 
 
+def annotated(state: np.ndarray, mask=None):
+    return first_legal(state, mask)
+
+
+@pytest.mark.parametrize(
+    "player",
+    [
+        lambda observation, action_mask=None: first_legal(observation, action_mask),
+        lambda x, masks=None, /: first_legal(x, masks),
+        lambda obs, legal=None: first_legal(obs, legal),
+        lambda obs, *, action_mask: first_legal(obs, action_mask),
+        lambda obs, state=None, action_masks=None: first_legal(obs, action_masks),
+        annotated,
+        lambda state, mask=None: state.action_mask().argmax(),
+        lambda s, depth=None, use_mask=True: s.action_mask().argmax(),
+    ],
+)
+def test_optional_parameters_do_not_hide_the_kind_of_function(player):
+    def result(function):
+        return match("connect-four", function, "random", games=10, seed=0)
+
+    assert result(player) == result(first_legal)
+
+
+def test_a_function_that_was_taken_for_one_of_a_state_is_told_so():
+    with pytest.raises(AttributeError) as caught:
+        match("connect-four", lambda x, m=None: m.argmax(axis=1), "random")
+    assert "player was called with one State" in caught.value.__notes__[0]
+
+
+@pytest.mark.filterwarnings("error")
+def test_repeated_games_are_counted_and_warned_of():
+    def result(games, opening_moves):
+        return match("stones", first_legal, first_legal, games=games, opening_moves=opening_moves)
+
+    with pytest.warns(UserWarning, match="only 1 of 4 games differ.*raise opening_moves"):
+        assert str(result(4, 0)).endswith(", 1 distinct")
+    assert result(3, 0).distinct_games == 1
+    assert result(40, None).distinct_games == 20
+
+
 def test_a_policy_is_asked_about_many_games_at_once_and_plays_both_colours():
     sizes = []
 

@@ -138,6 +138,15 @@ def test_bad_settings_are_named(name, value):
         self_play("stones", uniform, **{name: value})
 
 
+def test_an_evaluator_may_take_its_mask_by_keyword(random_states):
+    def evaluator(observation, training=False, *, action_mask=None):
+        assert training is False
+        return hashed(observation, action_mask)
+
+    states = random_states("stones", 5)
+    assert same(search(states, evaluator, seed=0), search(states, hashed, seed=0))
+
+
 def test_the_evaluators_own_exception_comes_through():
     with pytest.raises(ZeroDivisionError):
         self_play("stones", lambda *_: 1 / 0)
