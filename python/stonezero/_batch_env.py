@@ -4,6 +4,7 @@ import functools
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -49,6 +50,9 @@ class BatchEnv:
     Calls release the GIL, and their results do not depend on `threads`. `seed` drives
     `random_actions`. Arrays that have been returned never change, unless `reuse_buffers` lets
     each `reset` and `step` overwrite those of the last.
+
+    It can be copied or pickled in mid-game. Without a `seed` it draws one at the first `step` or
+    `random_actions`, so copies that were made before then differ.
     """
 
     def __init__(
@@ -63,9 +67,11 @@ class BatchEnv:
     ) -> None:
         self._game = resolve_game(game, rules)
         self._num_envs = _checks.integer("num_envs", num_envs, 1, _core.MAX_ENVS)
+        self._threads = _checks.threads(threads)
         self._native = _core.BatchEnv(
-            self._game._native, self._num_envs, _checks.seed(seed), _checks.threads(threads)
+            self._game._native, self._num_envs, _checks.seed(seed), self._threads
         )
+        self._seeded = seed is not None
         reuse = _checks.flag("reuse_buffers", reuse_buffers)
         self._buffers = self._native.new_arrays() if reuse else None
         self._lock = threading.Lock()
@@ -94,13 +100,15 @@ class BatchEnv:
             arrays = self._buffers or self._native.new_arrays()
             self._native.reset(b"".join(starts), arrays)
             if stream is not None:
-                self._native.seed(stream)
+                self._seed(stream)
             return Step(*arrays, b"")
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays one action in each game. If any is illegal, raises ValueError and plays none."""
         checked = _checks.integers("actions", actions, self._num_envs)
         with self._lock:
+            if not self._seeded:
+                self._seed(_checks.seed(None))
             arrays = self._buffers or self._native.new_arrays()
             endings = self._native.step(checked, arrays)
         if endings is None:
@@ -110,9 +118,33 @@ class BatchEnv:
     def random_actions(self) -> NDArray[np.int64]:
         """A uniformly random legal action for each game, from that game's own stream."""
         with self._lock:
+            if not self._seeded:
+                self._seed(_checks.seed(None))
             return self._native.random_actions()
 
     def states(self) -> list[State]:
         """Each game's position."""
         with self._lock:
             return self._game._unpack(self._native.states())
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            states, starts, streams = self._native.save()
+            saved = dict(vars(self))
+        # Positions are kept as text, which outlives their layout in memory.
+        texts = [[str(state) for state in self._game._unpack(raw)] for raw in (states, starts)]
+        reuse = self._buffers is not None
+        return saved | {"_native": (*texts, streams), "_buffers": reuse, "_lock": None}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        *texts, streams = saved["_native"]
+        states, starts = (b"".join(self._game._pack("states", each, len(each))) for each in texts)
+        self._native = _core.BatchEnv(self._game._native, self._num_envs, 0, self._threads)
+        self._native.restore(states, starts, streams)
+        self._buffers = self._native.new_arrays() if saved["_buffers"] else None
+        self._lock = threading.Lock()
+
+    def _seed(self, seed: int) -> None:
+        self._native.seed(seed)
+        self._seeded = True

@@ -1,8 +1,7 @@
 """The batch of games against an opponent that the Gymnasium and SB3 environments share."""
 
 import os
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from stonezero import _checks, _core
 from stonezero._bot import Bot
 from stonezero._game import Game, State
-from stonezero._policy import Player, native_policy, resolve_player
+from stonezero._policy import Player, native_policy, resolve_player, warn_of_unused
 
 Seat: TypeAlias = Literal["first", "second", "random", 0, 1]
 IllegalAction: TypeAlias = Literal["lose", "raise"]
@@ -23,6 +22,22 @@ Rows: TypeAlias = NDArray[np.uint32]
 SEATS = {"first": 0, "second": 1, "random": None}
 DEFAULT_NODES = {"random": 1, "alphabeta": 1000}
 DEFAULT_SIMULATIONS = 64
+NO_STEP_LIMIT = -1  # as in gymnasium.make
+UNKNOWN_SEED = -1  # as in np_random_seed
+
+# The environments' arguments that are kept here, out of reach of an assignment.
+SETTINGS = (
+    "opponent",
+    "opponent_nodes",
+    "seat",
+    "rules",
+    "opening_moves",
+    "illegal_action",
+    "num_envs",
+    "autoreset_mode",
+    "max_episode_steps",
+    "threads",
+)
 
 
 class View(NamedTuple):
@@ -56,13 +71,28 @@ def illegal_loses(setting: object) -> bool:
 def position_option(options: Mapping[str, Any] | None, *also_known: str) -> Any:
     if not isinstance(options, Mapping | None):
         raise _checks.wrong_type("options", "a dict", options)
-    if unknown := set(options or ()) - {"position", *also_known}:
-        warnings.warn(f"reset ignores the options {unknown}; it knows 'position'", stacklevel=3)
+    for key in options or ():
+        if key != "position" and key not in also_known:
+            _checks.warn(f"reset ignores the option {key!r}; it knows 'position'")
     return (options or {}).get("position")
 
 
+def _step_limit(max_episode_steps: object) -> int:
+    """0 for none."""
+    unlimited = (
+        isinstance(max_episode_steps, int | np.integer) and max_episode_steps == NO_STEP_LIMIT
+    )
+    if max_episode_steps is None or unlimited:
+        return 0
+    return _checks.integer("max_episode_steps", max_episode_steps, 1, 2**62)
+
+
 class Versus:
-    """Each call works on a copy of the games and keeps it last, so one that fails changes none."""
+    """Each call works on a copy of the games and keeps it last, so one that fails changes none.
+
+    Seeds that are not given are drawn when first needed, so copies made before then differ.
+    Pickles name this class and hold its attributes: a new one needs a default in `__setstate__`.
+    """
 
     def __init__(
         self,
@@ -80,37 +110,74 @@ class Versus:
         self.size = _checks.integer("num_envs", num_envs, 1, _core.MAX_ENVS)
         self.all_rows: Rows = np.arange(self.size, dtype=np.uint32)
         self._opponent = resolve_player("opponent", opponent)
-        if opponent_nodes is None:
-            name = self._opponent._name if isinstance(self._opponent, Bot) else ""
-            opponent_nodes = DEFAULT_NODES.get(name, DEFAULT_SIMULATIONS)
-        self._nodes = _checks.integer("opponent_nodes", opponent_nodes, 1, _core.MAX_NODES)
         self._threads = _checks.threads(threads)
+        nodes = opponent_nodes
+        if nodes is None:
+            name = self._opponent._name if isinstance(self._opponent, Bot) else ""
+            nodes = DEFAULT_NODES.get(name, DEFAULT_SIMULATIONS)
+        self._nodes = _checks.integer("opponent_nodes", nodes, 1, _core.MAX_NODES)
         self._config = (
             SEATS[_checks.choice("seat", seat, list(SEATS))]
             if isinstance(seat, str)
             else _checks.integer("seat", seat, 0, 1),
             _checks.opening_moves(opening_moves),
-            0
-            if max_episode_steps is None
-            else _checks.integer("max_episode_steps", max_episode_steps, 1, 2**62),
+            _step_limit(max_episode_steps),
             illegal_loses(illegal_action),
         )
+        warn_of_unused([self._opponent], self._threads, opponent_nodes=opponent_nodes)
         self._masks: NDArray[np.bool_] | None = None  # until the first reset
+        self._seeds: list[int] | None = None
+        self._generators: dict[int, np.random.Generator] = {}  # by row, once asked for
         self._connect()
-        self._games.seed(self.all_rows, np.frombuffer(os.urandom(8 * self.size), np.uint64))
 
-    def reset(self, seed: object = None, position: object = None, rows: Rows | None = None) -> View:
+    @property
+    def opponent(self) -> Bot | Callable[..., Any]:
+        return self._opponent
+
+    @property
+    def started(self) -> bool:
+        return self._masks is not None
+
+    def seeds(self) -> list[int]:
+        """The last seed of each game."""
+        if self._seeds is None:
+            drawn = np.frombuffer(os.urandom(8 * self.size), np.uint64)
+            self._games.seed(self.all_rows, drawn)
+            self._seeds = [int(seed) for seed in drawn]
+        return self._seeds
+
+    def generator(self, row: int) -> np.random.Generator:
+        """The `np_random` that a single environment would have. The games do not draw from it."""
+        if row not in self._generators:
+            seed = self.seeds()[row]
+            self._generators[row] = np.random.default_rng(None if seed == UNKNOWN_SEED else seed)
+        return self._generators[row]
+
+    def seed_from(self, rows: Sequence[int], generators: Sequence[np.random.Generator]) -> None:
+        """Restarts each of these games' streams with a draw from its generator."""
+        for each in generators:
+            if not isinstance(each, np.random.Generator | np.random.RandomState):
+                raise _checks.wrong_type("np_random", "a NumPy Generator", each)
+        seeds = self.seeds()
+        drawn = [int.from_bytes(each.bytes(8), "little") for each in generators]
+        self._games.seed(np.array(rows, np.uint32), np.array(drawn, np.uint64))
+        for row, generator in zip(rows, generators, strict=True):
+            seeds[row], self._generators[row] = UNKNOWN_SEED, generator
+
+    def reset(
+        self, mode: AutoresetMode, seed: object, position: object, rows: Rows | None = None
+    ) -> View:
         """`seed` and `position` are each one for all games, or a list in which any may be None."""
-        games = self._games.copy()
         if rows is None:
             rows = self.all_rows
         elif len(rows) < self.size:
             self._started()
-        if isinstance(seed, Sequence | np.ndarray) and np.ndim(seed) > 0:
-            seeded = rows[_given("seed", seed, self.size)[rows]]
-            games.seed(seeded, np.array([_checks.seed(seed[row]) for row in seeded], np.uint64))
-        elif seed is not None:
-            games.seed(rows, rows.astype(np.uint64) + np.uint64(_checks.seed(seed)))
+        new_seeds = _seeds_by_row(seed, rows, self.size)
+        seeds = self.seeds()
+        games = self._games.copy()
+        if new_seeds:
+            words = [each % _checks.SEEDS for each in new_seeds.values()]
+            games.seed(np.array(list(new_seeds), np.uint32), np.array(words, np.uint64))
 
         if position is not None:
             listed = isinstance(position, Sequence | np.ndarray) and not isinstance(position, str)
@@ -120,7 +187,11 @@ class Versus:
             games.reset(rows[given], b"".join(starts), self._policy)
             rows = rows[~given]
         games.reset(rows, b"", self._policy)
-        return self._keep(games)
+        view = self._keep(games, mode)
+        for row, each in new_seeds.items():
+            seeds[row] = each
+            self._generators.pop(row, None)
+        return view
 
     def step(self, actions: object, mode: AutoresetMode) -> tuple[View, Endings | None]:
         self._started()
@@ -139,7 +210,7 @@ class Versus:
             endings = Endings(ended, View(*games.observe(ended)))
         if len(ended) > 0:
             games.reset(ended, b"", self._policy)
-        view = self._keep(games)
+        view = self._keep(games, mode)
         if endings:
             view.reward[ended] = endings.view.reward
             view.terminated[ended] = endings.view.terminated
@@ -152,11 +223,19 @@ class Versus:
     def states(self) -> list[State]:
         return self.game._unpack(self._games.states())
 
+    def upgrade(self, mode: AutoresetMode, first_seed: int | None) -> None:
+        """Completes a vector environment's batch from version 0.1.0, which kept only one seed."""
+        if self.started:
+            self._keep(self._games, mode)
+            if first_seed is not None and first_seed != UNKNOWN_SEED:
+                self._seeds = list(range(first_seed, first_seed + self.size))
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_games": self._games.save(), "_policy": None}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved)
+        seeds = None if saved["_masks"] is None else [UNKNOWN_SEED] * saved["size"]
+        vars(self).update({"_seeds": seeds, "_generators": {}} | saved)
         self._connect()
         self._games.restore(saved["_games"])
 
@@ -170,10 +249,23 @@ class Versus:
             raise ResetNeeded("call reset first, for every game")
         return self._masks
 
-    def _keep(self, games: _core.Versus) -> View:
+    def _keep(self, games: _core.Versus, mode: AutoresetMode) -> View:
         view = View(*games.observe(self.all_rows))
+        if mode is AutoresetMode.NEXT_STEP:
+            # The next step wants an action here and takes any. An empty mask would be a NaN policy.
+            view.action_mask[view.terminated] = True
         self._games, self._masks = games, view.action_mask
         return view
+
+
+def _seeds_by_row(seed: Any, rows: Rows, size: int) -> dict[int, int]:
+    if seed is None:
+        return {}
+    if isinstance(seed, Sequence | np.ndarray) and np.ndim(seed) > 0:
+        seeded = rows[_given("seed", seed, size)[rows]]
+        return {row: _checks.whole_seed(seed[row]) for row in seeded.tolist()}
+    first = _checks.whole_seed(seed)
+    return {row: first + row for row in rows.tolist()}
 
 
 def _given(name: str, values: Any, size: int) -> NDArray[np.bool_]:

@@ -9,7 +9,8 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from stonezero import _checks, _rendering, _versus
+from stonezero import _checks, _rendering, _sub_envs, _versus
+from stonezero._copying import independent_copy
 from stonezero._game import Game, Rules, State, game_names, resolve_game
 from stonezero._policy import Player
 
@@ -29,6 +30,9 @@ class Env(gymnasium.Env[_Planes, np.int64]):
 
     `info` holds "action_mask" (int8, as `action_space.sample` wants), "seat" (0 or 1) and
     "illegal_action". ``reset(options={"position": ...})`` starts from a State or its text.
+
+    It can be copied or pickled in mid-game. Without a seed it draws one at the first reset, so
+    copies that were made before then differ. Assigning `np_random` also seeds it.
 
     Args:
         game: A Game or its name, with `rules` as in `Game`.
@@ -68,6 +72,16 @@ class Env(gymnasium.Env[_Planes, np.int64]):
         """The current position."""
         return self._batch.states()[0]
 
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Assigning one seeds the opponent, the openings and the seats with a draw from it."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        self._batch.seed_from([0], [value])
+        self._np_random, self._np_random_seed = value, _versus.UNKNOWN_SEED
+
     def action_masks(self) -> NDArray[np.bool_]:
         """True for each legal action. sb3-contrib's MaskablePPO calls this."""
         return self._batch.action_masks().reshape(-1)
@@ -75,7 +89,10 @@ class Env(gymnasium.Env[_Planes, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: _Info | None = None
     ) -> tuple[_Planes, _Info]:
-        view = self._batch.reset([seed], [_versus.position_option(options)])
+        position = _versus.position_option(options)
+        seeded = self._batch.started or self._np_random_seed == _versus.UNKNOWN_SEED
+        stream = self.np_random_seed if seed is None and not seeded else seed
+        view = self._batch.reset(AutoresetMode.DISABLED, [stream], [position])
         super().reset(seed=None if seed is None else int(seed))
         return self._show(view)
 
@@ -87,6 +104,14 @@ class Env(gymnasium.Env[_Planes, np.int64]):
 
     def render(self) -> Any:
         return _rendering.render(self.state, self.render_mode)
+
+    def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
+        if name in _versus.SETTINGS and not hasattr(self, name):
+            _checks.warn(f"setting {name} has no effect: it is fixed once the environment is made")
+        return super().set_wrapper_attr(name, value, force=force)
+
+    def __copy__(self) -> "Env":
+        return independent_copy(self, self._batch.opponent)
 
     def _show(self, view: _versus.View) -> tuple[_Planes, _Info]:
         if self.render_mode == "human":
@@ -101,13 +126,14 @@ class Env(gymnasium.Env[_Planes, np.int64]):
 class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[Any]]):
     """Many of `Env` in one native batch; ``gymnasium.make_vec`` gives one.
 
-    It returns what a SyncVectorEnv of them would. `reset` takes the options "reset_mask" and
-    "position", which is one for all games or a list.
+    It returns what a SyncVectorEnv of them would, but for one thing: under next-step autoreset, a
+    terminated game's mask is all true, since the next step wants an action for it and takes any.
+    `reset` takes the options "reset_mask" and "position", which is one for all games or a list.
 
     Args:
         num_envs: The number of games.
         autoreset_mode: Any AutoresetMode, or its value, such as "SameStep".
-        max_episode_steps: A cap on your actions, at which an episode is `truncated`.
+        max_episode_steps: A cap on your actions, at which an episode is `truncated`; -1 for none.
         threads: How many a bot opponent thinks on. They never change a result.
 
     The other arguments are those of `Env`.
@@ -154,6 +180,22 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         self.single_action_space = gymnasium.spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._attributes: dict[str, dict[int, Any]] = {}  # those of set_attr, by game
+
+    @property
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        """Each game's seed, or -1 where it came from a generator."""
+        return tuple(self._batch.seeds())
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """One for the batch. Assigning one seeds every game with a draw from it."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        self._batch.seed_from(range(self.num_envs), [value] * self.num_envs)
+        self._np_random = value
 
     def states(self) -> list[State]:
         """Each game's position."""
@@ -167,16 +209,16 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         self, *, seed: int | Sequence[int | None] | None = None, options: _Info | None = None
     ) -> tuple[_Planes, _Info]:
         position = _versus.position_option(options, "reset_mask")
-        rows = None
+        rows = mask = None
         if options and "reset_mask" in options:
             mask = _checks.array("reset_mask", options["reset_mask"])
             if _checks.shaped("reset_mask", mask, (self.num_envs,)).dtype != np.bool_:
                 raise TypeError(f"reset_mask must have dtype bool, not {mask.dtype}")
             rows = self._batch.all_rows[mask]
-        view = self._batch.reset(seed, position, rows)
-        if isinstance(seed, int):
-            super().reset(seed=seed)
-        return self._show(view)
+        view = self._batch.reset(self.autoreset_mode, seed, position, rows)
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+        return self._show(view, mask)
 
     def step(
         self, actions: NDArray[np.int64]
@@ -191,10 +233,47 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         frames = tuple(_rendering.render(state, self.render_mode) for state in self.states())
         return None if self.render_mode in (None, "human") else frames
 
-    def _show(self, view: _versus.View) -> tuple[_Planes, _Info]:
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Calls a method of each game, such as "action_masks", or gives an attribute of each."""
+        rows = range(self.num_envs)
+        if name in _sub_envs.METHODS:
+            if args or kwargs:
+                raise TypeError(f"{name} takes no arguments")
+            return tuple(_sub_envs.results(self, name, rows))
+        found = _sub_envs.get(self, name, rows)
+        return tuple(each(*args, **kwargs) if callable(each) else each for each in found)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """An attribute of each game, as an `Env` has it or as `set_attr` left it."""
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """Gives every game one value, or each its own from a list or tuple. Settings are fixed."""
+        if not isinstance(values, list | tuple):
+            values = [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise ValueError(
+                f"values must be one value or a list of {self.num_envs}, not of {len(values)}"
+            )
+        _sub_envs.assign(self, name, range(self.num_envs), values)
+
+    def __copy__(self) -> "VectorEnv":
+        return independent_copy(self, self._batch.opponent)
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        if "_attributes" not in saved:
+            self._attributes = {}
+            self._batch.upgrade(self.autoreset_mode, self._np_random_seed)
+
+    def _show(
+        self, view: _versus.View, present: NDArray[np.bool_] | None = None
+    ) -> tuple[_Planes, _Info]:
         if self.render_mode == "human":
             self.render()
-        return view.observation, _with_masks(_info(view), np.ones(self.num_envs, np.bool_))
+        if present is None:
+            present = np.ones(self.num_envs, np.bool_)
+        return view.observation, _with_masks(_info(view), present)
 
     def _final_info(self, endings: _versus.Endings) -> _Info:
         ended = np.zeros(self.num_envs, np.bool_)

@@ -8,6 +8,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from stonezero import _checks, _rendering, _versus
+from stonezero._copying import independent_copy
 from stonezero._game import Game, Rules, State, resolve_game
 
 __all__ = ["Env", "env"]
@@ -21,7 +22,8 @@ class Env(AECEnv[str, _Observation, Any]):
 
     An observation is a dict of "observation", from that agent's side, and an int8 "action_mask",
     which is all zeros for the waiting agent. ``reset(options={"position": ...})`` starts from a
-    State or its text. The games have no chance, so a seed changes nothing.
+    State or its text. The games have no chance, so a seed changes nothing. It can be copied or
+    pickled in mid-game.
 
     Args:
         game: A Game or its name, with `rules` as in `Game`.
@@ -72,7 +74,8 @@ class Env(AECEnv[str, _Observation, Any]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        position = (options or {}).get("position")
+        # PettingZoo's api_test passes the option "options", which is no mistake to warn of.
+        position = _versus.position_option(options, "options")
         raw = self.game._pack_one(
             "position", self.game.initial_state() if position is None else position
         )
@@ -108,6 +111,9 @@ class Env(AECEnv[str, _Observation, Any]):
     def close(self) -> None:
         """There is nothing to release."""
 
+    def __copy__(self) -> "Env":
+        return independent_copy(self)
+
     def _announce(self, offender: str | None) -> None:
         result = self._state.result
         self._over = offender is not None or result != "none"
@@ -122,6 +128,16 @@ class Env(AECEnv[str, _Observation, Any]):
             self.render()
 
 
+class _OrderEnforcing(OrderEnforcingWrapper[str, _Observation, Any]):
+    """PettingZoo's wrapper, but ``copy.copy`` gives a game of its own."""
+
+    def __copy__(self) -> "_OrderEnforcing":
+        return independent_copy(self)
+
+    def __str__(self) -> str:
+        return str(self.env)
+
+
 def env(
     game: Game | str,
     *,
@@ -131,4 +147,4 @@ def env(
 ) -> AECEnv[str, _Observation, Any]:
     """An `Env` in PettingZoo's wrapper that checks the order of calls."""
     inner = Env(game, rules=rules, illegal_action=illegal_action, render_mode=render_mode)
-    return OrderEnforcingWrapper(inner)
+    return _OrderEnforcing(inner)

@@ -1,6 +1,5 @@
 """A Stable-Baselines3 VecEnv. Importing it needs the extra ``stonezero[sb3]``, and loads torch."""
 
-import functools
 from typing import Any
 
 import gymnasium
@@ -8,7 +7,8 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
-from stonezero import _rendering, _versus
+from stonezero import _checks, _rendering, _sub_envs, _versus
+from stonezero._copying import independent_copy
 from stonezero._game import Game
 from stonezero.gymnasium import VectorEnv
 
@@ -30,10 +30,13 @@ class VecEnv(base_vec_env.VecEnv):
     """
 
     def __init__(self, game: Game | str, num_envs: int = 1, **options: Any) -> None:
+        if "autoreset_mode" in options:
+            raise TypeError(
+                "autoreset_mode cannot be given: a VecEnv always resets in the same step"
+            )
         self._env = VectorEnv(game, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
         self._batch = self._env._batch
         self._actions: NDArray[Any] | None = None
-        self._attributes: dict[str, dict[int, Any]] = {}  # those of set_attr, by game
         super().__init__(
             num_envs, self._env.single_observation_space, self._env.single_action_space
         )
@@ -45,7 +48,7 @@ class VecEnv(base_vec_env.VecEnv):
 
     def reset(self) -> NDArray[np.uint8]:
         positions = [_versus.position_option(options) for options in self._options]
-        view = self._batch.reset(self._seeds, positions)
+        view = self._batch.reset(AutoresetMode.SAME_STEP, self._seeds, positions)
         self._reset_seeds()
         self._reset_options()
         self.reset_infos = [{"seat": seat} for seat in view.seat.tolist()]
@@ -81,31 +84,14 @@ class VecEnv(base_vec_env.VecEnv):
 
     def get_attr(self, attr_name: str, indices: base_vec_env.VecEnvIndices = None) -> list[Any]:
         """Knows a single Env's settings, `state`, `action_masks`, `render`, and what was set."""
-        rows = list(self._get_indices(indices))
-        if attr_name in ("render_mode", "game", "metadata", "spec"):
-            return [getattr(self._env, attr_name)] * len(rows)
-        if attr_name in ("observation_space", "action_space"):
-            return [getattr(self, attr_name)] * len(rows)
-        if attr_name == "state":
-            states = self._batch.states()
-            return [states[row] for row in rows]
-        if attr_name in ("action_masks", "render"):
-            return [functools.partial(self._call_one, attr_name, row) for row in rows]
-        try:
-            return [self._attributes[attr_name][row] for row in rows]
-        except KeyError:
-            raise AttributeError(f"the games have no attribute {attr_name!r}") from None
+        return _sub_envs.get(self._env, attr_name, self._get_indices(indices))
 
     def set_attr(
         self, attr_name: str, value: Any, indices: base_vec_env.VecEnvIndices = None
     ) -> None:
         """Keeps a value for `get_attr`. The games' own settings are fixed."""
-        if attr_name not in self._attributes and (
-            self.has_attr(attr_name) or attr_name in VectorEnv.__init__.__annotations__
-        ):
-            raise AttributeError(f"{attr_name} is fixed once the VecEnv is made")
-        stored = self._attributes.setdefault(attr_name, {})
-        stored.update(dict.fromkeys(self._get_indices(indices), value))
+        rows = list(self._get_indices(indices))
+        _sub_envs.assign(self._env, attr_name, rows, [value] * len(rows))
 
     def env_method(
         self,
@@ -114,15 +100,14 @@ class VecEnv(base_vec_env.VecEnv):
         indices: base_vec_env.VecEnvIndices = None,
         **method_kwargs: Any,
     ) -> list[Any]:
-        """Calls "action_masks" or "render" for each game."""
+        """Calls "action_masks", "render" or a function that was set, for each game."""
         rows = self._get_indices(indices)
-        if method_name == "action_masks":
-            masks = self._batch.action_masks()
-            return [masks[row] for row in rows]
-        if method_name == "render":
-            states = self._batch.states()
-            return [_rendering.render(states[row], self.render_mode) for row in rows]
-        raise AttributeError(f"the games have no method {method_name!r}")
+        if method_name not in _sub_envs.METHODS:
+            methods = _sub_envs.get(self._env, method_name, rows)
+            return [method(*method_args, **method_kwargs) for method in methods]
+        if method_args or method_kwargs:
+            _checks.warn(f"{method_name} takes no arguments, so these have no effect")
+        return _sub_envs.results(self._env, method_name, rows)
 
     def env_is_wrapped(
         self,
@@ -131,8 +116,12 @@ class VecEnv(base_vec_env.VecEnv):
     ) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
 
-    def _call_one(self, method_name: str, row: int) -> Any:
-        return self.env_method(method_name, indices=row)[0]
+    def __copy__(self) -> "VecEnv":
+        return independent_copy(self, self._batch.opponent)
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self._env._attributes |= vars(self).pop("_attributes", {})  # where version 0.1.0 kept them
 
     def _show(self, view: _versus.View) -> NDArray[np.uint8]:
         if self.render_mode == "human":

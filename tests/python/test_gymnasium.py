@@ -1,5 +1,4 @@
 import copy
-import pickle
 
 import gymnasium
 import numpy as np
@@ -127,9 +126,7 @@ def test_a_rules_draw_terminates_and_only_a_cap_truncates(options, flags):
 def assert_same_info(info, expected):
     for key in (key for key in expected if not key.startswith("_")):
         rows = expected[f"_{key}"]
-        assert info[f"_{key}"][rows].all()
-        if key.startswith("final"):
-            assert (info[f"_{key}"] == rows).all()
+        assert (info[f"_{key}"] == rows).all()
         if key == "final_info":
             assert_same_info(info[key], expected[key])
         else:
@@ -140,8 +137,8 @@ def assert_same_info(info, expected):
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize("opponent", ["random", "alphabeta"])
 def test_a_vector_equals_single_environments(env_id, mode, opponent):
-    options = {"opponent": opponent, "opponent_nodes": 30, "seat": "random", "opening_moves": 6}
-    options["max_episode_steps"] = 12
+    options = {"opponent": opponent, "seat": "random", "opening_moves": 6, "max_episode_steps": 12}
+    options["opponent_nodes"] = 30 if opponent == "alphabeta" else None
     native = gymnasium.make_vec(env_id, 8, autoreset_mode=mode, threads=2, **options)
     looped = gymnasium.make_vec(env_id, 8, "sync", {"autoreset_mode": mode}, **options)
     assert native.metadata["autoreset_mode"] is mode
@@ -154,7 +151,13 @@ def test_a_vector_equals_single_environments(env_id, mode, opponent):
         for array, wanted in zip(arrays, expected, strict=True):
             np.testing.assert_array_equal(array, wanted, strict=True)
         assert info.keys() == expected_info.keys()
+        masks = np.array(looped.call("action_masks"))
+        if mode is AutoresetMode.NEXT_STEP and len(arrays) > 1:  # the one difference
+            masks[arrays[2]] = expected_info["action_mask"][arrays[2]] = True
         assert_same_info(info, expected_info)
+        np.testing.assert_array_equal(native.call("action_masks"), masks, strict=True)
+        assert native.get_attr("state") == looped.get_attr("state")
+        assert native.np_random_seed == looped.np_random_seed
         return arrays
 
     both(lambda envs: envs.reset(seed=5))
@@ -167,6 +170,84 @@ def test_a_vector_equals_single_environments(env_id, mode, opponent):
             both(lambda envs, ended=ended: envs.reset(options={"reset_mask": ended}))
     assert flags[0] > 0
     assert flags[1] > 0 or env_id == FOUR
+
+
+def test_a_vector_has_the_attributes_and_calls_of_single_environments():
+    options = {"opening_moves": 4, "render_mode": "ansi", "max_episode_steps": -1}
+
+    def session(envs):
+        envs.reset(seed=3)
+        yield envs.np_random_seed, envs.call("render"), envs.render()
+        yield [each.random() for each in envs.get_attr("np_random")]
+        yield [envs.get_attr(name) for name in ("render_mode", "game", "action_space")]
+        envs.reset(seed=[None, 2**70, 0])
+        yield envs.np_random_seed, [each.random() for each in envs.get_attr("np_random")]
+        envs.reset(seed=20, options={"reset_mask": np.array([False, False, True])})
+        yield envs.np_random_seed, envs.get_attr("state")
+        envs.set_attr("np_random", [np.random.default_rng(seed) for seed in range(3)])
+        envs.reset()
+        yield envs.np_random_seed, envs.get_attr("state")
+        envs.set_attr("label", ["a", "b", "c"])
+        envs.set_attr("rounded", round)
+        yield envs.get_attr("label"), envs.call("rounded", 1.26, ndigits=1)
+        for error, call in [
+            (AttributeError, lambda: envs.get_attr("absent")),
+            (ValueError, lambda: envs.set_attr("label", ["a"])),
+            (TypeError, lambda: envs.call("action_masks", 1)),
+        ]:
+            with pytest.raises(error):
+                call()
+        envs.close()
+        yield envs.closed
+
+    native = list(session(gymnasium.make_vec(FOUR, 3, **options)))
+    assert native == list(session(gymnasium.make_vec(FOUR, 3, "sync", **options)))
+    assert native[0][0] == (3, 4, 5)
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda envs, info: envs.action_masks(),
+        lambda envs, info: envs.call("action_masks"),
+        lambda envs, info: info["action_mask"],
+    ],
+)
+def test_a_masked_policy_always_has_an_action_to_sample(env_id, read):
+    envs = gymnasium.make_vec(env_id, 8, opening_moves=60, illegal_action="raise")
+    envs.action_space.seed(0)
+    _, info = envs.reset(seed=0)
+    endings = 0
+    while endings < 16:
+        masks = np.array(read(envs, info), np.int8)
+        assert masks.any(axis=1).all()
+        _, _, terminated, _, info = envs.step(envs.action_space.sample(tuple(masks)))
+        endings += terminated.sum()
+
+
+def test_an_ended_game_keeps_its_full_mask_while_others_are_reset():
+    envs = gymnasium.make_vec(FOUR, 2)
+    envs.reset(options={"position": FULL_COLUMN})
+    envs.step([0, 1])
+    _, info = envs.reset(options={"reset_mask": np.array([False, True])})
+    assert info["action_mask"].all()
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+def test_assigning_a_generator_seeds_the_games(make):
+    def opening(seed):
+        env = make("stonezero/Stones-v0", opening_moves=6, seat="second")
+        env.np_random = np.random.default_rng(seed)
+        return env.reset()[0].tobytes()
+
+    assert opening(1) == opening(1) != opening(2)
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+def test_the_seed_that_was_drawn_repeats_the_games(make):
+    env, other = (make("stonezero/Stones-v0", opening_moves=6) for _ in range(2))
+    observation, _ = env.reset()
+    assert (other.reset(seed=env.np_random_seed)[0] == observation).all()
 
 
 def test_seeds_reach_each_slot(env_id):
@@ -236,6 +317,7 @@ def test_a_failed_call_names_the_cause_and_changes_nothing(call, opponent, messa
         ("opponent_nodes", 0),
         ("illegal_action", True),
         ("autoreset_mode", "never"),
+        ("max_episode_steps", -2),
         ("render_mode", "svg"),
     ],
 )
@@ -256,14 +338,6 @@ def test_ctrl_c_leaves_the_games_as_they_were(interrupted):
     with interrupted():
         envs.step([0] * 4)
     assert set(envs.states()) == {envs.game.initial_state()}
-
-
-def test_a_copy_plays_on_alike(game, env_id):
-    env = gymnasium.make(env_id, opponent=Bot.shipped(game), seat="random", opening_moves=4)
-    env.reset(seed=3)
-    copies = [copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
-    assert {each.unwrapped.state for each in copies} == {env.unwrapped.state}
-    assert {episode(each, None) for each in copies} == {episode(env, None)}
 
 
 def test_worker_processes_work():

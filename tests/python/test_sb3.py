@@ -43,6 +43,12 @@ def test_attributes_methods_and_options():
     envs.set_attr("label", "a")
     envs.set_attr("label", "b", indices=2)
     assert envs.get_attr("label") == ["a", "a", "b"]
+    envs.set_attr("label", "c", indices=-1)
+    assert envs.get_attr("label", 2) == ["c"]
     assert not envs.has_attr("absent")
+    with pytest.warns(UserWarning, match="render takes no arguments"):
+        envs.env_method("render", mode="rgb_array")
+    with pytest.raises(TypeError, match="always resets in the same step"):
+        stonezero.sb3.VecEnv("connect-four", autoreset_mode="NextStep")
     with pytest.raises(AttributeError, match="opponent is fixed"):
         envs.set_attr("opponent", "alphabeta")
