@@ -16,8 +16,9 @@ def _fail(message: str) -> NoReturn:
     sys.exit(f"stonezero: error: {message}")
 
 
-def _torch_libraries() -> str:
-    """The folder of the LibTorch that the trainer was built against."""
+def _torch_libraries() -> list[str]:
+    """The folder of the LibTorch that the trainer was built against, then those of its CUDA."""
+    import glob
     from importlib import metadata, util
 
     try:
@@ -35,17 +36,20 @@ def _torch_libraries() -> str:
     found = metadata.version("torch")
     if not found.startswith(f"{wanted}."):
         _fail(f"the trainer was built for torch {wanted}, and {found} is installed; {advice}")
-    return os.path.join(os.path.dirname(spec.origin), "lib")
+    package = os.path.dirname(spec.origin)
+    # NVRTC opens its builtins by name alone, so without a CUDA toolkit it needs them on the path.
+    cuda = glob.glob(os.path.join(glob.escape(os.path.dirname(package)), "nvidia", "*", "lib"))
+    return [os.path.join(package, "lib"), *sorted(cuda)]
 
 
 def main() -> NoReturn:
     arguments = sys.argv[1:]
     if arguments[:1] == ["train"] and not {"-h", "--help", "--version"} & set(arguments):
         variable = "DYLD_LIBRARY_PATH" if sys.platform == "darwin" else "LD_LIBRARY_PATH"
-        folders = [_torch_libraries(), os.environ.get(variable)]
+        folders = [*_torch_libraries(), os.environ.get(variable)]
         os.environ[variable] = os.pathsep.join(filter(None, folders))
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and exec would keep that
         signal.signal(number, signal.SIG_DFL)
-    os.environ["STONEZERO_INTERPRETER"] = sys.executable
+    os.environ["STONEZERO_INTERPRETER"] = os.environ.get("STONEZERO_INTERPRETER") or sys.executable
     name = sys.argv[0] if os.path.basename(sys.argv[0]) != "__main__.py" else "stonezero"
     os.execv(os.path.join(BIN, "stonezero"), [name, *arguments])
