@@ -6,6 +6,9 @@ option(STONEZERO_TESTS "Build the C++ tests" ${PROJECT_IS_TOP_LEVEL})
 option(STONEZERO_PYTHON "Build the Python package" OFF)
 option(STONEZERO_FUZZ "Build the fuzzer, as scripts/fuzz does" OFF)
 option(STONEZERO_DOWNLOAD "Download pinned copies of missing libraries" ON)
+if(SKBUILD AND STONEZERO_TORCH STREQUAL "") # an empty environment variable counts as unset
+  set(STONEZERO_TORCH ON)
+endif()
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -21,6 +24,16 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
+
+if(SKBUILD) # pip runs Ninja with its own number of jobs, which ignores memory
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  execute_process(COMMAND "${Python_EXECUTABLE}" "${PROJECT_SOURCE_DIR}/scripts/lib/jobs.py"
+    OUTPUT_VARIABLE jobs OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  set_property(GLOBAL APPEND PROPERTY JOB_POOLS stonezero=${jobs})
+  set(CMAKE_JOB_POOL_COMPILE stonezero)
+  set(CMAKE_JOB_POOL_LINK stonezero)
+endif()
+
 include(Dependencies)
 
 add_compile_options(-Wall -Wextra -Wshadow)

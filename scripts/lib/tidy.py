@@ -1,11 +1,12 @@
 """Runs clang-tidy on each of our source files that has been compiled since it last passed."""
 
 import json
-import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from jobs import build_jobs
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -32,7 +33,7 @@ def main() -> int:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         if build.parent / "downloads" not in Path(entry["file"]).parents:
             objects.setdefault(entry["file"], []).append(build / entry["output"])
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(build_jobs()) as pool:
         passed = list(pool.map(lambda source: check(build, source, objects[source]), objects))
     print(f"clang-tidy: {sum(passed)} of {len(passed)} files are clean")
     return 0 if all(passed) else 1
