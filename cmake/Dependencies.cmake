@@ -1,74 +1,37 @@
-# Finds each library, or else downloads a pinned copy. All that is missing goes in one message.
-include(Download)
+# Takes each library of libraries.json from the system, or else fetches its pinned source. All that
+# is missing goes in one message.
+include(FetchContent)
 find_package(Threads REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(ZLIB REQUIRED)
 
-set(missing "")
-set(missing_debian "")
-set(missing_conda "")
+set(STONEZERO_DOWNLOAD_DIR "${PROJECT_BINARY_DIR}/downloads" CACHE PATH
+  "Where pinned libraries are unpacked")
+file(READ "${CMAKE_CURRENT_LIST_DIR}/libraries.json" pins)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+  "${CMAKE_CURRENT_LIST_DIR}/libraries.json")
 
-# A download is built with its own CMake project, or with HEADERS taken as an include folder.
-# PACKAGES are its names in Debian and in conda-forge (which Homebrew mostly shares).
-macro(stonezero_require name)
-  cmake_parse_arguments(arg "" "TARGET;VERSION;URL;SHA256;HEADERS" "PACKAGES" ${ARGN})
-  if(NOT TARGET "${arg_TARGET}")
-    find_package(${name} CONFIG QUIET)
-  endif()
-  if(NOT ${name}_FOUND AND NOT TARGET "${arg_TARGET}")
-    stonezero_download(${name} ${arg_VERSION} ${arg_URL} ${arg_SHA256})
-    if(NOT source)
-      list(POP_FRONT arg_PACKAGES debian conda)
-      string(APPEND missing " - ${name} (${problem})\n")
-      string(APPEND missing_debian " ${debian}")
-      string(APPEND missing_conda " ${conda}")
-    elseif(arg_HEADERS)
-      add_library(${arg_TARGET} INTERFACE IMPORTED)
-      target_include_directories(${arg_TARGET} INTERFACE "${source}/${arg_HEADERS}")
-    else()
-      add_subdirectory("${source}" "${PROJECT_BINARY_DIR}/libraries/${name}" EXCLUDE_FROM_ALL)
-    endif()
-  endif()
-endmacro()
-
-stonezero_require(Eigen3 TARGET Eigen3::Eigen HEADERS . PACKAGES libeigen3-dev eigen VERSION 5.0.1
-  URL https://gitlab.com/libeigen/eigen/-/archive/5.0.1/eigen-5.0.1.tar.gz
-  SHA256 e9c326dc8c05cd1e044c71f30f1b2e34a6161a3b6ecf445d56b53ff1669e3dec)
-stonezero_require(nlohmann_json TARGET nlohmann_json::nlohmann_json HEADERS include
-  PACKAGES nlohmann-json3-dev nlohmann_json VERSION 3.12.0
-  URL https://github.com/nlohmann/json/archive/v3.12.0.tar.gz
-  SHA256 4b92eb0c06d10683f7447ce9406cb97cd4b453be18d7279320f7b2f025c10187)
-stonezero_require(CLI11 TARGET CLI11::CLI11 HEADERS include PACKAGES libcli11-dev cli11 VERSION 2.7.2
-  URL https://github.com/CLIUtils/CLI11/archive/v2.7.2.tar.gz
-  SHA256 46eef3101da70852ec7af026e09d485ccee81813331c8c6052d39344443b83da)
+set(wanted Eigen3 nlohmann_json CLI11 fmt ZLIB)
+set(missing "") # lines of the message: what no download can supply
+set(absent "") # and what one can
+set(debian_packages "")
+set(conda_packages "")
 
 if(STONEZERO_TESTS)
-  set(BUILD_GMOCK OFF)
-  set(INSTALL_GTEST OFF)
-  stonezero_require(GTest PACKAGES libgtest-dev gtest VERSION 1.18.0
-    URL https://github.com/google/googletest/archive/refs/tags/v1.18.0.tar.gz
-    SHA256 6e3191c1455468b3fc35a417fb565c1c5071aee1b7e7f85e30cf48a98d37d8b5)
+  list(APPEND wanted GTest)
 endif()
 
 if(STONEZERO_PYTHON)
   find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
   if(Python_FOUND)
-    stonezero_require(pybind11 PACKAGES pybind11-dev pybind11 VERSION 3.0.4
-      URL https://github.com/pybind/pybind11/archive/v3.0.4.tar.gz
-      SHA256 74b6a2c2b4573a400cafb6ecbf60c98df300cd3d0041296b913d02b2cbbb2676)
+    list(APPEND wanted pybind11)
   else()
     string(APPEND missing " - Python 3.10 or newer, with its headers\n")
-    string(APPEND missing_debian " python3-dev")
-    string(APPEND missing_conda " python")
+    string(APPEND debian_packages " python3-dev")
+    string(APPEND conda_packages " python")
   endif()
 endif()
 
 if(STONEZERO_TORCH)
-  # yaml-cpp 0.8.0 predates CMake 4 and GCC 15.
-  set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
-  set(CMAKE_POLICY_DEFAULT_CMP0063 NEW)
-  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
-  set(YAML_BUILD_SHARED_LIBS OFF)
+  list(APPEND wanted yaml-cpp)
   if(SKBUILD) # a wheel must not need the shared library, so take the static one or build it
     set(CMAKE_DISABLE_FIND_PACKAGE_yaml-cpp ON)
     find_library(yaml_archive libyaml-cpp.a NO_CACHE)
@@ -80,32 +43,121 @@ if(STONEZERO_TORCH)
         IMPORTED_LOCATION "${yaml_archive}" INTERFACE_INCLUDE_DIRECTORIES "${yaml_headers}")
     endif()
   endif()
-  stonezero_require(yaml-cpp TARGET yaml-cpp::yaml-cpp PACKAGES libyaml-cpp-dev yaml-cpp VERSION 0.8.0
-    URL https://github.com/jbeder/yaml-cpp/archive/refs/tags/0.8.0.tar.gz
-    SHA256 fbe74bbdcee21d656715688706da3c8becfd946d92cd44705cc6098bb23b3a16)
-  if(TARGET yaml-cpp AND NOT yaml-cpp_FOUND)
-    target_compile_options(yaml-cpp PRIVATE "SHELL:-include cstdint")
-  endif()
-  if(TARGET yaml-cpp AND NOT TARGET yaml-cpp::yaml-cpp) # before 0.8 it had no namespace
-    add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
-  endif()
 
   find_package(LibTorch 2.7 QUIET)
   if(NOT LibTorch_FOUND)
     string(APPEND missing
       " - LibTorch 2.7 or newer: run `pip install torch`, or pass -DCMAKE_PREFIX_PATH=<libtorch>.\n"
       "   Only training needs it; -DSTONEZERO_TORCH=OFF builds the rest.\n")
-    string(APPEND missing_conda " libtorch")
+    string(APPEND conda_packages " libtorch")
   endif()
 endif()
 
-if(missing AND SKBUILD) # pyproject.toml has the advice for pip's users
-  message(FATAL_ERROR " StoneZero cannot find:\n${missing}")
-elseif(missing)
-  set(advice " With conda:         conda install -c conda-forge${missing_conda}\n")
-  if(missing_debian)
-    string(APPEND advice " On Debian, Ubuntu:  sudo apt-get install${missing_debian}\n")
+set(from_source "")
+foreach(name IN LISTS wanted)
+  foreach(key target debian conda version url sha256)
+    string(JSON ${key} GET "${pins}" ${name} ${key})
+  endforeach()
+  string(JSON minimum ERROR_VARIABLE any_version GET "${pins}" ${name} minimum)
+  if(any_version)
+    set(minimum "")
   endif()
-  message(FATAL_ERROR " StoneZero cannot find:\n${missing} \n${advice}"
+  if(TARGET ${target})
+    continue()
+  elseif(name STREQUAL "ZLIB") # few systems have its CMake package
+    find_package(ZLIB QUIET)
+  else()
+    find_package(${name} ${minimum} CONFIG QUIET)
+  endif()
+  if(${name}_FOUND)
+    continue()
+  endif()
+
+  list(APPEND from_source ${name})
+  string(TOUPPER "FETCHCONTENT_SOURCE_DIR_${name}" unpacked)
+  set(folder "${STONEZERO_DOWNLOAD_DIR}/${name}-${version}")
+  file(GLOB files "${folder}/*") # a failed download leaves the folder empty
+  if(files AND NOT ${unpacked})
+    set(${unpacked} "${folder}")
+  elseif(NOT ${unpacked})
+    # FetchContent's stamps, before and since CMake 3.30, would count a deleted folder as fetched.
+    string(TOLOWER ${name} content)
+    file(REMOVE_RECURSE "${FETCHCONTENT_BASE_DIR}/${content}-subbuild"
+      "${CMAKE_BINARY_DIR}/CMakeFiles/fc-stamp/${content}")
+    string(REGEX REPLACE ".+" " \\0 or newer" minimum "${minimum}")
+    string(APPEND absent " - ${name}${minimum}\n")
+    string(APPEND debian_packages " ${debian}")
+    string(APPEND conda_packages " ${conda}")
+  endif()
+  # With no project in SOURCE_SUBDIR it only unpacks, so the library stays out of `all` and `install`.
+  FetchContent_Declare(${name} URL "${url}" URL_HASH SHA256=${sha256} TLS_VERIFY ON
+    INACTIVITY_TIMEOUT 30 DOWNLOAD_NO_PROGRESS ON SOURCE_DIR "${folder}" SOURCE_SUBDIR no-project)
+endforeach()
+
+set(advice "")
+if(NOT SKBUILD) # pyproject.toml has the advice for pip's users
+  string(APPEND advice " \n With conda:         conda install -c conda-forge${conda_packages}\n")
+  if(debian_packages)
+    string(APPEND advice " On Debian, Ubuntu:  sudo apt-get install${debian_packages}\n")
+  endif()
+  string(APPEND advice " With no network:    see scripts/pack_offline.py in docs/building.md\n"
     " Or use scripts/stonezero, which installs what is missing.")
+endif()
+if(missing OR (absent AND NOT STONEZERO_DOWNLOAD))
+  message(FATAL_ERROR " StoneZero cannot find:\n${absent}${missing}${advice}")
+elseif(absent) # said first, since a failed download stops CMake
+  message(" StoneZero cannot find these, and will download them. If that fails, install them.\n"
+    "${absent}${advice}")
+endif()
+if(from_source)
+  FetchContent_MakeAvailable(${from_source})
+endif()
+
+function(stonezero_headers target folder)
+  add_library(${target} INTERFACE IMPORTED)
+  target_include_directories(${target} INTERFACE "${folder}")
+endfunction()
+
+if(Eigen3 IN_LIST from_source)
+  stonezero_headers(Eigen3::Eigen "${eigen3_SOURCE_DIR}")
+endif()
+if(nlohmann_json IN_LIST from_source)
+  stonezero_headers(nlohmann_json::nlohmann_json "${nlohmann_json_SOURCE_DIR}/include")
+endif()
+if(CLI11 IN_LIST from_source)
+  stonezero_headers(CLI11::CLI11 "${cli11_SOURCE_DIR}/include")
+endif()
+if(fmt IN_LIST from_source)
+  stonezero_headers(fmt::fmt-header-only "${fmt_SOURCE_DIR}/include")
+  target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY=1)
+endif()
+if(ZLIB IN_LIST from_source)
+  # Its own project differs from release to release, and some write into the source folder.
+  enable_language(C)
+  file(GLOB files "${zlib_SOURCE_DIR}/*.c")
+  add_library(stonezero_zlib STATIC EXCLUDE_FROM_ALL ${files})
+  target_include_directories(stonezero_zlib SYSTEM PUBLIC "${zlib_SOURCE_DIR}")
+  target_compile_definitions(stonezero_zlib PRIVATE Z_HAVE_UNISTD_H)
+  set_target_properties(stonezero_zlib PROPERTIES C_VISIBILITY_PRESET hidden)
+  add_library(ZLIB::ZLIB ALIAS stonezero_zlib)
+endif()
+if(GTest IN_LIST from_source)
+  set(BUILD_GMOCK OFF)
+  set(INSTALL_GTEST OFF)
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # so that its options obey those variables
+  add_subdirectory("${gtest_SOURCE_DIR}" "${gtest_BINARY_DIR}" EXCLUDE_FROM_ALL)
+endif()
+if(pybind11 IN_LIST from_source)
+  add_subdirectory("${pybind11_SOURCE_DIR}" "${pybind11_BINARY_DIR}" EXCLUDE_FROM_ALL)
+endif()
+if(yaml-cpp IN_LIST from_source)
+  # Its own project predates CMake 4, and has globs that would leave Ninja never up to date.
+  file(GLOB files "${yaml-cpp_SOURCE_DIR}/src/*.cpp")
+  add_library(yaml-cpp STATIC EXCLUDE_FROM_ALL ${files})
+  target_include_directories(yaml-cpp SYSTEM PUBLIC "${yaml-cpp_SOURCE_DIR}/include")
+  target_compile_definitions(yaml-cpp PUBLIC YAML_CPP_STATIC_DEFINE)
+  target_compile_options(yaml-cpp PRIVATE "SHELL:-include cstdint") # for GCC 15
+endif()
+if(TARGET yaml-cpp AND NOT TARGET yaml-cpp::yaml-cpp) # before 0.8 it had no namespace
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()

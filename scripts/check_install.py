@@ -17,7 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 GIT_URL = ROOT.as_uri().replace("file://", "git+file://localhost")  # older pips insist on a host
-SYSTEM_LIBRARIES = re.compile(r"lib(c|m|dl|pthread|gcc_s|stdc\+\+)\.so|ld-linux")
+SYSTEM_LIBRARIES = re.compile(r"lib(c|m|z|dl|pthread|gcc_s|stdc\+\+)\.so|ld-linux")
 TORCH_LIBRARIES = re.compile(r"lib(torch|torch_cpu|c10)\.so")
 USE = """
 import sys, gymnasium, stonezero
