@@ -1,59 +1,67 @@
 # Sourced by every script: installs and builds what is missing, speaking on standard error only.
 # Written for bash 3.2, which macOS has. docs/building.md describes the settings.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
-work=$root/.stonezero
-# conda's compiler cannot run from a path with a space in it.
-[[ $root != *" "* ]] || work=${XDG_CACHE_HOME:-$HOME/.cache}/stonezero/$(cksum <<<"$root" | cut -d " " -f 1)
-work=${STONEZERO_WORK_DIR:-$work}
-[[ $work == /* ]] || work=$PWD/$work
-prefix=$work/env
-build=$work/build
-with_torch=${STONEZERO_TORCH:-ON}
+# The next file opened would take a closed stream's number, and get what is written to the stream.
+{ true 3>&2 && [[ ! /dev/fd/2 -ef $0 ]]; } || exec 2>/dev/null # bash may have left the script there
+{ true 3>&1; } 2>/dev/null || exec >/dev/null
+{ true 3<&0; } 2>/dev/null || exec </dev/null
 
-# shellcheck source=scripts/lib/install.sh
-source "$root/scripts/lib/install.sh"
+say() { echo "stonezero: $*" >&2 || true; }
 
-say() { echo "stonezero: $*" >&2; }
-
+holds_lock=
 die() {
   say "error: $*"
+  [[ -z $holds_lock ]] || lock_operation -u
   exit 1
 }
 
-# Runs a command into a log, and shows the log's end only if it fails.
+unset CDPATH # or cd may go elsewhere, and print where
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+# shellcheck source=scripts/lib/settings.sh
+source "$root/scripts/lib/settings.sh"
+# shellcheck source=scripts/lib/install.sh
+source "$root/scripts/lib/install.sh"
+
+# Runs a command into the log, and shows the end of its output only if it fails.
 quietly() {
-  "$@" >"$work/setup.log" 2>&1 </dev/null && return
-  tail -n 30 "$work/setup.log" >&2
-  die "set-up failed; all the output is in $work/setup.log"
+  local log=$work/setup.log start
+  printf '\n$ %s\n' "$*" >>"$log" || die "cannot write to $log"
+  start=$(wc -c <"$log")
+  "$@" >>"$log" 2>&1 </dev/null && return
+  tail -c "+$((start + 1))" "$log" | tail -n 150 >&2 || true # a failed download takes 120
+  die "set-up failed; all the output is in $log${failure_advice:+. $failure_advice}"
 }
 
-# Runs a command while no other script is setting up. A dead owner's lock is taken over.
+# flock(2) on descriptor 9: -x waits for the lock, -n takes it only if it is free, -u frees it.
+lock_operation() {
+  if command -v flock >/dev/null; then
+    flock "$1" 9
+  else # macOS
+    perl -MFcntl=:flock -e 'open(my $file, ">>&=", 9);
+      exit !flock($file, {-x => LOCK_EX, -n => LOCK_EX | LOCK_NB, -u => LOCK_UN}->{$ARGV[0]})' -- "$1"
+  fi
+}
+
+# Runs a command while no other script is setting up. What it starts shares the lock, so after a kill
+# the lock lasts just as long as any of that still runs.
 locked() {
-  local lock=$work/lock owner misses=0 announced=
+  local lock=$work/setup.lock
   [[ $work != *" "* ]] || die "set STONEZERO_WORK_DIR to a path without spaces, not $work"
   # Set-up deletes folders in here, so it never adopts one that holds other files.
-  [[ -e $work/stonezero.mark || -z $(ls -A "$work" 2>/dev/null) ]] ||
+  [[ -z $(ls -A "$work" 2>/dev/null) || -e $work/stonezero.mark ]] ||
     die "$work holds other files; set STONEZERO_WORK_DIR to a new or empty folder"
-  mkdir -p "$work"
-  touch "$work/stonezero.mark"
-  until ln -s "$$" "$lock" 2>/dev/null; do
-    if ! owner=$(readlink "$lock"); then
-      ((++misses < 100)) || die "cannot create the link $lock; set STONEZERO_WORK_DIR to another disk"
-      continue
-    fi
-    if kill -0 "$owner" 2>/dev/null; then
-      [[ -n $announced ]] || say "waiting for process $owner, which holds $lock"
-      announced=yes
-      sleep 0.2
-    else
-      rm -f "$lock"
-    fi
-  done
-  trap 'rm -f "$work/lock"' EXIT
+  { mkdir -p "$work" && touch "$work/stonezero.mark" "$lock"; } ||
+    die "cannot write in $work; set STONEZERO_WORK_DIR to another folder"
+  exec 9>>"$lock"
+  if ! lock_operation -n; then
+    say "waiting for another set-up, which holds $lock"
+    lock_operation -x || die "cannot lock $lock; set STONEZERO_WORK_DIR to another disk"
+  fi
+  holds_lock=yes
   "$@"
-  rm -f "$lock"
-  trap - EXIT
+  holds_lock=
+  lock_operation -u # a daemon that it started, such as a compiler cache's, must not keep it
+  exec 9>&-
 }
 
 # A stamp file holds the text of what was last set up.
@@ -61,8 +69,32 @@ stamped() { [[ -f $1 && $(<"$1") == "$2" ]]; }
 
 environment_stamp() { echo "$prefix $with_torch $(cat "$root"/scripts/lib/{install.sh,conda.txt,pip.txt,python.txt} | cksum)"; }
 
+pack_stamp() { cat "$pack/contents.txt" "$root/scripts/lib/offline.py" | cksum; }
+
+environment_is_current() {
+  stamped "$work/env.stamp" "$(environment_stamp)" &&
+    { [[ $installer == auto ]] || installed_by "$installer"; } &&
+    { ! installed_by offline || [[ ! -f $pack/contents.txt ]] || stamped "$prefix/pack.stamp" "$(pack_stamp)"; }
+}
+
+update_environment() {
+  ! environment_is_current || return 0
+  local route
+  choose_route # before anything is deleted, since it may refuse
+  rm -rf "$work/env.stamp" "$prefix" "$build"
+  install_environment
+  echo "$route $prefix" >"$work/env.route"
+  environment_stamp >"$work/env.stamp"
+}
+
+# need_packages MODULE...: names, before any build, those that an offline machine lacks.
+need_packages() {
+  environment_is_current || locked update_environment
+  ! installed_by offline || "$prefix/bin/python" "$root/scripts/lib/offline.py" need "$@"
+}
+
 up_to_date() {
-  stamped "$work/env.stamp" "$(environment_stamp)" && stamped "$build/stamp" "$root" &&
+  environment_is_current && stamped "$build/stamp" "$root" &&
     [[ $("$prefix/bin/ninja" -C "$build" -n "$@" 2>&1) == *"no work to do"* ]]
 }
 
@@ -72,25 +104,25 @@ configure() {
     -DCMAKE_PREFIX_PATH="$prefix;$("$prefix/bin/python" -m pybind11 --cmakedir)"
     -DSTONEZERO_TORCH="$with_torch" -DSTONEZERO_PYTHON=ON -DSTONEZERO_DOWNLOAD_DIR="$work/downloads")
   # conda-forge's libraries need a C++ library as new as its own compiler's.
-  local compiler
+  local compiler option
   compiler=$prefix/bin/$(uname -m)-conda-linux-gnu-g++
-  [[ ! -x $compiler ]] || options+=(-DCMAKE_CXX_COMPILER="$compiler")
+  if [[ -x $compiler ]]; then
+    options+=(-DCMAKE_CXX_COMPILER="$compiler")
+    [[ -z ${CXX:-} ]] || say "warning: the conda route has its own compiler; to use CXX, set STONEZERO_INSTALLER=pip"
+  fi
+  if installed_by offline; then
+    options+=(--no-warn-unused-cli)
+    while read -r option; do options+=("$option"); done <"$prefix/cmake-options.txt"
+  fi
   quietly "$prefix/bin/cmake" -S "$root" -B "$1" -G Ninja "${options[@]}" "${@:2}"
 }
 
-# One job for each core, but no more than memory holds: a LibTorch file takes over a gigabyte.
-build_jobs() {
-  "$prefix/bin/python" -c 'import os
-memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-print(max(1, min(os.cpu_count() or 1, memory // 1_500_000_000)))'
-}
+build_jobs() { "$prefix/bin/python" "$root/scripts/lib/jobs.py"; }
 
 bring_up_to_date() {
-  if ! stamped "$work/env.stamp" "$(environment_stamp)"; then
-    rm -rf "$work/env.stamp" "$prefix" "$build"
-    install_environment
-    environment_stamp >"$work/env.stamp"
-  fi
+  local jobs
+  update_environment
+  jobs=$(build_jobs)
   if ! stamped "$build/stamp" "$root"; then
     rm -rf "$build"
     configure "$build"
@@ -98,15 +130,32 @@ bring_up_to_date() {
   fi
   up_to_date "$@" && return
   say "building (a few minutes the first time)"
-  "$prefix/bin/ninja" -C "$build" -j "$(build_jobs)" "$@" >&2 </dev/null || die "the build failed"
+  "$prefix/bin/ninja" -C "$build" -j "$jobs" "$@" >&2 </dev/null || die "the build failed"
 }
 
 # side_build NAME TARGET CMAKE_OPTION...: builds with other flags in $work/NAME, for a sanitizer.
 side_build() {
+  local jobs
+  jobs=$(build_jobs)
   configure "$work/$1" -DSTONEZERO_PYTHON=OFF -DCMAKE_CXX_FLAGS_RELEASE="-O1 -g1" "${@:3}"
   say "building in $work/$1"
-  quietly "$prefix/bin/ninja" -C "$work/$1" -j "$(build_jobs)" "$2"
+  quietly "$prefix/bin/ninja" -C "$work/$1" -j "$jobs" "$2"
 }
 
-# Makes the given build targets current.
-prepare() { up_to_date "$@" || locked bring_up_to_date "$@"; }
+# pip's torch keeps CUDA's libraries in nvidia/*/lib, beside it. NVRTC opens its builtins by name
+# alone, so without a CUDA toolkit it finds them only on the library path.
+add_cuda_libraries() {
+  local torch folder
+  torch=$(sed -n 's/^LibTorch_torch:FILEPATH=//p' "$build/CMakeCache.txt")
+  [[ $torch == */torch/lib/* ]] || return 0
+  for folder in "${torch%/torch/lib/*}"/nvidia/*/lib; do
+    [[ ! -d $folder || :${LD_LIBRARY_PATH:-}: == *":$folder:"* ]] ||
+      export LD_LIBRARY_PATH=$folder${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  done
+}
+
+# Makes the given build targets current, and ready to run.
+prepare() {
+  up_to_date "$@" || locked bring_up_to_date "$@"
+  add_cuda_libraries
+}

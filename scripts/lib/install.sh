@@ -1,7 +1,9 @@
-# Installs the tools and libraries into $prefix, from conda-forge or else with pip. See common.sh.
+# Installs the tools and libraries into $prefix, from conda-forge, with pip, or from an offline pack.
+# See common.sh.
 # shellcheck disable=SC2154
 
 torch_version=2.14
+sb3="sb3-contrib==2.9.*"
 
 conda_tool() {
   local tool
@@ -43,7 +45,7 @@ try_system_packages() {
   {
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${missing[@]}"
-  } >"$work/apt.log" 2>&1 </dev/null || say "that failed (see $work/apt.log); going on without them"
+  } >>"$work/apt.log" 2>&1 </dev/null || say "that failed (see $work/apt.log); going on without them"
 }
 
 need_compiler() {
@@ -79,25 +81,58 @@ install_with_pip() {
   quietly "$prefix/bin/python" -m pip install --no-compile "${packages[@]}"
 }
 
-# Both routes take these from PyPI: conda-forge lacks some, and lags on others.
+# The conda and pip routes both take these from PyPI: conda-forge lacks some, and lags on others.
 install_python_packages() {
   local packages=(--requirement "$root/scripts/lib/python.txt")
-  [[ $with_torch == OFF ]] || packages+=("sb3-contrib==2.9.*")
+  [[ $with_torch == OFF ]] || packages+=("$sb3")
   say "installing Python packages with pip"
   quietly "$prefix/bin/python" -m pip install "${packages[@]}"
 }
 
-install_environment() {
-  local tool
-  [[ $with_torch == ON || $with_torch == OFF ]] || die "STONEZERO_TORCH must be ON or OFF"
-  case ${STONEZERO_INSTALLER:-auto} in
-    auto) if tool=$(conda_tool); then install_with_conda "$tool"; else install_with_pip; fi ;;
-    conda)
-      tool=$(conda_tool) || die "STONEZERO_INSTALLER=conda needs micromamba, mamba or conda"
-      install_with_conda "$tool"
+install_offline() {
+  local requirements=()
+  [[ $with_torch == OFF ]] || requirements=("$sb3")
+  say "installing from $pack into $prefix, with this machine's own Python"
+  python3 "$root/scripts/lib/offline.py" install "$prefix" \
+    ${requirements[@]+"${requirements[@]}"} >&2 </dev/null
+  pack_stamp >"$prefix/pack.stamp"
+}
+
+installed_by() { stamped "$work/env.route" "$1 $prefix"; }
+
+# Sets `route`, or ends the script if that route cannot work here. An installation keeps its route,
+# so the machine that made a pack goes on using the network.
+choose_route() {
+  route=$installer
+  if [[ $route == auto ]]; then
+    if installed_by pip; then
+      route=pip
+    elif installed_by offline || { [[ -f $pack/contents.txt ]] && ! installed_by conda; }; then
+      route=offline
+    elif conda_tool >/dev/null; then
+      route=conda
+    else
+      route=pip
+    fi
+  fi
+  case $route in
+    conda) conda_tool >/dev/null || die "STONEZERO_INSTALLER=conda needs micromamba, mamba or conda" ;;
+    offline)
+      python3 -c 'import sys; assert sys.version_info >= (3, 10)' 2>/dev/null ||
+        die "the offline route needs python3 on the PATH, at version 3.10 or newer"
+      python3 "$root/scripts/lib/offline.py" check "$with_torch" ||
+        die "nothing was changed. With a network, set STONEZERO_INSTALLER=conda or pip instead"
       ;;
-    pip) install_with_pip ;;
-    *) die "STONEZERO_INSTALLER must be auto, conda or pip" ;;
   esac
-  install_python_packages
+}
+
+install_environment() {
+  # shellcheck disable=SC2034  # `quietly` prints it
+  local failure_advice="For a machine with no network, see scripts/pack_offline.py in docs/building.md"
+  case $route in
+    conda) install_with_conda "$(conda_tool)" ;;
+    pip) install_with_pip ;;
+    offline) install_offline ;;
+  esac
+  [[ $route == offline ]] || install_python_packages
 }
