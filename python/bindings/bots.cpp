@@ -153,10 +153,10 @@ py::tuple match(const GameHandle& game, const py::function& player, const py::fu
 }
 
 // A file's game, checked and written as we would write it, and the number of games in the file.
-std::pair<std::string, size_t> read_record(const std::string& file, size_t number) {
+std::tuple<std::string, size_t, std::string> read_record(const std::string& file, size_t number) {
   const WithoutGil unlocked;
   const StoredRecord stored = decode_record(file, number);
-  return {record_line(*stored.game, stored.record), stored.games_in_file};
+  return {record_line(*stored.game, stored.record), stored.games_in_file, stored.damage};
 }
 
 }  // namespace

@@ -221,5 +221,8 @@ def test_records_go_both_ways_between_the_server_and_the_commands(site, cli, tmp
     assert (answer["games"], state["variant"]) == (2, {"take": "orthogonal"})
     assert state["moves"] == json.loads(file.splitlines()[1])["moves"]
     assert "no game 3" in site.call("POST", "records?number=3", file, line.token, 400)
+    torn = site.call("POST", "records?number=3", file[:30] + b"\n" + file, line.token)
+    assert "1 of its 3 entries is damaged, at line 1" in torn["warning"]
+    assert "warning" not in answer
     wrong = record | {"moves": ["a1a8"]}
     assert "a1a8" in site.call("POST", "records", wrong, line.token, 400)

@@ -88,11 +88,12 @@ class Routes:
             raise Refusal("A game's number in its file is a whole number from 1.")
         self._count_creation(request)
         file = await self._body(request, self._limits.record_bytes)
-        table, games = await asyncio.to_thread(
+        table, games, damage = await asyncio.to_thread(
             records.read_record, file, int(number), player, self._limits
         )
         await self._hall.open(table, None)
-        return {"id": table.id, "games": games}
+        warning = {"warning": f"That file is not whole: {damage}."} if damage else {}
+        return {"id": table.id, "games": games, **warning}
 
     async def live(self, socket: WebSocket, id: str) -> None:
         async with self._switchboard.answer(socket) as line:

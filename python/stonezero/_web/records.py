@@ -33,10 +33,10 @@ def _short(text: str, otherwise: str) -> str:
     return text if len(text) <= LONGEST_TEXT else f"…{text[1 - LONGEST_TEXT :]}"
 
 
-def read_record(file: bytes, number: int, owner: Player, limits: Limits) -> tuple[Table, int]:
-    """Game `number` of the file, from 1, and how many games the file holds."""
+def read_record(file: bytes, number: int, owner: Player, limits: Limits) -> tuple[Table, int, str]:
+    """Game `number` of the file, from 1, how many games the file holds, and any damage to it."""
     try:
-        line, games = _core.read_record(file, number)
+        line, games, damage = _core.read_record(file, number)
     except ValueError as error:
         raise Refusal(f"That file does not load: {error}.") from None
     record = json.loads(line)  # written anew, so its rules, start and moves are canonical
@@ -60,4 +60,4 @@ def read_record(file: bytes, number: int, owner: Player, limits: Limits) -> tupl
         result=record["result"],
         ending=cause if states[-1].result == "none" else BY_RULES,
     )
-    return table, games
+    return table, games, damage

@@ -172,8 +172,11 @@ function recordLoader() {
     const body = new Blob([await chosen.arrayBuffer()]);
     file.value = ""; // so that the same file can be chosen again
     await signIn();
-    const { id, games } = await request("POST", `records?number=${number.value || 1}`, body);
-    if (games > 1) notify(`This is game ${number.value || 1} of the file's ${games}.`);
+    const wanted = number.value || 1;
+    const { id, games, warning } = await request("POST", `records?number=${wanted}`, body);
+    if (games > 1 || warning) {
+      notify(`This is game ${wanted} of the file's ${games}. ${warning ?? ""}`.trim());
+    }
     location.hash = gameLink(id);
   };
   const file = html("input", { type: "file", change: () => attempt(load) });
