@@ -223,8 +223,9 @@ bool play_round(const Game& game, std::span<MatchGame> games, int bot, const Bat
     if (game.is_legal(states[i], actions[i])) {
       due[i]->play(actions[i]);
     } else {
-      due[i]->forfeit(concat(bot == 0 ? "the player" : "the opponent", " chose the illegal action ",
-                             actions[i], " at position ", game.text(states[i])));
+      due[i]->forfeit(formatted("{} chose the illegal action {} at position {}",
+                                bot == 0 ? "the player" : "the opponent", actions[i],
+                                game.text(states[i])));
     }
   }
   return true;

@@ -37,7 +37,9 @@ class AlphaBetaAgent final : public Agent {
   void new_game(uint64_t seed) override { search_->reset(seed); }
 
   void report_to(const Report& report) override {
-    search_->on_progress = [this, report](const Baseline::Verdict& so_far) { report(read(so_far)); };
+    search_->on_progress = [this, report](const Baseline::Verdict& so_far) {
+      report(read(so_far));
+    };
   }
 
   Analysis think(const State& state, const Budget& budget) override {
@@ -95,8 +97,9 @@ Budget own_budget(std::string_view text) {
   if (key == "nodes" && number >= 1 && number <= kMaxNodes) return {.nodes = number};
   if (key == "movetime" && number >= 1 && number <= kMaxMilliseconds)
     return {.milliseconds = number};
-  throw InputError("a bot's own budget is @level=1 to ", kLevels, ", @nodes=1 to ", kMaxNodes,
-                   " or @movetime=1 to ", kMaxMilliseconds, ", not ", quote(text));
+  throw InputError(
+      "a bot's own budget is @level=1 to {}, @nodes=1 to {} or @movetime=1 to {}, not {}", kLevels,
+      kMaxNodes, kMaxMilliseconds, quote(text));
 }
 
 template <class Kind, class... Arguments>
@@ -117,13 +120,16 @@ Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
     if (const size_t at = name.rfind('@'); name.find('=', at) != std::string::npos) {
       const Budget budget = own_budget(lower(name.substr(at + 1)));
       const Bot inner = load_bot(game, name.substr(0, at));
-      if (inner.own_budget) warn(concat(name, " has two budgets, and only the first has an effect"));
+      if (inner.own_budget)
+        warn(formatted("{} has two budgets, and only the first has an effect", name));
       Bot bot = with_budget(inner, budget);
       bot.name = name;
       return bot;
     }
-    throw InputError("no such bot or file: ", name, suggestion(name, {"random", "alphabeta"}),
-                     "; a bot is random, alphabeta, a model file, a run folder or ugi:COMMAND");
+    throw InputError(
+        "no such bot or file: {}{}; a bot is random, alphabeta, a model file, a run folder or "
+        "ugi:COMMAND",
+        name, suggestion(name, {"random", "alphabeta"}));
   }
   return model_bot(game, load_model(name), name);
 }

@@ -14,7 +14,7 @@ namespace stonezero {
 struct Bot {
   std::string name;
   std::function<std::unique_ptr<Agent>()> make_agent;
-  std::string warning;  // for the user, or empty
+  std::string warning;      // for the user, or empty
   bool own_budget = false;  // it thinks by that, whatever it is given
 };
 

@@ -19,7 +19,7 @@ T field(const Input& object, const char* key, std::string_view kind) {
   try {
     return object.at(key).get<T>();
   } catch (const Input::exception&) {
-    throw InputError("it needs '", key, "', as ", kind);
+    throw InputError("it needs '{}', as {}", key, kind);
   }
 }
 
@@ -36,8 +36,9 @@ StoredRecord replay_record(const Input& object) {
   }
   if (const auto version = field<double>(object, "format_version", "a number");
       version != kFormatVersion) {
-    throw InputError("its format_version is ", version, " and this release reads ", kFormatVersion,
-                     "; a newer StoneZero may open it");
+    throw InputError(
+        "its format_version is {} and this release reads {}; a newer StoneZero may open it",
+        version, kFormatVersion);
   }
   const auto rules = field<std::map<std::string, std::string>>(object, "rules", "texts by name");
   const auto game =
@@ -64,7 +65,7 @@ StoredRecord replay_record(const Input& object) {
     }
   }
   if (said != result_name(record.result)) {
-    throw InputError("its result is ", quote(said), ", but its moves give ",
+    throw InputError("its result is {}, but its moves give {}", quote(said),
                      result_name(record.result));
   }
   return {game, std::move(record)};

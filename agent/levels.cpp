@@ -17,7 +17,7 @@ Budget level_budget(int64_t level) {
       {.nodes = 100'000, .temperature = 0.1F},
   }};
   if (level < 1 || level > kLevels) {
-    throw InputError("level must be from 1 to ", kLevels, ", not ", level);
+    throw InputError("level must be from 1 to {}, not {}", kLevels, level);
   }
   return kBudgets[level - 1];
 }

@@ -28,7 +28,8 @@ std::string as_utf8(std::string_view bytes) try {
   if (!is_utf16(bytes)) return std::string(bytes);
   std::u16string units(bytes.size() / 2, 0);
   std::memcpy(units.data(), bytes.data(), 2 * units.size());
-  if (units[0] != u'\uFEFF') std::ranges::transform(units, units.begin(), [](uint16_t unit) { return std::rotl(unit, 8); });
+  if (units[0] != u'\uFEFF')
+    std::ranges::transform(units, units.begin(), [](uint16_t unit) { return std::rotl(unit, 8); });
   return std::filesystem::path(units).string();
 } catch (const std::system_error&) {
   throw InputError("it is not valid UTF-16");
@@ -51,7 +52,8 @@ class Entries {
     try {
       in_.clear();
       in_.seekg(static_cast<std::streamoff>(start)) >> object;
-      end_ = std::max<std::streamoff>(in_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in), start + 1);
+      end_ = std::max<std::streamoff>(in_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in),
+                                      start + 1);
       if (is_record(object)) return true;
     } catch (const nlohmann::json::exception&) {
       object = nlohmann::json::value_t::discarded;
@@ -66,13 +68,13 @@ class Entries {
     if (damaged_.empty()) return open_lists_ > 0 ? "its list of games is cut short" : "";
     std::vector<std::string> lines;
     for (const size_t start : std::span(damaged_).first(std::min(damaged_.size(), kDamagedShown))) {
-      lines.push_back(concat(1 + std::ranges::count(text_.substr(0, start), '\n')));
+      lines.push_back(std::to_string(1 + std::ranges::count(text_.substr(0, start), '\n')));
     }
     if (damaged_.size() > kDamagedShown) lines.emplace_back("...");
     const bool one = damaged_.size() == 1;
-    return concat(damaged_.size(), " of its ", count_, " entries ",
-                  one ? "is damaged, at line " : "are damaged, at lines ", join(lines, ", "),
-                  damaged_.size() == kMostDamaged ? "; the rest of it is not read" : "");
+    return formatted("{} of its {} entries {}{}{}", damaged_.size(), count_,
+                     one ? "is damaged, at line " : "are damaged, at lines ", join(lines, ", "),
+                     damaged_.size() == kMostDamaged ? "; the rest of it is not read" : "");
   }
 
  private:
@@ -102,7 +104,8 @@ void check_can_take_records(std::string_view bytes) {
   // The first line may be all that a full disk let through.
   const std::string_view opening = trim(bytes.substr(0, kOpening.size()));
   const bool torn_at_once = !opening.empty() && kOpening.starts_with(opening);
-  if (!has_games && !torn_at_once && entries.count() > 0) throw InputError("it holds something else");
+  if (!has_games && !torn_at_once && entries.count() > 0)
+    throw InputError("it holds something else");
   if (const std::string damage = entries.damage(); !damage.empty()) {
     warn("the file of records is added to, but " + damage);
   }
@@ -114,7 +117,7 @@ const std::filesystem::path& checked(const std::filesystem::path& path) {
     if (is_regular_file(path, absent)) decode_file(path, kMaxRecordBytes, check_can_take_records);
     return path;
   } catch (const InputError& error) {
-    throw InputError("games are added only to a file of game records in UTF-8; ", error.what());
+    throw InputError("games are added only to a file of game records in UTF-8; {}", error.what());
   }
 }
 
@@ -125,17 +128,17 @@ StoredRecord decode_record(std::string_view bytes, size_t number) {
   StoredRecord wanted;
   for (nlohmann::json object; entries.next(object);) {
     if (entries.count() != number) continue;
-    if (object.is_discarded()) throw InputError("game ", number, " is not valid JSON");
+    if (object.is_discarded()) throw InputError("game {} is not valid JSON", number);
     try {
       wanted = replay_record(object);
     } catch (const InputError& error) {
-      throw InputError("game ", number, ": ", error.what());
+      throw InputError("game {}: {}", number, error.what());
     }
   }
   wanted.games_in_file = entries.count();
   wanted.damage = entries.damage();
   if (wanted.game) return wanted;
-  throw InputError("it has no game ", number, ", since it holds ", entries.count(),
+  throw InputError("it has no game {}, since it holds {}{}{}", number, entries.count(),
                    wanted.damage.empty() ? "" : "; ", wanted.damage);
 }
 

@@ -18,21 +18,22 @@ using Words = std::span<const std::string_view>;
 
 std::string score_field(const Analysis& analysis, Player mover) {
   if (analysis.proof && analysis.proof->result != Result::kDraw) {
-    return concat(" score mate ", reward(analysis.proof->result, mover) * analysis.proof->actions);
+    return formatted(" score mate {}",
+                     reward(analysis.proof->result, mover) * analysis.proof->actions);
   }
-  if (analysis.value) return concat(" score cp ", std::lround(1000 * analysis.value->score));
-  return analysis.heuristic ? concat(" score cp ", *analysis.heuristic) : "";
+  if (analysis.value) return formatted(" score cp {}", std::lround(1000 * analysis.value->score));
+  return analysis.heuristic ? formatted(" score cp {}", *analysis.heuristic) : "";
 }
 
 std::string info_line(const Game& game, const State& state, const Analysis& analysis,
                       double seconds) {
   const double rate = static_cast<double>(analysis.nodes) / std::max(seconds, 1e-6);
   const std::string fullness =
-      analysis.fullness ? concat(" hashfull ", std::lround(1000 * *analysis.fullness)) : "";
-  return concat("info depth ", analysis.depth, " time ", std::lround(seconds * 1000), " nodes ",
-                analysis.nodes, " nps ", std::llround(rate), fullness,
-                score_field(analysis, game.status(state).player), " pv ",
-                join(game.line_text(state, analysis.line), " "));
+      analysis.fullness ? formatted(" hashfull {}", std::lround(1000 * *analysis.fullness)) : "";
+  return formatted("info depth {} time {} nodes {} nps {}{}{} pv {}", analysis.depth,
+                   std::lround(seconds * 1000), analysis.nodes, std::llround(rate), fullness,
+                   score_field(analysis, game.status(state).player),
+                   join(game.line_text(state, analysis.line), " "));
 }
 
 class Session {
@@ -63,10 +64,10 @@ class Session {
  private:
   void obey(std::string_view command, Words rest) {
     if (command == "ugi") {
-      say(concat("id name StoneZero " STONEZERO_VERSION "\nid author The StoneZero authors\n",
-                 "option name Hash type spin default ", Agent::kDefaultMegabytes, " min ",
-                 Agent::kLeastMegabytes, " max ", Agent::kMostMegabytes,
-                 "\noption name Level type spin default 0 min 0 max ", kLevels, "\nugiok"));
+      say("id name StoneZero " STONEZERO_VERSION "\nid author The StoneZero authors");
+      say(formatted("option name Hash type spin default {} min {} max {}", Agent::kDefaultMegabytes,
+                    Agent::kLeastMegabytes, Agent::kMostMegabytes));
+      say(formatted("option name Level type spin default 0 min 0 max {}\nugiok", kLevels));
     } else if (command == "isready") {
       say("readyok");
     } else if (command == "uginewgame") {
@@ -83,7 +84,7 @@ class Session {
     } else if (command == "setoption") {
       set_option(rest);
     } else {
-      throw InputError("unknown command ", quote(command));
+      throw InputError("unknown command {}", quote(command));
     }
   }
 
@@ -96,7 +97,7 @@ class Session {
     const auto number = [&](int64_t low, int64_t high) {
       const int64_t value = parse_integer(parts[3]).value_or(low - 1);
       if (value >= low && value <= high) return value;
-      throw InputError(parts[1], " must be from ", low, " to ", high, ", not ", quote(parts[3]));
+      throw InputError("{} must be from {} to {}, not {}", parts[1], low, high, quote(parts[3]));
     };
     if (opening == "name hash value") {
       set_memory(number(Agent::kLeastMegabytes, Agent::kMostMegabytes));
@@ -112,7 +113,7 @@ class Session {
       try {
         agent.limit_memory(megabytes);
       } catch (const std::bad_alloc&) {
-        throw InputError("this machine cannot spare ", megabytes, " MB");
+        throw InputError("this machine cannot spare {} MB", megabytes);
       }
     });
   }
@@ -151,8 +152,8 @@ class Session {
     if (question == "result") return std::string(result_name(status.result));
     if (question == "moves") return join(game_->legal_moves(state_), " ");
     if (question == "fen") return game_->text(state_);
-    throw InputError("unknown query ", quote(question),
-                     "; ask p1turn, gameover, result, moves or fen");
+    throw InputError("unknown query {}; ask p1turn, gameover, result, moves or fen",
+                     quote(question));
   }
 
   void go(Words parts) {
@@ -166,14 +167,14 @@ class Session {
       say(info_line(*game_, state, analysis, seconds));
     };
     const auto result = [this, state = state_](const Analysis& analysis, double seconds) {
-      if (analysis.reused > 0) say(concat("info string reused ", analysis.reused, " nodes"));
-      say(concat(info_line(*game_, state, analysis, seconds), "\nbestmove ",
-                 game_->move_text(state, analysis.best())));
+      if (analysis.reused > 0) say(formatted("info string reused {} nodes", analysis.reused));
+      say(formatted("{}\nbestmove {}", info_line(*game_, state, analysis, seconds),
+                    game_->move_text(state, analysis.best())));
     };
     engine_.go(state_, limits.plan(level_, status.player), limits.infinite(), {progress, result});
   }
 
-  void refuse(std::string_view cause) { say(concat("info string error ", cause)); }
+  void refuse(std::string_view cause) { say(formatted("info string error {}", cause)); }
 
   void say(std::string_view text) {
     const std::scoped_lock lock(speaking_);
@@ -187,7 +188,7 @@ class Session {
   State state_;
   Budget level_;
   uint64_t seed_ = 0;  // of the game in hand
-  Engine engine_;  // last, so that its thread ends before what it uses
+  Engine engine_;      // last, so that its thread ends before what it uses
 };
 
 }  // namespace

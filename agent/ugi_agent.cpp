@@ -22,9 +22,9 @@ double patience(const Budget& budget) {
 std::string go_command(const Budget& budget) {
   std::string limits;
   if (budget.milliseconds != Budget::kUnlimited)
-    limits += concat(" movetime ", budget.milliseconds);
-  if (budget.nodes != Budget::kUnlimited) limits += concat(" nodes ", budget.nodes);
-  if (budget.depth != Budget::kUnlimited) limits += concat(" depth ", budget.depth);
+    limits += formatted(" movetime {}", budget.milliseconds);
+  if (budget.nodes != Budget::kUnlimited) limits += formatted(" nodes {}", budget.nodes);
+  if (budget.depth != Budget::kUnlimited) limits += formatted(" depth {}", budget.depth);
   return "go" + (limits.empty() ? " infinite" : limits);
 }
 
@@ -56,7 +56,7 @@ void UgiAgent::dismiss() {
 }
 
 void UgiAgent::send(const std::string& line) {
-  log_detail(concat("to '", command_, "': ", line));
+  log_detail(formatted("to '{}': {}", command_, line));
   engine_->write_line(line);
 }
 
@@ -83,7 +83,7 @@ Analysis UgiAgent::think(const State& state, const Budget& budget) {
     analysis.line = {game_->parse_move(state, move)};
     return analysis;
   } catch (const InputError& error) {
-    throw AgentFault("the engine '", command_, "' made an ", error.what());
+    throw AgentFault("the engine '{}' made an {}", command_, error.what());
   }
 }
 
@@ -98,13 +98,13 @@ std::string UgiAgent::await(std::string_view word, double seconds) {
     }
     const auto line = engine_->read_line(20);
     gone = !line && engine_->gone();
-    if (line) log_detail(concat("from '", command_, "': ", quote(*line)));
+    if (line) log_detail(formatted("from '{}': {}", command_, quote(*line)));
     const auto parts = line ? words(*line) : std::vector<std::string_view>();
     if (!parts.empty() && parts[0] == word) return std::string(parts.size() > 1 ? parts[1] : "");
   }
   dismiss();
-  throw AgentFault("the engine '", command_, "' ",
-                   gone ? "ended" : concat("took over ", seconds, " s"), " without saying ", word);
+  throw AgentFault("the engine '{}' {} without saying {}", command_,
+                   gone ? "ended" : formatted("took over {:g} s", seconds), word);
 }
 
 }  // namespace stonezero

@@ -27,7 +27,7 @@ UgiLimits::UgiLimits(std::span<const std::string_view> parts) {
       const auto number = ++i < parts.size() ? parse_integer(parts[i]) : std::nullopt;
       const bool clock = name == "p1time" || name == "p2time";  // may have run below zero
       if (!number || (*number < 0 && !clock) || *number > kMaxNodes) {
-        throw InputError(name, " needs a whole number from 0 to ", kMaxNodes);
+        throw InputError("{} needs a whole number from 0 to {}", name, kMaxNodes);
       }
       limits_[name] = std::max<int64_t>(*number, 0);
     }

@@ -32,8 +32,10 @@ void Versus::reset(std::span<const uint32_t> rows, std::span<const State> starts
     std::erase_if(waiting, [&](size_t place) { return !episodes_[rows[place]].terminated; });
   }
   if (waiting.empty()) return;
-  throw InputError("the opponent ended ", kMaxDeals, " games in a row before your first action; ",
-                   "choose another seat, position or rules");
+  throw InputError(
+      "the opponent ended {} games in a row before your first action; choose another seat, "
+      "position or rules",
+      kMaxDeals);
 }
 
 void Versus::step(std::span<const Action> actions, const BatchPolicy& opponent) {

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 #include <functional>
-#include <iomanip>
 #include <iostream>
 #include <numeric>
 
@@ -91,9 +90,8 @@ void report(std::string_view name, const Work& kernel, const Work& peak) {
   }
   std::ranges::sort(shares);
   const auto [share, rate] = shares[shares.size() / 2];
-  std::cout << "  " << std::left << std::setw(46) << name << std::right << std::setw(7)
-            << fixed(rate / 1e9, 1) << " G/s, " << percent(share) << " of "
-            << fixed(rate / share / 1e9, 1) << '\n';
+  std::cout << formatted("  {:46}{:7.1f} G/s, {} of {:.1f}\n", name, rate / 1e9, percent(share),
+                         rate / share / 1e9);
 }
 
 void report_all(Isa isa) {

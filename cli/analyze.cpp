@@ -36,8 +36,9 @@ void print_analysis(const Game& game, const State& state, const Analysis& analys
   std::cout << "Best move for " << game.info().players[index(status.player)] << ": "
             << game.move_text(state, analysis.best()) << '\n'
             << (verdict.empty() ? "" : "Outlook: " + verdict + "\n")
-            << wrap("Line:", game.line_text(state, analysis.line)) << "Searched " << analysis.nodes
-            << " nodes in " << fixed(seconds, 2) << " s, to depth " << analysis.depth << ".\n";
+            << wrap("Line:", game.line_text(state, analysis.line))
+            << formatted("Searched {} nodes in {:.2f} s, to depth {}.\n", analysis.nodes, seconds,
+                         analysis.depth);
   print_moves(game, state, analysis.moves);
 }
 

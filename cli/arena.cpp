@@ -23,8 +23,8 @@ std::optional<Sprt> chosen_sprt(const Options& options) {
   const auto low = parse_real(trim(parts.front()));
   const auto high = parse_real(trim(parts.back()));
   if (parts.size() != 2 || !low || !high || *low >= *high || std::max(-*low, *high) > kMaxSprtElo) {
-    throw InputError("--sprt takes two rising Elo differences within ", kMaxSprtElo,
-                     ", such as 0,10, not ", quote(*options.sprt));
+    throw InputError("--sprt takes two rising Elo differences within {}, such as 0,10, not {}",
+                     kMaxSprtElo, quote(*options.sprt));
   }
   if (options.bots.size() != 2) throw InputError("--sprt needs exactly two bots");
   return Sprt{*low, *high};
@@ -51,8 +51,9 @@ MatchResult play(const Game& game, const Bot& first, const Bot& second, const Op
     log_at(LogLevel::kNote, "forfeit: " + cause);
   }
   if (3 * match.distinct_games < match.games()) {
-    warn(concat("only ", match.distinct_games, " of ", match.games(),
-                " games differ, so the intervals are too narrow; raise --opening-moves"));
+    warn(formatted(
+        "only {} of {} games differ, so the intervals are too narrow; raise --opening-moves",
+        match.distinct_games, match.games()));
   }
   return match;
 }
@@ -76,7 +77,7 @@ std::optional<MatchResult> play_default_rules(const Game& game, const Options& o
 void run_arena(const Options& options) {
   const auto game = chosen_game(options);
   if (options.bots.size() < 2 || options.bots.size() > kMaxBots) {
-    throw InputError("arena needs from 2 to ", kMaxBots, " bots, and got ", options.bots.size());
+    throw InputError("arena needs from 2 to {} bots, and got {}", kMaxBots, options.bots.size());
   }
   ArenaReport report = {game, options.bots, chosen_sprt(options), {}, {}};
   std::vector<Bot> bots;

@@ -58,9 +58,8 @@ std::string_view sprt_result(double ratio) {
 }
 
 std::string balance_text(const Game& game, const MatchResult& match) {
-  return concat(game.info().players[0], " scores ", rating_text(match.first_player), "; ",
-                percent(draw_rate(match)), " drawn; ", fixed(mean_length(match), 1),
-                " moves a game");
+  return formatted("{} scores {}; {} drawn; {:.1f} moves a game", game.info().players[0],
+                   rating_text(match.first_player), percent(draw_rate(match)), mean_length(match));
 }
 
 Json balance_json(const MatchResult& match) {
@@ -109,8 +108,8 @@ void ArenaReport::print_match(const ArenaMatch& match) const {
     std::cout << "  SPRT: "
               << (std::abs(ratio) < Sprt::kBound
                       ? "undecided"
-                      : concat("accepts Elo ", chosen, " over ", refused))
-              << " (LLR " << fixed(ratio, 2) << ", bounds +/-" << fixed(Sprt::kBound, 2) << ")\n";
+                      : formatted("accepts Elo {} over {}", chosen, refused))
+              << formatted(" (LLR {:.2f}, bounds +/-{:.2f})\n", ratio, Sprt::kBound);
   }
   std::cout.flush();
 }
@@ -120,7 +119,7 @@ void ArenaReport::print_summary() const {
     const MatchResult& usual = *under_default_rules;
     const MatchResult& variant = matches[0].result;
     const auto change = [](double amount) {
-      return concat(amount < 0 ? "" : "+", fixed(amount, 1));
+      return formatted("{}{:.1f}", amount < 0 ? "" : "+", amount);
     };
     std::cout << "Under the default rules, " << usual.games() << " games\n  "
               << balance_text(*game, usual) << "\nThe variant's change\n  "

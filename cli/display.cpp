@@ -19,11 +19,11 @@ std::string_view environment(const char* name) {
 // Letters tell the stones apart; colour only helps.
 std::string stone(char letter) {
   if (!on_terminal() || !environment("NO_COLOR").empty()) return {letter};
-  if (letter >= 'a') return concat("\033[2m", letter, "\033[0m");
+  if (letter >= 'a') return formatted("\033[2m{}\033[0m", letter);
   std::string_view colour = "1";
   if (letter == 'R' || letter == 'X') colour = "1;31";
   if (letter == 'B' || letter == 'O') colour = "1;36";
-  return concat("\033[", colour, "m", letter, "\033[0m");
+  return formatted("\033[{}m{}\033[0m", colour, letter);
 }
 
 }  // namespace
@@ -41,40 +41,42 @@ std::string board_picture(const Game& game, const State& state) {
 
 std::string result_text(const Game& game, Result result) {
   if (result == Result::kDraw) return "a draw";
-  return concat(game.info().players[result == Result::kFirstWins ? 0 : 1], " wins");
+  return formatted("{} wins", game.info().players[result == Result::kFirstWins ? 0 : 1]);
 }
 
 std::string verdict_text(const Game& game, const State& state, const Analysis& analysis) {
   const std::string_view mover = game.info().players[index(game.status(state).player)];
   if (analysis.proof) {
-    return concat("with best play, ", result_text(game, analysis.proof->result), " in ",
-                  analysis.proof->actions, analysis.proof->actions == 1 ? " move" : " moves");
+    return formatted("with best play, {} in {}{}", result_text(game, analysis.proof->result),
+                     analysis.proof->actions, analysis.proof->actions == 1 ? " move" : " moves");
   }
   if (analysis.value) {
-    return concat(mover, " wins ", percent(analysis.value->win()), ", draws ",
-                  percent(analysis.value->draw), ", loses ", percent(analysis.value->loss()));
+    return formatted("{} wins {}, draws {}, loses {}", mover, percent(analysis.value->win()),
+                     percent(analysis.value->draw), percent(analysis.value->loss()));
   }
   if (!analysis.heuristic) return "";
-  return concat(mover, " stands at ", *analysis.heuristic < 0 ? "" : "+",
-                fixed(*analysis.heuristic / 100.0, 2));
+  return formatted("{} stands at {}{:.2f}", mover, *analysis.heuristic < 0 ? "" : "+",
+                   *analysis.heuristic / 100.0);
 }
 
-std::string elo_text(double gap) { return concat(gap <= -0.5 ? "" : "+", std::lround(gap)); }
+std::string elo_text(double gap) {
+  return formatted("{}{}", gap <= -0.5 ? "" : "+", std::lround(gap));
+}
 
 std::string rating_text(const Rating& rating) {
-  return concat(percent(rating.score, 1), " (95% interval ", percent(rating.low, 1), " to ",
-                percent(rating.high, 1), ")");
+  return formatted("{} (95% interval {} to {})", percent(rating.score, 1), percent(rating.low, 1),
+                   percent(rating.high, 1));
 }
 
 std::string match_text(const MatchResult& match) {
   const Rating& rating = match.rating;
   std::string text =
-      concat("+", match.wins, " =", match.draws, " -", match.losses, ": ", rating_text(rating));
+      formatted("+{} ={} -{}: {}", match.wins, match.draws, match.losses, rating_text(rating));
   const auto gap = elo(rating.score);
   const auto low = elo(rating.low);
   const auto high = elo(rating.high);
   if (!gap || !low || !high) return text;
-  return concat(text, ", Elo ", elo_text(*gap), " (", elo_text(*low), " to ", elo_text(*high), ")");
+  return formatted("{}, Elo {} ({} to {})", text, elo_text(*gap), elo_text(*low), elo_text(*high));
 }
 
 std::string wrap(const std::string& lead, const std::vector<std::string>& items) {

@@ -14,10 +14,10 @@ std::filesystem::path shipped_file(const std::filesystem::path& relative) {
 }
 
 std::filesystem::path shipped_model(const Game& game) {
-  auto path = shipped_file(concat("models/", game.info().name, ".safetensors"));
+  auto path = shipped_file(formatted("models/{}.safetensors", game.info().name));
   if (std::filesystem::exists(path)) return path;
-  throw InputError(game.info().name, " has no shipped model at ", path.string(),
-                   "; train one, or choose another bot or net");
+  throw InputError("{} has no shipped model at {}; train one, or choose another bot or net",
+                   game.info().name, path.string());
 }
 
 std::shared_ptr<const Game> chosen_game(const Options& options) {
@@ -44,7 +44,8 @@ void warn_of_idle_budget(const Options& options, std::span<const Bot> bots) {
   for (const auto& [flag, given] : {std::pair("--level", options.level.has_value()),
                                     std::pair("--nodes", options.nodes.has_value()),
                                     std::pair("--movetime", options.movetime.has_value())}) {
-    if (given) warn(concat(flag, " has no effect on a bot that has its own budget, after its @"));
+    if (given)
+      warn(formatted("{} has no effect on a bot that has its own budget, after its @", flag));
   }
 }
 

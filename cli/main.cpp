@@ -19,10 +19,12 @@ namespace {
   const auto trainer = executable_path().parent_path() / "stonezero-train";
   execv(trainer.c_str(), argv);
   if (errno != ENOENT) {
-    throw RunError("cannot run ", trainer.string(), ": ", std::generic_category().message(errno));
+    throw RunError("cannot run {}: {}", trainer.string(), std::generic_category().message(errno));
   }
-  throw RunError("training needs LibTorch, and this build has no ", trainer.string(),
-                 "; use scripts/stonezero, or build with -DSTONEZERO_TORCH=ON");
+  throw RunError(
+      "training needs LibTorch, and this build has no {}; use scripts/stonezero, or build with "
+      "-DSTONEZERO_TORCH=ON",
+      trainer.string());
 }
 
 [[noreturn]] void hand_over_to_python(const std::vector<std::string>& arguments) {
@@ -30,11 +32,13 @@ namespace {
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
   execvp(argv[0], argv.data());
-  throw RunError(arguments[0], " needs Python, and cannot run ", words[0], ": ",
+  throw RunError("{} needs Python, and cannot run {}: {}", arguments[0], words[0],
                  std::generic_category().message(errno));
 }
 
-std::string extension(const std::filesystem::path& path) { return lower(path.extension().string()); }
+std::string extension(const std::filesystem::path& path) {
+  return lower(path.extension().string());
+}
 
 bool runs_in_python(const Options& options) {
   return options.command == "report" || options.command == "serve" ||
@@ -43,7 +47,7 @@ bool runs_in_python(const Options& options) {
 
 void run_export(const Options& options) {
   if (extension(options.out) != ".safetensors") {
-    throw InputError("--out must name a .safetensors or .onnx file, not ", options.out);
+    throw InputError("--out must name a .safetensors or .onnx file, not {}", options.out);
   }
   const Model model = load_model(options.source);
   save_model(model, options.out);

@@ -28,10 +28,10 @@ CLI::Validator between(int64_t low, int64_t high) {
   return {[=](std::string& text) -> std::string {
             const auto number = parse_integer(trim(text));
             if (!number || *number < low || *number > high) {
-              return concat("must be a whole number from ", low, " to ", high, ", not ",
-                            quote(text));
+              return formatted("must be a whole number from {} to {}, not {}", low, high,
+                               quote(text));
             }
-            text = concat(*number);
+            text = std::to_string(*number);
             return "";
           },
           ""};
@@ -42,9 +42,10 @@ class Parser {
   explicit Parser(Options& options) : o_(&options) {
     add_version(app_);
     app_.require_subcommand(0, 1);
-    app_.footer(concat(
-        "GAME is one of ", join(game_names(), ", "), ".\nBOT is ", kBotKinds,
-        ".\nAny but the last may end in its own budget: @level=N, @nodes=N or @movetime=MS."));
+    app_.footer(
+        formatted("GAME is one of {}.\nBOT is {}.\nAny but the last may end in its own budget: "
+                  "@level=N, @nodes=N or @movetime=MS.",
+                  join(game_names(), ", "), kBotKinds));
     add_train();
     python_command("report", "Plot one or more runs on an HTML page");
     add_export();
@@ -62,8 +63,8 @@ class Parser {
     std::vector<std::string> names;
     for (const CLI::App* each : app_.get_subcommands({})) names.push_back(each->get_name());
     if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end()) {
-      throw InputError("unknown command ", quote(argv[1]), suggestion(argv[1], names),
-                       "; the commands are ", join(names, ", "));
+      throw InputError("unknown command {}{}; the commands are {}", quote(argv[1]),
+                       suggestion(argv[1], names), join(names, ", "));
     }
     if (argc > 1 && in_python_.contains(argv[1])) argc = 2;
     try {
@@ -72,9 +73,9 @@ class Parser {
       app_.exit(request);
       return false;
     } catch (const CLI::ParseError& error) {
-      throw InputError(error.what(), "\nRun it with --help for the usage.");
+      throw InputError("{}\nRun it with --help for the usage.", error.what());
     }
-    if (app_.get_subcommands().empty()) throw InputError("give a command\n\n", app_.help());
+    if (app_.get_subcommands().empty()) throw InputError("give a command\n\n{}", app_.help());
     o_->command = app_.get_subcommands().front()->get_name();
     return true;
   }
@@ -170,7 +171,7 @@ class Parser {
     game();
     bot();
     const auto [time, nodes] = budget("1000");
-    number("--level", o_->level, 1, kLevels, concat("From 1 to ", kLevels, ", the default"))
+    number("--level", o_->level, 1, kLevels, formatted("From 1 to {}, the default", kLevels))
         ->excludes(time)
         ->excludes(nodes);
     auto* seat = text("--seat", o_->seat, "SEAT", "Yours: first (the default) or second")
@@ -199,7 +200,7 @@ class Parser {
   void add_arena() {
     command("arena", "Play a match, or a round robin, between bots");
     game();
-    text("BOT", o_->bots, "", concat("Two or more of: ", kBotKinds))->required();
+    text("BOT", o_->bots, "", formatted("Two or more of: {}", kBotKinds))->required();
     number("--games", o_->games, 1, kMaxMatchGames,
            "Games for each pairing (default: 100, or up to 20000 with --sprt)");
     text("--sprt", o_->sprt, "ELO0,ELO1",
@@ -268,7 +269,8 @@ int run_command_line(int argc, char** argv, const std::function<void(const Optio
     Options options;
     if (Parser(options).parse(argc, argv)) {
       if (options.verbose) set_log_level(LogLevel::kDetail);
-      log_detail(concat("usable cores: ", usable_cores(), "; memory: ", usable_memory_bytes() >> 20, " MB"));
+      log_detail(formatted("usable cores: {}; memory: {} MB", usable_cores(),
+                           usable_memory_bytes() >> 20));
       check_cpu_settings();
       const SuspensionWatch watch;
       run(options);

@@ -17,10 +17,10 @@ std::string time_left(const RunProgress& progress) {
 
 std::string figures(const RunProgress& progress) {
   const Metrics& metrics = progress.latest;
-  return concat(abbreviate(metrics.simulations_per_second()), " sims/s  policy ",
-                fixed(metrics.losses.policy, 2), " value ", fixed(metrics.losses.value, 2),
-                "  draws ", percent(metrics.draw_rate()),
-                progress.rating ? "  Elo " + elo_text(progress.rating->elo) : "");
+  return formatted("{} sims/s  policy {:.2f} value {:.2f}  draws {}{}",
+                   abbreviate(metrics.simulations_per_second()), metrics.losses.policy,
+                   metrics.losses.value, percent(metrics.draw_rate()),
+                   progress.rating ? "  Elo " + elo_text(progress.rating->elo) : "");
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ void ProgressDisplay::show(const RunProgress& progress) {
 
 void ProgressDisplay::draw_bar(const RunProgress& progress) {
   std::string text = progress.latest.iteration > 0 ? figures(progress) : "first games";
-  if (progress.match_games) text = concat("against alphabeta: ", *progress.match_games, " games");
+  if (progress.match_games) text = formatted("against alphabeta: {} games", *progress.match_games);
 
   // The cells depend on the terminal alone, so the bar keeps its length as the text changes.
   constexpr int kTextWidth = 74;
@@ -62,8 +62,8 @@ void ProgressDisplay::draw_bar(const RunProgress& progress) {
   const double done =
       progress.seconds_left ? progress.seconds / (progress.seconds + *progress.seconds_left) : 0;
   const auto full = static_cast<size_t>(std::lround(done * cells));
-  std::string bar = concat("[", std::string(full, '#'), std::string(cells - full, '-'), "] ",
-                           time_left(progress), "  ", text);
+  std::string bar = formatted("[{}{}] {}  {}", std::string(full, '#'),
+                              std::string(cells - full, '-'), time_left(progress), text);
   bar.resize(std::min(bar.size(), width - 1));
   if (bar == bar_) return;
   bar_ = bar;

@@ -24,11 +24,12 @@ void print_heading(const StoredRecord& stored, int number) {
 
 void print_move(const Game& game, const State& state, size_t ply, Action played,
                 const Analysis& analysis) {
-  std::cout << formatted("{:6}  {:8}{:8}{:8}{}\n", ply,
-                         game.info().players[index(game.status(state).player)],
-                         game.move_text(state, played),
-                         analysis.best() == played ? "same" : game.move_text(state, analysis.best()),
-                         verdict_text(game, state, analysis))
+  std::cout << formatted(
+                   "{:6}  {:8}{:8}{:8}{}\n", ply,
+                   game.info().players[index(game.status(state).player)],
+                   game.move_text(state, played),
+                   analysis.best() == played ? "same" : game.move_text(state, analysis.best()),
+                   verdict_text(game, state, analysis))
             << std::flush;
 }
 
@@ -39,11 +40,12 @@ StoredRecord chosen_record(const Game& game, const Options& options) {
   StoredRecord stored = load_record(path, options.number);
   if (!stored.damage.empty()) warn(path + ": " + stored.damage);
   if (stored.game->info().name != game.info().name) {
-    throw InputError(path, ": this game is ", stored.game->info().name, ", not ", game.info().name);
+    throw InputError("{}: this game is {}, not {}", path, stored.game->info().name,
+                     game.info().name);
   }
   if (!options.rules.empty() && stored.game->rules() != game.rules()) {
-    throw InputError(path, ": this game has the rules ", rules_text(stored.game->rules()),
-                     "; leave out --rule");
+    throw InputError("{}: this game has the rules {}; leave out --rule", path,
+                     rules_text(stored.game->rules()));
   }
   return stored;
 }
@@ -51,7 +53,7 @@ StoredRecord chosen_record(const Game& game, const Options& options) {
 State state_after(const StoredRecord& stored, int ply) {
   const std::vector<Action>& actions = stored.record.actions;
   if (ply > std::ssize(actions)) {
-    throw InputError("--ply must be from 0 to ", actions.size(), " in this game, not ", ply);
+    throw InputError("--ply must be from 0 to {} in this game, not {}", actions.size(), ply);
   }
   State state = stored.record.start;
   for (int done = 0; done < ply; ++done) state = stored.game->after(state, actions[done]);

@@ -33,7 +33,7 @@ void keep_freed_memory() {
 std::string shell_word(const std::string& text) {
   constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyz0123456789_-+=./:@";
   if (lower(text).find_first_not_of(kPlain) == std::string::npos) return text;
-  return concat("'", join(split(text, '\''), "'\\''"), "'");
+  return formatted("'{}'", join(split(text, '\''), "'\\''"));
 }
 
 // Commands for the user to type next.
@@ -48,19 +48,19 @@ class Advice {
 
   // Where a run is placed is not stored with it.
   std::string resume(const Options& options) const {
-    std::string command = concat(program_, " train ", folder_, " --resume");
+    std::string command = formatted("{} train {} --resume", program_, folder_);
     if (options.device != "auto") command += " --device " + options.device;
     if (!options.cluster.empty()) command += " --cluster " + shell_word(options.cluster);
     return command;
   }
 
-  std::string report() const { return concat(program_, " report ", folder_); }
+  std::string report() const { return formatted("{} report {}", program_, folder_); }
 
   std::string play(const TrainConfig& config) const {
-    std::string command = concat(program_, " play ", config.game, " --bot ", folder_);
+    std::string command = formatted("{} play {} --bot {}", program_, config.game, folder_);
     const RuleOptions defaults = make_game(config.game)->rules();
     for (const auto& [name, value] : config.rules) {
-      if (value != defaults.at(name)) command += concat(" --rule ", name, "=", value);
+      if (value != defaults.at(name)) command += formatted(" --rule {}={}", name, value);
     }
     return command;
   }
@@ -71,18 +71,18 @@ class Advice {
 };
 
 std::string counted(int64_t number, std::string_view noun) {
-  return concat(number, " ", noun, number == 1 ? "" : "s");
+  return formatted("{} {}{}", number, noun, number == 1 ? "" : "s");
 }
 
 std::string placement_text(const std::string& cluster, const RunState& state) {
   const std::string threads = counted(state.threads, "thread");
   const Device device = state.device;
   if (!cluster.empty()) {
-    return concat(device.own_kernels() ? "the CPU" : device.text(), ", ", threads,
-                  ", with self-play on the cluster ", cluster);
+    return formatted("{}, {}, with self-play on the cluster {}",
+                     device.own_kernels() ? "the CPU" : device.text(), threads, cluster);
   }
-  if (!device.own_kernels()) return concat(device.text(), ", ", threads);
-  return concat("the CPU (", arithmetic_name(state.net), "), ", threads);
+  if (!device.own_kernels()) return formatted("{}, {}", device.text(), threads);
+  return formatted("the CPU ({}), {}", arithmetic_name(state.net), threads);
 }
 
 RunResult train_with_display(const RunRequest& request, int& first_iteration) {
@@ -100,7 +100,8 @@ RunResult train_with_display(const RunRequest& request, int& first_iteration) {
   listener.on_start = [&](const RunState& state) {
     first_iteration = state.iterations;
     std::cout << "Training " << request.config.game << " into " << state.folder.string() << ": "
-              << state.net.text() << " on " << placement_text(request.cluster.address, state) << '\n';
+              << state.net.text() << " on " << placement_text(request.cluster.address, state)
+              << '\n';
     if (state.iterations > 0) {
       std::cout << "Resuming after iteration " << state.iterations << ", at "
                 << clock_text(state.seconds) << '\n';
@@ -113,8 +114,8 @@ RunResult train_with_display(const RunRequest& request, int& first_iteration) {
 
 void print_strength(const RunResult& result, const TrainConfig& config) {
   if (const auto& rating = result.state.rating) {
-    std::cout << "Elo " << elo_text(rating->elo) << " +/- " << fixed(rating->margin, 0)
-              << " in quick games, where alphabeta has 0.\n";
+    std::cout << formatted("Elo {} +/- {:.0f} in quick games, where alphabeta has 0.\n",
+                           elo_text(rating->elo), rating->margin);
   }
   if (result.match && result.match->games() > 0) {
     std::cout << "Against alphabeta at " << config.baseline_movetime << " ms a move, "
@@ -137,9 +138,10 @@ void run_train(const Options& options, const char* program) {
   const RunState& state = result.state;
   const Advice advice(program, state.folder);
   if (state.iterations == 0 && !interrupted) {
-    throw RunError("the run ended before its first training step, so the bot in ",
-                   state.folder.string(),
-                   " is untrained; give it more time or fewer selfplay.games");
+    throw RunError(
+        "the run ended before its first training step, so the bot in {} is untrained; give it more "
+        "time or fewer selfplay.games",
+        state.folder.string());
   }
   std::cout << (interrupted ? "Interrupted. " : "") << "Trained for " << clock_text(state.seconds)
             << ": " << counted(state.iterations, "iteration") << ", " << state.games << " games.\n";

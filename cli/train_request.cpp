@@ -23,11 +23,11 @@ fs::path config_path(const std::string& name) {
   if (names_a_game(name)) return shipped_file("configs/" + lower(name) + ".yaml");
   if (holds_run(name)) return fs::path(name) / kRunConfigName;
   if (fs::exists(fs::path(name) / kRunModelName)) {
-    throw InputError(name, ": has a model and no checkpoint; --from starts a new run from it");
+    throw InputError("{}: has a model and no checkpoint; --from starts a new run from it", name);
   }
   if (fs::exists(name)) return name;
-  throw InputError("no such config file or game: ", name, suggestion(name, game_names()),
-                   "; the games are ", join(game_names(), ", "));
+  throw InputError("no such config file or game: {}{}; the games are {}", name,
+                   suggestion(name, game_names()), join(game_names(), ", "));
 }
 
 // The run folder whose own config this is, or an empty path.
@@ -62,15 +62,20 @@ RunRequest run_request(const Options& options) {
   fs::path out = options.out;
   if (options.resume && out.empty()) out = run_of(config);
   if (options.resume && out.empty()) out = newest_run(load_config(config, {}).game);
-  if (!options.resume && out.empty() && !names_a_game(options.source) && holds_run(options.source)) {
-    throw InputError(options.source, " is a run folder: add --resume to go on with it, or --out ",
-                     "to repeat it in another");
+  if (!options.resume && out.empty() && !names_a_game(options.source) &&
+      holds_run(options.source)) {
+    throw InputError(
+        "{} is a run folder: add --resume to go on with it, or --out to repeat it in another",
+        options.source);
   }
   const bool stored = options.resume && holds_run(out) && fs::exists(out / kRunConfigName);
   std::vector<std::string> driver = {"cluster", "--address=" + options.cluster};
   if (options.verbose) driver.emplace_back("--verbose");
-  return {stored ? config_to_resume(options, config, out) : new_config(options, config), out,
-          options.resume, options.device, {options.cluster, python_command(driver)}};
+  return {stored ? config_to_resume(options, config, out) : new_config(options, config),
+          out,
+          options.resume,
+          options.device,
+          {options.cluster, python_command(driver)}};
 }
 
 }  // namespace stonezero

@@ -24,17 +24,18 @@ struct Idleness {
 std::array<Idleness, 5> idle_keys(const TrainConfig& config, bool cluster) {
   const SelfPlayConfig& selfplay = config.selfplay;
   const bool margins = make_game(config.game)->info().draws_have_margins;
-  return {{{"minutes", config.iterations > 0, "iterations", "iterations gives the run's length"},
-           {"cluster.staleness", !cluster, "", "there is no --cluster"},
-           {"baseline.movetime", config.baseline_games == 0, "baseline.games", "baseline.games is 0"},
-           {"selfplay.opening_moves", selfplay.setup_share == 1, "selfplay.setup_share",
-            "selfplay.setup_share is 1"},
-           {"selfplay.draw_margin", selfplay.draw_margin > 0 && !margins, "",
-            "neither player leads when this game is drawn"}}};
+  return {
+      {{"minutes", config.iterations > 0, "iterations", "iterations gives the run's length"},
+       {"cluster.staleness", !cluster, "", "there is no --cluster"},
+       {"baseline.movetime", config.baseline_games == 0, "baseline.games", "baseline.games is 0"},
+       {"selfplay.opening_moves", selfplay.setup_share == 1, "selfplay.setup_share",
+        "selfplay.setup_share is 1"},
+       {"selfplay.draw_margin", selfplay.draw_margin > 0 && !margins, "",
+        "neither player leads when this game is drawn"}}};
 }
 
 void warn_of(const Override& setting, std::string_view reason) {
-  warn(concat(setting.source, ": ", setting.key, " has no effect, since ", reason));
+  warn(formatted("{}: {} has no effect, since {}", setting.source, setting.key, reason));
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ std::vector<Override> given_settings(const Options& options) {
     add({"rules." + key, value, "--rule"});
   }
   const auto flag = [&](const std::string& key, const auto& value) {
-    if (value) add({key, concat(*value), "--" + key});
+    if (value) add({key, formatted("{}", *value), "--" + key});
   };
   flag("minutes", options.minutes);
   flag("iterations", options.iterations);
@@ -73,7 +74,8 @@ std::vector<Override> given_settings(const Options& options) {
 }
 
 void warn_of_idle_settings(const TrainConfig& config, const Options& options,
-                           const std::vector<Override>& stated, const std::vector<Override>& given) {
+                           const std::vector<Override>& stated,
+                           const std::vector<Override>& given) {
   for (auto setting = stated.begin(); setting != stated.end(); ++setting) {
     // Once dotted, and once nested.
     const auto again = std::ranges::find(setting + 1, stated.end(), setting->key, &Override::key);

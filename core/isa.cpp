@@ -36,7 +36,7 @@ Isa first_choice() {
   if (wanted == nullptr || *wanted == '\0') return best_isa();
   const auto* found = std::ranges::find(kNames, lower(trim(wanted)));
   if (found == kNames.end()) {
-    throw InputError("STONEZERO_KERNELS is ", quote(wanted), "; it may be ", join(kNames, ", "));
+    throw InputError("STONEZERO_KERNELS is {}; it may be {}", quote(wanted), join(kNames, ", "));
   }
   return std::min(best_isa(), static_cast<Isa>(found - kNames.begin()));
 }

@@ -17,7 +17,7 @@ inline bool read_line(std::istream& in, std::string& line) {
   while (in.get(letter) && letter != '\n') {
     if (line.size() <= kLongestLine) line += letter;
   }
-  if (line.size() > kLongestLine) throw InputError("the line is over ", kLongestLine, " bytes");
+  if (line.size() > kLongestLine) throw InputError("the line is over {} bytes", kLongestLine);
   if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
   return in.good() || !line.empty();
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <iomanip>
+#include <cstdlib>
 #include <numeric>
 
 #include "core/error.h"
@@ -63,13 +63,12 @@ std::string lower(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
   std::string result = "'";
   for (const char letter : text.substr(0, kLongestQuote)) {
     const auto code = static_cast<unsigned char>(letter);
     // Bytes past ASCII are escaped too: no valid input has them, and look-alikes become visible.
     if (code < ' ' || code > '~') {
-      result += {'\\', 'x', kDigits[code / 16], kDigits[code % 16]};
+      result += formatted("\\x{:02x}", code);
     } else {
       result += letter;
     }
@@ -87,7 +86,7 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& n
                                      edit_distance(wanted, name.substr(name.rfind('.') + 1)));
     if (distance < nearest) {
       nearest = distance;
-      hint = concat(" (did you mean '", name, "'?)");
+      hint = formatted(" (did you mean '{}'?)", name);
     }
   }
   return hint;
@@ -96,7 +95,7 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& n
 std::pair<std::string, std::string> key_and_value(std::string_view text, std::string_view flag) {
   const size_t equals = text.find('=');
   if (equals == std::string_view::npos) {
-    throw InputError(flag, " takes KEY=VALUE, not ", quote(text));
+    throw InputError("{} takes KEY=VALUE, not {}", flag, quote(text));
   }
   return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
 }
@@ -109,24 +108,22 @@ std::optional<int64_t> parse_integer(std::string_view text) {
 }
 
 std::optional<double> parse_real(std::string_view text) {
-  // A stream, because Apple's standard library has no from_chars for doubles.
-  std::istringstream in{std::string(text)};
-  in.imbue(std::locale::classic());
-  double value = 0;
-  if (!(in >> value) || !in.eof() || !std::isfinite(value)) return std::nullopt;
+  // Apple's standard library has no from_chars for doubles.
+  const std::string digits(text);
+  char* stop = nullptr;
+  const double value = std::strtod(digits.c_str(), &stop);
+  if (digits.empty() || stop != digits.data() + digits.size() || !std::isfinite(value))
+    return std::nullopt;
   return value;
 }
 
-std::string fixed(double value, int decimals) {
-  return concat(std::fixed, std::setprecision(decimals), value);
+std::string percent(double share, int decimals) {
+  return formatted("{:.{}f}%", 100 * share, decimals);
 }
 
-std::string percent(double share, int decimals) { return fixed(100 * share, decimals) + "%"; }
-
 std::string abbreviate(double count) {
-  if (count >= 999'500) return fixed(count / 1e6, count < 1e7 ? 2 : 1) + "M";
-  if (count >= 1e4) return fixed(count / 1e3, 0) + "k";
-  return fixed(count, 0);
+  if (count >= 999'500) return formatted("{:.{}f}M", count / 1e6, count < 1e7 ? 2 : 1);
+  return count >= 1e4 ? formatted("{:.0f}k", count / 1e3) : formatted("{:.0f}", count);
 }
 
 }  // namespace stonezero

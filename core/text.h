@@ -1,10 +1,8 @@
-// Text helpers. None depends on the locale.
+// Text helpers. None depends on the user's locale.
 #pragma once
 
 #include <cstdint>
-#include <locale>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,20 +11,12 @@
 
 namespace stonezero {
 
-template <class... Parts>
-std::string concat(const Parts&... parts) {
-  std::ostringstream out;
-  out.imbue(std::locale::classic());
-  (out << ... << parts);
-  return out.str();
-}
-
 template <class Range>
 std::string join(const Range& parts, std::string_view separator) {
   std::string text;
   std::string_view before;
   for (const auto& part : parts) {
-    text += concat(before, part);
+    text += formatted("{}{}", before, part);
     before = separator;
   }
   return text;
@@ -50,9 +40,8 @@ std::pair<std::string, std::string> key_and_value(std::string_view text, std::st
 
 // Empty unless the whole text is one finite number.
 std::optional<int64_t> parse_integer(std::string_view text);
-std::optional<double> parse_real(std::string_view text);
+std::optional<double> parse_real(std::string_view text);  // for the commands, which set no locale
 
-std::string fixed(double value, int decimals);
 std::string percent(double share, int decimals = 0);
 std::string abbreviate(double count);  // 1.23M
 

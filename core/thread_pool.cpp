@@ -8,7 +8,7 @@ namespace stonezero {
 
 ThreadPool::ThreadPool(int threads) {
   if (threads < 1 || threads > kMaxThreads) {
-    throw InputError("threads must be from 1 to ", kMaxThreads, ", not ", threads);
+    throw InputError("threads must be from 1 to {}, not {}", kMaxThreads, threads);
   }
   try {
     for (int i = 1; i < threads; ++i) helpers_.emplace_back([this] { help(); });

@@ -67,13 +67,13 @@ auto guarded(const Work& work) noexcept -> decltype(work()) {
 
 template <class T>
 T* given(T* pointer, std::string_view name) {
-  if (pointer == nullptr) throw InputError(name, " is NULL");
+  if (pointer == nullptr) throw InputError("{} is NULL", name);
   return pointer;
 }
 
 void check_range(std::string_view name, int64_t value, int64_t low, int64_t high) {
   if (value >= low && value <= high) return;
-  throw InputError(name, " must be from ", low, " to ", high, ", not ", value);
+  throw InputError("{} must be from {} to {}, not {}", name, low, high, value);
 }
 
 }  // namespace
@@ -128,7 +128,7 @@ int stonezero_game_move_count(const stonezero_game* game) {
 const char* stonezero_game_move(const stonezero_game* game, int index) {
   return guarded([&] {
     const auto count = std::ssize(given(game, "game")->moves);
-    if (index < 0 || index >= count) throw InputError("no move ", index, ": there are ", count);
+    if (index < 0 || index >= count) throw InputError("no move {}: there are {}", index, count);
     return game->moves[index].c_str();
   });
 }

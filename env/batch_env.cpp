@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kChunk = 512;  // games in one task
 
 void check_size(std::string_view name, size_t size, size_t expected) {
-  if (size != expected) throw InputError(name, " has ", size, " elements, expected ", expected);
+  if (size != expected) throw InputError("{} has {} elements, expected {}", name, size, expected);
 }
 
 }  // namespace
@@ -27,7 +27,7 @@ StepArrays::StepArrays(const GameInfo& info, size_t games)
 BatchEnv::BatchEnv(std::shared_ptr<const Game> game, int games, uint64_t seed, int threads)
     : game_(std::move(game)), pool_(threads) {
   if (games < 1 || games > kMaxGames) {
-    throw InputError("the number of games must be from 1 to ", kMaxGames, ", not ", games);
+    throw InputError("the number of games must be from 1 to {}, not {}", kMaxGames, games);
   }
   starts_ = {game_->initial_state()};
   states_.resize(games);

@@ -55,14 +55,14 @@ Action Game::parse_move(const State& state, std::string_view move) const {
   for (const Action action : legal_actions(state)) {
     if (move_text(state, action) == wanted) return action;
   }
-  if (status(state).over()) throw InputError("illegal move ", quote(move), ": the game is over");
-  throw InputError("illegal move ", quote(move), " in position ", text(state));
+  if (status(state).over()) throw InputError("illegal move {}: the game is over", quote(move));
+  throw InputError("illegal move {} in position {}", quote(move), text(state));
 }
 
 void Game::check_unfinished(std::span<const State> states, std::string_view name) const {
   for (const State& state : states) {
     if (status(state).over())
-      throw InputError(name, ": the game is over at position ", text(state));
+      throw InputError("{}: the game is over at position {}", name, text(state));
   }
 }
 
@@ -74,7 +74,7 @@ void Game::check_legal(std::span<const State> states, std::span<const Action> ac
 
 InputError Game::illegal_action(std::string_view name, Action action, size_t row,
                                 const State& state) const {
-  return InputError(name, ": ", action, " is illegal in game ", row, ", at position ", text(state));
+  return InputError("{}: {} is illegal in game {}, at position {}", name, action, row, text(state));
 }
 
 }  // namespace stonezero

@@ -154,7 +154,7 @@ class GameAdapter final : public Game {
     try {
       return pack(game_.parse(text));
     } catch (const InputError& error) {
-      throw InputError("bad position ", quote(text), ": ", error.what());
+      throw InputError("bad position {}: {}", quote(text), error.what());
     }
   }
 

@@ -21,7 +21,7 @@ std::vector<std::string_view> position_fields(std::string_view text,
                                               const std::vector<std::string_view>& names) {
   auto fields = words(text);
   if (fields.size() != names.size()) {
-    throw InputError("expected ", names.size(), " fields (", join(names, "; "), "), found ",
+    throw InputError("expected {} fields ({}), found {}", names.size(), join(names, "; "),
                      fields.size());
   }
   return fields;
@@ -31,7 +31,7 @@ std::vector<Bitboard> parse_board(std::string_view text, std::string_view letter
                                   const GameInfo& info) {
   const auto rows = split(text, '/');
   if (std::ssize(rows) != info.ranks) {
-    throw InputError("board: expected ", info.ranks, " ranks, found ", rows.size());
+    throw InputError("board: expected {} ranks, found {}", info.ranks, rows.size());
   }
   std::vector<Bitboard> boards(letters.size());
   int rank = info.ranks;
@@ -45,14 +45,14 @@ std::vector<Bitboard> parse_board(std::string_view text, std::string_view letter
       }
       const size_t kind = letters.find(letter);
       if (kind == std::string_view::npos) {
-        throw InputError("board: unknown letter ", quote({&letter, 1}), " on rank ", rank + 1,
-                         "; the stones are ", join(letters, ", "));
+        throw InputError("board: unknown letter {} on rank {}; the stones are {}",
+                         quote({&letter, 1}), rank + 1, join(letters, ", "));
       }
       if (file < info.files) boards[kind] |= bit((8 * rank) + static_cast<int>(file));
       ++file;
     }
     if (file != info.files) {
-      throw InputError("board: rank ", rank + 1, " has ", file, " squares, expected ", info.files);
+      throw InputError("board: rank {} has {} squares, expected {}", rank + 1, file, info.files);
     }
   }
   return boards;
@@ -81,7 +81,7 @@ std::string board_text(std::span<const Bitboard> boards, std::string_view letter
 Player parse_side(std::string_view text, std::string_view letters) {
   const size_t side = text.size() == 1 ? letters.find(lower(text)) : std::string_view::npos;
   if (side == std::string_view::npos) {
-    throw InputError("side to move: expected ", join(letters, " or "), ", found ", quote(text));
+    throw InputError("side to move: expected {}, found {}", join(letters, " or "), quote(text));
   }
   return static_cast<Player>(side);
 }

@@ -23,15 +23,15 @@ std::string picture(const Game& game, const State& state,
   std::string text;
   int rank = game.info().ranks;
   for (const std::string& row : board_rows(game, state)) {
-    text += show_ranks ? concat("  ", rank--, " ") : "    ";
+    text += show_ranks ? formatted("  {} ", rank--) : "    ";
     for (const char letter : row) {
-      text += paint && letter != '.' ? concat(" ", paint(letter)) : concat(" ", letter);
+      text += paint && letter != '.' ? formatted(" {}", paint(letter)) : formatted(" {}", letter);
     }
     text += '\n';
   }
-  text += concat("     ", join(game.info().file_labels, " "), "\n");
-  const std::string summary = concat(game.summary(state), game.info().legend);
-  return summary.empty() ? text : concat(text, "\n", summary, "\n");
+  text += formatted("     {}\n", join(game.info().file_labels, " "));
+  const std::string summary = formatted("{}{}", game.summary(state), game.info().legend);
+  return summary.empty() ? text : formatted("{}\n{}\n", text, summary);
 }
 
 }  // namespace stonezero

@@ -31,8 +31,8 @@ std::shared_ptr<const Game> make_game(std::string_view name, const RuleOptions& 
   for (const GameEntry& entry : entries()) {
     if (entry.name == lower(trim(name))) return entry.make(options);
   }
-  throw InputError("unknown game ", quote(name), suggestion(name, game_names()), "; the games are ",
-                   join(game_names(), ", "));
+  throw InputError("unknown game {}{}; the games are {}", quote(name),
+                   suggestion(name, game_names()), join(game_names(), ", "));
 }
 
 }  // namespace stonezero

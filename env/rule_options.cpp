@@ -11,14 +11,14 @@ namespace {
 std::string checked_value(const RuleSpec& spec, std::string_view given) {
   if (spec.choices.empty()) {
     const auto number = parse_integer(trim(given));
-    if (number && *number >= spec.low && *number <= spec.high) return concat(*number);
-    throw InputError("rule ", spec.name, " must be a whole number from ", spec.low, " to ",
-                     spec.high, ", not ", quote(given));
+    if (number && *number >= spec.low && *number <= spec.high) return std::to_string(*number);
+    throw InputError("rule {} must be a whole number from {} to {}, not {}", spec.name, spec.low,
+                     spec.high, quote(given));
   }
   std::string value = lower(trim(given));
   const auto choices = words(spec.choices);
   if (std::ranges::find(choices, value) != choices.end()) return value;
-  throw InputError("rule ", spec.name, " must be ", join(choices, " or "), ", not ", quote(given));
+  throw InputError("rule {} must be {}, not {}", spec.name, join(choices, " or "), quote(given));
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ RuleOptions resolve_rules(std::string_view game, std::span<const RuleSpec> specs
   }
   for (const auto& [name, value] : given) {
     if (rules.contains(name)) continue;
-    throw InputError("unknown rule ", quote(name), suggestion(name, names), "; ", game, " has ",
+    throw InputError("unknown rule {}{}; {} has {}", quote(name), suggestion(name, names), game,
                      names.empty() ? "no rule options" : join(names, ", "));
   }
   return rules;
@@ -51,7 +51,7 @@ RuleOptions parse_rules(std::string_view text) {
 
 std::string rules_text(const RuleOptions& rules) {
   std::vector<std::string> parts;
-  for (const auto& [name, value] : rules) parts.push_back(concat(name, "=", value));
+  for (const auto& [name, value] : rules) parts.push_back(formatted("{}={}", name, value));
   return join(parts, " ");
 }
 

@@ -29,7 +29,7 @@ std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string&
   const NetShape shape = NetShape::parse(stored.field("net"), stored.game->info());
   const auto& tensors = stored.file.tensors;
   for (const auto& [name, tensor] : tensors) {
-    if (tensor.type != "F32") throw InputError("tensor ", quote(name), " is not of type F32");
+    if (tensor.type != "F32") throw InputError("tensor {} is not of type F32", quote(name));
   }
   // Sizes are checked against the bytes present before anything is allocated.
   const std::vector<TensorSpec> specs = tensor_specs(shape, form);
@@ -37,8 +37,8 @@ std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string&
     const auto found = tensors.find(prefix + spec.name);
     if (found == tensors.end() || found->second.shape != spec.shape ||
         found->second.bytes.size() != spec.size() * sizeof(float)) {
-      throw InputError("it has no tensor ", prefix, spec.name, " of shape (",
-                       join(spec.shape, ", "), ")");
+      throw InputError("it has no tensor {}{} of shape ({})", prefix, spec.name,
+                       join(spec.shape, ", "));
     }
   }
 
@@ -84,12 +84,12 @@ Model load_model(const std::filesystem::path& path, const Game& game) {
 
 std::string check_plays(const Model& model, const Game& game, std::string_view name) {
   if (model.game->info().name != game.info().name) {
-    throw InputError(name, ": this model plays ", model.game->info().name, ", not ",
+    throw InputError("{}: this model plays {}, not {}", name, model.game->info().name,
                      game.info().name);
   }
   if (model.game->rules() == game.rules()) return "";
-  return concat(name, " was trained with the rules ", rules_text(model.game->rules()),
-                ", and is playing with ", rules_text(game.rules()));
+  return formatted("{} was trained with the rules {}, and is playing with {}", name,
+                   rules_text(model.game->rules()), rules_text(game.rules()));
 }
 
 }  // namespace stonezero

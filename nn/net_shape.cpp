@@ -20,11 +20,11 @@ void parse_mlp(std::string_view sizes, NetShape& shape) {
   for (const auto part : split(sizes, '-')) {
     const auto [width, layers] = parse_product(part, 1);
     if (width < 1 || width > NetShape::kMaxWidth || width % NetShape::kWidthStep != 0) {
-      throw InputError("a width is a multiple of ", NetShape::kWidthStep, ", up to ",
+      throw InputError("a width is a multiple of {}, up to {}", NetShape::kWidthStep,
                        NetShape::kMaxWidth);
     }
     if (layers < 1 || layers > NetShape::kMaxLayers - std::ssize(shape.widths)) {
-      throw InputError("a net has 1 to ", NetShape::kMaxLayers, " layers");
+      throw InputError("a net has 1 to {} layers", NetShape::kMaxLayers);
     }
     shape.widths.insert(shape.widths.end(), layers, static_cast<int>(width));
   }
@@ -34,9 +34,10 @@ void parse_resnet(std::string_view sizes, NetShape& shape) {
   const auto [blocks, channels] = parse_product(sizes, 0);
   if (blocks < 1 || blocks > NetShape::kMaxBlocks || channels < 1 ||
       channels > NetShape::kMaxChannels || channels % NetShape::kChannelStep != 0) {
-    throw InputError("write resnet:BLOCKSxCHANNELS, with 1 to ", NetShape::kMaxBlocks,
-                     " blocks, and channels a multiple of ", NetShape::kChannelStep, ", up to ",
-                     NetShape::kMaxChannels);
+    throw InputError(
+        "write resnet:BLOCKSxCHANNELS, with 1 to {} blocks, and channels a multiple of {}, up to "
+        "{}",
+        NetShape::kMaxBlocks, NetShape::kChannelStep, NetShape::kMaxChannels);
   }
   shape.blocks = static_cast<int>(blocks);
   shape.channels = static_cast<int>(channels);
@@ -58,13 +59,14 @@ NetShape NetShape::parse(std::string_view text, const GameInfo& info) {
       throw InputError("write it as mlp:256-64, mlp:256x2 or resnet:4x32");
     }
   } catch (const InputError& error) {
-    throw InputError("bad net ", quote(text), ": ", error.what());
+    throw InputError("bad net {}: {}", quote(text), error.what());
   }
   return shape;
 }
 
 std::string NetShape::text() const {
-  return residual() ? concat("resnet:", blocks, "x", channels) : concat("mlp:", join(widths, "-"));
+  return residual() ? formatted("resnet:{}x{}", blocks, channels)
+                    : formatted("mlp:{}", join(widths, "-"));
 }
 
 size_t NetShape::parameters() const {
@@ -95,7 +97,7 @@ std::vector<TensorSpec> tensor_specs(const NetShape& shape, NetForm form) {
   if (!shape.residual()) {
     int inputs = info.features;
     for (const int width : shape.widths) {
-      add(concat("hidden.", specs.size() / 2), {inputs, width}, {width});
+      add(formatted("hidden.{}", specs.size() / 2), {inputs, width}, {width});
       inputs = width;
     }
     add("policy", {info.actions, inputs}, {info.actions});
@@ -104,13 +106,15 @@ std::vector<TensorSpec> tensor_specs(const NetShape& shape, NetForm form) {
   }
 
   const int64_t channels = shape.channels;
-  const auto conv_name = [](size_t conv) { return concat("blocks.", conv / 2, ".conv", conv % 2); };
+  const auto conv_name = [](size_t conv) {
+    return formatted("blocks.{}.conv{}", conv / 2, conv % 2);
+  };
   add("stem", {3, 3, info.feature_planes, channels}, {info.ranks, info.files, channels});
   add("context", {info.features, channels}, {channels});
   for (size_t conv = 0; conv < shape.convs(); ++conv) {
     add(conv_name(conv), {3, 3, channels, channels}, {channels});
     if (conv % 2 == 1)
-      add(concat("blocks.", conv / 2, ".pool"), {2 * channels, channels}, {channels});
+      add(formatted("blocks.{}.pool", conv / 2), {2 * channels, channels}, {channels});
   }
   add("summary", {2 * channels, channels}, {channels});
   add("policy", {std::ssize(info.action_kinds), channels}, {info.actions});

@@ -21,7 +21,7 @@ std::string_view find_header(std::string_view bytes) {
   uint64_t length = 0;
   std::memcpy(&length, bytes.data(), kLengthBytes);
   if (length > kMaxHeaderBytes) {
-    throw InputError("its header claims ", length, " bytes, over the limit of ", kMaxHeaderBytes);
+    throw InputError("its header claims {} bytes, over the limit of {}", length, kMaxHeaderBytes);
   }
   if (length > bytes.size() - kLengthBytes) throw InputError("the file is cut short");
   const std::string_view header = bytes.substr(kLengthBytes, length);

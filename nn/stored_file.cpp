@@ -7,14 +7,14 @@
 namespace stonezero {
 namespace {
 
-std::string name_of(StoredFormat format) { return concat("stonezero-", format.kind); }
+std::string name_of(StoredFormat format) { return formatted("stonezero-{}", format.kind); }
 
 }  // namespace
 
 std::string stored_checksum(const TensorFile& file) {
   uint32_t crc = 0;
   for (const auto& [key, value] : file.metadata) {
-    if (key != "checksum") crc = crc32(concat(key, "=", value, "\n"), crc);
+    if (key != "checksum") crc = crc32(formatted("{}={}\n", key, value), crc);
   }
   for (const auto& [name, tensor] : file.tensors) crc = crc32(tensor.bytes, crc);
   return formatted("crc32:{:08x}", crc);
@@ -23,23 +23,23 @@ std::string stored_checksum(const TensorFile& file) {
 const std::string& StoredFile::field(const std::string& key) const {
   const auto found = file.metadata.find(key);
   if (found == file.metadata.end()) {
-    throw InputError("not a StoneZero ", format.kind, ": its metadata has no '", key, "'");
+    throw InputError("not a StoneZero {}: its metadata has no '{}'", format.kind, key);
   }
   return found->second;
 }
 
 void StoredFile::check_version(const std::string& key, int known) const {
-  if (field(key) == concat(known)) return;
-  throw InputError("its ", key, " is ", quote(field(key)), " and this release reads ", known,
-                   "; a newer StoneZero may open it");
+  if (field(key) == std::to_string(known)) return;
+  throw InputError("its {} is {} and this release reads {}; a newer StoneZero may open it", key,
+                   quote(field(key)), known);
 }
 
 std::string write_stored(StoredFormat format, const Game& game, TensorFile file) {
   file.metadata["format"] = name_of(format);
-  file.metadata["format_version"] = concat(format.version);
+  file.metadata["format_version"] = std::to_string(format.version);
   file.metadata["game"] = game.info().name;
   file.metadata["rules"] = rules_text(game.rules());
-  file.metadata["feature_version"] = concat(game.info().feature_version);
+  file.metadata["feature_version"] = std::to_string(game.info().feature_version);
   file.metadata["checksum"] = stored_checksum(file);
   return write_safetensors(file);
 }
@@ -47,7 +47,7 @@ std::string write_stored(StoredFormat format, const Game& game, TensorFile file)
 StoredFile read_stored(StoredFormat format, std::string_view bytes) {
   StoredFile stored = {format, read_safetensors(bytes), nullptr};
   if (stored.field("format") != name_of(format)) {
-    throw InputError("not a StoneZero ", format.kind, ": its format is ",
+    throw InputError("not a StoneZero {}: its format is {}", format.kind,
                      quote(stored.field("format")));
   }
   stored.check_version("format_version", format.version);

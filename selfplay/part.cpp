@@ -34,7 +34,7 @@ std::string PartPlayer::play(std::string_view model, std::string_view settings, 
   }
   const Game& game = *model_.game;
   const auto megabytes = fields.at("cache_mb").get<size_t>();
-  const std::string kind = concat(game.info().name, " ", megabytes);
+  const std::string kind = formatted("{} {}", game.info().name, megabytes);
   if (!cache_ || kind != cache_kind_) cache_.emplace(game.info(), megabytes);
   cache_kind_ = kind;
   if (new_net) cache_->clear();

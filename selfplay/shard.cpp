@@ -32,7 +32,7 @@ Shard join_shards(std::span<const Shard* const> shards) {
     entries += part->entries.size();
   }
   if (entries > std::numeric_limits<uint32_t>::max()) {
-    throw InputError("one shard cannot hold ", entries, " policy entries; the limit is 2^32");
+    throw InputError("one shard cannot hold {} policy entries; the limit is 2^32", entries);
   }
   Shard whole;
   whole.samples.reserve(samples);

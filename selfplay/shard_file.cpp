@@ -41,7 +41,7 @@ struct Columns {
 };
 
 void require(bool holds, std::string_view problem) {
-  if (!holds) throw InputError("its games are not valid: ", problem);
+  if (!holds) throw InputError("its games are not valid: {}", problem);
 }
 
 Columns read_columns(const TensorFile& file) {
@@ -53,7 +53,7 @@ Columns read_columns(const TensorFile& file) {
     if (found == file.tensors.end() || found->second.type != type ||
         bytes.size() % sizeof(T) != 0 ||
         found->second.shape != std::vector<int64_t>{std::ssize(column)}) {
-      throw InputError("it has no ", type, " tensor ", name, " of one dimension");
+      throw InputError("it has no {} tensor {} of one dimension", type, name);
     }
     if (!bytes.empty()) std::memcpy(column.data(), bytes.data(), bytes.size());
   });
@@ -131,7 +131,7 @@ std::string encode_shard(const Game& game, const Shard& shard) {
 void save_shard(const Game& game, const Shard& shard, const std::filesystem::path& path) {
   const std::string bytes = encode_shard(game, shard);
   if (bytes.size() > kMaxShardBytes) {
-    throw RunError(path.string(), ": would be over the limit of ", kMaxShardBytes, " bytes");
+    throw RunError("{}: would be over the limit of {} bytes", path.string(), kMaxShardBytes);
   }
   write_file_atomically(path, bytes);
 }

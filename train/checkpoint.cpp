@@ -11,14 +11,15 @@ constexpr StoredFormat kFormat = {"checkpoint", 1};
 
 std::string encode_checkpoint(const Checkpoint& checkpoint) {
   TensorFile file;
-  file.metadata = {{"seed", concat(checkpoint.seed)},
-                   {"iteration", concat(checkpoint.iteration)},
-                   {"steps", concat(checkpoint.learner.steps)},
-                   {"first_shard", concat(checkpoint.first_shard)},
-                   {"end_shard", concat(checkpoint.end_shard)},
-                   {"games", concat(checkpoint.games)},
-                   {"milliseconds", concat(std::llround(std::ceil(1000 * checkpoint.seconds)))},
-                   {"metrics", checkpoint.metrics}};
+  file.metadata = {
+      {"seed", std::to_string(checkpoint.seed)},
+      {"iteration", std::to_string(checkpoint.iteration)},
+      {"steps", std::to_string(checkpoint.learner.steps)},
+      {"first_shard", std::to_string(checkpoint.first_shard)},
+      {"end_shard", std::to_string(checkpoint.end_shard)},
+      {"games", std::to_string(checkpoint.games)},
+      {"milliseconds", std::to_string(std::llround(std::ceil(1000 * checkpoint.seconds)))},
+      {"metrics", checkpoint.metrics}};
   put_net(*checkpoint.learner.weights, "", file);
   put_net(*checkpoint.learner.first_moments, "first_moment.", file);
   put_net(*checkpoint.learner.second_moments, "second_moment.", file);
@@ -30,7 +31,7 @@ Checkpoint decode_checkpoint(std::string_view bytes) {
   const auto count = [&](const std::string& key, int64_t most = int64_t{1} << 60) {
     const int64_t number = parse_integer(stored.field(key)).value_or(-1);
     if (number < 0 || number > most)
-      throw InputError("its ", key, " is ", quote(stored.field(key)));
+      throw InputError("its {} is {}", key, quote(stored.field(key)));
     return number;
   };
   Checkpoint checkpoint;

@@ -29,7 +29,7 @@ void check_sound(const std::filesystem::path& path, const Checkpoint& checkpoint
     const bool learned = window.size() > 1 && !window[window.size() - 2].samples.empty();
     sign = divergence(checkpoint.model, window[window.size() - (learned ? 2 : 1)], learned);
   }
-  if (!sign.empty()) throw InputError(path.string(), ": had diverged: ", sign);
+  if (!sign.empty()) throw InputError("{}: had diverged: {}", path.string(), sign);
 }
 
 }  // namespace
@@ -52,7 +52,8 @@ std::optional<CheckpointStore::Restored> CheckpointStore::restore(
       if (!newest) newest = checkpoint;
       if (problem.empty()) {
         if (!problems.empty()) {
-          warn(concat(join(problems, "; "), "; going back to iteration ", checkpoint.iteration));
+          warn(formatted("{}; going back to iteration {}", join(problems, "; "),
+                         checkpoint.iteration));
         }
         remember(checkpoint);
         return Restored{checkpoint, std::move(window)};
@@ -64,11 +65,13 @@ std::optional<CheckpointStore::Restored> CheckpointStore::restore(
   }
   if (numbers.empty()) return std::nullopt;
   if (!newest) {
-    throw InputError(join(problems, "; "), "; so the run has no sound checkpoint to resume. ",
-                     "Start a new one, with --from if the folder's model is worth keeping");
+    throw InputError(
+        "{}; so the run has no sound checkpoint to resume. Start a new one, with --from if the "
+        "folder's model is worth keeping",
+        join(problems, "; "));
   }
-  warn(concat(join(problems, "; "), "; going on from iteration ", newest->iteration,
-              " with what is left of its replay window"));
+  warn(formatted("{}; going on from iteration {} with what is left of its replay window",
+                 join(problems, "; "), newest->iteration));
   remember(*newest);
   std::string known;
   return Restored{*newest, read_window(*newest, known, interrupt)};
@@ -109,7 +112,7 @@ std::vector<Shard> CheckpointStore::read_window(const Checkpoint& checkpoint, st
     try {
       StoredShard stored = load_shard(shards_.path(number));
       if (stored.game->info().name != game.info().name || stored.game->rules() != game.rules()) {
-        throw InputError(shards_.path(number).string(), ": is of another game or other rules");
+        throw InputError("{}: is of another game or other rules", shards_.path(number).string());
       }
       shard = std::move(stored.shard);
     } catch (const InputError& error) {

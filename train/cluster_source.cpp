@@ -20,9 +20,7 @@ struct ClusterSource::Message {
 
 ClusterSource::ClusterSource(SelfPlayPlan plan, const ClusterPlace& place, int staleness,
                              const std::atomic<bool>& stop)
-    : plan_(std::move(plan)),
-      staleness_(staleness),
-      driver_(place.driver, kSecondsToClose) {
+    : plan_(std::move(plan)), staleness_(staleness), driver_(place.driver, kSecondsToClose) {
   Message message;
   receive("connected", message, stop);
 }
@@ -39,7 +37,7 @@ Delivery ClusterSource::play(const ShardOrder& order, const std::atomic<bool>& s
   Message message;
   if (!receive("shard", message, stop)) return {};
   if (const auto number = message.header.at("number").get<int64_t>(); number != order.number) {
-    throw RunError("the cluster sent shard ", number, ", not ", order.number);
+    throw RunError("the cluster sent shard {}, not {}", number, order.number);
   }
   const int version = versions_.front();
   versions_.pop_front();
@@ -66,7 +64,7 @@ bool ClusterSource::receive(std::string_view kind, Message& message,
     if (!line) continue;
     message = {Json::parse(*line, nullptr, /*allow_exceptions=*/false), {}};
     if (!message.header.is_object()) {
-      throw RunError("Python printed ", quote(*line), " as it started; it must print nothing");
+      throw RunError("Python printed {} as it started; it must print nothing", quote(*line));
     }
     for (const Json& size : message.header.at("sizes")) {
       auto block = driver_.read(size.get<size_t>(), stop);
@@ -100,9 +98,9 @@ Shard ClusterSource::join(const Message& message) const {
     }
     Shard shard = join_shards(list);
     if (shard.stats.games == plan_.config.games) return shard;
-    throw InputError("it has ", shard.stats.games, " games, not ", plan_.config.games);
+    throw InputError("it has {} games, not {}", shard.stats.games, plan_.config.games);
   } catch (const InputError& error) {
-    throw RunError("the cluster sent a bad shard: ", error.what());
+    throw RunError("the cluster sent a bad shard: {}", error.what());
   }
 }
 

@@ -71,9 +71,8 @@ void assign(const Key& key, const std::string& text) {
           const auto number = parse_real(digits);
           if (!number || *number < key.low || *number > key.high ||
               (std::is_integral_v<T> && *number != std::floor(*number))) {
-            throw InputError(key.name, " must be a ", std::is_integral_v<T> ? "whole " : "",
-                             "number from ", formatted("{}", key.low), " to ", formatted("{}", key.high),
-                             ", not ", quote(text));
+            throw InputError("{} must be a {}number from {} to {}, not {}", key.name,
+                             std::is_integral_v<T> ? "whole " : "", key.low, key.high, quote(text));
           }
           *field = static_cast<T>(*number);
         }
@@ -82,11 +81,12 @@ void assign(const Key& key, const std::string& text) {
 }
 
 void apply(const Override& setting, TrainConfig& config) {
-  if (is_section(setting.key)) throw InputError(setting.key, " holds keys, not a value");
+  if (is_section(setting.key)) throw InputError("{} holds keys, not a value", setting.key);
   if (setting.key == "format_version") {
-    if (setting.value == concat(kFormatVersion)) return;
-    throw InputError("format_version is ", quote(setting.value), " and this release reads ",
-                     kFormatVersion, "; a newer StoneZero may open it");
+    if (setting.value == std::to_string(kFormatVersion)) return;
+    throw InputError(
+        "format_version is {} and this release reads {}; a newer StoneZero may open it",
+        quote(setting.value), kFormatVersion);
   }
   if (setting.key.starts_with(kRulePrefix)) {
     config.rules[setting.key.substr(kRulePrefix.size())] = setting.value;
@@ -96,12 +96,12 @@ void apply(const Override& setting, TrainConfig& config) {
   for (const Key& key : keys_of(config)) {
     names.push_back(key.name);
     if (key.name != setting.key) continue;
-    if (setting.value.empty()) throw InputError(key.name, " needs one value");
+    if (setting.value.empty()) throw InputError("{} needs one value", key.name);
     assign(key, setting.value);
     return;
   }
   names.insert(names.end(), kSections.begin(), kSections.end());
-  throw InputError("unknown key ", quote(setting.key), suggestion(setting.key, names));
+  throw InputError("unknown key {}{}", quote(setting.key), suggestion(setting.key, names));
 }
 
 // Every key that has a value, in the order of a file.
@@ -116,7 +116,7 @@ std::vector<std::pair<std::string, std::string>> values_of(TrainConfig config) {
     if (!value.empty()) values.emplace_back(key.name, value);
   }
   for (const auto& [name, value] : config.rules)
-    values.emplace_back(concat(kRulePrefix, name), value);
+    values.emplace_back(formatted("{}{}", kRulePrefix, name), value);
   return values;
 }
 
@@ -139,17 +139,17 @@ std::string difference(const Override& setting, const TrainConfig& run) {
   };
   const std::string given = value_in(resolve_config(settings, "", {setting}));
   if (given == value_in(run)) return "";
-  return concat(setting.source, ": ", setting.key, " is ", given, ", and the run to resume has ",
-                value_in(run));
+  return formatted("{}: {} is {}, and the run to resume has {}", setting.source, setting.key, given,
+                   value_in(run));
 }
 
 void check_agrees(const Override& setting, const TrainConfig& run) {
   const std::string differs = difference(setting, run);
   if (differs.empty()) return;
-  throw InputError(differs, "; ",
+  throw InputError("{}; {}", differs,
                    is_fixed(setting.key)
                        ? "this key cannot change, but --from starts a new run from a model"
-                       : concat("choose with --set ", setting.key, "=VALUE"));
+                       : formatted("choose with --set {}=VALUE", setting.key));
 }
 
 // The stored path is absolute, and the folder that a relative one was typed in may have moved.
@@ -165,8 +165,10 @@ bool began_from(const TrainConfig& run, const std::filesystem::path& model) {
 bool check_settled(const Override& setting, const TrainConfig& run) {
   if (setting.key == "start_from") {
     if (began_from(run, setting.value)) return true;
-    throw InputError(setting.source, ": the run to resume did not start from ", setting.value,
-                     "; leave that out, or leave out --resume to start a new run from it");
+    throw InputError(
+        "{}: the run to resume did not start from {}; leave that out, or leave out --resume to "
+        "start a new run from it",
+        setting.source, setting.value);
   }
   if (setting.key != "net" || run.start_from.empty()) return false;
   const std::string differs = difference(setting, run);
@@ -177,7 +179,7 @@ bool check_settled(const Override& setting, const TrainConfig& run) {
 }  // namespace
 
 TrainConfig resolve_config(std::vector<Override> settings, const std::string& file_name,
-                    const std::vector<Override>& overrides) {
+                           const std::vector<Override>& overrides) {
   settings.insert(settings.end(), overrides.begin(), overrides.end());
 
   TrainConfig config;
@@ -186,7 +188,7 @@ TrainConfig resolve_config(std::vector<Override> settings, const std::string& fi
     try {
       work();
     } catch (const InputError& error) {
-      throw InputError(sources[key], ": ", error.what());
+      throw InputError("{}: {}", sources[key], error.what());
     }
   };
   for (const Override& setting : settings) {
@@ -194,10 +196,10 @@ TrainConfig resolve_config(std::vector<Override> settings, const std::string& fi
     blaming(setting.key, [&] { apply(setting, config); });
   }
 
-  if (config.game.empty()) throw InputError(file_name, ": the key 'game' is missing");
+  if (config.game.empty()) throw InputError("{}: the key 'game' is missing", file_name);
   blaming("game", [&] { make_game(config.game); });
   for (const auto& rule : config.rules) {
-    blaming(concat(kRulePrefix, rule.first), [&] { make_game(config.game, {rule}); });
+    blaming(formatted("{}{}", kRulePrefix, rule.first), [&] { make_game(config.game, {rule}); });
   }
   const auto game = make_game(config.game, config.rules);
   config.game = game->info().name;
@@ -228,10 +230,11 @@ TrainConfig resumed_config(const std::filesystem::path& stored, const std::files
     if (key == "minutes" || key == "iterations" || key == "threads") {
       // Flags usually set these three, so a file that differs is no sign of a mistake.
       const std::string differs = difference(setting, run);
-      if (!differs.empty()) warn(concat(differs, ", which it keeps; --", key, " changes that"));
+      if (!differs.empty()) warn(formatted("{}, which it keeps; --{} changes that", differs, key));
     } else if (key == "start_from" && !run.start_from.empty()) {
       if (began_from(run, setting.value)) continue;  // --from may have overridden it
-      warn(concat(setting.source, ": start_from has no effect: the run began from ", run.start_from));
+      warn(formatted("{}: start_from has no effect: the run began from {}", setting.source,
+                     run.start_from));
     } else if (!check_settled(setting, run)) {
       check_agrees(setting, run);
     }

@@ -26,7 +26,7 @@ std::vector<YAML::Node> documents_in(const std::string& yaml, const std::string&
   for (int count = 0; count <= kMaxDocuments; ++count) {
     if (!parser.HandleNextDocument(handler)) return YAML::LoadAll(yaml);
   }
-  throw InputError(file, ": not valid YAML: a stray comma, or too many ---");
+  throw InputError("{}: not valid YAML: a stray comma, or too many ---", file);
 }
 
 // Adds the mapping's values, under dotted keys.
@@ -35,10 +35,10 @@ void flatten(const YAML::Node& mapping, const std::string& prefix, const std::st
   std::map<std::string, int> lines;
   for (const auto& item : mapping) {
     const int line = item.first.Mark().line + 1;
-    const std::string source = concat(file, ":", line);
+    const std::string source = formatted("{}:{}", file, line);
     const std::string key = prefix + item.first.Scalar();
     if (!lines.emplace(key, line).second) {
-      throw InputError(source, ": key ", quote(key), " is repeated from line ", lines[key]);
+      throw InputError("{}: key {} is repeated from line {}", source, quote(key), lines[key]);
     }
     if (is_section(key) && (item.second.IsMap() || item.second.IsNull())) {
       flatten(item.second, key + ".", file, settings);
@@ -57,12 +57,12 @@ std::vector<Override> read_settings(const std::string& yaml, const std::string& 
     std::vector<YAML::Node> documents = documents_in(yaml, file);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() != 1 || !documents[0].IsMap()) {
-      throw InputError(file, ": a config is one YAML mapping, with lines such as 'game: stones'",
-                       kAdvice);
+      throw InputError("{}: a config is one YAML mapping, with lines such as 'game: stones'{}",
+                       file, kAdvice);
     }
     flatten(documents[0], "", file, settings);
   } catch (const YAML::Exception& error) {
-    throw InputError(file, ":", error.mark.line + 1, ": not valid YAML: ", error.msg, kAdvice);
+    throw InputError("{}:{}: not valid YAML: {}{}", file, error.mark.line + 1, error.msg, kAdvice);
   }
   return settings;
 }

@@ -22,7 +22,7 @@ Device automatic(const TrainConfig& config, const TorchBackend& backend) {
   try {
     return backend.start(Device::Kind::kCuda);
   } catch (const RunError& error) {
-    warn(concat("the GPU failed a trial, so the run is on the CPU: ", error.what()));
+    warn(formatted("the GPU failed a trial, so the run is on the CPU: {}", error.what()));
     return {};
   }
 }
@@ -35,12 +35,12 @@ Device choose_device(std::string_view name, const TrainConfig& config,
   if (name == "auto") return automatic(config, backend);
   if (name == "libtorch-cpu") return backend.start(Device::Kind::kTorchCpu);
   if (const std::string reason = backend.why_no_gpu(); !reason.empty()) {
-    throw InputError("--device cuda: ", reason);
+    throw InputError("--device cuda: {}", reason);
   }
   try {
     return backend.start(Device::Kind::kCuda);
   } catch (const RunError& error) {
-    throw InputError("--device cuda: the GPU failed a trial: ", error.what());
+    throw InputError("--device cuda: the GPU failed a trial: {}", error.what());
   }
 }
 

@@ -30,7 +30,7 @@ Bot with_nodes(const Bot& bot, int64_t nodes) {
   return with_budget({bot.name, make_small, ""}, {.nodes = nodes});
 }
 
-std::string name_of(int iteration) { return concat("iteration ", iteration); }
+std::string name_of(int iteration) { return formatted("iteration {}", iteration); }
 
 }  // namespace
 
@@ -46,8 +46,8 @@ Ladder::Ladder(const std::filesystem::path& run, int iteration)
   } catch (const std::exception&) {
     const std::string aside = path_.string() + ".unread";
     std::filesystem::rename(path_, aside);
-    warn(concat(path_.string(), " cannot be read, so the ratings begin again; it is kept as ",
-                aside));
+    warn(formatted("{} cannot be read, so the ratings begin again; it is kept as {}",
+                   path_.string(), aside));
     players_.resize(kAnchors);
     matches_.clear();
     return;
@@ -155,12 +155,9 @@ bool Ladder::read(int iteration) {
 }
 
 void Ladder::write() const {
-  Json file = {{"format_version", kFormatVersion},
-               {"simulations", kSimulations},
-               {"alphabeta_nodes", kBaselineNodes},
-               {"seconds_spent", seconds_spent_},
-               {"anchors", Json::array()},
-               {"checkpoints", Json::array()},
+  Json file = {{"format_version", kFormatVersion},  {"simulations", kSimulations},
+               {"alphabeta_nodes", kBaselineNodes}, {"seconds_spent", seconds_spent_},
+               {"anchors", Json::array()},          {"checkpoints", Json::array()},
                {"matches", Json::array()}};
   for (const Entrant& player : players_) {
     Json entry = {

@@ -23,10 +23,10 @@ bool same_weights(const Net& a, const Net& b) {
 void set_aside(const fs::path& model, std::string_view reason) {
   fs::path aside;
   for (int number = 1; aside.empty() || fs::exists(aside); ++number) {
-    aside = model.parent_path() / concat("model-kept-", number, ".safetensors");
+    aside = model.parent_path() / formatted("model-kept-{}.safetensors", number);
   }
   fs::rename(model, aside);
-  warn(concat(model.string(), " ", reason, "; it is kept as ", aside.string()));
+  warn(formatted("{} {}; it is kept as {}", model.string(), reason, aside.string()));
 }
 
 }  // namespace
@@ -50,9 +50,10 @@ void protect_model(const fs::path& run, const Checkpoint& start, const Checkpoin
     set_aside(path, "is newer than the checkpoint that the run goes on from");
     return;
   }
-  throw InputError(path.string(), ": no checkpoint continues this model, and resuming from ",
-                   "iteration ", start.iteration, " would replace it; move it out of the folder ",
-                   "first, or start a new run from it with --from");
+  throw InputError(
+      "{}: no checkpoint continues this model, and resuming from iteration {} would replace it; "
+      "move it out of the folder first, or start a new run from it with --from",
+      path.string(), start.iteration);
 }
 
 }  // namespace stonezero

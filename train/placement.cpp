@@ -66,9 +66,10 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
   const double present = static_cast<double>(usable_memory_bytes()) / kMegabyte;
   log_detail(formatted("the run needs about {:.0f} MB of {:.0f}", needed, present));
   if (needed <= present) return;
-  throw InputError("this config needs about ", fixed(needed, 0), " MB and the machine has ",
-                   fixed(present, 0), " MB; lower learner.window, selfplay.games, ",
-                   "selfplay.simulations, selfplay.cache_mb or learner.batch_size");
+  throw InputError(
+      "this config needs about {:.0f} MB and the machine has {:.0f} MB; lower learner.window, "
+      "selfplay.games, selfplay.simulations, selfplay.cache_mb or learner.batch_size",
+      needed, present);
 }
 
 std::unique_ptr<ShardSource> make_source(const TrainConfig& config, const Placement& placement,

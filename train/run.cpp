@@ -21,7 +21,8 @@ constexpr double kRatingShare = 0.04;
 constexpr double kMatchShare = 0.055;
 constexpr double kShortestRating = 0.15;
 constexpr double kShortestMatch = 1;
-constexpr double kLongestRetry = 5;  // of the first and last ratings, in a run with no clock to keep
+// A run with no clock to keep tries its first and last ratings again, for up to this long.
+constexpr double kLongestRetry = 5;
 // Ratings come this much of the time so far apart, or of the whole run, whichever is less.
 constexpr double kEarlyRatingGap = 0.25;
 constexpr double kLateRatingGap = 0.04;
@@ -30,8 +31,8 @@ using Restored = CheckpointStore::Restored;
 
 class Run {
  public:
-  Run(TrainConfig config, const Placement& placement, std::filesystem::path folder, CheckpointStore store,
-      Restored start, const Stopwatch& clock, const RunListener& listener,
+  Run(TrainConfig config, const Placement& placement, std::filesystem::path folder,
+      CheckpointStore store, Restored start, const Stopwatch& clock, const RunListener& listener,
       const std::atomic<bool>& interrupt)
       : config_(std::move(config)),
         device_(placement.device),
@@ -67,7 +68,7 @@ class Run {
       return result;
     } catch (const std::exception& error) {
       const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-      throw RunError(memory ? "out of memory" : error.what(), "\n", what_is_left());
+      throw RunError("{}\n{}", memory ? "out of memory" : error.what(), what_is_left());
     }
   }
 
@@ -77,17 +78,19 @@ class Run {
 
   RunState state() const {
     const auto rating = ladder_.has(saved_.iteration) ? ladder_.telling() : std::nullopt;
-    return {folder_, saved_.model.net->shape, device_, thread_count(config_), saved_.iteration,
-            saved_.games, saved_.seconds, rating};
+    return {folder_,      saved_.model.net->shape, device_, thread_count(config_), saved_.iteration,
+            saved_.games, saved_.seconds,          rating};
   }
 
   std::string what_is_left() const {
     if (saved_.iteration == 0) {
-      return concat("No iteration was saved, so ", folder_.string(), " has no trained checkpoint; ",
-                    "--resume starts again from the first weights.");
+      return formatted(
+          "No iteration was saved, so {} has no trained checkpoint; --resume starts again from the "
+          "first weights.",
+          folder_.string());
     }
-    return concat("The checkpoint of iteration ", saved_.iteration, " in ", folder_.string(),
-                  " is intact; --resume goes on from it.");
+    return formatted("The checkpoint of iteration {} in {} is intact; --resume goes on from it.",
+                     saved_.iteration, folder_.string());
   }
 
   double match_seconds(double whole_run) const {
@@ -148,7 +151,8 @@ class Run {
     if (timed()) allowed = std::min(allowed, whole - match_seconds(whole) - now);
     allowed = std::max(allowed, kShortestRating);
 
-    while (!ladder_.rate(saved_, {allowed, config_.rating_games, thread_count(config_), interrupt_})) {
+    const int threads = thread_count(config_);
+    while (!ladder_.rate(saved_, {allowed, config_.rating_games, threads, interrupt_})) {
       least_rating_ = allowed *= 2;  // this net needs longer for a pair of games
       if (!must || timed() || allowed > kLongestRetry || *interrupt_) return;
     }
@@ -217,12 +221,12 @@ class Run {
 void check_fits(const Checkpoint& checkpoint, const TrainConfig& config) {
   const auto check = [](std::string_view key, const std::string& given, std::string_view stored) {
     if (given == stored) return;
-    throw InputError(key, " is ", given, ", and the checkpoint to resume has ", stored);
+    throw InputError("{} is {}, and the checkpoint to resume has {}", key, given, stored);
   };
   check("game", config.game, checkpoint.model.game->info().name);
   check("rules", rules_text(config.rules), rules_text(checkpoint.model.game->rules()));
   check("net", config.net, checkpoint.model.net->shape.text());
-  check("seed", concat(config.seed), concat(checkpoint.seed));
+  check("seed", std::to_string(config.seed), std::to_string(checkpoint.seed));
 }
 
 Restored new_start(TrainConfig& config) {
@@ -237,8 +241,10 @@ void check_unused(const std::filesystem::path& folder) {
   std::error_code absent;
   const bool logged = file_size(folder / kRunMetricsName, absent) > 0 && !absent;
   if (!logged && !exists(folder / kRunModelName)) return;
-  throw InputError(folder.string(), ": this run's checkpoints are gone, so it cannot go ",
-                   "on; --from starts a new run from its model");
+  throw InputError(
+      "{}: this run's checkpoints are gone, so it cannot go on; --from starts a new run from its "
+      "model",
+      folder.string());
 }
 
 }  // namespace

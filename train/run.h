@@ -16,8 +16,8 @@ namespace stonezero {
 
 struct RunRequest {
   TrainConfig config;
-  std::filesystem::path out;  // for a new run it may be empty
-  bool resume = false;        // go on with the run in `out`, if it holds one
+  std::filesystem::path out;   // for a new run it may be empty
+  bool resume = false;         // go on with the run in `out`, if it holds one
   std::string device = "cpu";  // as after --device
   ClusterPlace cluster{};
 };

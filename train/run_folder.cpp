@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path default_path(const std::string& game, int64_t number) {
-  return concat("runs/", game, "-", number);
+  return formatted("runs/{}-{}", game, number);
 }
 
 int64_t last_number(const std::string& game) {
@@ -44,7 +44,7 @@ bool claim(const fs::path& folder) {
     failure = {errno, std::generic_category()};
     if (failure == std::errc::file_exists) return false;
   }
-  throw InputError(folder.string(), ": cannot be used as a run folder: ", failure.message());
+  throw InputError("{}: cannot be used as a run folder: {}", folder.string(), failure.message());
 }
 
 fs::path new_folder(const fs::path& path, const std::string& game) {
@@ -54,7 +54,7 @@ fs::path new_folder(const fs::path& path, const std::string& game) {
     return default_path(game, number);
   }
   if (claim(path)) return path;
-  throw InputError(path.string(), ": already holds a run's files; give --out a new folder",
+  throw InputError("{}: already holds a run's files; give --out a new folder{}", path.string(),
                    holds_run(path) ? ", or go on with that run by --resume" : "");
 }
 
@@ -77,7 +77,7 @@ RunFolder::RunFolder(const fs::path& path, const std::string& game, bool resume)
   // A run that the first release is training holds a lock on its metrics instead.
   const fs::path metrics = path_ / kRunMetricsName;
   if (!lock_.held() || (fs::exists(metrics) && !FileLock(metrics).held())) {
-    throw InputError(path_.string(), ": another run is using this folder");
+    throw InputError("{}: another run is using this folder", path_.string());
   }
   if (resume) remove_partial_writes(path_);
 }

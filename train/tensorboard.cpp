@@ -54,7 +54,7 @@ std::string event_record(const std::string& fields) {
 }  // namespace
 
 EventFile::EventFile(const std::filesystem::path& folder)
-    : path_(folder / concat("events.out.tfevents.", fixed(wall_time(), 3), ".", getpid())),
+    : path_(folder / formatted("events.out.tfevents.{:.3f}.{}", wall_time(), getpid())),
       header_(event_record(field(3, kSized, "brain.Event:2"))) {}
 
 // A SessionLog whose status is START. TensorBoard passes over the first one in a folder, and older

@@ -37,8 +37,8 @@ Checkpoint first_checkpoint(const TrainConfig& config) {
     const std::string warning = check_plays(source, *start.model.game, config.start_from);
     if (!warning.empty()) warn(warning);
     if (source.net->shape.text() != config.net) {
-      warn(concat("the net is the starting model's, ", source.net->shape.text(), ", not ",
-                  config.net));
+      warn(formatted("the net is the starting model's, {}, not {}", source.net->shape.text(),
+                     config.net));
     }
     start.model.net = source.net;
   }
@@ -109,7 +109,7 @@ Model Trainer::sound_model(const Losses& losses) const {
   std::string sign = divergence(losses);
   if (sign.empty()) sign = divergence(model, window_.shards().back(), /*learned=*/true);
   if (sign.empty()) return model;
-  throw RunError("training diverged: ", sign, "; try a lower learner.learning_rate");
+  throw RunError("training diverged: {}; try a lower learner.learning_rate", sign);
 }
 
 void Trainer::play(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop,

@@ -51,7 +51,7 @@ void sync_folder_of(const std::filesystem::path& path) {
 
 std::string read_file(const std::filesystem::path& path, size_t max_bytes) {
   const File file(std::fopen(path.c_str(), "rb"));
-  if (!file) throw InputError(path.string(), ": cannot be read: ", last_error());
+  if (!file) throw InputError("{}: cannot be read: {}", path.string(), last_error());
 
   // A regular file is refused by its size; a pipe has none, so the loop checks too.
   std::error_code no_size;
@@ -61,21 +61,21 @@ std::string read_file(const std::filesystem::path& path, size_t max_bytes) {
   while (!too_large && std::feof(file.get()) == 0) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
     if (std::ferror(file.get()) != 0) {
-      throw InputError(path.string(), ": cannot be read: ", last_error());
+      throw InputError("{}: cannot be read: {}", path.string(), last_error());
     }
     too_large = bytes.size() > max_bytes;
   }
-  if (too_large) throw InputError(path.string(), ": is over the limit of ", max_bytes, " bytes");
+  if (too_large) throw InputError("{}: is over the limit of {} bytes", path.string(), max_bytes);
   return bytes;
 }
 
 void write_file_atomically(const std::filesystem::path& path, std::string_view bytes) {
-  const std::string temporary = concat(path.string(), ".", getpid(), ".tmp");
+  const std::string temporary = formatted("{}.{}.tmp", path.string(), getpid());
   std::string failure = put(temporary, "wb", bytes);
   if (failure.empty() && std::rename(temporary.c_str(), path.c_str()) != 0) failure = last_error();
   if (!failure.empty()) {
     unlink(temporary.c_str());
-    throw RunError(path.string(), ": cannot be written: ", failure);
+    throw RunError("{}: cannot be written: {}", path.string(), failure);
   }
   sync_folder_of(path);
 }
@@ -93,12 +93,12 @@ void remove_partial_writes(const std::filesystem::path& folder) {
 
 void append_to_file(const std::filesystem::path& path, std::string_view bytes) {
   const std::string failure = put(path, "ab", bytes);
-  if (!failure.empty()) throw RunError(path.string(), ": cannot be written: ", failure);
+  if (!failure.empty()) throw RunError("{}: cannot be written: {}", path.string(), failure);
 }
 
 FileLock::FileLock(const std::filesystem::path& path)
     : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-  if (descriptor_ < 0) throw InputError(path.string(), ": cannot be written: ", last_error());
+  if (descriptor_ < 0) throw InputError("{}: cannot be written: {}", path.string(), last_error());
   // A file system with no locks gives another error, and is then used without one.
   held_ = flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }

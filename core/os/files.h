@@ -18,7 +18,7 @@ auto decode_file(const std::filesystem::path& path, size_t max_bytes, const Deco
   try {
     return decode(bytes);
   } catch (const InputError& error) {
-    throw InputError(path.string(), ": ", error.what());
+    throw InputError("{}: {}", path.string(), error.what());
   }
 }
 

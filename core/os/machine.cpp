@@ -28,7 +28,8 @@ int usable_cores() {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
 #endif
-  return static_cast<int>(std::clamp<int64_t>(std::min(cores, cgroup_limits().cores), 1, kMaxThreads));
+  return static_cast<int>(
+      std::clamp<int64_t>(std::min(cores, cgroup_limits().cores), 1, kMaxThreads));
 }
 
 size_t usable_memory_bytes() {

@@ -60,7 +60,7 @@ pid_t spawn(std::vector<std::string> words, int input, std::optional<int> output
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   if (failure == 0) return id;
-  throw RunError("cannot run ", words[0], ": ", std::generic_category().message(failure));
+  throw RunError("cannot run {}: {}", words[0], std::generic_category().message(failure));
 }
 
 // Once its input has closed, which any death of ours does, it gives the program time to leave and
@@ -78,7 +78,7 @@ Subprocess::Pipe::Pipe() {
   const std::scoped_lock lock(inheritance());
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) {
-    throw RunError("cannot make a pipe: ", std::generic_category().message(errno));
+    throw RunError("cannot make a pipe: {}", std::generic_category().message(errno));
   }
   for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
   reader = ends[0];
@@ -91,10 +91,10 @@ Subprocess::Pipe::~Pipe() {
 }
 
 Subprocess::Subprocess(const std::vector<std::string>& words, int seconds_to_exit)
-    : seconds_to_exit_(seconds_to_exit),
-      program_(spawn(words, input_.reader, output_.writer, 0)) {
+    : seconds_to_exit_(seconds_to_exit), program_(spawn(words, input_.reader, output_.writer, 0)) {
   try {
-    watchdog_ = spawn(watchdog(program_, seconds_to_exit), lifeline_.reader, std::nullopt, program_);
+    watchdog_ =
+        spawn(watchdog(program_, seconds_to_exit), lifeline_.reader, std::nullopt, program_);
   } catch (const RunError&) {
     kill(-program_, SIGKILL);
     waitpid(program_, nullptr, 0);

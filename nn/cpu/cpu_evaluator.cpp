@@ -30,20 +30,20 @@ bool wants_floats() {
   const char* setting = std::getenv("STONEZERO_PRECISION");
   const std::string wanted = setting == nullptr ? "" : lower(trim(setting));
   if (wanted.empty() || wanted == "float") return !wanted.empty();
-  throw InputError("STONEZERO_PRECISION is ", quote(setting), "; it may be float, or unset");
+  throw InputError("STONEZERO_PRECISION is {}; it may be float, or unset", quote(setting));
 }
 
 void check_cpu_settings() {
   const char* kernels = std::getenv("STONEZERO_KERNELS");
   const std::string_view used = isa_name(current_isa());
   if (kernels != nullptr && *kernels != '\0' && lower(trim(kernels)) != used) {
-    warn(concat("this processor cannot run STONEZERO_KERNELS=", kernels, ", so it runs ", used));
+    warn(formatted("this processor cannot run STONEZERO_KERNELS={}, so it runs {}", kernels, used));
   }
   wants_floats();
 }
 
 std::string arithmetic_name(const NetShape& shape) {
-  return concat(isa_name(current_isa()), uses_integers(shape) ? ", int8" : ", float");
+  return formatted("{}{}", isa_name(current_isa()), uses_integers(shape) ? ", int8" : ", float");
 }
 
 }  // namespace stonezero

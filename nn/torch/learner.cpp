@@ -146,8 +146,9 @@ Losses Learner::step(std::span<const TrainingBatch> parts, double learning_rate,
     // The fused update walks memory in order, so a gradient needs its parameter's very strides.
     for (Tensor& sum : sums) sum = sum.contiguous().flatten().view(sum.sizes());
     const Tensor steps = torch::full({}, static_cast<float>(++steps_), parameters[0].options());
-    torch_internals::fused_adamw(parameters, sums, tensors_->first_moments, tensors_->second_moments,
-                                 steps, {learning_rate, kBeta1, kBeta2, config_.weight_decay, kEpsilon});
+    torch_internals::fused_adamw(parameters, sums, tensors_->first_moments,
+                                 tensors_->second_moments, steps,
+                                 {learning_rate, kBeta1, kBeta2, config_.weight_decay, kEpsilon});
   });
   return losses;
 }

@@ -2,8 +2,8 @@
 
 #include "agent/analysis_json.h"
 #include "agent/arena.h"
-#include "agent/record_file.h"
 #include "agent/levels.h"
+#include "agent/record_file.h"
 #include "core/os/files.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "python/bindings/policy.h"
@@ -80,7 +80,7 @@ std::map<std::string, std::string> metadata_of(const Model& model) {
   const GameInfo& info = model.game->info();
   return {{"game", std::string(info.name)},
           {"rules", rules_text(model.game->rules())},
-          {"feature_version", concat(info.feature_version)},
+          {"feature_version", std::to_string(info.feature_version)},
           {"net", model.net->shape.text()}};
 }
 
@@ -152,7 +152,8 @@ py::tuple match(const GameHandle& game, const py::function& player, const py::fu
                         result.distinct_games, py::tuple(py::cast(result.forfeits)));
 }
 
-// A file's game, checked and written as we would write it, and the number of games in the file.
+// A file's game, checked and written as we would write it, the number of games in the file,
+// and any damage to it.
 std::tuple<std::string, size_t, std::string> read_record(const std::string& file, size_t number) {
   const WithoutGil unlocked;
   const StoredRecord stored = decode_record(file, number);

@@ -31,8 +31,8 @@ class FunctionEvaluator final : public Evaluator {
       float* legal = out.logits(rows[i]);
       for (const Action action : batch.actions[rows[i]]) {
         if (!std::isfinite(all[action])) {
-          throw InputError("the evaluator's logits: ", all[action], " for the legal action ",
-                           action, ", at position ", game_->text(states[i]));
+          throw InputError("the evaluator's logits: {} for the legal action {}, at position {}",
+                           all[action], action, game_->text(states[i]));
         }
         *legal++ = all[action];
       }

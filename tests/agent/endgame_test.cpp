@@ -8,7 +8,7 @@ namespace stonezero {
 namespace {
 
 std::string model_of(const Game& game) {
-  return source_path(concat("models/", game.info().name, ".safetensors"));
+  return source_path(formatted("models/{}.safetensors", game.info().name));
 }
 
 // `winner` can end the game before its next turn is over, whatever comes first.
@@ -24,7 +24,8 @@ bool wins_in_a_turn(const Game& game, const State& state, Player winner, bool be
 }
 
 TEST_P(EveryGame, NoBudgetGivesAFalseProof) {
-  const auto brief = GetParam() == "fal-dachai" ? make_game(GetParam(), {{"turn_limit", "2"}}) : game;
+  const auto brief =
+      GetParam() == "fal-dachai" ? make_game(GetParam(), {{"turn_limit", "2"}}) : game;
   const auto states = brief == game ? small_endings(*game, 150) : late_positions(*brief, 300);
   for (const std::string& name : {std::string("alphabeta"), model_of(*game)}) {
     const auto agent = load_bot(brief, name).make_agent();

@@ -8,8 +8,8 @@ namespace stonezero {
 namespace {
 
 Bot shipped(const std::shared_ptr<const Game>& game, const std::string& budget) {
-  const auto path = source_path(concat("models/", game->info().name, ".safetensors"));
-  return load_bot(game, concat(path.string(), "@", budget));
+  const auto path = source_path(formatted("models/{}.safetensors", game->info().name));
+  return load_bot(game, formatted("{}@{}", path.string(), budget));
 }
 
 MatchConfig games(int count, int opening_moves = -1) {
@@ -22,8 +22,9 @@ MatchConfig games(int count, int opening_moves = -1) {
 TEST(Levels, EachOfTheQuickOnesBeatsTheOneBelow) {
   const auto game = make_game("connect-four");
   for (int level = 2; level <= 4; ++level) {
-    const MatchResult match = play_match(*game, shipped(game, concat("level=", level)),
-                                         shipped(game, concat("level=", level - 1)), games(300));
+    const MatchResult match =
+        play_match(*game, shipped(game, formatted("level={}", level)),
+                   shipped(game, formatted("level={}", level - 1)), games(300));
     EXPECT_GT(match.rating.low, 0.5) << level;
   }
 }
@@ -66,7 +67,7 @@ TEST(Levels, EveryLevelTakesAWinAtOnce) {
     const auto game = make_game(name);
     const std::vector<State> states = late_positions(*game, 80);
     for (int level = 1; level <= kLevels; ++level) {
-      const auto agent = shipped(game, concat("level=", level)).make_agent();
+      const auto agent = shipped(game, formatted("level={}", level)).make_agent();
       int wins = 0;
       for (const State& state : states) {
         const Player mover = game->status(state).player;

@@ -9,8 +9,8 @@ namespace {
 // Each node's state and figures, parents first, checking the links on the way.
 void describe(Tree& tree, const Game& game, NodeId id, std::vector<std::string>& lines) {
   const Node& node = tree.node(id);
-  lines.push_back(concat(game.text(tree.state(id)), " ", node.visits, " ", node.value.score, " ",
-                         node.proven, " ", join(tree.actions(node), ",")));
+  lines.push_back(formatted("{} {} {} {} {}", game.text(tree.state(id)), node.visits,
+                            node.value.score, node.proven, join(tree.actions(node), ",")));
   if (node.has_priors) lines.push_back(join(std::span(tree.priors(id), node.edges), ","));
   for (int edge = 0; edge < node.children; ++edge) {
     const NodeId child = tree.child(node, edge);

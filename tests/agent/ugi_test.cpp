@@ -40,7 +40,8 @@ TEST(Ugi, Handshake) {
   ASSERT_EQ(lines.size(), 6U);
   EXPECT_TRUE(lines[0].starts_with("id name StoneZero") && lines[1].starts_with("id author "));
   EXPECT_EQ(Lines(lines.begin() + 2, lines.end()),
-            (Lines{"option name Hash type spin default 512 min 8 max 32768", "option name Level type spin default 0 min 0 max 6", "ugiok", "readyok"}));
+            (Lines{"option name Hash type spin default 512 min 8 max 32768",
+                   "option name Level type spin default 0 min 0 max 6", "ugiok", "readyok"}));
 }
 
 TEST(Ugi, QueriesFollowAChain) {
@@ -59,8 +60,8 @@ TEST(Ugi, QueriesFollowAChain) {
 TEST(Ugi, ARefusedLineChangesNothing) {
   for (const std::string bad :
        {"position startpos moves 1 9", "position fen 7/7 x", "position", "position startpos 4",
-        "go nodes", "go nodes -1", "go movetime soon", "setoption name Level value 7", "query", "setoption name A",
-        "setoption name Hash value 7", "?"}) {
+        "go nodes", "go nodes -1", "go movetime soon", "setoption name Level value 7", "query",
+        "setoption name A", "setoption name Hash value 7", "?"}) {
     const Lines lines =
         talk("connect-four", "random", "position startpos moves 4\n" + bad + "\nquery fen");
     ASSERT_EQ(lines.size(), 2U) << bad;
@@ -91,8 +92,9 @@ TEST(Ugi, AnEndlessSearchAnswersIsreadyAndHoldsItsMoveUntilStop) {
 }
 
 TEST(Ugi, CommandsThatWaitForASearchDelayNoAnswer) {
-  const std::string busy = "go movetime 100000000\nuginewgame\nsetoption name Hash value 8\n"
-                           "go movetime 100000000\nisready\n";
+  const std::string busy =
+      "go movetime 100000000\nuginewgame\nsetoption name Hash value 8\n"
+      "go movetime 100000000\nisready\n";
   EXPECT_EQ(replies("alphabeta", busy + "stop\nisready\n"), "readyok bestmove bestmove readyok");
   EXPECT_EQ(replies("alphabeta", busy + "quit\n"), "readyok bestmove bestmove");
 }
@@ -124,7 +126,9 @@ TEST(Ugi, ALevelCapsTheSearchUntilItIsTakenBack) {
     if (lines[i].starts_with("bestmove")) nodes.push_back(words(lines[i - 1])[6]);
   }
   EXPECT_EQ(join(nodes, " "), "12 5 12 50");
-  EXPECT_EQ(talk("stones", "random@nodes=5", "setoption name Level value 3\n", "info string error").size(), 1U);
+  EXPECT_EQ(talk("stones", "random@nodes=5", "setoption name Level value 3\n", "info string error")
+                .size(),
+            1U);
 }
 
 TEST(Ugi, AThousandGoStopPairsGetOneMoveEach) {

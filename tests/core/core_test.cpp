@@ -5,8 +5,8 @@
 #include "core/bits.h"
 #include "core/buffer.h"
 #include "core/checksum.h"
-#include "core/os/files.h"
 #include "core/lines.h"
+#include "core/os/files.h"
 #include "core/thread_pool.h"
 #include "tests/support/support.h"
 

@@ -59,7 +59,8 @@ TEST(LineFile, ALineNeverJoinsATornOne) {
     LineFile file(folder / "log");
     file.add("a\n");
     file.add("b\n");
-    EXPECT_EQ(read_file(folder / "log", 100), before + (before.ends_with("to") ? "\n" : "") + "a\nb\n");
+    EXPECT_EQ(read_file(folder / "log", 100),
+              before + (before.ends_with("to") ? "\n" : "") + "a\nb\n");
   }
 }
 

@@ -29,7 +29,9 @@ void* __real_aligned_alloc(size_t alignment, size_t size);
 
 void* __wrap_malloc(size_t size) { return ++allocations, __real_malloc(size); }
 void* __wrap_calloc(size_t count, size_t size) { return ++allocations, __real_calloc(count, size); }
-void* __wrap_realloc(void* memory, size_t size) { return ++allocations, __real_realloc(memory, size); }
+void* __wrap_realloc(void* memory, size_t size) {
+  return ++allocations, __real_realloc(memory, size);
+}
 void* __wrap_aligned_alloc(size_t alignment, size_t size) {
   return ++allocations, __real_aligned_alloc(alignment, size);
 }

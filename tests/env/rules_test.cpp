@@ -151,7 +151,7 @@ std::string observed(const std::string& name, const std::string& position, int s
       const int value = planes[(plane * info.ranks * info.files) + square];
       if (value == 0) continue;
       found.push_back(
-          concat(plane, ",", square / info.files, ",", square % info.files, "=", value));
+          formatted("{},{},{}={}", plane, square / info.files, square % info.files, value));
     }
   }
   return join(found, " ");

@@ -95,8 +95,10 @@ TEST(SelfPlay, StoredTargetsAgreeWithBruteForceThroughChainsForBothColours) {
   EXPECT_GE(std::ranges::min(multi_take_wins), 3);
 
   // Those were proofs. With too few simulations for one, a net's values must carry the win.
-  const Shard brief = play(*game, {.games = 3000, .simulations = 1, .root_moves = 1, .setup_share = 1, .value_lambda = 0},
-                           1, 1, 1, PerfectEvaluator(*game));
+  const Shard brief =
+      play(*game,
+           {.games = 3000, .simulations = 1, .root_moves = 1, .setup_share = 1, .value_lambda = 0},
+           1, 1, 1, PerfectEvaluator(*game));
   int unproven_chains = 0;
   for (const Sample& sample : brief.samples) {
     if (brute_force(*game, sample.state, sample.action) != 1) continue;

@@ -17,7 +17,7 @@ std::filesystem::path source_path(const std::string& relative) {
 
 TemporaryFolder::TemporaryFolder() {
   std::string name = std::filesystem::temp_directory_path() / "stonezero-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw RunError("cannot make ", name);
+  if (mkdtemp(name.data()) == nullptr) throw RunError("cannot make {}", name);
   path_ = name;
 }
 
@@ -75,7 +75,8 @@ std::vector<State> late_positions(const Game& game, int games) {
     while (!game.status(line.back()).over()) {
       line.push_back(game.after(line.back(), game.random_action(line.back(), random)));
     }
-    states.insert(states.end(), line.end() - std::min<int64_t>(std::ssize(line), 7), line.end() - 1);
+    states.insert(states.end(), line.end() - std::min<int64_t>(std::ssize(line), 7),
+                  line.end() - 1);
   }
   return states;
 }
@@ -95,7 +96,7 @@ State swap_colours(const Game& game, const State& state) {
   }
   auto ranks = split(fields[0], '/');
   std::ranges::reverse(ranks);
-  return game.parse(concat(join(ranks, "/"), " ", fields[1]));
+  return game.parse(formatted("{} {}", join(ranks, "/"), fields[1]));
 }
 
 int brute_force(const Game& game, const State& state) {

@@ -81,7 +81,7 @@ TEST(Config, AVersion1RunFolderOpens) {
   const std::string resolved = config_text(load_config(path, {}));
   const std::string stored = read_file(path, 10'000);
   for (const std::string_view line : split(stored, '\n')) {
-    EXPECT_NE(resolved.find(concat(line, "\n")), std::string::npos) << line;
+    EXPECT_NE(resolved.find(formatted("{}\n", line)), std::string::npos) << line;
   }
 }
 
@@ -92,9 +92,9 @@ TEST(Config, TheManualListsEveryKeyWithItsDefault) {
   for (const std::string_view line : split(trim(defaults), '\n')) {
     const auto parts = words(line);
     const std::string_view key = parts[0].substr(0, parts[0].size() - 1);
-    if (parts.size() == 1) section = concat(key, ".");
+    if (parts.size() == 1) section = formatted("{}.", key);
     if (parts.size() == 1 || key == "game") continue;
-    const std::string row = concat("| `", section, key, "` | `", parts[1], "` |");
+    const std::string row = formatted("| `{}{}` | `{}` |", section, key, parts[1]);
     EXPECT_NE(manual.find(row), std::string::npos) << row;
   }
 }

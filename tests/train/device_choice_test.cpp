@@ -29,9 +29,11 @@ TrainConfig with_net(const std::string& net) {
 
 TEST(DeviceChoice, AutoTakesAGpuOnlyForAResidualNet) {
   const Warnings warnings;
-  EXPECT_EQ(choose_device("auto", with_net("resnet:2x16"), ListedGpu(true)).kind, Device::Kind::kCuda);
+  EXPECT_EQ(choose_device("auto", with_net("resnet:2x16"), ListedGpu(true)).kind,
+            Device::Kind::kCuda);
   EXPECT_TRUE(choose_device("auto", with_net("mlp:256x2"), ListedGpu(true)).own_kernels());
-  EXPECT_EQ(choose_device("cuda", with_net("mlp:256x2"), ListedGpu(true)).kind, Device::Kind::kCuda);
+  EXPECT_EQ(choose_device("cuda", with_net("mlp:256x2"), ListedGpu(true)).kind,
+            Device::Kind::kCuda);
   EXPECT_EQ(warnings.text(), "");
 }
 

@@ -18,9 +18,7 @@ TrainConfig small_run(const std::string& game, int games) {
   return config;
 }
 
-Trainer new_trainer(const TrainConfig& config) {
-  return {config, {}, first_checkpoint(config)};
-}
+Trainer new_trainer(const TrainConfig& config) { return {config, {}, first_checkpoint(config)}; }
 
 void train(Trainer& trainer, const TrainConfig& config, int iterations) {
   const std::atomic<bool> never = false;

@@ -119,25 +119,26 @@ class ConnectFour {
     const int side = index(parse_side(fields[1], kSides));
     const Position p = {boards[side], boards[side ^ 1]};
     if (Bitboard floating = p.occupied() & ~((p.occupied() << 8) | kFloor); floating != 0) {
-      throw InputError("board: a stone is floating in column ", (pop_lowest(floating) % 8) + 1);
+      throw InputError("board: a stone is floating in column {}", (pop_lowest(floating) % 8) + 1);
     }
     if (count(boards[0]) - count(boards[1]) != side) {
-      throw InputError("side to move: ", kInfo.players[side], " cannot be to move with ",
-                       count(boards[0]), " X and ", count(boards[1]), " O on the board");
+      throw InputError("side to move: {} cannot be to move with {} X and {} O on the board",
+                       kInfo.players[side], count(boards[0]), count(boards[1]));
     }
     return p;
   }
 
   static std::string text(const Position& p) {
     const int side = index(player(p));
-    return concat(board_text(std::array{p.own, p.enemy}, side == 0 ? "XO" : "OX", kInfo), " ",
-                  kSides[side]);
+    return formatted("{} {}",
+                     board_text(std::array{p.own, p.enemy}, side == 0 ? "XO" : "OX", kInfo),
+                     kSides[side]);
   }
   static std::string move_text(const Position& /*position*/, Action action) {
     return {kInfo.file_labels[action]};
   }
   static std::string summary(const Position& p) {
-    return concat("Empty squares: ", count(kBoard & ~p.occupied()), ".");
+    return formatted("Empty squares: {}.", count(kBoard & ~p.occupied()));
   }
 
   static Position random_setup(Random& random) {

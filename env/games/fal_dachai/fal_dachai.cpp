@@ -37,7 +37,8 @@ class FalDachai {
       .max_features = 16 + 16 + 1 + (2 * (49 + 49 + 8)) + 8 + 1 + 14,
       .feature_version = 1,
       .symmetries = 8,
-      .value_scale = 0.25F, .draws_have_margins = true,
+      .value_scale = 0.25F,
+      .draws_have_margins = true,
   };
   static constexpr std::array kOptions = {
       RuleSpec{"move", "own", "own any"},
@@ -214,28 +215,29 @@ class FalDachai {
     if (fields[4] != "-") {
       p.chain = static_cast<uint8_t>(parse_square(fields[4], kInfo).value_or(kNoSquare));
       if (exposed(p, bit(p.chain) & p.own(), p.enemy()) == 0) {
-        throw InputError("chain square: ", quote(fields[4]),
-                         " must be '-' or hold a stone of the mover's with a take to make");
+        throw InputError(
+            "chain square: {} must be '-' or hold a stone of the mover's with a take to make",
+            quote(fields[4]));
       }
     }
     const auto turns = parse_integer(fields[5]);
     if (!turns || *turns < 0 || *turns > turn_limit_) {
-      throw InputError("turn count: expected a number from 0 to turn_limit (", turn_limit_,
-                       "), found ", quote(fields[5]));
+      throw InputError("turn count: expected a number from 0 to turn_limit ({}), found {}",
+                       turn_limit_, quote(fields[5]));
     }
     p.turns = *turns;
     return p;
   }
 
   static std::string text(const Position& p) {
-    std::string text = concat(board_text(p.stones, kLetters, kInfo), " ", kSides[p.side]);
-    for (const Reserve& r : p.reserves) text += concat(" ", +r.hand, ",", +r.bank, ",", +r.home);
-    return concat(text, " ", p.in_chain() ? square_name(p.chain) : "-", " ", p.turns);
+    std::string text = formatted("{} {}", board_text(p.stones, kLetters, kInfo), kSides[p.side]);
+    for (const Reserve& r : p.reserves) text += formatted(" {},{},{}", +r.hand, +r.bank, +r.home);
+    return formatted("{} {} {}", text, p.in_chain() ? square_name(p.chain) : "-", p.turns);
   }
 
   static std::string move_text(const Position& /*position*/, Action action) {
     const Move& move = kTables.moves[action];
-    if (action < kFirstKnightMove) return concat("@", square_name(move.to));
+    if (action < kFirstKnightMove) return formatted("@{}", square_name(move.to));
     if (action < kFirstTake) return square_name(move.from) + square_name(move.to);
     if (action < kStop) return square_name(move.from) + "x" + square_name(move.taken);
     return action == kStop ? "stop" : "pass";
@@ -245,11 +247,11 @@ class FalDachai {
     std::string text;
     for (const int side : {0, 1}) {
       const Reserve& r = p.reserves[side];
-      text += concat(kInfo.players[side], ": hand ", +r.hand, ", bank ", +r.bank, ", home ",
-                     +r.home, ". ");
+      text += formatted("{}: hand {}, bank {}, home {}. ", kInfo.players[side], +r.hand, +r.bank,
+                        +r.home);
     }
-    text += concat("Turns left: ", turns_left(p), ".");
-    return p.in_chain() ? concat(text, " ", square_name(p.chain), " may take again.") : text;
+    text += formatted("Turns left: {}.", turns_left(p));
+    return p.in_chain() ? formatted("{} {} may take again.", text, square_name(p.chain)) : text;
   }
 
   // Careful games from the start seldom reach takes and edges, so these begin among them.
@@ -303,21 +305,21 @@ class FalDachai {
   static constexpr std::string_view kSides = "rw";
 
   static Reserve parse_reserve(std::string_view text, std::string_view colour, int on_board) {
-    const std::string field = concat(colour, "'s hand,bank,home: ");
+    const std::string field = formatted("{}'s hand,bank,home: ", colour);
     std::vector<uint8_t> counts;
     const auto parts = split(text, ',');
     for (const std::string_view part : parts) {
       const auto number = parse_integer(part);
       if (parts.size() != 3 || !number || *number < 0 || *number > kStones) {
-        throw InputError(field, "expected three counts from 0 to 8, found ", quote(text));
+        throw InputError("{}expected three counts from 0 to 8, found {}", field, quote(text));
       }
       counts.push_back(static_cast<uint8_t>(*number));
     }
-    if (counts[2] > kHomeToWin) throw InputError(field, "more than three stones are home");
+    if (counts[2] > kHomeToWin) throw InputError("{}more than three stones are home", field);
     const int total = on_board + counts[0] + counts[1] + counts[2];
     if (total != kStones) {
-      throw InputError(field, "with ", on_board, " on the board the stones add up to ", total,
-                       ", not 8");
+      throw InputError("{}with {} on the board the stones add up to {}, not 8", field, on_board,
+                       total);
     }
     return {counts[0], counts[1], counts[2]};
   }

@@ -127,14 +127,14 @@ class Stones {
     for (const int side : {0, 1}) {
       const int stones = count(side == 0 ? p.own : p.enemy);
       if (stones <= 8) continue;
-      throw InputError("board: too many stones: ", kInfo.players[side], " has ", stones,
-                       ", and 8 is the most");
+      throw InputError("board: too many stones: {} has {}, and 8 is the most", kInfo.players[side],
+                       stones);
     }
     return parse_side(fields[1], kSides) == Player::kFirst ? p : p.turned();
   }
 
   static std::string text(const Position& p) {
-    return concat(board_text(kinds(as_white(p)), kLetters, kInfo), " ", kSides[p.side]);
+    return formatted("{} {}", board_text(kinds(as_white(p)), kLetters, kInfo), kSides[p.side]);
   }
 
   static std::string move_text(const Position& p, Action action) {
@@ -145,7 +145,7 @@ class Stones {
 
   static std::string summary(const Position& p) {
     const Position white = as_white(p);
-    return concat("Score: White ", white.score(), ", Black ", white.turned().score(), ".");
+    return formatted("Score: White {}, Black {}.", white.score(), white.turned().score());
   }
 
   static Position random_setup(Random& random) {
