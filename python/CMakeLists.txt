@@ -6,6 +6,10 @@ target_link_libraries(_core PRIVATE stonezero_agent stonezero_selfplay)
 target_compile_options(_core PRIVATE -O2)
 set_source_files_properties(bindings/batch_env.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
+include(Fingerprint)
+stonezero_fingerprint("${CMAKE_CURRENT_BINARY_DIR}/fingerprint.cpp")
+target_sources(_core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/fingerprint.cpp")
+
 # This folder of the build mirrors a wheel, with links in place of copies.
 set(package "${CMAKE_CURRENT_BINARY_DIR}/stonezero")
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}")

@@ -4,6 +4,9 @@
 #include "selfplay/part.h"
 
 namespace stonezero::python {
+
+const char* selfplay_fingerprint();  // cmake/Fingerprint.cmake writes it
+
 namespace {
 
 // The fields of stonezero.Samples, in order. Each row has its own symmetry.
@@ -80,6 +83,7 @@ void bind_shards(py::module_& module) {
            })
       .def("arrays", arrays);
 
+  module.attr("SELFPLAY_FINGERPRINT") = selfplay_fingerprint();
   py::class_<PartPlayer>(module, "PartPlayer")
       .def(py::init<>())
       .def("play", [](PartPlayer& player, std::string_view model, std::string_view settings,

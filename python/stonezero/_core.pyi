@@ -12,6 +12,7 @@ MAX_MATCH_GAMES: int
 MAX_MILLISECONDS: int
 MAX_NODES: int
 MAX_THREADS: int
+SELFPLAY_FINGERPRINT: str
 STATE_BYTES: int
 
 _Actions: TypeAlias = NDArray[np.uint16]
