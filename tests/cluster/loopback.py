@@ -6,7 +6,8 @@ import subprocess
 import sys
 import time
 
-QUIET = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+NO_HTTP = "--no-dashboard --dashboard-address 127.0.0.1:0"  # as docs/scaling.md has it
+QUIET = ["--host=127.0.0.1", *NO_HTTP.split()]
 
 
 def wait_for(condition, describe=str):
@@ -46,11 +47,11 @@ class Processes:
 
 
 class Cluster:
-    def __init__(self, processes, protocol="tcp"):
+    def __init__(self, processes, protocol="tcp", *options):
         self.processes = processes
         file = processes.folder / f"scheduler-{len(processes.started)}.json"
         self.scheduler = self._dask(
-            "scheduler", "--port=0", f"--protocol={protocol}", f"--scheduler-file={file}"
+            "scheduler", "--port=0", f"--protocol={protocol}", f"--scheduler-file={file}", *options
         )
         wait_for(
             lambda: file.exists() and file.read_text().endswith("}"), self.scheduler.log.read_text

@@ -1,16 +1,20 @@
 import asyncio
 import contextlib
+import logging
+import re
 import shutil
 import signal
 import socket
 from pathlib import Path
 
+import dask
 import psutil
 import pytest
 import stonezero
 from distributed import Client, Security
-from loopback import Cluster, Processes, Run, wait_for
+from loopback import NO_HTTP, Cluster, Processes, Run, wait_for
 from stonezero._cluster import connection
+from stonezero._core import SELFPLAY_FINGERPRINT
 
 SETTINGS = """net=mlp:16 selfplay.games=48 selfplay.simulations=8 selfplay.cache_mb=1
     learner.window=2500 rating.games=0 baseline.games=0 threads=1"""
@@ -65,6 +69,9 @@ def test_workers_may_join_die_and_stall(cli, processes):
     run.says("waiting")
     first = cluster.add("first")
     run.advances(5)
+    for process in (cluster.scheduler, first):
+        sockets = psutil.Process(process.pid).net_connections()
+        assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
     if (maps := Path(f"/proc/{first.pid}/maps")).exists():
         assert "_core" in maps.read_text()
         assert "libtorch" not in maps.read_text()
@@ -88,6 +95,23 @@ def test_workers_may_join_die_and_stall(cli, processes):
     assert [line["staleness"] for line in run.lines()][:5] == [0, 1, 2, 2, 2]
     assert {line["staleness"] for line in run.lines()} == {0, 1, 2}
     assert_same_as_undisturbed(processes, cli, run, *place)
+
+
+def test_the_manual_keeps_every_http_server_on_its_machine(root):
+    commands = re.findall(r"^ +dask \w+ .*", (root / "docs/scaling.md").read_text(), re.MULTILINE)
+    assert len(commands) >= 2
+    assert [each for each in commands if NO_HTTP not in each] == []
+
+
+@pytest.mark.parametrize(
+    ("ours", "dasks"), [(logging.WARNING, logging.CRITICAL), (logging.INFO, logging.INFO)]
+)
+def test_a_local_cluster_logs_only_when_the_run_is_verbose(monkeypatch, caplog, ours, dasks):
+    caplog.set_level(ours, "stonezero")
+    monkeypatch.setattr(connection, "SpecCluster", dict)
+    monkeypatch.setattr(dask.config, "set", dict)
+    spec = connection._local_cluster("local:1")
+    assert spec["silence_logs"] == spec["workers"][0]["options"]["silence_logs"] == dasks
 
 
 def use_tls(monkeypatch, folder):
@@ -133,6 +157,7 @@ def test_a_killed_driver_leaves_no_process_and_loses_no_checkpoint(cli, processe
     family = psutil.Process(run.process.pid).children(recursive=True)
     places = {each.laddr.ip for member in family for each in member.net_connections()}
     assert places == {"127.0.0.1"}
+    assert 8787 not in {each.laddr.port for member in family for each in member.net_connections()}
     if victim == "trainer":
         run.end(signal.SIGKILL)
     else:
@@ -148,21 +173,27 @@ def test_a_killed_driver_leaves_no_process_and_loses_no_checkpoint(cli, processe
 
 
 def test_unfit_workers_are_named_and_weights_go_out_once_a_version(cli, processes):
-    cluster = Cluster(processes)
-    cluster.add("old", "--preload=import stonezero; stonezero.__version__ = '0.0.1'")
+    older = "--preload=import stonezero; stonezero.__version__ = '0.0.1'"
+    cluster = Cluster(processes, "tcp", older)  # a scheduler plays nothing, so any version will do
+    cluster.add("old", older)
+    core = "--preload=from stonezero import _core; vars(_core)"
+    cluster.add("released", f"{core}.pop('SELFPLAY_FINGERPRINT', None)")
+    cluster.add("edited", f"{core}.update(SELFPLAY_FINGERPRINT='a1')")
     cluster.add("bare", "--preload=import sys; sys.modules['stonezero'] = None")
-    run = Run(
-        processes, cli, "run", "stones", *SMALL, "--iterations=6", f"--cluster={cluster.address}"
-    )
-    run.until(lambda: run.output().count("is refused") == 2)
+    options = ["--set=selfplay.cache_mb=400", "--iterations=6", f"--cluster={cluster.address}"]
+    run = Run(processes, cli, "run", "stones", *SMALL, *options)
+    run.until(lambda: run.output().count("is refused") == 4)
     run.says("waiting")
     refusals = {line.split()[3]: line for line in run.output().splitlines() if "refused" in line}
     assert f"0.0.1, and this run has {stonezero.__version__}" in refusals["old"]
+    assert "an older build of stonezero" in refusals["released"]
+    assert f"fingerprint a1, and this run has {SELFPLAY_FINGERPRINT}" in refusals["edited"]
     assert "cannot import stonezero" in refusals["bare"]
     assert run.lines() == []
 
-    cluster.add("good")
+    cluster.add("small", "--memory-limit=480MB")
     assert run.process.wait(timeout=60) == 0
+    assert "457 MB, too little for 1 thread with a selfplay.cache_mb of 400" in run.output()
     with Client(cluster.address) as client:
         sent = client.run_on_scheduler(
             lambda dask_scheduler: dask_scheduler.task_prefixes["bytes"].state_counts["processing"]
@@ -211,3 +242,9 @@ def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(OSError, match=f"cannot connect to a Dask scheduler at {address}"):
             asyncio.run(connect(address))
+
+
+def test_a_scheduler_without_the_package_is_named(cli, processes):
+    cluster = Cluster(processes, "tcp", "--preload=import sys; sys.modules['stonezero'] = None")
+    error = cli.run("train", *ENDLESS, f"--cluster={cluster.address}", status=1).stderr
+    assert f"scheduler at {cluster.address} cannot be used: it cannot import stonezero" in error

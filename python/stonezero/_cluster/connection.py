@@ -1,5 +1,6 @@
 """From the text of --cluster to a Dask client."""
 
+import asyncio
 import contextlib
 import logging
 import re
@@ -8,24 +9,45 @@ from collections.abc import AsyncIterator
 from pkgutil import resolve_name
 
 import dask
-from distributed import Client, LocalCluster
+from distributed import Client, Nanny, Scheduler, Security, SpecCluster
 
 import stonezero
+from stonezero._core import SELFPLAY_FINGERPRINT
 
 MAX_LOCAL_WORKERS = 256
 CONNECT_SECONDS = 10
+SILENCE_SECONDS = 60  # after which a scheduler that does not answer is lost
 _ADDRESS = re.compile(r"(\w+://)?(\[[^\]\s]+\]|[^\s:/]+):([0-9]{1,5})")
-# Asked for through the standard library, so that any installation can answer.
-VERSION_QUERY = (resolve_name, "stonezero:__version__")
 
 
-def mismatch(answer: object) -> str:
-    """What is wrong with an installation that gave this answer to VERSION_QUERY, or nothing."""
-    if isinstance(answer, Exception):
-        return f"it cannot import stonezero ({answer})"
-    if answer != stonezero.__version__:
-        return f"it has stonezero {answer}, and this run has {stonezero.__version__}"
-    return ""
+async def mismatch(client: Client, worker: str) -> str:
+    """Why this worker's installation would not play the run's games, or nothing.
+
+    Raises OSError if it cannot be asked.
+    """
+
+    async def ask(name: str) -> object:
+        # Through the standard library, so that any installation can answer.
+        answers = await client.run(resolve_name, name, workers=[worker], on_error="return")
+        if isinstance(answers[worker], OSError):
+            raise answers[worker]
+        return answers[worker]
+
+    version = await ask("stonezero:__version__")
+    if isinstance(version, Exception):
+        return f"it cannot import stonezero ({version})"
+    if version != stonezero.__version__:
+        return f"it has stonezero {version}, and this run has {stonezero.__version__}"
+    fingerprint = await ask("stonezero._core:SELFPLAY_FINGERPRINT")
+    if fingerprint == SELFPLAY_FINGERPRINT:
+        return ""
+    build = f"another build of stonezero {version}, with the self-play fingerprint {fingerprint}"
+    if isinstance(fingerprint, Exception):
+        build = f"an older build of stonezero {version}, with no self-play fingerprint"
+    return (
+        f"it has {build}, and this run has {SELFPLAY_FINGERPRINT}; "
+        f"install both from the same commit"
+    )
 
 
 @contextlib.asynccontextmanager
@@ -38,16 +60,24 @@ async def connect(address: str) -> AsyncIterator[Client]:
         else:
             client = await _remote_client(address)
         stack.push_async_callback(client.close)
-        try:  # a scheduler unpickles every task
-            answer = await client.run_on_scheduler(*VERSION_QUERY)
-        except ImportError as error:
-            answer = error
-        if problem := mismatch(answer):
-            raise RuntimeError(f"the scheduler at {address} cannot be used: {problem}")
+        await _check_scheduler(client, address)
         yield client
 
 
-def _local_cluster(address: str) -> LocalCluster:
+async def _check_scheduler(client: Client, address: str) -> None:
+    """It unpickles every task and plays none, so any build will do that has the task's function."""
+    asking = client.run_on_scheduler(resolve_name, "stonezero._cluster.task:play")
+    try:
+        await asyncio.wait_for(asking, SILENCE_SECONDS)
+    except asyncio.TimeoutError:
+        raise RuntimeError(f"the scheduler at {address} does not answer") from None
+    except (ImportError, AttributeError) as error:
+        raise RuntimeError(
+            f"the scheduler at {address} cannot be used: it cannot import stonezero ({error})"
+        ) from None
+
+
+def _local_cluster(address: str) -> SpecCluster:
     count = address.removeprefix("local:")
     if not re.fullmatch("[0-9]{1,9}", count) or not 1 <= int(count) <= MAX_LOCAL_WORKERS:
         raise ValueError(
@@ -61,17 +91,30 @@ def _local_cluster(address: str) -> LocalCluster:
             "distributed.admin.tick.interval": "1s",
             "distributed.scheduler.work-stealing": False,
             "distributed.scheduler.active-memory-manager.start": False,
+            # Each node has an HTTP server with no TLS, which cannot be turned off, only emptied.
+            "distributed.scheduler.http.routes": [],
+            "distributed.worker.http.routes": [],
         }
     )
-    return LocalCluster(
-        n_workers=int(count),
-        threads_per_worker=1,
-        processes=True,
-        memory_limit=0,
-        host="127.0.0.1",
-        security=True,  # keys of its own, or the machine's other users could run code through it
-        dashboard_address=None,
-        silence_logs=logging.CRITICAL,
+    # Keys of its own, or the machine's other users could run code through it.
+    security = Security.temporary()
+    # LocalCluster cannot give the workers' HTTP servers an address without starting dashboards.
+    node = {
+        "host": "127.0.0.1",
+        "port": 0,
+        "protocol": "tls://",
+        "security": security,
+        "dashboard": False,
+        "dashboard_address": "127.0.0.1:0",
+    }
+    level = logging.getLogger("stonezero").getEffectiveLevel()
+    silence = level if level < logging.WARNING else logging.CRITICAL
+    worker = node | {"nthreads": 1, "memory_limit": 0, "silence_logs": silence}
+    return SpecCluster(
+        scheduler={"cls": Scheduler, "options": node},
+        workers={number: {"cls": Nanny, "options": worker} for number in range(int(count))},
+        security=security,
+        silence_logs=silence,
         asynchronous=True,
     )
 

@@ -4,13 +4,10 @@ import asyncio
 
 from distributed import Client
 
-from stonezero._cluster.connection import connect
-from stonezero._cluster.crew import Crew
+from stonezero._cluster.connection import SILENCE_SECONDS, connect
+from stonezero._cluster.crew import POLL_SECONDS, Crew
 from stonezero._cluster.link import Link
 from stonezero._cluster.plan import Order
-
-POLL_SECONDS = 0.5
-SILENCE_SECONDS = 60  # after which a scheduler that does not answer is lost
 
 
 async def drive(address: str, link: Link) -> None:

@@ -53,7 +53,7 @@ class Plan:
 
         A part that is late is given out again, and the first result counts.
         """
-        late = now - self._patience()
+        late = now - self.patience()
         for order in self.orders:
             for part in order.parts:
                 held = worker in part.holders or any(t > late for t in part.holders.values())
@@ -81,7 +81,8 @@ class Plan:
                 return
             yield self.orders.popleft()
 
-    def _patience(self) -> float:
+    def patience(self) -> float:
+        """The seconds after which a part is late."""
         if not self._trips:
             return FIRST_LATE_SECONDS
         return max(LATE_SECONDS, LATE_TRIPS * statistics.median(self._trips))

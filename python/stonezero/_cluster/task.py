@@ -5,12 +5,16 @@ import time
 
 from stonezero import _core
 
-_thread = threading.local()
+_players: dict[int, _core.PartPlayer] = {}  # by thread; each holds a net and a cache
 
 
 def play(model: bytes, settings: str, first: int, games: int) -> tuple[bytes, float]:
     """A part of a shard, and the seconds that it took."""
-    start = time.perf_counter()
-    if not hasattr(_thread, "player"):
-        _thread.player = _core.PartPlayer()
-    return _thread.player.play(model, settings, first, games), time.perf_counter() - start
+    start, thread = time.perf_counter(), threading.get_ident()
+    player = _players[thread] = _players.get(thread) or _core.PartPlayer()
+    return player.play(model, settings, first, games), time.perf_counter() - start
+
+
+def free_memory() -> None:
+    """Drops every thread's net and cache. One that is in play goes when its part ends."""
+    _players.clear()
