@@ -6,6 +6,7 @@ letter is worse than the best.
 """
 
 import argparse
+import json
 import re
 import sys
 from pathlib import Path
@@ -21,9 +22,9 @@ def read(path: Path) -> list[tuple[stonezero.State, str]]:
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path}: is over {MAX_BYTES >> 20} MB")
     data = path.read_bytes()
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    text = data.decode(json.detect_encoding(data), "replace")
     start, cases = stonezero.Game("connect-four").initial_state(), []
-    for number, line in enumerate(data.decode(encoding, "replace").splitlines(), 1):
+    for number, line in enumerate(text.splitlines(), 1):
         if not line.strip():
             continue
         try:
