@@ -1,10 +1,11 @@
 """``stonezero report``: one HTML page that needs no other file and runs no script."""
 
-import html
+import logging
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import jinja2
 import numpy as np
 
 from stonezero import _report_plots
@@ -13,26 +14,22 @@ from stonezero._report_game import sample_game
 from stonezero._report_run import Run, check_is_run, read_run
 
 MAX_RUNS = 28  # so many lines can differ in colour or dashes
-HEADINGS = ("Run", "Game", "Time", "Iterations", "Games", "Elo")
 
 
-def _row(number: int, run: Run) -> str:
+def _row(number: int, run: Run) -> dict[str, object]:
     style = _report_plots.line_style(number)
-    dashes = " ".join(str(2 * length) for length in style["dashes"])
-    swatch = (
-        f'<svg width="32" height="4"><path d="M0 2H32" stroke="{style["color"]}" stroke-width="3" '
-        f'stroke-dasharray="{dashes}"/></svg>'
-    )
     minutes, seconds = divmod(round(run.metrics[-1]["seconds"]) if run.metrics else 0, 60)
     games = run.column("total_games")[-1] if run.metrics else 0
-    cells = (
-        run.bot.game.name if run.bot and run.bot.game else "",
-        f"{minutes}:{seconds:02}",
-        f"{len(run.metrics):,}",
-        "" if np.isnan(games) else f"{games:,.0f}",
-        "{1:+.0f} &plusmn; {2:.0f}".format(*run.ratings[-1]) if len(run.ratings) else "",
-    )
-    return f"<tr><td>{swatch}{html.escape(run.name)}</td><td>{'</td><td>'.join(cells)}</td></tr>"
+    return {
+        "colour": style["color"],
+        "dashes": [2 * length for length in style["dashes"]],
+        "name": run.name,
+        "game": run.bot.game.name if run.bot and run.bot.game else "",
+        "time": f"{minutes}:{seconds:02}",
+        "iterations": f"{run.iterations:,}",
+        "games": "" if np.isnan(games) else f"{games:,.0f}",
+        "rating": run.closing_rating,
+    }
 
 
 def _notes(runs: Sequence[Run]) -> list[str]:
@@ -42,45 +39,23 @@ def _notes(runs: Sequence[Run]) -> list[str]:
     return notes
 
 
-def _details(number: int, run: Run, named: bool) -> str:
-    whose = f" of {html.escape(run.name)}" if named else ""
-    text = ""
-    if run.bot:
-        text += f"<h2>Sample game{whose}</h2>{sample_game(run.bot, f'game{number}')}"
-    if run.config:
-        config = html.escape(run.config)
-        text += f"<details><summary>Config{whose}</summary><pre>{config}</pre></details>"
-    return text
-
-
 def _page(runs: Sequence[Run]) -> str:
-    plots = (
-        f"<section><h2>{plot.title}</h2>"
-        f'<p class="caption">{html.escape(plot.caption)}</p>'
-        f"{_report_plots.svg(plot, runs)}</section>"
-        for plot in _report_plots.PLOTS
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
-    title = html.escape(runs[0].name if len(runs) == 1 else f"{len(runs)} runs")
-    parts = [
-        '<!doctype html><html lang="en"><meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; '
-        "style-src 'unsafe-inline'\">",
-        f'<meta name="generator" content="StoneZero {__version__}">',
-        f"<title>StoneZero: {title}</title>",
-        f"<style>{Path(__file__).with_suffix('.css').read_text()}</style>",
-        "<h1>StoneZero training report</h1>",
-        f'<div class="scroll"><table><tr><th>{"</th><th>".join(HEADINGS)}</th></tr>',
-        *(_row(number, run) for number, run in enumerate(runs)),
-        "</table></div>",
-        *(f'<p class="note">{html.escape(note)}</p>' for note in _notes(runs)),
-        '<div class="plots">',
-        *plots,
-        "</div>",
-        *(_details(number, run, len(runs) > 1) for number, run in enumerate(runs)),
-        "</html>\n",
-    ]
-    return "\n".join(parts)
+    return templates.get_template("_report.html.jinja").render(
+        version=__version__,
+        runs=runs,
+        rows=[_row(number, run) for number, run in enumerate(runs)],
+        notes=_notes(runs),
+        plots=[(plot, _report_plots.svg(plot, runs)) for plot in _report_plots.PLOTS],
+        games=[sample_game(run.bot) if run.bot else None for run in runs],
+    )
 
 
 def _write(out: Path, folders: Sequence[Path]) -> None:
@@ -92,7 +67,7 @@ def _write(out: Path, folders: Sequence[Path]) -> None:
         check_is_run(folder)
     runs = [read_run(folder) for folder in folders]
     for note in _notes(runs):
-        print(f"stonezero: warning: {note}", file=sys.stderr)
+        logging.getLogger("stonezero").warning("%s", note)
     out.write_text(_page(runs), encoding="utf-8", errors="replace")
     sys.stdout.buffer.write(b"Wrote %b\n" % bytes(out))
 

@@ -2,10 +2,11 @@
 
 import json
 import math
+import re
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,16 +19,24 @@ CALIBRATION_GAMES = 2048
 CALIBRATION_SECONDS = 3
 CALIBRATION_BINS = 10
 LEAST_IN_A_BIN = 50
+MAX_MARGIN = 400  # of a closing Elo; a wider one leaves the odds open by over ten times each way
 
 Floats = NDArray[np.float64]
+
+
+class Rating(NamedTuple):
+    elo: float
+    margin: float
 
 
 @dataclass
 class Run:
     name: str
     config: str = ""
-    metrics: list[dict[str, Any]] = field(default_factory=list)
+    metrics: list[dict[str, Any]] = field(default_factory=list)  # one for an iteration, in order
+    iterations: int = 0  # the number of the last of those, since some may be lost
     ratings: Floats = field(default_factory=lambda: np.zeros((0, 3)))  # seconds, Elo, margin
+    closing_rating: Rating | None = None  # the last checkpoint's, if it means anything
     random_elo: float | None = None
     bot: Bot | None = None
     calibration: Floats = field(default_factory=lambda: np.zeros((0, 2)))  # predicted, real
@@ -51,37 +60,83 @@ def _text(path: Path) -> str:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{path}: is over the limit of {MAX_FILE_BYTES} bytes")
     data = path.read_bytes()
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return data.decode(encoding, errors="replace")
+    # Three bytes hold any mark, and are too few for stray zeros to pass for UTF-16.
+    return data.decode(json.detect_encoding(data[:3]), errors="replace")
+
+
+def _record(text: str) -> dict[str, Any] | None:
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    whole = isinstance(fields, dict) and not math.isnan(_number(fields.get("seconds")))
+    return fields if whole else None
+
+
+def _records(line: str) -> list[dict[str, Any] | None]:
+    """None stands for what is unreadable. What was appended to a torn line is still whole."""
+    if record := _record(line):
+        return [record]
+    return [_record(piece) for piece in re.split(r"(?=\{)", line) if piece.strip()]
 
 
 def _read_metrics(run: Run, path: Path) -> None:
-    unread = []
-    for number, line in enumerate(_text(path).splitlines(), 1):
-        try:
-            fields = json.loads(line)
-        except (ValueError, RecursionError):
-            fields = None
-        if isinstance(fields, dict) and not math.isnan(_number(fields.get("seconds"))):
-            run.metrics.append(fields)
-        elif line.strip():
-            unread.append(number)
-    if unread:
+    found: dict[int, dict[str, Any]] = {}  # by iteration
+    damaged, repeated, iteration = [], [], 0
+    for number, line in enumerate(re.split(r"\r\n?|\n", _text(path)), 1):
+        records = _records(line)
+        if None in records:
+            damaged.append(number)
+        for record in filter(None, records):
+            stated = _number(record.get("iteration"))
+            iteration = int(stated) if stated >= 1 else iteration + 1
+            if iteration in found:
+                repeated.append(iteration)
+            found[iteration] = record
+    run.metrics = [found[each] for each in sorted(found)]
+    run.iterations = max(found, default=0)
+    if damaged:
         run.notes.append(
-            f"left out {len(unread)} unreadable of its metrics' lines, from {unread[0]}"
+            f"left out what is unreadable in {len(damaged)} of its metrics' lines, "
+            f"from line {damaged[0]}"
+        )
+    if missing := run.iterations - len(found):
+        first = next(each for each in range(1, run.iterations) if each not in found)
+        run.notes.append(f"its metrics lack {missing} of its iterations, from iteration {first}")
+    if repeated:
+        run.notes.append(
+            f"its metrics repeat {len(set(repeated))} of its iterations, "
+            f"from iteration {min(repeated)}; the later lines count"
         )
     if not run.metrics:
         run.notes.append("it has finished no iteration")
 
 
-def _read_ratings(run: Run, path: Path) -> None:
+def _last_checkpoint(run: Run, folder: Path) -> int:
+    """A checkpoint is written before its line of metrics, and a copy of a run may have none."""
+    names = (path.stem for path in folder.glob("checkpoints/*.safetensors"))
+    return max([run.iterations, *(int(name) for name in names if name.isdecimal())])
+
+
+def _read_ratings(run: Run, path: Path, last_checkpoint: int) -> None:
     try:
         file = json.loads(_text(path))
         if file["format_version"] != 1:
             raise ValueError("a newer StoneZero wrote it")
-        rows = [(each["seconds"], each["elo"], each["margin"]) for each in file["checkpoints"]]
-        run.ratings = np.array(rows, np.float64).reshape(-1, 3)
-        run.random_elo = float({each["name"]: each["elo"] for each in file["anchors"]}["random"])
+        keys = ("iteration", "seconds", "elo", "margin")
+        rows = np.array([[_number(each[key]) for key in keys] for each in file["checkpoints"]])
+        rows = rows.reshape(-1, len(keys))
+        known = np.isfinite(rows).all(axis=1)
+        if not known.all():
+            run.notes.append(f"left out {(~known).sum()} of its ratings, for lack of a number")
+        # A run that went back to an earlier checkpoint has disowned the later ones.
+        rows = rows[known & (rows[:, 0] <= last_checkpoint)]
+        run.ratings = rows[:, 1:]
+        for iteration, _, elo, margin in rows.tolist():
+            if iteration == last_checkpoint and 0 <= margin <= MAX_MARGIN:
+                run.closing_rating = Rating(elo, margin)
+        random_elo = _number({each["name"]: each["elo"] for each in file["anchors"]}["random"])
+        run.random_elo = None if math.isnan(random_elo) else random_elo
     except FileNotFoundError:
         run.notes.append("it has no ratings")
     except (ValueError, LookupError, TypeError, RecursionError) as error:
@@ -115,7 +170,7 @@ def check_is_run(folder: Path) -> None:
 def read_run(folder: Path) -> Run:
     run = Run(str(folder))
     _read_metrics(run, folder / "metrics.jsonl")
-    _read_ratings(run, folder / "ratings.json")
+    _read_ratings(run, folder / "ratings.json", _last_checkpoint(run, folder))
     if (folder / "config.yaml").is_file():
         run.config = _text(folder / "config.yaml")
     try:

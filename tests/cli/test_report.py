@@ -1,3 +1,4 @@
+import codecs
 import json
 import re
 import shutil
@@ -6,6 +7,8 @@ from html.parser import HTMLParser
 
 import pytest
 import stonezero
+from stonezero import _report, _report_plots
+from stonezero._report_run import read_run
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 SMALL = ["--set=selfplay.games=128", "--set=net=mlp:32", "--set=baseline.games=0"]
@@ -98,6 +101,7 @@ def test_runs_are_overlaid_and_their_names_stay_text(cli, tmp_path, run):
     page = Page(tmp_path / "both.html")
     assert all("#0072b2" in page.plot(title) and "#d55e00" in page.plot(title) for title in PLOTS)
     assert name in page.text
+    assert f"Config of {name}" in page.text
     assert "script" not in {tag for tag, _ in page.tags}
 
 
@@ -115,6 +119,126 @@ def test_a_broken_run_is_shown_as_far_as_it_goes(cli, run):
 
     (run / "metrics.jsonl").write_text("")
     assert "finished no iteration" in cli.run("report", "run").stderr
+
+
+@pytest.fixture
+def logs(run):
+    """The run with no model, which makes it quick to read."""
+    (run / "model.safetensors").unlink()
+    return run
+
+
+@pytest.fixture
+def summary(logs, monkeypatch):
+    """Makes a report without plots, and gives its table's row and its notes on the logs."""
+    monkeypatch.setattr(_report_plots, "PLOTS", ())
+
+    def make():
+        _report.command("", str(logs))
+        source = (logs / "report.html").read_text()
+        cells = re.findall(r"<td[^>]*>(.*?)</td>", source)
+        row = dict(zip(re.findall(r"<th>(.*?)</th>", source), cells, strict=True))
+        notes = re.findall(r'<p class="note">.*?run: (.*?)</p>', source)
+        return row, [note for note in notes if "model cannot play" not in note]
+
+    return make
+
+
+def metrics_line(iteration, seconds=None):
+    fields = {"iteration": iteration, "seconds": seconds or iteration, "total_games": 9 * iteration}
+    return json.dumps(fields) + "\n"
+
+
+def write_ratings(run, *ratings):
+    file = json.loads((run / "ratings.json").read_text())
+    file["checkpoints"] = [
+        {"iteration": iteration, "seconds": iteration, "elo": elo, "margin": margin}
+        for iteration, elo, margin in ratings
+    ]
+    (run / "ratings.json").write_text(json.dumps(file))
+
+
+@pytest.mark.parametrize(
+    ("ratings", "shown"),
+    [
+        ([(1, 10, 50), (2, 120, 60)], "+120 &plusmn; 60"),
+        ([(0, -900, 50), (1, 10, 50)], ""),  # it was stopped before it rated its end
+        ([(2, -20, 60), (3, 500, 50)], "-20 &plusmn; 60"),  # it went back a checkpoint
+        ([(1, 10, 50), (2, 120, 990)], ""),
+        ([(1, 10, 50), (2, 120, None)], ""),
+        ([(1, 10, 50), (2, 120, float("inf"))], ""),
+        ([(1, 10, 50), (2, float("nan"), 60)], ""),
+        ([], ""),
+    ],
+)
+def test_the_closing_elo_is_the_last_checkpoints_or_none(logs, summary, ratings, shown):
+    write_ratings(logs, *ratings)
+    assert summary()[0]["Elo"] == shown
+    assert all(seconds <= 2 for seconds in read_run(logs).ratings[:, 0])
+
+
+def test_the_last_checkpoint_is_known_from_its_file_or_its_metrics(logs, summary):
+    write_ratings(logs, (1, 10, 50))
+    (logs / "metrics.jsonl").write_text(metrics_line(1) + metrics_line(2)[:20])
+    assert summary()[0]["Elo"] == ""
+    shutil.rmtree(logs / "checkpoints")
+    assert summary()[0]["Elo"] == "+10 &plusmn; 50"
+
+
+ONE, TWO, THREE = map(metrics_line, (1, 2, 3))
+TORN = "left out what is unreadable in 1 of its metrics&#39; lines, from line {}"
+LACKS = "its metrics lack 1 of its iterations, from iteration {}"
+REPEATS = "its metrics repeat 1 of its iterations, from iteration 2; the later lines count"
+
+
+@pytest.mark.parametrize(
+    ("text", "kept", "notes"),
+    [
+        (ONE + TWO + THREE + THREE[:20], [1, 2, 3], [TORN.format(4)]),
+        (ONE + TWO[:20] + TWO + THREE, [1, 2, 3], [TORN.format(2)]),
+        (ONE + TWO[:20] + THREE, [1, 3], [TORN.format(2), LACKS.format(2)]),
+        (ONE + TWO[:20] + "\n" + THREE, [1, 3], [TORN.format(2), LACKS.format(2)]),
+        (ONE + TWO[:-1] + THREE[:-1], [1, 2, 3], []),
+        (ONE + metrics_line(2, seconds=9)[:-1] + TWO + THREE, [1, 2, 3], [REPEATS]),
+        ("\0" * 40 + TWO + THREE, [2, 3], [TORN.format(1), LACKS.format(1)]),
+        (ONE + THREE, [1, 3], [LACKS.format(2)]),
+    ],
+)
+def test_torn_metrics_are_counted_truly_and_named(logs, summary, text, kept, notes):
+    (logs / "metrics.jsonl").write_text(text)
+    row, said = summary()
+    assert (row["Iterations"], row["Games"], row["Time"], said) == ("3", "27", "0:03", notes)
+    assert list(read_run(logs).column("seconds")) == kept
+
+
+def test_torn_ratings_are_named(logs, summary):
+    write_ratings(logs, (2, 120, 60))
+    (logs / "ratings.json").write_text((logs / "ratings.json").read_text()[:-30])
+    row, (note,) = summary()
+    assert (row["Elo"], note.startswith("ratings.json cannot be read")) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding", "stray"),
+    [
+        (b"", "utf-8", b"\xff"),
+        (codecs.BOM_UTF8, "utf-8", b"\xe9"),
+        (codecs.BOM_UTF16_LE, "utf-16-le", b"\x00\xdc"),
+        (codecs.BOM_UTF16_BE, "utf-16-be", b"\xdc\x00"),
+    ],
+)
+def test_files_open_as_editors_save_them(logs, summary, mark, encoding, stray):
+    def save(name, *texts):
+        pieces = (text.replace("\n", "\r\n").encode(encoding) for text in texts)
+        (logs / name).write_bytes(mark + stray.join(pieces))
+
+    write_ratings(logs, (2, 120, 60))
+    save("ratings.json", (logs / "ratings.json").read_text())
+    save("metrics.jsonl", ONE, "\n" + TWO)
+    save("config.yaml", "game: stones # é", "\n")
+    row, notes = summary()
+    assert (row["Iterations"], row["Elo"], notes) == ("2", "+120 &plusmn; 60", [TORN.format(2)])
+    assert "<pre>game: stones # é\ufffd\n" in (logs / "report.html").read_text("utf-8")
 
 
 def test_report_says_when_python_lacks_the_package(cli, tmp_path):
