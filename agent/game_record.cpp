@@ -68,7 +68,7 @@ StoredRecord replay_record(const Input& object) {
     throw InputError("its result is {}, but its moves give {}", quote(said),
                      result_name(record.result));
   }
-  return {game, std::move(record)};
+  return {game, std::move(record), 0, ""};
 }
 
 std::string record_line(const Game& game, const GameRecord& record) {

@@ -24,7 +24,7 @@ struct StoredRecord {
   std::shared_ptr<const Game> game;
   GameRecord record;
   size_t games_in_file = 0;  // with its damaged entries
-  std::string damage{};      // of the rest of the file, for the user, or empty
+  std::string damage;        // of the rest of the file, for the user, or empty
 };
 
 // One line, with its line end.

@@ -52,8 +52,7 @@ class Entries {
     try {
       in_.clear();
       in_.seekg(static_cast<std::streamoff>(start)) >> object;
-      end_ = std::max<std::streamoff>(in_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in),
-                                      start + 1);
+      end_ = in_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
       if (is_record(object)) return true;
     } catch (const nlohmann::json::exception&) {
       object = nlohmann::json::value_t::discarded;
@@ -111,7 +110,7 @@ void check_can_take_records(std::string_view bytes) {
   }
 }
 
-const std::filesystem::path& checked(const std::filesystem::path& path) {
+std::filesystem::path checked(const std::filesystem::path& path) {
   try {
     std::error_code absent;
     if (is_regular_file(path, absent)) decode_file(path, kMaxRecordBytes, check_can_take_records);

@@ -74,7 +74,7 @@ void Game::check_legal(std::span<const State> states, std::span<const Action> ac
 
 InputError Game::illegal_action(std::string_view name, Action action, size_t row,
                                 const State& state) const {
-  return InputError("{}: {} is illegal in game {}, at position {}", name, action, row, text(state));
+  return {"{}: {} is illegal in game {}, at position {}", name, action, row, text(state)};
 }
 
 }  // namespace stonezero

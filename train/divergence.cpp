@@ -23,7 +23,7 @@ double policy_loss(std::span<const Action> legal, const float* logits,
   double loss = 0;
   for (const PolicyEntry& entry : target) {
     const double logit = logits[std::ranges::find(legal, entry.action) - legal.begin()];
-    loss += entry.weight / PolicyEntry::kCertain * (top + std::log(odds) - logit);
+    loss += entry.weight / double{PolicyEntry::kCertain} * (top + std::log(odds) - logit);
   }
   return loss;
 }

@@ -1,8 +1,8 @@
 #include "train/ladder.h"
 
-#include "core/deadline.h"
 #include "core/json.h"
 #include "core/log.h"
+#include "core/ticker.h"
 
 namespace stonezero {
 namespace {
@@ -17,7 +17,7 @@ constexpr int kAnchors = 2;
 constexpr std::array kStepsBack = {1, 2, 4};
 // A sure win tells little, so such an opponent gets only enough games to show a collapse.
 constexpr double kLopsidedElo = 800;
-constexpr int kLopsidedGames = 10;
+constexpr int kFewGames = 10;
 constexpr double kWidestMargin = 400;  // odds of ten to one, each way
 
 // With little memory, so that its agents are quick to make.
@@ -62,13 +62,20 @@ bool Ladder::rate(const Checkpoint& checkpoint, const Limits& limits) {
   const auto others = opponents(model.game);
   std::vector<Meeting> played;
   for (size_t i = 0; i < others.size(); ++i) {
-    const Deadline deadline(
-        (limits.seconds - clock.seconds()) / static_cast<double>(others.size() - i),
-        *limits.interrupt);
+    const auto left = static_cast<double>(others.size() - i);
+    const double due = clock.seconds() + ((limits.seconds - clock.seconds()) / left);
+    const double latest = clock.seconds() + ((limits.patience - clock.seconds()) / left);
+    std::atomic<int> games = 0;
+    std::atomic<bool> stop = false;
+    const Ticker timer(std::chrono::milliseconds(5), [&] {
+      const double end = games < kFewGames ? std::max(due, latest) : due;
+      if (*limits.interrupt || clock.seconds() >= end) stop = true;
+    });
     MatchConfig config;
     const double gap = players_.back().rating.elo - players_[others[i].first].rating.elo;
-    config.games = gap > kLopsidedElo ? std::min(kLopsidedGames, limits.games) : limits.games;
-    config.budget.stop = &deadline.reached();
+    config.games = gap > kLopsidedElo ? std::min(kFewGames, limits.games) : limits.games;
+    config.budget.stop = &stop;
+    config.on_game = [&](const GameRecord& /*record*/) { ++games; };
     config.seed = substream(substream(checkpoint.seed, checkpoint.iteration), i);
     config.threads = limits.threads;
     const MatchResult match = play_match(*model.game, bot, others[i].second, config);

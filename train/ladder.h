@@ -21,7 +21,8 @@ class Ladder {
  public:
   struct Limits {
     double seconds;
-    int games;  // against each opponent
+    double patience;  // it may take this long instead, to finish a few games with each opponent
+    int games;        // against each opponent
     int threads;
     const std::atomic<bool>* interrupt;
   };

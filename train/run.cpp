@@ -21,8 +21,8 @@ constexpr double kRatingShare = 0.04;
 constexpr double kMatchShare = 0.055;
 constexpr double kShortestRating = 0.15;
 constexpr double kShortestMatch = 1;
-// A run with no clock to keep tries its first and last ratings again, for up to this long.
-constexpr double kLongestRetry = 5;
+// A run with no clock to keep waits this long for its first and last ratings, if it has to.
+constexpr double kRatingPatience = 5;
 // Ratings come this much of the time so far apart, or of the whole run, whichever is less.
 constexpr double kEarlyRatingGap = 0.25;
 constexpr double kLateRatingGap = 0.04;
@@ -151,10 +151,11 @@ class Run {
     if (timed()) allowed = std::min(allowed, whole - match_seconds(whole) - now);
     allowed = std::max(allowed, kShortestRating);
 
-    const int threads = thread_count(config_);
-    while (!ladder_.rate(saved_, {allowed, config_.rating_games, threads, interrupt_})) {
-      least_rating_ = allowed *= 2;  // this net needs longer for a pair of games
-      if (!must || timed() || allowed > kLongestRetry || *interrupt_) return;
+    const double patience = must && !timed() ? kRatingPatience : 0;
+    if (!ladder_.rate(
+            saved_, {allowed, patience, config_.rating_games, thread_count(config_), interrupt_})) {
+      least_rating_ = 2 * allowed;  // this net needs longer for a pair of games
+      return;
     }
     journal_.log(saved_.iteration, ladder_.latest().value_or(EloEstimate()));
     publish([](RunProgress& /*shown*/) {});

@@ -50,7 +50,7 @@ def test_a_hung_engine_forfeits_that_game_and_plays_the_next(cli, tmp_path):
     (tmp_path / "engine.sh").write_text(
         f"[ -e hung ] && exec {shlex.quote(cli.path)} ugi stones\n"
         "touch hung; read _; echo ugiok\n"
-        "while read -r word; do [ \"$word\" != isready ] || echo readyok; done\n"
+        'while read -r word; do [ "$word" != isready ] || echo readyok; done\n'
     )
     done = cli.run(
         "arena", "stones", "random", "ugi:sh engine.sh", "--games=2", "--nodes=100", "--save=g"

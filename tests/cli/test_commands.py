@@ -4,7 +4,18 @@ import shlex
 import pytest
 import stonezero
 
-COMMANDS = ["train", "report", "export", "play", "serve", "analyze", "arena", "ugi", "perft", "bench"]
+COMMANDS = [
+    "train",
+    "report",
+    "export",
+    "play",
+    "serve",
+    "analyze",
+    "arena",
+    "ugi",
+    "perft",
+    "bench",
+]
 
 
 @pytest.mark.parametrize("command", COMMANDS)

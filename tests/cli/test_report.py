@@ -42,14 +42,16 @@ def run(root, tmp_path):
 @needs_trainer
 def test_ratings_and_tensorboard_follow_a_resumed_run(cli, tmp_path, root):
     run = tmp_path / "run"
-    start = ["train", "connect-four", *SMALL, "--out=run"]
+    # So few games that their number ends each match, and not the clock.
+    start = ["train", "connect-four", *SMALL, "--out=run", "--set=rating.games=10"]
     cli(*start, "--iterations=2", "--from", root / "models/connect-four.safetensors")
-    assert "where alphabeta has 0" in cli(*start, "--iterations=4", "--resume")
+    closing = cli(*start, "--iterations=4", "--resume")
 
     ratings = json.loads((run / "ratings.json").read_text())
     elos = {each["name"]: each["elo"] for each in ratings["anchors"] + ratings["checkpoints"]}
     assert elos["random"] < elos["alphabeta"] == 0
     assert elos["iteration 4"] > elos["random"] + 400
+    assert f"Elo {elos['iteration 4']:+.0f} +/- " in closing
     opponents = {each["opponent"] for each in ratings["matches"]}
     assert {"random", "alphabeta", "iteration 2"} <= opponents
 

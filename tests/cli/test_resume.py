@@ -128,7 +128,9 @@ def test_a_damaged_checkpoint_falls_back_to_the_one_before(cli, run, name):
     assert (run / "model-kept-1.safetensors").read_bytes() == bot
 
     scalars = event_accumulator.EventAccumulator(str(run)).Reload().Scalars("loss/policy")
-    tensors = plugin_event_accumulator.EventAccumulator(str(run), tensor_size_guidance={"scalars": 0})
+    tensors = plugin_event_accumulator.EventAccumulator(
+        str(run), tensor_size_guidance={"scalars": 0}
+    )
     for points in (scalars, tensors.Reload().Tensors("loss/policy")):
         assert [point.step for point in points] == [1, 2, 3, 4, 5]
 
