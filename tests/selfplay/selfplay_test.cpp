@@ -95,17 +95,22 @@ TEST(SelfPlay, StoredTargetsAgreeWithBruteForceThroughChainsForBothColours) {
   EXPECT_GE(std::ranges::min(multi_take_wins), 3);
 
   // Those were proofs. With too few simulations for one, a net's values must carry the win.
-  const Shard brief =
-      play(*game,
-           {.games = 3000, .simulations = 1, .root_moves = 1, .setup_share = 1, .value_lambda = 0},
-           1, 1, 1, PerfectEvaluator(*game));
-  int unproven_chains = 0;
-  for (const Sample& sample : brief.samples) {
-    if (brute_force(*game, sample.state, sample.action) != 1) continue;
-    unproven_chains += game->status(game->after(sample.state, sample.action)).over() ? 0 : 1;
-    ASSERT_NEAR(sample.value.score, 1, 1e-5) << game->text(sample.state);
+  for (const int simulations : {1, 2}) {
+    const SelfPlayConfig config = {.games = 3000,
+                                   .simulations = simulations,
+                                   .root_moves = 1,
+                                   .setup_share = 1,
+                                   .value_lambda = 0};
+    int unproven = 0;
+    const Shard brief = play(*game, config, 1, 1, 1, PerfectEvaluator(*game));
+    for (const Sample& sample : brief.samples) {
+      if (brute_force(*game, sample.state) != 1) continue;
+      const Player mover = game->status(sample.state).player;
+      unproven += wins_within(*game, sample.state, mover, simulations) ? 0 : 1;
+      ASSERT_NEAR(sample.value.score, 1, 1e-5) << game->text(sample.state);
+    }
+    EXPECT_GT(unproven, 0) << simulations;
   }
-  EXPECT_GT(unproven_chains, 0);
 }
 
 TEST(SelfPlay, WithLambda1EveryTargetIsTheResultForThatPositionsMover) {

@@ -193,8 +193,10 @@ void expect_integers_agree(const Game& game, const Net& net) {
 
 void PerfectEvaluator::evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                                 Evaluations& out) {
-  UniformEvaluator().evaluate(batch, rows, out);
   for (const uint32_t row : rows) {
+    std::ranges::transform(batch.actions[row], out.logits(row), [&](Action action) {
+      return 20 * brute_force(*game_, batch.states[row], action);
+    });
     const auto truth = static_cast<float>(brute_force(*game_, batch.states[row]));
     out.values[row] = {truth, 1 - std::abs(truth)};
   }

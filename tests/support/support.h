@@ -84,7 +84,7 @@ class HashEvaluator final : public Evaluator {
                 Evaluations& out) override;
 };
 
-// Equal logits, and the true value by brute force. The game must outlive it.
+// The true value, and logits for the best actions, by brute force. The game must outlive it.
 class PerfectEvaluator final : public Evaluator {
  public:
   explicit PerfectEvaluator(const Game& game) : game_(&game) {}
