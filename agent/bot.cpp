@@ -111,7 +111,7 @@ Bot bot_of(const std::string& name, const Arguments&... arguments) {
 
 Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
   constexpr std::string_view kOutside = "ugi:";
-  if (lower(name) == "random") return bot_of<RandomAgent>(name, game);
+  if (lower(name) == "random") return {name, bot_of<RandomAgent>(name, game).make_agent, "", true};
   if (lower(name) == "alphabeta") return bot_of<AlphaBetaAgent>(name, game);
   if (name.starts_with(kOutside)) return bot_of<UgiAgent>(name, game, name.substr(kOutside.size()));
 
@@ -120,8 +120,7 @@ Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
     if (const size_t at = name.rfind('@'); name.find('=', at) != std::string::npos) {
       const Budget budget = own_budget(lower(name.substr(at + 1)));
       const Bot inner = load_bot(game, name.substr(0, at));
-      if (inner.own_budget)
-        warn(formatted("{} has two budgets, and only the first has an effect", name));
+      if (inner.own_budget) warn(formatted("{} has no effect on {}", name.substr(at), inner.name));
       Bot bot = with_budget(inner, budget);
       bot.name = name;
       return bot;

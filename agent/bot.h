@@ -15,7 +15,7 @@ struct Bot {
   std::string name;
   std::function<std::unique_ptr<Agent>()> make_agent;
   std::string warning;      // for the user, or empty
-  bool own_budget = false;  // it thinks by that, whatever it is given
+  bool own_budget = false;  // or needs none; either way, one that it is given has no effect
 };
 
 // `name` is random, alphabeta, a model file, a run folder or ugi:COMMAND. Any but the last may end

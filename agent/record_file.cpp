@@ -44,22 +44,17 @@ class Entries {
 
   // False at the end. `object` is discarded if the entry is not JSON.
   bool next(nlohmann::json& object) {
-    const size_t start = std::min(text_.find_first_not_of(kBetween, end_), text_.size());
-    const std::string_view marks = text_.substr(end_, start - end_);
-    open_lists_ += std::ranges::count(marks, '[') - std::ranges::count(marks, ']');
-    if (start == text_.size() || damaged_.size() == kMostDamaged) return false;
-    ++count_;
-    try {
-      in_.clear();
-      in_.seekg(static_cast<std::streamoff>(start)) >> object;
-      end_ = in_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
-      if (is_record(object)) return true;
-    } catch (const nlohmann::json::exception&) {
-      object = nlohmann::json::value_t::discarded;
-      end_ = next_game(start);
+    while (true) {
+      const size_t start = std::min(text_.find_first_not_of(kBetween, end_), text_.size());
+      const std::string_view marks = text_.substr(end_, start - end_);
+      open_lists_ += std::ranges::count(marks, '[') - std::ranges::count(marks, ']');
+      if (start == text_.size() || damaged_.size() == kMostDamaged) return false;
+      if (!read(start, object)) damaged_.push_back(start);
+      // Stray bytes after a game, on its line, stand for no game of their own.
+      if (count_ > 0 && text_[start] != '{' && marks.find('\n') == std::string_view::npos) continue;
+      ++count_;
+      return true;
     }
-    damaged_.push_back(start);
-    return true;
   }
 
   // For the user, once all are read. Empty if the file is whole.
@@ -77,6 +72,20 @@ class Entries {
   }
 
  private:
+  // Moves past the entry. False if it is no record.
+  bool read(size_t start, nlohmann::json& object) {
+    try {
+      in_.clear();
+      in_.seekg(static_cast<std::streamoff>(start)) >> object;
+      end_ = in_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
+      if (is_record(object)) return true;
+    } catch (const nlohmann::json::exception&) {
+      object = nlohmann::json::value_t::discarded;
+    }
+    end_ = next_game(start);
+    return false;
+  }
+
   // After damage: a line that begins an object, or a record that was written onto a torn line.
   size_t next_game(size_t start) const {
     size_t at = start;

@@ -123,7 +123,8 @@ class Session {
       level_ = {};
       return;
     }
-    if (own_budget_) throw InputError("this bot has a budget of its own, and so takes no Level");
+    if (own_budget_)
+      throw InputError("Level has no effect on random, or on a bot with a budget of its own");
     level_ = level_budget(level);
     // Each start of the engine plays other games, and no level builds on a stronger one's tree.
     seed_ = std::random_device()();

@@ -32,6 +32,7 @@ std::string go_command(const Budget& budget) {
 
 UgiAgent::UgiAgent(std::shared_ptr<const Game> game, std::string command)
     : game_(std::move(game)), command_(std::move(command)) {
+  const SuspensionWatch watch;
   try {
     start();
   } catch (const AgentFault& fault) {
@@ -66,6 +67,7 @@ void UgiAgent::synchronize() {
 }
 
 Analysis UgiAgent::think(const State& state, const Budget& budget) {
+  const SuspensionWatch watch;  // so that no engine is late because we were asleep
   stop_ = nullptr;
   if (!engine_) start();
   if (!game_announced_) {

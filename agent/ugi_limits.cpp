@@ -24,12 +24,12 @@ UgiLimits::UgiLimits(std::span<const std::string_view> parts) {
     } else if (std::ranges::find(kNumbered, name) == kNumbered.end()) {
       unknown_.push_back(name);
     } else {
-      const auto number = ++i < parts.size() ? parse_integer(parts[i]) : std::nullopt;
-      const bool clock = name == "p1time" || name == "p2time";  // may have run below zero
-      if (!number || (*number < 0 && !clock) || *number > kMaxNodes) {
-        throw InputError("{} needs a whole number from 0 to {}", name, kMaxNodes);
-      }
-      limits_[name] = std::max<int64_t>(*number, 0);
+      const auto number = ++i < parts.size() ? parse_real(parts[i]) : std::nullopt;
+      // A runner's clock may have run below zero, or stand at the largest number it has.
+      const bool of_clock = name.starts_with("p") || name == "movestogo";
+      if (!number || (*number < 0 && !of_clock))
+        throw InputError("{} needs a number from 0 up", name);
+      limits_[name] = static_cast<int64_t>(std::clamp<double>(*number, 0, kMaxNodes));
     }
   }
 }

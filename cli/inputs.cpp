@@ -24,6 +24,9 @@ std::shared_ptr<const Game> chosen_game(const Options& options) {
   RuleOptions rules;
   for (const std::string& rule : options.rules) {
     auto [name, value] = key_and_value(rule, "--rule");
+    if (rules.contains(name) && rules[name] != value) {
+      warn(formatted("--rule: {}={} has no effect, since it is given again", name, rules[name]));
+    }
     rules[name] = std::move(value);
   }
   return make_game(options.game, rules);
@@ -45,7 +48,8 @@ void warn_of_idle_budget(const Options& options, std::span<const Bot> bots) {
                                     std::pair("--nodes", options.nodes.has_value()),
                                     std::pair("--movetime", options.movetime.has_value())}) {
     if (given)
-      warn(formatted("{} has no effect on a bot that has its own budget, after its @", flag));
+      warn(formatted("{} has no effect on random, or on a bot with its own budget after an @",
+                     flag));
   }
 }
 

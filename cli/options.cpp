@@ -264,7 +264,7 @@ int fail(std::string_view message, int status) {
 }  // namespace
 
 int run_command_line(int argc, char** argv, const std::function<void(const Options&)>& run) {
-  fill_standard_streams();
+  const bool has_output = fill_standard_streams();  // the trainer and Python find them filled
   try {
     Options options;
     if (Parser(options).parse(argc, argv)) {
@@ -275,7 +275,7 @@ int run_command_line(int argc, char** argv, const std::function<void(const Optio
       const SuspensionWatch watch;
       run(options);
     }
-    return std::cout.flush() ? 0 : fail("cannot write to standard output", kFailed);
+    return has_output && std::cout.flush() ? 0 : fail("cannot write to standard output", kFailed);
   } catch (const InputError& error) {
     return fail(error.what(), kBadInput);
   } catch (const std::bad_alloc&) {

@@ -44,9 +44,9 @@ std::vector<Override> given_settings(const Options& options) {
   std::vector<Override> list;
   const auto add = [&](const Override& setting) {
     for (const Override& earlier : list) {
-      if (earlier.key != setting.key || earlier.source == setting.source) continue;
-      if (earlier.value == setting.value) continue;
-      warn_of(earlier, setting.source + " is given too");
+      if (earlier.key != setting.key || earlier.value == setting.value) continue;
+      warn_of(earlier, earlier.source == setting.source ? "it is given again"
+                                                        : setting.source + " is given too");
     }
     list.push_back(setting);
   };

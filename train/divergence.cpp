@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "nn/cpu/cpu_evaluator.h"
 
@@ -11,6 +13,7 @@ namespace {
 // Cross-entropies, in nats. A net that knows nothing has the logarithm of the number of choices.
 constexpr double kWorstLoss = 10;
 constexpr double kWorstUnseenLoss = 100;
+constexpr float kSure = 0.999F;
 constexpr size_t kActivations = 2'000'000;  // some hundredths of a second
 constexpr size_t kLeastRows = 16;
 constexpr size_t kMostRows = 256;
@@ -33,6 +36,22 @@ double value_loss(MoverValue answer, MoverValue target) {
   return -((target.win() * std::log(answer.win() + kFloor)) +
            (target.draw * std::log(answer.draw + kFloor)) +
            (target.loss() * std::log(answer.loss() + kFloor)));
+}
+
+// With no unit left on, a net gives every position the same answer, and never learns again. Sure
+// answers are alike in any net, and so are those for one position.
+bool collapsed(const PositionBatch& batch, const Evaluations& answers) {
+  std::map<float, std::set<uint64_t>> positions;  // by their score
+  std::set<uint64_t> all;
+  for (size_t row = 0; row < batch.size; ++row) {
+    const MoverValue value = answers.values[row];
+    all.insert(batch.keys[row]);
+    if (std::max({value.win(), value.draw, value.loss()}) < kSure)
+      positions[value.score].insert(batch.keys[row]);
+  }
+  return all.size() >= kLeastRows && std::ranges::any_of(positions, [&](const auto& alike) {
+           return 2 * alike.second.size() > all.size();
+         });
 }
 
 std::string judged(const Losses& losses, double worst) {
@@ -60,6 +79,8 @@ std::string divergence(const Model& model, const Shard& shard, bool learned) {
   } catch (const RunError&) {
     return "the net's outputs overflow";
   }
+  if (collapsed(batch, answers))
+    return "the net has collapsed, and gives most positions the same value";
   double policy = 0;
   double value = 0;
   for (size_t row = 0; row < rows; ++row) {

@@ -60,10 +60,12 @@ std::filesystem::path executable_path() {
 #endif
 }
 
-void fill_standard_streams() {
+bool fill_standard_streams() {
+  const bool has_output = fcntl(STDOUT_FILENO, F_GETFD) >= 0;
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);  // takes the lowest free number
   }
+  return has_output;
 }
 
 void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {

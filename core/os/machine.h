@@ -18,8 +18,8 @@ size_t peak_memory_bytes();
 std::filesystem::path executable_path();
 
 // Puts /dev/null in the place of a closed standard stream. Otherwise the next file to be opened
-// would take its number, and get what is printed.
-void fill_standard_streams();
+// would take its number, and get what is printed. False if standard output was closed.
+bool fill_standard_streams();
 
 // A hint for a large table that is read at random.
 void prefer_huge_pages(void* start, size_t bytes);

@@ -10,6 +10,7 @@
 #include <array>
 #include <csignal>
 #include <mutex>
+#include <random>
 #include <system_error>
 #include <utility>
 
@@ -36,8 +37,10 @@ void close_end(int& end) {
   if (end >= 0) close(std::exchange(end, -1));
 }
 
-// With no `output`, both of its outputs are discarded. Group 0 is a new one.
-pid_t spawn(std::vector<std::string> words, int input, std::optional<int> output, pid_t group) {
+// With no `output`, both of its outputs are discarded. Group 0 is a new one. `mark`, if not empty,
+// joins its environment.
+pid_t spawn(std::vector<std::string> words, int input, std::optional<int> output, pid_t group,
+            std::string mark) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
@@ -53,10 +56,15 @@ pid_t spawn(std::vector<std::string> words, int input, std::optional<int> output
   posix_spawnattr_setpgroup(&attributes, group);
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  std::vector<char*> variables;
+  for (char** each = environ; *each != nullptr; ++each) variables.push_back(*each);
+  if (!mark.empty()) variables.push_back(mark.data());
+  variables.push_back(nullptr);
 
   const std::scoped_lock lock(inheritance());
   pid_t id = 0;
-  const int failure = posix_spawnp(&id, argv[0], &files, &attributes, argv.data(), environ);
+  const int failure =
+      posix_spawnp(&id, argv[0], &files, &attributes, argv.data(), variables.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   if (failure == 0) return id;
@@ -64,12 +72,32 @@ pid_t spawn(std::vector<std::string> words, int input, std::optional<int> output
 }
 
 // Once its input has closed, which any death of ours does, it gives the program time to leave and
-// then kills the process group that they share.
-std::vector<std::string> watchdog(pid_t program, int seconds) {
-  return {"/bin/sh", "-c",
-          formatted("trap '' HUP INT TERM; read _; n={}; "
-                    "while [ $((n -= 1)) -ge 0 ] && kill -0 {}; do sleep 0.1; done; kill -KILL 0",
-                    10 * seconds, program)};
+// then kills the process group that they share. Those that left the group, as `timeout` and
+// `setsid` do, still have `mark` in their environment, where Linux lets it be seen.
+std::vector<std::string> watchdog(pid_t program, int seconds, const std::string& mark) {
+  constexpr std::string_view kScript = R"(
+    trap '' HUP INT TERM TSTP TTIN TTOU
+    read _
+    tenths=$2
+    while [ $((tenths -= 1)) -ge 0 ] && kill -0 "$1"; do sleep 0.1; done
+    for file in $(grep -lzxF "$3" /proc/[0-9]*/environ); do
+      file=${file%/*}
+      kill -KILL "${file##*/}"
+    done
+    kill -KILL 0)";
+  return {"/bin/sh",
+          "-c",
+          std::string(kScript),
+          "watchdog",
+          std::to_string(program),
+          std::to_string(10 * seconds),
+          mark};
+}
+
+// A variable's definition that no other program's children have.
+std::string new_mark() {
+  std::random_device entropy;
+  return formatted("_STONEZERO_CHILD_{:08X}{:08X}=1", entropy(), entropy());
 }
 
 }  // namespace
@@ -91,10 +119,12 @@ Subprocess::Pipe::~Pipe() {
 }
 
 Subprocess::Subprocess(const std::vector<std::string>& words, int seconds_to_exit)
-    : seconds_to_exit_(seconds_to_exit), program_(spawn(words, input_.reader, output_.writer, 0)) {
+    : seconds_to_exit_(seconds_to_exit),
+      mark_(new_mark()),
+      program_(spawn(words, input_.reader, output_.writer, 0, mark_)) {
   try {
-    watchdog_ =
-        spawn(watchdog(program_, seconds_to_exit), lifeline_.reader, std::nullopt, program_);
+    watchdog_ = spawn(watchdog(program_, seconds_to_exit, mark_), lifeline_.reader, std::nullopt,
+                      program_, "");
   } catch (const RunError&) {
     kill(-program_, SIGKILL);
     waitpid(program_, nullptr, 0);
@@ -115,9 +145,13 @@ Subprocess::~Subprocess() {
     exited = waitpid(program_, nullptr, WNOHANG) != 0;
     if (!exited && gone_) poll(nullptr, 0, 1);
   }
-  kill(-program_, SIGKILL);  // the watchdog keeps the group's number from being used again
+  if (!exited) {
+    kill(program_, SIGKILL);
+    waitpid(program_, nullptr, 0);
+  }
+  close_end(lifeline_.writer);
+  kill(watchdog_, SIGCONT);  // the whole group may have been stopped
   waitpid(watchdog_, nullptr, 0);
-  if (!exited) waitpid(program_, nullptr, 0);
 }
 
 void Subprocess::write_line(std::string_view line) {

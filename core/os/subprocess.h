@@ -49,8 +49,9 @@ class Subprocess {
   int seconds_to_exit_;
   Pipe input_;  // we keep its reader too, so that a write to a dead process raises no SIGPIPE
   Pipe output_;
-  Pipe lifeline_;  // never written to: the watchdog waits for it to close
-  pid_t program_;  // leads the process group
+  Pipe lifeline_;     // never written to: the watchdog waits for it to close
+  std::string mark_;  // in the environment of the program and its descendants
+  pid_t program_;     // leads the process group
   pid_t watchdog_ = 0;
   std::string unread_;
   bool gone_ = false;

@@ -65,7 +65,18 @@ def native_policy(
     def ask_with_arrays(raw: bytes) -> object:
         return with_arrays(game._native.observe(raw), game._native.legal_masks(raw))
 
+    def ask_either_way(raw: bytes) -> object:
+        """A State comes first, since functions that want one have always been given it."""
+        nonlocal ask
+        try:
+            actions, ask = ask_with_states(raw), ask_with_states
+        except Exception:
+            actions, ask = ask_with_arrays(raw), ask_with_arrays
+        return actions
+
     ask = ask_with_states if _signature.takes_a_state(player) else ask_with_arrays
+    if _signature.is_ambiguous(player):
+        ask = ask_either_way
     label = f"the {name}'s actions"
 
     def policy(raw: bytes, seeds: NDArray[np.uint64]) -> NDArray[np.uint16]:

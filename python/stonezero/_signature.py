@@ -22,6 +22,14 @@ def takes_a_state(function: Callable[..., Any]) -> bool:
     return not (first.name.startswith("obs") and second_is_optional)
 
 
+def is_ambiguous(function: Callable[..., Any]) -> bool:
+    """As `(x, mask=None)` is: it has an optional mask, and nothing says what comes first."""
+    parameters = _parameters(function)
+    if len(_needed(parameters)) != 1 or not _named_mask(parameters[1:]):
+        return False
+    return parameters[0].annotation is Parameter.empty and not parameters[0].name.startswith("obs")
+
+
 def with_mask(function: Callable[..., Any]) -> Callable[..., Any]:
     """It as a function of (observation, action_mask), wherever its mask comes."""
     parameters = _parameters(function)
@@ -57,6 +65,4 @@ def _named_mask(parameters: list[Parameter]) -> Parameter | None:
 
 def _is_a_state(parameter: Parameter) -> bool:
     annotation = parameter.annotation
-    if annotation is parameter.empty:
-        return parameter.name in ("state", "position")
     return annotation is State or (isinstance(annotation, str) and annotation.endswith("State"))

@@ -20,10 +20,12 @@ std::string first_player(const std::string& bytes, size_t number) {
 }
 
 TEST(RecordFile, DamageCostsOneGameAndIsReported) {
-  std::vector<std::string> damages = {"notes\n", "42\n", "{}\n", std::string(30, '\0') + "\n"};
+  std::vector<std::string> damages = {"notes\n", "42\n", "[" + line("x").substr(1), "{}\n",
+                                      std::string(30, '\0') + "\n"};
   for (size_t size = 1; size < line("x").size() - 1; ++size) {
     damages.push_back(line("x").substr(0, size) + "\n");
     damages.push_back(line("x").substr(0, size));  // the next game is on the same line
+    damages.push_back(line("x").substr(size));
   }
   for (const std::string& damage : damages) {
     const std::string file = line("one") + damage + line("three") + line("four");
@@ -33,6 +35,13 @@ TEST(RecordFile, DamageCostsOneGameAndIsReported) {
     ASSERT_TRUE(refuses([&] { decode_record(file, 2); }, "game 2"));
     ASSERT_TRUE(refuses([&] { decode_record(file, 5); }, "is damaged"));
   }
+}
+
+TEST(RecordFile, ADamagedLineEndCostsNoGame) {
+  std::string file = line("one") + line("two");
+  file[line("one").size() - 1] = '\0';
+  EXPECT_EQ(first_player(file, 2), "two");
+  EXPECT_NE(decode_record(file, 2).damage, "");
 }
 
 TEST(RecordFile, AListThatIsCutShortSaysSo) {

@@ -112,6 +112,7 @@ TEST(Ugi, TheClockIsSharedAmongTheMovesToGo) {
   };
   EXPECT_EQ(milliseconds("p1time 1 p2time 10010"), 400);
   EXPECT_EQ(milliseconds("p2time 10010 movestogo 0"), 400);
+  EXPECT_EQ(milliseconds("p2time 10010.5 movestogo -1 p2inc -1 p1time 9223372036854775807"), 400);
   EXPECT_EQ(milliseconds("movestogo 4 p2time 10010"), 2500);
   EXPECT_EQ(milliseconds("p2time 10010 movestogo 100 p2inc 100"), 175);
   EXPECT_EQ(milliseconds("p2time 10010 movestogo 1 p2inc 9000"), 7500);
@@ -126,9 +127,10 @@ TEST(Ugi, ALevelCapsTheSearchUntilItIsTakenBack) {
     if (lines[i].starts_with("bestmove")) nodes.push_back(words(lines[i - 1])[6]);
   }
   EXPECT_EQ(join(nodes, " "), "12 5 12 50");
-  EXPECT_EQ(talk("stones", "random@nodes=5", "setoption name Level value 3\n", "info string error")
-                .size(),
-            1U);
+  EXPECT_EQ(
+      talk("stones", "alphabeta@nodes=5", "setoption name Level value 3\n", "info string error")
+          .size(),
+      1U);
 }
 
 TEST(Ugi, AThousandGoStopPairsGetOneMoveEach) {

@@ -17,15 +17,17 @@ needs_trainer = pytest.mark.skipif(not shutil.which("stonezero-train"), reason="
         ("analyze stones --bot alphabeta@nodes=5 --nodes 9", "--nodes"),
         ("arena stones random@level=1 random@nodes=5 --movetime 9 --games 2", "--movetime"),
         ("play stones --bot alphabeta@nodes=5 --level 2", "--level"),
-        ("analyze stones --bot alphabeta@nodes=5@nodes=9", "two budgets"),
+        ("analyze stones --bot alphabeta@nodes=5@nodes=9", "@nodes=9 has no effect"),
+        ("arena stones random alphabeta@nodes=5 --nodes 9 --games 2", "--nodes"),
+        ("perft stones 1 --rule end=at-once --rule end=on-turn", "end=at-once has no effect"),
     ],
 )
-def test_a_budget_that_a_bots_own_overrules_is_named(cli, line, flag):
+def test_a_flag_that_is_overruled_is_named(cli, line, flag):
     assert flag in cli.run(*shlex.split(line)).stderr
 
 
 def test_a_budget_that_one_bot_uses_draws_no_warning(cli):
-    assert cli.run("arena", "stones", "alphabeta", "random@level=1", "--nodes=5").stderr == ""
+    assert cli.run("arena", "stones", "alphabeta", "random", "--nodes=5").stderr == ""
 
 
 @pytest.mark.parametrize("line", ["serve --port 1 --port 2", "report a --out b.html --out c.html"])
@@ -40,6 +42,7 @@ def test_a_flag_that_takes_one_value_is_refused_twice(cli, line):
         ("--set=minutes=9 --iterations=1", "", "--set: minutes has no effect, since iterations"),
         ("", "minutes: 9", "mine.yaml:3: minutes has no effect"),
         ("--set=seed=2 --seed=3", "", "--set: seed has no effect, since --seed"),
+        ("--set=seed=2 --set=seed=3", "", "seed has no effect, since it is given again"),
         ("", "cluster: {staleness: 3}", "there is no --cluster"),
         ("--set=baseline.movetime=3", "", "baseline.games is 0"),
         ("", "selfplay: {draw_margin: 0.5}", "neither player leads"),

@@ -4,6 +4,7 @@ import os
 import shlex
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -62,17 +63,24 @@ def test_no_engine_outlives_a_stopped_match(cli, tmp_path, number):
             os.kill(child, signal.SIGKILL)
 
 
-def test_no_engine_outlives_a_finished_match(cli, tmp_path):
-    careless = engine(tmp_path, "sleep 100 >/dev/null 2>&1 & echo $! >child; echo bestmove z9")
+@pytest.mark.parametrize("wrapper", ["", "setsid"])
+def test_no_engine_outlives_a_finished_match(cli, tmp_path, wrapper):
+    if wrapper and sys.platform != "linux":
+        pytest.skip("only Linux shows a process that has left its group")
+    on_go = f"{wrapper} sleep 100 >/dev/null 2>&1 & echo $! >child; echo bestmove z9"
+    careless = engine(tmp_path, on_go)
     cli("arena", "stones", "random", careless, "--games=1")
     child = number_in(tmp_path / "child")
     wait_for(lambda: not alive(child))
 
 
-def test_a_suspended_match_forfeits_no_engine(cli, tmp_path):
+def test_a_suspended_referee_forfeits_no_engine(tmp_path):
     # As when a laptop sleeps, the engine answers only once the referee is awake again.
     on_go = "echo $$ >thinking; until [ -e awake ]; do sleep 0.05; done; echo bestmove 4"
-    command = [cli.path, "analyze", "connect-four", "--bot", engine(tmp_path, on_go), "--nodes=1"]
+    code = f"""import stonezero
+state = stonezero.Game("connect-four").initial_state()
+print(stonezero.Bot.load({engine(tmp_path, on_go)!r}).choose(state, nodes=1))"""
+    command = [sys.executable, "-c", code]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as referee:
         number_in(tmp_path / "thinking")
         referee.send_signal(signal.SIGSTOP)
@@ -80,4 +88,4 @@ def test_a_suspended_match_forfeits_no_engine(cli, tmp_path):
         referee.send_signal(signal.SIGCONT)
         time.sleep(0.1)
         Path(tmp_path, "awake").touch()
-        assert "Best move for X: 4" in referee.communicate(timeout=60)[0]
+        assert referee.communicate(timeout=60)[0] == "4\n"

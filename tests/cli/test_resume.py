@@ -234,7 +234,7 @@ def test_closed_streams_corrupt_nothing(cli, tmp_path, run, streams):
     assert iterations(run) == [1, 2, 3]
     assert (run / "lock").read_bytes() == b""
     match = ["arena", "stones", "random", "random", "--games=4", "--save=games"]
-    cli.run(*match, preexec_fn=lambda: [os.close(each) for each in streams])
+    cli.run(*match, status=1, preexec_fn=lambda: [os.close(each) for each in streams])
     assert len([json.loads(line) for line in (tmp_path / "games").read_text().splitlines()]) == 4
 
 
@@ -294,6 +294,12 @@ def test_a_diverged_run_goes_on_at_a_lower_rate(cli, run):
     assert model(run) == bot
     cli(*train(5), "--resume", "--set=learner.learning_rate=1e-3", "--set=learner.weight_decay=0")
     assert iterations(run) == [1, 2, 3, 4, 5]
+
+
+def test_a_net_that_collapses_is_not_saved(cli, run):
+    command = ["train", "connect-four", *SMALL, "--set=net=mlp:16-16", "--out=run"]
+    done = cli.run(*command, "--iterations=50", "--set=learner.learning_rate=2", status=1)
+    assert "the net has collapsed" in done.stderr
 
 
 def test_a_ruined_net_is_not_saved_though_it_is_finite(cli, run):

@@ -151,7 +151,8 @@ def annotated(state: np.ndarray, mask=None):
         lambda obs, *, action_mask: first_legal(obs, action_mask),
         lambda obs, state=None, action_masks=None: first_legal(obs, action_masks),
         annotated,
-        lambda state, mask=None: state.action_mask().argmax(),
+        lambda state, mask=None: first_legal(state, mask),
+        lambda st, mask=None: st.action_mask().argmax(),
         lambda s, depth=None, use_mask=True: s.action_mask().argmax(),
     ],
 )
