@@ -246,3 +246,21 @@ async def test_a_lone_worker_that_returns_nothing_is_named_once(bench, monkeypat
     assert "from worker frozen at" in await bench.says("no games have come back")
     bench.gate.set()
     await bench.delivers()
+
+
+@on_a_bench
+async def test_a_run_starts_with_every_worker_that_is_already_there(bench, monkeypatch):
+    await bench.add("quick")
+    slow = await bench.add("slow")
+    quick_is_greeted = asyncio.Event()
+
+    async def greet(client, address):
+        if address == slow.address:
+            await quick_is_greeted.wait()
+        quick_is_greeted.set()
+        await asyncio.sleep(0.05 if address == slow.address else 0)
+        return ""
+
+    monkeypatch.setattr(crew, "mismatch", greet)
+    await bench.until(lambda: bench.texts("ready"))
+    assert bench.sent[:2] == [("note", "The cluster has 2 workers, 2 threads"), ("ready", "")]

@@ -88,7 +88,9 @@ class Crew:
         if usable:
             threads = sum(worker.threads for worker in usable)
             text = f"The cluster has {_count(len(usable), 'worker')}, {_count(threads, 'thread')}"
-        if text != self._announced and not self._greeting():
+        if self._greeting():  # so that a run starts with all the workers that are already there
+            return
+        if text != self._announced:
             self._announced = text
             self._link.send("note", text=text)
         if usable and not self._ready:
