@@ -35,6 +35,14 @@ std::string as_utf8(std::string_view bytes) try {
   throw InputError("it is not valid UTF-16");
 }
 
+// Of the comment or Markdown fence that begins the text, or 0. A record whose first byte is damaged
+// is neither.
+size_t remark_size(std::string_view text) {
+  if (!text.starts_with("#") && !text.starts_with("//") && !text.starts_with("```")) return 0;
+  const std::string_view line = text.substr(0, text.find('\n'));
+  return line.find(R"("moves")") == std::string_view::npos ? line.size() : 0;
+}
+
 // Steps through a file's entries: objects on a line each, over many lines, or in a list.
 class Entries {
  public:
@@ -49,6 +57,10 @@ class Entries {
       const std::string_view marks = text_.substr(end_, start - end_);
       open_lists_ += std::ranges::count(marks, '[') - std::ranges::count(marks, ']');
       if (start == text_.size() || damaged_.size() == kMostDamaged) return false;
+      if (const size_t size = remark_size(text_.substr(start)); size > 0) {
+        end_ = start + size;
+        continue;
+      }
       if (!read(start, object)) damaged_.push_back(start);
       // Stray bytes after a game, on its line, stand for no game of their own.
       if (count_ > 0 && text_[start] != '{' && marks.find('\n') == std::string_view::npos) continue;
@@ -112,7 +124,7 @@ void check_can_take_records(std::string_view bytes) {
   // The first line may be all that a full disk let through.
   const std::string_view opening = trim(bytes.substr(0, kOpening.size()));
   const bool torn_at_once = !opening.empty() && kOpening.starts_with(opening);
-  if (!has_games && !torn_at_once && entries.count() > 0)
+  if (!has_games && !torn_at_once && !trim(bytes).empty())
     throw InputError("it holds something else");
   if (const std::string damage = entries.damage(); !damage.empty()) {
     warn("the file of records is added to, but " + damage);

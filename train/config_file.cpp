@@ -14,7 +14,8 @@ constexpr size_t kMaxConfigBytes = 1 << 20;
 constexpr int kMaxDocuments = 16;  // all but one must be empty
 // The usual causes, which cannot be seen and which the parser's own messages do not name.
 constexpr std::string_view kAdvice =
-    ". Use plain spaces, not tabs or non-breaking spaces, and LF or CRLF line ends";
+    ". Use plain spaces, not tabs or non-breaking spaces, with LF or CRLF line ends and no ``` "
+    "lines";
 
 // At a stray comma outside any list, YAML::LoadAll finds empty documents for ever, and YAML::Load
 // would drop a second document in silence. So they are counted before any is built.

@@ -20,7 +20,11 @@ std::string first_player(const std::string& bytes, size_t number) {
 }
 
 TEST(RecordFile, DamageCostsOneGameAndIsReported) {
-  std::vector<std::string> damages = {"notes\n", "42\n", "[" + line("x").substr(1), "{}\n",
+  std::vector<std::string> damages = {"notes\n",
+                                      "42\n",
+                                      "#" + line("x").substr(1),
+                                      "[" + line("x").substr(1),
+                                      "{}\n",
                                       std::string(30, '\0') + "\n"};
   for (size_t size = 1; size < line("x").size() - 1; ++size) {
     damages.push_back(line("x").substr(0, size) + "\n");
@@ -42,6 +46,11 @@ TEST(RecordFile, ADamagedLineEndCostsNoGame) {
   file[line("one").size() - 1] = '\0';
   EXPECT_EQ(first_player(file, 2), "two");
   EXPECT_NE(decode_record(file, 2).damage, "");
+}
+
+TEST(RecordFile, CommentsAndFencesAreNoGames) {
+  const StoredRecord stored = decode_record("# mine\n```json\n" + line("one") + "```\n", 1);
+  EXPECT_EQ(std::pair(stored.games_in_file, stored.damage), std::pair(size_t{1}, std::string()));
 }
 
 TEST(RecordFile, AListThatIsCutShortSaysSo) {
