@@ -65,6 +65,8 @@ def native_policy(
     def ask_with_arrays(raw: bytes) -> object:
         return with_arrays(game._native.observe(raw), game._native.legal_masks(raw))
 
+    ask = ask_with_states if _signature.takes_a_state(player) else ask_with_arrays
+
     def ask_either_way(raw: bytes) -> object:
         """A State comes first, since functions that want one have always been given it."""
         nonlocal ask
@@ -74,7 +76,6 @@ def native_policy(
             actions, ask = ask_with_arrays(raw), ask_with_arrays
         return actions
 
-    ask = ask_with_states if _signature.takes_a_state(player) else ask_with_arrays
     if _signature.is_ambiguous(player):
         ask = ask_either_way
     label = f"the {name}'s actions"
