@@ -38,7 +38,7 @@ std::string as_utf8(std::string_view bytes) try {
 // Of the comment or Markdown fence that begins the text, or 0. A record whose first byte is damaged
 // is neither.
 size_t remark_size(std::string_view text) {
-  if (!text.starts_with("#") && !text.starts_with("//") && !text.starts_with("```")) return 0;
+  if (!text.starts_with('#') && !text.starts_with("//") && !text.starts_with("```")) return 0;
   const std::string_view line = text.substr(0, text.find('\n'));
   return line.find(R"("moves")") == std::string_view::npos ? line.size() : 0;
 }

@@ -26,7 +26,7 @@ UgiLimits::UgiLimits(std::span<const std::string_view> parts) {
     } else {
       const auto number = ++i < parts.size() ? parse_real(parts[i]) : std::nullopt;
       // A runner's clock may have run below zero, or stand at the largest number it has.
-      const bool of_clock = name.starts_with("p") || name == "movestogo";
+      const bool of_clock = name.starts_with('p') || name == "movestogo";
       if (!number || (*number < 0 && !of_clock))
         throw InputError("{} needs a number from 0 up", name);
       limits_[name] = static_cast<int64_t>(std::clamp<double>(*number, 0, kMaxNodes));
