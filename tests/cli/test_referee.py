@@ -53,9 +53,17 @@ def test_the_engine_hears_what_the_protocol_promises_over_a_pipe(cli, tmp_path):
 def test_no_engine_outlives_a_stopped_match(cli, tmp_path, number):
     stubborn = engine(tmp_path, "trap '' HUP INT TERM; sleep 100 & echo $! >child; wait")
     command = [cli.path, "arena", "stones", "random", stubborn, "--threads=1"]
-    with subprocess.Popen(command, cwd=tmp_path) as arena:
-        child = number_in(tmp_path / "child")
-        arena.send_signal(number)
+
+    def heed_interrupts():  # a shell's background job, as these tests may be, ignores them
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(command, cwd=tmp_path, preexec_fn=heed_interrupts) as arena:
+        try:
+            child = number_in(tmp_path / "child")
+            arena.send_signal(number)
+            assert arena.wait(timeout=60) == -number
+        finally:
+            arena.kill()
     try:
         wait_for(lambda: not alive(child))
     finally:
