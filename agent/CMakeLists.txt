@@ -1,6 +1,6 @@
 add_library(stonezero_agent STATIC
-  analysis_json.cpp arena.cpp batch_policy.cpp bot.cpp elo_fit.cpp endgame.cpp engine.cpp
-  forced_win.cpp game_record.cpp levels.cpp net_agent.cpp rating.cpp record_file.cpp ugi.cpp
-  ugi_agent.cpp ugi_limits.cpp versus.cpp)
+  bots/analysis_json.cpp arena/arena.cpp rl/batch_policy.cpp bots/bot.cpp arena/elo_fit.cpp bots/endgame.cpp bots/engine.cpp
+  bots/forced_win.cpp arena/game_record.cpp bots/levels.cpp bots/net_agent.cpp arena/rating.cpp arena/record_file.cpp ugi/ugi.cpp
+  ugi/ugi_agent.cpp ugi/ugi_limits.cpp rl/versus.cpp)
 target_link_libraries(stonezero_agent
   PUBLIC stonezero_search nlohmann_json::nlohmann_json PRIVATE Eigen3::Eigen)

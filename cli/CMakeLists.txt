@@ -14,7 +14,7 @@ endif()
 
 # The executables look for shipped files in ../share/stonezero.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/stonezero")
-foreach(folder configs models)
+foreach(folder configs models web)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}"
     "${PROJECT_BINARY_DIR}/share/stonezero/${folder}" SYMBOLIC)
 endforeach()

@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "agent/analysis_json.h"
+#include "agent/bots/analysis_json.h"
 #include "cli/commands.h"
 #include "cli/display.h"
 #include "cli/inputs.h"

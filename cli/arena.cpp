@@ -1,7 +1,7 @@
 #include <iostream>
 #include <set>
 
-#include "agent/record_file.h"
+#include "agent/arena/record_file.h"
 #include "cli/arena_report.h"
 #include "cli/commands.h"
 #include "cli/display.h"

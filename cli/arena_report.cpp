@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "agent/elo_fit.h"
+#include "agent/arena/elo_fit.h"
 #include "cli/display.h"
 #include "cli/json.h"
 

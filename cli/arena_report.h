@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "agent/arena.h"
+#include "agent/arena/arena.h"
 
 namespace stonezero {
 

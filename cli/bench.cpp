@@ -5,7 +5,7 @@
 #include "cli/json.h"
 #include "core/isa.h"
 #include "core/stopwatch.h"
-#include "env/batch_env.h"
+#include "env/batch/batch_env.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "nn/model.h"
 #include "selfplay/selfplay.h"

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "agent/agent.h"
-#include "agent/arena.h"
+#include "agent/arena/arena.h"
+#include "agent/bots/agent.h"
 #include "env/game.h"
 
 namespace stonezero {

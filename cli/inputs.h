@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "agent/bot.h"
+#include "agent/bots/bot.h"
 #include "cli/options.h"
 
 namespace stonezero {

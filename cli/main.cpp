@@ -5,7 +5,7 @@
 #include <iostream>
 #include <map>
 
-#include "agent/ugi.h"
+#include "agent/ugi/ugi.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/python_command.h"

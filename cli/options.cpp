@@ -4,14 +4,14 @@
 #include <iostream>
 #include <set>
 
-#include "agent/arena.h"
-#include "agent/levels.h"
+#include "agent/arena/arena.h"
+#include "agent/bots/levels.h"
 #include "core/error.h"
 #include "core/log.h"
 #include "core/os/machine.h"
 #include "core/stopwatch.h"
 #include "core/thread_pool.h"
-#include "env/batch_env.h"
+#include "env/batch/batch_env.h"
 #include "env/registry.h"
 #include "nn/cpu/cpu_evaluator.h"
 

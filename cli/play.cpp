@@ -3,7 +3,7 @@
 #include <iostream>
 #include <random>
 
-#include "agent/levels.h"
+#include "agent/bots/levels.h"
 #include "cli/commands.h"
 #include "cli/display.h"
 #include "cli/inputs.h"

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "agent/analysis_json.h"
+#include "agent/bots/analysis_json.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "cli/json.h"

@@ -1,7 +1,7 @@
 // What `analyze` does with a recorded game.
 #pragma once
 
-#include "agent/record_file.h"
+#include "agent/arena/record_file.h"
 #include "cli/options.h"
 
 namespace stonezero {

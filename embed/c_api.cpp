@@ -1,7 +1,7 @@
 #include <random>
 
-#include "agent/levels.h"
-#include "agent/net_agent.h"
+#include "agent/bots/levels.h"
+#include "agent/bots/net_agent.h"
 #include "embed/stonezero.h"
 #include "env/registry.h"
 #include "nn/model.h"

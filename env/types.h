@@ -87,7 +87,7 @@ struct GameInfo {
   int files;
   std::span<const uint8_t> plane_limits;  // the largest value in each plane, under any rules
   int actions;
-  std::span<const uint64_t> action_kinds;  // as env/action_kinds.h describes
+  std::span<const uint64_t> action_kinds;  // as env/bitboard/action_kinds.h describes
   int max_legal;                           // bound on the legal actions of one position
   int features;
   int feature_planes;   // the first so many times ranks * files features are squares

@@ -78,7 +78,7 @@ def check_contents(wheel: Path, source: Path) -> None:
         ]
     check(len(binaries) == 3, "the wheel holds the module and two executables")
     check({"stonezero/py.typed", "stonezero/_core.pyi"} <= files.keys(), "it holds its types")
-    check("stonezero/_web/page/index.html" in files, "it holds the page")
+    check("stonezero/_server/page/index.html" in files, "it holds the page")
     check(not any(bytes(source) in data for data in files.values()), "it names no source folder")
     for binary in binaries:
         dynamic = run("readelf", "--dynamic", binary, LC_ALL="C")
@@ -121,7 +121,7 @@ def check_wheel() -> None:
     check("stonezero[serve]" in advice, "serve says what to install")
     run(venv / "pip", "install", f"{wheel}[cluster,serve]")
     check("has 1 worker" in run(*on_cluster), "wheel[cluster]: it trains on a cluster")
-    run(venv / "python", "-c", "import stonezero._web.server")
+    run(venv / "python", "-c", "import stonezero._server.server")
     check(True, "wheel[serve]: the server's libraries are there")
 
 

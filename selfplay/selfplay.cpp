@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/stopwatch.h"
-#include "search/gumbel_search.h"
+#include "search/gumbel/gumbel_search.h"
 
 namespace stonezero {
 namespace {

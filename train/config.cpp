@@ -7,7 +7,7 @@
 #include <map>
 #include <variant>
 
-#include "agent/arena.h"
+#include "agent/arena/arena.h"
 #include "core/error.h"
 #include "core/log.h"
 #include "core/thread_pool.h"

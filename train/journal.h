@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "agent/elo_fit.h"
+#include "agent/arena/elo_fit.h"
 #include "train/checkpoint.h"
 #include "train/tensorboard.h"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "agent/arena.h"
-#include "agent/elo_fit.h"
+#include "agent/arena/arena.h"
+#include "agent/arena/elo_fit.h"
 #include "train/checkpoint.h"
 #include "train/numbered_files.h"
 

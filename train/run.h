@@ -5,8 +5,8 @@
 #include <functional>
 #include <optional>
 
-#include "agent/arena.h"
-#include "agent/elo_fit.h"
+#include "agent/arena/arena.h"
+#include "agent/arena/elo_fit.h"
 #include "nn/net_shape.h"
 #include "train/config.h"
 #include "train/metrics.h"

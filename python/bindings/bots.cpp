@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "agent/analysis_json.h"
-#include "agent/arena.h"
-#include "agent/levels.h"
-#include "agent/record_file.h"
+#include "agent/arena/arena.h"
+#include "agent/arena/record_file.h"
+#include "agent/bots/analysis_json.h"
+#include "agent/bots/levels.h"
 #include "core/os/files.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "python/bindings/policy.h"

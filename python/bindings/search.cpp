@@ -3,7 +3,7 @@
 #include "nn/cpu/cpu_evaluator.h"
 #include "nn/model.h"
 #include "python/bindings/bindings.h"
-#include "search/search_all.h"
+#include "search/gumbel/search_all.h"
 #include "selfplay/selfplay.h"
 
 namespace stonezero::python {

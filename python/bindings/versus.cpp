@@ -1,4 +1,4 @@
-#include "agent/versus.h"
+#include "agent/rl/versus.h"
 
 #include <bit>
 

@@ -80,7 +80,7 @@ def _report(arguments: Sequence[str]) -> None:
     parser.add_argument("runs", metavar="DIR", nargs="+", type=_text, help="run folders")
     parser.flag("--out", "FILE", "the page to write (default: report.html in the first folder)")
     options = parser.read(arguments)
-    from stonezero._report import command
+    from stonezero._report.page import command
 
     command(options.out or "", *options.runs)
 
@@ -104,7 +104,7 @@ def _serve(arguments: Sequence[str]) -> None:
     for library in ("fastapi", "uvicorn", "websockets"):
         if importlib.util.find_spec(library) is None:
             raise RuntimeError(f"serve needs {library}: pip install 'stonezero[serve]'")
-    from stonezero._web.server import Settings, serve
+    from stonezero._server.server import Settings, serve
 
     bots = [Path(each) for each in options.bot]
     database = Path(options.db)

@@ -1,6 +1,6 @@
-#include "agent/arena.h"
+#include "agent/arena/arena.h"
 
-#include "agent/elo_fit.h"
+#include "agent/arena/elo_fit.h"
 #include "tests/support/support.h"
 
 namespace stonezero {

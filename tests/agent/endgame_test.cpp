@@ -1,7 +1,7 @@
 // Proofs and defences, against plain minimax.
-#include "agent/endgame.h"
+#include "agent/bots/endgame.h"
 
-#include "agent/bot.h"
+#include "agent/bots/bot.h"
 #include "tests/support/support.h"
 
 namespace stonezero {

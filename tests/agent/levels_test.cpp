@@ -1,7 +1,7 @@
-#include "agent/levels.h"
+#include "agent/bots/levels.h"
 
-#include "agent/arena.h"
-#include "agent/forced_win.h"
+#include "agent/arena/arena.h"
+#include "agent/bots/forced_win.h"
 #include "tests/support/support.h"
 
 namespace stonezero {

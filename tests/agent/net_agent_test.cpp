@@ -1,4 +1,4 @@
-#include "agent/net_agent.h"
+#include "agent/bots/net_agent.h"
 
 #include "nn/model.h"
 #include "tests/support/support.h"

@@ -1,4 +1,4 @@
-#include "agent/record_file.h"
+#include "agent/arena/record_file.h"
 
 #include "core/os/files.h"
 #include "tests/support/support.h"

@@ -1,8 +1,8 @@
-#include "agent/ugi.h"
+#include "agent/ugi/ugi.h"
 
 #include <sstream>
 
-#include "agent/ugi_limits.h"
+#include "agent/ugi/ugi_limits.h"
 #include "tests/support/support.h"
 
 namespace stonezero {

@@ -7,8 +7,9 @@ from html.parser import HTMLParser
 
 import pytest
 import stonezero
-from stonezero import _report, _report_plots
-from stonezero._report_run import read_run
+from stonezero._report import page as report_page
+from stonezero._report import plots as report_plots
+from stonezero._report.run import read_run
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 SMALL = ["--set=selfplay.games=128", "--set=net=mlp:32", "--set=baseline.games=0"]
@@ -133,10 +134,10 @@ def logs(run):
 @pytest.fixture
 def summary(logs, monkeypatch):
     """Makes a report without plots, and gives its table's row and its notes on the logs."""
-    monkeypatch.setattr(_report_plots, "PLOTS", ())
+    monkeypatch.setattr(report_plots, "PLOTS", ())
 
     def make():
-        _report.command("", str(logs))
+        report_page.command("", str(logs))
         source = (logs / "report.html").read_text()
         cells = re.findall(r"<td[^>]*>(.*?)</td>", source)
         row = dict(zip(re.findall(r"<th>(.*?)</th>", source), cells, strict=True))

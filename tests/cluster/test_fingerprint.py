@@ -46,7 +46,8 @@ def build(root, sources, tmp_path):
 def test_it_follows_each_source_that_decides_self_play(sources, build):
     seen = [build()]
     edited = "core/random.h env/games/stones/stones.cpp nn/cpu/mlp.cpp nn/CMakeLists.txt"
-    edited += " search/sigma.h selfplay/selfplay.cpp python/stonezero/_cluster/task.py search/new.h"
+    edited += " search/gumbel/sigma.h selfplay/selfplay.cpp search/new.h"
+    edited += " python/stonezero/_cluster/task.py"
     for name in edited.split():
         with (sources / name).open("a") as file:
             file.write("x")
@@ -57,8 +58,13 @@ def test_it_follows_each_source_that_decides_self_play(sources, build):
 
 
 def test_it_ignores_the_place_line_endings_and_other_files(sources, build):
-    for path in [*sources.glob("search/*"), sources / "python/stonezero/_cluster/task.py"]:
+    for path in [*sources.glob("search/*.*"), sources / "python/stonezero/_cluster/task.py"]:
         path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
-    for name in ("search/._tree.cpp", "search/tree.cpp~", "nn/torch/learner.cpp", "agent/ugi.cpp"):
+    for name in (
+        "search/._tree.cpp",
+        "search/tree.cpp~",
+        "nn/torch/learner.cpp",
+        "cli/main.cpp",
+    ):
         (sources / name).write_text("x")
     assert build() == SELFPLAY_FINGERPRINT

@@ -1,7 +1,7 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "env/batch_env.h"
+#include "env/batch/batch_env.h"
 #include "tests/support/support.h"
 
 namespace {

@@ -1,4 +1,4 @@
-#include "env/batch_env.h"
+#include "env/batch/batch_env.h"
 
 #include <algorithm>
 

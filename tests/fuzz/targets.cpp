@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "agent/record_file.h"
-#include "agent/ugi.h"
+#include "agent/arena/record_file.h"
+#include "agent/ugi/ugi.h"
 #include "env/picture.h"
 #include "env/registry.h"
 #include "selfplay/replay.h"

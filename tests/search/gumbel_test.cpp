@@ -1,4 +1,4 @@
-#include "search/gumbel.h"
+#include "search/gumbel/gumbel.h"
 
 #include <algorithm>
 #include <cmath>

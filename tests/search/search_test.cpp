@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "nn/cpu/cpu_evaluator.h"
-#include "search/gumbel.h"
+#include "search/gumbel/gumbel.h"
 #include "search/puct.h"
 #include "tests/support/support.h"
 

@@ -1,5 +1,5 @@
 // The GPU's code path: on LibTorch's CPU backend everywhere, and on CUDA where there is a GPU.
-#include "agent/arena.h"
+#include "agent/arena/arena.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "nn/torch/device_net.h"
 #include "tests/support/support.h"

@@ -1,6 +1,6 @@
 #include "train/trainer.h"
 
-#include "agent/arena.h"
+#include "agent/arena/arena.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "tests/support/support.h"
 

@@ -7,8 +7,8 @@ import socket
 import time
 
 import pytest
-from stonezero._web import app, lobby
-from stonezero._web.server import invitation
+from stonezero._server import app, lobby
+from stonezero._server.server import invitation
 
 HOST = b"Host: 127.0.0.1\r\n"
 UPGRADE = HOST + b"Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"

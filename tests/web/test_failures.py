@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 from stonezero import Bot
-from stonezero._web import database, lobby, store, table, uptime
+from stonezero._server import database, lobby, store, table, uptime
 
 DAY = 24 * 3600
 

@@ -11,7 +11,7 @@ import time
 from contextlib import ExitStack, closing, suppress
 
 import pytest
-from stonezero._web import store, uptime
+from stonezero._server import store, uptime
 from web_client import Site
 from websockets.exceptions import ConnectionClosed
 

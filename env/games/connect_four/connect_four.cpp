@@ -1,7 +1,7 @@
 // Connect Four: the yardstick, and the worked example of docs/adding-a-game.md.
-#include "env/game_adapter.h"
+#include "env/bitboard/game_adapter.h"
+#include "env/bitboard/planes.h"
 #include "env/notation.h"
-#include "env/planes.h"
 
 namespace stonezero {
 namespace {

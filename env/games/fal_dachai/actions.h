@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "env/action_kinds.h"
+#include "env/bitboard/action_kinds.h"
 
 namespace stonezero::fal_dachai {
 

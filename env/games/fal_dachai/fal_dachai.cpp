@@ -2,10 +2,10 @@
 #include <bit>
 #include <cmath>
 
-#include "env/game_adapter.h"
+#include "env/bitboard/game_adapter.h"
+#include "env/bitboard/planes.h"
 #include "env/games/fal_dachai/prospects.h"
 #include "env/notation.h"
-#include "env/planes.h"
 
 namespace stonezero {
 namespace fal_dachai {

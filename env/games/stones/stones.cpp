@@ -1,8 +1,8 @@
 // Stones!, a race on an 8x8 board. The rules are in docs/rules.md.
-#include "env/game_adapter.h"
+#include "env/bitboard/game_adapter.h"
+#include "env/bitboard/planes.h"
 #include "env/games/stones/prospects.h"
 #include "env/notation.h"
-#include "env/planes.h"
 
 namespace stonezero {
 namespace stones {

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "agent/arena/game_record.h"
+#include "agent/arena/rating.h"
+#include "agent/bots/bot.h"
+#include "agent/rl/batch_policy.h"
+
+namespace stonezero {
+
+constexpr int kMaxMatchGames = 1'000'000;
+
+struct MatchConfig {
+  int games = 100;
+  Budget budget;  // for each action of either bot; raising its `stop` ends the match
+  uint64_t seed = 1;
+  int threads = 1;
+  int opening_moves = -1;    // random actions before each pair; -1 is enough for 2,000 openings
+  std::optional<Sprt> sprt;  // ends the match once it is decided
+  // For each game that counts, in order, on one thread at a time.
+  std::function<void(const GameRecord&)> on_game;
+};
+
+// Counts are the first bot's.
+struct MatchResult {
+  int wins = 0;
+  int draws = 0;
+  int losses = 0;
+  int distinct_games = 0;
+  std::vector<std::string> forfeits;  // the cause of each, by either bot
+  Rating rating;
+  std::optional<double> log_likelihood_ratio;  // with an SPRT
+
+  // Of the games, whoever played them.
+  Rating first_player;
+  int64_t actions = 0;  // after the openings
+
+  int games() const { return wins + draws + losses; }
+};
+
+// Plays each random opening twice, with the colours swapped. Pairs count in order, so under a
+// budget of nodes the threads change nothing; one that is cut short ends the match.
+MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
+                       const MatchConfig& config);
+
+// The same openings, with all games in step, so that each policy is asked about many at once. An
+// illegal action forfeits its game. The policies bring their own budgets and threads.
+MatchResult play_batch_match(const Game& game, const std::array<BatchPolicy, 2>& policies,
+                             const MatchConfig& config);
+
+}  // namespace stonezero

@@ -1,0 +1,54 @@
+#include "agent/arena/elo_fit.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace stonezero {
+namespace {
+
+constexpr double kPriorElo = 2000;  // a standard deviation
+constexpr double kLogitsPerElo = std::numbers::ln10 / 400;
+constexpr double kLongestStep = 100;
+constexpr int kMaxSteps = 500;
+
+}  // namespace
+
+// Newton's method on the Bradley-Terry likelihood, whose curvature then gives the margins.
+std::vector<EloEstimate> fit_elo(int players, std::span<const Pairing> pairings) {
+  const int free = players - 1;
+  Eigen::VectorXd elos = Eigen::VectorXd::Zero(players);
+  Eigen::LLT<Eigen::MatrixXd> factors;
+  double change = 1;
+  for (int step = 0; step < kMaxSteps && change > 0.001; ++step) {
+    Eigen::VectorXd slope = elos / -(kPriorElo * kPriorElo);
+    Eigen::MatrixXd curvature =
+        Eigen::MatrixXd::Identity(players, players) / (kPriorElo * kPriorElo);
+    for (const auto& [first, second, rating] : pairings) {
+      const double expected = expected_score(elos[first] - elos[second]);
+      const double pull = kLogitsPerElo * rating.sample_size * (rating.score - expected);
+      const double weight =
+          kLogitsPerElo * kLogitsPerElo * rating.sample_size * expected * (1 - expected);
+      slope[first] += pull;
+      slope[second] -= pull;
+      curvature(first, first) += weight;
+      curvature(second, second) += weight;
+      curvature(first, second) -= weight;
+      curvature(second, first) -= weight;
+    }
+    factors.compute(curvature.bottomRightCorner(free, free));
+    const Eigen::VectorXd move = factors.solve(slope.tail(free));
+    change = move.cwiseAbs().maxCoeff();
+    elos.tail(free) += move * (kLongestStep / std::max(change, kLongestStep));
+  }
+
+  std::vector<EloEstimate> estimates(players);
+  for (int i = 0; i < free; ++i) {
+    const Eigen::VectorXd covariances = factors.solve(Eigen::VectorXd::Unit(free, i));
+    estimates[i + 1] = {elos[i + 1], 1.96 * std::sqrt(covariances[i])};
+  }
+  return estimates;
+}
+
+}  // namespace stonezero

@@ -1,0 +1,88 @@
+#include "agent/arena/game_record.h"
+
+#include <algorithm>
+
+#include "core/json.h"
+#include "env/registry.h"
+
+namespace stonezero {
+namespace {
+
+constexpr std::string_view kFormat = "stonezero-game";
+constexpr int kFormatVersion = 1;
+
+// Unlike Json, it never copies a value as it grows; a copy of deep input would exhaust the stack.
+using Input = nlohmann::json;
+
+template <class T>
+T field(const Input& object, const char* key, std::string_view kind) {
+  try {
+    return object.at(key).get<T>();
+  } catch (const Input::exception&) {
+    throw InputError("it needs '{}', as {}", key, kind);
+  }
+}
+
+}  // namespace
+
+bool is_record(const Input& object) {
+  const auto format = object.find("format");
+  return format != object.end() && format->is_string() && format->get<std::string>() == kFormat;
+}
+
+StoredRecord replay_record(const Input& object) {
+  if (field<std::string>(object, "format", kFormat) != kFormat) {
+    throw InputError("not a StoneZero game record");
+  }
+  if (const auto version = field<double>(object, "format_version", "a number");
+      version != kFormatVersion) {
+    throw InputError(
+        "its format_version is {} and this release reads {}; a newer StoneZero may open it",
+        version, kFormatVersion);
+  }
+  const auto rules = field<std::map<std::string, std::string>>(object, "rules", "texts by name");
+  const auto game =
+      make_game(field<std::string>(object, "game", "text"), {rules.begin(), rules.end()});
+  GameRecord record;
+  record.players = field<std::array<std::string, 2>>(object, "players", "two names");
+  record.start = game->parse(field<std::string>(object, "start", "a position"));
+  State state = record.start;
+  for (const auto& move : field<std::vector<std::string>>(object, "moves", "a list of texts")) {
+    record.actions.push_back(game->parse_move(state, move));
+    state = game->after(state, record.actions.back());
+  }
+
+  const Status status = game->status(state);
+  const auto said = field<std::string>(object, "result", "text");
+  record.result = status.result;
+  if (object.contains("forfeit") && !status.over()) {
+    record.forfeit = field<std::string>(object, "forfeit", "text");
+    record.result = win_for(other(status.player));
+  } else if (object.contains("ending") && !status.over()) {
+    record.ending = field<std::string>(object, "ending", "text");
+    for (const Result result : {Result::kFirstWins, Result::kSecondWins, Result::kDraw}) {
+      if (said == result_name(result)) record.result = result;
+    }
+  }
+  if (said != result_name(record.result)) {
+    throw InputError("its result is {}, but its moves give {}", quote(said),
+                     result_name(record.result));
+  }
+  return {game, std::move(record), 0, ""};
+}
+
+std::string record_line(const Game& game, const GameRecord& record) {
+  Json object = {{"format", kFormat},
+                 {"format_version", kFormatVersion},
+                 {"game", game.info().name},
+                 {"rules", game.rules()},
+                 {"players", record.players},
+                 {"result", result_name(record.result)},
+                 {"start", game.text(record.start)},
+                 {"moves", game.line_text(record.start, record.actions)}};
+  if (!record.forfeit.empty()) object["forfeit"] = record.forfeit;
+  if (!record.ending.empty()) object["ending"] = record.ending;
+  return json_text(object) + "\n";
+}
+
+}  // namespace stonezero

@@ -1,0 +1,54 @@
+#include "agent/arena/rating.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stonezero {
+
+void PairScores::add(PairScore pair) {
+  pairs_ += 1;
+  points_ += pair.points;
+  games_ += pair.games;
+  points_squared_ += pair.points * pair.points;
+  points_by_games_ += pair.points * pair.games;
+  games_squared_ += pair.games * pair.games;
+}
+
+double PairScores::squares_about(double score) const {
+  return points_squared_ - (2 * score * points_by_games_) + (score * score * games_squared_);
+}
+
+// Wilson's interval, which stays inside [0, 1]. Games of one opening are not independent, so the
+// sample size is the one that explains the variance seen between pairs.
+Rating PairScores::rating() const {
+  constexpr double kZ = 1.96;
+  if (games_ == 0) return {};
+
+  const double score = points_ / games_;
+  const double coin = score * (1 - score);
+  // Starts from one pair with a coin's variance, so that a few equal pairs prove little.
+  const double size =
+      coin > 0 ? coin * games_ * games_ / ((2 * coin) + squares_about(score)) : games_;
+
+  const double pull = kZ * kZ / size;
+  const double centre = (score + (pull / 2)) / (1 + pull);
+  const double radius = std::sqrt((pull * coin) + (pull * pull / 4)) / (1 + pull);
+  return {score, score > 0 ? std::max(0.0, centre - radius) : 0,
+          score < 1 ? std::min(1.0, centre + radius) : 1, size};
+}
+
+// Of two normal laws for a pair's points, each with its own mean and the variance that fits it
+// best. Both start from one pair of coin tosses, as above.
+double PairScores::log_likelihood_ratio(Sprt test) const {
+  const auto misfit = [&](double gap) { return 0.5 + squares_about(expected_score(gap)); };
+  return pairs_ / 2 * std::log(misfit(test.elo0) / misfit(test.elo1));
+}
+
+double expected_score(double elo) { return 1 / (1 + std::pow(10, -elo / 400)); }
+
+std::optional<double> elo(double score) {
+  if (score <= 0 || score >= 1) return std::nullopt;
+  return 400 * std::log10(score / (1 - score));
+}
+
+}  // namespace stonezero

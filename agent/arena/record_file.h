@@ -1,0 +1,29 @@
+// Files of game records.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "agent/arena/game_record.h"
+#include "core/os/line_file.h"
+
+namespace stonezero {
+
+// Game `number`, from 1, replayed under its rules. A damaged entry keeps its number, and costs no
+// other game. Both throw an InputError that gives the cause.
+StoredRecord decode_record(std::string_view bytes, size_t number);
+StoredRecord load_record(const std::filesystem::path& path, size_t number);
+
+// Adds each game to a file as it ends, so that an interrupted match keeps those played.
+class RecordWriter {
+ public:
+  // Warns of damage in the file. Throws an InputError if it holds something other than records.
+  explicit RecordWriter(const std::filesystem::path& path);
+
+  void add(const Game& game, const GameRecord& record) { file_.add(record_line(game, record)); }
+
+ private:
+  LineFile file_;
+};
+
+}  // namespace stonezero

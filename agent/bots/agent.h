@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/error.h"
+#include "core/stopwatch.h"
+#include "env/baseline/budget.h"
+#include "env/types.h"
+
+namespace stonezero {
+
+// The result under best play, which the search has seen to the end.
+struct Proof {
+  Result result;
+  int actions;  // along the line found; a quicker one may exist
+};
+
+struct MoveAnalysis {
+  Action action;
+  int64_t visits;
+  float prior;
+  MoverValue value;  // for the player who would make the move
+  bool proven;
+};
+
+// Each kind of agent fills in what it knows.
+struct Analysis {
+  std::vector<Action> line;  // the action to play, then the expected replies
+  std::optional<MoverValue> value;
+  std::optional<int> heuristic;  // for the mover, at about 100 a stone
+  std::optional<Proof> proof;
+  std::vector<MoveAnalysis> moves;  // those that were searched: the choice, then the best first
+  int64_t nodes = 0;
+  int64_t reused = 0;              // further nodes, kept from earlier searches
+  std::optional<double> fullness;  // of its memory, from 0 to 1
+  int depth = 0;
+
+  Action best() const { return line.front(); }
+};
+
+// An outside engine broke the rules or the protocol. In a match it forfeits the game.
+class AgentFault : public RunError {
+ public:
+  using RunError::RunError;
+};
+
+// A player of one game. It belongs to one thread at a time.
+class Agent {
+ public:
+  virtual ~Agent() = default;
+
+  static constexpr int64_t kDefaultMegabytes = 512;
+  static constexpr int64_t kLeastMegabytes = 8;
+  static constexpr int64_t kMostMegabytes = 32'768;
+
+  // Forgets earlier searches.
+  virtual void new_game(uint64_t seed) = 0;
+
+  // Bounds what its searches hold. An agent that needs under kLeastMegabytes ignores it.
+  virtual void limit_memory(int64_t /*megabytes*/) {}
+
+  // Has later searches say how they stand, on their own thread, if this kind of agent can.
+  using Report = std::function<void(const Analysis&)>;
+  virtual void report_to(const Report& /*report*/) {}
+
+  // The game must be unfinished. Gives a legal action however small the budget is.
+  virtual Analysis think(const State& state, const Budget& budget) = 0;
+};
+
+// Held through a search, so that a suspension takes none of its time. A brief one has too little
+// to lose to repay a thread.
+inline std::unique_ptr<SuspensionWatch> watch_for(const Budget& budget) {
+  constexpr int64_t kBrief = 50;
+  const bool timed = budget.milliseconds != Budget::kUnlimited && budget.milliseconds > kBrief;
+  return timed ? std::make_unique<SuspensionWatch>() : nullptr;
+}
+
+}  // namespace stonezero

@@ -1,0 +1,41 @@
+#include "agent/bots/analysis_json.h"
+
+namespace stonezero {
+namespace {
+
+Json value_json(MoverValue value) {
+  return {{"win", value.win()}, {"draw", value.draw}, {"loss", value.loss()}};
+}
+
+}  // namespace
+
+Json analysis_json(const Game& game, const State& state, const Analysis& analysis) {
+  const Status status = game.status(state);
+  const auto line = game.line_text(state, analysis.line);
+  Json moves = Json::array();
+  for (const MoveAnalysis& move : analysis.moves) {
+    moves.push_back({{"move", game.move_text(state, move.action)},
+                     {"visits", move.visits},
+                     {"prior", move.prior},
+                     {"value", value_json(move.value)},
+                     {"proven", move.proven}});
+  }
+  Json proof;
+  if (analysis.proof) {
+    proof = {{"result", result_name(analysis.proof->result)}, {"moves", analysis.proof->actions}};
+  }
+  return {{"game", game.info().name},
+          {"position", game.text(state)},
+          {"player", index(status.player)},
+          {"result", result_name(status.result)},
+          {"best_move", line.empty() ? Json() : Json(line[0])},
+          {"line", line},
+          {"value", analysis.value ? value_json(*analysis.value) : Json()},
+          {"heuristic", or_null(analysis.heuristic)},
+          {"proof", proof},
+          {"moves", moves},
+          {"nodes", analysis.nodes},
+          {"depth", analysis.depth}};
+}
+
+}  // namespace stonezero

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "agent/bots/agent.h"
+#include "env/game.h"
+#include "nn/model.h"
+
+namespace stonezero {
+
+// A kind of player, from which each thread makes an agent of its own.
+struct Bot {
+  std::string name;
+  std::function<std::unique_ptr<Agent>()> make_agent;
+  std::string warning;      // for the user, or empty
+  bool own_budget = false;  // or needs none; either way, one that it is given has no effect
+};
+
+// `name` is random, alphabeta, a model file, a run folder or ugi:COMMAND. Any but the last may end
+// in a budget of its own, such as @level=2. Throws an InputError.
+Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name);
+
+Bot with_budget(const Bot& bot, const Budget& budget);
+
+// Warns if the model was trained under other rules. Throws an InputError if for another game.
+Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model, const std::string& name);
+
+Bot net_bot(const std::shared_ptr<const Game>& game, const std::shared_ptr<const Net>& net,
+            const std::string& name);
+
+}  // namespace stonezero

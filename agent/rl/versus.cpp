@@ -1,0 +1,109 @@
+#include "agent/rl/versus.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace stonezero {
+namespace {
+
+// An opponent who moves first may end a game before the learner has acted; it is then dealt again.
+constexpr int kMaxDeals = 100;
+
+}  // namespace
+
+void Versus::reset(std::span<const uint32_t> rows, std::span<const State> starts,
+                   const BatchPolicy& opponent) {
+  game_->check_unfinished(starts, "position");
+  std::vector<size_t> waiting(rows.size());  // places in `rows`
+  std::iota(waiting.begin(), waiting.end(), 0);
+  for (int deal = 0; deal < kMaxDeals && !waiting.empty(); ++deal) {
+    std::vector<uint32_t> dealt;
+    std::vector<State> states;
+    for (const size_t place : waiting) {
+      Episode& episode = episodes_[rows[place]];
+      episode = {{}, episode.random};
+      episode.seat = config_.seat ? *config_.seat : static_cast<Player>(episode.random.below(2));
+      dealt.push_back(rows[place]);
+      states.push_back(starts.empty() ? game_->random_opening(game_->initial_state(),
+                                                              config_.opening_moves, episode.random)
+                                      : starts[place]);
+    }
+    let_opponent_act(std::move(dealt), std::move(states), opponent);
+    std::erase_if(waiting, [&](size_t place) { return !episodes_[rows[place]].terminated; });
+  }
+  if (waiting.empty()) return;
+  throw InputError(
+      "the opponent ended {} games in a row before your first action; choose another seat, "
+      "position or rules",
+      kMaxDeals);
+}
+
+void Versus::step(std::span<const Action> actions, const BatchPolicy& opponent) {
+  std::vector<uint32_t> rows;
+  std::vector<Action> legal;
+  for (uint32_t row = 0; row < episodes_.size(); ++row) {
+    Episode& episode = episodes_[row];
+    if (episode.ended()) continue;
+    episode.truncated = ++episode.steps == config_.max_steps;
+    if (game_->is_legal(episode.state, actions[row])) {
+      rows.push_back(row);
+      legal.push_back(actions[row]);
+    } else if (config_.illegal_loses) {
+      episode.terminated = episode.illegal = true;
+      episode.reward = -1;
+    } else {
+      throw game_->illegal_action("action", actions[row], row, episode.state);
+    }
+  }
+  std::vector<State> states = states_of(rows);
+  game_->play(states, legal);
+  let_opponent_act(std::move(rows), std::move(states), opponent);
+}
+
+void Versus::observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* masks) const {
+  const GameInfo& info = game_->info();
+  const std::vector<State> states = states_of(rows);
+  game_->observe(states, planes);
+  game_->legal_masks(states, masks);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const Episode& episode = episodes_[rows[i]];
+    if (!episode.terminated) continue;
+    game_->observe_as(episode.state, episode.seat, &planes[i * info.observation_size()]);
+    std::fill_n(&masks[i * info.actions], info.actions, uint8_t{0});
+  }
+}
+
+std::vector<State> Versus::states_of(std::span<const uint32_t> rows) const {
+  std::vector<State> states(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) states[i] = episodes_[rows[i]].state;
+  return states;
+}
+
+// `states` are the rows' new ones. In a chain the opponent acts again, so this goes in rounds.
+void Versus::let_opponent_act(std::vector<uint32_t> rows, std::vector<State> states,
+                              const BatchPolicy& opponent) {
+  std::vector<Status> statuses(rows.size());
+  std::vector<uint64_t> seeds;
+  while (true) {
+    game_->statuses(states, statuses.data());
+    seeds.clear();
+    for (size_t i = 0; i < rows.size(); ++i) {
+      Episode& episode = episodes_[rows[i]];
+      episode.state = states[i];
+      episode.terminated = statuses[i].over();
+      episode.reward = static_cast<int8_t>(reward(statuses[i].result, episode.seat));
+      if (episode.terminated || statuses[i].player == episode.seat) continue;
+      rows[seeds.size()] = rows[i];
+      states[seeds.size()] = states[i];
+      seeds.push_back(episode.random.next());
+    }
+    if (seeds.empty()) return;
+    rows.resize(seeds.size());
+    states.resize(seeds.size());
+    const std::vector<Action> actions = opponent(states, seeds);
+    game_->check_legal(states, actions, "the opponent's action");
+    game_->play(states, actions);
+  }
+}
+
+}  // namespace stonezero

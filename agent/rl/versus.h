@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "agent/rl/batch_policy.h"
+#include "env/game.h"
+
+namespace stonezero {
+
+struct VersusConfig {
+  std::optional<Player> seat = Player::kFirst;  // the learner's; if empty, drawn for each episode
+  int opening_moves = 0;                        // random ones, before each episode
+  int64_t max_steps = 0;                        // 0 for no cap
+  bool illegal_loses = true;                    // else an illegal action is an InputError
+};
+
+// One game as its learner has it: either ended, or with the learner to move.
+struct Episode {
+  State state;
+  Random random;  // goes on from one episode to the next
+  int64_t steps = 0;
+  Player seat = Player::kFirst;
+  int8_t reward = 0;  // the learner's
+  bool terminated = false;
+  bool truncated = false;  // by the cap on steps, never by the rules
+  bool illegal = false;    // the learner lost by an illegal action
+
+  bool ended() const { return terminated || truncated; }
+};
+
+// Many games between a learner, who is the caller, and an opponent. A call that throws may leave
+// them half stepped, so a caller who must recover works on a copy.
+class Versus {
+ public:
+  Versus(std::shared_ptr<const Game> game, const VersusConfig& config,
+         std::vector<Episode> episodes)
+      : game_(std::move(game)), config_(config), episodes_(std::move(episodes)) {}
+
+  const Game& game() const { return *game_; }
+  std::span<Episode> episodes() { return episodes_; }
+  std::span<const Episode> episodes() const { return episodes_; }
+
+  // Begins new episodes in these rows, from `starts` (one for each) if there are any.
+  void reset(std::span<const uint32_t> rows, std::span<const State> starts,
+             const BatchPolicy& opponent);
+
+  // Plays one action for the learner in each episode that has not ended, then the opponent's
+  // until the learner is to move. `actions` has a row for every episode.
+  void step(std::span<const Action> actions, const BatchPolicy& opponent);
+
+  // From the learner's side, even after an ending. A terminated episode has no legal action.
+  void observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* masks) const;
+
+ private:
+  std::vector<State> states_of(std::span<const uint32_t> rows) const;
+  void let_opponent_act(std::vector<uint32_t> rows, std::vector<State> states,
+                        const BatchPolicy& opponent);
+
+  std::shared_ptr<const Game> game_;
+  VersusConfig config_;
+  std::vector<Episode> episodes_;
+};
+
+}  // namespace stonezero

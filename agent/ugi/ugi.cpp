@@ -1,0 +1,202 @@
+#include "agent/ugi/ugi.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <ostream>
+#include <random>
+
+#include "agent/bots/engine.h"
+#include "agent/bots/levels.h"
+#include "agent/ugi/ugi_limits.h"
+#include "core/lines.h"
+
+namespace stonezero {
+namespace {
+
+using Words = std::span<const std::string_view>;
+
+std::string score_field(const Analysis& analysis, Player mover) {
+  if (analysis.proof && analysis.proof->result != Result::kDraw) {
+    return formatted(" score mate {}",
+                     reward(analysis.proof->result, mover) * analysis.proof->actions);
+  }
+  if (analysis.value) return formatted(" score cp {}", std::lround(1000 * analysis.value->score));
+  return analysis.heuristic ? formatted(" score cp {}", *analysis.heuristic) : "";
+}
+
+std::string info_line(const Game& game, const State& state, const Analysis& analysis,
+                      double seconds) {
+  const double rate = static_cast<double>(analysis.nodes) / std::max(seconds, 1e-6);
+  const std::string fullness =
+      analysis.fullness ? formatted(" hashfull {}", std::lround(1000 * *analysis.fullness)) : "";
+  return formatted("info depth {} time {} nodes {} nps {}{}{} pv {}", analysis.depth,
+                   std::lround(seconds * 1000), analysis.nodes, std::llround(rate), fullness,
+                   score_field(analysis, game.status(state).player),
+                   join(game.line_text(state, analysis.line), " "));
+}
+
+class Session {
+ public:
+  Session(const Game& game, const Bot& bot, std::ostream& out)
+      : game_(&game),
+        own_budget_(bot.own_budget),
+        out_(&out),
+        state_(game.initial_state()),
+        engine_(bot.make_agent(), [this](const std::string& cause) { refuse(cause); }) {}
+
+  void serve(std::istream& in) {
+    std::string line;
+    while (true) {
+      try {
+        if (!read_line(in, line)) break;
+        const auto parts = words(line);
+        if (parts.empty()) continue;
+        if (parts[0] == "quit") return;
+        obey(parts[0], Words(parts).subspan(1));
+      } catch (const InputError& error) {
+        refuse(error.what());
+      }
+    }
+    engine_.finish();
+  }
+
+ private:
+  void obey(std::string_view command, Words rest) {
+    if (command == "ugi") {
+      say("id name StoneZero " STONEZERO_VERSION "\nid author The StoneZero authors");
+      say(formatted("option name Hash type spin default {} min {} max {}", Agent::kDefaultMegabytes,
+                    Agent::kLeastMegabytes, Agent::kMostMegabytes));
+      say(formatted("option name Level type spin default 0 min 0 max {}\nugiok", kLevels));
+    } else if (command == "isready") {
+      say("readyok");
+    } else if (command == "uginewgame") {
+      new_game();
+      state_ = game_->initial_state();
+    } else if (command == "position") {
+      state_ = read_position(rest);
+    } else if (command == "go") {
+      go(rest);
+    } else if (command == "stop") {
+      engine_.stop();
+    } else if (command == "query") {
+      say(trim("response " + answer(join(rest, " "))));
+    } else if (command == "setoption") {
+      set_option(rest);
+    } else {
+      throw InputError("unknown command {}", quote(command));
+    }
+  }
+
+  void new_game() {
+    engine_.change([seed = ++seed_](Agent& agent) { agent.new_game(seed); });
+  }
+
+  void set_option(Words parts) {
+    const std::string opening = parts.size() == 4 ? lower(join(parts.first(3), " ")) : "";
+    const auto number = [&](int64_t low, int64_t high) {
+      const int64_t value = parse_integer(parts[3]).value_or(low - 1);
+      if (value >= low && value <= high) return value;
+      throw InputError("{} must be from {} to {}, not {}", parts[1], low, high, quote(parts[3]));
+    };
+    if (opening == "name hash value") {
+      set_memory(number(Agent::kLeastMegabytes, Agent::kMostMegabytes));
+    } else if (opening == "name level value") {
+      set_level(number(0, kLevels));
+    } else {
+      throw InputError("an option is set by: setoption name Hash|Level value NUMBER");
+    }
+  }
+
+  void set_memory(int64_t megabytes) {
+    engine_.change([megabytes](Agent& agent) {
+      try {
+        agent.limit_memory(megabytes);
+      } catch (const std::bad_alloc&) {
+        throw InputError("this machine cannot spare {} MB", megabytes);
+      }
+    });
+  }
+
+  void set_level(int64_t level) {
+    if (level == 0) {
+      level_ = {};
+      return;
+    }
+    if (own_budget_)
+      throw InputError("Level has no effect on random, or on a bot with a budget of its own");
+    level_ = level_budget(level);
+    // Each start of the engine plays other games, and no level builds on a stronger one's tree.
+    seed_ = std::random_device()();
+    new_game();
+  }
+
+  State read_position(Words parts) const {
+    const auto moves = std::ranges::find(parts, "moves");
+    const Words start(parts.begin(), moves);
+    State state = game_->initial_state();
+    if (!start.empty() && start[0] == "fen") {
+      state = game_->parse(join(start.subspan(1), " "));
+    } else if (start.size() != 1 || start[0] != "startpos") {
+      throw InputError("position takes startpos or fen POSITION, then optionally moves MOVE...");
+    }
+    for (size_t i = start.size() + 1; i < parts.size(); ++i) {
+      state = game_->after(state, game_->parse_move(state, parts[i]));
+    }
+    return state;
+  }
+
+  std::string answer(const std::string& question) const {
+    const Status status = game_->status(state_);
+    if (question == "p1turn") return status.player == Player::kFirst ? "true" : "false";
+    if (question == "gameover") return status.over() ? "true" : "false";
+    if (question == "result") return std::string(result_name(status.result));
+    if (question == "moves") return join(game_->legal_moves(state_), " ");
+    if (question == "fen") return game_->text(state_);
+    throw InputError("unknown query {}; ask p1turn, gameover, result, moves or fen",
+                     quote(question));
+  }
+
+  void go(Words parts) {
+    const UgiLimits limits(parts);
+    const Status status = game_->status(state_);
+    if (status.over()) throw InputError("the game is over");
+    if (!limits.unknown_words().empty()) {
+      say("info string ignored " + quote(join(limits.unknown_words(), " ")));
+    }
+    const auto progress = [this, state = state_](const Analysis& analysis, double seconds) {
+      say(info_line(*game_, state, analysis, seconds));
+    };
+    const auto result = [this, state = state_](const Analysis& analysis, double seconds) {
+      if (analysis.reused > 0) say(formatted("info string reused {} nodes", analysis.reused));
+      say(formatted("{}\nbestmove {}", info_line(*game_, state, analysis, seconds),
+                    game_->move_text(state, analysis.best())));
+    };
+    engine_.go(state_, limits.plan(level_, status.player), limits.infinite(), {progress, result});
+  }
+
+  void refuse(std::string_view cause) { say(formatted("info string error {}", cause)); }
+
+  void say(std::string_view text) {
+    const std::scoped_lock lock(speaking_);
+    *out_ << text << '\n' << std::flush;
+  }
+
+  const Game* game_;
+  bool own_budget_;
+  std::ostream* out_;
+  std::mutex speaking_;
+  State state_;
+  Budget level_;
+  uint64_t seed_ = 0;  // of the game in hand
+  Engine engine_;      // last, so that its thread ends before what it uses
+};
+
+}  // namespace
+
+void serve_ugi(const Game& game, const Bot& bot, std::istream& in, std::ostream& out) {
+  in.tie(nullptr);  // a read must not flush `out` while the search's thread writes to it
+  Session(game, bot, out).serve(in);
+}
+
+}  // namespace stonezero

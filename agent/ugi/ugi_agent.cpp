@@ -1,0 +1,112 @@
+#include "agent/ugi/ugi_agent.h"
+
+#include <algorithm>
+
+#include "core/log.h"
+#include "core/stopwatch.h"
+
+namespace stonezero {
+namespace {
+
+constexpr double kSecondsToAnswer = 30;  // `ugi` and `isready`
+constexpr double kSecondsOverTime = 5;
+constexpr int kSecondsToQuit = 1;
+constexpr double kSlowestNodesPerSecond = 200;
+
+// How long an engine may be silent before it counts as hung.
+double patience(const Budget& budget) {
+  return kSecondsOverTime + std::min(static_cast<double>(budget.milliseconds) / 1000,
+                                     static_cast<double>(budget.nodes) / kSlowestNodesPerSecond);
+}
+
+std::string go_command(const Budget& budget) {
+  std::string limits;
+  if (budget.milliseconds != Budget::kUnlimited)
+    limits += formatted(" movetime {}", budget.milliseconds);
+  if (budget.nodes != Budget::kUnlimited) limits += formatted(" nodes {}", budget.nodes);
+  if (budget.depth != Budget::kUnlimited) limits += formatted(" depth {}", budget.depth);
+  return "go" + (limits.empty() ? " infinite" : limits);
+}
+
+}  // namespace
+
+UgiAgent::UgiAgent(std::shared_ptr<const Game> game, std::string command)
+    : game_(std::move(game)), command_(std::move(command)) {
+  const SuspensionWatch watch;
+  try {
+    start();
+  } catch (const AgentFault& fault) {
+    throw InputError(fault.what());
+  }
+}
+
+UgiAgent::~UgiAgent() { dismiss(); }
+
+void UgiAgent::start() {
+  engine_ = std::make_unique<Subprocess>(std::vector<std::string>{"/bin/sh", "-c", command_},
+                                         kSecondsToQuit);
+  game_announced_ = false;
+  send("ugi");
+  await("ugiok", kSecondsToAnswer);
+  synchronize();
+}
+
+void UgiAgent::dismiss() {
+  if (engine_) engine_->write_line("quit");
+  engine_.reset();
+}
+
+void UgiAgent::send(const std::string& line) {
+  log_detail(formatted("to '{}': {}", command_, line));
+  engine_->write_line(line);
+}
+
+void UgiAgent::synchronize() {
+  send("isready");
+  await("readyok", kSecondsToAnswer);
+}
+
+Analysis UgiAgent::think(const State& state, const Budget& budget) {
+  const SuspensionWatch watch;  // so that no engine is late because we were asleep
+  stop_ = nullptr;
+  if (!engine_) start();
+  if (!game_announced_) {
+    send("uginewgame");
+    synchronize();
+    game_announced_ = true;
+  }
+  send("position fen " + game_->text(state));
+  synchronize();
+  send(go_command(budget));
+  stop_ = budget.stop;
+  const std::string move = await("bestmove", patience(budget));
+  try {
+    Analysis analysis;
+    analysis.line = {game_->parse_move(state, move)};
+    return analysis;
+  } catch (const InputError& error) {
+    throw AgentFault("the engine '{}' made an {}", command_, error.what());
+  }
+}
+
+std::string UgiAgent::await(std::string_view word, double seconds) {
+  const Stopwatch clock;
+  bool gone = false;
+  while (!gone && clock.seconds() < seconds) {
+    if (stop_ != nullptr && *stop_) {
+      send("stop");
+      stop_ = nullptr;
+      seconds = std::min(seconds, clock.seconds() + kSecondsOverTime);
+    }
+    const auto line = engine_->read_line(20);
+    gone = !line && engine_->gone();
+    if (line) log_detail(formatted("from '{}': {}", command_, quote(*line)));
+    const auto parts = line ? words(*line) : std::vector<std::string_view>();
+    if (!parts.empty() && parts[0] == word) return std::string(parts.size() > 1 ? parts[1] : "");
+  }
+  dismiss();
+  throw AgentFault("the engine '{}' {} without saying {}", command_,
+                   gone ? "ended" : formatted("took over {:g} s", seconds), word);
+}
+
+}  // namespace stonezero

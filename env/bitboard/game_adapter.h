@@ -1,0 +1,206 @@
+// Puts a GameRules struct behind the Game interface. Only a game's own source file includes this.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "core/error.h"
+#include "env/baseline/alphabeta.h"
+#include "env/bitboard/game_rules.h"
+#include "env/bitboard/step_loops.h"
+#include "env/game.h"
+#include "env/registry.h"
+
+namespace stonezero {
+
+template <GameRules R>
+class GameAdapter final : public Game {
+ public:
+  explicit GameAdapter(const RuleOptions& options)
+      : Game(R::kInfo, resolve_rules(R::kInfo.name, R::kOptions, options)), game_(rules()) {}
+
+  void play(std::span<State> states, std::span<const Action> actions) const override {
+    for (size_t i = 0; i < states.size(); ++i) {
+      states[i] = pack(game_.play(open(states[i]), actions[i]));
+    }
+  }
+
+  void statuses(std::span<const State> states, Status* out) const override {
+    for (const State& state : states) *out++ = status_of(open(state));
+  }
+
+  void describe(std::span<const State> states, PositionBatch& out) const override {
+    out.size = states.size();
+    out.source = this;
+    std::ranges::copy(states, out.states.begin());
+    with_avx2([&] {
+      for (size_t row = 0; row < states.size(); ++row) {
+        const Position position = open(states[row]);
+        const Status status = status_of(position);
+        Action* actions = &out.actions.numbers[row * out.actions.stride];
+        out.keys[row] = hash(position);
+        out.statuses[row] = status;
+        out.actions.counts[row] = status.over() ? 0 : game_.legal_actions(position, actions);
+      }
+    });
+  }
+
+  void list_features(const State* states, std::span<const uint32_t> rows,
+                     NumberLists& out) const override {
+    with_isa([&]<Isa Set>(IsaTag<Set>) {
+      for (size_t i = 0; i < rows.size(); ++i) {
+        FeatureWriter<R::kInfo.ranks, R::kInfo.files, Set> writer(&out.numbers[i * out.stride]);
+        game_.features(open(states[rows[i]]), writer);
+        out.counts[i] = static_cast<uint16_t>(writer.size());
+      }
+    });
+  }
+
+  void observe(std::span<const State> states, uint8_t* planes) const override {
+    with_loops([&](const auto loops) {
+      for (const State& state : states) {
+        loops.observe(open(state), planes);
+        planes += R::kInfo.observation_size();
+      }
+    });
+  }
+
+  void legal_masks(std::span<const State> states, uint8_t* masks) const override {
+    with_loops([&](const auto loops) {
+      for (const State& state : states) {
+        loops.legal(open(state)).write_mask(masks);
+        masks += R::kInfo.actions;
+      }
+    });
+  }
+
+  void random_actions(std::span<const State> states, Random* randoms, Action* out) const override {
+    ActionList<R> list;
+    for (size_t i = 0; i < states.size(); ++i) {
+      out[i] = list[randoms[i].below(game_.legal_actions(open(states[i]), list.data()))];
+    }
+  }
+
+  size_t first_illegal(std::span<const State> states, const Action* actions) const override {
+    size_t row = 0;
+    with_loops([&](const auto loops) {
+      while (row < states.size() && loops.legal(open(states[row])).contains(actions[row])) ++row;
+    });
+    return row;
+  }
+
+  void transform(std::span<State> states, const uint8_t* symmetries) const override {
+    for (State& state : states) state = pack(game_.transform(open(state), *symmetries++));
+  }
+
+  void restart(const LiveGames& games, const StepOutput& out) const override {
+    with_loops([&](const auto loops) { loops.restart(games, out); });
+  }
+
+  void step(const LiveGames& games, const Action* actions, const StepOutput& out) const override {
+    with_loops([&](const auto loops) { loops.step(games, actions, out); });
+  }
+
+  void draw_actions(const LiveGames& games, Random* randoms, Action* out) const override {
+    with_loops([&](const auto loops) { loops.draw(games, randoms, out); });
+  }
+
+  std::span<const Action> action_map(int symmetry) const override {
+    // Made once for all rule options, so that a game is cheap to construct.
+    static const auto maps = [] {
+      std::array<std::array<Action, R::kInfo.actions>, R::kInfo.symmetries> all{};
+      for (int each = 0; each < R::kInfo.symmetries; ++each) {
+        for (int action = 0; action < R::kInfo.actions; ++action) {
+          all[each][action] = R::transform(static_cast<Action>(action), each);
+        }
+      }
+      return all;
+    }();
+    return maps[symmetry];
+  }
+
+  State initial_state() const override { return pack(game_.initial()); }
+
+  State random_setup(Random& random) const override {
+    while (true) {
+      const Position position = game_.random_setup(random);
+      if (game_.result(position) == Result::kNone) return pack(position);
+    }
+  }
+
+  float margin(const State& state) const override { return game_.margin(open(state)); }
+
+  std::vector<Action> legal_actions(const State& state) const override {
+    ActionList<R> list;
+    const auto actions = legal(open(state), list);
+    return {actions.begin(), actions.end()};
+  }
+
+  void observe_as(const State& state, Player viewer, uint8_t* planes) const override {
+    const Position position = open(state);
+    const State seen = game_.player(position) == viewer ? state : pack(game_.turned(position));
+    observe({&seen, 1}, planes);
+  }
+
+  uint64_t perft(const State& state, int depth) const override {
+    return depth == 0 ? 1 : count_lines(open(state), depth);
+  }
+
+  std::unique_ptr<Baseline> make_baseline() const override {
+    return std::make_unique<AlphaBeta<R>>(game_);
+  }
+
+  State parse(std::string_view text) const override {
+    try {
+      return pack(game_.parse(text));
+    } catch (const InputError& error) {
+      throw InputError("bad position {}: {}", quote(text), error.what());
+    }
+  }
+
+  std::string text(const State& state) const override { return game_.text(open(state)); }
+  std::string summary(const State& state) const override { return game_.summary(open(state)); }
+  std::string move_text(const State& state, Action action) const override {
+    return game_.move_text(open(state), action);
+  }
+
+ private:
+  using Position = R::Position;
+
+  static Position open(const State& state) { return unpack<Position>(state); }
+
+  template <class Work>
+  void with_loops(const Work& work) const {
+    with_isa([&](auto isa) { work(StepLoops(game_, isa)); });
+  }
+
+  Status status_of(const Position& position) const {
+    return {game_.player(position), game_.result(position)};
+  }
+
+  std::span<const Action> legal(const Position& position, ActionList<R>& list) const {
+    if (game_.result(position) != Result::kNone) return {};
+    return {list.data(), static_cast<size_t>(game_.legal_actions(position, list.data()))};
+  }
+
+  uint64_t count_lines(const Position& position, int depth) const {
+    ActionList<R> list;
+    const auto actions = legal(position, list);
+    if (depth == 1) return actions.size();
+    uint64_t lines = 0;
+    for (const Action action : actions)
+      lines += count_lines(game_.play(position, action), depth - 1);
+    return lines;
+  }
+
+  R game_;
+};
+
+template <GameRules R>
+GameEntry game_entry() {
+  return {R::kInfo.name, [](const RuleOptions& options) -> std::shared_ptr<const Game> {
+            return std::make_shared<GameAdapter<R>>(options);
+          }};
+}
+
+}  // namespace stonezero

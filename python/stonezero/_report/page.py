@@ -1,0 +1,77 @@
+"""``stonezero report``: one HTML page that needs no other file and runs no script."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+import numpy as np
+
+from stonezero._core import __version__
+from stonezero._report import plots
+from stonezero._report.run import Run, check_is_run, read_run
+from stonezero._report.sample_game import sample_game
+
+MAX_RUNS = 28  # so many lines can differ in colour or dashes
+
+
+def _row(number: int, run: Run) -> dict[str, object]:
+    style = plots.line_style(number)
+    minutes, seconds = divmod(round(run.metrics[-1]["seconds"]) if run.metrics else 0, 60)
+    games = run.column("total_games")[-1] if run.metrics else 0
+    return {
+        "colour": style["color"],
+        "dashes": [2 * length for length in style["dashes"]],
+        "name": run.name,
+        "game": run.bot.game.name if run.bot and run.bot.game else "",
+        "time": f"{minutes}:{seconds:02}",
+        "iterations": f"{run.iterations:,}",
+        "games": "" if np.isnan(games) else f"{games:,.0f}",
+        "rating": run.closing_rating,
+    }
+
+
+def _notes(runs: Sequence[Run]) -> list[str]:
+    notes = [f"{run.name}: {note}" for run in runs for note in run.notes]
+    if len({run.bot.game for run in runs if run.bot}) > 1:
+        notes.append("These runs differ in their game or rules, so their ratings do not compare")
+    return notes
+
+
+def _page(runs: Sequence[Run]) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return templates.get_template("report.html.jinja").render(
+        version=__version__,
+        runs=runs,
+        rows=[_row(number, run) for number, run in enumerate(runs)],
+        notes=_notes(runs),
+        plots=[(plot, plots.svg(plot, runs)) for plot in plots.PLOTS],
+        games=[sample_game(run.bot) if run.bot else None for run in runs],
+    )
+
+
+def _write(out: Path, folders: Sequence[Path]) -> None:
+    if len(folders) > MAX_RUNS:
+        raise ValueError(f"a report holds at most {MAX_RUNS} runs, not {len(folders)}")
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"--out must name an .html file, not {out}")
+    for folder in folders:
+        check_is_run(folder)
+    runs = [read_run(folder) for folder in folders]
+    for note in _notes(runs):
+        logging.getLogger("stonezero").warning("%s", note)
+    out.write_text(_page(runs), encoding="utf-8", errors="replace")
+    sys.stdout.buffer.write(b"Wrote %b\n" % bytes(out))
+
+
+def command(out: str, *folders: str) -> None:
+    """`out` is empty for the default."""
+    _write(Path(out) if out else Path(folders[0], "report.html"), list(map(Path, folders)))

@@ -1,0 +1,211 @@
+"""The routes."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Collection
+
+from fastapi import FastAPI, Request, Response, WebSocket
+from fastapi.staticfiles import StaticFiles
+from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from stonezero import _core
+from stonezero._bot import SHIPPED_MODELS
+from stonezero._server import names, records, store
+from stonezero._server.connections import Connections
+from stonezero._server.gate import Gate
+from stonezero._server.hall import Hall
+from stonezero._server.limits import Rate, Refusal
+from stonezero._server.lobby import Lobby
+from stonezero._server.messages import (
+    Act,
+    Hello,
+    M,
+    Naming,
+    NewGame,
+    Seek,
+    check_unambiguous,
+    parse,
+)
+from stonezero._server.responses import by_status
+from stonezero._server.sockets import Switchboard
+from stonezero._server.table import GAMES, Player
+from stonezero._server.view import Json
+from stonezero._server.visit import Visit
+
+PAGE = SHIPPED_MODELS.parent / "web"
+
+
+class Routes:
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self._limits = hall.limits
+        self._run = hall.database.run
+        self._lobby = Lobby(hall)
+        self._switchboard = Switchboard(hall.limits, hall.uptime)
+        self._creations = Rate(hall.limits.creation_rate, "new players and games")
+
+    async def lobby(self) -> Json:
+        return {
+            "levels": _core.LEVELS,
+            "bots": {game: self._hall.bots.names(game) for game in GAMES},
+            "waiting": self._lobby.waiting(),
+            "playing": self._lobby.playing(),
+            "ratings": await self._run(lambda db: {g: store.best_ratings(db, g) for g in GAMES}),
+        }
+
+    async def new_player(self, request: Request) -> Json:
+        name = await self._name(request)
+        self._count_creation(request)
+        return {"name": name, "token": await self._run(lambda db: store.add_player(db, name))}
+
+    async def me(self, request: Request) -> Json:
+        player = await self._bearer(request)
+        games = await self._run(lambda db: store.games_of(db, player))
+        return {"player": player.id, "name": player.name, "games": games}
+
+    async def rename(self, request: Request) -> Json:
+        player = await self._bearer(request)
+        name = await self._name(request)
+        await self._run(lambda db: store.rename(db, player, name))
+        return {"name": name}
+
+    async def new_game(self, request: Request) -> Json:
+        player = await self._bearer(request)
+        new = await self._message(NewGame, request)
+        self._count_creation(request)
+        table = await self._lobby.set_up(new, player, request.scope["address"])
+        return {"id": table.id} | ({"warning": new.warning} if new.warning else {})
+
+    async def record(self, id: str) -> Response:
+        table = await self._hall.table(id)
+        if table.mode == "online" and not table.ending:
+            raise Refusal("An online game's record is given once it is over.", 403)
+        saved_as = f'attachment; filename="{table.game.name}-{table.id[:8]}.json"'
+        return Response(
+            records.write_record(table),
+            media_type="application/json",
+            headers={"Content-Disposition": saved_as},
+        )
+
+    async def load_record(self, request: Request, number: str = "1") -> Json:
+        player = await self._bearer(request)
+        check_unambiguous(request.query_params.multi_items())
+        if unknown := sorted(request.query_params.keys() - {"number"}):
+            raise Refusal(f"Bad input in the query: it takes only number, not {unknown[0]!r}.")
+        if not (number.isascii() and number.isdigit() and len(number) < 10 and int(number) > 0):
+            raise Refusal("A game's number in its file is a whole number from 1.")
+        self._count_creation(request)
+        file = await self._body(request, self._limits.record_bytes)
+        table, games, damage = await asyncio.to_thread(
+            records.read_record, file, int(number), player, self._limits
+        )
+        await self._hall.open(table, None)
+        warning = {"warning": f"That file is not whole: {damage}."} if damage else {}
+        return {"id": table.id, "games": games, **warning}
+
+    async def live(self, socket: WebSocket, id: str) -> None:
+        async with self._switchboard.answer(socket) as line:
+            token = parse(Hello, await line.greeting()).token
+            try:
+                line.guest.player = None if token is None else await self._player(token)
+            except Refusal as refusal:
+                if refusal.status >= 500 and id in self._hall.rooms:  # it may be the player to move
+                    self._hall.pause(self._hall.rooms[id])
+                raise
+            visit = Visit(self._hall, await self._hall.enter(id, line.guest), line.guest)
+            try:
+                while True:
+                    text = await line.receive()  # too long or too fast ends the connection
+                    try:
+                        act = parse(Act, text)
+                        if act.type == "rematch":
+                            self._count_creation(socket)
+                        await visit.act(act)
+                    except Refusal as refusal:
+                        line.guest.refuse(refusal)
+            finally:
+                visit.end()
+
+    async def seek(self, socket: WebSocket) -> None:
+        async with self._switchboard.answer(socket) as line:
+            seek = parse(Seek, await line.greeting())
+            player = await self._player(seek.token)
+            self._count_creation(socket)
+            try:
+                await self._lobby.seek(seek, player, line.guest)
+                while True:
+                    await line.receive()
+                    line.guest.tell(type="warning", warning="Ignored: a search takes one message.")
+            finally:
+                self._lobby.leave(line.guest)
+
+    def _count_creation(self, connection: HTTPConnection) -> None:
+        if address := connection.scope["address"]:
+            self._creations.spend(address)
+
+    async def _player(self, token: str) -> Player:
+        player = await self._run(lambda db: store.find_player(db, token))
+        if player is None:
+            raise Refusal("This needs the token of a player whom this server knows.", 401)
+        return player
+
+    async def _bearer(self, request: Request) -> Player:
+        return await self._player(request.headers.get("authorization", "").removeprefix("Bearer "))
+
+    async def _name(self, request: Request) -> str:
+        return names.nickname((await self._message(Naming, request)).name, self._limits)
+
+    async def _message(self, kind: type[M], request: Request) -> M:
+        if misplaced := sorted(kind.model_fields.keys() & request.query_params.keys()):
+            raise Refusal(f"Bad input in the query: {misplaced[0]!r} belongs in the body.")
+        return parse(kind, await self._body(request, self._limits.message_bytes))
+
+    async def _body(self, request: Request, most: int) -> bytes:
+        async def read() -> bytes:
+            body = bytearray()
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > most:
+                    raise Refusal(f"That is too large: the limit is {most:,} bytes.", 413)
+            return bytes(body)
+
+        try:
+            return await self._hall.uptime.wait_for(read(), self._limits.greeting_seconds)
+        except (TimeoutError, ClientDisconnect):
+            raise Refusal("The request did not arrive whole in time.", 408) from None
+
+
+def make_app(hall: Hall, host: str, origins: Collection[str], connections: Connections) -> ASGIApp:
+    @contextlib.asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        await hall.start()
+        yield
+        await hall.stop()
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
+
+    @app.exception_handler(Refusal)
+    async def refuse(connection: HTTPConnection, refusal: Refusal) -> Response:
+        connection.scope.setdefault("refusal", refusal)  # the gate writes the body
+        return Response(status_code=refusal.status)
+
+    page = StaticFiles(directory=PAGE, html=True)
+
+    async def elsewhere(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["path"].startswith("/api/"):
+            raise by_status(404)
+        await page(scope, receive, send)
+
+    routes = Routes(hall)
+    app.get("/api/lobby")(routes.lobby)
+    app.post("/api/players")(routes.new_player)
+    app.get("/api/me")(routes.me)
+    app.put("/api/me")(routes.rename)
+    app.post("/api/games")(routes.new_game)
+    app.get("/api/games/{id}/record")(routes.record)
+    app.post("/api/records")(routes.load_record)
+    app.websocket("/api/games/{id}")(routes.live)
+    app.websocket("/api/seek")(routes.seek)
+    app.router.default = elsewhere  # a mount would take a route's wrong methods too
+    return Gate(app, host, origins, connections)

@@ -1,0 +1,201 @@
+"""What a sound row of each table holds, and the game that a row stands for.
+
+A damaged row is reported and passed over. It stays in the file, where it can be mended.
+"""
+
+import contextlib
+import functools
+import json
+import sqlite3
+from collections.abc import Generator, Iterator
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from stonezero import _core
+from stonezero._game import Game, Result, State
+from stonezero._server.database import Connection
+from stonezero._server.table import BY_RULES, GameName, Mode, Table, canonical
+
+LONGEST_MOVE = 16  # characters, as a client may spell it
+
+
+def _check_utf8(text: str) -> str:
+    text.encode()  # the connection reads each bad byte as a surrogate, on which this raises
+    return text
+
+
+Text = Annotated[str, AfterValidator(_check_utf8)]
+Word = Annotated[Text, Field(min_length=1)]
+Count = Annotated[int, Field(ge=0, le=10**12)]
+Milliseconds = Annotated[int, Field(ge=-(10**12), le=10**12)]
+
+
+class Row(BaseModel):
+    """SQLite lets any column hold any type, so each is checked."""
+
+    model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
+    table: ClassVar[str]
+    select: ClassVar[str]  # with the rowid as `row`
+
+
+class PlayerRow(Row):
+    table = "players"
+    select = "SELECT rowid AS row, * FROM players"
+
+    token_hash: bytes = Field(min_length=32, max_length=32)
+    name: Text
+
+
+class RatingRow(Row):
+    table = "ratings"
+    select = "SELECT rowid AS row, *, (SELECT id FROM players WHERE id = player) AS id FROM ratings"
+
+    player: int = Field(validation_alias="id")  # so it is one that exists
+    game: GameName
+    rating: float = Field(ge=-50_000, le=50_000)
+    wins: Count
+    draws: Count
+    losses: Count
+
+
+class GameRow(Row):
+    table = "games"
+    select = "SELECT rowid AS row, * FROM games"
+
+    id: Word
+    mode: Mode
+    game: GameName
+    rules: Text
+    start: Text
+    bot: Text | None
+    level: int | None = Field(ge=1, le=_core.LEVELS)
+    clock_seconds: int | None = Field(ge=1, le=10**9)
+    increment: Count | None
+    first: int | None
+    second: int | None
+    first_name: Text
+    second_name: Text
+    moves: Text
+    first_left: Milliseconds
+    second_left: Milliseconds
+    result: Result
+    ending: Word | None
+    offer: Literal[0, 1] | None
+    rematch: Word | None
+    updated: float = Field(ge=0)
+
+
+R = TypeVar("R", bound=Row)
+
+
+@contextlib.contextmanager
+def up_to_corruption(db: Connection, part: str) -> Iterator[None]:
+    """A corrupt page of the file is reported, and ends the block."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if type(error) is not sqlite3.DatabaseError:  # its subclasses are failures, which pass
+            raise
+        db.report_damage(f"a page of {part}", str(error))
+
+
+def fetch(
+    db: Connection, kind: type[Row], clauses: str, *values: object
+) -> Generator[sqlite3.Row, None, None]:
+    """The rows, unchecked."""
+    with up_to_corruption(db, f"the table {kind.table}"):
+        yield from db.execute(f"{kind.select} {clauses}", values)
+
+
+def _place(kind: type[Row], row: sqlite3.Row) -> str:
+    place = f"row {row['row']} of the table {kind.table}"
+    return f"{place} (id {row['id']!r:.60})" if kind is GameRow else place
+
+
+def checked(db: Connection, kind: type[R], row: sqlite3.Row) -> R | None:
+    """None for a row that is damaged."""
+    try:
+        return kind.model_validate(dict(row))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        db.report_damage(_place(kind, row), f"{fault['loc'][0]}: {fault['msg']}")
+        return None
+
+
+def is_reported(db: Connection, kind: type[Row], row: sqlite3.Row) -> bool:
+    return _place(kind, row) in db.damage
+
+
+def table_of(db: Connection, row: sqlite3.Row) -> Table | None:
+    """None for a row that is damaged."""
+    stored = checked(db, GameRow, row)
+    if stored is None:
+        return None
+    try:
+        table = _replayed(stored)
+        _check_consistent(db, stored, table)
+    except (ValueError, TypeError, RecursionError) as error:
+        db.report_damage(_place(GameRow, row), str(error))
+        return None
+    db.damage.discard(_place(GameRow, row))  # it may have been mended
+    return table
+
+
+@functools.lru_cache(64)
+def _game(name: str, rules: str) -> Game:
+    options: Any = json.loads(rules)
+    if not isinstance(options, dict):
+        raise ValueError("its rules are not a JSON object")
+    return Game(name, options)
+
+
+def _read_moves(start: State, text: str) -> tuple[tuple[State, ...], tuple[str, ...]]:
+    """Version 0.1.0 stored a move as it was sent, so one may be several words: "B1 d3"."""
+    states, moves, spelling = [start], list[str](), ""
+    for word in text.split():
+        spelling += word
+        if move := canonical(states[-1], spelling):
+            moves.append(move)
+            states.append(states[-1].play(move))
+            spelling = ""
+        elif len(spelling) > LONGEST_MOVE:
+            break
+    if spelling:
+        raise ValueError(f"move {len(moves) + 1} is not legal")
+    return tuple(states), tuple(moves)
+
+
+def _replayed(row: GameRow) -> Table:
+    states, moves = _read_moves(_game(row.game, row.rules).state(row.start), row.moves)
+    same = ("id", "mode", "bot", "level", "result", "ending", "offer", "rematch", "updated")
+    return Table(
+        states=states,
+        moves=moves,
+        players=(row.first, row.second),
+        names=(row.first_name, row.second_name),
+        clock=(row.clock_seconds, row.increment or 0) if row.clock_seconds else None,
+        left=(row.first_left, row.second_left),
+        **{key: getattr(row, key) for key in same},
+    )
+
+
+def _check_consistent(db: Connection, row: GameRow, table: Table) -> None:
+    players = {each for each in table.players if each is not None}
+    free_seats = table.players.count(None)
+    seated = {
+        "bot": free_seats == 1 and None not in (table.bot, table.level),
+        "online": len(players) == 2 or (free_seats == 1 and not table.moves),
+    }.get(table.mode, free_seats == 0 and len(players) == 1)
+    if not seated:
+        raise ValueError(f"its seats do not fit the mode {table.mode}")
+    if (row.clock_seconds is None) != (row.increment is None):
+        raise ValueError("it has half a clock")
+    decided = table.state.result
+    if (decided != "none") != (table.ending == BY_RULES) or decided not in ("none", table.result):
+        raise ValueError("its ending does not fit its moves")
+    if table.ending is None and table.result != "none":
+        raise ValueError("it has a result, but no ending")
+    for player in players:
+        if not any(fetch(db, PlayerRow, "WHERE id = ?", player)):
+            raise ValueError(f"there is no player {player}")

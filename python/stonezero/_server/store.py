@@ -1,0 +1,149 @@
+"""Players, games and ratings, as jobs for the database."""
+
+import contextlib
+import hashlib
+import itertools
+import json
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from sqlite3 import Row
+from typing import Any
+
+from stonezero._server import rows
+from stonezero._server.database import Connection
+from stonezero._server.limits import Refusal
+from stonezero._server.rows import GameRow, PlayerRow, RatingRow
+from stonezero._server.table import Player, Table
+
+FIRST_RATING = 1500.0
+RATING_STEP = 32
+LISTED = 50
+
+
+def _hashed(token: str) -> bytes:
+    """A token has 256 random bits, so it needs no salt or stretching."""
+    return hashlib.sha256(token.encode()).digest()
+
+
+def add_player(db: Connection, name: str) -> str:
+    token = secrets.token_urlsafe(32)
+    db.execute("INSERT INTO players (token_hash, name) VALUES (?, ?)", (_hashed(token), name))
+    return token
+
+
+def _player(db: Connection, clauses: str, value: object) -> Player | None:
+    """One whose row is damaged plays on under a number, since all that it can lose is a name."""
+    for row in rows.fetch(db, PlayerRow, clauses, value):
+        sound = rows.checked(db, PlayerRow, row)
+        return Player(row["id"], sound.name if sound else f"Player {row['id']}")
+    return None
+
+
+def find_player(db: Connection, token: str) -> Player | None:
+    return _player(db, "WHERE token_hash = ?", _hashed(token))
+
+
+def rename(db: Connection, player: Player, name: str) -> None:
+    db.execute("UPDATE players SET name = ? WHERE id = ?", (name, player.id))
+
+
+def save(db: Connection, *tables: Table) -> None:
+    for table in tables:
+        db.execute(
+            f"INSERT INTO games VALUES ({', '.join('?' * 21)}) ON CONFLICT (id) DO UPDATE SET "
+            "(first, second, first_name, second_name, moves, first_left, second_left, result, "
+            "ending, offer, rematch, updated) = "
+            "(?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)",
+            (
+                *(table.id, table.mode, table.game.name, json.dumps(table.game.rules)),
+                *(str(table.states[0]), table.bot, table.level, *(table.clock or (None, None))),
+                *(*table.players, *table.names, " ".join(table.moves), *table.left),
+                *(table.result, table.ending, table.offer, table.rematch, table.updated),
+            ),
+        )
+
+
+def postpone(db: Connection, ids: Iterable[str], seconds: float) -> None:
+    """Takes an outage off the time for which these games have lain idle."""
+    query = "UPDATE games SET updated = min(updated + ?, ?) WHERE id = ? AND ending IS NULL"
+    db.executemany(query, ((seconds, time.time(), id) for id in ids))
+
+
+def find_table(db: Connection, id: str) -> Table:
+    for row in rows.fetch(db, GameRow, "WHERE id = ?", id):
+        if table := rows.table_of(db, row):
+            return table
+        raise Refusal("That game is damaged in the server's database, and is set aside.", 404)
+    raise Refusal("There is no such game. Check that the link is whole.", 404)
+
+
+def survey(db: Connection) -> tuple[list[Table], float]:
+    """The open games, and when a game was last stored. It reports the damage that it can see.
+
+    To replay every finished game would take too long, so their moves wait until they are opened.
+    """
+    for kind in (PlayerRow, RatingRow):
+        for row in rows.fetch(db, kind, ""):
+            rows.checked(db, kind, row)
+    now, latest, numbers = time.time(), 0.0, set[int]()
+    for row in rows.fetch(db, GameRow, ""):
+        if game := rows.checked(db, GameRow, row):
+            latest = max(latest, game.updated if game.updated <= now else 0)
+            if game.ending is None:
+                numbers.add(row["row"])
+    # A corrupt page ends that scan, and the index still leads to the games beyond it.
+    with rows.up_to_corruption(db, "the index open_games"):
+        numbers.update(row[0] for row in db.execute("SELECT rowid FROM games WHERE ending IS NULL"))
+    found = (row for n in sorted(numbers) for row in rows.fetch(db, GameRow, "WHERE rowid = ?", n))
+    return [table for row in found if (table := rows.table_of(db, row))], latest or now
+
+
+def games_of(db: Connection, player: Player) -> list[dict[str, Any]]:
+    """The open ones, then the latest of the rest."""
+    clauses = "WHERE first = ?1 OR second = ?1 ORDER BY ending IS NOT NULL, updated DESC LIMIT ?2"
+    return [
+        {key: row[key] for key in ("id", "game", "mode", "result")}
+        | {"names": [row["first_name"], row["second_name"]], "open": row["ending"] is None}
+        for row in rows.fetch(db, GameRow, clauses, player.id, 2 * LISTED)
+        if rows.checked(db, GameRow, row) and not rows.is_reported(db, GameRow, row)
+    ]
+
+
+def _rating(db: Connection, player: int | None, game: str) -> float:
+    """A damaged one makes way for the new one, and is kept in a table of its own."""
+    for row in list(rows.fetch(db, RatingRow, "WHERE player = ? AND game = ?", player, game)):
+        if sound := rows.checked(db, RatingRow, row):
+            return sound.rating
+        db.execute("CREATE TABLE IF NOT EXISTS damaged_ratings AS SELECT * FROM ratings WHERE 0")
+        for verb in ("INSERT INTO damaged_ratings SELECT *", "DELETE"):
+            db.execute(f"{verb} FROM ratings WHERE rowid = ?", (row["row"],))
+    return FIRST_RATING
+
+
+def rate(db: Connection, table: Table) -> None:
+    """Elo, for a game that has just ended."""
+    first, second = (_rating(db, player, table.game.name) for player in table.players)
+    score = {"p1win": 1, "draw": 0.5, "p2win": 0}[table.result]
+    gain = RATING_STEP * (score - 1 / (1 + 10 ** ((second - first) / 400)))
+    for player, rating, own in zip(
+        table.players, (first + gain, second - gain), (score, 1 - score), strict=True
+    ):
+        db.execute(
+            "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (player, game) DO UPDATE "
+            "SET rating = ?3, wins = wins + ?4, draws = draws + ?5, losses = losses + ?6",
+            (player, table.game.name, rating, own == 1, own == 0.5, own == 0),
+        )
+
+
+def best_ratings(db: Connection, game: str) -> list[dict[str, Any]]:
+    def listed(found: Iterable[Row]) -> Iterator[dict[str, Any]]:
+        for row in found:
+            sound = rows.checked(db, RatingRow, row)
+            if sound and (player := _player(db, "WHERE id = ?", sound.player)):
+                entry = {"player": player.id, "name": player.name, "rating": round(sound.rating)}
+                yield entry | sound.model_dump(include={"wins", "draws", "losses"})
+
+    found = rows.fetch(db, RatingRow, "WHERE game = ? ORDER BY rating DESC", game)
+    with contextlib.closing(found):
+        return list(itertools.islice(listed(found), LISTED))

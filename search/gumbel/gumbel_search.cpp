@@ -1,0 +1,30 @@
+#include "search/gumbel/gumbel_search.h"
+
+namespace stonezero {
+
+GumbelSearch::GumbelSearch(const Game& game, const GumbelConfig& config)
+    : softening_(config.softening),
+      selector_(config.root_moves, config.simulations, config.noise, softening_),
+      search_(game, {.simulations = config.simulations, .draw_margin = config.draw_margin},
+              selector_, config.batch) {}
+
+bool GumbelSearch::run(std::span<const State> roots, std::span<Random> randoms,
+                       Evaluator& evaluator, const std::atomic<bool>& stop) {
+  search_.start(roots, randoms);
+  while (search_.step(evaluator)) {
+    if (stop) return false;
+  }
+  return true;
+}
+
+GumbelSearch::Verdict GumbelSearch::verdict(size_t root) {
+  Tree& tree = search_.tree(root);
+  const Node& node = tree.node(kRoot);
+  policy_.resize(node.edges);
+  // Choosing may reorder the untried edges, so it comes before the policy.
+  const Action action = tree.action(node, selector_.choose(root, tree));
+  const MoverValue value = improved_policy(tree, policy_, softening_).for_mover(node.player);
+  return {action, value, tree.actions(node), policy_, search_.simulations(root)};
+}
+
+}  // namespace stonezero

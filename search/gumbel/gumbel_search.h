@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+#include <vector>
+
+#include "search/gumbel/gumbel.h"
+#include "search/search.h"
+
+namespace stonezero {
+
+struct GumbelConfig {
+  int simulations = 32;
+  int root_moves = 8;
+  float draw_margin = 0;  // as in SearchConfig
+  bool noise = true;
+  size_t batch = 64;  // the most positions in one run
+  Softening softening{};
+};
+
+// One thread's Gumbel search of many positions at once, from start to verdict.
+class GumbelSearch {
+ public:
+  // Its spans last until the next verdict is asked for.
+  struct Verdict {
+    Action action;                    // to play
+    MoverValue value;                 // of following the policy
+    std::span<const Action> actions;  // all the legal ones
+    std::span<const float> policy;    // the improved policy, row for row with them
+    int64_t simulations;
+  };
+
+  // `game` must outlive this.
+  GumbelSearch(const Game& game, const GumbelConfig& config);
+  GumbelSearch(const GumbelSearch&) = delete;
+  GumbelSearch& operator=(const GumbelSearch&) = delete;
+
+  // The roots are unfinished games, each with its own stream. False if it was stopped.
+  bool run(std::span<const State> roots, std::span<Random> randoms, Evaluator& evaluator,
+           const std::atomic<bool>& stop);
+
+  Verdict verdict(size_t root);
+
+ private:
+  Softening softening_;
+  GumbelSelector selector_;
+  Search search_;
+  std::vector<float> policy_;
+};
+
+}  // namespace stonezero
