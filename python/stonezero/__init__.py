@@ -5,6 +5,7 @@ Importing this registers the Gymnasium environments, such as ``stonezero/Stones-
 """
 
 import importlib as _importlib
+import sys as _sys
 import typing as _typing
 
 from stonezero import gymnasium
@@ -14,6 +15,7 @@ from stonezero._bot import Bot, Evaluation
 from stonezero._core import __version__
 from stonezero._game import Game, State, game_names
 from stonezero._match import MatchResult, match
+from stonezero._rl import versus as _versus
 from stonezero._search import SearchResult, search, self_play
 from stonezero._shard import Samples, Shard
 
@@ -43,6 +45,9 @@ __all__ = [
 for _name in __all__:
     if callable(globals()[_name]):
         globals()[_name].__module__ = __name__
+# The one private class in pickles keeps the address that the first release gave it.
+_versus.Versus.__module__ = f"{__name__}._versus"
+_sys.modules[_versus.Versus.__module__] = _versus
 
 gymnasium._register()
 

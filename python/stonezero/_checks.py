@@ -7,6 +7,7 @@ import os
 import reprlib
 import warnings
 from collections.abc import Sequence
+from types import FrameType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,10 +24,14 @@ def wrong_type(name: str, expected: str, value: object) -> TypeError:
     return TypeError(f"{name} must be {expected}, not {type(value).__name__} {reprlib.repr(value)}")
 
 
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__package__")).partition(".")[0] == __package__
+
+
 def warn(message: str) -> None:
     """A warning at the caller's own line, however deep in the package it arose."""
     frame, level = inspect.currentframe(), 1
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
+    while frame is not None and _is_ours(frame):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, stacklevel=level)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from stonezero import _checks, _core
 from stonezero._bot import budget
 from stonezero._game import Game, Rules, resolve_game
-from stonezero._policy import Player, native_policy, resolve_player, warn_of_unused
+from stonezero._players.policy import Player, native_policy, resolve_player, warn_of_unused
 
 DEFAULT_MOVETIME = 10
 

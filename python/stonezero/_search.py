@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from stonezero import _checks, _core, _signature
+from stonezero import _checks, _core
 from stonezero._bot import Bot
 from stonezero._game import Game, Rules, State, resolve_game, unfinished
+from stonezero._players import signature
 from stonezero._shard import Shard
 
 Evaluator: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], tuple[Any, Any]]
@@ -53,7 +54,7 @@ def _scores_and_draws(answer: object, rows: int) -> NDArray[np.float32]:
 
 
 def _native_evaluator(evaluator: Evaluator, game: Game, pad_to: int) -> "_core.Evaluator":
-    ask = _signature.with_mask(evaluator)
+    ask = signature.with_mask(evaluator)
 
     def evaluate(raw: bytes) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         size = _core.STATE_BYTES

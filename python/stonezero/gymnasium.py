@@ -9,16 +9,17 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from stonezero import _checks, _rendering, _sub_envs, _versus
-from stonezero._copying import independent_copy
+from stonezero import _checks
 from stonezero._game import Game, Rules, State, game_names, resolve_game
-from stonezero._policy import Player
+from stonezero._players.policy import Player
+from stonezero._rl import rendering, sub_envs, versus
+from stonezero._rl.copying import independent_copy
 
 __all__ = ["Env", "VectorEnv"]
 
 _Planes = NDArray[np.uint8]
 _Info = dict[str, Any]
-_METADATA = {"render_modes": list(_rendering.MODES), "render_fps": _rendering.FPS}
+_METADATA = {"render_modes": list(rendering.MODES), "render_fps": rendering.FPS}
 
 
 class Env(gymnasium.Env[_Planes, np.int64]):
@@ -53,17 +54,17 @@ class Env(gymnasium.Env[_Planes, np.int64]):
         *,
         opponent: Player = "random",
         opponent_nodes: int | None = None,
-        seat: _versus.Seat = "first",
+        seat: versus.Seat = "first",
         rules: Rules | None = None,
         opening_moves: int = 0,
-        illegal_action: _versus.IllegalAction = "lose",
-        render_mode: _rendering.RenderMode = None,
+        illegal_action: versus.IllegalAction = "lose",
+        render_mode: rendering.RenderMode = None,
     ) -> None:
         self.game = resolve_game(game, rules)
-        self.render_mode = _rendering.checked_mode(render_mode)
-        self.observation_space = _versus.observation_space(self.game)
+        self.render_mode = rendering.checked_mode(render_mode)
+        self.observation_space = versus.observation_space(self.game)
         self.action_space = gymnasium.spaces.Discrete(self.game.num_actions)
-        self._batch = _versus.Versus(
+        self._batch = versus.Versus(
             self.game, 1, opponent, opponent_nodes, seat, opening_moves, illegal_action
         )
 
@@ -80,7 +81,7 @@ class Env(gymnasium.Env[_Planes, np.int64]):
     @np_random.setter
     def np_random(self, value: np.random.Generator) -> None:
         self._batch.seed_from([0], [value])
-        self._np_random, self._np_random_seed = value, _versus.UNKNOWN_SEED
+        self._np_random, self._np_random_seed = value, versus.UNKNOWN_SEED
 
     def action_masks(self) -> NDArray[np.bool_]:
         """True for each legal action. sb3-contrib's MaskablePPO calls this."""
@@ -89,8 +90,8 @@ class Env(gymnasium.Env[_Planes, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: _Info | None = None
     ) -> tuple[_Planes, _Info]:
-        position = _versus.position_option(options)
-        seeded = self._batch.started or self._np_random_seed == _versus.UNKNOWN_SEED
+        position = versus.position_option(options)
+        seeded = self._batch.started or self._np_random_seed == versus.UNKNOWN_SEED
         stream = self.np_random_seed if seed is None and not seeded else seed
         view = self._batch.reset(AutoresetMode.DISABLED, [stream], [position])
         super().reset(seed=None if seed is None else int(seed))
@@ -103,17 +104,17 @@ class Env(gymnasium.Env[_Planes, np.int64]):
         return observation, view.reward.item(), view.terminated.item(), False, info
 
     def render(self) -> Any:
-        return _rendering.render(self.state, self.render_mode)
+        return rendering.render(self.state, self.render_mode)
 
     def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
-        if name in _versus.SETTINGS and not hasattr(self, name):
+        if name in versus.SETTINGS and not hasattr(self, name):
             _checks.warn(f"setting {name} has no effect: it is fixed once the environment is made")
         return super().set_wrapper_attr(name, value, force=force)
 
     def __copy__(self) -> "Env":
         return independent_copy(self, self._batch.opponent)
 
-    def _show(self, view: _versus.View) -> tuple[_Planes, _Info]:
+    def _show(self, view: versus.View) -> tuple[_Planes, _Info]:
         if self.render_mode == "human":
             self.render()
         return view.observation[0], {
@@ -148,11 +149,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         *,
         opponent: Player = "random",
         opponent_nodes: int | None = None,
-        seat: _versus.Seat = "first",
+        seat: versus.Seat = "first",
         rules: Rules | None = None,
         opening_moves: int = 0,
-        illegal_action: _versus.IllegalAction = "lose",
-        render_mode: _rendering.RenderMode = None,
+        illegal_action: versus.IllegalAction = "lose",
+        render_mode: rendering.RenderMode = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
         threads: int = 1,
@@ -163,8 +164,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         self.autoreset_mode = autoreset_mode
         self.metadata = _METADATA | {"autoreset_mode": autoreset_mode}
         self.game = resolve_game(game, rules)
-        self.render_mode = _rendering.checked_mode(render_mode)
-        self._batch = _versus.Versus(
+        self.render_mode = rendering.checked_mode(render_mode)
+        self._batch = versus.Versus(
             self.game,
             num_envs,
             opponent,
@@ -176,7 +177,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
             threads,
         )
         self.num_envs = self._batch.size
-        self.single_observation_space = _versus.observation_space(self.game)
+        self.single_observation_space = versus.observation_space(self.game)
         self.single_action_space = gymnasium.spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -208,7 +209,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: _Info | None = None
     ) -> tuple[_Planes, _Info]:
-        position = _versus.position_option(options, "reset_mask")
+        position = versus.position_option(options, "reset_mask")
         rows = mask = None
         if options and "reset_mask" in options:
             mask = _checks.array("reset_mask", options["reset_mask"])
@@ -230,17 +231,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         return observation, view.reward, view.terminated, view.truncated, info
 
     def render(self) -> Any:
-        frames = tuple(_rendering.render(state, self.render_mode) for state in self.states())
+        frames = tuple(rendering.render(state, self.render_mode) for state in self.states())
         return None if self.render_mode in (None, "human") else frames
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Calls a method of each game, such as "action_masks", or gives an attribute of each."""
         rows = range(self.num_envs)
-        if name in _sub_envs.METHODS:
+        if name in sub_envs.METHODS:
             if args or kwargs:
                 raise TypeError(f"{name} takes no arguments")
-            return tuple(_sub_envs.results(self, name, rows))
-        found = _sub_envs.get(self, name, rows)
+            return tuple(sub_envs.results(self, name, rows))
+        found = sub_envs.get(self, name, rows)
         return tuple(each(*args, **kwargs) if callable(each) else each for each in found)
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
@@ -255,7 +256,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
             raise ValueError(
                 f"values must be one value or a list of {self.num_envs}, not of {len(values)}"
             )
-        _sub_envs.assign(self, name, range(self.num_envs), values)
+        sub_envs.assign(self, name, range(self.num_envs), values)
 
     def __copy__(self) -> "VectorEnv":
         return independent_copy(self, self._batch.opponent)
@@ -267,7 +268,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
             self._batch.upgrade(self.autoreset_mode, self._np_random_seed)
 
     def _show(
-        self, view: _versus.View, present: NDArray[np.bool_] | None = None
+        self, view: versus.View, present: NDArray[np.bool_] | None = None
     ) -> tuple[_Planes, _Info]:
         if self.render_mode == "human":
             self.render()
@@ -275,7 +276,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
             present = np.ones(self.num_envs, np.bool_)
         return view.observation, _with_masks(_info(view), present)
 
-    def _final_info(self, endings: _versus.Endings) -> _Info:
+    def _final_info(self, endings: versus.Endings) -> _Info:
         ended = np.zeros(self.num_envs, np.bool_)
         ended[endings.rows] = True
         observations = np.full(self.num_envs, None, object)
@@ -289,7 +290,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         return _with_masks(final, ended)
 
 
-def _info(view: _versus.View) -> _Info:
+def _info(view: versus.View) -> _Info:
     return {
         "action_mask": view.action_mask.view(np.int8).copy(),
         "seat": view.seat,

@@ -7,9 +7,10 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from stonezero import _checks, _rendering, _versus
-from stonezero._copying import independent_copy
+from stonezero import _checks
 from stonezero._game import Game, Rules, State, resolve_game
+from stonezero._rl import rendering, versus
+from stonezero._rl.copying import independent_copy
 
 __all__ = ["Env", "env"]
 
@@ -37,28 +38,28 @@ class Env(AECEnv[str, _Observation, Any]):
         game: Game | str,
         *,
         rules: Rules | None = None,
-        illegal_action: _versus.IllegalAction = "lose",
-        render_mode: _rendering.RenderMode = None,
+        illegal_action: versus.IllegalAction = "lose",
+        render_mode: rendering.RenderMode = None,
     ) -> None:
         self.game = resolve_game(game, rules)
-        self.render_mode = _rendering.checked_mode(render_mode)
+        self.render_mode = rendering.checked_mode(render_mode)
         self.metadata = {
             "name": f"{self.game.name.replace('-', '_')}_v0",
             "is_parallelizable": False,
-            "render_modes": list(_rendering.MODES),
-            "render_fps": _rendering.FPS,
+            "render_modes": list(rendering.MODES),
+            "render_fps": rendering.FPS,
         }
         self.possible_agents = ["player_0", "player_1"]
         actions = self.game.num_actions
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=_versus.observation_space(self.game),
+                observation=versus.observation_space(self.game),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
         }
-        self._raises = not _versus.illegal_loses(illegal_action)
+        self._raises = not versus.illegal_loses(illegal_action)
         self._state = self.game.initial_state()
         self._over = False
 
@@ -75,7 +76,7 @@ class Env(AECEnv[str, _Observation, Any]):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         # PettingZoo's api_test passes the option "options", which is no mistake to warn of.
-        position = _versus.position_option(options, "options")
+        position = versus.position_option(options, "options")
         raw = self.game._pack_one(
             "position", self.game.initial_state() if position is None else position
         )
@@ -105,8 +106,8 @@ class Env(AECEnv[str, _Observation, Any]):
         self._cumulative_rewards[agent] = 0.0
         self._announce(None if playable else agent)
 
-    def render(self) -> _rendering.Frame:
-        return _rendering.render(self._state, self.render_mode)
+    def render(self) -> rendering.Frame:
+        return rendering.render(self._state, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -142,8 +143,8 @@ def env(
     game: Game | str,
     *,
     rules: Rules | None = None,
-    illegal_action: _versus.IllegalAction = "lose",
-    render_mode: _rendering.RenderMode = None,
+    illegal_action: versus.IllegalAction = "lose",
+    render_mode: rendering.RenderMode = None,
 ) -> AECEnv[str, _Observation, Any]:
     """An `Env` in PettingZoo's wrapper that checks the order of calls."""
     inner = Env(game, rules=rules, illegal_action=illegal_action, render_mode=render_mode)

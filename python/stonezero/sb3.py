@@ -7,9 +7,10 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
-from stonezero import _checks, _rendering, _sub_envs, _versus
-from stonezero._copying import independent_copy
+from stonezero import _checks
 from stonezero._game import Game
+from stonezero._rl import rendering, sub_envs, versus
+from stonezero._rl.copying import independent_copy
 from stonezero.gymnasium import VectorEnv
 
 try:
@@ -40,14 +41,14 @@ class VecEnv(base_vec_env.VecEnv):
         super().__init__(
             num_envs, self._env.single_observation_space, self._env.single_action_space
         )
-        self.metadata["render_fps"] = _rendering.FPS  # type: ignore[assignment]
+        self.metadata["render_fps"] = rendering.FPS  # type: ignore[assignment]
 
     def action_masks(self) -> NDArray[np.bool_]:
         """(num_envs, actions), true where legal."""
         return self._batch.action_masks()
 
     def reset(self) -> NDArray[np.uint8]:
-        positions = [_versus.position_option(options) for options in self._options]
+        positions = [versus.position_option(options) for options in self._options]
         view = self._batch.reset(AutoresetMode.SAME_STEP, self._seeds, positions)
         self._reset_seeds()
         self._reset_options()
@@ -84,14 +85,14 @@ class VecEnv(base_vec_env.VecEnv):
 
     def get_attr(self, attr_name: str, indices: base_vec_env.VecEnvIndices = None) -> list[Any]:
         """Knows a single Env's settings, `state`, `action_masks`, `render`, and what was set."""
-        return _sub_envs.get(self._env, attr_name, self._get_indices(indices))
+        return sub_envs.get(self._env, attr_name, self._get_indices(indices))
 
     def set_attr(
         self, attr_name: str, value: Any, indices: base_vec_env.VecEnvIndices = None
     ) -> None:
         """Keeps a value for `get_attr`. The games' own settings are fixed."""
         rows = list(self._get_indices(indices))
-        _sub_envs.assign(self._env, attr_name, rows, [value] * len(rows))
+        sub_envs.assign(self._env, attr_name, rows, [value] * len(rows))
 
     def env_method(
         self,
@@ -102,12 +103,12 @@ class VecEnv(base_vec_env.VecEnv):
     ) -> list[Any]:
         """Calls "action_masks", "render" or a function that was set, for each game."""
         rows = self._get_indices(indices)
-        if method_name not in _sub_envs.METHODS:
-            methods = _sub_envs.get(self._env, method_name, rows)
+        if method_name not in sub_envs.METHODS:
+            methods = sub_envs.get(self._env, method_name, rows)
             return [method(*method_args, **method_kwargs) for method in methods]
         if method_args or method_kwargs:
             _checks.warn(f"{method_name} takes no arguments, so these have no effect")
-        return _sub_envs.results(self._env, method_name, rows)
+        return sub_envs.results(self._env, method_name, rows)
 
     def env_is_wrapped(
         self,
@@ -123,7 +124,7 @@ class VecEnv(base_vec_env.VecEnv):
         vars(self).update(saved)
         self._env._attributes |= vars(self).pop("_attributes", {})  # where version 0.1.0 kept them
 
-    def _show(self, view: _versus.View) -> NDArray[np.uint8]:
+    def _show(self, view: versus.View) -> NDArray[np.uint8]:
         if self.render_mode == "human":
             self._env.render()
         return view.observation

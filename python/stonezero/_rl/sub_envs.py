@@ -2,12 +2,9 @@
 
 import functools
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from stonezero import _rendering, _versus
-
-if TYPE_CHECKING:
-    from stonezero.gymnasium import VectorEnv
+from stonezero._rl import rendering, versus
 
 # The vector environment's name for what all its games have alike.
 COMMON = {name: name for name in ("game", "metadata", "render_mode", "spec")} | {
@@ -15,10 +12,19 @@ COMMON = {name: name for name in ("game", "metadata", "render_mode", "spec")} | 
     "action_space": "single_action_space",
 }
 METHODS = ("action_masks", "render")
-FIXED = {*COMMON, *METHODS, *_versus.SETTINGS, "state", "np_random_seed", "reset", "step"}
+FIXED = {*COMMON, *METHODS, *versus.SETTINGS, "state", "np_random_seed", "reset", "step"}
 
 
-def get(envs: "VectorEnv", name: str, rows: Iterable[int]) -> list[Any]:
+class Vector(Protocol):
+    """What is used of a `stonezero.gymnasium.VectorEnv`, besides the COMMON attributes."""
+
+    num_envs: int
+    render_mode: str | None
+    _batch: versus.Versus
+    _attributes: dict[str, dict[int, Any]]
+
+
+def get(envs: Vector, name: str, rows: Iterable[int]) -> list[Any]:
     rows = _resolved(envs, rows)
     batch = envs._batch
     if name in COMMON:
@@ -38,7 +44,7 @@ def get(envs: "VectorEnv", name: str, rows: Iterable[int]) -> list[Any]:
         raise AttributeError(f"the games have no attribute {name!r}") from None
 
 
-def assign(envs: "VectorEnv", name: str, rows: Iterable[int], values: Sequence[Any]) -> None:
+def assign(envs: Vector, name: str, rows: Iterable[int], values: Sequence[Any]) -> None:
     rows = _resolved(envs, rows)
     if name in FIXED:
         raise AttributeError(f"{name} is fixed once the environment is made")
@@ -48,21 +54,21 @@ def assign(envs: "VectorEnv", name: str, rows: Iterable[int], values: Sequence[A
         envs._attributes.setdefault(name, {}).update(zip(rows, values, strict=True))
 
 
-def results(envs: "VectorEnv", method: str, rows: Iterable[int]) -> list[Any]:
+def results(envs: Vector, method: str, rows: Iterable[int]) -> list[Any]:
     """What one of the METHODS gives for each game, from one pass over the batch."""
     rows = _resolved(envs, rows)
     if method == "action_masks":
         masks = envs._batch.action_masks()
         return [masks[row] for row in rows]
     states = envs._batch.states()
-    return [_rendering.render(states[row], envs.render_mode) for row in rows]
+    return [rendering.render(states[row], envs.render_mode) for row in rows]
 
 
-def _result(envs: "VectorEnv", method: str, row: int) -> Any:
+def _result(envs: Vector, method: str, row: int) -> Any:
     return results(envs, method, [row])[0]
 
 
-def _resolved(envs: "VectorEnv", rows: Iterable[int]) -> list[int]:
+def _resolved(envs: Vector, rows: Iterable[int]) -> list[int]:
     """A negative row counts from the end."""
     every = range(envs.num_envs)
     return [every[row] for row in rows]

@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from stonezero import _checks, _core, _signature
+from stonezero import _checks, _core
 from stonezero._bot import Bot, Budget, load_bot
 from stonezero._game import Game, State
+from stonezero._players import signature
 
 ArrayPolicy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], Any]
 StatePolicy: TypeAlias = Callable[[State], str | int]
@@ -43,7 +44,7 @@ def native_policy(
         agents = player._agents_for(game)
         return lambda raw, seeds: agents.choose(raw, seeds, budget, threads)
 
-    with_arrays = _signature.with_mask(player)
+    with_arrays = signature.with_mask(player)
 
     def ask_with_states(raw: bytes) -> object:
         states = game._unpack(raw)
@@ -65,7 +66,7 @@ def native_policy(
     def ask_with_arrays(raw: bytes) -> object:
         return with_arrays(game._native.observe(raw), game._native.legal_masks(raw))
 
-    ask = ask_with_states if _signature.takes_a_state(player) else ask_with_arrays
+    ask = ask_with_states if signature.takes_a_state(player) else ask_with_arrays
 
     def ask_either_way(raw: bytes) -> object:
         """A State comes first, since functions that want one have always been given it."""
@@ -76,7 +77,7 @@ def native_policy(
             actions, ask = ask_with_arrays(raw), ask_with_arrays
         return actions
 
-    if _signature.is_ambiguous(player):
+    if signature.is_ambiguous(player):
         ask = ask_either_way
     label = f"the {name}'s actions"
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from stonezero import _checks, _core
 from stonezero._bot import Bot
 from stonezero._game import Game, State
-from stonezero._policy import Player, native_policy, resolve_player, warn_of_unused
+from stonezero._players.policy import Player, native_policy, resolve_player, warn_of_unused
 
 Seat: TypeAlias = Literal["first", "second", "random", 0, 1]
 IllegalAction: TypeAlias = Literal["lose", "raise"]
@@ -91,7 +91,7 @@ class Versus:
     """Each call works on a copy of the games and keeps it last, so one that fails changes none.
 
     Seeds that are not given are drawn when first needed, so copies made before then differ.
-    Pickles name this class and hold its attributes: a new one needs a default in `__setstate__`.
+    Pickles hold its attributes, so a new one needs a default in `__setstate__`.
     """
 
     def __init__(

@@ -1,0 +1,1 @@
+"""How bots and users' functions are called, as players and as evaluators."""

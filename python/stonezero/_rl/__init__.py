@@ -1,0 +1,1 @@
+"""What the Gymnasium, PettingZoo and Stable-Baselines3 environments share."""
