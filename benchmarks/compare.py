@@ -1,7 +1,7 @@
 """Runs StoneZero and its peers in turn on the same work, on one core, and prints the ratios.
 
-Run it with scripts/python, on an idle Linux machine with a C++ compiler. It installs the peers from
-PyPI into a virtual environment of their own, which takes about 2 GB.
+Run it with scripts/python, on an idle Linux machine with a C++ compiler. It installs the peers that
+it needs from PyPI into a virtual environment of their own. All of them take about 2 GB.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from pathlib import Path
 from measure import Report, bench, launch, median, python_steps, ratios, short, spread
 
 PEERS = Path(__file__).resolve().parent / "peers"
+OTHELLO = PEERS.parents[1] / "examples/games/othello.cpp"
 GAMES = 4096
 Setting = Mapping[str, object]
 
@@ -25,6 +26,7 @@ Setting = Mapping[str, object]
 @dataclass(frozen=True)
 class Peer:
     name: str
+    packages: Sequence[str]  # of those in requirements.txt
     script: str
     work: str
     settings: Sequence[Setting]  # each is tried once, and the fastest is kept
@@ -41,16 +43,28 @@ class Row:
 
 def pgx(game: str) -> Peer:
     settings = [{"game": game, "games": GAMES, "fused": fused} for fused in (1, 16, 128)]
-    return Peer(f"Pgx {game}", "run_jax.py", "steps", settings)
+    return Peer(f"Pgx {game}", ["jax", "pgx"], "run_jax.py", "steps", settings)
 
 
 def mctx(net: str) -> Peer:
     settings = [{"net": net, "games": games} for games in (16, 64, 128, 256, 1024)]
-    return Peer("mctx", "run_jax.py", "selfplay", settings)
+    return Peer("mctx", ["jax", "mctx", "pgx"], "run_jax.py", "selfplay", settings)
+
+
+def open_spiel(work: str, games: int, sets_target: bool = True) -> Peer:
+    settings = [{"games": games}]
+    return Peer("OpenSpiel C++", ["open-spiel"], "run_open_spiel.py", work, settings, sets_target)
+
+
+def envpool() -> Peer:
+    settings = [{"games": GAMES, "batch": batch} for batch in (256, 1024, GAMES)]
+    return Peer("EnvPool", ["envpool"], "run_envpool.py", "steps", settings)
 
 
 def steps(game: str, target: float, *peers: Peer) -> Row:
-    return Row(f"{game} steps", target, functools.partial(python_steps, game, GAMES), list(peers))
+    """`game` is a name or a game file."""
+    ours = functools.partial(python_steps, game, GAMES)
+    return Row(f"{Path(game).name} steps", target, ours, list(peers))
 
 
 def selfplay(net: str, target: float, *others: Peer) -> Row:
@@ -58,32 +72,31 @@ def selfplay(net: str, target: float, *others: Peer) -> Row:
     return Row(f"self-play, net {net}", target, ours, [mctx(net), *others])
 
 
-OPEN_SPIEL_STEPS = Peer("OpenSpiel C++", "run_open_spiel.py", "steps", [{"games": GAMES}])
-OPEN_SPIEL_SEARCH = Peer("OpenSpiel C++", "run_open_spiel.py", "search", [{"games": 10}], False)
-ENVPOOL = Peer(
-    "EnvPool", "run_envpool.py", "steps", [{"games": GAMES, "batch": n} for n in (256, 1024, GAMES)]
-)
 ROWS = {
-    "connect-four": steps("connect-four", 10, pgx("connect_four"), OPEN_SPIEL_STEPS, ENVPOOL),
+    "connect-four": steps(
+        "connect-four", 10, pgx("connect_four"), open_spiel("steps", GAMES), envpool()
+    ),
     "stones": steps("stones", 20, pgx("othello")),
     "fal-dachai": steps("fal-dachai", 20, pgx("othello")),
-    "search": selfplay("none", 8, OPEN_SPIEL_SEARCH),
+    "othello": steps(str(OTHELLO), 2, pgx("othello")),
+    "search": selfplay("none", 8, open_spiel("search", 10, sets_target=False)),
     "mlp": selfplay("mlp:256x2", 5),
     "resnet": selfplay("resnet:4x32", 3),
 }
 
 
-def install(folder: Path) -> Path:
-    """The peers' Python. Nothing is done if the folder already holds these versions."""
-    python, stamp = folder / "bin/python", folder / "requirements.txt"
-    wanted = (PEERS / "requirements.txt").read_text()
-    if not stamp.exists() or stamp.read_text() != wanted:
+def install(folder: Path, peers: Sequence[Peer]) -> Path:
+    """A Python that has these peers, in the versions of requirements.txt."""
+    python = folder / "bin/python"
+    packages = sorted({package for peer in peers for package in peer.packages})
+    versions = f"--constraint={PEERS / 'requirements.txt'}"
+    commands = [[str(python), "-m", "pip", "install", "--quiet", versions, *packages]]
+    if not (folder / "bin/pip").exists():
         print(f"Installing the peers into {folder}", file=sys.stderr)
-        pip = ["-m", "pip", "install", "--quiet", "-r", str(PEERS / "requirements.txt")]
-        for command in ([sys.executable, "-m", "venv", str(folder)], [str(python), *pip]):
-            if subprocess.run(command).returncode != 0:
-                sys.exit(f"error: this failed: {' '.join(command)}")
-        stamp.write_text(wanted)
+        commands.insert(0, [sys.executable, "-m", "venv", str(folder)])
+    for command in commands:
+        if subprocess.run(command).returncode != 0:
+            sys.exit(f"error: this failed: {' '.join(command)}")
     os.environ["JAX_COMPILATION_CACHE_DIR"] = str(folder / "compiled")
     os.environ["JAX_PLATFORMS"] = "cpu"
     return python
@@ -148,7 +161,8 @@ def main() -> None:
             for game in ("stones", "fal-dachai", "connect-four"):
                 compare_threads(game, options.rounds, options.seconds)
         else:
-            compare(ROWS[name], install(options.venv.resolve()), options.rounds, options.seconds)
+            python = install(options.venv.resolve(), ROWS[name].peers)
+            compare(ROWS[name], python, options.rounds, options.seconds)
         sys.stdout.flush()
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
-import mctx
 import numpy as np
 import pgx
 from timing import Work, main
@@ -104,6 +103,8 @@ NETS: dict[str, Net] = {"none": constant, "mlp:256x2": mlp, "resnet:4x32": resne
 
 def selfplay(net: str, games: int) -> Work:
     """Connect Four. All 32 simulations count, also those that end in a finished game."""
+    import mctx  # here, so that Pgx's steps can be measured without it
+
     env = pgx.make("connect_four")
     starts, step = restarting(env, games)
 
