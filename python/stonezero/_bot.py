@@ -82,7 +82,7 @@ class Bot:
     @property
     def game(self) -> Game | None:
         """What a model was trained for. None for the other bots, which play any game."""
-        return self._model and Game(self._model.game.name, self._model.game.rules)
+        return self._model and Game._from_native(self._model.game)
 
     def choose(
         self,

@@ -83,6 +83,13 @@ class Game:
     def __repr__(self) -> str:
         return f"Game({self.name!r}, rules={self.rules})" if self.rules else f"Game({self.name!r})"
 
+    @classmethod
+    def _from_native(cls, native: _core.Game) -> Game:
+        """For the game of a model, shard or record. Its name alone could find other rules."""
+        game = cls.__new__(cls)
+        game._native, game._key = native, (native.name, *native.rules.items())
+        return game
+
     def _wrap(self, raw: bytes) -> State:
         state = State.__new__(State)
         state._game, state._raw = self, raw

@@ -131,7 +131,7 @@ class Shard:
     @classmethod
     def _wrap(cls, game: _core.Game, native: _core.Shard) -> Shard:
         shard = cls.__new__(cls)
-        shard._game, shard._native = Game(game.name, game.rules), native
+        shard._game, shard._native = Game._from_native(game), native
         return shard
 
     @classmethod
