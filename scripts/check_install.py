@@ -78,7 +78,7 @@ def check_contents(wheel: Path, source: Path) -> None:
         ]
     check(len(binaries) == 3, "the wheel holds the module and two executables")
     check({"stonezero/py.typed", "stonezero/_core.pyi"} <= files.keys(), "it holds its types")
-    check("stonezero/_server/page/index.html" in files, "it holds the page")
+    check("stonezero/share/stonezero/web/index.html" in files, "it holds the page")
     check(not any(bytes(source) in data for data in files.values()), "it names no source folder")
     for binary in binaries:
         dynamic = run("readelf", "--dynamic", binary, LC_ALL="C")

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
-from stonezero._server.limits import Limits
+from stonezero._server.common.limits import Limits
 from stonezero._server.server import Settings, prepare
 from web_client import Site
 from web_page import Tab

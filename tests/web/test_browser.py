@@ -6,7 +6,7 @@ import random
 import pytest
 import stonezero
 from playwright.sync_api import expect
-from stonezero._server import store
+from stonezero._server.storage import store
 from web_page import FAL_DACHAI, TITLES, play_out, replay
 
 COLOURS = {"stones": ("White", "Black"), "fal-dachai": ("Red", "White")}

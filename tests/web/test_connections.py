@@ -7,7 +7,8 @@ import socket
 import time
 
 import pytest
-from stonezero._server import app, lobby
+from stonezero._server import app
+from stonezero._server.live import lobby
 from stonezero._server.server import invitation
 
 HOST = b"Host: 127.0.0.1\r\n"

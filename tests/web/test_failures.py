@@ -6,7 +6,10 @@ from contextlib import closing
 
 import pytest
 from stonezero import Bot
-from stonezero._server import database, lobby, store, table, uptime
+from stonezero._server.common import uptime
+from stonezero._server.games import stored_game
+from stonezero._server.live import lobby
+from stonezero._server.storage import database, store
 
 DAY = 24 * 3600
 
@@ -87,7 +90,7 @@ def test_a_fault_in_the_server_is_refused_and_stops_the_clock(serve, monkeypatch
     site = serve(resume_seconds=60)
     first, _ = site.online(plies=2, seconds=600)
     with monkeypatch.context() as patch:
-        patch.setattr(table.Table, "played", fail)
+        patch.setattr(stored_game.StoredGame, "played", fail)
         assert "server failed" in first.refusal("move", ply=2, move="b1a2")
     assert first.state["paused"]
     assert "planted" in caplog.text

@@ -11,7 +11,8 @@ import time
 from contextlib import ExitStack, closing, suppress
 
 import pytest
-from stonezero._server import store, uptime
+from stonezero._server.common import uptime
+from stonezero._server.storage import store
 from web_client import Site
 from websockets.exceptions import ConnectionClosed
 

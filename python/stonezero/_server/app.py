@@ -11,13 +11,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from stonezero import _core
 from stonezero._bot import SHIPPED_MODELS
-from stonezero._server import names, records, store
-from stonezero._server.connections import Connections
-from stonezero._server.gate import Gate
-from stonezero._server.hall import Hall
-from stonezero._server.limits import Rate, Refusal
-from stonezero._server.lobby import Lobby
-from stonezero._server.messages import (
+from stonezero._server.common import names
+from stonezero._server.common.limits import Rate, Refusal
+from stonezero._server.games import records
+from stonezero._server.games.stored_game import GAMES, Player
+from stonezero._server.games.view import Json
+from stonezero._server.live.lobby import Lobby
+from stonezero._server.live.manager import RoomManager
+from stonezero._server.live.messages import (
     Act,
     Hello,
     M,
@@ -27,28 +28,29 @@ from stonezero._server.messages import (
     check_unambiguous,
     parse,
 )
-from stonezero._server.responses import by_status
-from stonezero._server.sockets import Switchboard
-from stonezero._server.table import GAMES, Player
-from stonezero._server.view import Json
-from stonezero._server.visit import Visit
+from stonezero._server.live.session import Session
+from stonezero._server.network.connections import Connections
+from stonezero._server.network.gate import Gate
+from stonezero._server.network.responses import by_status
+from stonezero._server.network.sockets import SocketAcceptor
+from stonezero._server.storage import store
 
 PAGE = SHIPPED_MODELS.parent / "web"
 
 
 class Routes:
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
-        self._limits = hall.limits
-        self._run = hall.database.run
-        self._lobby = Lobby(hall)
-        self._switchboard = Switchboard(hall.limits, hall.uptime)
-        self._creations = Rate(hall.limits.creation_rate, "new players and games")
+    def __init__(self, manager: RoomManager) -> None:
+        self._manager = manager
+        self._limits = manager.limits
+        self._run = manager.database.run
+        self._lobby = Lobby(manager)
+        self._sockets = SocketAcceptor(manager.limits, manager.uptime)
+        self._creations = Rate(manager.limits.creation_rate, "new players and games")
 
     async def lobby(self) -> Json:
         return {
             "levels": _core.LEVELS,
-            "bots": {game: self._hall.bots.names(game) for game in GAMES},
+            "bots": {game: self._manager.bots.names(game) for game in GAMES},
             "waiting": self._lobby.waiting(),
             "playing": self._lobby.playing(),
             "ratings": await self._run(lambda db: {g: store.best_ratings(db, g) for g in GAMES}),
@@ -74,16 +76,16 @@ class Routes:
         player = await self._bearer(request)
         new = await self._message(NewGame, request)
         self._count_creation(request)
-        table = await self._lobby.set_up(new, player, request.scope["address"])
-        return {"id": table.id} | ({"warning": new.warning} if new.warning else {})
+        stored = await self._lobby.set_up(new, player, request.scope["address"])
+        return {"id": stored.id} | ({"warning": new.warning} if new.warning else {})
 
     async def record(self, id: str) -> Response:
-        table = await self._hall.table(id)
-        if table.mode == "online" and not table.ending:
+        stored = await self._manager.find(id)
+        if stored.mode == "online" and not stored.ending:
             raise Refusal("An online game's record is given once it is over.", 403)
-        saved_as = f'attachment; filename="{table.game.name}-{table.id[:8]}.json"'
+        saved_as = f'attachment; filename="{stored.game.name}-{stored.id[:8]}.json"'
         return Response(
-            records.write_record(table),
+            records.write_record(stored),
             media_type="application/json",
             headers={"Content-Disposition": saved_as},
         )
@@ -97,48 +99,52 @@ class Routes:
             raise Refusal("A game's number in its file is a whole number from 1.")
         self._count_creation(request)
         file = await self._body(request, self._limits.record_bytes)
-        table, games, damage = await asyncio.to_thread(
+        stored, games, damage = await asyncio.to_thread(
             records.read_record, file, int(number), player, self._limits
         )
-        await self._hall.open(table, None)
+        await self._manager.open(stored, None)
         warning = {"warning": f"That file is not whole: {damage}."} if damage else {}
-        return {"id": table.id, "games": games, **warning}
+        return {"id": stored.id, "games": games, **warning}
 
     async def live(self, socket: WebSocket, id: str) -> None:
-        async with self._switchboard.answer(socket) as line:
-            token = parse(Hello, await line.greeting()).token
+        async with self._sockets.accept(socket) as peer:
+            token = parse(Hello, await peer.greeting()).token
             try:
-                line.guest.player = None if token is None else await self._player(token)
+                peer.client.player = None if token is None else await self._player(token)
             except Refusal as refusal:
-                if refusal.status >= 500 and id in self._hall.rooms:  # it may be the player to move
-                    self._hall.pause(self._hall.rooms[id])
+                if (
+                    refusal.status >= 500 and id in self._manager.rooms
+                ):  # it may be the player to move
+                    self._manager.pause(self._manager.rooms[id])
                 raise
-            visit = Visit(self._hall, await self._hall.enter(id, line.guest), line.guest)
+            session = Session(
+                self._manager, await self._manager.enter(id, peer.client), peer.client
+            )
             try:
                 while True:
-                    text = await line.receive()  # too long or too fast ends the connection
+                    text = await peer.receive()  # too long or too fast ends the connection
                     try:
                         act = parse(Act, text)
                         if act.type == "rematch":
                             self._count_creation(socket)
-                        await visit.act(act)
+                        await session.act(act)
                     except Refusal as refusal:
-                        line.guest.refuse(refusal)
+                        peer.client.refuse(refusal)
             finally:
-                visit.end()
+                session.end()
 
     async def seek(self, socket: WebSocket) -> None:
-        async with self._switchboard.answer(socket) as line:
-            seek = parse(Seek, await line.greeting())
+        async with self._sockets.accept(socket) as peer:
+            seek = parse(Seek, await peer.greeting())
             player = await self._player(seek.token)
             self._count_creation(socket)
             try:
-                await self._lobby.seek(seek, player, line.guest)
+                await self._lobby.seek(seek, player, peer.client)
                 while True:
-                    await line.receive()
-                    line.guest.tell(type="warning", warning="Ignored: a search takes one message.")
+                    await peer.receive()
+                    peer.client.tell(type="warning", warning="Ignored: a search takes one message.")
             finally:
-                self._lobby.leave(line.guest)
+                self._lobby.leave(peer.client)
 
     def _count_creation(self, connection: HTTPConnection) -> None:
         if address := connection.scope["address"]:
@@ -171,17 +177,19 @@ class Routes:
             return bytes(body)
 
         try:
-            return await self._hall.uptime.wait_for(read(), self._limits.greeting_seconds)
+            return await self._manager.uptime.wait_for(read(), self._limits.greeting_seconds)
         except (TimeoutError, ClientDisconnect):
             raise Refusal("The request did not arrive whole in time.", 408) from None
 
 
-def make_app(hall: Hall, host: str, origins: Collection[str], connections: Connections) -> ASGIApp:
+def make_app(
+    manager: RoomManager, host: str, origins: Collection[str], connections: Connections
+) -> ASGIApp:
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        await hall.start()
+        await manager.start()
         yield
-        await hall.stop()
+        await manager.stop()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
 
@@ -197,7 +205,7 @@ def make_app(hall: Hall, host: str, origins: Collection[str], connections: Conne
             raise by_status(404)
         await page(scope, receive, send)
 
-    routes = Routes(hall)
+    routes = Routes(manager)
     app.get("/api/lobby")(routes.lobby)
     app.post("/api/players")(routes.new_player)
     app.get("/api/me")(routes.me)

@@ -14,14 +14,14 @@ from typing import cast
 
 import uvicorn
 
-from stonezero._server.addresses import clean_origin
 from stonezero._server.app import make_app
-from stonezero._server.bots import Bots
-from stonezero._server.connections import Connections, HttpConnection
-from stonezero._server.database import Database
-from stonezero._server.hall import Hall
-from stonezero._server.limits import Limits
-from stonezero._server.uptime import Uptime
+from stonezero._server.common.limits import Limits
+from stonezero._server.common.uptime import Uptime
+from stonezero._server.games.bots import Bots
+from stonezero._server.live.manager import RoomManager
+from stonezero._server.network.addresses import clean_origin
+from stonezero._server.network.connections import Connections, HttpConnection
+from stonezero._server.storage.database import Database
 
 PROXIES = "127.0.0.1,::1"  # whose X-Forwarded-For is believed; uvicorn's default varies by version
 
@@ -72,9 +72,9 @@ def prepare(settings: Settings) -> Iterator[tuple[uvicorn.Server, socket.socket]
         server: uvicorn.Server | None = None
         uptime = Uptime(lambda: database.stalled or server is None or server.should_exit)
         connections = Connections(limits, uptime, public=bool(origins))
-        hall = Hall(database, bots, limits, uptime)
+        manager = RoomManager(database, bots, limits, uptime)
         config = uvicorn.Config(
-            make_app(hall, settings.host, origins, connections),
+            make_app(manager, settings.host, origins, connections),
             http=cast(type[HttpConnection], functools.partial(HttpConnection, connections)),
             forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", PROXIES),
             lifespan="on",

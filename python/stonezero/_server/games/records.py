@@ -1,30 +1,30 @@
-"""Tables to and from the game records of docs/formats.md."""
+"""Stored games to and from the records of docs/formats.md."""
 
 import itertools
 import json
 
 from stonezero import _core
 from stonezero._game import Game, State
-from stonezero._server.limits import Limits, Refusal
-from stonezero._server.names import label
-from stonezero._server.table import BY_RULES, GAMES, Player, Table
+from stonezero._server.common.limits import Limits, Refusal
+from stonezero._server.common.names import label
+from stonezero._server.games.stored_game import BY_RULES, GAMES, Player, StoredGame
 
 LONGEST_TEXT = 80
 
 
-def write_record(table: Table) -> str:
+def write_record(stored: StoredGame) -> str:
     record = {
         "format": "stonezero-game",
         "format_version": 1,
-        "game": table.game.name,
-        "rules": table.game.rules,
-        "players": table.names,
-        "result": table.result,
-        "start": str(table.states[0]),
-        "moves": table.moves,
+        "game": stored.game.name,
+        "rules": stored.game.rules,
+        "players": stored.names,
+        "result": stored.result,
+        "start": str(stored.states[0]),
+        "moves": stored.moves,
     }
-    if table.result != "none" and table.ending != BY_RULES:
-        record["ending"] = table.ending
+    if stored.result != "none" and stored.ending != BY_RULES:
+        record["ending"] = stored.ending
     return json.dumps(record, ensure_ascii=False) + "\n"
 
 
@@ -33,7 +33,9 @@ def _short(text: str, otherwise: str) -> str:
     return text if len(text) <= LONGEST_TEXT else f"…{text[1 - LONGEST_TEXT :]}"
 
 
-def read_record(file: bytes, number: int, owner: Player, limits: Limits) -> tuple[Table, int, str]:
+def read_record(
+    file: bytes, number: int, owner: Player, limits: Limits
+) -> tuple[StoredGame, int, str]:
     """Game `number` of the file, from 1, how many games the file holds, and any damage to it."""
     try:
         line, games, damage = _core.read_record(file, number)
@@ -51,7 +53,7 @@ def read_record(file: bytes, number: int, owner: Player, limits: Limits) -> tupl
     cause = _short(record.get("forfeit") or record.get("ending", ""), "unfinished")
     if cause == BY_RULES:  # the file's own word must not pass for ours
         cause = repr(cause)
-    table = Table(
+    stored = StoredGame(
         "record",
         states,
         (owner.id, owner.id),
@@ -60,4 +62,4 @@ def read_record(file: bytes, number: int, owner: Player, limits: Limits) -> tupl
         result=record["result"],
         ending=cause if states[-1].result == "none" else BY_RULES,
     )
-    return table, games, damage
+    return stored, games, damage

@@ -15,10 +15,10 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from websockets.http11 import Request
 from websockets.server import ServerProtocol
 
-from stonezero._server.addresses import limit_key
-from stonezero._server.limits import Limits, Refusal
-from stonezero._server.responses import closing_response
-from stonezero._server.uptime import Uptime
+from stonezero._server.common.limits import Limits, Refusal
+from stonezero._server.common.uptime import Uptime
+from stonezero._server.network.addresses import limit_key
+from stonezero._server.network.responses import closing_response
 
 # For a connection that the limits have no room for: to ask and be told so, or to finish closing.
 BRIEF_SECONDS = 1
@@ -65,20 +65,20 @@ def _full(limits: Limits) -> Refusal:
 class HttpConnection(H11Protocol):
     """The app finds it in `scope["state"]["connection"]`, and wraps each request in `serving`."""
 
-    def __init__(self, census: Connections, app_state: dict[str, Any], **options: Any) -> None:
+    def __init__(self, counter: Connections, app_state: dict[str, Any], **options: Any) -> None:
         super().__init__(app_state=app_state | {"connection": self}, **options)
-        self._census = census
-        self._patience = census.limits.greeting_seconds
+        self._counter = counter
+        self._patience = counter.limits.greeting_seconds
         self._requests = 0  # two overlap for a moment when they are pipelined
         self._upgraded = False  # then uvicorn tells another protocol of the connection's end
         self._watchdog: asyncio.Task[None] | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        if len(self.connections) > 2 * self._census.limits.connections:  # the files would run out
-            return self._refuse(_full(self._census.limits))
+        if len(self.connections) > 2 * self._counter.limits.connections:  # the files would run out
+            return self._refuse(_full(self._counter.limits))
         try:
-            self._census.admit(self, self._census.address_of(self.client))
+            self._counter.admit(self, self._counter.address_of(self.client))
         except Refusal as refusal:
             # Its request may yet name another address, if it is a proxy's.
             self._refuse_after(min(BRIEF_SECONDS, self._patience), refusal)
@@ -87,7 +87,7 @@ class HttpConnection(H11Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._census.release(self)
+        self._counter.release(self)
         self._stop_watching()
 
     @contextlib.contextmanager
@@ -101,7 +101,7 @@ class HttpConnection(H11Protocol):
         finally:
             self._requests -= 1
             if self._upgraded:
-                self._census.release(self)
+                self._counter.release(self)
                 self._stop_watching()
                 self.loop.call_later(BRIEF_SECONDS, self._abort)
             elif self not in self.connections:
@@ -111,7 +111,7 @@ class HttpConnection(H11Protocol):
 
     def admit(self, address: str | None) -> None:
         if self._upgraded or self in self.connections:  # or it has gone, and nothing releases it
-            self._census.admit(self, address)
+            self._counter.admit(self, address)
 
     def send_400_response(self, msg: str) -> None:
         self._refuse(Refusal("That is not a valid HTTP request."))
@@ -128,7 +128,7 @@ class HttpConnection(H11Protocol):
 
     def _refuse_after(self, seconds: float, refusal: Refusal) -> None:
         async def wait() -> None:
-            await self._census.uptime.sleep(seconds)
+            await self._counter.uptime.sleep(seconds)
             self._refuse(refusal)
 
         self._stop_watching()
@@ -138,7 +138,7 @@ class HttpConnection(H11Protocol):
         """A client that reads nothing would hold up its answer, and its place, for ever."""
         before = unsent = 0
         while not 0 < before <= unsent:
-            await self._census.uptime.sleep(self._patience)
+            await self._counter.uptime.sleep(self._patience)
             before, unsent = unsent, self.transport.get_write_buffer_size()
         self._abort()
 
@@ -150,7 +150,7 @@ class HttpConnection(H11Protocol):
         unanswered = self.conn.our_state in (h11.IDLE, h11.SEND_RESPONSE)
         if unanswered and not self.transport.is_closing():
             self.transport.write(closing_response(refusal))
-        self._census.release(self)
+        self._counter.release(self)
         self._abort()
 
     def _abort(self) -> None:

@@ -8,19 +8,20 @@ from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any
 
-from stonezero._server import store
-from stonezero._server.bots import Bots
-from stonezero._server.database import Connection, Database
-from stonezero._server.limits import Limits, Refusal
-from stonezero._server.room import Guest, Room
-from stonezero._server.table import Table
-from stonezero._server.uptime import HEARTBEAT_SECONDS, Uptime
+from stonezero._server.common.limits import Limits, Refusal
+from stonezero._server.common.uptime import HEARTBEAT_SECONDS, Uptime
+from stonezero._server.games.bots import Bots
+from stonezero._server.games.stored_game import StoredGame
+from stonezero._server.live.room import Room
+from stonezero._server.network.client import Client
+from stonezero._server.storage import store
+from stonezero._server.storage.database import Connection, Database
 
 log = logging.getLogger("stonezero")
 
 
-class Hall:
-    """It holds a room for each open game, and for each finished one that has a guest."""
+class RoomManager:
+    """It holds a room for each open game, and for each finished one that has a client."""
 
     def __init__(self, database: Database, bots: Bots, limits: Limits, uptime: Uptime) -> None:
         self.database = database
@@ -31,10 +32,10 @@ class Hall:
         self._recoveries: dict[Room, asyncio.Task[None]] = {}  # of the rooms that are paused
         self._tasks: set[asyncio.Task[None]] = set()
         # The server is taken to have been down since it last stored a game.
-        tables, self._down_since = database.read_at_start(store.survey)
+        games, self._down_since = database.read_at_start(store.survey)
         self.rooms = {
-            table.id: Room(table, limits, uptime, None, max(0, self._down_since - table.updated))
-            for table in tables
+            stored.id: Room(stored, limits, uptime, None, max(0, self._down_since - stored.updated))
+            for stored in games
         }
 
     async def start(self) -> None:
@@ -60,68 +61,68 @@ class Hall:
         task.add_done_callback(self._finished)
         return task
 
-    async def table(self, id: str) -> Table:
+    async def find(self, id: str) -> StoredGame:
         if id in self.rooms:
-            return self.rooms[id].table
-        return await self.database.run(lambda db: store.find_table(db, id))
+            return self.rooms[id].stored
+        return await self.database.run(lambda db: store.find_game(db, id))
 
     def check_room_for(self, players: tuple[int | None, ...], address: str | None) -> None:
-        rooms = [room for room in self.rooms.values() if room.table.ending is None]
+        rooms = [room for room in self.rooms.values() if room.stored.ending is None]
         limits = self.limits
         if len(rooms) >= limits.open_games:
             raise Refusal(f"The server is full, with {limits.open_games} open games.", 503)
         advice = "open games, which is the limit. Finish or resign one."
         for player in set(players) - {None}:
-            if sum(player in room.table.players for room in rooms) >= limits.player_games:
+            if sum(player in room.stored.players for room in rooms) >= limits.player_games:
                 raise Refusal(f"A player here has {limits.player_games} {advice}", 429)
         if address and sum(room.address == address for room in rooms) >= limits.address_games:
             raise Refusal(f"Your network has {limits.address_games} {advice}", 429)
 
-    async def open(self, table: Table, address: str | None, *others: Table) -> None:
+    async def open(self, stored: StoredGame, address: str | None, *others: StoredGame) -> None:
         """`others` are stored with it, so that a failure leaves none of them."""
-        if table.ending is None:
-            self.check_room_for(table.players, address)
+        if stored.ending is None:
+            self.check_room_for(stored.players, address)
         # It counts toward the limits while it is being stored. Nobody knows its id yet.
-        self.rooms[table.id] = room = Room(table, self.limits, self.uptime, address)
+        self.rooms[stored.id] = room = Room(stored, self.limits, self.uptime, address)
         try:
-            await self.database.run(lambda db: store.save(db, table, *others))
+            await self.database.run(lambda db: store.save(db, stored, *others))
         except Refusal:
-            del self.rooms[table.id]
+            del self.rooms[stored.id]
             raise
-        self._settle(room)
+        self._publish(room)
 
     async def rematch(self, room: Room, address: str | None) -> None:
         """Call it with the room's lock held."""
-        rematch = room.table.return_game()
-        table = replace(room.table, offer=None, rematch=rematch.id)
-        await self.open(rematch, address, table)
-        room.adopt(table)
-        self._settle(room)
+        rematch = room.stored.with_seats_swapped()
+        stored = replace(room.stored, offer=None, rematch=rematch.id)
+        await self.open(rematch, address, stored)
+        room.adopt(stored)
+        self._publish(room)
 
-    async def enter(self, id: str, guest: Guest) -> Room:
-        table = await self.table(id)
-        room = self.rooms.setdefault(id, Room(table, self.limits, self.uptime, None))
-        if not room.table.seats_of(guest.player) and room.spectators() >= self.limits.spectators:
+    async def enter(self, id: str, client: Client) -> Room:
+        stored = await self.find(id)
+        room = self.rooms.setdefault(id, Room(stored, self.limits, self.uptime, None))
+        if not room.stored.seats_of(client.player) and room.spectators() >= self.limits.spectators:
             raise Refusal(f"This game has {self.limits.spectators} spectators, the limit.", 503)
-        room.guests.add(guest)
-        room.hear(guest)
-        room.count_heads()
-        self._settle(room)
+        room.clients.add(client)
+        room.hear(client)
+        room.update_presence()
+        self._publish(room)
         return room
 
-    def leave(self, room: Room, guest: Guest) -> None:
-        room.guests.remove(guest)
-        room.count_heads()
-        self._settle(room)
+    def leave(self, room: Room, client: Client) -> None:
+        room.clients.remove(client)
+        room.update_presence()
+        self._publish(room)
 
-    async def change(self, room: Room, table: Table) -> None:
+    async def change(self, room: Room, stored: StoredGame) -> None:
         """Call it with the room's lock held."""
-        rated = table.mode == "online" and room.table.result == "none" and table.result != "none"
+        rated = stored.mode == "online" and room.stored.result == "none" and stored.result != "none"
 
         def write(db: Connection) -> None:
-            store.save(db, table)
+            store.save(db, stored)
             if rated:
-                store.rate(db, table)
+                store.rate(db, stored)
 
         try:
             with room.storing():
@@ -129,22 +130,22 @@ class Hall:
         except Refusal:
             self.pause(room)
             raise
-        if table.moves != room.table.moves or table.ending:
+        if stored.moves != room.stored.moves or stored.ending:
             self._resume(room)
-        room.adopt(table)
-        self._settle(room)
+        room.adopt(stored)
+        self._publish(room)
 
     async def end_if_due(self, room: Room) -> None:
         """Call it with the room's lock held."""
-        if table := room.due_ending():
-            await self.change(room, table)
+        if stored := room.due_ending():
+            await self.change(room, stored)
 
     def pause(self, room: Room) -> None:
         """The server has failed this game, so its time stops until that is over.
 
         A game whose time was already up keeps the result that it had earned.
         """
-        if room.table.mode != "online" or room.table.status != "playing" or room.due_ending():
+        if room.stored.mode != "online" or room.stored.status != "playing" or room.due_ending():
             return
         earlier = self._recoveries.get(room)
         self._recoveries[room] = self.spawn(self._recover(room))
@@ -152,7 +153,7 @@ class Hall:
         if earlier:
             earlier.cancel()
         else:
-            self._settle(room)
+            self._publish(room)
 
     async def _recover(self, room: Room) -> None:
         while True:
@@ -160,12 +161,12 @@ class Hall:
             with contextlib.suppress(Refusal):
                 async with room.lock:  # SQLite would skip a write that changed nothing
                     await self.database.run(
-                        lambda db: store.save(db, replace(room.table, updated=time.time()))
+                        lambda db: store.save(db, replace(room.stored, updated=time.time()))
                     )
                 break
         await self.uptime.sleep(self.limits.resume_seconds)  # to reconnect, or to move again
         self._resume(room)
-        self._settle(room)
+        self._publish(room)
 
     def _resume(self, room: Room) -> None:
         if recovery := self._recoveries.pop(room, None):
@@ -185,25 +186,25 @@ class Hall:
         with contextlib.suppress(Refusal):
             await self.database.run(lambda db: store.postpone(db, ids, seconds))
 
-    def _settle(self, room: Room) -> None:
-        """Tells the guests of a change, and sets going what follows from it."""
+    def _publish(self, room: Room) -> None:
+        """Tells the clients of a change, and sets going what follows from it."""
         room.broadcast()
         self._set_timer(room)
-        if room.table.ending and not room.guests:
-            self.rooms.pop(room.table.id, None)
-        if room.table.bot_to_move and room.guests and room not in self._bot_turns:
+        if room.stored.ending and not room.clients:
+            self.rooms.pop(room.stored.id, None)
+        if room.stored.bot_to_move and room.clients and room not in self._bot_turns:
             self._bot_turns.add(room)
             self.spawn(self._play_bot(room))
 
     def _set_timer(self, room: Room, least: float = 0) -> None:
         if room.timer:
             room.timer.cancel()
-        if not room.paused and (fate := room.fate()):
+        if not room.paused and (deadline := room.deadline()):
             room.timer = asyncio.get_running_loop().call_later(
-                max(least, fate[0]), lambda: self.spawn(self._ring(room))
+                max(least, deadline[0]), lambda: self.spawn(self._on_deadline(room))
             )
 
-    async def _ring(self, room: Room) -> None:
+    async def _on_deadline(self, room: Room) -> None:
         try:
             async with room.lock:
                 await self.end_if_due(room)
@@ -214,15 +215,15 @@ class Hall:
     async def _play_bot(self, room: Room) -> None:
         told = False
         try:
-            while (table := room.table).bot_to_move and room.guests:
+            while (stored := room.stored).bot_to_move and room.clients:
                 try:
-                    analysis = await self.bots.think(table.state, table.bot, level=table.level)
+                    analysis = await self.bots.think(stored.state, stored.bot, level=stored.level)
                     async with room.lock:
-                        if room.table is table:  # or the player has undone, or resigned
-                            await self.change(room, table.played(analysis.best_move))
+                        if room.stored is stored:  # or the player has undone, or resigned
+                            await self.change(room, stored.played(analysis.best_move))
                 except Refusal as refusal:
-                    for guest in () if told else room.guests:
-                        guest.refuse(Refusal(f"{refusal} The bot will try again.", refusal.status))
+                    for client in () if told else room.clients:
+                        client.refuse(Refusal(f"{refusal} The bot will try again.", refusal.status))
                     told = True
                     await asyncio.sleep(self.limits.retry_seconds)
         finally:

@@ -14,8 +14,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from stonezero import _core
 from stonezero._game import Game, Result, State
-from stonezero._server.database import Connection
-from stonezero._server.table import BY_RULES, GameName, Mode, Table, canonical
+from stonezero._server.games.stored_game import BY_RULES, GameName, Mode, StoredGame, canonical
+from stonezero._server.storage.database import Connection
 
 LONGEST_MOVE = 16  # characters, as a client may spell it
 
@@ -35,12 +35,12 @@ class Row(BaseModel):
     """SQLite lets any column hold any type, so each is checked."""
 
     model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
-    table: ClassVar[str]
+    table_name: ClassVar[str]
     select: ClassVar[str]  # with the rowid as `row`
 
 
 class PlayerRow(Row):
-    table = "players"
+    table_name = "players"
     select = "SELECT rowid AS row, * FROM players"
 
     token_hash: bytes = Field(min_length=32, max_length=32)
@@ -48,7 +48,7 @@ class PlayerRow(Row):
 
 
 class RatingRow(Row):
-    table = "ratings"
+    table_name = "ratings"
     select = "SELECT rowid AS row, *, (SELECT id FROM players WHERE id = player) AS id FROM ratings"
 
     player: int = Field(validation_alias="id")  # so it is one that exists
@@ -60,7 +60,7 @@ class RatingRow(Row):
 
 
 class GameRow(Row):
-    table = "games"
+    table_name = "games"
     select = "SELECT rowid AS row, * FROM games"
 
     id: Word
@@ -104,12 +104,12 @@ def fetch(
     db: Connection, kind: type[Row], clauses: str, *values: object
 ) -> Generator[sqlite3.Row, None, None]:
     """The rows, unchecked."""
-    with up_to_corruption(db, f"the table {kind.table}"):
+    with up_to_corruption(db, f"the table {kind.table_name}"):
         yield from db.execute(f"{kind.select} {clauses}", values)
 
 
 def _place(kind: type[Row], row: sqlite3.Row) -> str:
-    place = f"row {row['row']} of the table {kind.table}"
+    place = f"row {row['row']} of the table {kind.table_name}"
     return f"{place} (id {row['id']!r:.60})" if kind is GameRow else place
 
 
@@ -127,19 +127,19 @@ def is_reported(db: Connection, kind: type[Row], row: sqlite3.Row) -> bool:
     return _place(kind, row) in db.damage
 
 
-def table_of(db: Connection, row: sqlite3.Row) -> Table | None:
+def game_of(db: Connection, row: sqlite3.Row) -> StoredGame | None:
     """None for a row that is damaged."""
-    stored = checked(db, GameRow, row)
-    if stored is None:
+    sound = checked(db, GameRow, row)
+    if sound is None:
         return None
     try:
-        table = _replayed(stored)
-        _check_consistent(db, stored, table)
+        stored = _replayed(sound)
+        _check_consistent(db, sound, stored)
     except (ValueError, TypeError, RecursionError) as error:
         db.report_damage(_place(GameRow, row), str(error))
         return None
     db.damage.discard(_place(GameRow, row))  # it may have been mended
-    return table
+    return stored
 
 
 @functools.lru_cache(64)
@@ -166,10 +166,10 @@ def _read_moves(start: State, text: str) -> tuple[tuple[State, ...], tuple[str, 
     return tuple(states), tuple(moves)
 
 
-def _replayed(row: GameRow) -> Table:
+def _replayed(row: GameRow) -> StoredGame:
     states, moves = _read_moves(_game(row.game, row.rules).state(row.start), row.moves)
     same = ("id", "mode", "bot", "level", "result", "ending", "offer", "rematch", "updated")
-    return Table(
+    return StoredGame(
         states=states,
         moves=moves,
         players=(row.first, row.second),
@@ -180,21 +180,21 @@ def _replayed(row: GameRow) -> Table:
     )
 
 
-def _check_consistent(db: Connection, row: GameRow, table: Table) -> None:
-    players = {each for each in table.players if each is not None}
-    free_seats = table.players.count(None)
+def _check_consistent(db: Connection, row: GameRow, stored: StoredGame) -> None:
+    players = {each for each in stored.players if each is not None}
+    free_seats = stored.players.count(None)
     seated = {
-        "bot": free_seats == 1 and None not in (table.bot, table.level),
-        "online": len(players) == 2 or (free_seats == 1 and not table.moves),
-    }.get(table.mode, free_seats == 0 and len(players) == 1)
+        "bot": free_seats == 1 and None not in (stored.bot, stored.level),
+        "online": len(players) == 2 or (free_seats == 1 and not stored.moves),
+    }.get(stored.mode, free_seats == 0 and len(players) == 1)
     if not seated:
-        raise ValueError(f"its seats do not fit the mode {table.mode}")
+        raise ValueError(f"its seats do not fit the mode {stored.mode}")
     if (row.clock_seconds is None) != (row.increment is None):
         raise ValueError("it has half a clock")
-    decided = table.state.result
-    if (decided != "none") != (table.ending == BY_RULES) or decided not in ("none", table.result):
+    decided = stored.state.result
+    if (decided != "none") != (stored.ending == BY_RULES) or decided not in ("none", stored.result):
         raise ValueError("its ending does not fit its moves")
-    if table.ending is None and table.result != "none":
+    if stored.ending is None and stored.result != "none":
         raise ValueError("it has a result, but no ending")
     for player in players:
         if not any(fetch(db, PlayerRow, "WHERE id = ?", player)):

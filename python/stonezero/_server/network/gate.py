@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from stonezero._server.addresses import hostname, ip
-from stonezero._server.connections import Connections, HttpConnection
-from stonezero._server.limits import Rate, Refusal
-from stonezero._server.responses import HEADERS, by_status, error_response
+from stonezero._server.common.limits import Rate, Refusal
+from stonezero._server.network.addresses import hostname, ip
+from stonezero._server.network.connections import Connections, HttpConnection
+from stonezero._server.network.responses import HEADERS, by_status, error_response
 
 STARTS = ("http.response.start", "websocket.http.response.start")
 

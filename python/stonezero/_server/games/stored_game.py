@@ -1,4 +1,4 @@
-"""One game, as it is stored. A table never changes: each step gives a new one, or refuses."""
+"""One game, as it is stored. It never changes: each step gives a new one, or refuses."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from stonezero._game import Game, Result, State
-from stonezero._server.limits import Refusal
+from stonezero._server.common.limits import Refusal
 
 Mode = Literal["bot", "local", "online", "record"]
 GameName = Literal["stones", "fal-dachai"]
@@ -43,7 +43,7 @@ def with_item(pair: tuple[int, int], seat: int, value: int) -> tuple[int, int]:
 
 
 @dataclass(frozen=True)
-class Table:
+class StoredGame:
     mode: Mode
     states: tuple[State, ...]  # the start, then the position after each move
     players: tuple[int | None, int | None]  # None is the bot, or a seat that waits
@@ -116,14 +116,14 @@ class Table:
             and canonical(self.states[ply], spelling) == self.moves[ply]
         )
 
-    def seated(self, player: Player) -> Table:
+    def seated(self, player: Player) -> StoredGame:
         first = self.players[0] is None
         return self._changed(
             players=(player.id, self.players[1]) if first else (self.players[0], player.id),
             names=(player.name, self.names[1]) if first else (self.names[0], player.name),
         )
 
-    def played(self, spelling: str, milliseconds: int = 0) -> Table:
+    def played(self, spelling: str, milliseconds: int = 0) -> StoredGame:
         """`milliseconds` is what the move took on a running clock."""
         mover = self.state.player
         move = canonical(self.state, spelling)
@@ -133,36 +133,36 @@ class Table:
         left = self.left[mover] - milliseconds
         if self.clock and self.ticking and state.player != mover:
             left += 1000 * self.clock[1]
-        table = self._changed(
+        stored = self._changed(
             states=(*self.states, state),
             moves=(*self.moves, move),
             left=with_item(self.left, mover, left),
             offer=mover if self.offer == mover else None,  # to move on is to decline
         )
-        return table if state.result == "none" else table.ended(state.result, BY_RULES)
+        return stored if state.result == "none" else stored.ended(state.result, BY_RULES)
 
-    def undone(self, seats: tuple[int, ...]) -> Table:
+    def undone(self, seats: tuple[int, ...]) -> StoredGame:
         """Back to before the last action made from these seats."""
         ply = self._undone(seats)
         return self._changed(
             states=self.states[: ply + 1], moves=self.moves[:ply], result="none", ending=None
         )
 
-    def ended(self, result: Result, ending: str, milliseconds: int = 0) -> Table:
+    def ended(self, result: Result, ending: str, milliseconds: int = 0) -> StoredGame:
         mover = self.state.player
         left = with_item(self.left, mover, max(0, self.left[mover] - milliseconds))
         return self._changed(result=result, ending=ending, left=left, offer=None)
 
-    def lost_by(self, seat: int, ending: str, milliseconds: int = 0) -> Table:
+    def lost_by(self, seat: int, ending: str, milliseconds: int = 0) -> StoredGame:
         void = self.mode == "online" and not self.under_way
         return self.ended("none" if void else WINS[1 - seat], ending, milliseconds)
 
-    def offered(self, seat: int | None) -> Table:
+    def offered(self, seat: int | None) -> StoredGame:
         return replace(self, offer=seat)
 
-    def return_game(self) -> Table:
+    def with_seats_swapped(self) -> StoredGame:
         """The same terms, with the seats swapped."""
-        return Table(
+        return StoredGame(
             self.mode,
             self.states[:1],
             self.players[::-1],
@@ -177,7 +177,7 @@ class Table:
         plies = reversed(range(len(self.moves)))
         return next((ply for ply in plies if self.states[ply].player in seats), -1)
 
-    def _changed(self, **fields: object) -> Table:
+    def _changed(self, **fields: object) -> StoredGame:
         return replace(self, updated=time.time(), **fields)  # type: ignore[arg-type]
 
 

@@ -11,8 +11,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
 
-from stonezero._server.limits import Refusal
-from stonezero._server.uptime import STALL_SECONDS
+from stonezero._server.common.limits import Refusal
+from stonezero._server.common.uptime import STALL_SECONDS
 
 log = logging.getLogger("stonezero")
 

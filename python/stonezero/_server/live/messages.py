@@ -7,10 +7,10 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from stonezero import _core
-from stonezero._server.bots import SHIPPED
-from stonezero._server.limits import Refusal
-from stonezero._server.rows import LONGEST_MOVE
-from stonezero._server.table import Clock, GameName
+from stonezero._server.common.limits import Refusal
+from stonezero._server.games.bots import SHIPPED
+from stonezero._server.games.stored_game import Clock, GameName
+from stonezero._server.storage.rows import LONGEST_MOVE
 
 
 class Message(BaseModel):

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from stonezero._server.limits import Limits, Refusal
+from stonezero._server.common.limits import Limits, Refusal
 
 # Format characters that Persian, Mongolian, the Indic scripts and emoji are spelled with.
 JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}\N{MONGOLIAN VOWEL SEPARATOR}"

@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator
 
 from stonezero._game import State
-from stonezero._server import view
-from stonezero._server.bots import Bots
-from stonezero._server.table import Table
-from stonezero._server.view import Json
+from stonezero._server.games import view
+from stonezero._server.games.bots import Bots
+from stonezero._server.games.stored_game import StoredGame
+from stonezero._server.games.view import Json
 
 # By the expected score that a move gives away, where a win is 1 and a draw a half.
 MARKS = ((0.25, "blunder"), (0.12, "mistake"))
@@ -33,14 +33,16 @@ def mark(before: Json, after: Json, mover: int, move: str) -> str | None:
     return next((name for least, name in MARKS if was - now >= least), None)
 
 
-async def verdicts(bots: Bots, table: Table, nodes: int) -> AsyncIterator[Json]:
+async def verdicts(bots: Bots, stored: StoredGame, nodes: int) -> AsyncIterator[Json]:
     """One for each position, with a `mark` for the move that led to it.
 
     Each search queues anew, so a review never holds up another game's move for long.
     """
     before: Json | None = None
-    for ply, state in enumerate(table.states):
+    for ply, state in enumerate(stored.states):
         verdict = await _judge(bots, state, nodes)
-        given = before and mark(before, verdict, table.states[ply - 1].player, table.moves[ply - 1])
+        given = before and mark(
+            before, verdict, stored.states[ply - 1].player, stored.moves[ply - 1]
+        )
         yield verdict | {"ply": ply, "mark": given}
         before = verdict

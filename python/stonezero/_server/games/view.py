@@ -4,7 +4,7 @@ import functools
 from typing import Any
 
 from stonezero._game import Game, State
-from stonezero._server.table import BY_RULES, WINS, Table
+from stonezero._server.games.stored_game import BY_RULES, WINS, StoredGame
 
 Json = dict[str, Any]
 Place = tuple[int, int]  # file and rank, from 0
@@ -74,13 +74,13 @@ def _counts(state: State, rows: list[str]) -> Json:
     }
 
 
-def position(table: Table, ply: int) -> Json:
-    state = table.states[ply]
+def position(stored: StoredGame, ply: int) -> Json:
+    state = stored.states[ply]
     rows = state.game._native.rows(state._raw)
     last = None
     if ply > 0:
-        before = table.states[ply - 1]
-        last = paths(before, [table.moves[ply - 1]])[0] | {"player": before.player}
+        before = stored.states[ply - 1]
+        last = paths(before, [stored.moves[ply - 1]])[0] | {"player": before.player}
     shown = {"text": str(state), "rows": rows, "player": state.player, "last": last}
     return shown | _counts(state, rows)
 
@@ -103,19 +103,19 @@ def _by_rules(state: State) -> str:
     return f"{native.players[1 - winner]} has no {lack}."
 
 
-def reason(table: Table) -> str | None:
+def reason(stored: StoredGame) -> str | None:
     """Why the game ended, in a sentence."""
-    if table.ending is None:
+    if stored.ending is None:
         return None
-    if table.ending == BY_RULES:
-        return _by_rules(table.state)
-    if table.result == "none":
-        if table.mode == "record":
+    if stored.ending == BY_RULES:
+        return _by_rules(stored.state)
+    if stored.result == "none":
+        if stored.mode == "record":
             return "The record stops before the end."
-        return "It was called off." if table.ending == "resignation" else "It was abandoned."
-    other = f"The record gives the cause as: {table.ending}"
-    if table.result == "draw":
-        return "The players agreed to it." if table.ending == "agreement" else other
+        return "It was called off." if stored.ending == "resignation" else "It was abandoned."
+    other = f"The record gives the cause as: {stored.ending}"
+    if stored.result == "draw":
+        return "The players agreed to it." if stored.ending == "agreement" else other
     deeds = {"resignation": "resigned", "time": "ran out of time", "abandonment": "left the game"}
-    loser = table.game._native.players[1 - WINS.index(table.result)]
-    return f"{loser} {deeds[table.ending]}." if table.ending in deeds else other
+    loser = stored.game._native.players[1 - WINS.index(stored.result)]
+    return f"{loser} {deeds[stored.ending]}." if stored.ending in deeds else other

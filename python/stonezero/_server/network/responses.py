@@ -5,7 +5,7 @@ from http import HTTPStatus
 import h11
 from starlette.responses import JSONResponse
 
-from stonezero._server.limits import Refusal
+from stonezero._server.common.limits import Refusal
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

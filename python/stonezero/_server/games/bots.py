@@ -13,8 +13,8 @@ from pathlib import Path
 from stonezero._analysis import Analysis
 from stonezero._bot import SHIPPED_MODELS, Bot
 from stonezero._game import Game, State
-from stonezero._server.limits import Limits, Refusal
-from stonezero._server.table import GAMES
+from stonezero._server.common.limits import Limits, Refusal
+from stonezero._server.games.stored_game import GAMES
 
 log = logging.getLogger("stonezero")
 
@@ -53,7 +53,7 @@ class Source:
         return None
 
 
-def _give_way() -> None:
+def _lower_priority() -> None:
     """Lets the event loop go first. Only Linux has a priority for each thread."""
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
@@ -77,7 +77,7 @@ class Bots:
                 name = f"{stem} ({len(offered)})" if name == stem else f"{name}+"
             offered[name] = source
         self._limits = limits
-        self._pool = ThreadPoolExecutor(threads, "bot", _give_way)
+        self._pool = ThreadPoolExecutor(threads, "bot", _lower_priority)
         self._searches = 0
         self._last_failure = ""
 

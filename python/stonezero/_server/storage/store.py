@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator
 from sqlite3 import Row
 from typing import Any
 
-from stonezero._server import rows
-from stonezero._server.database import Connection
-from stonezero._server.limits import Refusal
-from stonezero._server.rows import GameRow, PlayerRow, RatingRow
-from stonezero._server.table import Player, Table
+from stonezero._server.common.limits import Refusal
+from stonezero._server.games.stored_game import Player, StoredGame
+from stonezero._server.storage import rows
+from stonezero._server.storage.database import Connection
+from stonezero._server.storage.rows import GameRow, PlayerRow, RatingRow
 
 FIRST_RATING = 1500.0
 RATING_STEP = 32
@@ -48,18 +48,18 @@ def rename(db: Connection, player: Player, name: str) -> None:
     db.execute("UPDATE players SET name = ? WHERE id = ?", (name, player.id))
 
 
-def save(db: Connection, *tables: Table) -> None:
-    for table in tables:
+def save(db: Connection, *games: StoredGame) -> None:
+    for stored in games:
         db.execute(
             f"INSERT INTO games VALUES ({', '.join('?' * 21)}) ON CONFLICT (id) DO UPDATE SET "
             "(first, second, first_name, second_name, moves, first_left, second_left, result, "
             "ending, offer, rematch, updated) = "
             "(?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)",
             (
-                *(table.id, table.mode, table.game.name, json.dumps(table.game.rules)),
-                *(str(table.states[0]), table.bot, table.level, *(table.clock or (None, None))),
-                *(*table.players, *table.names, " ".join(table.moves), *table.left),
-                *(table.result, table.ending, table.offer, table.rematch, table.updated),
+                *(stored.id, stored.mode, stored.game.name, json.dumps(stored.game.rules)),
+                *(str(stored.states[0]), stored.bot, stored.level, *(stored.clock or (None, None))),
+                *(*stored.players, *stored.names, " ".join(stored.moves), *stored.left),
+                *(stored.result, stored.ending, stored.offer, stored.rematch, stored.updated),
             ),
         )
 
@@ -70,15 +70,15 @@ def postpone(db: Connection, ids: Iterable[str], seconds: float) -> None:
     db.executemany(query, ((seconds, time.time(), id) for id in ids))
 
 
-def find_table(db: Connection, id: str) -> Table:
+def find_game(db: Connection, id: str) -> StoredGame:
     for row in rows.fetch(db, GameRow, "WHERE id = ?", id):
-        if table := rows.table_of(db, row):
-            return table
+        if stored := rows.game_of(db, row):
+            return stored
         raise Refusal("That game is damaged in the server's database, and is set aside.", 404)
     raise Refusal("There is no such game. Check that the link is whole.", 404)
 
 
-def survey(db: Connection) -> tuple[list[Table], float]:
+def survey(db: Connection) -> tuple[list[StoredGame], float]:
     """The open games, and when a game was last stored. It reports the damage that it can see.
 
     To replay every finished game would take too long, so their moves wait until they are opened.
@@ -96,7 +96,7 @@ def survey(db: Connection) -> tuple[list[Table], float]:
     with rows.up_to_corruption(db, "the index open_games"):
         numbers.update(row[0] for row in db.execute("SELECT rowid FROM games WHERE ending IS NULL"))
     found = (row for n in sorted(numbers) for row in rows.fetch(db, GameRow, "WHERE rowid = ?", n))
-    return [table for row in found if (table := rows.table_of(db, row))], latest or now
+    return [stored for row in found if (stored := rows.game_of(db, row))], latest or now
 
 
 def games_of(db: Connection, player: Player) -> list[dict[str, Any]]:
@@ -121,18 +121,18 @@ def _rating(db: Connection, player: int | None, game: str) -> float:
     return FIRST_RATING
 
 
-def rate(db: Connection, table: Table) -> None:
+def rate(db: Connection, stored: StoredGame) -> None:
     """Elo, for a game that has just ended."""
-    first, second = (_rating(db, player, table.game.name) for player in table.players)
-    score = {"p1win": 1, "draw": 0.5, "p2win": 0}[table.result]
+    first, second = (_rating(db, player, stored.game.name) for player in stored.players)
+    score = {"p1win": 1, "draw": 0.5, "p2win": 0}[stored.result]
     gain = RATING_STEP * (score - 1 / (1 + 10 ** ((second - first) / 400)))
     for player, rating, own in zip(
-        table.players, (first + gain, second - gain), (score, 1 - score), strict=True
+        stored.players, (first + gain, second - gain), (score, 1 - score), strict=True
     ):
         db.execute(
             "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (player, game) DO UPDATE "
             "SET rating = ?3, wins = wins + ?4, draws = draws + ?5, losses = losses + ?6",
-            (player, table.game.name, rating, own == 1, own == 0.5, own == 0),
+            (player, stored.game.name, rating, own == 1, own == 0.5, own == 0),
         )
 
 

@@ -7,16 +7,16 @@ from collections.abc import AsyncIterator
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from stonezero._server.limits import Limits, Rate, Refusal
-from stonezero._server.responses import by_status
-from stonezero._server.room import Guest
-from stonezero._server.uptime import Uptime
+from stonezero._server.common.limits import Limits, Rate, Refusal
+from stonezero._server.common.uptime import Uptime
+from stonezero._server.network.client import Client
+from stonezero._server.network.responses import by_status
 
 BACKLOG = 256  # messages; a client that falls further behind is dropped, and can connect again
 POLICY_VIOLATION = 1008
 
 
-class Line:
+class ClientSocket:
     def __init__(
         self, socket: WebSocket, limits: Limits, uptime: Uptime, shared_rate: Rate
     ) -> None:
@@ -27,7 +27,7 @@ class Line:
         self._shared_rate = shared_rate
         self._outbox: asyncio.Queue[str | None] = asyncio.Queue()  # None closes it
         self._lagging = False
-        self.guest = Guest(None, socket.scope["address"], self._post)
+        self.client = Client(None, socket.scope["address"], self._post)
 
     async def greeting(self) -> str:
         if no_room := self._socket.scope.get("refusal"):
@@ -42,14 +42,14 @@ class Line:
         if message["type"] == "websocket.disconnect" or self._lagging:
             raise WebSocketDisconnect
         self._rate.spend()
-        if self.guest.address:
-            self._shared_rate.spend(self.guest.address)
+        if self.client.address:
+            self._shared_rate.spend(self.client.address)
         text = message.get("text")
         if text is None or len(text.encode()) > self._limits.message_bytes:
             raise Refusal(f"A message is text of up to {self._limits.message_bytes} bytes.", 413)
         return str(text)
 
-    def hang_up(self) -> None:
+    def close(self) -> None:
         self._outbox.put_nowait(None)
 
     async def write(self) -> None:
@@ -63,30 +63,30 @@ class Line:
             self._outbox.put_nowait(text)
         elif not self._lagging:
             self._lagging = True
-            self.hang_up()
+            self.close()
 
 
-class Switchboard:
+class SocketAcceptor:
     def __init__(self, limits: Limits, uptime: Uptime) -> None:
         self._limits = limits
         self._uptime = uptime
         self._rate = Rate(limits.address_message_rate, "messages from your network")
 
     @contextlib.asynccontextmanager
-    async def answer(self, socket: WebSocket) -> AsyncIterator[Line]:
+    async def accept(self, socket: WebSocket) -> AsyncIterator[ClientSocket]:
         """An error that leaves the block is sent as a refusal, and closes the connection."""
         await socket.accept()
-        line = Line(socket, self._limits, self._uptime, self._rate)
-        writer = asyncio.create_task(line.write())
+        peer = ClientSocket(socket, self._limits, self._uptime, self._rate)
+        writer = asyncio.create_task(peer.write())
         try:
-            yield line
+            yield peer
         except WebSocketDisconnect:
             pass
         except Exception as error:
             if not isinstance(error, Refusal):
                 logging.getLogger("stonezero").exception("a connection failed")
-            line.guest.refuse(error if isinstance(error, Refusal) else by_status(500))
-            line.hang_up()
+            peer.client.refuse(error if isinstance(error, Refusal) else by_status(500))
+            peer.close()
             await asyncio.wait([writer], timeout=self._limits.greeting_seconds)
         finally:
             writer.cancel()

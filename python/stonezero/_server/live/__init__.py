@@ -1,0 +1,1 @@
+"""Games in progress: their rooms and clocks, and the messages that start and change them."""

@@ -1,0 +1,1 @@
+"""The SQLite database of players, games and ratings."""
