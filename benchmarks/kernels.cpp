@@ -10,7 +10,7 @@
 #include "core/stopwatch.h"
 #include "core/text.h"
 #include "env/registry.h"
-#include "nn/cpu/resnet.h"
+#include "nn/resnet/evaluator.h"
 
 namespace stonezero {
 namespace {

@@ -1,14 +1,18 @@
 add_library(stonezero_nn STATIC
-  batch_queue.cpp cache.cpp model.cpp net.cpp net_shape.cpp safetensors.cpp stored_file.cpp
-  cpu/byte_weights.cpp cpu/cpu_evaluator.cpp cpu/heads.cpp cpu/integer_mlp.cpp cpu/kernels.cpp cpu/mlp.cpp cpu/resnet.cpp)
+  batch_queue.cpp cache.cpp model.cpp net.cpp net_family.cpp net_shape.cpp safetensors.cpp
+  stored_file.cpp
+  cpu/cpu_evaluator.cpp cpu/heads.cpp
+  kernels/byte_weights.cpp kernels/kernels.cpp
+  mlp/family.cpp mlp/float_evaluator.cpp mlp/integer_evaluator.cpp mlp/spec.cpp
+  resnet/evaluator.cpp resnet/family.cpp resnet/spec.cpp)
 target_link_libraries(stonezero_nn PUBLIC stonezero_env PRIVATE nlohmann_json::nlohmann_json)
 
 # One copy of the kernels for an instruction set; further arguments are its compiler flags.
 function(stonezero_kernels isa)
   set(target stonezero_kernels_${isa})
-  add_library(${target} OBJECT cpu/conv_kernels.cpp cpu/row_kernels.cpp)
+  add_library(${target} OBJECT kernels/conv_kernels.cpp kernels/row_kernels.cpp)
   if(NOT isa STREQUAL portable)
-    target_sources(${target} PRIVATE cpu/integer_kernels.cpp)
+    target_sources(${target} PRIVATE kernels/integer_kernels.cpp)
   endif()
   target_link_libraries(${target} PRIVATE stonezero_core Eigen3::Eigen)
   # Eigen unrolls a block into registers only below its limit.

@@ -9,7 +9,7 @@ namespace stonezero {
 namespace {
 
 constexpr size_t kLine = 64;
-constexpr size_t kMaxSlotBytes = 7 * kLine;  // the rare position with more actions is not kept
+constexpr size_t kMaxSlotBytes = 7 * kLine;
 
 }  // namespace
 
@@ -39,7 +39,7 @@ EvaluationCache::EvaluationCache(const GameInfo& info, size_t megabytes)
     : slot_bytes_(std::min(
           kMaxSlotBytes,
           (sizeof(Header) + (info.max_legal * sizeof(float)) + kLine - 1) / kLine * kLine)),
-      max_logits_(megabytes == 0 ? 0 : (slot_bytes_ - sizeof(Header)) / sizeof(float)),
+      slot_logits_(static_cast<uint32_t>((slot_bytes_ - sizeof(Header)) / sizeof(float))),
       slots_((megabytes << 20) / slot_bytes_),
       memory_(slots_ * slot_bytes_) {
   prefer_huge_pages(memory_.data(), memory_.size());
@@ -47,33 +47,54 @@ EvaluationCache::EvaluationCache(const GameInfo& info, size_t megabytes)
 
 void EvaluationCache::commit_memory() { std::ranges::fill(memory_, std::byte{0}); }
 
+template <class Visit>
+bool EvaluationCache::for_each_slot(const PositionBatch& batch, uint32_t row, const Visit& visit) {
+  if (slots_ == 0) return false;
+  const uint32_t logits = batch.actions.counts[row];
+  size_t slot = first_slot(batch.keys[row]);
+  if (logits <= slot_logits_) [[likely]] {
+    return visit(&memory_[slot * slot_bytes_], 0, logits);
+  }
+  for (uint32_t first = 0; first < logits; first += slot_logits_, slot = (slot + 1) % slots_) {
+    if (!visit(&memory_[slot * slot_bytes_], first, std::min(slot_logits_, logits - first))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// The first slot alone: the processor's own prefetching follows a longer answer.
 void EvaluationCache::prefetch(const PositionBatch& batch, uint32_t row) const {
-  if (batch.actions.counts[row] > max_logits_) return;
-  const std::byte* slot = &memory_[offset(batch.keys[row])];
-  const size_t bytes = sizeof(Header) + (batch.actions.counts[row] * sizeof(float));
+  if (slots_ == 0) return;
+  const std::byte* slot = &memory_[first_slot(batch.keys[row]) * slot_bytes_];
+  const size_t bytes =
+      std::min(slot_bytes_, sizeof(Header) + (batch.actions.counts[row] * sizeof(float)));
   for (size_t done = 0; done < bytes; done += kLine) __builtin_prefetch(slot + done, 1);
 }
 
 bool EvaluationCache::find(const PositionBatch& batch, uint32_t row, Evaluations& out) {
-  const uint32_t logits = batch.actions.counts[row];
-  if (logits > max_logits_) return false;
-  const Slot slot(&memory_[offset(batch.keys[row])]);
-  if (!slot.held()) return false;
-  if (slot.header().tag != batch.keys[row] + salt_ || slot.header().logits != logits) return false;
-  out.values[row] = slot.header().value;
-  std::memcpy(out.logits(row), slot.logits(), logits * sizeof(float));
-  return true;
+  return for_each_slot(batch, row, [&](std::byte* start, uint32_t first, uint32_t count) {
+    const Slot slot(start);
+    if (!slot.held() || slot.header().tag != batch.keys[row] + salt_ + first ||
+        slot.header().logits != batch.actions.counts[row]) {
+      return false;
+    }
+    out.values[row] = slot.header().value;
+    std::memcpy(out.logits(row) + first, slot.logits(), count * sizeof(float));
+    return true;
+  });
 }
 
 void EvaluationCache::store(const PositionBatch& batch, uint32_t row, const Evaluations& from) {
-  const uint32_t logits = batch.actions.counts[row];
-  if (logits > max_logits_) return;
-  const Slot slot(&memory_[offset(batch.keys[row])]);
-  if (!slot.held()) return;
-  slot.header().tag = batch.keys[row] + salt_;
-  slot.header().value = from.values[row];
-  slot.header().logits = logits;
-  std::memcpy(slot.logits(), from.logits(row), logits * sizeof(float));
+  for_each_slot(batch, row, [&](std::byte* start, uint32_t first, uint32_t count) {
+    const Slot slot(start);
+    if (!slot.held()) return false;
+    slot.header().tag = batch.keys[row] + salt_ + first;
+    slot.header().value = from.values[row];
+    slot.header().logits = batch.actions.counts[row];
+    std::memcpy(slot.logits(), from.logits(row) + first, count * sizeof(float));
+    return true;
+  });
 }
 
 void CachedEvaluator::evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,

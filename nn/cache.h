@@ -10,7 +10,8 @@
 namespace stonezero {
 
 // A fixed table of one net's answers, shared by any number of threads. Answers are kept exactly,
-// so a hit or a miss never changes a search.
+// so a hit or a miss never changes a search. An answer that is too long for one slot goes on in the
+// next ones, and is a hit only if all of them still hold it.
 class EvaluationCache {
  public:
   static constexpr size_t kDefaultMegabytes = 64;
@@ -31,17 +32,22 @@ class EvaluationCache {
  private:
   // Starts a slot; the logits follow it.
   struct Header {
-    uint64_t tag;  // the position's key plus the salt
+    uint64_t tag;  // the position's key, plus the salt, plus the number of logits before these
     MoverValue value;
-    uint32_t logits;
-    uint32_t busy;  // a lock that nobody waits for: a busy slot is a miss
+    uint32_t logits;  // of the whole answer
+    uint32_t busy;    // a lock that nobody waits for: a busy slot is a miss
   };
   class Slot;
 
-  size_t offset(uint64_t key) const { return ((key >> 32) * slots_ >> 32) * slot_bytes_; }
+  size_t first_slot(uint64_t key) const { return (key >> 32) * slots_ >> 32; }
+
+  // Calls visit(slot's start, first logit, logits) for each of the row's slots, while it gives
+  // true. Returns whether it always did.
+  template <class Visit>
+  bool for_each_slot(const PositionBatch& batch, uint32_t row, const Visit& visit);
 
   size_t slot_bytes_;
-  size_t max_logits_;
+  uint32_t slot_logits_;
   size_t slots_;
   Buffer<std::byte> memory_;
   uint64_t salt_ = 0;

@@ -9,13 +9,12 @@ namespace stonezero {
 namespace {
 
 constexpr StoredFormat kFormat = {"model", 1};
-constexpr size_t kMaxModelBytes = size_t{1} << 30;
 
 }  // namespace
 
 void put_net(const Net& net, const std::string& prefix, TensorFile& file) {
   file.metadata["net"] = net.shape.text();
-  const std::vector<TensorSpec> specs = net.specs();
+  const std::vector<TensorSpec>& specs = net.specs();
   for (size_t i = 0; i < specs.size(); ++i) {
     const auto* bytes = reinterpret_cast<const char*>(net.tensors[i].data());
     file.tensors[prefix + specs[i].name] = {specs[i].shape,
@@ -32,7 +31,7 @@ std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string&
     if (tensor.type != "F32") throw InputError("tensor {} is not of type F32", quote(name));
   }
   // Sizes are checked against the bytes present before anything is allocated.
-  const std::vector<TensorSpec> specs = tensor_specs(shape, form);
+  const std::vector<TensorSpec> specs = shape.tensors(form);
   for (const TensorSpec& spec : specs) {
     const auto found = tensors.find(prefix + spec.name);
     if (found == tensors.end() || found->second.shape != spec.shape ||

@@ -1,6 +1,6 @@
 #include "nn/net_shape.h"
 
-#include <numeric>
+#include <algorithm>
 
 #include "core/bits.h"
 #include "core/error.h"
@@ -8,77 +8,33 @@
 namespace stonezero {
 namespace {
 
-// "AxB" or "A". What is not a number gives 0.
-std::pair<int64_t, int64_t> parse_product(std::string_view text, int64_t absent) {
-  const size_t times = text.find('x');
-  const auto number = [](std::string_view digits) { return parse_integer(digits).value_or(0); };
-  return {number(text.substr(0, times)),
-          times == std::string_view::npos ? absent : number(text.substr(times + 1))};
+constexpr float kHeadRange = 0.01F;  // play starts out nearly uniform
+constexpr size_t kMegabyte = 1 << 20;
+
+std::vector<Head> heads_for(const GameInfo& info) {
+  return {{kPolicyHead, info.actions}, {kValueHead, 3}};
 }
 
-void parse_mlp(std::string_view sizes, NetShape& shape) {
-  for (const auto part : split(sizes, '-')) {
-    const auto [width, layers] = parse_product(part, 1);
-    if (width < 1 || width > NetShape::kMaxWidth || width % NetShape::kWidthStep != 0) {
-      throw InputError("a width is a multiple of {}, up to {}", NetShape::kWidthStep,
-                       NetShape::kMaxWidth);
-    }
-    if (layers < 1 || layers > NetShape::kMaxLayers - std::ssize(shape.widths)) {
-      throw InputError("a net has 1 to {} layers", NetShape::kMaxLayers);
-    }
-    shape.widths.insert(shape.widths.end(), layers, static_cast<int>(width));
+const NetFamily& family_of(std::string_view spelling) {
+  std::vector<std::string_view> examples;
+  for (const NetFamily* family : net_families()) {
+    if (spelling.starts_with(formatted("{}:", family->name))) return *family;
+    examples.push_back(family->examples);
   }
+  throw InputError("write it as {}", join(examples, " or "));
 }
 
-void parse_resnet(std::string_view sizes, NetShape& shape) {
-  const auto [blocks, channels] = parse_product(sizes, 0);
-  if (blocks < 1 || blocks > NetShape::kMaxBlocks || channels < 1 ||
-      channels > NetShape::kMaxChannels || channels % NetShape::kChannelStep != 0) {
-    throw InputError(
-        "write resnet:BLOCKSxCHANNELS, with 1 to {} blocks, and channels a multiple of {}, up to "
-        "{}",
-        NetShape::kMaxBlocks, NetShape::kChannelStep, NetShape::kMaxChannels);
-  }
-  shape.blocks = static_cast<int>(blocks);
-  shape.channels = static_cast<int>(channels);
+void check_size(const NetShape& shape) {
+  const size_t bytes = shape.parameters() * sizeof(float);
+  if (bytes + kMegabyte <= kMaxModelBytes) return;  // a file's header takes less than that
+  throw InputError(
+      "with the {} features and {} actions of {} it has {} parameters, which take {} MB, and a "
+      "model file holds less than {} MB",
+      shape.info.features, shape.info.actions, shape.info.name, shape.parameters(),
+      (bytes / kMegabyte) + 1, kMaxModelBytes / kMegabyte);
 }
 
 }  // namespace
-
-NetShape NetShape::parse(std::string_view text, const GameInfo& info) {
-  NetShape shape;
-  shape.info = info;
-  const std::string spelling = lower(trim(text));
-  const std::string_view sizes = std::string_view(spelling).substr(spelling.find(':') + 1);
-  try {
-    if (spelling.starts_with("mlp:")) {
-      parse_mlp(sizes, shape);
-    } else if (spelling.starts_with("resnet:")) {
-      parse_resnet(sizes, shape);
-    } else {
-      throw InputError("write it as mlp:256-64, mlp:256x2 or resnet:4x32");
-    }
-  } catch (const InputError& error) {
-    throw InputError("bad net {}: {}", quote(text), error.what());
-  }
-  return shape;
-}
-
-std::string NetShape::text() const {
-  return residual() ? formatted("resnet:{}x{}", blocks, channels)
-                    : formatted("mlp:{}", join(widths, "-"));
-}
-
-size_t NetShape::parameters() const {
-  size_t total = 0;
-  for (const TensorSpec& spec : tensor_specs(*this)) total += spec.size();
-  return total;
-}
-
-size_t NetShape::activations() const {
-  if (residual()) return (convs() + 1) * squares() * channels;
-  return std::accumulate(widths.begin(), widths.end(), size_t{0});
-}
 
 size_t TensorSpec::size() const {
   size_t total = 1;
@@ -86,43 +42,55 @@ size_t TensorSpec::size() const {
   return total;
 }
 
-std::vector<TensorSpec> tensor_specs(const NetShape& shape, NetForm form) {
-  const GameInfo& info = shape.info;
-  std::vector<TensorSpec> specs;
-  const auto add = [&](const std::string& layer, std::vector<int64_t> weights,
-                       std::vector<int64_t> biases) {
-    specs.push_back({layer + ".weight", std::move(weights)});
-    specs.push_back({layer + ".bias", std::move(biases)});
-  };
-  if (!shape.residual()) {
-    int inputs = info.features;
-    for (const int width : shape.widths) {
-      add(formatted("hidden.{}", specs.size() / 2), {inputs, width}, {width});
-      inputs = width;
-    }
-    add("policy", {info.actions, inputs}, {info.actions});
-    add("value", {3, inputs}, {3});
-    return specs;
-  }
+size_t find_tensor(std::span<const TensorSpec> specs, std::string_view layer,
+                   std::string_view part) {
+  const std::string name = formatted("{}.{}", layer, part);
+  const auto found = std::ranges::find(specs, name, &TensorSpec::name);
+  if (found == specs.end()) throw RunError("the net has no tensor {}", name);
+  return found - specs.begin();
+}
 
-  const int64_t channels = shape.channels;
-  const auto conv_name = [](size_t conv) {
-    return formatted("blocks.{}.conv{}", conv / 2, conv % 2);
-  };
-  add("stem", {3, 3, info.feature_planes, channels}, {info.ranks, info.files, channels});
-  add("context", {info.features, channels}, {channels});
-  for (size_t conv = 0; conv < shape.convs(); ++conv) {
-    add(conv_name(conv), {3, 3, channels, channels}, {channels});
-    if (conv % 2 == 1)
-      add(formatted("blocks.{}.pool", conv / 2), {2 * channels, channels}, {channels});
+NetShape NetShape::parse(std::string_view text, const GameInfo& info) {
+  const std::string spelling = lower(trim(text));
+  try {
+    const NetFamily& family = family_of(spelling);
+    NetShape shape = {&family, family.parse(spelling.substr(family.name.size() + 1)),
+                      heads_for(info), info};
+    check_size(shape);
+    return shape;
+  } catch (const InputError& error) {
+    throw InputError("bad net {}: {}", quote(text), error.what());
   }
-  add("summary", {2 * channels, channels}, {channels});
-  add("policy", {std::ssize(info.action_kinds), channels}, {info.actions});
-  add("value", {3, channels}, {3});
-  for (size_t conv = 0; form == NetForm::kTraining && conv < shape.convs(); ++conv) {
-    specs.push_back({conv_name(conv) + ".scale", {channels}});
+}
+
+std::string NetShape::text() const { return formatted("{}:{}", family->name, spec->sizes_text()); }
+
+std::vector<LayerSpec> NetShape::layers(NetForm form) const {
+  std::vector<LayerSpec> list = spec->trunk_layers(info);
+  for (const Head& head : heads) {
+    if (!head.exported && form == NetForm::kExported) continue;
+    const int rows = head.name == kPolicyHead ? spec->policy_rows(info) : head.size;
+    list.push_back({std::string(head.name), {rows, spec->head_inputs()}, {head.size}, kHeadRange});
   }
-  return specs;
+  return list;
+}
+
+std::vector<TensorSpec> NetShape::tensors(NetForm form) const {
+  std::vector<TensorSpec> list;
+  for (const LayerSpec& layer : layers(form)) {
+    list.push_back({layer.name + ".weight", layer.weight});
+    list.push_back({layer.name + ".bias", layer.bias});
+    if (layer.normalized && form == NetForm::kTraining) {
+      list.push_back({layer.name + ".scale", {layer.weight.back()}});
+    }
+  }
+  return list;
+}
+
+size_t NetShape::parameters() const {
+  size_t total = 0;
+  for (const TensorSpec& tensor : tensors(NetForm::kExported)) total += tensor.size();
+  return total;
 }
 
 std::vector<ActionSite> action_sites(const GameInfo& info) {

@@ -12,7 +12,8 @@ struct TrainingBatch {
       : positions(info, size), policies(size * positions.actions.stride), values(size) {}
 
   PositionBatch positions;
-  std::vector<float> policies;  // (size, actions.stride): one for each legal action, then zeros
+  std::vector<float>
+      policies;  // (size, actions.stride): one for each legal action; the rest is unread
   std::vector<MoverValue> values;
 };
 

@@ -7,9 +7,8 @@
 namespace stonezero {
 namespace {
 
-// An MLP's evaluation takes less time on a core than a trip to the GPU does.
 bool repays_a_gpu(const TrainConfig& config) {
-  return NetShape::parse(config.net, make_game(config.game)->info()).residual();
+  return NetShape::parse(config.net, make_game(config.game)->info()).family->repays_a_gpu;
 }
 
 Device automatic(const TrainConfig& config, const TorchBackend& backend) {

@@ -12,8 +12,6 @@
 namespace stonezero {
 namespace {
 
-constexpr int kThreadsPerLearnerThread = 3;
-constexpr int kSmallestPart = 128;  // of a batch; below it, LibTorch's overhead dominates
 constexpr int kMostDeviceThreads = 64;
 constexpr int kLargestDeviceGroup = 1024;
 
@@ -27,12 +25,10 @@ int thread_count(const TrainConfig& config) {
   return config.threads > 0 ? config.threads : usable_cores();
 }
 
-// A residual net's learner needs more time than its self-play, so it shares every core.
 int learner_threads(const TrainConfig& config, const Placement& placement, const NetShape& shape) {
   if (!placement.device.own_kernels()) return 1;
-  const int sharing = shape.residual() || placement.cluster.remote() ? 1 : kThreadsPerLearnerThread;
-  const int smallest = shape.residual() ? kSmallestPart / 4 : kSmallestPart;
-  return std::clamp(config.batch_size / smallest, 1,
+  const int sharing = placement.cluster.remote() ? 1 : shape.family->threads_per_learner_thread;
+  return std::clamp(config.batch_size / shape.family->smallest_batch_part, 1,
                     (thread_count(config) + sharing - 1) / sharing);
 }
 

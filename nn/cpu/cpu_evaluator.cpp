@@ -5,25 +5,23 @@
 #include "core/error.h"
 #include "core/isa.h"
 #include "core/log.h"
-#include "nn/cpu/integer_mlp.h"
-#include "nn/cpu/mlp.h"
-#include "nn/cpu/resnet.h"
+#include "nn/kernels/kernels.h"
 
 namespace stonezero {
 namespace {
 
-// An MLP of one layer has no product for bytes to speed up.
 bool uses_integers(const NetShape& shape) {
-  return !wants_floats() && shape.widths.size() != 1 && current_kernels().integer != nullptr;
+  return !wants_floats() && shape.spec->gains_from_integers() &&
+         current_kernels().integer != nullptr;
 }
 
 }  // namespace
 
 std::unique_ptr<Evaluator> make_cpu_evaluator(const Net& net, Precision precision) {
   const bool integers = precision == Precision::kFast && uses_integers(net.shape);
-  if (net.shape.residual()) return std::make_unique<ResNetEvaluator>(net, integers);
-  if (integers) return std::make_unique<IntegerMlpEvaluator>(net);
-  return std::make_unique<MlpEvaluator>(net);
+  const auto make = net.shape.family->cpu_evaluator;
+  return net.form == NetForm::kExported ? make(net, integers)
+                                        : make(net.in_form(NetForm::kExported), integers);
 }
 
 bool wants_floats() {

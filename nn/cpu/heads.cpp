@@ -14,11 +14,9 @@ Ints in_range(Floats logits) { return (logits < 1e30F) & (logits > -1e30F); }
 }  // namespace
 
 Heads::Heads(const Net& net)
-    : width_(net.shape.residual() ? net.shape.channels : net.shape.widths.back()) {
-  for (size_t i = 0; i < 4; ++i) {
-    tensors_.push_back(net.tensors[(2 * net.shape.policy_layer()) + i].clone());
-  }
-}
+    : policy_(net.copy_layer(kPolicyHead)),
+      value_(net.copy_layer(kValueHead)),
+      width_(net.shape.spec->head_inputs()) {}
 
 void Heads::answer(const float* hidden, size_t stride, const PositionBatch& batch,
                    std::span<const uint32_t> rows, Evaluations& out) const {
@@ -35,24 +33,24 @@ void Heads::finish(const float* hidden, size_t stride, const PositionBatch& batc
   static constexpr std::array<uint16_t, kLanes> kOutcomes = {0, 1, 2, 2};  // a whole register
   std::array<float, kBlock * kLanes> outcomes;
   for (size_t i = 0; i < rows.size(); ++i) {
-    kernels_->dot_rows(tensors_[2].data(), {kOutcomes.data(), kLanes, width_},
-                       hidden + (i * stride), tensors_[3].data(), &outcomes[i * kLanes]);
+    kernels_->dot_rows(value_.weight.data(), {kOutcomes.data(), kLanes, width_},
+                       hidden + (i * stride), value_.bias.data(), &outcomes[i * kLanes]);
   }
-  Ints tame = all(-1);
+  Ints bounded = all(-1);
   for (const uint32_t row : rows) {
     const int count = batch.actions.counts[row];
     for (int i = 0; i < count; i += kLanes) {
-      tame &= in_range(load_lanes(out.logits(row) + i)) | (i + kLaneNumbers >= count);
+      bounded &= in_range(load_lanes(out.logits(row) + i)) | (i + kLaneNumbers >= count);
     }
   }
   for (size_t i = 0; i < rows.size(); ++i) {
     const Floats logits = load_lanes(&outcomes[i * kLanes]);
-    tame &= in_range(logits);
+    bounded &= in_range(logits);
     const Floats odds = fast_exp(logits - largest_lane(logits));
     const float scale = 1 / (odds[0] + odds[1] + odds[2]);
     out.values[rows[i]] = {(odds[0] - odds[2]) * scale, odds[1] * scale};
   }
-  if ((tame[0] & tame[1] & tame[2] & tame[3]) == 0) {
+  if ((bounded[0] & bounded[1] & bounded[2] & bounded[3]) == 0) {
     throw RunError("the net's outputs overflow: its training diverged");
   }
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "nn/cpu/kernels.h"
 #include "nn/evaluator.h"
+#include "nn/kernels/kernels.h"
 #include "nn/net.h"
 
 namespace stonezero {
 
-// A net's last two layers, which are in floats at any precision.
+// The policy and value heads, which are in floats at any precision.
 class Heads {
  public:
   explicit Heads(const Net& net);
@@ -21,12 +21,13 @@ class Heads {
   void finish(const float* hidden, size_t stride, const PositionBatch& batch,
               std::span<const uint32_t> rows, Evaluations& out) const;
 
-  const float* policy_weight() const { return tensors_[0].data(); }
-  const float* policy_bias() const { return tensors_[1].data(); }
+  const float* policy_weight() const { return policy_.weight.data(); }
+  const float* policy_bias() const { return policy_.bias.data(); }
 
  private:
   const RowKernels* kernels_ = current_kernels().rows;
-  std::vector<Buffer<float>> tensors_;  // the policy's weight and bias, then the value's
+  LayerWeights policy_;
+  LayerWeights value_;
   int width_;
 };
 

@@ -26,35 +26,48 @@ void wait_for_stream(Device device) {
   torch_internals::current_stream(torch_device(device)).synchronize();
 }
 
-std::pair<Lists, Lists> pack(std::span<const BatchRequest> requests, Device device) {
-  std::vector<std::span<const uint16_t>> features;
-  std::vector<std::span<const uint16_t>> legal;
+// One position of a request.
+struct Row {
+  std::span<const Feature> features;
+  std::span<const Action> legal;
+  Evaluations* out;
+  uint32_t number;  // in `out`
+};
+
+std::vector<Row> rows_of(std::span<const BatchRequest> requests) {
+  std::vector<Row> rows;
   for (const BatchRequest& request : requests) {
     for (size_t i = 0; i < request.rows.size(); ++i) {
-      features.push_back((*request.features)[i]);
-      legal.push_back(request.batch->actions[request.rows[i]]);
+      const uint32_t row = request.rows[i];
+      rows.push_back({(*request.features)[i], request.batch->actions[row], request.out, row});
     }
   }
-  const int64_t rows = padded(legal.size(), device);
-  return {Lists::pack(features, rows, device), Lists::pack(legal, rows, device)};
+  return rows;
+}
+
+// The features and the legal actions, padded to no more than `most` rows.
+std::pair<Lists, Lists> pack(std::span<const Row> rows, size_t most, Device device) {
+  std::vector<std::span<const uint16_t>> features(rows.size());
+  std::vector<std::span<const uint16_t>> legal(rows.size());
+  std::ranges::transform(rows, features.begin(), &Row::features);
+  std::ranges::transform(rows, legal.begin(), &Row::legal);
+  const int64_t size = std::min(padded(rows.size(), device), static_cast<int64_t>(most));
+  return {Lists::pack(features, size, device), Lists::pack(legal, size, device)};
 }
 
 // `answers` is (rows, 3 + longest), on the host: the chances of a win, a draw and a loss, then
 // logits.
-void unpack(const Tensor& answers, std::span<const BatchRequest> requests) {
+void unpack(const Tensor& answers, std::span<const Row> rows) {
   const auto* answer = answers.const_data_ptr<float>();
   const int64_t stride = answers.size(1);
-  const auto tame = [](float number) { return std::abs(number) < 1e30F; };
-  for (const BatchRequest& request : requests) {
-    for (const uint32_t row : request.rows) {
-      const int count = request.batch->actions.counts[row];
-      if (!std::all_of(answer, answer + 3 + count, tame)) {
-        throw RunError("the net's outputs overflow: its training diverged");
-      }
-      request.out->values[row] = {answer[0] - answer[2], answer[1]};
-      std::copy_n(answer + 3, count, request.out->logits(row));
-      answer += stride;
+  const auto in_range = [](float number) { return std::abs(number) < 1e30F; };
+  for (const Row& row : rows) {
+    if (!std::all_of(answer, answer + 3 + row.legal.size(), in_range)) {
+      throw RunError("the net's outputs overflow: its training diverged");
     }
+    row.out->values[row.number] = {answer[0] - answer[2], answer[1]};
+    std::copy_n(answer + 3, row.legal.size(), row.out->logits(row.number));
+    answer += stride;
   }
 }
 
@@ -62,7 +75,7 @@ void unpack(const Tensor& answers, std::span<const BatchRequest> requests) {
 
 struct DeviceNet::Loaded {
   Forward forward;
-  std::vector<Tensor> weights;
+  Weights weights;
 };
 
 DeviceNet::DeviceNet(const GameInfo& info, Device device)
@@ -91,8 +104,8 @@ std::vector<BatchQueue::Runner> DeviceNet::runners() {
 
 EvaluatorFactory DeviceNet::load(const Net& net) {
   with_torch([&] {
-    Forward forward(net.shape, device_);
-    std::vector<Tensor> weights = forward.prepare(tensors_of(net), net.form);
+    Forward forward(net.shape, net.form, device_);
+    Weights weights = forward.prepare(tensors_of(net));
     wait_for_stream(device_);  // other streams will read them
     loaded_ = std::make_unique<Loaded>(Loaded{std::move(forward), std::move(weights)});
   });
@@ -101,21 +114,29 @@ EvaluatorFactory DeviceNet::load(const Net& net) {
 
 void DeviceNet::answer(std::span<const BatchRequest> requests) const {
   const c10::InferenceMode no_gradients;
-  const auto [features, legal] = pack(requests, device_);
-  const NetOutput output = loaded_->forward.run(loaded_->weights, features, legal);
-  const Tensor answers = torch::cat({torch::softmax(output.outcomes, 1), output.logits}, 1);
-  // This copy waits for the stream.
-  unpack(staging(answers.sizes(), torch::kFloat, device_).copy_(answers), requests);
+  const std::vector<Row> rows = rows_of(requests);
+  const size_t most = loaded_->forward.most_rows();
+  for (size_t first = 0; first < rows.size(); first += most) {
+    const auto slice = std::span(rows).subspan(first, std::min(most, rows.size() - first));
+    const auto [features, legal] = pack(slice, most, device_);
+    const NetOutput output = loaded_->forward.run(loaded_->weights, features, legal);
+    const Tensor answers =
+        torch::cat({torch::softmax(output.heads.at(kValueHead), 1), output.logits}, 1);
+    // This copy waits for the stream.
+    unpack(staging(answers.sizes(), torch::kFloat, device_).copy_(answers), slice);
+  }
 }
 
 double DeviceNet::bare_rate(const PositionBatch& batch, double seconds) const {
-  const std::vector<uint32_t> rows = batch.all_rows();
+  const size_t most = loaded_->forward.most_rows();
+  std::vector<uint32_t> rows = batch.all_rows();
+  rows.resize(std::min(most, rows.size()));
   NumberLists lists(loaded_->forward.shape().info.max_features, batch.size);
   batch.list_features(rows, lists);
   const BatchRequest request = {&batch, rows, &lists, nullptr};
   return with_torch([&] {
     const c10::InferenceMode no_gradients;
-    const auto inputs = pack({&request, 1}, device_);
+    const auto inputs = pack(rows_of({&request, 1}), most, device_);
     const auto rate = [&](double duration) {
       const Stopwatch clock;
       int64_t done = 0;

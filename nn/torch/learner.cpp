@@ -31,39 +31,51 @@ struct Loss {
   double entropy = 0;
 };
 
-Loss policy_loss(const Tensor& logits, const TrainingBatch& batch, Device device) {
+// The targets are as wide as the logits, so the cost follows the rows' own legal actions.
+Loss policy_loss(const Tensor& logits, const TrainingBatch& batch, std::span<const uint32_t> rows,
+                 Device device) {
   const Tensor targets = staging(logits.sizes(), torch::kFloat, device);
   auto* target = targets.data_ptr<float>();
-  const int64_t columns = logits.size(1);
-  for (size_t row = 0; row < batch.positions.size; ++row) {
-    target = std::copy_n(&batch.policies[row * batch.positions.actions.stride], columns, target);
+  const NumberLists& legal = batch.positions.actions;
+  for (const uint32_t row : rows) {
+    target = std::copy_n(&batch.policies[row * legal.stride], legal.counts[row], target);
+    target = std::fill_n(target, logits.size(1) - legal.counts[row], 0.0F);
   }
   return {logits, targets, device};
 }
 
-Loss value_loss(const Tensor& outcomes, const TrainingBatch& batch, Device device) {
+Loss value_loss(const Tensor& outcomes, const TrainingBatch& batch, std::span<const uint32_t> rows,
+                Device device) {
   const Tensor targets = staging(outcomes.sizes(), torch::kFloat, device);
   auto* target = targets.data_ptr<float>();
-  for (size_t row = 0; row < batch.positions.size; ++row) {
+  for (const uint32_t row : rows) {
     const MoverValue value = batch.values[row];
     for (const float chance : {value.win(), value.draw, value.loss()}) *target++ = chance;
   }
   return {outcomes, targets, device};
 }
 
-Lists packed(const NumberLists& numbers, size_t rows, Device device) {
-  std::vector<std::span<const uint16_t>> lists(rows);
-  for (size_t row = 0; row < rows; ++row) lists[row] = numbers[row];
-  return Lists::pack(lists, std::ssize(lists), device);
-}
-
-NetOutput outputs(const Forward& forward, const std::vector<Tensor>& parameters,
-                  const PositionBatch& batch, Device device) {
-  NumberLists features(forward.shape().info.max_features, batch.size);
-  batch.list_features(batch.all_rows(), features);
-  return forward.run(forward.prepare(parameters, NetForm::kTraining),
-                     packed(features, batch.size, device),
-                     packed(batch.actions, batch.size, device));
+// Calls work(rows, the net's output for them) for each slice of the batch. Only a large game's
+// batch has more than one. `features` is scratch, and grows as needed.
+template <class Work>
+void for_each_output(const Forward& forward, const Weights& parameters, const PositionBatch& batch,
+                     Device device, NumberLists& features, const Work& work) {
+  const std::vector<uint32_t> all = batch.all_rows();
+  const size_t most = std::min(forward.most_rows(), all.size());
+  if (features.counts.size() < most)
+    features = NumberLists(forward.shape().info.max_features, most);
+  for (size_t first = 0; first < all.size(); first += most) {
+    const auto rows = std::span(all).subspan(first, std::min(most, all.size() - first));
+    batch.list_features(rows, features);
+    std::vector<std::span<const uint16_t>> on(rows.size());
+    std::vector<std::span<const uint16_t>> legal(rows.size());
+    for (size_t i = 0; i < rows.size(); ++i) {
+      on[i] = features[i];
+      legal[i] = batch.actions[rows[i]];
+    }
+    work(rows, forward.run(forward.prepare(parameters), Lists::pack(on, std::ssize(rows), device),
+                           Lists::pack(legal, std::ssize(rows), device)));
+  }
 }
 
 std::vector<Tensor> tensors_on(Device device, const Net& net) {
@@ -94,6 +106,7 @@ struct Learner::Tensors {
   std::vector<Tensor> parameters;
   std::vector<Tensor> first_moments;
   std::vector<Tensor> second_moments;
+  std::vector<NumberLists> features{};  // on the host: scratch for each part of a batch
 };
 
 Learner::Learner(const LearnerState& start, const LearnerConfig& config)
@@ -101,9 +114,10 @@ Learner::Learner(const LearnerState& start, const LearnerConfig& config)
   at::set_num_threads(1);  // operators this small run best side by side, not split
   const Device device = config.device;
   tensors_ = with_torch([&] {
-    return std::make_unique<Tensors>(Tensors{
-        Forward(start.weights->shape, device), tensors_on(device, *start.weights),
-        tensors_on(device, *start.first_moments), tensors_on(device, *start.second_moments)});
+    return std::make_unique<Tensors>(
+        Tensors{Forward(start.weights->shape, NetForm::kTraining, device),
+                tensors_on(device, *start.weights), tensors_on(device, *start.first_moments),
+                tensors_on(device, *start.second_moments)});
   });
 }
 
@@ -115,16 +129,29 @@ Losses Learner::step(std::span<const TrainingBatch> parts, double learning_rate,
   const double share = 1 / static_cast<double>(parts.size());
   std::vector<std::vector<Tensor>> gradients(parts.size());
   std::vector<Losses> part_losses(parts.size());
+  tensors_->features.resize(parts.size(), NumberLists(0, 0));
   const auto differentiate = [&](int part) {
     // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
     std::vector<Tensor> leaves = parameters;
     for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
-    const NetOutput output = outputs(tensors_->forward, leaves, parts[part].positions, device);
-    const Loss policy = policy_loss(output.logits, parts[part], device);
-    const Loss value = value_loss(output.outcomes, parts[part], device);
-    gradients[part] =
-        torch::autograd::grad({(policy.mean + config_.value_weight * value.mean) * share}, leaves);
-    part_losses[part] = {policy.divergence(), value.divergence()};
+    const TrainingBatch& batch = parts[part];
+    const auto add_slice = [&](std::span<const uint32_t> rows, const NetOutput& output) {
+      const Loss policy = policy_loss(output.logits, batch, rows, device);
+      const Loss value = value_loss(output.heads.at(kValueHead), batch, rows, device);
+      const double of_part =
+          static_cast<double>(rows.size()) / static_cast<double>(batch.positions.size);
+      std::vector<Tensor> terms = torch::autograd::grad(
+          {(policy.mean + config_.value_weight * value.mean) * (share * of_part)}, leaves);
+      if (gradients[part].empty()) {
+        gradients[part] = std::move(terms);
+      } else {
+        torch_internals::add_each(gradients[part], terms);
+      }
+      part_losses[part].policy += of_part * policy.divergence();
+      part_losses[part].value += of_part * value.divergence();
+    };
+    for_each_output(tensors_->forward, leaves, batch.positions, device, tensors_->features[part],
+                    add_slice);
   };
   pool.run(static_cast<int>(parts.size()),
            [&](int part) { with_torch([&] { differentiate(part); }); });
@@ -167,16 +194,20 @@ LearnerState Learner::state() const {
 
 Evaluations Learner::evaluate(const PositionBatch& batch) const {
   const at::NoGradGuard no_grad;
-  const NetOutput output = outputs(tensors_->forward, tensors_->parameters, batch, config_.device);
-  const Tensor chances = torch::softmax(output.outcomes, 1).cpu();
-  const Tensor logits = output.logits.cpu();
   Evaluations out(batch);
-  for (size_t row = 0; row < batch.size; ++row) {
-    const float* outcome = chances.const_data_ptr<float>() + (3 * row);
-    out.values[row] = {outcome[0] - outcome[2], outcome[1]};
-    std::copy_n(logits.const_data_ptr<float>() + (row * logits.size(1)), batch.actions.counts[row],
-                out.logits(row));
-  }
+  const auto copy_out = [&](std::span<const uint32_t> rows, const NetOutput& output) {
+    const Tensor chances = torch::softmax(output.heads.at(kValueHead), 1).cpu();
+    const Tensor logits = output.logits.cpu();
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const float* outcome = chances.const_data_ptr<float>() + (3 * i);
+      out.values[rows[i]] = {outcome[0] - outcome[2], outcome[1]};
+      std::copy_n(logits.const_data_ptr<float>() + (i * logits.size(1)),
+                  batch.actions.counts[rows[i]], out.logits(rows[i]));
+    }
+  };
+  NumberLists features(0, 0);
+  for_each_output(tensors_->forward, tensors_->parameters, batch, config_.device, features,
+                  copy_out);
   return out;
 }
 

@@ -44,22 +44,32 @@ inline std::vector<Tensor> tensors_of(const Net& net) {
 
 // A list of feature or action numbers for each position. What follows a list's end is arbitrary.
 struct Lists {
-  Tensor indices;  // int16 (rows, longest)
-  Tensor counts;   // int16 (rows)
+  Tensor indices;  // (rows, longest): unsigned 16-bit numbers, which LibTorch takes for int16
+  Tensor counts;   // int32 (rows)
+
+  // (rows, longest): true past a list's end.
+  Tensor unused() const {
+    return torch::arange(indices.size(1), counts.options()) >= counts.unsqueeze(1);
+  }
+
+  // The indices as int64, with `filler` in the unused places.
+  Tensor numbers(const Tensor& unused_places, int64_t filler) const {
+    return indices.to(torch::kInt64).bitwise_and_(0xFFFF).masked_fill_(unused_places, filler);
+  }
 
   // Sends the lists to the device, followed by empty ones up to `rows`.
   static Lists pack(std::span<const std::span<const uint16_t>> lists, int64_t rows, Device device) {
     int64_t longest = 1;
     for (const auto& list : lists) longest = std::max<int64_t>(longest, std::ssize(list));
     const Tensor numbers = staging({rows, longest}, torch::kInt16, device);
-    const Tensor sizes = staging({rows}, torch::kInt16, device);
+    const Tensor sizes = staging({rows}, torch::kInt32, device);
     auto* number = static_cast<uint16_t*>(numbers.data_ptr());
-    auto* size = static_cast<uint16_t*>(sizes.data_ptr());
+    auto* size = sizes.data_ptr<int32_t>();
     std::fill_n(size, rows, 0);
     for (const auto& list : lists) {
       std::ranges::copy(list, number);
       number += longest;
-      *size++ = static_cast<uint16_t>(list.size());
+      *size++ = static_cast<int32_t>(list.size());
     }
     return {upload(numbers, device), upload(sizes, device)};
   }

@@ -4,7 +4,7 @@
 #include "core/thread_pool.h"
 #include "nn/cache.h"
 #include "nn/cpu/cpu_evaluator.h"
-#include "nn/cpu/kernels.h"
+#include "nn/kernels/kernels.h"
 #include "nn/model.h"
 #include "tests/nn/reference_net.h"
 #include "tests/support/support.h"
@@ -18,7 +18,7 @@ std::shared_ptr<Net> lively_net(const GameInfo& info, const std::string& shape) 
   Random random(1);
   for (Buffer<float>& tensor : net->tensors) {
     for (float& weight : tensor)
-      weight = (net->shape.residual() ? 0.2F : 0.4F) * (random.uniform() - 0.5F);
+      weight = (shape.starts_with("resnet") ? 0.2F : 0.4F) * (random.uniform() - 0.5F);
   }
   return net;
 }

@@ -25,30 +25,42 @@ Vector plus(Vector x, const auto* y) {
 // y + x @ weights
 Vector add_product(Vector y, const Vector& x, const float* weights) {
   for (const double input : x) {
-    for (double& output : y) output += input * *weights++;
+    for (size_t i = 0; input != 0 && i < y.size(); ++i) y[i] += input * weights[i];
+    weights += y.size();
   }
   return y;
 }
 
-Vector dense(const Net& net, size_t layer, const Vector& x) {
-  const Buffer<float>& bias = net.tensors[(2 * layer) + 1];
-  return add_product({bias.begin(), bias.end()}, x, net.weight(layer));
+const float* weight_of(const Net& net, const std::string& layer) {
+  return net.tensor(layer, "weight").data();
+}
+const float* bias_of(const Net& net, const std::string& layer) {
+  return net.tensor(layer, "bias").data();
 }
 
-double dot(const Net& net, size_t layer, size_t row, const Vector& x) {
-  return std::inner_product(x.begin(), x.end(), net.weight(layer) + (row * x.size()), 0.0);
+bool has_layer(const Net& net, const std::string& layer) {
+  return std::ranges::count(net.specs(), layer + ".bias", &TensorSpec::name) > 0;
+}
+
+Vector dense(const Net& net, const std::string& layer, const Vector& x) {
+  const Buffer<float>& bias = net.tensor(layer, "bias");
+  return add_product({bias.begin(), bias.end()}, x, weight_of(net, layer));
+}
+
+double dot(const Net& net, const std::string& layer, size_t row, const Vector& x) {
+  return std::inner_product(x.begin(), x.end(), weight_of(net, layer) + (row * x.size()), 0.0);
 }
 
 // Without its bias.
-Vector convolved(const Net& net, size_t layer, const Board& x, int square) {
+Vector convolved(const Net& net, const std::string& layer, const Board& x, int square) {
   const GameInfo& info = net.shape.info;
-  Vector y(net.shape.channels);
+  Vector y(net.tensor(layer, "bias").size() / (layer == "stem" ? x.size() : 1));
   for (int tap = 0; tap < 9; ++tap) {
     const int rank = (square / info.files) + (tap / 3) - 1;
     const int file = (square % info.files) + (tap % 3) - 1;
     if (rank < 0 || rank >= info.ranks || file < 0 || file >= info.files) continue;
     y = add_product(y, x[(rank * info.files) + file],
-                    net.weight(layer) + (tap * x[0].size() * y.size()));
+                    weight_of(net, layer) + (tap * x[0].size() * y.size()));
   }
   return y;
 }
@@ -71,20 +83,22 @@ Board trunk(const Net& net, const Vector& features) {
   for (int i = 0; i < net.shape.info.feature_planes * squares; ++i) {
     planes[i % squares].push_back(features[i]);
   }
-  const Vector context = dense(net, NetShape::kContextLayer, features);
+  const Vector context = dense(net, "context", features);
   Board x(squares);
   Board y(squares);
   for (int s = 0; s < squares; ++s) {
-    const Vector sum = plus(convolved(net, NetShape::kStemLayer, planes, s), context.data());
-    x[s] = relu(plus(sum, net.bias(NetShape::kStemLayer) + (s * sum.size())));
+    const Vector sum = plus(convolved(net, "stem", planes, s), context.data());
+    x[s] = relu(plus(sum, bias_of(net, "stem") + (s * sum.size())));
   }
-  for (size_t conv = 0; conv < net.shape.convs(); conv += 2) {
-    const size_t first = NetShape::conv_layer(conv);
+  for (int block = 0; has_layer(net, formatted("blocks.{}.pool", block)); ++block) {
+    const std::string first = formatted("blocks.{}.conv0", block);
+    const std::string second = formatted("blocks.{}.conv1", block);
+    const std::string pool = formatted("blocks.{}.pool", block);
     for (int s = 0; s < squares; ++s)
-      y[s] = relu(plus(convolved(net, first, x, s), net.bias(first)));
-    const Vector shift = plus(dense(net, first + 2, pooled(y)), net.bias(first + 1));
+      y[s] = relu(plus(convolved(net, first, x, s), bias_of(net, first)));
+    const Vector shift = plus(dense(net, pool, pooled(y)), bias_of(net, second));
     for (int s = 0; s < squares; ++s) {
-      x[s] = relu(plus(plus(convolved(net, first + 1, y, s), shift.data()), x[s].data()));
+      x[s] = relu(plus(plus(convolved(net, second, y, s), shift.data()), x[s].data()));
     }
   }
   return x;
@@ -95,28 +109,30 @@ Board trunk(const Net& net, const Vector& features) {
 Evaluations by_definition(const Net& net, const PositionBatch& batch) {
   const NetShape& shape = net.shape;
   const std::vector<ActionSite> sites = action_sites(shape.info);
+  const bool residual = shape.text().starts_with("resnet:");
   Evaluations out(batch);
   for (size_t row = 0; row < batch.size; ++row) {
     Vector x(shape.info.features);
     for (const Feature feature : features_of(batch, row)) x[feature] = 1;
     Board board;
-    if (shape.residual()) {
+    if (residual) {
       board = trunk(net, x);
-      x = relu(dense(net, shape.summary_layer(), pooled(board)));
+      x = relu(dense(net, "summary", pooled(board)));
     }
-    for (size_t layer = 0; layer < shape.widths.size(); ++layer) x = relu(dense(net, layer, x));
+    for (int layer = 0; has_layer(net, formatted("hidden.{}", layer)); ++layer) {
+      x = relu(dense(net, formatted("hidden.{}", layer), x));
+    }
 
     float* logit = out.logits(row);
     for (const Action action : batch.actions[row]) {
-      const size_t policy = shape.policy_layer();
-      const double sum = shape.residual()
+      const std::string policy = "policy";
+      const double sum = residual
                              ? dot(net, policy, sites[action].kind, board[sites[action].square])
                              : dot(net, policy, action, x);
-      *logit++ = static_cast<float>(sum + net.bias(policy)[action]);
+      *logit++ = static_cast<float>(sum + bias_of(net, policy)[action]);
     }
     const auto odds = [&](size_t outcome) {
-      const size_t value = shape.value_layer();
-      return std::exp(dot(net, value, outcome, x) + net.bias(value)[outcome]);
+      return std::exp(dot(net, "value", outcome, x) + bias_of(net, "value")[outcome]);
     };
     const double total = odds(0) + odds(1) + odds(2);
     out.values[row] = {static_cast<float>((odds(0) - odds(2)) / total),

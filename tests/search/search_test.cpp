@@ -178,7 +178,7 @@ TEST_P(BothRules, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
   for (const State& state : random_states(*game, 50)) {
     const std::vector<Action> legal = game->legal_actions(state);
     const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
-    Buffer<float>& policy_bias = net->tensors[(2 * net->shape.policy_layer()) + 1];
+    Buffer<float>& policy_bias = net->tensor(kPolicyHead, "bias");
     std::ranges::fill(policy_bias, 1e4F);
     for (const Action action : legal) policy_bias[action] = -1e4F + static_cast<float>(action % 4);
     // Unequal, or a softmax that had lost them all and fallen back on even odds would pass.
@@ -207,7 +207,7 @@ TEST_P(BothRules, ShufflingKnightsCannotTrapTheSearch) {
   State state = game->initial_state();
   for (const char* move : {"b2a4", "f6g4", "a4b2", "g4f6"}) {
     const Action action = game->parse_move(state, move);
-    net->tensors[(2 * net->shape.policy_layer()) + 1][action] = 30;
+    net->tensor(kPolicyHead, "bias")[action] = 30;
     state = game->after(state, action);
   }
   const auto evaluator = make_cpu_evaluator(*net, Precision::kFloat);

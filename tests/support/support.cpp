@@ -7,7 +7,7 @@
 
 #include "core/isa.h"
 #include "nn/cpu/cpu_evaluator.h"
-#include "nn/cpu/kernels.h"
+#include "nn/kernels/kernels.h"
 
 namespace stonezero {
 

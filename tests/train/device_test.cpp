@@ -40,7 +40,8 @@ Net lively_net(const char* shape, const GameInfo& info, uint64_t seed) {
   Net net = Net::random(NetShape::parse(shape, info), seed);
   Random random(seed);
   for (size_t i = 0; i < net.tensors.size(); ++i) {
-    if (i % 2 == 0 && i < 2 * net.shape.policy_layer()) continue;
+    const std::string& name = net.specs()[i].name;
+    if (name.ends_with(".weight") && name != "policy.weight" && name != "value.weight") continue;
     for (float& weight : net.tensors[i]) weight = 0.6F * (random.uniform() - 0.5F);
   }
   return net;

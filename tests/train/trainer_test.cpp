@@ -81,10 +81,10 @@ TEST(Trainer, ExportFoldsTrainedAndNegativeNormScales) {
 
     LearnerState state = trainer.learner().state();
     const auto weights = std::make_shared<Net>(state.weights->in_form(NetForm::kTraining));
-    for (size_t conv = 0; conv < weights->shape.convs(); ++conv) {
-      Buffer<float>& scales = weights->tensors[weights->shape.scale_tensor(conv)];
-      EXPECT_FALSE(
-          std::ranges::equal(scales, before.weights->tensors[weights->shape.scale_tensor(conv)]));
+    for (size_t conv = 0; conv < 4; ++conv) {
+      const std::string layer = formatted("blocks.{}.conv{}", conv / 2, conv % 2);
+      Buffer<float>& scales = weights->tensor(layer, "scale");
+      EXPECT_FALSE(std::ranges::equal(scales, before.weights->tensor(layer, "scale")));
       for (size_t channel = conv; channel < scales.size(); channel += 3) scales[channel] *= -2;
     }
     state.weights = weights;

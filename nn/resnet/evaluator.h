@@ -1,7 +1,9 @@
 #pragma once
 
-#include "nn/cpu/byte_weights.h"
+#include <optional>
+
 #include "nn/cpu/heads.h"
+#include "nn/kernels/byte_weights.h"
 
 namespace stonezero {
 
@@ -16,17 +18,33 @@ class ResNetEvaluator final : public Evaluator {
                 Evaluations& out) override;
 
  private:
+  // A 3x3 convolution's weights: in 8 bits, or else in Winograd's form.
+  struct Convolution {
+    Convolution(const Buffer<float>& weights, int channels, bool integers);
+
+    std::optional<ByteWeights> bytes;
+    Buffer<float> winograd;
+  };
+  struct Block {
+    Convolution first;
+    Buffer<float> first_bias;
+    LayerWeights pool;  // its bias includes the second convolution's
+    Convolution second;
+  };
+
   void run_stem(std::span<const Feature> features);
-  void run_block(size_t block);
-  void convolve(size_t conv, const Buffer<float>& x, const float* bias, const float* skip,
-                Buffer<float>& out);
+  void run_block(const Block& block);
+  void convolve(const Convolution& conv, const Buffer<float>& x, const float* bias,
+                const float* skip, Buffer<float>& out);
   // Pools `x` and applies the layer to that, into `vector_`.
-  void pool_into(const Buffer<float>& x, size_t layer);
+  void pool_into(const Buffer<float>& x, const LayerWeights& layer);
   float* trunk_at(int square);
 
   Kernels kernels_ = current_kernels();
-  Net net_;  // its blocks' convolutions are in Winograd's form, or else in the next
-  std::vector<ByteWeights> byte_weights_;
+  LayerWeights stem_;
+  LayerWeights context_;
+  std::vector<Block> blocks_;
+  LayerWeights summary_;
   Heads heads_;
   Grid grid_;
   std::vector<ActionSite> sites_;

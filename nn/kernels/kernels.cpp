@@ -1,4 +1,4 @@
-#include "nn/cpu/kernels.h"
+#include "nn/kernels/kernels.h"
 
 #include "core/isa.h"
 

@@ -1,4 +1,4 @@
-#include "nn/cpu/byte_weights.h"
+#include "nn/kernels/byte_weights.h"
 
 #include <algorithm>
 

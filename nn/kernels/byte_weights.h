@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/buffer.h"
-#include "nn/cpu/kernels.h"
+#include "nn/kernels/kernels.h"
 
 namespace stonezero {
 

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "nn/cpu/kernels.h"
+#include "nn/kernels/kernels.h"
 
 // NOLINTBEGIN(portability-simd-intrinsics, *-avoid-c-arrays)
 namespace stonezero::STONEZERO_ISA {
@@ -98,20 +98,20 @@ Ints sum_block(const int16_t* table, Rows rows, const int16_t* start, Ints top, 
 }
 
 [[gnu::flatten]] float sum_rows(const int16_t* table, Rows rows, const int16_t* start,
-                                int16_t* scratch, uint8_t* out) {
+                                int16_t* sums, uint8_t* out) {
   Ints top = STONEZERO_SIMD(set1_epi16)(kTopByte + 1);  // so that the factor below fits
   ptrdiff_t at = 0;
   for (; at + (8 * kShorts) <= rows.width; at += 8 * kShorts) {
-    top = sum_block<8>(table + at, rows, start + at, top, scratch + at);
+    top = sum_block<8>(table + at, rows, start + at, top, sums + at);
   }
   for (; at < rows.width; at += 2 * kShorts) {
-    top = sum_block<2>(table + at, rows, start + at, top, scratch + at);
+    top = sum_block<2>(table + at, rows, start + at, top, sums + at);
   }
   const int factor = (kTopByte << 15) / largest(top);  // in units of 2^-15
   const Ints factors = STONEZERO_SIMD(set1_epi16)(static_cast<int16_t>(factor));
   for (at = 0; at < rows.width; at += 2 * kShorts) {
-    const Ints low = STONEZERO_SIMD(mulhrs_epi16)(load(scratch + at), factors);
-    const Ints high = STONEZERO_SIMD(mulhrs_epi16)(load(scratch + at + kShorts), factors);
+    const Ints low = STONEZERO_SIMD(mulhrs_epi16)(load(sums + at), factors);
+    const Ints high = STONEZERO_SIMD(mulhrs_epi16)(load(sums + at + kShorts), factors);
     store(out + at, in_order(STONEZERO_SIMD(packus_epi16)(low, high)));  // this is the ReLU too
   }
   return 0x1p15F / static_cast<float>(factor);

@@ -1,12 +1,14 @@
-#include "nn/cpu/resnet.h"
+#include "nn/resnet/evaluator.h"
 
 #include <array>
 #include <numeric>
 
+#include "nn/resnet/spec.h"
+
 namespace stonezero {
 namespace {
 
-constexpr int kTaps = 9;
+constexpr int kTaps = ResNetSpec::kTaps;
 
 int tiles_along(int lines) { return (lines + 1) / 2; }
 
@@ -42,13 +44,25 @@ size_t frame_size(Grid grid) {
 Grid grid_of(const NetShape& shape) {
   const GameInfo& info = shape.info;
   const int tiles = tiles_along(info.ranks) * tiles_along(info.files);
-  return {info.ranks, info.files, shape.channels,
-          2 * (tiles_along(info.files) + 1) * shape.channels, (tiles + 3) / 4 * 4};
+  const int channels = shape.spec_as<ResNetSpec>().channels;
+  return {info.ranks, info.files, channels, 2 * (tiles_along(info.files) + 1) * channels,
+          (tiles + 3) / 4 * 4};
+}
+
+ResNetEvaluator::Convolution::Convolution(const Buffer<float>& weights, int channels,
+                                          bool integers) {
+  if (integers) {
+    bytes.emplace(weights.data(), kTaps * channels, channels);
+  } else {
+    winograd = winograd_weights(weights.data(), channels);
+  }
 }
 
 ResNetEvaluator::ResNetEvaluator(const Net& net, bool integers)
-    : net_(net.in_form(NetForm::kExported)),
-      heads_(net_),
+    : stem_(net.copy_layer(ResNetSpec::kStem)),
+      context_(net.copy_layer(ResNetSpec::kContext)),
+      summary_(net.copy_layer(ResNetSpec::kSummary)),
+      heads_(net),
       grid_(grid_of(net.shape)),
       sites_(action_sites(net.shape.info)),
       spreads_(net.shape.info.features),
@@ -62,17 +76,16 @@ ResNetEvaluator::ResNetEvaluator(const Net& net, bool integers)
       bytes_(trunk_.size()),
       pooled_(all_rows_.size()),
       vector_(grid_.channels) {
-  const NetShape& shape = net_.shape;
-  for (size_t conv = 0; conv < shape.convs(); ++conv) {
-    Buffer<float>& weights = net_.tensors[2 * NetShape::conv_layer(conv)];
-    if (integers)
-      byte_weights_.emplace_back(weights.data(), kTaps * shape.channels, shape.channels);
-    weights = integers ? Buffer<float>() : winograd_weights(weights.data(), shape.channels);
-  }
-  for (int block = 0; block < shape.blocks; ++block) {  // one bias does for the two layers
-    const size_t pool = NetShape::pool_layer(block);
-    Buffer<float>& bias = net_.tensors[(2 * pool) + 1];
-    for (size_t i = 0; i < bias.size(); ++i) bias[i] += net_.bias(pool - 1)[i];
+  const NetShape& shape = net.shape;
+  const auto convolution = [&](const std::string& layer) {
+    return Convolution(net.tensor(layer, "weight"), grid_.channels, integers);
+  };
+  for (const ResNetSpec::BlockNames& names : shape.spec_as<ResNetSpec>().block_names()) {
+    LayerWeights pool = net.copy_layer(names.pool);
+    std::ranges::transform(pool.bias, net.tensor(names.second, "bias"), pool.bias.begin(),
+                           std::plus());
+    blocks_.push_back({convolution(names.first), net.tensor(names.first, "bias").clone(),
+                       std::move(pool), convolution(names.second)});
   }
   std::iota(all_rows_.begin(), all_rows_.end(), 0);
 
@@ -91,21 +104,21 @@ ResNetEvaluator::ResNetEvaluator(const Net& net, bool integers)
 
 void ResNetEvaluator::evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                                Evaluations& out) {
-  const NetShape& shape = net_.shape;
+  const int channels = grid_.channels;
   for (const uint32_t row : rows) {
     batch.list_features({&row, 1}, features_);
     run_stem(features_[0]);
-    for (int block = 0; block < shape.blocks; ++block) run_block(block);
+    for (const Block& block : blocks_) run_block(block);
 
     float* logit = out.logits(row);
     for (const Action action : batch.actions[row]) {
       const ActionSite site = sites_[action];
-      const float* weights = heads_.policy_weight() + (ptrdiff_t{site.kind} * shape.channels);
-      kernels_.rows->dot_rows(weights, {all_rows_.data(), 1, shape.channels}, trunk_at(site.square),
+      const float* weights = heads_.policy_weight() + (ptrdiff_t{site.kind} * channels);
+      kernels_.rows->dot_rows(weights, {all_rows_.data(), 1, channels}, trunk_at(site.square),
                               heads_.policy_bias() + action, logit++);
     }
-    pool_into(trunk_, shape.summary_layer());
-    kernels_.rows->rectify(vector_.data(), shape.channels);
+    pool_into(trunk_, summary_);
+    kernels_.rows->rectify(vector_.data(), channels);
     heads_.finish(vector_.data(), 0, batch, {&row, 1}, out);
   }
 }
@@ -121,44 +134,43 @@ void ResNetEvaluator::run_stem(std::span<const Feature> features) {
     }
   }
   const RowKernels& kernels = *kernels_.rows;
-  kernels.sum_rows(net_.weight(NetShape::kContextLayer),
+  kernels.sum_rows(context_.weight.data(),
                    {features.data(), static_cast<int>(features.size()), channels}, nullptr,
-                   net_.bias(NetShape::kContextLayer), vector_.data());
-  const float* bias = net_.bias(NetShape::kStemLayer);
-  for (int square = 0; square < net_.shape.squares(); ++square, bias += channels) {
+                   context_.bias.data(), vector_.data());
+  const float* bias = stem_.bias.data();
+  for (int square = 0; square < grid_.ranks * grid_.files; ++square, bias += channels) {
     float* x = trunk_at(square);
     kernels.sum_rows(bias, {all_rows_.data(), 1, channels}, nullptr, vector_.data(), x);
-    kernels.sum_rows(net_.weight(NetShape::kStemLayer),
+    kernels.sum_rows(stem_.weight.data(),
                      {&stem_rows_[square * most_rows], stem_counts_[square], channels}, nullptr, x,
                      x);
   }
   kernels.rectify(trunk_.data(), static_cast<int>(trunk_.size()));
 }
 
-void ResNetEvaluator::run_block(size_t block) {
-  convolve(2 * block, trunk_, net_.bias(NetShape::conv_layer(2 * block)), nullptr, branch_);
-  pool_into(branch_, NetShape::pool_layer(block));
-  convolve((2 * block) + 1, branch_, vector_.data(), trunk_.data(), trunk_);
+void ResNetEvaluator::run_block(const Block& block) {
+  convolve(block.first, trunk_, block.first_bias.data(), nullptr, branch_);
+  pool_into(branch_, block.pool);
+  convolve(block.second, branch_, vector_.data(), trunk_.data(), trunk_);
 }
 
-void ResNetEvaluator::convolve(size_t conv, const Buffer<float>& x, const float* bias,
+void ResNetEvaluator::convolve(const Convolution& conv, const Buffer<float>& x, const float* bias,
                                const float* skip, Buffer<float>& out) {
-  if (byte_weights_.empty()) {
-    kernels_.conv->convolve(grid_, x.data(), net_.weight(NetShape::conv_layer(conv)), bias, skip,
-                            scratch_.data(), out.data());
+  if (!conv.bytes) {
+    kernels_.conv->convolve(grid_, x.data(), conv.winograd.data(), bias, skip, scratch_.data(),
+                            out.data());
     return;
   }
   const int first = grid_.rank_stride;
   const float step = kernels_.integer->quantize(&x[first], grid_.ranks * first, &bytes_[first]);
-  kernels_.integer->convolve(grid_, bytes_.data(), step, byte_weights_[conv].with(bias), skip,
-                             out.data());
+  kernels_.integer->convolve(grid_, bytes_.data(), step, conv.bytes->with(bias), skip, out.data());
 }
 
-void ResNetEvaluator::pool_into(const Buffer<float>& x, size_t layer) {
+void ResNetEvaluator::pool_into(const Buffer<float>& x, const LayerWeights& layer) {
   kernels_.conv->pool(grid_, x.data(), pooled_.data());
-  kernels_.rows->sum_rows(net_.weight(layer),
+  kernels_.rows->sum_rows(layer.weight.data(),
                           {all_rows_.data(), 2 * grid_.channels, grid_.channels}, pooled_.data(),
-                          net_.bias(layer), vector_.data());
+                          layer.bias.data(), vector_.data());
 }
 
 float* ResNetEvaluator::trunk_at(int square) {

@@ -64,8 +64,8 @@ struct ByteLayer {
 constexpr int kTopByte = 127;
 struct IntegerKernels {
   // out = relu(start + the sum of the rows), which must not overflow. Returns its step. The width
-  // is a multiple of 64, and `scratch` is as wide.
-  float (*sum_rows)(const int16_t* table, Rows rows, const int16_t* start, int16_t* scratch,
+  // is a multiple of 64, and `sums`, which is as wide, gets the sums before the ReLU.
+  float (*sum_rows)(const int16_t* table, Rows rows, const int16_t* start, int16_t* sums,
                     uint8_t* out);
   // out = x, which is not negative. Returns its step. The width is a multiple of 16.
   float (*quantize)(const float* x, int width, uint8_t* out);

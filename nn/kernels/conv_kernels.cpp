@@ -1,7 +1,7 @@
 // Winograd's F(2x2, 3x3): a tile of 2x2 outputs takes 16 products for each pair of channels, where
 // the direct sum takes 36.
-#include "nn/cpu/blocks.h"
-#include "nn/cpu/kernels.h"
+#include "nn/kernels/blocks.h"
+#include "nn/kernels/kernels.h"
 
 // NOLINTBEGIN(*-avoid-c-arrays): std::array's members could be merged across instruction sets
 namespace stonezero::STONEZERO_ISA {

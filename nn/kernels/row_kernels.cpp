@@ -1,5 +1,5 @@
-#include "nn/cpu/blocks.h"
-#include "nn/cpu/kernels.h"
+#include "nn/kernels/blocks.h"
+#include "nn/kernels/kernels.h"
 
 namespace stonezero::STONEZERO_ISA {
 namespace {

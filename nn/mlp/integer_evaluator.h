@@ -1,7 +1,7 @@
 #pragma once
 
-#include "nn/cpu/block_evaluator.h"
-#include "nn/cpu/byte_weights.h"
+#include "nn/kernels/byte_weights.h"
+#include "nn/mlp/block_evaluator.h"
 
 namespace stonezero {
 
@@ -17,7 +17,11 @@ class IntegerMlpEvaluator final : public BlockEvaluator {
     Buffer<float> bias;
   };
 
+  IntegerMlpEvaluator(const Net& net, const std::vector<int>& widths);
+
   Hidden run_layers(const NumberLists& features, size_t positions) override;
+  // The first layer for more features than 16 bits can sum at once. Returns the step of `out`.
+  float sum_in_runs(std::span<const Feature> features, uint8_t* out);
 
   const IntegerKernels* kernels_ = current_kernels().integer;
   int first_width_;
@@ -27,6 +31,8 @@ class IntegerMlpEvaluator final : public BlockEvaluator {
 
   size_t stride_;
   Buffer<int16_t> sums_;
+  Buffer<int16_t> zeros_;
+  Buffer<float> long_sums_;
   Buffer<uint8_t> bytes_;  // (block, stride): a layer's inputs
   Buffer<float> hidden_;   // (block, stride): its outputs
 };

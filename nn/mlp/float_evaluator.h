@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nn/cpu/block_evaluator.h"
+#include "nn/mlp/block_evaluator.h"
 
 namespace stonezero {
 
@@ -13,7 +13,8 @@ class MlpEvaluator final : public BlockEvaluator {
   Hidden run_layers(const NumberLists& features, size_t positions) override;
 
   const RowKernels* kernels_ = current_kernels().rows;
-  Net net_;
+  std::vector<int> widths_;
+  std::vector<LayerWeights> layers_;
   size_t widest_;
   Buffer<float> hidden_;  // (block, widest): each position's latest layer, before its ReLU
   Buffer<float> active_values_;

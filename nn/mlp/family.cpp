@@ -1,0 +1,21 @@
+#include "nn/mlp/float_evaluator.h"
+#include "nn/mlp/integer_evaluator.h"
+#include "nn/mlp/spec.h"
+
+namespace stonezero {
+
+extern const NetFamily kMlpFamily;
+const NetFamily kMlpFamily = {
+    .name = "mlp",
+    .examples = "mlp:256-64, mlp:256x2",
+    .parse = MlpSpec::parse,
+    .cpu_evaluator = [](const Net& net, bool integers) -> std::unique_ptr<Evaluator> {
+      if (integers) return std::make_unique<IntegerMlpEvaluator>(net);
+      return std::make_unique<MlpEvaluator>(net);
+    },
+    .repays_a_gpu = false,
+    .threads_per_learner_thread = 3,
+    .smallest_batch_part = 128,
+};
+
+}  // namespace stonezero

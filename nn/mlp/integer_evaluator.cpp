@@ -1,0 +1,106 @@
+#include "nn/mlp/integer_evaluator.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "nn/mlp/spec.h"
+
+namespace stonezero {
+namespace {
+
+// The most rows that are summed in 16 bits. More would need a coarser step, and so lose accuracy.
+constexpr int kLongestRun = 320;
+
+// The finest step at which no run of the first layer's rows can overflow, rounding included.
+float first_step(const Net& net) {
+  const GameInfo& info = net.shape.info;
+  const Buffer<float>& weights = net.tensor(MlpSpec::layer_name(0), "weight");
+  const Buffer<float>& bias = net.tensor(MlpSpec::layer_name(0), "bias");
+  const size_t width = bias.size();
+  const int run = std::min(info.max_features, kLongestRun);
+  std::vector<float> sizes(info.features);
+  const auto end = sizes.begin() + std::min(run, info.features);
+  double bound = 0;
+  for (size_t unit = 0; unit < width; ++unit) {
+    for (size_t i = 0; i < sizes.size(); ++i) sizes[i] = std::abs(weights[(i * width) + unit]);
+    std::ranges::nth_element(sizes, end - 1, std::greater());
+    bound = std::max(bound, std::accumulate(sizes.begin(), end, 0.0) + std::abs(bias[unit]));
+  }
+  const int room = std::numeric_limits<int16_t>::max() - run - 1;
+  return std::max(kLeastStep, static_cast<float>(bound / room));
+}
+
+}  // namespace
+
+IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net)
+    : IntegerMlpEvaluator(net, net.shape.spec_as<MlpSpec>().widths) {}
+
+IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net, const std::vector<int>& widths)
+    : BlockEvaluator(net),
+      first_width_(round_up(widths[0], 64)),
+      first_step_(first_step(net)),
+      first_((net.shape.info.features + size_t{1}) * first_width_),
+      stride_(round_up(std::ranges::max(widths), 64)),
+      sums_(first_width_),
+      zeros_(first_width_),
+      long_sums_(first_width_),
+      bytes_(kBlock * stride_),
+      hidden_(kBlock * stride_) {
+  const size_t features = net.shape.info.features;
+  const size_t width = widths[0];
+  const float* table = net.tensor(MlpSpec::layer_name(0), "weight").data();
+  const float* bias = net.tensor(MlpSpec::layer_name(0), "bias").data();
+  for (size_t row = 0; row <= features; ++row) {
+    const float* weights = row < features ? table + (row * width) : bias;
+    std::transform(weights, weights + width, &first_[row * first_width_],
+                   [step = first_step_](float weight) { return rounded<int16_t>(weight / step); });
+  }
+  for (size_t layer = 1; layer < widths.size(); ++layer) {
+    const std::string name = MlpSpec::layer_name(layer);
+    layers_.push_back({{net.tensor(name, "weight").data(), widths[layer - 1], widths[layer]},
+                       Buffer<float>(stride_)});
+    std::ranges::copy(net.tensor(name, "bias"), layers_.back().bias.begin());
+  }
+}
+
+float IntegerMlpEvaluator::sum_in_runs(std::span<const Feature> features, uint8_t* out) {
+  const auto count = static_cast<int>(features.size());
+  std::ranges::fill(long_sums_, 0.0F);
+  for (int first = 0; first < count; first += kLongestRun) {
+    const Rows run = {&features[first], std::min(kLongestRun, count - first), first_width_};
+    const int16_t* start = first == 0 ? first_.end() - first_width_ : zeros_.data();
+    kernels_->sum_rows(first_.data(), run, start, sums_.data(), out);
+    std::transform(sums_.begin(), sums_.end(), long_sums_.begin(), long_sums_.begin(),
+                   [](int16_t term, float sum) { return sum + static_cast<float>(term); });
+  }
+  for (float& sum : long_sums_) sum = std::max(sum, 0.0F);
+  return kernels_->quantize(long_sums_.data(), first_width_, out);
+}
+
+BlockEvaluator::Hidden IntegerMlpEvaluator::run_layers(const NumberLists& features,
+                                                       size_t positions) {
+  std::array<float, kBlock> steps;
+  for (size_t i = 0; i < positions; ++i) {
+    const Rows on = {features[i].data(), features.counts[i], first_width_};
+    if (on.count > kLongestRun) [[unlikely]] {
+      steps[i] = first_step_ * sum_in_runs(features[i], &bytes_[i * stride_]);
+      continue;
+    }
+    steps[i] = first_step_ * kernels_->sum_rows(first_.data(), on, first_.end() - first_width_,
+                                                sums_.data(), &bytes_[i * stride_]);
+  }
+  for (const Layer& layer : layers_) {
+    const ByteLayer view = layer.weights.with(layer.bias.data());
+    for (size_t i = 0; &layer != layers_.data() && i < positions; ++i) {
+      steps[i] = kernels_->quantize(&hidden_[i * stride_], view.inputs, &bytes_[i * stride_]);
+    }
+    kernels_->multiply(view, bytes_.data(), steps.data(), static_cast<int>(positions),
+                       static_cast<int>(stride_), hidden_.data());
+  }
+  return {hidden_.data(), stride_};
+}
+
+}  // namespace stonezero

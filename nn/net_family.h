@@ -1,0 +1,73 @@
+// What a family of nets must supply. Each has a folder, a row in net_family.cpp, a forward pass in
+// nn/torch/, and one in python/stonezero/_onnx.py. docs/formats.md gives their arithmetic.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "env/types.h"
+
+namespace stonezero {
+
+class Evaluator;
+struct Net;
+
+// The tensors NAME.weight and NAME.bias.
+struct LayerSpec {
+  std::string name;
+  std::vector<int64_t> weight;
+  std::vector<int64_t> bias;
+  float initial_range;  // new weights are uniform from minus this to this; new biases are zero
+  // Weight normalization: in training, the weights of an output (the last axis) give only a
+  // direction, and the tensor NAME.scale gives its length.
+  bool normalized = false;
+};
+
+// Initial ranges: He's for a dense layer before a ReLU, and one for a layer over sparse features.
+float he_range(int inputs);
+constexpr float kSparseRange = 0.1F;
+
+// A family's own sizes, such as an MLP's widths, which hold for any game. They describe the trunk:
+// all that lies between the features and the heads.
+class NetSpec {
+ public:
+  virtual ~NetSpec() = default;
+
+  virtual std::string sizes_text() const = 0;  // what follows "family:"
+
+  // Throws an InputError if the family cannot serve the game.
+  virtual std::vector<LayerSpec> trunk_layers(const GameInfo& info) const = 0;
+  virtual int head_inputs() const = 0;
+  virtual int policy_rows(const GameInfo& info) const = 0;     // of the policy head's weight
+  virtual size_t activations(const GameInfo& info) const = 0;  // computed for one position
+
+  virtual bool gains_from_integers() const = 0;
+};
+
+struct NetFamily {
+  std::string_view name;
+  std::string_view examples;
+  // Reads what follows "name:", in lower case. Throws an InputError.
+  std::shared_ptr<const NetSpec> (*parse)(std::string_view sizes);
+  // The net is in the exported form.
+  std::unique_ptr<Evaluator> (*cpu_evaluator)(const Net& net, bool integers);
+
+  // Whether a core takes longer to evaluate a position than a trip to the GPU does.
+  bool repays_a_gpu;
+  // On a CPU, the learner gets one thread for every so many of the run's.
+  int threads_per_learner_thread;
+  // The fewest rows of a batch worth a thread; below it, LibTorch's overhead dominates.
+  int smallest_batch_part;
+};
+
+std::span<const NetFamily* const> net_families();
+
+// Reads "AxB", or "A" with `absent` for B. What is not a number gives 0.
+std::pair<int64_t, int64_t> parse_product(std::string_view text, int64_t absent);
+
+}  // namespace stonezero
