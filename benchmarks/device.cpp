@@ -34,7 +34,7 @@ Json measure(const TrainConfig& config, Device device) {
   const int64_t size = rows / (net.totals().batches - before.batches);
 
   const auto bare_rate = [&](int64_t positions) {
-    std::vector<State> states;
+    States states;
     Random random(1);
     while (std::ssize(states) < positions) {
       states.push_back(shard.samples[random.below(static_cast<int>(shard.samples.size()))].state);

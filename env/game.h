@@ -25,17 +25,16 @@ class Game : public FeatureSource {
   const RuleOptions& rules() const { return rules_; }  // resolved: every option is present
 
   // Batches. Each span or array has one row for each state.
-  virtual void play(std::span<State> states, std::span<const Action> legal_actions) const = 0;
-  virtual void statuses(std::span<const State> states, Status* out) const = 0;
-  virtual void describe(std::span<const State> states, PositionBatch& out) const = 0;
-  virtual void observe(std::span<const State> states, uint8_t* planes) const = 0;
-  virtual void legal_masks(std::span<const State> states, uint8_t* masks) const = 0;
+  virtual void play(MutableStateSpan states, std::span<const Action> legal_actions) const = 0;
+  virtual void statuses(StateSpan states, Status* out) const = 0;
+  virtual void describe(StateSpan states, PositionBatch& out) const = 0;
+  virtual void observe(StateSpan states, uint8_t* planes) const = 0;
+  virtual void legal_masks(StateSpan states, uint8_t* masks) const = 0;
   // Uniform over the legal actions; the games must be unfinished.
-  virtual void random_actions(std::span<const State> states, Random* randoms,
-                              Action* out) const = 0;
+  virtual void random_actions(StateSpan states, Random* randoms, Action* out) const = 0;
   // The first row whose action is not legal, or the number of rows.
-  virtual size_t first_illegal(std::span<const State> states, const Action* actions) const = 0;
-  virtual void transform(std::span<State> states, const uint8_t* symmetries) const = 0;
+  virtual size_t first_illegal(StateSpan states, const Action* actions) const = 0;
+  virtual void transform(MutableStateSpan states, const uint8_t* symmetries) const = 0;
 
   // The batch environment's passes. `restart` writes no output if it is given none.
   virtual void restart(const LiveGames& games, const StepOutput& out) const = 0;
@@ -48,35 +47,33 @@ class Game : public FeatureSource {
 
   virtual State initial_state() const = 0;
   virtual State random_setup(Random& random) const = 0;
-  virtual float margin(const State& state) const = 0;  // the mover's lead, in (-1, 1)
-  virtual std::vector<Action> legal_actions(const State& state) const = 0;
-  virtual void observe_as(const State& state, Player viewer, uint8_t* planes) const = 0;
-  virtual uint64_t perft(const State& state, int depth) const = 0;
+  virtual float margin(StateRef state) const = 0;  // the mover's lead, in (-1, 1)
+  virtual std::vector<Action> legal_actions(StateRef state) const = 0;
+  virtual void observe_as(StateRef state, Player viewer, uint8_t* planes) const = 0;
+  virtual uint64_t perft(StateRef state, int depth) const = 0;
   virtual std::unique_ptr<Baseline> make_baseline() const = 0;
 
   // Throws an InputError that names the field at fault.
   virtual State parse(std::string_view text) const = 0;
-  virtual std::string text(const State& state) const = 0;
-  virtual std::string move_text(const State& state, Action action) const = 0;
-  virtual std::string summary(const State& state) const = 0;  // what the board does not show
+  virtual std::string text(StateRef state) const = 0;
+  virtual std::string move_text(StateRef state, Action action) const = 0;
+  virtual std::string summary(StateRef state) const = 0;  // what the board does not show
 
-  Status status(const State& state) const;
+  Status status(StateRef state) const;
   State after(State state, Action legal_action) const;
-  bool is_legal(const State& state, Action action) const;
-  Action random_action(const State& state, Random& random) const;
+  bool is_legal(StateRef state, Action action) const;
+  Action random_action(StateRef state, Random& random) const;
   // Up to `actions` random actions later; it stops short of ending the game.
   State random_opening(State state, int actions, Random& random) const;
-  std::vector<std::string> legal_moves(const State& state) const;  // in ASCII order
+  std::vector<std::string> legal_moves(StateRef state) const;  // in ASCII order
   std::vector<std::string> line_text(State state, std::span<const Action> line) const;
   // Ignores letter case and spaces. Throws an InputError unless the move is legal.
-  Action parse_move(const State& state, std::string_view move) const;
+  Action parse_move(StateRef state, std::string_view move) const;
 
   // Each throws an InputError that begins with `name` and gives the first row at fault.
-  void check_unfinished(std::span<const State> states, std::string_view name) const;
-  void check_legal(std::span<const State> states, std::span<const Action> actions,
-                   std::string_view name) const;
-  InputError illegal_action(std::string_view name, Action action, size_t row,
-                            const State& state) const;
+  void check_unfinished(StateSpan states, std::string_view name) const;
+  void check_legal(StateSpan states, std::span<const Action> actions, std::string_view name) const;
+  InputError illegal_action(std::string_view name, Action action, size_t row, StateRef state) const;
 
  protected:
   Game(const GameInfo& info, RuleOptions rules) : info_(info), rules_(std::move(rules)) {}

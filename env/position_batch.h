@@ -27,7 +27,7 @@ class FeatureSource {
   virtual ~FeatureSource() = default;
 
   // List i gets the features that are on in states[rows[i]], an unfinished game.
-  virtual void list_features(const State* states, std::span<const uint32_t> rows,
+  virtual void list_features(StateSpan states, std::span<const uint32_t> rows,
                              NumberLists& out) const = 0;
 };
 
@@ -35,7 +35,7 @@ class FeatureSource {
 // Features are listed only on request, since the cache answers many rows without them.
 struct PositionBatch {
   PositionBatch(const GameInfo& info, size_t capacity)
-      : states(capacity), keys(capacity), statuses(capacity), actions(info.max_legal, capacity) {}
+      : keys(capacity), statuses(capacity), actions(info.max_legal, capacity) {}
 
   size_t capacity() const { return keys.size(); }
   std::vector<uint32_t> all_rows() const {
@@ -44,12 +44,12 @@ struct PositionBatch {
     return rows;
   }
   void list_features(std::span<const uint32_t> rows, NumberLists& out) const {
-    source->list_features(states.data(), rows, out);
+    source->list_features(states, rows, out);
   }
 
   size_t size = 0;
   const FeatureSource* source = nullptr;
-  std::vector<State> states;
+  States states;
   std::vector<uint64_t> keys;  // a hash of the whole state, so of all that a net sees
   std::vector<Status> statuses;
   NumberLists actions;  // the legal ones; a finished game has none

@@ -7,6 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "env/state.h"
+
 namespace stonezero {
 
 using Action = uint16_t;   // in [0, GameInfo::actions), from the mover's side
@@ -60,12 +62,6 @@ struct FirstPlayerValue {
   }
 };
 
-// Any game's position, opaque outside its game. Unused bytes are zero.
-struct State {
-  std::array<uint64_t, 4> words{};
-  bool operator==(const State&) const = default;
-};
-
 struct Status {
   Player player = Player::kFirst;  // to move
   Result result = Result::kNone;
@@ -76,6 +72,16 @@ struct Status {
 // Lists of actions or features may be written this far past their end, to avoid branches.
 constexpr int kListSlack = 8;
 
+// No game may last more actions than this.
+constexpr int kLongestGame = 20'000;
+
+// Where on the board a convolutional net reads an action's logit.
+struct ActionSite {
+  uint16_t kind;    // such as "two squares up and left"
+  uint16_t square;  // counted rank by rank, on the board as the mover sees it
+};
+
+// What it points to lasts as long as the process.
 struct GameInfo {
   std::string_view name;  // as typed in commands
   std::string_view title;
@@ -87,8 +93,9 @@ struct GameInfo {
   int files;
   std::span<const uint8_t> plane_limits;  // the largest value in each plane, under any rules
   int actions;
-  std::span<const uint64_t> action_kinds;  // as env/bitboard/action_kinds.h describes
-  int max_legal;                           // bound on the legal actions of one position
+  int action_kinds;
+  std::span<const ActionSite> action_sites;  // one for each action
+  int max_legal;                             // bound on the legal actions of one position
   int features;
   int feature_planes;   // the first so many times ranks * files features are squares
   int max_features;     // bound on the features that are on in one position
@@ -97,7 +104,9 @@ struct GameInfo {
   // Below 1 where good and bad actions are close in value, so that PUCT explores less in play.
   float value_scale = 1;
   bool draws_have_margins = false;  // a player may lead in a game that is drawn
+  int state_bytes = kSmallStateWords * sizeof(uint64_t);
 
+  constexpr size_t state_words() const { return state_bytes / sizeof(uint64_t); }
   constexpr int observation_size() const { return planes * ranks * files; }
   constexpr int action_words() const { return (actions + 63) / 64; }
 };

@@ -93,15 +93,4 @@ size_t NetShape::parameters() const {
   return total;
 }
 
-std::vector<ActionSite> action_sites(const GameInfo& info) {
-  std::vector<ActionSite> sites;
-  for (int kind = 0; kind < std::ssize(info.action_kinds); ++kind) {
-    for (Bitboard squares = info.action_kinds[kind]; squares != 0;) {
-      const int square = pop_lowest(squares);
-      sites.push_back({kind, ((square / 8) * info.files) + (square % 8)});
-    }
-  }
-  return sites;
-}
-
 }  // namespace stonezero

@@ -70,11 +70,4 @@ struct NetShape {
   GameInfo info{};
 };
 
-// Where the residual net's policy head reads an action.
-struct ActionSite {
-  int kind;
-  int square;  // counted rank by rank
-};
-std::vector<ActionSite> action_sites(const GameInfo& info);
-
 }  // namespace stonezero

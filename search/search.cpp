@@ -5,8 +5,7 @@
 
 namespace stonezero {
 
-FirstPlayerValue ending_value(const Game& game, const State& state, Status status,
-                              float draw_margin) {
+FirstPlayerValue ending_value(const Game& game, StateRef state, Status status, float draw_margin) {
   if (status.result != Result::kDraw || draw_margin == 0) {
     return FirstPlayerValue::from(status.result);
   }
@@ -23,13 +22,13 @@ Search::Search(const Game& game, const SearchConfig& config, Selector& selector,
   const size_t nodes = config.simulations + 1;
   const size_t edges = config.max_edges > 0 ? config.max_edges : nodes * game.info().max_legal;
   trees_.reserve(trees);
-  for (size_t i = 0; i < trees; ++i) trees_.emplace_back(nodes, edges);
+  for (size_t i = 0; i < trees; ++i) trees_.emplace_back(game.info(), nodes, edges);
 }
 
-void Search::start(std::span<const State> roots, std::span<Random> randoms) {
+void Search::start(StateSpan roots, std::span<Random> randoms) {
   randoms_ = randoms;
   at_roots_ = true;
-  states_.assign(roots.begin(), roots.end());
+  states_.assign(roots);
   active_.clear();
   for (uint32_t i = 0; i < roots.size(); ++i) {
     trees_[i].clear();
@@ -38,7 +37,7 @@ void Search::start(std::span<const State> roots, std::span<Random> randoms) {
   origins_ = active_;
 }
 
-bool Search::resume(const State& root) {
+bool Search::resume(StateRef root) {
   if (!trees_[0].move_root_to(root)) return false;
   at_roots_ = false;
   active_ = {{0, kRoot}};

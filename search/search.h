@@ -18,8 +18,7 @@ struct SearchConfig {
 };
 
 // What a finished game is worth.
-FirstPlayerValue ending_value(const Game& game, const State& state, Status status,
-                              float draw_margin);
+FirstPlayerValue ending_value(const Game& game, StateRef state, Status status, float draw_margin);
 
 // Grows many trees in step: gather one leaf from each, evaluate them together, accept the answers.
 // It owns no threads and no net. A tree is done when its root is proven, its simulations are
@@ -31,11 +30,11 @@ class Search {
 
   // Starts the first trees afresh, on unfinished games. `randoms`, one for each root, is used
   // until the first accept.
-  void start(std::span<const State> roots, std::span<Random> randoms);
+  void start(StateSpan roots, std::span<Random> randoms);
 
   // Goes on with the first tree alone, from its part at this unfinished state. False if it has
   // none. Not for Gumbel selection, whose schedule needs a fresh root.
-  bool resume(const State& root);
+  bool resume(StateRef root);
 
   // Begins one simulation in each tree; false when all are done. Then evaluate the pending rows
   // of the leaves, which may be none, and accept.
@@ -63,7 +62,7 @@ class Search {
   bool at_roots_ = false;
 
   std::vector<Walk> origins_;  // the leaves' parents; this and the next two are by row
-  std::vector<State> states_;
+  States states_;
   std::vector<Action> actions_;
   PositionBatch leaves_;
   Evaluations evaluations_;

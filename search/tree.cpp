@@ -32,10 +32,11 @@ int largest(const float* values, int first, int end) {
 
 }  // namespace
 
-Tree::Tree(size_t max_nodes, size_t max_edges)
+Tree::Tree(const GameInfo& info, size_t max_nodes, size_t max_edges)
     : max_edges_(max_edges),
       nodes_(max_nodes),
-      states_(max_nodes),
+      state_words_(info.state_words()),
+      states_(max_nodes * state_words_),
       actions_(max_edges + kLanes),
       priors_(actions_.size()),
       children_(actions_.size()) {}
@@ -45,11 +46,10 @@ double Tree::fullness() const {
                   edges_used_ / static_cast<double>(max_edges_));
 }
 
-bool Tree::move_root_to(const State& state) {
+bool Tree::move_root_to(StateRef root) {
   NodeId best = size_;
   for (NodeId id = 0; id < size_; ++id) {
-    if (states_[id] == state && (best == size_ || nodes_[id].visits > nodes_[best].visits))
-      best = id;
+    if (state(id) == root && (best == size_ || nodes_[id].visits > nodes_[best].visits)) best = id;
   }
   if (best == size_) return false;
   if (best != kRoot) keep_subtree(best);
@@ -76,7 +76,7 @@ void Tree::keep_subtree(NodeId top) {
     node.first_edge = edges_used_;
     node.children = 0;  // they come back in the same order
     edges_used_ += node.edges;
-    states_[size_] = states_[id];
+    copy_state(state(id).data(), state_words_, &states_[size_ * state_words_]);
     nodes_[size_++] = node;
   }
 }
@@ -100,8 +100,8 @@ void Tree::rank_by(NodeId id, std::span<float> scores, int count) {
   node.ranked = static_cast<uint16_t>(count);
 }
 
-void Tree::add_leaf(NodeId parent, const State& state, Player player,
-                    std::span<const Action> actions, const float* logits, MoverValue value) {
+void Tree::add_leaf(NodeId parent, StateRef state, Player player, std::span<const Action> actions,
+                    const float* logits, MoverValue value) {
   Node& node = add_node(parent, state, player, FirstPlayerValue::from(value, player));
   node.edges = static_cast<uint16_t>(actions.size());
   std::memcpy(&actions_[edges_used_], actions.data(), actions.size_bytes());
@@ -110,7 +110,7 @@ void Tree::add_leaf(NodeId parent, const State& state, Player player,
   back_up(size_ - 1);
 }
 
-void Tree::add_ending(NodeId parent, const State& state, Player player, FirstPlayerValue value) {
+void Tree::add_ending(NodeId parent, StateRef state, Player player, FirstPlayerValue value) {
   add_node(parent, state, player, value).proven = true;
   back_up(size_ - 1);
 }
@@ -135,9 +135,9 @@ int Tree::best_proven_edge(const Node& node) const {
   return best;
 }
 
-Node& Tree::add_node(NodeId parent, const State& state, Player player, FirstPlayerValue value) {
+Node& Tree::add_node(NodeId parent, StateRef state, Player player, FirstPlayerValue value) {
   if (!empty()) children_[nodes_[parent].first_edge + nodes_[parent].children++] = size_;
-  states_[size_] = state;
+  copy_state(state.data(), state_words_, &states_[size_ * state_words_]);
   return nodes_[size_++] = {.value = value,
                             .net_score = value.for_mover(player).score,
                             .visits = 1,

@@ -35,9 +35,9 @@ struct Node {
 // its priors, so the tried edges are a prefix, and most of a selection looks at that prefix alone.
 class Tree {
  public:
-  Tree(size_t max_nodes, size_t max_edges);
+  Tree(const GameInfo& info, size_t max_nodes, size_t max_edges);
 
-  static constexpr size_t kNodeBytes = sizeof(Node) + sizeof(State);
+  static size_t node_bytes(const GameInfo& info) { return sizeof(Node) + info.state_bytes; }
   static constexpr size_t kEdgeBytes = sizeof(Action) + sizeof(float) + sizeof(NodeId);
 
   void clear() { size_ = edges_used_ = 0; }
@@ -49,10 +49,10 @@ class Tree {
   double fullness() const;  // from 0 to 1
 
   // Keeps only the best-searched subtree at this state, in place. False if there is none.
-  bool move_root_to(const State& state);
+  bool move_root_to(StateRef state);
 
   const Node& node(NodeId id) const { return nodes_[id]; }
-  const State& state(NodeId id) const { return states_[id]; }
+  StateRef state(NodeId id) const { return {&states_[id * state_words_], state_words_}; }
   NodeId child(const Node& node, int edge) const { return children_[node.first_edge + edge]; }
   const Node& child_node(const Node& node, int edge) const { return nodes_[child(node, edge)]; }
   Action action(const Node& node, int edge) const { return actions_[node.first_edge + edge]; }
@@ -77,9 +77,9 @@ class Tree {
   void rank_by(NodeId id, std::span<float> scores, int count);
 
   // Each adds the child on `parent`'s next edge (or the root, to an empty tree) and backs it up.
-  void add_leaf(NodeId parent, const State& state, Player player, std::span<const Action> actions,
+  void add_leaf(NodeId parent, StateRef state, Player player, std::span<const Action> actions,
                 const float* logits, MoverValue value);
-  void add_ending(NodeId parent, const State& state, Player player, FirstPlayerValue value);
+  void add_ending(NodeId parent, StateRef state, Player player, FirstPlayerValue value);
 
   // Counts another visit to a proven node.
   void revisit(NodeId id);
@@ -92,7 +92,7 @@ class Tree {
   void set_temperature(float temperature) { logit_scale_ = 1 / temperature; }
 
  private:
-  Node& add_node(NodeId parent, const State& state, Player player, FirstPlayerValue value);
+  Node& add_node(NodeId parent, StateRef state, Player player, FirstPlayerValue value);
   void keep_subtree(NodeId top);
   void normalize(Node& node);
   void swap_edges(const Node& node, int a, int b);
@@ -101,8 +101,9 @@ class Tree {
 
   size_t max_edges_;  // the arrays have kLanes more, for whole registers to be read
   Buffer<Node> nodes_;
-  Buffer<State> states_;
-  Buffer<Action> actions_;  // this and the next two are indexed by edge
+  size_t state_words_;
+  Buffer<uint64_t> states_;  // (nodes, state_words_)
+  Buffer<Action> actions_;   // this and the next two are indexed by edge
   Buffer<float> priors_;
   Buffer<NodeId> children_;
   NodeId size_ = 0;

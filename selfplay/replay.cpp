@@ -28,12 +28,12 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
     __builtin_prefetch(&sample->entries);
   }
 
-  std::vector<State> states(rows);
+  States states;
   std::vector<uint8_t> symmetries(rows);
   std::vector<std::span<const PolicyEntry>> policies(rows);
   for (size_t row = 0; row < rows; ++row) {
     const auto [shard, sample] = picks[row];
-    states[row] = sample->state;
+    states.push_back(sample->state);
     batch.values[row] = sample->value;
     symmetries[row] = static_cast<uint8_t>(random.below(info.symmetries));
     policies[row] = shard->policy(*sample);

@@ -89,7 +89,7 @@ void SelfPlay::work(CachedEvaluator& evaluator, const std::atomic<bool>& stop) {
                                .softening = {static_cast<float>(config_.prior_temperature),
                                              static_cast<float>(config_.value_range)}});
   std::vector<Match*> group;
-  std::vector<State> states;
+  States states;
   std::vector<Random> randoms;
   int64_t simulations = 0;
   for (exchange(group); !group.empty() && !stop && !abandoned_; exchange(group)) {

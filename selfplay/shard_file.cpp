@@ -80,7 +80,7 @@ void read_sample(const Game& game, const Columns& columns, const State& state,
                          static_cast<uint32_t>(shard.entries.size()),
                          columns.policy_size[row],
                          columns.action[row]};
-  game.legal_masks({&state, 1}, marks.data());
+  game.legal_masks(only(state), marks.data());
   const auto marked = [&](Action action) { return action < marks.size() && marks[action] != 0; };
   require(marked(sample.action), "an action is illegal");
   require(std::abs(sample.value.score) <= 1 + kRounding &&

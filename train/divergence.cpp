@@ -68,8 +68,8 @@ std::string divergence(const Model& model, const Shard& shard, bool learned) {
   const size_t rows = std::min(wanted, shard.samples.size());
   if (rows == 0) return "";
   const auto sample = [&](size_t row) { return shard.samples[row * shard.samples.size() / rows]; };
-  std::vector<State> states(rows);
-  for (size_t row = 0; row < rows; ++row) states[row] = sample(row).state;
+  States states;
+  for (size_t row = 0; row < rows; ++row) states.push_back(sample(row).state);
   PositionBatch batch(model.game->info(), rows);
   model.game->describe(states, batch);
 

@@ -101,7 +101,7 @@ class Tally {
  private:
   static uint64_t hash_of(const GameRecord& record) {
     uint64_t hash = 0;
-    for (const uint64_t word : record.start.words) hash = mix64(hash + word);
+    for (const uint64_t word : record.start.words()) hash = mix64(hash + word);
     for (const Action action : record.actions) hash = mix64(hash + action + 1);
     return hash;
   }
@@ -122,12 +122,12 @@ std::vector<State> pick_openings(const Game& game, const MatchConfig& config) {
   }
   Random random(config.seed);
   std::vector<State> openings((config.games + 1) / 2);
-  std::set<decltype(State::words)> seen;
+  std::set<State> seen;
   for (State& opening : openings) {
     bool fresh = false;
     for (int tries = 0; tries < kTriesForANewOpening && !fresh; ++tries) {
       opening = game.random_opening(start, length, random);
-      fresh = seen.insert(opening.words).second;
+      fresh = seen.insert(opening).second;
     }
     // The openings of this length are used up, and a repeat would count the same games again.
     if (!fresh && config.opening_moves < 0 && length < kLongestDefaultOpening) ++length;
@@ -209,7 +209,7 @@ class Match {
 bool play_round(const Game& game, std::span<MatchGame> games, int bot, const BatchPolicy& policy,
                 Random& random) {
   std::vector<MatchGame*> due;
-  std::vector<State> states;
+  States states;
   std::vector<uint64_t> seeds;
   for (MatchGame& each : games) {
     if (each.over() || each.bot_to_move() != bot) continue;

@@ -12,7 +12,7 @@ constexpr int kLeastRemembered = 3;  // actions; a shallower search is quicker t
 
 size_t ForcedWins::Hash::operator()(const State& state) const {
   uint64_t hash = 0;
-  for (const uint64_t word : state.words) hash = mix64(hash + word);
+  for (const uint64_t word : state.words()) hash = mix64(hash + word);
   return hash;
 }
 
@@ -36,7 +36,7 @@ bool ForcedWins::within(const State& state, int actions) {
 bool ForcedWins::search(const State& state, bool winners_turn, int actions) {
   gave_up_ = gave_up_ || spent_(positions_);
   if (gave_up_) return false;
-  const std::vector<State> next = successors(state);
+  const States next = successors(state);
   const auto wins_in = [this](int left) {
     return [this, left](const State& each) { return within(each, left); };
   };
@@ -51,15 +51,15 @@ bool ForcedWins::by_turn_end(const State& state, bool turn_begun) {
   const bool winners_turn = status.player == winner_;
   if (turn_begun && !winners_turn) return false;
   const auto wins = [&](const State& next) { return by_turn_end(next, winners_turn); };
-  const std::vector<State> next = successors(state);
+  const States next = successors(state);
   return winners_turn ? std::ranges::any_of(next, wins) : std::ranges::all_of(next, wins);
 }
 
-std::vector<State> ForcedWins::successors(const State& state) {
+States ForcedWins::successors(const State& state) {
   const std::vector<Action> actions = game_->legal_actions(state);
-  std::vector<State> states(actions.size(), state);
+  States states(actions.size(), state);
   game_->play(states, actions);
-  positions_ += std::ssize(states);
+  positions_ += std::ssize(actions);
   return states;
 }
 

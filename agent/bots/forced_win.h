@@ -36,7 +36,7 @@ class ForcedWins {
 
   bool search(const State& state, bool winners_turn, int actions);
   bool by_turn_end(const State& state, bool turn_begun);
-  std::vector<State> successors(const State& state);
+  States successors(const State& state);
 
   const Game* game_;
   Player winner_;

@@ -18,7 +18,7 @@ size_t cache_megabytes(size_t all) { return std::min(kMaxCacheMegabytes, all / 8
 SearchConfig tree_within(const GameInfo& info, size_t megabytes) {
   const size_t edges =
       std::max(std::min(info.max_legal, 8), info.max_legal / 4);  // of a usual node
-  const size_t nodes = (megabytes << 20) / (Tree::kNodeBytes + (edges * Tree::kEdgeBytes));
+  const size_t nodes = (megabytes << 20) / (Tree::node_bytes(info) + (edges * Tree::kEdgeBytes));
   return {.simulations = static_cast<int64_t>(nodes) - 1, .max_edges = nodes * edges};
 }
 
@@ -101,7 +101,7 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
   const auto needed = static_cast<int64_t>(tree.size()) / kNodesKeptPerMillisecond;
   if (needed > budget.milliseconds || !search.resume(state)) {
     Random unused;  // PUCT adds no noise
-    search.start({&state, 1}, {&unused, 1});
+    search.start(only(state), {&unused, 1});
     search.step(memory_->cached);
   }
   const int64_t reused = search.simulations(0);

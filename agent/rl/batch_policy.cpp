@@ -14,9 +14,8 @@ Analysis AgentPool::think(const State& state, uint64_t seed, const Budget& budge
   return analysis;
 }
 
-std::vector<Action> AgentPool::choose(std::span<const State> states,
-                                      std::span<const uint64_t> seeds, const Budget& budget,
-                                      int threads) {
+std::vector<Action> AgentPool::choose(StateSpan states, std::span<const uint64_t> seeds,
+                                      const Budget& budget, int threads) {
   std::vector<Action> actions(states.size());
   std::atomic<size_t> next_row = 0;
   ThreadPool pool(static_cast<int>(std::clamp<size_t>(states.size(), 1, threads)));

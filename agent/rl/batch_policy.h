@@ -11,8 +11,8 @@
 namespace stonezero {
 
 // Chooses an action in each of many unfinished games. Each row has a seed of its own.
-using BatchPolicy = std::function<std::vector<Action>(std::span<const State> states,
-                                                      std::span<const uint64_t> seeds)>;
+using BatchPolicy =
+    std::function<std::vector<Action>(StateSpan states, std::span<const uint64_t> seeds)>;
 
 // Lends a bot's agents to any number of threads. Every search starts afresh, so under a budget of
 // nodes its result depends on the position and the seed alone.
@@ -25,7 +25,7 @@ class AgentPool {
   Analysis think(const State& state, uint64_t seed, const Budget& budget);
 
   // As a BatchPolicy. If the budget's `stop` is raised, the result is incomplete.
-  std::vector<Action> choose(std::span<const State> states, std::span<const uint64_t> seeds,
+  std::vector<Action> choose(StateSpan states, std::span<const uint64_t> seeds,
                              const Budget& budget, int threads);
 
  private:

@@ -11,14 +11,13 @@ constexpr int kMaxDeals = 100;
 
 }  // namespace
 
-void Versus::reset(std::span<const uint32_t> rows, std::span<const State> starts,
-                   const BatchPolicy& opponent) {
+void Versus::reset(std::span<const uint32_t> rows, StateSpan starts, const BatchPolicy& opponent) {
   game_->check_unfinished(starts, "position");
   std::vector<size_t> waiting(rows.size());  // places in `rows`
   std::iota(waiting.begin(), waiting.end(), 0);
   for (int deal = 0; deal < kMaxDeals && !waiting.empty(); ++deal) {
     std::vector<uint32_t> dealt;
-    std::vector<State> states;
+    States states;
     for (const size_t place : waiting) {
       Episode& episode = episodes_[rows[place]];
       episode = {{}, episode.random};
@@ -26,7 +25,7 @@ void Versus::reset(std::span<const uint32_t> rows, std::span<const State> starts
       dealt.push_back(rows[place]);
       states.push_back(starts.empty() ? game_->random_opening(game_->initial_state(),
                                                               config_.opening_moves, episode.random)
-                                      : starts[place]);
+                                      : State(starts[place]));
     }
     let_opponent_act(std::move(dealt), std::move(states), opponent);
     std::erase_if(waiting, [&](size_t place) { return !episodes_[rows[place]].terminated; });
@@ -55,14 +54,14 @@ void Versus::step(std::span<const Action> actions, const BatchPolicy& opponent) 
       throw game_->illegal_action("action", actions[row], row, episode.state);
     }
   }
-  std::vector<State> states = states_of(rows);
+  States states = states_of(rows);
   game_->play(states, legal);
   let_opponent_act(std::move(rows), std::move(states), opponent);
 }
 
 void Versus::observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* masks) const {
   const GameInfo& info = game_->info();
-  const std::vector<State> states = states_of(rows);
+  const States states = states_of(rows);
   game_->observe(states, planes);
   game_->legal_masks(states, masks);
   for (size_t i = 0; i < rows.size(); ++i) {
@@ -73,14 +72,14 @@ void Versus::observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* m
   }
 }
 
-std::vector<State> Versus::states_of(std::span<const uint32_t> rows) const {
-  std::vector<State> states(rows.size());
-  for (size_t i = 0; i < rows.size(); ++i) states[i] = episodes_[rows[i]].state;
+States Versus::states_of(std::span<const uint32_t> rows) const {
+  States states;
+  for (const uint32_t row : rows) states.push_back(episodes_[row].state);
   return states;
 }
 
 // `states` are the rows' new ones. In a chain the opponent acts again, so this goes in rounds.
-void Versus::let_opponent_act(std::vector<uint32_t> rows, std::vector<State> states,
+void Versus::let_opponent_act(std::vector<uint32_t> rows, States states,
                               const BatchPolicy& opponent) {
   std::vector<Status> statuses(rows.size());
   std::vector<uint64_t> seeds;
@@ -94,12 +93,12 @@ void Versus::let_opponent_act(std::vector<uint32_t> rows, std::vector<State> sta
       episode.reward = static_cast<int8_t>(reward(statuses[i].result, episode.seat));
       if (episode.terminated || statuses[i].player == episode.seat) continue;
       rows[seeds.size()] = rows[i];
-      states[seeds.size()] = states[i];
+      states.set(seeds.size(), states[i]);
       seeds.push_back(episode.random.next());
     }
     if (seeds.empty()) return;
     rows.resize(seeds.size());
-    states.resize(seeds.size());
+    states.truncate(seeds.size());
     const std::vector<Action> actions = opponent(states, seeds);
     game_->check_legal(states, actions, "the opponent's action");
     game_->play(states, actions);

@@ -45,8 +45,7 @@ class Versus {
   std::span<const Episode> episodes() const { return episodes_; }
 
   // Begins new episodes in these rows, from `starts` (one for each) if there are any.
-  void reset(std::span<const uint32_t> rows, std::span<const State> starts,
-             const BatchPolicy& opponent);
+  void reset(std::span<const uint32_t> rows, StateSpan starts, const BatchPolicy& opponent);
 
   // Plays one action for the learner in each episode that has not ended, then the opponent's
   // until the learner is to move. `actions` has a row for every episode.
@@ -56,9 +55,8 @@ class Versus {
   void observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* masks) const;
 
  private:
-  std::vector<State> states_of(std::span<const uint32_t> rows) const;
-  void let_opponent_act(std::vector<uint32_t> rows, std::vector<State> states,
-                        const BatchPolicy& opponent);
+  States states_of(std::span<const uint32_t> rows) const;
+  void let_opponent_act(std::vector<uint32_t> rows, States states, const BatchPolicy& opponent);
 
   std::shared_ptr<const Game> game_;
   VersusConfig config_;

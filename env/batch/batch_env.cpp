@@ -30,9 +30,9 @@ BatchEnv::BatchEnv(std::shared_ptr<const Game> game, int games, uint64_t seed, i
     throw InputError("the number of games must be from 1 to {}, not {}", kMaxGames, games);
   }
   starts_ = {game_->initial_state()};
-  states_.resize(games);
+  states_ = States(games, starts_[0]);
   legal_.resize(states_.size() * game_->info().action_words());
-  game_->restart({0, states_.size(), states_.data(), legal_.data(), starts_}, {});
+  game_->restart({0, states_.size(), states_, legal_.data(), starts_}, {});
   randoms_.resize(games);
   this->seed(seed);
 }
@@ -41,35 +41,34 @@ void BatchEnv::seed(uint64_t seed) {
   for (size_t row = 0; row < randoms_.size(); ++row) randoms_[row] = Random(substream(seed, row));
 }
 
-void BatchEnv::restore(std::span<const State> states, std::span<const State> starts,
-                       std::span<const Random> randoms) {
+void BatchEnv::restore(StateSpan states, StateSpan starts, std::span<const Random> randoms) {
   check_size("states", states.size(), states_.size());
   check_size("randoms", randoms.size(), states_.size());
   if (starts.size() != 1) check_size("starts", starts.size(), states_.size());
   game_->check_unfinished(states, "states");
   game_->check_unfinished(starts, "starts");
-  starts_.assign(starts.begin(), starts.end());
+  starts_ = States(starts);
   randoms_.assign(randoms.begin(), randoms.end());
-  game_->restart({0, states_.size(), states_.data(), legal_.data(), states}, {});
+  game_->restart({0, states_.size(), states_, legal_.data(), states}, {});
 }
 
 template <class Work>
 void BatchEnv::for_each_chunk(const Work& work) {
   pool_.run(static_cast<int>((states_.size() + kChunk - 1) / kChunk), [&](int chunk) {
     const size_t first = chunk * kChunk;
-    work(LiveGames{first, std::min(first + kChunk, states_.size()), states_.data(), legal_.data(),
+    work(LiveGames{first, std::min(first + kChunk, states_.size()), states_, legal_.data(),
                    starts_});
   });
 }
 
-void BatchEnv::reset(const StepOutput& out, std::span<const State> starts) {
+void BatchEnv::reset(const StepOutput& out, StateSpan starts) {
   check_sizes(out);
   if (starts.empty()) {
-    starts_.assign(1, game_->initial_state());
+    starts_ = {game_->initial_state()};
   } else {
     check_size("states", starts.size(), states_.size());
     game_->check_unfinished(starts, "states");
-    starts_.assign(starts.begin(), starts.end());
+    starts_ = States(starts);
   }
   for_each_chunk([&](const LiveGames& games) { game_->restart(games, out); });
 }

@@ -31,21 +31,20 @@ class BatchEnv {
 
   BatchEnv(std::shared_ptr<const Game> game, int games, uint64_t seed, int threads);
 
-  std::span<const State> states() const { return states_; }
-  std::span<const State> starts() const { return starts_; }
+  StateSpan states() const { return states_; }
+  StateSpan starts() const { return starts_; }
   std::span<const Random> randoms() const { return randoms_; }
 
   // Goes on from where another batch's three spans above stood. Throws an InputError, with every
   // game as it was, if a game is finished or a size is wrong.
-  void restore(std::span<const State> states, std::span<const State> starts,
-               std::span<const Random> randoms);
+  void restore(StateSpan states, StateSpan starts, std::span<const Random> randoms);
 
   // Restarts each game's random stream.
   void seed(uint64_t seed);
 
   // Game i begins at starts[i], now and after each ending; with no starts, at the initial state.
   // Throws an InputError, with every game as it was, if a start is a finished game.
-  void reset(const StepOutput& out, std::span<const State> starts = {});
+  void reset(const StepOutput& out, StateSpan starts = {});
 
   // Throws an InputError, with every game as it was, if an action is illegal or a size is wrong.
   void step(std::span<const Action> actions, const StepOutput& out);
@@ -60,8 +59,8 @@ class BatchEnv {
   void check_legal(std::span<const Action> actions) const;
 
   std::shared_ptr<const Game> game_;
-  std::vector<State> states_;
-  std::vector<State> starts_;    // one for all games, or one for each
+  States states_;
+  States starts_;                // one for all games, or one for each
   std::vector<uint64_t> legal_;  // as in LiveGames
   std::vector<Random> randoms_;
   ThreadPool pool_;

@@ -23,11 +23,11 @@ struct StepOutput {
 struct LiveGames {
   size_t first;
   size_t end;
-  State* states;                  // unfinished
-  uint64_t* legal;                // (N, action_words): each state's legal actions, a bit each
-  std::span<const State> starts;  // where a game restarts: one for all, or one for each
+  MutableStateSpan states;  // unfinished
+  uint64_t* legal;          // (N, action_words): each state's legal actions, a bit each
+  StateSpan starts;         // where a game restarts: one for all, or one for each
 
-  const State& start(size_t row) const { return starts[starts.size() == 1 ? 0 : row]; }
+  StateRef start(size_t row) const { return starts[starts.size() == 1 ? 0 : row]; }
 };
 
 }  // namespace stonezero

@@ -16,7 +16,7 @@ class ActionSet {
  public:
   static constexpr int kActions = R::kInfo.actions;
   static constexpr int kWords = R::kInfo.action_words();
-  static_assert(kActions == first_action(R::kInfo.action_kinds, R::kInfo.action_kinds.size()));
+  static_assert(kActions == first_action(R::kActionKinds, R::kActionKinds.size()));
 
   ActionSet() = default;
 
@@ -25,7 +25,7 @@ class ActionSet {
     const auto squares = rules.legal_squares(position);
     [&]<size_t... Kinds>(std::index_sequence<Kinds...>) {
       (add<Kinds>(squares[Kinds]), ...);
-    }(std::make_index_sequence<R::kInfo.action_kinds.size()>());
+    }(std::make_index_sequence<R::kActionKinds.size()>());
   }
 
   bool contains(Action action) const {
@@ -56,8 +56,8 @@ class ActionSet {
 
   template <size_t Kind>
   void add(Bitboard squares) {
-    constexpr Bitboard kPossible = R::kInfo.action_kinds[Kind];
-    constexpr int kFirst = first_action(R::kInfo.action_kinds, Kind);
+    constexpr Bitboard kPossible = R::kActionKinds[Kind];
+    constexpr int kFirst = first_action(R::kActionKinds, Kind);
     const uint64_t bits = Ops::template extract<kPossible>(squares);
     words_[kFirst / 64] |= bits << (kFirst % 64);
     if constexpr ((kFirst % 64) + count(kPossible) > 64) {

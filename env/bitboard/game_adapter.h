@@ -19,20 +19,20 @@ class GameAdapter final : public Game {
   explicit GameAdapter(const RuleOptions& options)
       : Game(R::kInfo, resolve_rules(R::kInfo.name, R::kOptions, options)), game_(rules()) {}
 
-  void play(std::span<State> states, std::span<const Action> actions) const override {
+  void play(MutableStateSpan states, std::span<const Action> actions) const override {
     for (size_t i = 0; i < states.size(); ++i) {
-      states[i] = pack(game_.play(open(states[i]), actions[i]));
+      store(game_.play(open(states[i]), actions[i]), states.data(i));
     }
   }
 
-  void statuses(std::span<const State> states, Status* out) const override {
-    for (const State& state : states) *out++ = status_of(open(state));
+  void statuses(StateSpan states, Status* out) const override {
+    for (const StateRef state : states) *out++ = status_of(open(state));
   }
 
-  void describe(std::span<const State> states, PositionBatch& out) const override {
+  void describe(StateSpan states, PositionBatch& out) const override {
     out.size = states.size();
     out.source = this;
-    std::ranges::copy(states, out.states.begin());
+    out.states.assign(states);
     with_avx2([&] {
       for (size_t row = 0; row < states.size(); ++row) {
         const Position position = open(states[row]);
@@ -45,7 +45,7 @@ class GameAdapter final : public Game {
     });
   }
 
-  void list_features(const State* states, std::span<const uint32_t> rows,
+  void list_features(StateSpan states, std::span<const uint32_t> rows,
                      NumberLists& out) const override {
     with_isa([&]<Isa Set>(IsaTag<Set>) {
       for (size_t i = 0; i < rows.size(); ++i) {
@@ -56,32 +56,32 @@ class GameAdapter final : public Game {
     });
   }
 
-  void observe(std::span<const State> states, uint8_t* planes) const override {
+  void observe(StateSpan states, uint8_t* planes) const override {
     with_loops([&](const auto loops) {
-      for (const State& state : states) {
+      for (const StateRef state : states) {
         loops.observe(open(state), planes);
         planes += R::kInfo.observation_size();
       }
     });
   }
 
-  void legal_masks(std::span<const State> states, uint8_t* masks) const override {
+  void legal_masks(StateSpan states, uint8_t* masks) const override {
     with_loops([&](const auto loops) {
-      for (const State& state : states) {
+      for (const StateRef state : states) {
         loops.legal(open(state)).write_mask(masks);
         masks += R::kInfo.actions;
       }
     });
   }
 
-  void random_actions(std::span<const State> states, Random* randoms, Action* out) const override {
+  void random_actions(StateSpan states, Random* randoms, Action* out) const override {
     ActionList<R> list;
     for (size_t i = 0; i < states.size(); ++i) {
       out[i] = list[randoms[i].below(game_.legal_actions(open(states[i]), list.data()))];
     }
   }
 
-  size_t first_illegal(std::span<const State> states, const Action* actions) const override {
+  size_t first_illegal(StateSpan states, const Action* actions) const override {
     size_t row = 0;
     with_loops([&](const auto loops) {
       while (row < states.size() && loops.legal(open(states[row])).contains(actions[row])) ++row;
@@ -89,8 +89,10 @@ class GameAdapter final : public Game {
     return row;
   }
 
-  void transform(std::span<State> states, const uint8_t* symmetries) const override {
-    for (State& state : states) state = pack(game_.transform(open(state), *symmetries++));
+  void transform(MutableStateSpan states, const uint8_t* symmetries) const override {
+    for (size_t i = 0; i < states.size(); ++i) {
+      store(game_.transform(open(states[i]), symmetries[i]), states.data(i));
+    }
   }
 
   void restart(const LiveGames& games, const StepOutput& out) const override {
@@ -128,21 +130,22 @@ class GameAdapter final : public Game {
     }
   }
 
-  float margin(const State& state) const override { return game_.margin(open(state)); }
+  float margin(StateRef state) const override { return game_.margin(open(state)); }
 
-  std::vector<Action> legal_actions(const State& state) const override {
+  std::vector<Action> legal_actions(StateRef state) const override {
     ActionList<R> list;
     const auto actions = legal(open(state), list);
     return {actions.begin(), actions.end()};
   }
 
-  void observe_as(const State& state, Player viewer, uint8_t* planes) const override {
+  void observe_as(StateRef state, Player viewer, uint8_t* planes) const override {
     const Position position = open(state);
-    const State seen = game_.player(position) == viewer ? state : pack(game_.turned(position));
-    observe({&seen, 1}, planes);
+    const State seen =
+        game_.player(position) == viewer ? State(state) : pack(game_.turned(position));
+    observe(only(seen), planes);
   }
 
-  uint64_t perft(const State& state, int depth) const override {
+  uint64_t perft(StateRef state, int depth) const override {
     return depth == 0 ? 1 : count_lines(open(state), depth);
   }
 
@@ -158,16 +161,16 @@ class GameAdapter final : public Game {
     }
   }
 
-  std::string text(const State& state) const override { return game_.text(open(state)); }
-  std::string summary(const State& state) const override { return game_.summary(open(state)); }
-  std::string move_text(const State& state, Action action) const override {
+  std::string text(StateRef state) const override { return game_.text(open(state)); }
+  std::string summary(StateRef state) const override { return game_.summary(open(state)); }
+  std::string move_text(StateRef state, Action action) const override {
     return game_.move_text(open(state), action);
   }
 
  private:
   using Position = R::Position;
 
-  static Position open(const State& state) { return unpack<Position>(state); }
+  static Position open(StateRef state) { return unpack<Position>(state); }
 
   template <class Work>
   void with_loops(const Work& work) const {

@@ -18,7 +18,7 @@ namespace stonezero {
 
 // No padding, because positions are compared and hashed as bytes.
 template <class P>
-concept CompactPosition = std::is_trivially_copyable_v<P> && sizeof(P) <= sizeof(State) &&
+concept CompactPosition = std::is_trivially_copyable_v<P> && sizeof(P) <= kSmallStateWords * 8 &&
                           sizeof(P) % 8 == 0 && std::has_unique_object_representations_v<P>;
 
 template <class R>
@@ -40,7 +40,7 @@ concept GameRules =
       // are ignored.
       {
         rules.legal_squares(position)
-      } -> std::same_as<std::array<Bitboard, R::kInfo.action_kinds.size()>>;
+      } -> std::same_as<std::array<Bitboard, R::kActionKinds.size()>>;
       { rules.play(position, action) } -> std::same_as<typename R::Position>;
 
       // Both from the mover's side.
@@ -73,23 +73,27 @@ using ActionList = std::array<Action, R::kInfo.max_legal + kListSlack>;
 template <CompactPosition P>
 State pack(const P& position) {
   State state;
-  std::memcpy(state.words.data(), &position, sizeof position);
+  std::memcpy(state.data(), &position, sizeof position);
   return state;
 }
 
 template <CompactPosition P>
-P unpack(const State& state) {
+void store(const P& position, uint64_t* state) {
+  std::memcpy(state, &position, sizeof position);
+}
+
+template <CompactPosition P>
+P unpack(StateRef state) {
   P position;
-  std::memcpy(static_cast<void*>(&position), state.words.data(), sizeof position);
+  std::memcpy(static_cast<void*>(&position), state.data(), sizeof position);
   return position;
 }
 
 template <CompactPosition P>
 uint64_t hash(const P& position) {
-  const State state = pack(position);
+  const auto words = std::bit_cast<std::array<uint64_t, sizeof(P) / 8>>(position);
   uint64_t sum = 0;
-  for (size_t i = 0; i < sizeof(P) / 8; ++i)
-    sum += mix64(state.words[i] + ((i + 1) * kGoldenGamma));
+  for (size_t i = 0; i < sizeof(P) / 8; ++i) sum += mix64(words[i] + ((i + 1) * kGoldenGamma));
   return sum;
 }
 

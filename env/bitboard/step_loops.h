@@ -25,7 +25,8 @@ class StepLoops {
 
   void restart(const LiveGames& games, const StepOutput& out) const {
     for (size_t row = games.first; row < games.end; ++row) {
-      const auto position = unpack<Position>(games.states[row] = games.start(row));
+      const auto position = unpack<Position>(games.start(row));
+      store(position, games.states.data(row));
       if (out.observation.empty()) {
         Actions(rules_, position).write_words(&games.legal[row * Actions::kWords]);
         continue;
@@ -41,7 +42,8 @@ class StepLoops {
     for (size_t row = games.first; row < games.end; ++row) {
       prefetch_row<kObservation>(out.observation, row + kAhead);
       prefetch_row<Actions::kActions>(out.action_mask, row + kAhead);
-      auto position = unpack<Position>(games.states[row]);
+      uint64_t* state = games.states.data() + (row * kSmallStateWords);
+      auto position = unpack<Position>({state, kSmallStateWords});
       const Player mover = rules_.player(position);
       position = rules_.play(position, actions[row]);
       const Result result = rules_.result(position);
@@ -55,7 +57,7 @@ class StepLoops {
         }
         position = unpack<Position>(games.start(row));
       }
-      std::memcpy(games.states[row].words.data(), &position, sizeof position);
+      store(position, state);
       present(position, row, games, out);
     }
   }

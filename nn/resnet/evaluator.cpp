@@ -64,7 +64,7 @@ ResNetEvaluator::ResNetEvaluator(const Net& net, bool integers)
       summary_(net.copy_layer(ResNetSpec::kSummary)),
       heads_(net),
       grid_(grid_of(net.shape)),
-      sites_(action_sites(net.shape.info)),
+      sites_(net.shape.info.action_sites),
       spreads_(net.shape.info.features),
       all_rows_(size_t{2} * grid_.channels),
       features_(net.shape.info.max_features, 1),

@@ -47,7 +47,7 @@ class ResNetEvaluator final : public Evaluator {
   LayerWeights summary_;
   Heads heads_;
   Grid grid_;
-  std::vector<ActionSite> sites_;
+  std::span<const ActionSite> sites_;
   // By feature: the squares around its own, each with the row of the stem's weights that it gets.
   std::vector<std::vector<std::pair<uint16_t, uint16_t>>> spreads_;
   std::vector<uint16_t> all_rows_;  // 0, 1, 2 and so on, for a dense layer

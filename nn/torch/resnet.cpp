@@ -33,7 +33,7 @@ class ResNetTrunk final : public Trunk {
       blocks_.push_back({{specs, names.first}, {specs, names.second}, {specs, names.pool}});
     }
     std::vector<int64_t> sites;
-    for (const ActionSite site : action_sites(info_)) {
+    for (const ActionSite site : info_.action_sites) {
       sites.push_back((site.square * kinds_) + site.kind);
     }
     sites_ = torch::tensor(sites).to(torch_device(device));

@@ -32,7 +32,8 @@ std::span<To> writable(Array<T>& array) {
 class Environment {
  public:
   Environment(const GameHandle& game, int games, uint64_t seed, int threads)
-      : info_(game->info()),
+      : game_(game),
+        info_(game->info()),
         env_(game.game, games, seed, threads),
         observations_({games, info_.planes, info_.ranks, info_.files}),
         masks_({games, info_.actions}),
@@ -40,19 +41,20 @@ class Environment {
         final_observation_(actions_.size() * info_.observation_size()) {}
 
   void seed(uint64_t seed) { env_.seed(seed); }
-  States states() const { return {env_.states().begin(), env_.states().end()}; }
+  States states() const { return States(env_.states()); }
 
   Saved save() const {
     std::vector<uint64_t> streams;
     for (const Random& random : env_.randoms()) streams.push_back(std::bit_cast<uint64_t>(random));
-    return {states(), States(env_.starts().begin(), env_.starts().end()), std::move(streams)};
+    return {states(), States(env_.starts()), std::move(streams)};
   }
 
-  void restore(const States& states, const States& starts, const std::vector<uint64_t>& streams) {
+  void restore(const StateBytes& states, const StateBytes& starts,
+               const std::vector<uint64_t>& streams) {
     std::vector<Random> randoms;
     randoms.reserve(streams.size());
     for (const uint64_t stream : streams) randoms.push_back(std::bit_cast<Random>(stream));
-    env_.restore(states, starts, randoms);
+    env_.restore(states.of(*game_), starts.of(*game_), randoms);
   }
 
   Outputs new_arrays() {
@@ -61,10 +63,10 @@ class Environment {
             Array<float>(games), Array<bool>(games)};
   }
 
-  void reset(const States& starts, Outputs arrays) {
+  void reset(const StateBytes& starts, Outputs arrays) {
     const StepOutput out = output(arrays);
     const WithoutGil unlocked;
-    env_.reset(out, starts);
+    env_.reset(out, starts.of(*game_));
   }
 
   // Each ended game's row, as a uint32, and its last observation. None if an action is out of
@@ -120,6 +122,7 @@ class Environment {
     }
   }
 
+  GameHandle game_;
   GameInfo info_;
   BatchEnv env_;
   ArrayPool observations_;

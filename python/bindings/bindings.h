@@ -25,9 +25,14 @@ struct GameHandle {
   const Game& operator*() const { return *game; }
 };
 
-// In Python, the states' bytes end to end.
-struct States : std::vector<State> {
-  using vector::vector;
+// States from Python, which holds their bytes end to end. Only their game knows their size.
+struct StateBytes {
+  std::vector<uint64_t> words;
+
+  StateSpan of(const Game& game) const {
+    const size_t stride = game.info().state_words();
+    return {words.data(), stride, words.size() / stride};
+  }
 };
 
 // NumPy lets go of the GIL while it copies, where no thread could be parked (see gil.h). So Python
@@ -79,20 +84,27 @@ void bind_shards(py::module_& module);
 namespace pybind11::detail {
 
 template <>
-struct type_caster<stonezero::python::States> {
-  PYBIND11_TYPE_CASTER(stonezero::python::States, const_name("bytes"));
+struct type_caster<stonezero::python::StateBytes> {
+  PYBIND11_TYPE_CASTER(stonezero::python::StateBytes, const_name("bytes"));
 
   bool load(handle source, bool /*convert*/) {
     if (!isinstance<bytes>(source)) return false;
     const auto raw = source.cast<std::string_view>();
-    if (raw.size() % sizeof(stonezero::State) != 0) return false;
-    value.resize(raw.size() / sizeof(stonezero::State));
-    if (!raw.empty()) std::memcpy(static_cast<void*>(value.data()), raw.data(), raw.size());
+    if (raw.size() % sizeof(uint64_t) != 0) return false;
+    value.words.resize(raw.size() / sizeof(uint64_t));
+    if (!raw.empty()) std::memcpy(value.words.data(), raw.data(), raw.size());
     return true;
   }
-  static handle cast(std::span<const stonezero::State> states, return_value_policy /*policy*/,
+};
+
+template <>
+struct type_caster<stonezero::States> {
+  PYBIND11_TYPE_CASTER(stonezero::States, const_name("bytes"));
+
+  static handle cast(stonezero::StateSpan states, return_value_policy /*policy*/,
                      handle /*parent*/) {
-    return bytes(reinterpret_cast<const char*>(states.data()), states.size_bytes()).release();
+    const size_t size = states.size() * states.stride() * sizeof(uint64_t);
+    return bytes(size == 0 ? "" : reinterpret_cast<const char*>(states.data()), size).release();
   }
 };
 
@@ -101,13 +113,31 @@ struct type_caster<stonezero::State> {
   PYBIND11_TYPE_CASTER(stonezero::State, const_name("bytes"));
 
   bool load(handle source, bool /*convert*/) {
-    if (!isinstance<bytes>(source) || len(source) != sizeof value) return false;
-    std::memcpy(value.words.data(), source.cast<std::string_view>().data(), sizeof value);
+    if (!isinstance<bytes>(source)) return false;
+    const auto raw = source.cast<std::string_view>();
+    if (raw.empty() || raw.size() % sizeof(uint64_t) != 0) return false;
+    value = stonezero::State(raw.size() / sizeof(uint64_t));
+    std::memcpy(value.data(), raw.data(), raw.size());
     return true;
   }
   static handle cast(const stonezero::State& state, return_value_policy policy, handle parent) {
-    return type_caster<stonezero::python::States>::cast({&state, 1}, policy, parent);
+    return type_caster<stonezero::States>::cast(only(state), policy, parent);
   }
+};
+
+// A view of the argument, for the length of the call.
+template <>
+struct type_caster<stonezero::StateRef> {
+  PYBIND11_TYPE_CASTER(stonezero::StateRef, const_name("bytes"));
+
+  bool load(handle source, bool convert) {
+    if (!owner_.load(source, convert)) return false;
+    value = static_cast<stonezero::State&>(owner_);
+    return true;
+  }
+
+ private:
+  type_caster<stonezero::State> owner_;
 };
 
 }  // namespace pybind11::detail

@@ -36,8 +36,8 @@ void within(const Limits& limits, int64_t searches,
 }
 
 // The caller's rows of (actions) logits, and of (3) chances.
-void evaluate_chunk(const Game& game, Evaluator& evaluator, std::span<const State> states,
-                    float* logits, float* chances) {
+void evaluate_chunk(const Game& game, Evaluator& evaluator, StateSpan states, float* logits,
+                    float* chances) {
   PositionBatch batch(game.info(), states.size());
   game.describe(states, batch);
   const Evaluations answers = evaluator.evaluate_all(batch);
@@ -51,7 +51,8 @@ void evaluate_chunk(const Game& game, Evaluator& evaluator, std::span<const Stat
   }
 }
 
-py::tuple evaluate(const Model& model, const GameHandle& game, const States& states) {
+py::tuple evaluate(const Model& model, const GameHandle& game, const StateBytes& raw) {
+  const StateSpan states = raw.of(*game);
   const size_t actions = game->info().actions;
   auto logits = matrix<float>(states.size(), actions);
   auto chances = matrix<float>(states.size(), 3);
@@ -59,7 +60,7 @@ py::tuple evaluate(const Model& model, const GameHandle& game, const States& sta
   interruptibly(states.size() <= kBriefWork, [&](const std::atomic<bool>& stop) {
     const auto evaluator = make_cpu_evaluator(*model.net, Precision::kFloat);
     for (size_t first = 0; first < states.size() && !stop; first += kChunk) {
-      const auto chunk = std::span(states).subspan(first, std::min(kChunk, states.size() - first));
+      const auto chunk = states.subspan(first, std::min(kChunk, states.size() - first));
       evaluate_chunk(*game, *evaluator, chunk, out[0] + (first * actions), out[1] + (first * 3));
     }
   });
@@ -86,7 +87,7 @@ std::map<std::string, std::string> metadata_of(const Model& model) {
 
 std::vector<std::pair<int, int>> sites_of(const Model& model) {
   std::vector<std::pair<int, int>> sites;
-  for (const ActionSite site : action_sites(model.game->info()))
+  for (const ActionSite site : model.game->info().action_sites)
     sites.emplace_back(site.kind, site.square);
   return sites;
 }
@@ -125,10 +126,13 @@ void bind_agents(py::module_& module) {
                     [&](const Budget& budget) { analysis = pool.think(state, seed, budget); });
              return analysis_json(*game, state, analysis).dump();
            })
-      .def("choose", [](AgentPool& pool, const States& states, const Array<uint64_t>& seeds,
+      .def("choose", [](AgentPool& pool, const StateBytes& raw, const Array<uint64_t>& seeds,
                         const Limits& limits, int threads) {
+        const size_t rows = seeds.size();
+        const StateSpan states(raw.words.data(), raw.words.size() / std::max<size_t>(rows, 1),
+                               rows);
         std::vector<Action> actions;
-        within(limits, std::ssize(states), [&](const Budget& budget) {
+        within(limits, seeds.size(), [&](const Budget& budget) {
           actions = pool.choose(states, view(seeds), budget, threads);
         });
         return to_array<Action>(actions);

@@ -24,6 +24,7 @@ void bind_facts(Class& type) {
   info_field(type, "players", &GameInfo::players);
   info_field(type, "file_labels", &GameInfo::file_labels);
   info_field(type, "actions", &GameInfo::actions);
+  info_field(type, "state_bytes", &GameInfo::state_bytes);
   info_field(type, "features", &GameInfo::features);
   info_field(type, "symmetries", &GameInfo::symmetries);
   type.def_property_readonly("rules", forward(&Game::rules))
@@ -56,7 +57,7 @@ void bind_one_state(Class& type) {
       .def("list_features",
            [](const GameHandle& game, State state) {
              NumberLists lists(game->info().max_features, 1);
-             game->list_features(&state, std::array{0U}, lists);
+             game->list_features(only(state), std::array{0U}, lists);
              return to_array(lists[0]);
            })
       .def("observe_as", [](const GameHandle& game, State state, int viewer) {
@@ -69,19 +70,23 @@ void bind_one_state(Class& type) {
 
 void bind_batches(Class& type) {
   type.def("observe",
-           [](const GameHandle& game, const States& states) {
+           [](const GameHandle& game, const StateBytes& raw) {
+             const StateSpan states = raw.of(*game);
              auto planes = observation_array(game->info(), states.size());
              game->observe(states, planes.mutable_data());
              return planes;
            })
       .def("legal_masks",
-           [](const GameHandle& game, const States& states) {
+           [](const GameHandle& game, const StateBytes& raw) {
+             const StateSpan states = raw.of(*game);
              auto masks = matrix<bool>(states.size(), game->info().actions);
              game->legal_masks(states, bytes_of(masks));
              return masks;
            })
-      .def("check_unfinished", [](const GameHandle& game, const States& states,
-                                  std::string_view name) { game->check_unfinished(states, name); });
+      .def("check_unfinished",
+           [](const GameHandle& game, const StateBytes& states, std::string_view name) {
+             game->check_unfinished(states.of(*game), name);
+           });
 }
 
 }  // namespace

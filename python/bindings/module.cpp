@@ -51,7 +51,6 @@ void interruptibly(bool brief, const std::function<void(const std::atomic<bool>&
 PYBIND11_MODULE(_core, module) {
   using namespace stonezero::python;
   module.attr("__version__") = STONEZERO_VERSION;
-  module.attr("STATE_BYTES") = sizeof(stonezero::State);
   module.attr("MAX_THREADS") = stonezero::kMaxThreads;
   module.def("usable_cores", stonezero::usable_cores);
   py::register_local_exception_translator(translate);

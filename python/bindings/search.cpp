@@ -55,8 +55,9 @@ void with_net(const Game& game, py::handle net,
   interruptibly(!native, [&](const std::atomic<bool>& stop) { work(evaluators, stop); });
 }
 
-py::tuple search(const GameHandle& game, const States& states, bool noise, const py::object& net,
+py::tuple search(const GameHandle& game, const StateBytes& raw, bool noise, const py::object& net,
                  int simulations, int root_moves, size_t batch, uint64_t seed, int threads) {
+  const StateSpan states = raw.of(*game);
   Array<int64_t> action(std::ssize(states));
   auto policy = matrix<float>(states.size(), game->info().actions);
   Array<float> value(std::ssize(states));

@@ -24,7 +24,7 @@ py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_
   Array<int64_t> action(size);
   Array<int64_t> number(size);
 
-  std::vector<State> states;
+  States states;
   for (py::ssize_t i = 0; i < size; ++i) {
     if (i % 4096 == 0 && interrupted()) throw py::error_already_set();
     const Sample& sample = shard.samples.at(rows.at(i));

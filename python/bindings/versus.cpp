@@ -94,10 +94,10 @@ void bind_versus(py::module_& module) {
              return to_array<uint32_t>(rows);
            })
       .def("reset",
-           [](Versus& games, const Array<uint32_t>& rows, const States& starts,
+           [](Versus& games, const Array<uint32_t>& rows, const StateBytes& starts,
               const py::function& opponent) {
              const WithoutGil unlocked;
-             games.reset(view(rows), starts, batch_policy(opponent));
+             games.reset(view(rows), starts.of(games.game()), batch_policy(opponent));
            })
       .def("step", [](Versus& games, const Array<Action>& actions, const py::function& opponent) {
         const WithoutGil unlocked;

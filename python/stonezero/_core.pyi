@@ -13,7 +13,6 @@ MAX_MILLISECONDS: int
 MAX_NODES: int
 MAX_THREADS: int
 SELFPLAY_FINGERPRINT: str
-STATE_BYTES: int
 
 _Actions: TypeAlias = NDArray[np.uint16]
 _Rows: TypeAlias = NDArray[np.uint32]
@@ -38,6 +37,7 @@ class Game:
     name: str
     players: list[str]
     file_labels: str
+    state_bytes: int
     actions: int
     features: int
     symmetries: int

@@ -96,7 +96,7 @@ class Game:
         return state
 
     def _unpack(self, raw: bytes) -> list[State]:
-        size = _core.STATE_BYTES
+        size = self._native.state_bytes
         return [self._wrap(raw[start : start + size]) for start in range(0, len(raw), size)]
 
     def _pack_one(self, name: str, state: object) -> bytes:

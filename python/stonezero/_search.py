@@ -57,7 +57,7 @@ def _native_evaluator(evaluator: Evaluator, game: Game, pad_to: int) -> "_core.E
     ask = signature.with_mask(evaluator)
 
     def evaluate(raw: bytes) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        size = _core.STATE_BYTES
+        size = game._native.state_bytes
         raw += raw[:size] * (pad_to - len(raw) // size)
         rows = len(raw) // size
         answer = ask(game._native.observe(raw), game._native.legal_masks(raw))
@@ -141,7 +141,7 @@ def search(
         threads: For a Bot. Neither they nor the batches change the result.
     """
     game, raw = unfinished("states", states)
-    trees = len(raw) // _core.STATE_BYTES
+    trees = len(raw) // game._native.state_bytes
     plan = _plan(game, evaluator, trees, simulations, root_moves, batch_size, pad, seed, threads)
     return SearchResult(*_core.search(game._native, raw, _checks.flag("noise", noise), *plan))
 

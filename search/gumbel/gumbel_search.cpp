@@ -8,8 +8,8 @@ GumbelSearch::GumbelSearch(const Game& game, const GumbelConfig& config)
       search_(game, {.simulations = config.simulations, .draw_margin = config.draw_margin},
               selector_, config.batch) {}
 
-bool GumbelSearch::run(std::span<const State> roots, std::span<Random> randoms,
-                       Evaluator& evaluator, const std::atomic<bool>& stop) {
+bool GumbelSearch::run(StateSpan roots, std::span<Random> randoms, Evaluator& evaluator,
+                       const std::atomic<bool>& stop) {
   search_.start(roots, randoms);
   while (search_.step(evaluator)) {
     if (stop) return false;

@@ -36,7 +36,7 @@ class GumbelSearch {
   GumbelSearch& operator=(const GumbelSearch&) = delete;
 
   // The roots are unfinished games, each with its own stream. False if it was stopped.
-  bool run(std::span<const State> roots, std::span<Random> randoms, Evaluator& evaluator,
+  bool run(StateSpan roots, std::span<Random> randoms, Evaluator& evaluator,
            const std::atomic<bool>& stop);
 
   Verdict verdict(size_t root);

@@ -30,7 +30,7 @@ TEST_P(EveryGame, NoBudgetGivesAFalseProof) {
   for (const std::string& name : {std::string("alphabeta"), model_of(*game)}) {
     const auto agent = load_bot(brief, name).make_agent();
     int proofs = 0;
-    for (const State& state : states) {
+    for (const State state : states) {
       const int truth = brute_force(*brief, state);
       for (int64_t nodes = 1; nodes < 300; nodes += 1 + (nodes / 4)) {
         agent->new_game(nodes);
@@ -53,7 +53,7 @@ TEST_P(EveryGame, ACarefulBotStopsAWinInOneTurnIfAnyMoveDoes) {
                          load_bot(game, model_of(*game) + "@level=4")}) {
     const auto agent = bot.make_agent();
     int threats = 0;
-    for (const State& state : late_positions(*game, 200)) {
+    for (const State state : late_positions(*game, 200)) {
       const Player opponent = other(game->status(state).player);
       const auto loses = [&](Action action) {
         return wins_in_a_turn(*game, game->after(state, action), opponent);
@@ -74,7 +74,7 @@ TEST(Endgame, ALostBotTakesTheLongestDefence) {
   for (const std::string& name : {std::string("alphabeta"), model_of(*game)}) {
     const auto agent = load_bot(game, name).make_agent();
     int choices = 0;
-    for (const State& state : late_positions(*game, 150)) {
+    for (const State state : late_positions(*game, 150)) {
       const Player opponent = other(game->status(state).player);
       const int longest = win_distance(*game, state, opponent, kHorizon);
       if (longest > kHorizon || longest <= 2) continue;

@@ -49,7 +49,7 @@ TEST(Levels, AWrongBudgetAfterANameIsRefused) {
 
 TEST_P(EveryGame, AQuickWinIsTheShortestThereIs) {
   int found = 0;
-  for (const State& state : small_endings(*game, 100)) {
+  for (const State state : small_endings(*game, 100)) {
     const Player mover = game->status(state).player;
     const int distance = win_distance(*game, state, mover, 3);
     const auto win = quick_win(*game, state, 3);
@@ -65,11 +65,11 @@ TEST_P(EveryGame, AQuickWinIsTheShortestThereIs) {
 TEST(Levels, EveryLevelTakesAWinAtOnce) {
   for (const char* name : {"stones", "fal-dachai", "connect-four"}) {
     const auto game = make_game(name);
-    const std::vector<State> states = late_positions(*game, 80);
+    const States states = late_positions(*game, 80);
     for (int level = 1; level <= kLevels; ++level) {
       const auto agent = shipped(game, formatted("level={}", level)).make_agent();
       int wins = 0;
-      for (const State& state : states) {
+      for (const State state : states) {
         const Player mover = game->status(state).player;
         if (win_distance(*game, state, mover, 1) > 1) continue;
         ++wins;

@@ -25,9 +25,9 @@ TEST_P(EveryGame, AKeptSubtreeIsWhatItWasAndGoesOnGrowing) {
   PuctSelector selector;
   Search search(*game, {.simulations = 600}, selector);
   Tree& tree = search.tree(0);
-  for (const State& start : random_states(*game, 10)) {
+  for (const State start : random_states(*game, 10)) {
     Random random;
-    search.start({&start, 1}, {&random, 1});
+    search.start(only(start), {&random, 1});
     for (int move = 0; move < 4; ++move) {
       while (search.step(evaluator)) {
       }

@@ -5,9 +5,9 @@
 namespace stonezero {
 namespace {
 
-void expect_perfect(const Game& game, const std::vector<State>& states) {
+void expect_perfect(const Game& game, const States& states) {
   const auto baseline = game.make_baseline();
-  for (const State& state : states) {
+  for (const State state : states) {
     const Baseline::Verdict verdict = baseline->search(state, {.depth = 40});
     const int truth = brute_force(game, state);
     const int claimed =
@@ -40,7 +40,7 @@ TEST(AlphaBeta, ADepthThatIsCutShortDecidesNothingFalsely) {
     const auto game = make_game(name);
     const auto baseline = game->make_baseline();
     int decided = 0;
-    for (const State& state : small_endings(*game, 200)) {
+    for (const State state : small_endings(*game, 200)) {
       const int truth = brute_force(*game, state);
       for (int64_t nodes = 1; nodes < 100; ++nodes) {
         baseline->reset(nodes);

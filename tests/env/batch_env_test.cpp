@@ -16,7 +16,7 @@ struct Driver {
     env.random_actions(actions);
     env.step(actions, arrays.output());
   }
-  std::vector<State> states() const { return {env.states().begin(), env.states().end()}; }
+  States states() const { return States(env.states()); }
 
   BatchEnv env;
   StepArrays arrays;
@@ -26,25 +26,25 @@ struct Driver {
 bool row_shows(const Game& game, const std::vector<uint8_t>& planes, size_t row,
                const State& state) {
   std::vector<uint8_t> expected(game.info().observation_size());
-  game.observe({&state, 1}, expected.data());
+  game.observe(only(state), expected.data());
   return std::equal(expected.begin(), expected.end(), &planes[row * expected.size()]);
 }
 
 TEST_P(EveryGame, ABatchEqualsSingleGamesThroughResets) {
   Driver batch(game, 300, 7, 2);
-  std::vector<State> singles = batch.states();
+  States singles = batch.states();
   int endings = 0;
   for (int step = 0; step < 250; ++step) {
     batch.step();
     for (size_t row = 0; row < singles.size(); ++row) {
       const Player mover = game->status(singles[row]).player;
-      singles[row] = game->after(singles[row], batch.actions[row]);
+      singles.set(row, game->after(singles[row], batch.actions[row]));
       const Status status = game->status(singles[row]);
       ASSERT_EQ(batch.arrays.terminated[row] == 1, status.over());
       ASSERT_EQ(batch.arrays.reward[row], reward(status.result, mover));
       if (status.over()) {
         ASSERT_TRUE(row_shows(*game, batch.arrays.final_observation, row, singles[row]));
-        singles[row] = game->initial_state();
+        singles.set(row, game->initial_state());
         ++endings;
       }
       ASSERT_TRUE(row_shows(*game, batch.arrays.observation, row, singles[row]));
@@ -59,7 +59,7 @@ TEST_P(EveryGame, ABatchEqualsSingleGamesThroughResets) {
 bool step_accepts(Driver& one, const Game& game, const State& before, Action last, Action action) {
   const State start = game.initial_state();
   const Random random;
-  one.env.restore({&before, 1}, {&start, 1}, {&random, 1});
+  one.env.restore(only(before), only(start), {&random, 1});
   one.env.step({&last, 1}, one.arrays.output());
   try {
     one.env.step({&action, 1}, one.arrays.output());
@@ -88,7 +88,7 @@ TEST_P(EveryGame, TheMaskIsExactlyWhatAStepAccepts) {
     for (int number = 0; number < info.actions + 2; ++number) {
       const auto action = static_cast<Action>(number);
       const bool in_mask = number < info.actions && one.arrays.action_mask[number] == 1;
-      ASSERT_EQ(game->first_illegal({&state, 1}, &action) == 1, in_mask);
+      ASSERT_EQ(game->first_illegal(only(state), &action) == 1, in_mask);
       if (in_mask) marked.push_back(action);
       if (!in_mask && !thorough && (number + step) % 125 != 0) continue;
       ASSERT_EQ(step_accepts(probe, *game, before, one.actions[0], action), in_mask)
@@ -134,7 +134,7 @@ TEST_P(EveryGame, EveryInstructionSetWritesTheSameSteps) {
 
 TEST_P(EveryGame, RandomActionsAreUniform) {
   constexpr int kDrawsEach = 400;
-  for (const State& state : random_states(*game, 20)) {
+  for (const State state : random_states(*game, 20)) {
     const std::vector<Action> legal = game->legal_actions(state);
     Driver batch(game, kDrawsEach * static_cast<int>(legal.size()), 1, 1);
     batch.env.reset(batch.arrays.output(), std::vector(batch.actions.size(), state));
@@ -151,7 +151,7 @@ TEST_P(EveryGame, OneSeedGivesTheSameGamesOnAnyThreads) {
     for (int step = 0; step < 65; ++step) batch.step();
     return batch.states();
   };
-  const std::vector<State> states = states_after(1, 1);
+  const States states = states_after(1, 1);
   EXPECT_EQ(states, states_after(1, 3));
   EXPECT_NE(states, states_after(2, 1));
   EXPECT_LT(std::ranges::count(states, states[0]), 100);
@@ -160,7 +160,7 @@ TEST_P(EveryGame, OneSeedGivesTheSameGamesOnAnyThreads) {
 TEST(BatchEnv, ARefusedStepLeavesEveryGameAsItWas) {
   Driver batch(make_game("stones"), 600, 1, 2);
   batch.step();
-  const std::vector<State> before = batch.states();
+  const States before = batch.states();
   batch.env.random_actions(batch.actions);
   const auto step = [&] { batch.env.step(batch.actions, batch.arrays.output()); };
   batch.actions[555] = 375;

@@ -12,7 +12,7 @@ INSTANTIATE_TEST_SUITE_P(Games, EveryGame, testing::ValuesIn(game_names()),
                          [](const auto& each) { return join(split(each.param, '-'), "_"); });
 
 TEST_P(EveryGame, TextRoundTrips) {
-  for (const State& state : random_states(*game, 1000)) {
+  for (const State state : random_states(*game, 1000)) {
     ASSERT_EQ(game->parse(game->text(state)), state) << game->text(state);
     for (const Action action : game->legal_actions(state)) {
       ASSERT_EQ(game->parse_move(state, game->move_text(state, action)), action);
@@ -23,7 +23,7 @@ TEST_P(EveryGame, TextRoundTrips) {
 TEST_P(EveryGame, MangledTextIsRefusedOrGivesAPlayablePosition) {
   Random random(1);
   int refused = 0;
-  for (const State& state : random_states(*game, 5000)) {
+  for (const State state : random_states(*game, 5000)) {
     std::string text = game->text(state);
     const auto anywhere = [&] { return random.below(static_cast<int>(text.size())); };
     text[anywhere()] = random.below(4) == 0 ? static_cast<char>(random.next()) : text[anywhere()];
@@ -56,11 +56,12 @@ TEST_P(EveryGame, ListsKeepToTheirDeclaredBounds) {
 }
 
 TEST_P(EveryGame, AFinishedGameHasNoActions) {
-  std::vector<State> states = random_states(*game, 50);
+  States states;
   Random random(1);
-  for (State& state : states) {
+  for (State state : random_states(*game, 50)) {
     while (!game->status(state).over())
       state = game->after(state, game->random_action(state, random));
+    states.push_back(state);
   }
   std::vector<uint8_t> masks(states.size() * info.actions, 1);
   game->legal_masks(states, masks.data());
@@ -72,12 +73,12 @@ TEST_P(EveryGame, TransformThenMoveEqualsMoveThenTransform) {
   for (int symmetry = 0; symmetry < info.symmetries; ++symmetry) {
     const auto image_of = [&](State state) {
       const auto number = static_cast<uint8_t>(symmetry);
-      game->transform({&state, 1}, &number);
+      game->transform(only_mutable(state), &number);
       return state;
     };
     const std::span<const Action> map = game->action_map(symmetry);
     int changed = 0;
-    for (const State& state : random_states(*game, 1000)) {
+    for (const State state : random_states(*game, 1000)) {
       const State image = image_of(state);
       changed += image == state ? 0 : 1;
       std::vector<Action> mapped;
@@ -92,13 +93,13 @@ TEST_P(EveryGame, TransformThenMoveEqualsMoveThenTransform) {
 }
 
 TEST_P(EveryGame, AKeyStandsForOneStateAndAnObservationForOneView) {
-  const std::vector<State> states = random_states(*game, 10'000);
+  const States states = random_states(*game, 10'000);
   const PositionBatch batch = described(*game, states);
   std::map<uint64_t, State> by_key;
   std::map<std::pair<Player, std::vector<uint8_t>>, State> by_observation;
   for (size_t row = 0; row < states.size(); ++row) {
     std::vector<uint8_t> planes(info.observation_size());
-    game->observe({&states[row], 1}, planes.data());
+    game->observe(only(states[row]), planes.data());
     const std::pair view = {batch.statuses[row].player, planes};
     ASSERT_EQ(by_key.emplace(batch.keys[row], states[row]).first->second, states[row]);
     ASSERT_EQ(by_observation.emplace(view, states[row]).first->second, states[row]);

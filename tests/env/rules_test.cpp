@@ -18,7 +18,7 @@ void check_case(const std::string& name, const nlohmann::json& test) {
   for (const Action action : game->legal_actions(state)) expected[action] = 1;
   for_each_isa([&] {
     std::vector<uint8_t> mask(expected.size());
-    game->legal_masks({&state, 1}, mask.data());
+    game->legal_masks(only(state), mask.data());
     EXPECT_EQ(mask, expected);
   });
   int depth = 0;
@@ -123,8 +123,8 @@ TEST(Rules, SwappingColoursLeavesTheMoversViewAsItWas) {
   for (const char* name : {"stones", "fal-dachai"}) {
     const auto game = make_game(name);
     const std::ptrdiff_t size = game->info().observation_size();
-    for (const State& state : random_states(*game, 2000)) {
-      const std::array pair = {state, swap_colours(*game, state)};
+    for (const State state : random_states(*game, 2000)) {
+      const States pair = {state, swap_colours(*game, state)};
       const PositionBatch batch = described(*game, pair);
       ASSERT_NE(batch.statuses[0].player, batch.statuses[1].player);
       ASSERT_TRUE(std::ranges::equal(features_of(batch, 0), features_of(batch, 1)))
@@ -144,7 +144,7 @@ std::string observed(const std::string& name, const std::string& position, int s
       make_game(name, name == "fal-dachai" ? RuleOptions{{"turn_limit", "300"}} : RuleOptions{});
   const GameInfo& info = game->info();
   std::vector<uint8_t> planes(info.observation_size());
-  game->observe(std::array{game->parse(position)}, planes.data());
+  game->observe(only(game->parse(position)), planes.data());
   std::vector<std::string> found;
   for (int plane = 0; plane < info.planes; ++plane) {
     for (int square = 0; square < squares; ++square) {

@@ -52,7 +52,7 @@ bool position(std::string_view bytes) {
     const State state = game->parse(bytes);
     require(game->parse(game->text(state)) == state && !picture(*game, state).empty());
     require(game->legal_actions(state).empty() == game->status(state).over());
-    std::vector<State> states = {state};
+    States states = {state};
     for (const Action action : game->legal_actions(state)) {
       states.push_back(game->after(state, action));
       require(accepts([&] { require(game->parse(game->text(states.back())) == states.back()); }));

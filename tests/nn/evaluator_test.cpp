@@ -66,7 +66,7 @@ TEST_P(EveryGame, TheLargestFirstLayerSumFitsItsIntegers) {
   PositionBatch batch = described(*game, random_states(*game, 1));
   struct MostFeatures : FeatureSource {
     int count = 0;
-    void list_features(const State* /*states*/, std::span<const uint32_t> /*rows*/,
+    void list_features(StateSpan /*states*/, std::span<const uint32_t> /*rows*/,
                        NumberLists& out) const override {
       out.counts[0] = static_cast<uint16_t>(count);
       std::iota(out.numbers.begin(), out.numbers.begin() + count, 0);

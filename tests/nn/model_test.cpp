@@ -78,7 +78,7 @@ TEST(ModelFile, Version1FilesOpenAndAnswerAsTheyDid) {
     for (size_t turn = 0; !game.status(state).over(); ++turn) {
       const std::vector<std::string> moves = game.legal_moves(state);
       const Action action = game.parse_move(state, moves[(turn * 11) % moves.size()]);
-      const PositionBatch batch = described(game, {&state, 1});
+      const PositionBatch batch = described(game, only(state));
       const Evaluations answer = evaluator->evaluate_all(batch);
       sum +=
           answer.values[0].score +

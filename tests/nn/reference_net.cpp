@@ -108,7 +108,7 @@ Board trunk(const Net& net, const Vector& features) {
 
 Evaluations by_definition(const Net& net, const PositionBatch& batch) {
   const NetShape& shape = net.shape;
-  const std::vector<ActionSite> sites = action_sites(shape.info);
+  const auto sites = shape.info.action_sites;
   const bool residual = shape.text().starts_with("resnet:");
   Evaluations out(batch);
   for (size_t row = 0; row < batch.size; ++row) {

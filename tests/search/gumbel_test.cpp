@@ -24,7 +24,7 @@ std::vector<double> softmax(std::vector<double> x) {
 struct PlainNode {
   PlainNode(const Game& its_game, const State& its_state, Softening its_softening)
       : game(&its_game), state(its_state), softening(its_softening) {
-    const PositionBatch batch = described(*game, {&state, 1});
+    const PositionBatch batch = described(*game, only(state));
     HashEvaluator evaluator;
     const Evaluations answer = evaluator.evaluate_all(batch);
     player = batch.statuses[0].player;
@@ -122,10 +122,10 @@ void compare_with_plain(const Game& game, Softening softening) {
   Search search(game, {.simulations = kSimulations}, selector);
   HashEvaluator evaluator;
   int compared = 0;
-  for (const State& state : random_states(game, 200)) {
-    Random random(state.words[0]);
+  for (const State state : random_states(game, 200)) {
+    Random random(state.words()[0]);
     Random same = random;
-    search.start({&state, 1}, {&random, 1});
+    search.start(only(state), {&random, 1});
     while (search.step(evaluator)) {
     }
     Tree& tree = search.tree(0);

@@ -24,7 +24,7 @@ class Searcher {
                 rule == Rule::kPuct ? static_cast<Selector&>(puct_) : gumbel_) {}
 
   Tree& run(const State& state, Evaluator& evaluator) {
-    search_.start({&state, 1}, {&random_, 1});
+    search_.start(only(state), {&random_, 1});
     while (search_.step(evaluator)) {
     }
     return search_.tree(0);
@@ -127,7 +127,7 @@ TEST_P(BothRules, ANetsValueKeepsItsSignThroughAChain) {
   const State red = game->parse("7/1WW4/4W2/3W1W1/3R3/1RR4/7 r 0,5,0 0,3,0 - 0");
   Searcher searcher(*game, GetParam(), 200);
   RedIsWinning evaluator(*game);
-  for (const State& state : {red, swap_colours(*game, red)}) {
+  for (const State state : {red, swap_colours(*game, red)}) {
     const Tree& tree = searcher.run(state, evaluator);
     int chain_steps = 0;
     for (NodeId id = 1; id < tree.size(); ++id) {
@@ -175,7 +175,7 @@ TEST_P(BothRules, AProvenLossIsNotPlayedWhileAnotherMoveRemains) {
 TEST_P(BothRules, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
   const auto game = make_game("fal-dachai");
   Searcher searcher(*game, GetParam(), 16);
-  for (const State& state : random_states(*game, 50)) {
+  for (const State state : random_states(*game, 50)) {
     const std::vector<Action> legal = game->legal_actions(state);
     const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
     Buffer<float>& policy_bias = net->tensor(kPolicyHead, "bias");
@@ -227,7 +227,7 @@ TEST_P(BothRules, AFullTreeEndsTheSearch) {
   Search search(*game, {.simulations = 1000, .max_edges = 500},
                 GetParam() == Rule::kPuct ? static_cast<Selector&>(puct) : gumbel);
   Random random;
-  search.start(std::array{game->initial_state()}, {&random, 1});
+  search.start(only(game->initial_state()), {&random, 1});
   while (search.step(uniform)) {
   }
   EXPECT_TRUE(search.simulations(0) > 5 && search.simulations(0) < 12) << search.simulations(0);
@@ -239,7 +239,7 @@ TEST_P(BothRules, Signature) {
   for (const char* name : {"stones", "fal-dachai", "connect-four"}) {
     const auto game = make_game(name);
     Searcher searcher(*game, GetParam(), 100, 8);
-    for (const State& state : random_states(*game, 60)) {
+    for (const State state : random_states(*game, 60)) {
       const Tree& tree = searcher.run(state, arbitrary);
       for (NodeId id = 0; id < tree.size(); ++id)
         signature = mix64(signature + tree.node(id).visits);

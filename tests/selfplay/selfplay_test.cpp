@@ -30,9 +30,9 @@ bool same(const Shard& a, const Shard& b) {
 
 // One sample for each state, with all its policy on the last legal action: Connect Four's first is
 // the centre, which no symmetry moves.
-Shard shard_of(const Game& game, const std::vector<State>& states, float score) {
+Shard shard_of(const Game& game, const States& states, float score) {
   Shard shard;
-  for (const State& state : states) {
+  for (const State state : states) {
     shard.samples.push_back({state, {score, 0}, static_cast<uint32_t>(shard.entries.size()), 1});
     shard.entries.push_back({game.legal_actions(state).back(), 100});
   }
@@ -53,9 +53,9 @@ TEST_P(EveryGame, AShardDependsOnTheSeedAloneNotOnThreadsOrTheCache) {
 
 TEST_P(EveryGame, GamesVaryAndTheirTargetsAreDistributions) {
   const Shard shard = play(*game, {.games = 50, .simulations = 8, .draw_margin = 1});
-  std::set<decltype(State::words)> distinct;
+  std::set<State> distinct;
   for (const Sample& sample : shard.samples) {
-    distinct.insert(sample.state.words);
+    distinct.insert(sample.state);
     ASSERT_NEAR(sample.value.win() + sample.value.draw + sample.value.loss(), 1, 1e-5);
     double total = 0;
     for (const PolicyEntry& entry : shard.policy(sample)) {
@@ -170,7 +170,7 @@ TEST(SelfPlay, AFailedThreadEndsTheOthersEveryTime) {
 }
 
 TEST_P(EveryGame, ADrawnSampleAndItsPolicyTurnTogether) {
-  for (const State& state : random_states(*game, 200)) {
+  for (const State state : random_states(*game, 200)) {
     ReplayWindow window(*game, 10);
     window.add(shard_of(*game, {state}, 0.5));
     TrainingBatch batch(info, 128);
@@ -196,7 +196,7 @@ TEST_P(EveryGame, ADrawnSampleAndItsPolicyTurnTogether) {
       const auto image = images.lower_bound({batch.positions.keys[row], 0});
       ASSERT_TRUE(image != images.end());
       const State next = game->after(image->second, target);
-      const std::pair keys = {batch.positions.keys[row], described(*game, {&next, 1}).keys[0]};
+      const std::pair keys = {batch.positions.keys[row], described(*game, only(next)).keys[0]};
       ASSERT_TRUE(images.contains(keys));
       drawn.insert(keys);
     }

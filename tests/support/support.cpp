@@ -37,9 +37,9 @@ testing::AssertionResult refuses(const std::function<void()>& work, const std::s
   return testing::AssertionFailure() << "accepted, instead of saying \"" << part << '"';
 }
 
-std::vector<State> random_states(const Game& game, size_t count, uint64_t seed) {
+States random_states(const Game& game, size_t count, uint64_t seed) {
   Random random(seed);
-  std::vector<State> states;
+  States states;
   for (bool set_up = false; states.size() < count; set_up = !set_up) {
     State state = set_up ? game.random_setup(random) : game.initial_state();
     while (!game.status(state).over()) {
@@ -47,18 +47,18 @@ std::vector<State> random_states(const Game& game, size_t count, uint64_t seed) 
       state = game.after(state, game.random_action(state, random));
     }
   }
-  states.resize(count);
+  states.truncate(count);
   return states;
 }
 
-std::vector<State> small_endings(const Game& game, size_t count) {
+States small_endings(const Game& game, size_t count) {
   const auto small = [&](const State& state) {
     uint64_t lines = 1;
     for (int depth = 1; lines > 0 && lines < 500; ++depth) lines = game.perft(state, depth);
     return lines == 0;
   };
   Random random(1);
-  std::vector<State> states;
+  States states;
   while (states.size() < count) {
     State state = game.initial_state();
     while (!small(state)) state = game.after(state, game.random_action(state, random));
@@ -67,16 +67,18 @@ std::vector<State> small_endings(const Game& game, size_t count) {
   return states;
 }
 
-std::vector<State> late_positions(const Game& game, int games) {
-  std::vector<State> states;
+States late_positions(const Game& game, int games) {
+  States states;
   Random random(1);
   for (int number = 0; number < games; ++number) {
     std::vector<State> line = {game.random_setup(random)};
     while (!game.status(line.back()).over()) {
       line.push_back(game.after(line.back(), game.random_action(line.back(), random)));
     }
-    states.insert(states.end(), line.end() - std::min<int64_t>(std::ssize(line), 7),
-                  line.end() - 1);
+    line.pop_back();
+    for (const State& state : std::span(line).last(std::min<size_t>(line.size(), 6))) {
+      states.push_back(state);
+    }
   }
   return states;
 }
@@ -136,7 +138,7 @@ void for_each_isa(const std::function<void()>& work) {
   use_isa(before);
 }
 
-PositionBatch described(const Game& game, std::span<const State> states) {
+PositionBatch described(const Game& game, StateSpan states) {
   PositionBatch batch(game.info(), states.size());
   game.describe(states, batch);
   return batch;

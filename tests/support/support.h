@@ -48,13 +48,13 @@ testing::AssertionResult refuses(const std::function<void()>& work, const std::s
 void for_each_isa(const std::function<void()>& work);
 
 // Unfinished positions along random games, half of them from random set-ups.
-std::vector<State> random_states(const Game& game, size_t count, uint64_t seed = 1);
+States random_states(const Game& game, size_t count, uint64_t seed = 1);
 
 // From random games, positions a few actions before the end whose whole tree is small.
-std::vector<State> small_endings(const Game& game, size_t count);
+States small_endings(const Game& game, size_t count);
 
 // The last six unfinished positions of random games, whose players often miss wins.
-std::vector<State> late_positions(const Game& game, int games);
+States late_positions(const Game& game, int games);
 
 // The same position with the colours exchanged, worked out on the text. Not for Connect Four.
 State swap_colours(const Game& game, const State& state);
@@ -68,7 +68,7 @@ int brute_force(const Game& game, const State& state, Action action);
 // The fewest actions in which `winner` can force a win, or more than `longest`.
 int win_distance(const Game& game, const State& state, Player winner, int longest);
 
-PositionBatch described(const Game& game, std::span<const State> states);
+PositionBatch described(const Game& game, StateSpan states);
 std::vector<Feature> features_of(const PositionBatch& batch, uint32_t row);
 Evaluations evaluated_singly(Evaluator& evaluator, const PositionBatch& batch);
 void expect_close(const PositionBatch& batch, const Evaluations& a, const Evaluations& b,

@@ -49,6 +49,7 @@ class ConnectFour {
   static constexpr std::array<uint8_t, 2> kPlaneLimits = {1, 1};
   // A drop counts as played from its column's third square, in the midst of the board.
   static constexpr std::array<Bitboard, 1> kActionKinds = {kFloor << 16};
+  static constexpr auto kSites = sites_of<7>(kActionKinds, 7);
   static constexpr GameInfo kInfo = {
       .name = "connect-four",
       .title = "Connect Four",
@@ -60,7 +61,8 @@ class ConnectFour {
       .files = 7,
       .plane_limits = kPlaneLimits,
       .actions = 7,
-      .action_kinds = kActionKinds,
+      .action_kinds = 1,
+      .action_sites = kSites,
       .max_legal = 7,
       .features = 5 * 42,
       .feature_planes = 5,

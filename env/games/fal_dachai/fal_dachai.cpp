@@ -19,6 +19,8 @@ class FalDachai {
   using Position = fal_dachai::Position;
 
   static constexpr std::array<uint8_t, 11> kPlaneLimits = {1, 1, 1, 8, 8, 3, 8, 8, 3, 255, 255};
+  static constexpr auto kActionKinds = kTables.kinds;
+  static constexpr auto kSites = sites_of<kActions>(kActionKinds, 7);
   static constexpr GameInfo kInfo = {
       .name = "fal-dachai",
       .title = "Fal Dachai",
@@ -30,7 +32,8 @@ class FalDachai {
       .files = 7,
       .plane_limits = kPlaneLimits,
       .actions = kActions,
-      .action_kinds = kTables.kinds,
+      .action_kinds = kActionKinds.size(),
+      .action_sites = kSites,
       .max_legal = 33 + (16 * 8) + (8 * 8) + 1,  // placements, knight moves, takes, pass
       .features = (11 * 49) + (2 * (9 + 9 + 9 + 3)) + kClockSteps + (2 * ((6 * 4) + 8)),
       .feature_planes = 11,

@@ -15,6 +15,8 @@ class Stones {
   using Position = stones::Position;
 
   static constexpr std::array<uint8_t, 4> kPlaneLimits = {1, 1, 1, 1};
+  static constexpr auto kActionKinds = kTables.kinds;
+  static constexpr auto kSites = sites_of<kActions>(kActionKinds, 8);
   static constexpr GameInfo kInfo = {
       .name = "stones",
       .title = "Stones!",
@@ -26,7 +28,8 @@ class Stones {
       .files = 8,
       .plane_limits = kPlaneLimits,
       .actions = kActions,
-      .action_kinds = kTables.kinds,
+      .action_kinds = kActionKinds.size(),
+      .action_sites = kSites,
       .max_legal = 8 * 9,
       .features = (12 * 64) + (2 * (9 + 9)) + (2 * (9 + 9 + 4 + 4 + kTempoSteps)),
       .feature_planes = 12,

@@ -9,7 +9,7 @@ namespace stonezero {
 namespace {
 
 // Targets that are arbitrary, but the same for a position in any batch.
-TrainingBatch arbitrary_batch(const Game& game, std::span<const State> states) {
+TrainingBatch arbitrary_batch(const Game& game, StateSpan states) {
   TrainingBatch batch(game.info(), states.size());
   game.describe(states, batch.positions);
   for (size_t row = 0; row < states.size(); ++row) {
@@ -33,7 +33,7 @@ class Learning : public testing::Test {
 
   static constexpr Device kPlain = {Device::Kind::kTorchCpu};  // LibTorch's operators throughout
   std::shared_ptr<const Game> game = make_game("fal-dachai");
-  std::vector<State> states = random_states(*game, 200);
+  States states = random_states(*game, 200);
   std::vector<TrainingBatch> whole = {arbitrary_batch(*game, states)};
   Net start = Net::random(NetShape::parse("mlp:104-40", game->info()), 1);
   ThreadPool pool{2};
@@ -44,8 +44,8 @@ TEST_F(Learning, TheSparseGradientsAreLibTorchsOwn) {
 }
 
 TEST_F(Learning, ABatchInPartsTrainsAsAWhole) {
-  const std::vector parts = {arbitrary_batch(*game, std::span(states).first(100)),
-                             arbitrary_batch(*game, std::span(states).last(100))};
+  const std::vector parts = {arbitrary_batch(*game, states.span().subspan(0, 100)),
+                             arbitrary_batch(*game, states.span().subspan(100, 100))};
   expect_close(whole[0].positions, trained(parts), trained(whole), 1e-3F);
 }
 
