@@ -1,10 +1,32 @@
-add_library(stonezero_cli STATIC display.cpp inputs.cpp options.cpp python_command.cpp)
+# One line for each command, in the order of the help. cli/command.h says what its file holds.
+set(commands
+  train
+  report
+  export
+  play
+  serve
+  analyze
+  arena
+  ugi
+  perft
+  bench
+)
+
+# What both executables use.
+add_library(stonezero_cli STATIC
+  command.cpp display.cpp flags.cpp inputs.cpp python_command.cpp train_options.cpp)
 target_link_libraries(stonezero_cli PUBLIC stonezero_agent PRIVATE CLI11::CLI11)
 # Parsing arguments needs no speed, and CLI11 is slow to optimize.
-set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(flags.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-add_executable(stonezero
-  analyze.cpp arena.cpp arena_report.cpp bench.cpp main.cpp play.cpp review.cpp)
+add_executable(stonezero arena_report.cpp hand_over.cpp main.cpp review.cpp)
+set(command_list "")
+foreach(command IN LISTS commands)
+  target_sources(stonezero PRIVATE ${command}.cpp)
+  string(APPEND command_list "STONEZERO_COMMAND(${command})\n")
+endforeach()
+file(CONFIGURE OUTPUT command_list.inc CONTENT "${command_list}")
+target_include_directories(stonezero PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(stonezero PRIVATE stonezero_cli stonezero_selfplay nlohmann_json::nlohmann_json)
 
 if(STONEZERO_TORCH)

@@ -1,17 +1,48 @@
 #include <iostream>
 
 #include "agent/bots/analysis_json.h"
-#include "cli/commands.h"
+#include "cli/command.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "cli/json.h"
 #include "cli/review.h"
+#include "core/log.h"
 #include "core/stopwatch.h"
 
 namespace stonezero {
 namespace {
 
 constexpr size_t kMovesShown = 8;
+constexpr int64_t kMilliseconds = 1000;
+constexpr int64_t kReviewMilliseconds = 100;
+
+struct AnalyzeOptions {
+  GameArgument game;
+  BotArgument bot;
+  PositionArgument position;
+  std::optional<std::string> record;
+  int number = 1;
+  std::optional<int> ply;
+  BudgetArguments budget;
+  bool json = false;
+
+  void declare(Flags& flags) {
+    game.declare(flags);
+    bot.declare(flags);
+    const Flag start = position.declare(flags);
+    const Flag file =
+        flags.text("--record", record, "FILE", "Review a game that arena --save wrote")
+            .excludes(start);
+    flags.number("--number", number, 1, 1'000'000'000, "Which of its games (default: 1)")
+        .needs(file);
+    flags
+        .number("--ply", ply, 0, 1'000'000,
+                "Analyze only the position after this many of its moves")
+        .needs(file);
+    budget.declare(flags, formatted("{}, or {} in a review", kMilliseconds, kReviewMilliseconds));
+    declare_json(flags, json);
+  }
+};
 
 void print_moves(const Game& game, const State& state, std::span<const MoveAnalysis> moves) {
   if (moves.empty()) return;
@@ -42,24 +73,50 @@ void print_analysis(const Game& game, const State& state, const Analysis& analys
   print_moves(game, state, analysis.moves);
 }
 
-}  // namespace
+// Throws an InputError if it is not of this game, or not of the rules that the options give.
+StoredRecord chosen_record(const Game& game, const AnalyzeOptions& options) {
+  const std::string path = options.record.value_or("");
+  StoredRecord stored = load_record(path, options.number);
+  if (!stored.damage.empty()) warn(path + ": " + stored.damage);
+  if (stored.game->info().name != game.info().name) {
+    throw InputError("{}: this game is {}, not {}", path, stored.game->info().name,
+                     game.info().name);
+  }
+  if (!options.game.rules.empty() && stored.game->rules() != game.rules()) {
+    throw InputError("{}: this game has the rules {}; leave out --rule", path,
+                     rules_text(stored.game->rules()));
+  }
+  return stored;
+}
 
-void run_analyze(const Options& options) {
-  auto game = chosen_game(options);
-  State state = chosen_position(*game, options);
+State state_after(const StoredRecord& stored, int ply) {
+  const std::vector<Action>& actions = stored.record.actions;
+  if (ply > std::ssize(actions)) {
+    throw InputError("--ply must be from 0 to {} in this game, not {}", actions.size(), ply);
+  }
+  State state = stored.record.start;
+  for (int done = 0; done < ply; ++done) state = stored.game->after(state, actions[done]);
+  return state;
+}
+
+void run(const AnalyzeOptions& options) {
+  auto game = options.game.load();
+  State state = options.position.state(*game);
   if (options.record) {
     const StoredRecord stored = chosen_record(*game, options);
     if (!options.ply) {
-      review(stored, options);
+      review(stored, options.number, options.bot.load(stored.game, options.budget),
+             options.budget.limits(kReviewMilliseconds), options.json);
       return;
     }
     game = stored.game;
     state = state_after(stored, *options.ply);
   }
-  const auto agent = chosen_bot(game, options).make_agent();
+  const auto agent = options.bot.load(game, options.budget).make_agent();
   const Stopwatch clock;
-  const Analysis analysis =
-      game->status(state).over() ? Analysis() : agent->think(state, chosen_budget(options, 1000));
+  const Analysis analysis = game->status(state).over()
+                                ? Analysis()
+                                : agent->think(state, options.budget.limits(kMilliseconds));
   if (options.json) {
     Json report = analysis_json(*game, state, analysis);
     report["seconds"] = clock.seconds();
@@ -67,6 +124,13 @@ void run_analyze(const Options& options) {
   } else {
     print_analysis(*game, state, analysis, clock.seconds());
   }
+}
+
+}  // namespace
+
+Command analyze_command() {
+  return make_command("analyze", "Show what a bot thinks of a position, or of a recorded game",
+                      run);
 }
 
 }  // namespace stonezero

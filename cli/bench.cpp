@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "cli/commands.h"
+#include "cli/command.h"
 #include "cli/inputs.h"
 #include "cli/json.h"
 #include "core/isa.h"
@@ -13,10 +13,44 @@
 namespace stonezero {
 namespace {
 
+struct BenchOptions {
+  std::string subject;
+  GameArgument game;
+  std::optional<std::string> net;
+  std::optional<int> simulations;
+  std::optional<int> games;
+  std::string seconds = "5";
+  std::optional<int> threads;
+  std::optional<int64_t> seed;
+  bool json = false;
+
+  void declare(Flags& flags) {
+    flags.text("SUBJECT", subject, "", "env or selfplay").required().one_of({"env", "selfplay"});
+    game.declare(flags);
+    flags.text(
+        "--net", net, "NET",
+        "none, a shape such as mlp:256x2 or resnet:4x32, or a model (default: the game's shipped "
+        "model)");
+    flags.number("--simulations", simulations, 1, 10'000, "For each move (default: 32)");
+    flags.number("--games", games, 1, BatchEnv::kMaxGames,
+                 "Games at once (default: 4096 for env, 2048 for selfplay)");
+    flags.text("--seconds", seconds, "S", "Measure for at least this long (default: 5)")
+        .check([](const std::string& given) {
+          const double value = parse_real(given).value_or(0);
+          return std::string(value > 0 && value <= 86'400 ? "" : "must be above 0, up to 86400");
+        });
+    declare_threads(flags, threads, "1");
+    declare_seed(flags, seed);
+    declare_json(flags, json);
+  }
+
+  double least_seconds() const { return parse_real(seconds).value_or(0); }
+};
+
 double per_second(int64_t count, double seconds) { return static_cast<double>(count) / seconds; }
 
 // A step here is all that a user's is: choosing, checking, playing, observing, masking, resetting.
-void bench_env(const std::shared_ptr<const Game>& game, const Options& options) {
+void bench_env(const std::shared_ptr<const Game>& game, const BenchOptions& options) {
   if (options.net || options.simulations) {
     throw InputError("--net and --simulations belong to bench selfplay, not bench env");
   }
@@ -28,12 +62,13 @@ void bench_env(const std::shared_ptr<const Game>& game, const Options& options) 
   env.reset(arrays.output());
 
   int64_t steps = 0;
+  const double least_seconds = options.least_seconds();
   const Stopwatch clock;
   do {
     env.random_actions(actions);
     env.step(actions, arrays.output());
     steps += games;
-  } while (clock.seconds() < options.seconds);
+  } while (clock.seconds() < least_seconds);
   const double rate = per_second(steps, clock.seconds());
 
   if (options.json) {
@@ -49,7 +84,7 @@ void bench_env(const std::shared_ptr<const Game>& game, const Options& options) 
 }
 
 // Null for no net.
-std::shared_ptr<const Net> chosen_net(const Game& game, const Options& options) {
+std::shared_ptr<const Net> chosen_net(const Game& game, const BenchOptions& options) {
   if (!options.net) return load_model(shipped_model(game), game).net;
   const std::string& name = *options.net;
   if (name == "none") return nullptr;
@@ -60,7 +95,7 @@ std::shared_ptr<const Net> chosen_net(const Game& game, const Options& options) 
 }
 
 // Whole shards of real games, each with an empty cache, as in a training run.
-void bench_selfplay(const Game& game, const Options& options) {
+void bench_selfplay(const Game& game, const BenchOptions& options) {
   const auto net = chosen_net(game, options);
   SelfPlayConfig config;
   config.games = options.games.value_or(config.games);
@@ -73,6 +108,7 @@ void bench_selfplay(const Game& game, const Options& options) {
 
   SelfPlayStats total;
   int64_t positions = 0;
+  const double least_seconds = options.least_seconds();
   const Stopwatch clock;
   do {
     const Shard shard = play_shard(game, config, substream(options.seed.value_or(1), total.games),
@@ -80,7 +116,7 @@ void bench_selfplay(const Game& game, const Options& options) {
     cache.clear();
     positions += std::ssize(shard.samples);
     total += shard.stats;
-  } while (clock.seconds() < options.seconds);
+  } while (clock.seconds() < least_seconds);
   const double seconds = clock.seconds();
 
   const std::string net_name = net ? net->shape.text() : "none";
@@ -109,15 +145,19 @@ void bench_selfplay(const Game& game, const Options& options) {
   }
 }
 
-}  // namespace
-
-void run_bench(const Options& options) {
-  const auto game = chosen_game(options);
+void run(const BenchOptions& options) {
+  const auto game = options.game.load();
   if (options.subject == "env") {
     bench_env(game, options);
   } else {
     bench_selfplay(*game, options);
   }
+}
+
+}  // namespace
+
+Command bench_command() {
+  return make_command("bench", "Measure the speed of the environment or of self-play", run);
 }
 
 }  // namespace stonezero

@@ -2,11 +2,105 @@
 
 #include <algorithm>
 
+#include "agent/bot_names.h"
+#include "agent/bots/levels.h"
 #include "core/log.h"
 #include "core/os/machine.h"
+#include "core/thread_pool.h"
 #include "env/registry.h"
 
 namespace stonezero {
+
+void declare_rules(Flags& flags, std::vector<std::string>& rules) {
+  flags.list("--rule", rules, "KEY=VALUE", "A rule option");
+}
+
+void declare_seed(Flags& flags, std::optional<int64_t>& seed) {
+  flags.number("--seed", seed, 0, 1'000'000'000'000'000, "The random seed");
+}
+
+void declare_threads(Flags& flags, std::optional<int>& threads, const std::string& fallback) {
+  flags.number("--threads", threads, 1, kMaxThreads, "Threads (default: " + fallback + ")");
+}
+
+void declare_json(Flags& flags, bool& json) {
+  flags.toggle("--json", json, "Print one JSON object");
+}
+
+void GameArgument::declare(Flags& flags) {
+  flags.text("GAME", name, "", join(game_names(), ", ") + ", or a game file").required();
+  declare_rules(flags, rules);
+}
+
+std::shared_ptr<const Game> GameArgument::load() const {
+  RuleOptions options;
+  for (const std::string& rule : rules) {
+    auto [key, value] = key_and_value(rule, "--rule");
+    if (options.contains(key) && options[key] != value) {
+      warn(formatted("--rule: {}={} has no effect, since it is given again", key, options[key]));
+    }
+    options[key] = std::move(value);
+  }
+  return make_game(name, options);
+}
+
+Flag PositionArgument::declare(Flags& flags) {
+  return flags.text("--position", text, "TEXT", "Start here (default: a new game)");
+}
+
+State PositionArgument::state(const Game& game) const {
+  if (!text || trim(*text) == "startpos") return game.initial_state();
+  return game.parse(*text);
+}
+
+void BudgetArguments::declare(Flags& flags, const std::string& default_movetime, bool with_level) {
+  const Flag by_time = flags
+                           .number("--movetime", movetime, 1, kMaxMilliseconds,
+                                   "Milliseconds for each move (default: " + default_movetime + ")")
+                           .shown_as("MS");
+  const Flag by_nodes = flags
+                            .number("--nodes", nodes, 1, kMaxNodes,
+                                    "Simulations for each move, or positions for alphabeta")
+                            .excludes(by_time);
+  if (!with_level) return;
+  flags.number("--level", level, 1, kLevels, formatted("From 1 to {}, the default", kLevels))
+      .excludes(by_time)
+      .excludes(by_nodes);
+}
+
+Budget BudgetArguments::limits(int64_t default_milliseconds) const {
+  if (nodes) return {.nodes = *nodes};
+  return {.milliseconds = movetime.value_or(default_milliseconds)};
+}
+
+void BudgetArguments::warn_if_idle(std::span<const Bot> bots) const {
+  if (!std::ranges::all_of(bots, &Bot::own_budget)) return;
+  for (const auto& [flag, given] :
+       {std::pair("--level", level.has_value()), std::pair("--nodes", nodes.has_value()),
+        std::pair("--movetime", movetime.has_value())}) {
+    if (given)
+      warn(formatted("{} has no effect on random, or on a bot with its own budget after an @",
+                     flag));
+  }
+}
+
+void BotArgument::declare(Flags& flags) {
+  flags.text("--bot", name, "BOT",
+             "The bot (default: the game's shipped model, or mcts for a game file)");
+}
+
+Bot BotArgument::load(const std::shared_ptr<const Game>& game,
+                      const BudgetArguments& budget) const {
+  Bot bot = named_bot(game, name ? *name : shipped_model(*game).string());
+  budget.warn_if_idle({&bot, 1});
+  return bot;
+}
+
+Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
+  Bot bot = load_bot(game, name);
+  if (!bot.warning.empty()) warn(bot.warning);
+  return bot;
+}
 
 std::filesystem::path shipped_file(const std::filesystem::path& relative) {
   const auto prefix = executable_path().parent_path().parent_path();
@@ -18,51 +112,6 @@ std::filesystem::path shipped_model(const Game& game) {
   if (std::filesystem::exists(path)) return path;
   throw InputError("{} has no shipped model at {}; train one, or choose another bot or net",
                    game.info().name, path.string());
-}
-
-std::shared_ptr<const Game> chosen_game(const Options& options) {
-  RuleOptions rules;
-  for (const std::string& rule : options.rules) {
-    auto [name, value] = key_and_value(rule, "--rule");
-    if (rules.contains(name) && rules[name] != value) {
-      warn(formatted("--rule: {}={} has no effect, since it is given again", name, rules[name]));
-    }
-    rules[name] = std::move(value);
-  }
-  return make_game(options.game, rules);
-}
-
-State chosen_position(const Game& game, const Options& options) {
-  if (!options.position || trim(*options.position) == "startpos") return game.initial_state();
-  return game.parse(*options.position);
-}
-
-Budget chosen_budget(const Options& options, int64_t default_milliseconds) {
-  if (options.nodes) return {.nodes = *options.nodes};
-  return {.milliseconds = options.movetime.value_or(default_milliseconds)};
-}
-
-void warn_of_idle_budget(const Options& options, std::span<const Bot> bots) {
-  if (!std::ranges::all_of(bots, &Bot::own_budget)) return;
-  for (const auto& [flag, given] : {std::pair("--level", options.level.has_value()),
-                                    std::pair("--nodes", options.nodes.has_value()),
-                                    std::pair("--movetime", options.movetime.has_value())}) {
-    if (given)
-      warn(formatted("{} has no effect on random, or on a bot with its own budget after an @",
-                     flag));
-  }
-}
-
-Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
-  Bot bot = load_bot(game, name);
-  if (!bot.warning.empty()) warn(bot.warning);
-  return bot;
-}
-
-Bot chosen_bot(const std::shared_ptr<const Game>& game, const Options& options) {
-  Bot bot = named_bot(game, options.bot ? *options.bot : shipped_model(*game).string());
-  warn_of_idle_budget(options, {&bot, 1});
-  return bot;
 }
 
 }  // namespace stonezero

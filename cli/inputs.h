@@ -1,31 +1,68 @@
-// From options to the things that they name.
+// Arguments that several commands take, and the things that they name.
 #pragma once
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "agent/bots/bot.h"
-#include "cli/options.h"
+#include "cli/flags.h"
 
 namespace stonezero {
+
+void declare_rules(Flags& flags, std::vector<std::string>& rules);
+void declare_seed(Flags& flags, std::optional<int64_t>& seed);
+void declare_threads(Flags& flags, std::optional<int>& threads, const std::string& fallback);
+void declare_json(Flags& flags, bool& json);
+
+// GAME and --rule.
+struct GameArgument {
+  std::string name;
+  std::vector<std::string> rules;  // KEY=VALUE
+
+  void declare(Flags& flags);
+  std::shared_ptr<const Game> load() const;
+};
+
+// --position.
+struct PositionArgument {
+  std::optional<std::string> text;
+
+  Flag declare(Flags& flags);
+  State state(const Game& game) const;
+};
+
+// --movetime and --nodes, and for `play` --level.
+struct BudgetArguments {
+  std::optional<int64_t> movetime;
+  std::optional<int64_t> nodes;
+  std::optional<int> level;
+
+  void declare(Flags& flags, const std::string& default_movetime, bool with_level = false);
+  // It leaves the level out.
+  Budget limits(int64_t default_milliseconds) const;
+  // Warns of each that was given, where all these bots have budgets of their own.
+  void warn_if_idle(std::span<const Bot> bots) const;
+};
+
+// --bot.
+struct BotArgument {
+  std::optional<std::string> name;
+
+  void declare(Flags& flags);
+  Bot load(const std::shared_ptr<const Game>& game, const BudgetArguments& budget = {}) const;
+};
+
+// Logs the bot's warning, if it has one.
+Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name);
 
 // A file that ships with StoneZero, under ../share/stonezero from the executable.
 std::filesystem::path shipped_file(const std::filesystem::path& relative);
 
 // Throws an InputError if the game has none.
 std::filesystem::path shipped_model(const Game& game);
-
-std::shared_ptr<const Game> chosen_game(const Options& options);
-State chosen_position(const Game& game, const Options& options);
-Budget chosen_budget(const Options& options, int64_t default_milliseconds);
-
-// Warns of --level, --nodes or --movetime where all these bots have budgets of their own.
-void warn_of_idle_budget(const Options& options, std::span<const Bot> bots);
-
-// Both log the bot's warning, if it has one.
-Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name);
-Bot chosen_bot(const std::shared_ptr<const Game>& game, const Options& options);
 
 }  // namespace stonezero

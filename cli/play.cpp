@@ -4,7 +4,7 @@
 #include <random>
 
 #include "agent/bots/levels.h"
-#include "cli/commands.h"
+#include "cli/command.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "core/lines.h"
@@ -16,20 +16,43 @@ constexpr int64_t kFullStrengthMilliseconds = 1000;
 constexpr std::string_view kHelp =
     "Type a move, or: hint, undo, moves, position, new, help, quit.\n";
 
-class Table {
+struct PlayOptions {
+  GameArgument game;
+  BotArgument bot;
+  BudgetArguments budget;
+  std::string seat = "first";
+  bool two_players = false;
+  PositionArgument position;
+  std::optional<int64_t> seed;
+
+  void declare(Flags& flags) {
+    game.declare(flags);
+    bot.declare(flags);
+    budget.declare(flags, std::to_string(kFullStrengthMilliseconds), /*with_level=*/true);
+    const Flag own_seat = flags.text("--seat", seat, "SEAT", "Yours: first (the default) or second")
+                              .one_of({"first", "second"});
+    flags.toggle("--two-players", two_players, "Seat two people; the bot gives hints")
+        .excludes(own_seat);
+    position.declare(flags);
+    declare_seed(flags, seed);
+  }
+};
+
+class TerminalGame {
  public:
-  explicit Table(const Options& options)
-      : game_(chosen_game(options)),
-        history_{chosen_position(*game_, options)},
-        hint_budget_(chosen_budget(options, kFullStrengthMilliseconds)),
+  explicit TerminalGame(const PlayOptions& options)
+      : game_(options.game.load()),
+        history_{options.position.state(*game_)},
+        hint_budget_(options.budget.limits(kFullStrengthMilliseconds)),
         budget_(hint_budget_),
         random_(options.seed ? *options.seed : std::random_device()()) {
-    if (!options.nodes && !options.movetime)
-      budget_ = level_budget(options.level.value_or(kLevels));
-    if (options.two_players && options.level) hint_budget_ = budget_;  // it has nothing else to set
+    if (!options.budget.nodes && !options.budget.movetime)
+      budget_ = level_budget(options.budget.level.value_or(kLevels));
+    if (options.two_players && options.budget.level)
+      hint_budget_ = budget_;  // it has nothing else to set
     if (!options.two_players)
       bot_seat_ = options.seat == "first" ? Player::kSecond : Player::kFirst;
-    agent_ = chosen_bot(game_, options).make_agent();
+    agent_ = options.bot.load(game_, options.budget).make_agent();
     agent_->new_game(random_.next());
   }
 
@@ -132,8 +155,12 @@ class Table {
   std::unique_ptr<Agent> agent_;
 };
 
+void run(const PlayOptions& options) { TerminalGame(options).run(); }
+
 }  // namespace
 
-void run_play(const Options& options) { Table(options).run(); }
+Command play_command() {
+  return make_command("play", "Play in the terminal, against a bot or another person", run);
+}
 
 }  // namespace stonezero

@@ -4,14 +4,10 @@
 
 #include "agent/bots/analysis_json.h"
 #include "cli/display.h"
-#include "cli/inputs.h"
 #include "cli/json.h"
-#include "core/log.h"
 
 namespace stonezero {
 namespace {
-
-constexpr int64_t kReviewMilliseconds = 100;
 
 void print_heading(const StoredRecord& stored, int number) {
   const GameInfo& info = stored.game->info();
@@ -35,44 +31,20 @@ void print_move(const Game& game, const State& state, size_t ply, Action played,
 
 }  // namespace
 
-StoredRecord chosen_record(const Game& game, const Options& options) {
-  const std::string path = options.record.value_or("");
-  StoredRecord stored = load_record(path, options.number);
-  if (!stored.damage.empty()) warn(path + ": " + stored.damage);
-  if (stored.game->info().name != game.info().name) {
-    throw InputError("{}: this game is {}, not {}", path, stored.game->info().name,
-                     game.info().name);
-  }
-  if (!options.rules.empty() && stored.game->rules() != game.rules()) {
-    throw InputError("{}: this game has the rules {}; leave out --rule", path,
-                     rules_text(stored.game->rules()));
-  }
-  return stored;
-}
-
-State state_after(const StoredRecord& stored, int ply) {
-  const std::vector<Action>& actions = stored.record.actions;
-  if (ply > std::ssize(actions)) {
-    throw InputError("--ply must be from 0 to {} in this game, not {}", actions.size(), ply);
-  }
-  State state = stored.record.start;
-  for (int done = 0; done < ply; ++done) state = stored.game->after(state, actions[done]);
-  return state;
-}
-
-void review(const StoredRecord& stored, const Options& options) {
+void review(const StoredRecord& stored, int number, const Bot& bot, const Budget& budget,
+            bool json) {
   const Game& game = *stored.game;
   const GameRecord& record = stored.record;
-  const auto agent = chosen_bot(stored.game, options).make_agent();
-  if (!options.json) print_heading(stored, options.number);
+  const auto agent = bot.make_agent();
+  if (!json) print_heading(stored, number);
 
   Json positions = Json::array();
   State state = record.start;
   for (size_t ply = 0; ply < record.actions.size(); ++ply) {
     const Action played = record.actions[ply];
     agent->new_game(ply);  // each position gets a search of its own
-    const Analysis analysis = agent->think(state, chosen_budget(options, kReviewMilliseconds));
-    if (options.json) {
+    const Analysis analysis = agent->think(state, budget);
+    if (json) {
       positions.push_back(analysis_json(game, state, analysis));
       positions.back()["played"] = game.move_text(state, played);
     } else {
@@ -81,7 +53,7 @@ void review(const StoredRecord& stored, const Options& options) {
     state = game.after(state, played);
   }
 
-  if (options.json) {
+  if (json) {
     print_json({{"game", game.info().name},
                 {"rules", game.rules()},
                 {"players", record.players},

@@ -2,16 +2,12 @@
 #pragma once
 
 #include "agent/arena/record_file.h"
-#include "cli/options.h"
+#include "agent/bots/bot.h"
 
 namespace stonezero {
 
-// Throws an InputError if it is not of this game, or not of the rules that the options give.
-StoredRecord chosen_record(const Game& game, const Options& options);
-
-State state_after(const StoredRecord& stored, int ply);
-
-// Prints each move beside the bot's own choice and verdict.
-void review(const StoredRecord& stored, const Options& options);
+// Prints each move beside the bot's own choice and verdict. `number` is the game's in its file.
+void review(const StoredRecord& stored, int number, const Bot& bot, const Budget& budget,
+            bool json);
 
 }  // namespace stonezero

@@ -47,7 +47,7 @@ class Advice {
   }
 
   // Where a run is placed is not stored with it.
-  std::string resume(const Options& options) const {
+  std::string resume(const TrainOptions& options) const {
     std::string command = formatted("{} train {} --resume", program_, folder_);
     if (options.device != "auto") command += " --device " + options.device;
     if (!options.cluster.empty()) command += " --cluster " + shell_word(options.cluster);
@@ -126,8 +126,7 @@ void print_strength(const RunResult& result, const TrainConfig& config) {
   }
 }
 
-void run_train(const Options& options, const char* program) {
-  if (options.command != "train") throw InputError("use the stonezero executable for that command");
+void run_train(const TrainOptions& options) {
   for (const int number : {SIGINT, SIGTERM}) static_cast<void>(std::signal(number, on_signal));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // so that the write fails, and is reported
   const RunRequest request = run_request(options);
@@ -136,7 +135,7 @@ void run_train(const Options& options, const char* program) {
   int first_iteration = 0;
   const RunResult result = train_with_display(request, first_iteration);
   const RunState& state = result.state;
-  const Advice advice(program, state.folder);
+  const Advice advice(options.arguments[0].c_str(), state.folder);
   if (state.iterations == 0 && !interrupted) {
     throw RunError(
         "the run ended before its first training step, so the bot in {} is untrained; give it more "
@@ -160,6 +159,6 @@ void run_train(const Options& options, const char* program) {
 }  // namespace stonezero
 
 int main(int argc, char** argv) {
-  return stonezero::run_command_line(
-      argc, argv, [&](const auto& options) { stonezero::run_train(options, argv[0]); });
+  return stonezero::run_command_line(argc, argv,
+                                     {stonezero::make_train_command(stonezero::run_train)});
 }

@@ -36,7 +36,7 @@ fs::path run_of(const fs::path& config) {
   return config.filename() == kRunConfigName && holds_run(beside) ? beside : fs::path();
 }
 
-TrainConfig new_config(const Options& options, const fs::path& file) {
+TrainConfig new_config(const TrainOptions& options, const fs::path& file) {
   const std::vector<Override> given = given_settings(options);
   std::vector<Override> stated = read_settings(file);
   TrainConfig config = resolve_config(stated, file.string(), given);
@@ -45,7 +45,8 @@ TrainConfig new_config(const Options& options, const fs::path& file) {
   return config;
 }
 
-TrainConfig config_to_resume(const Options& options, const fs::path& file, const fs::path& run) {
+TrainConfig config_to_resume(const TrainOptions& options, const fs::path& file,
+                             const fs::path& run) {
   // A game's name says only which game: its default run may have changed since this one began.
   const bool by_name = names_a_game(options.source);
   std::vector<Override> given = given_settings(options);
@@ -57,7 +58,7 @@ TrainConfig config_to_resume(const Options& options, const fs::path& file, const
 
 }  // namespace
 
-RunRequest run_request(const Options& options) {
+RunRequest run_request(const TrainOptions& options) {
   const fs::path config = config_path(options.source);
   fs::path out = options.out;
   if (options.resume && out.empty()) out = run_of(config);

@@ -40,7 +40,7 @@ void warn_of(const Override& setting, std::string_view reason) {
 
 }  // namespace
 
-std::vector<Override> given_settings(const Options& options) {
+std::vector<Override> given_settings(const TrainOptions& options) {
   std::vector<Override> list;
   const auto add = [&](const Override& setting) {
     for (const Override& earlier : list) {
@@ -73,7 +73,7 @@ std::vector<Override> given_settings(const Options& options) {
   return list;
 }
 
-void warn_of_idle_settings(const TrainConfig& config, const Options& options,
+void warn_of_idle_settings(const TrainConfig& config, const TrainOptions& options,
                            const std::vector<Override>& stated,
                            const std::vector<Override>& given) {
   for (auto setting = stated.begin(); setting != stated.end(); ++setting) {

@@ -6,7 +6,8 @@ set(games
 )
 
 add_library(stonezero_env STATIC
-  batch/batch_env.cpp game.cpp notation.cpp picture.cpp registry.cpp rule_options.cpp)
+  batch/batch_env.cpp game.cpp notation.cpp picture.cpp registry.cpp rule_options.cpp
+  start_positions.cpp)
 set(game_list "")
 foreach(game IN LISTS games)
   target_sources(stonezero_env PRIVATE games/${game}/${game}.cpp)

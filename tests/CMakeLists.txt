@@ -19,10 +19,11 @@ stonezero_test(engine_tests
     core/core_test.cpp core/os_test.cpp
     env/alphabeta_test.cpp env/batch_env_test.cpp env/every_game_test.cpp env/rules_test.cpp
     nn/batch_queue_test.cpp nn/evaluator_test.cpp nn/model_test.cpp nn/reference_net.cpp
-    search/gumbel_test.cpp search/search_test.cpp
+    search/gumbel_test.cpp search/mcts_test.cpp search/search_test.cpp
     selfplay/part_test.cpp selfplay/selfplay_test.cpp
     agent/arena_test.cpp agent/endgame_test.cpp agent/levels_test.cpp agent/net_agent_test.cpp
-    agent/record_file_test.cpp agent/ugi_test.cpp)
+    agent/record_file_test.cpp agent/ugi_test.cpp
+    env/start_positions_test.cpp)
 
 # Through the shared library, as its users call it.
 stonezero_test(embed_tests LIBRARIES stonezero::stonezero SOURCES embed/c_api_test.cpp)

@@ -1,5 +1,6 @@
 #include "train/ladder.h"
 
+#include "agent/bot_names.h"
 #include "core/json.h"
 #include "core/log.h"
 #include "core/ticker.h"

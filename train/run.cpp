@@ -4,6 +4,7 @@
 #include <limits>
 #include <mutex>
 
+#include "agent/bot_names.h"
 #include "core/deadline.h"
 #include "train/checkpoint_store.h"
 #include "train/device_choice.h"

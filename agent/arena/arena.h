@@ -8,8 +8,8 @@
 
 #include "agent/arena/game_record.h"
 #include "agent/arena/rating.h"
+#include "agent/bots/batch_policy.h"
 #include "agent/bots/bot.h"
-#include "agent/rl/batch_policy.h"
 
 namespace stonezero {
 

@@ -25,6 +25,24 @@ T field(const Input& object, const char* key, std::string_view kind) {
 
 }  // namespace
 
+PlayedMoves play_moves(const Game& game, const State& start,
+                       const std::vector<std::string>& moves) {
+  PlayedMoves played = {{}, start};
+  for (const std::string& move : moves) {
+    played.actions.push_back(game.parse_move(played.end, move));
+    played.end = game.after(played.end, played.actions.back());
+  }
+  return played;
+}
+
+std::optional<Result> parse_result(std::string_view name) {
+  for (const Result result :
+       {Result::kNone, Result::kFirstWins, Result::kSecondWins, Result::kDraw}) {
+    if (name == result_name(result)) return result;
+  }
+  return std::nullopt;
+}
+
 bool is_record(const Input& object) {
   const auto format = object.find("format");
   return format != object.end() && format->is_string() && format->get<std::string>() == kFormat;
@@ -46,13 +64,11 @@ StoredRecord replay_record(const Input& object) {
   GameRecord record;
   record.players = field<std::array<std::string, 2>>(object, "players", "two names");
   record.start = game->parse(field<std::string>(object, "start", "a position"));
-  State state = record.start;
-  for (const auto& move : field<std::vector<std::string>>(object, "moves", "a list of texts")) {
-    record.actions.push_back(game->parse_move(state, move));
-    state = game->after(state, record.actions.back());
-  }
+  auto [actions, end] = play_moves(
+      *game, record.start, field<std::vector<std::string>>(object, "moves", "a list of texts"));
+  record.actions = std::move(actions);
 
-  const Status status = game->status(state);
+  const Status status = game->status(end);
   const auto said = field<std::string>(object, "result", "text");
   record.result = status.result;
   if (object.contains("forfeit") && !status.over()) {
@@ -60,9 +76,7 @@ StoredRecord replay_record(const Input& object) {
     record.result = win_for(other(status.player));
   } else if (object.contains("ending") && !status.over()) {
     record.ending = field<std::string>(object, "ending", "text");
-    for (const Result result : {Result::kFirstWins, Result::kSecondWins, Result::kDraw}) {
-      if (said == result_name(result)) record.result = result;
-    }
+    record.result = parse_result(said).value_or(Result::kNone);
   }
   if (said != result_name(record.result)) {
     throw InputError("its result is {}, but its moves give {}", quote(said),

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,17 @@ struct StoredRecord {
   size_t games_in_file = 0;  // with its damaged entries
   std::string damage;        // of the rest of the file, for the user, or empty
 };
+
+struct PlayedMoves {
+  std::vector<Action> actions;
+  State end;
+};
+
+// Throws an InputError for an illegal move.
+PlayedMoves play_moves(const Game& game, const State& start, const std::vector<std::string>& moves);
+
+// The inverse of result_name.
+std::optional<Result> parse_result(std::string_view name);
 
 // One line, with its line end.
 std::string record_line(const Game& game, const GameRecord& record);

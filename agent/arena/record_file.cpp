@@ -1,11 +1,10 @@
 #include "agent/arena/record_file.h"
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "core/encoding.h"
 #include "core/log.h"
 #include "core/os/files.h"
 
@@ -18,22 +17,6 @@ constexpr size_t kDamagedShown = 5;
 constexpr std::string_view kOpening = R"({"format":"stonezero-game")";  // of the lines we write
 // Around games: spaces, the marks of a list, and UTF-8's byte-order mark.
 constexpr std::string_view kBetween = " \t\r\n[],\xEF\xBB\xBF";
-
-bool is_utf16(std::string_view bytes) {
-  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-}
-
-// A path is the standard library's one converter of encodings that is not deprecated.
-std::string as_utf8(std::string_view bytes) try {
-  if (!is_utf16(bytes)) return std::string(bytes);
-  std::u16string units(bytes.size() / 2, 0);
-  std::memcpy(units.data(), bytes.data(), 2 * units.size());
-  if (units[0] != u'\uFEFF')
-    std::ranges::transform(units, units.begin(), [](uint16_t unit) { return std::rotl(unit, 8); });
-  return std::filesystem::path(units).string();
-} catch (const std::system_error&) {
-  throw InputError("it is not valid UTF-16");
-}
 
 // Of the comment or Markdown fence that begins the text, or 0. A record whose first byte is damaged
 // is neither.

@@ -79,4 +79,10 @@ inline std::unique_ptr<SuspensionWatch> watch_for(const Budget& budget) {
   return timed ? std::make_unique<SuspensionWatch>() : nullptr;
 }
 
+// Whether a tree search that has done so many simulations should see if its line is deep enough.
+inline bool looks_at_depth(const Budget& budget, int64_t done) {
+  constexpr int64_t kPeriod = 256;
+  return budget.depth != Budget::kUnlimited && (done + 1) % kPeriod == 0;
+}
+
 }  // namespace stonezero

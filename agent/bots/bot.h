@@ -18,10 +18,7 @@ struct Bot {
   bool own_budget = false;  // or needs none; either way, one that it is given has no effect
 };
 
-// `name` is random, alphabeta, a model file, a run folder or ugi:COMMAND. Any but the last may end
-// in a budget of its own, such as @level=2. Throws an InputError.
-Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name);
-
+// It thinks by this budget, whatever it is given, but can still be stopped.
 Bot with_budget(const Bot& bot, const Budget& budget);
 
 // Warns if the model was trained under other rules. Throws an InputError if for another game.

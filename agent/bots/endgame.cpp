@@ -76,7 +76,7 @@ void prefer(Action action, Analysis& analysis) {
 }
 
 // A search ends at the first win that it proves, and a short one may not even see a win at once.
-void hasten(const Game& game, const State& state, Analysis& analysis) {
+void take_quickest_win(const Game& game, const State& state, Analysis& analysis) {
   const Result win = win_for(game.status(state).player);
   const bool won = analysis.proof && analysis.proof->result == win;
   const auto quicker = quick_win(game, state, won ? analysis.proof->actions - 1 : 1);

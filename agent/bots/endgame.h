@@ -14,7 +14,7 @@ constexpr int64_t kCarefulNodes = 32;
 void prefer(Action action, Analysis& analysis);
 
 // Takes a win at once, or a quicker one than the search has proven.
-void hasten(const Game& game, const State& state, Analysis& analysis);
+void take_quickest_win(const Game& game, const State& state, Analysis& analysis);
 
 // Replaces a choice that lets the opponent win in their next turn, if any action stops that. In a
 // position that looks lost it goes on, with what is left of the budget, to the longest defence.

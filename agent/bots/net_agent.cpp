@@ -11,7 +11,6 @@ namespace {
 
 constexpr size_t kMaxCacheMegabytes = 16;
 constexpr int64_t kNodesKeptPerMillisecond = 4000;  // moving more would eat into a move's time
-constexpr int64_t kDepthPeriod = 256;  // simulations between looks at the line's length
 
 size_t cache_megabytes(size_t all) { return std::min(kMaxCacheMegabytes, all / 8); }
 
@@ -110,10 +109,7 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
     const double seconds = clock.seconds();
     if (budget.expired(seconds)) break;
     if (report_ && schedule.due(seconds)) report_(read_tree(tree, reused));
-    if (budget.depth != Budget::kUnlimited && (done + 1) % kDepthPeriod == 0 &&
-        std::ssize(principal_line(tree)) >= budget.depth) {
-      break;
-    }
+    if (looks_at_depth(budget, done) && std::ssize(principal_line(tree)) >= budget.depth) break;
     if (!search.step(memory_->cached)) break;
   }
   Analysis analysis = read_tree(tree, reused);
@@ -122,7 +118,7 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
     const float temperature = budget.temperature / std::sqrt(game_->info().value_scale);
     prefer(draw_action(tree, temperature, random_, analysis.best()), analysis);
   }
-  hasten(*game_, state, analysis);
+  take_quickest_win(*game_, state, analysis);
   hold_out(*game_, state, budget, clock, analysis);
   return analysis;
 }

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "agent/rl/batch_policy.h"
+#include "agent/bots/batch_policy.h"
 #include "env/game.h"
 
 namespace stonezero {

@@ -6,8 +6,8 @@
 #include <ostream>
 #include <random>
 
-#include "agent/bots/engine.h"
 #include "agent/bots/levels.h"
+#include "agent/ugi/engine.h"
 #include "agent/ugi/ugi_limits.h"
 #include "core/lines.h"
 

@@ -2,7 +2,9 @@
 
 #include "agent/arena/arena.h"
 #include "agent/arena/record_file.h"
+#include "agent/bot_names.h"
 #include "agent/bots/analysis_json.h"
+#include "agent/bots/built_in.h"
 #include "agent/bots/levels.h"
 #include "core/os/files.h"
 #include "nn/cpu/cpu_evaluator.h"
@@ -19,9 +21,7 @@ using Limits = std::tuple<Limit, Limit, Limit>;  // one of nodes, milliseconds a
 
 Budget budget_of(const Limits& limits) {
   const auto [nodes, milliseconds, level] = limits;
-  if (level) return level_budget(*level);
-  return {.nodes = nodes.value_or(Budget::kUnlimited),
-          .milliseconds = milliseconds.value_or(Budget::kUnlimited)};
+  return NamedBudget{nodes, milliseconds, level}.budget();
 }
 
 // Runs work(budget) for so many searches, with a budget that Ctrl-C stops.
@@ -107,7 +107,19 @@ void bind_model(py::module_& module) {
   });
 }
 
+// Its kind, its source, its own budget if it has one, and any warning. Paths cross as bytes.
+py::tuple parsed_bot_name(const std::string& name) {
+  constexpr std::array kKinds = {"built-in", "engine", "model"};
+  const BotName parsed = parse_bot_name(name);
+  std::optional<Limits> limits;
+  if (const auto& own = parsed.own_budget) limits = {own->nodes, own->milliseconds, own->level};
+  return py::make_tuple(kKinds[static_cast<size_t>(parsed.kind)], py::bytes(parsed.source), limits,
+                        py::bytes(parsed.warning));
+}
+
 void bind_agents(py::module_& module) {
+  module.def("parse_bot_name", parsed_bot_name);
+  module.def("baseline_name", [](const GameHandle& game) { return baseline_name(*game); });
   module.attr("LEVELS") = kLevels;
   module.attr("MAX_NODES") = kMaxNodes;
   module.attr("MAX_MILLISECONDS") = kMaxMilliseconds;
@@ -164,6 +176,16 @@ std::tuple<std::string, size_t, std::string> read_record(const std::string& file
   return {record_line(*stored.game, stored.record), stored.games_in_file, stored.damage};
 }
 
+std::string write_record(const GameHandle& game, const std::array<std::string, 2>& players,
+                         const State& start, const std::vector<std::string>& moves,
+                         const std::string& result, const std::string& forfeit,
+                         const std::string& ending) {
+  const std::optional<Result> known = parse_result(result);
+  if (!known) throw InputError("no result is named {}", quote(result));
+  return record_line(
+      *game, {players, start, play_moves(*game, start, moves).actions, *known, forfeit, ending});
+}
+
 }  // namespace
 
 void bind_bots(py::module_& module) {
@@ -172,6 +194,8 @@ void bind_bots(py::module_& module) {
   module.attr("MAX_MATCH_GAMES") = kMaxMatchGames;
   module.def("match", match);
   module.def("read_record", read_record);
+  module.def("write_record", write_record, py::arg("game"), py::arg("players"), py::arg("start"),
+             py::arg("moves"), py::arg("result"), py::arg("forfeit") = "", py::arg("ending") = "");
 }
 
 }  // namespace stonezero::python

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/rl/batch_policy.h"
+#include "agent/bots/batch_policy.h"
 #include "python/bindings/bindings.h"
 
 namespace stonezero::python {

@@ -1,5 +1,5 @@
 # The private native module. States cross as bytes, a batch of them end to end.
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
@@ -29,6 +29,19 @@ StepArrays: TypeAlias = tuple[_Planes, _Flags, NDArray[np.int8], _Floats, _Flags
 
 def game_names() -> list[str]: ...
 def read_record(file: bytes, number: int, /) -> tuple[str, int, str]: ...
+def write_record(
+    game: Game,
+    players: tuple[str, str],
+    start: bytes,
+    moves: Sequence[str],
+    result: str,
+    forfeit: str = "",
+    ending: str = "",
+) -> str: ...
+def parse_bot_name(
+    name: bytes, /
+) -> tuple[Literal["built-in", "engine", "model"], bytes, _Limits | None, bytes]: ...
+def baseline_name(game: Game, /) -> str: ...
 def usable_cores() -> int: ...
 def write_file(path: bytes, contents: bytes, /) -> None: ...
 

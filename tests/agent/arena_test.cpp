@@ -1,6 +1,7 @@
 #include "agent/arena/arena.h"
 
 #include "agent/arena/elo_fit.h"
+#include "agent/bot_names.h"
 #include "tests/support/support.h"
 
 namespace stonezero {

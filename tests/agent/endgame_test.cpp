@@ -1,7 +1,7 @@
 // Proofs and defences, against plain minimax.
 #include "agent/bots/endgame.h"
 
-#include "agent/bots/bot.h"
+#include "agent/bot_names.h"
 #include "tests/support/support.h"
 
 namespace stonezero {

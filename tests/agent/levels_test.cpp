@@ -1,6 +1,7 @@
 #include "agent/bots/levels.h"
 
 #include "agent/arena/arena.h"
+#include "agent/bot_names.h"
 #include "agent/bots/forced_win.h"
 #include "tests/support/support.h"
 

@@ -76,7 +76,7 @@ TEST_F(NetAgentTest, AnEndlessSearchEndsWhenItsMemoryIsFull) {
   agent.limit_memory(8);
   const Analysis full = agent.think(start, {});
   EXPECT_GT(full.fullness, 0.99);
-  EXPECT_LT(full.nodes * Tree::kNodeBytes, 8U << 20);
+  EXPECT_LT(full.nodes * Tree::node_bytes(model.game->info()), 8U << 20);
   EXPECT_GT(agent.think(model.game->after(start, full.best()), {}).nodes, 0);
 }
 

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "agent/bot_names.h"
 #include "agent/ugi/ugi_limits.h"
 #include "tests/support/support.h"
 

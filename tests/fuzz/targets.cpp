@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "agent/arena/record_file.h"
+#include "agent/bot_names.h"
 #include "agent/ugi/ugi.h"
 #include "env/picture.h"
 #include "env/registry.h"

@@ -1,4 +1,4 @@
-#include "agent/bots/engine.h"
+#include "agent/ugi/engine.h"
 
 #include "core/stopwatch.h"
 

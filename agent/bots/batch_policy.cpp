@@ -1,4 +1,4 @@
-#include "agent/rl/batch_policy.h"
+#include "agent/bots/batch_policy.h"
 
 #include <algorithm>
 

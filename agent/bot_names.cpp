@@ -1,0 +1,80 @@
+#include "agent/bot_names.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "agent/bots/built_in.h"
+#include "agent/bots/levels.h"
+#include "agent/ugi/ugi_agent.h"
+#include "core/log.h"
+
+namespace stonezero {
+namespace {
+
+constexpr std::string_view kEnginePrefix = "ugi:";
+
+NamedBudget parse_budget(std::string_view text) {
+  const auto [key, value] = key_and_value(text, "what follows a bot's @");
+  const int64_t number = parse_integer(value).value_or(0);
+  if (key == "nodes" && number >= 1 && number <= kMaxNodes) return {number, {}, {}};
+  if (key == "movetime" && number >= 1 && number <= kMaxMilliseconds) return {{}, number, {}};
+  if (key == "level" && number >= 1 && number <= kLevels) return {{}, {}, number};
+  throw InputError(
+      "a bot's own budget is @level=1 to {}, @nodes=1 to {} or @movetime=1 to {}, not {}", kLevels,
+      kMaxNodes, kMaxMilliseconds, quote(text));
+}
+
+Bot without_budget(const std::shared_ptr<const Game>& game, const BotName& name) {
+  if (name.kind == BotKind::kBuiltIn) return built_in_bot(game, name.source);
+  if (name.kind == BotKind::kModel) return model_bot(game, load_model(name.source), name.source);
+  return {name.source, [game, name] { return std::make_unique<UgiAgent>(game, name.source); }, ""};
+}
+
+}  // namespace
+
+Budget NamedBudget::budget() const {
+  if (level) return level_budget(*level);
+  return {.nodes = nodes.value_or(Budget::kUnlimited),
+          .milliseconds = milliseconds.value_or(Budget::kUnlimited)};
+}
+
+BotName parse_bot_name(const std::string& name) {
+  const std::vector<std::string> built_in = built_in_bot_names();
+  if (std::ranges::count(built_in, lower(name)) > 0)
+    return {BotKind::kBuiltIn, lower(name), {}, ""};
+  if (name.starts_with(kEnginePrefix))
+    return {BotKind::kEngine, name.substr(kEnginePrefix.size()), {}, ""};
+  std::error_code unreadable;  // load_model reports it
+  if (std::filesystem::exists(name, unreadable) || unreadable)
+    return {BotKind::kModel, name, {}, ""};
+
+  const size_t at = name.rfind('@');
+  if (name.find('=', at) == std::string::npos) {
+    throw InputError("no such bot or file: {}{}; a bot is {}", name, suggestion(name, built_in),
+                     bot_kinds_text());
+  }
+  const NamedBudget budget = parse_budget(lower(name.substr(at + 1)));
+  BotName parsed = parse_bot_name(name.substr(0, at));
+  if (parsed.own_budget || (parsed.kind == BotKind::kBuiltIn && parsed.source == "random")) {
+    parsed.warning = formatted("{} has no effect on {}", name.substr(at), name.substr(0, at));
+  } else {
+    parsed.own_budget = budget;
+  }
+  return parsed;
+}
+
+Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
+  const BotName parsed = parse_bot_name(name);
+  Bot bot = without_budget(game, parsed);
+  if (!parsed.warning.empty()) warn(parsed.warning);
+  if (parsed.own_budget) bot = with_budget(bot, parsed.own_budget->budget());
+  bot.name = name;
+  return bot;
+}
+
+std::string bot_kinds_text() {
+  return formatted("{}, a model file, a run folder or {}COMMAND", join(built_in_bot_names(), ", "),
+                   kEnginePrefix);
+}
+
+}  // namespace stonezero

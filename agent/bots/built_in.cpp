@@ -1,0 +1,92 @@
+#include "agent/bots/built_in.h"
+
+#include <cstdlib>
+
+#include "agent/bots/endgame.h"
+#include "agent/bots/mcts_agent.h"
+
+namespace stonezero {
+namespace {
+
+class RandomAgent final : public Agent {
+ public:
+  explicit RandomAgent(std::shared_ptr<const Game> game) : game_(std::move(game)) {}
+
+  void new_game(uint64_t seed) override { random_ = Random(seed); }
+
+  Analysis think(const State& state, const Budget& /*budget*/) override {
+    Analysis analysis;
+    analysis.line = {game_->random_action(state, random_)};
+    return analysis;
+  }
+
+ private:
+  std::shared_ptr<const Game> game_;
+  Random random_;
+};
+
+class AlphaBetaAgent final : public Agent {
+ public:
+  explicit AlphaBetaAgent(std::shared_ptr<const Game> game)
+      : game_(std::move(game)), search_(game_->make_baseline()) {}
+
+  void new_game(uint64_t seed) override { search_->reset(seed); }
+
+  void report_to(const Report& report) override {
+    search_->on_progress = [this, report](const Baseline::Verdict& so_far) {
+      report(read(so_far));
+    };
+  }
+
+  Analysis think(const State& state, const Budget& budget) override {
+    const auto watch = watch_for(budget);
+    const Stopwatch clock;
+    mover_ = game_->status(state).player;
+    Analysis analysis = read(search_->search(state, budget));
+    hold_out(*game_, state, budget, clock, analysis);
+    return analysis;
+  }
+
+ private:
+  Analysis read(Baseline::Verdict verdict) const {
+    Analysis analysis;
+    analysis.line = std::move(verdict.line);
+    analysis.nodes = verdict.nodes;
+    analysis.depth = verdict.depth;
+    if (std::abs(verdict.score) < Baseline::kDecided) {
+      analysis.heuristic = verdict.score;
+    } else {
+      analysis.proof = {win_for(verdict.score > 0 ? mover_ : other(mover_)),
+                        Baseline::kWin - std::abs(verdict.score)};
+    }
+    return analysis;
+  }
+
+  std::shared_ptr<const Game> game_;
+  std::unique_ptr<Baseline> search_;
+  Player mover_ = Player::kFirst;  // in the search in hand
+};
+
+template <class Kind>
+Bot bot_of(const std::string& name, const std::shared_ptr<const Game>& game, bool searches = true) {
+  return {name, [game] { return std::make_unique<Kind>(game); }, "", !searches};
+}
+
+}  // namespace
+
+std::vector<std::string> built_in_bot_names() { return {"random", "alphabeta", "mcts"}; }
+
+Bot built_in_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
+  const std::string kind = lower(name);
+  if (kind == "random") return bot_of<RandomAgent>(name, game, /*searches=*/false);
+  if (kind == "mcts") return bot_of<MctsAgent>(name, game);
+  if (kind != "alphabeta") {
+    throw InputError("no built-in bot is named {}{}; they are {}", quote(name),
+                     suggestion(name, built_in_bot_names()), join(built_in_bot_names(), ", "));
+  }
+  return bot_of<AlphaBetaAgent>(name, game);
+}
+
+std::string baseline_name(const Game& /*game*/) { return "alphabeta"; }
+
+}  // namespace stonezero

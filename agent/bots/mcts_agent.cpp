@@ -1,0 +1,68 @@
+#include "agent/bots/mcts_agent.h"
+
+namespace stonezero {
+namespace {
+
+struct Line {
+  std::vector<Action> actions;
+  bool ends_game;
+};
+
+// The most visited action, then the most visited replies.
+Line principal_line(const Game& game, const Mcts& search, State state) {
+  std::vector<Action> actions;
+  // A root that has had no visit still gives an action.
+  for (Mcts::Node node = search.root(); node.children > 0;) {
+    node = search.ranked_children(node, game.status(state).player).front();
+    actions.push_back(node.action);
+    state = game.after(state, node.action);
+  }
+  return {actions, game.status(state).over()};
+}
+
+}  // namespace
+
+MctsAgent::MctsAgent(std::shared_ptr<const Game> game)
+    : game_(std::move(game)), search_(*game_, kDefaultMegabytes << 20) {}
+
+void MctsAgent::limit_memory(int64_t megabytes) { search_ = Mcts(*game_, megabytes << 20); }
+
+Analysis MctsAgent::think(const State& state, const Budget& budget) {
+  const auto watch = watch_for(budget);
+  const Stopwatch clock;
+  search_.start(state, random_);
+  ReportSchedule schedule;
+  for (int64_t done = 0; done < budget.nodes; ++done) {
+    const double seconds = clock.seconds();
+    if (budget.expired(seconds)) break;
+    if (report_ && schedule.due(seconds)) report_(read_tree(state));
+    if (looks_at_depth(budget, done) && reaches(state, budget.depth)) break;
+    if (!search_.simulate(random_)) break;
+  }
+  return read_tree(state);
+}
+
+// With no proofs to end the search, a line that ends the game must count as deep enough.
+bool MctsAgent::reaches(const State& state, int64_t depth) const {
+  const Line line = principal_line(*game_, search_, state);
+  return line.ends_game || std::ssize(line.actions) >= depth;
+}
+
+Analysis MctsAgent::read_tree(const State& state) const {
+  const Player mover = game_->status(state).player;
+  const Mcts::Node& root = search_.root();
+  Analysis analysis;
+  analysis.line = principal_line(*game_, search_, state).actions;
+  analysis.depth = static_cast<int>(analysis.line.size());
+  analysis.nodes = root.visits;
+  analysis.fullness = search_.fullness();
+  const float prior = 1 / static_cast<float>(root.children);
+  for (const Mcts::Node& child : search_.ranked_children(root, mover)) {
+    if (child.visits == 0) break;
+    analysis.moves.push_back({child.action, child.visits, prior, child.value_for(mover), false});
+  }
+  if (!analysis.moves.empty()) analysis.value = analysis.moves[0].value;
+  return analysis;
+}
+
+}  // namespace stonezero

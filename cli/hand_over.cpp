@@ -1,0 +1,43 @@
+#include "cli/hand_over.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/python_command.h"
+#include "core/error.h"
+#include "core/os/machine.h"
+
+namespace stonezero {
+namespace {
+
+// Returns only if it fails, with errno.
+int become(const std::string& program, std::vector<std::string> words) {
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  execvp(program.c_str(), argv.data());
+  return errno;
+}
+
+}  // namespace
+
+void hand_over_to_trainer(const Invocation& invocation) {
+  const std::string trainer = executable_path().parent_path() / "stonezero-train";
+  if (const int error = become(trainer, invocation.arguments); error != ENOENT) {
+    throw RunError("cannot run {}: {}", trainer, std::generic_category().message(error));
+  }
+  throw RunError(
+      "training needs LibTorch, and this build has no {}; use scripts/stonezero, or build with "
+      "-DSTONEZERO_TORCH=ON",
+      trainer);
+}
+
+void hand_over_to_python(const Invocation& invocation) {
+  const std::vector<std::string>& typed = invocation.arguments;
+  const std::vector<std::string> words = python_command({typed.begin() + 1, typed.end()});
+  const int error = become(words[0], words);
+  throw RunError("{} needs Python, and cannot run {}: {}", typed[1], words[0],
+                 std::generic_category().message(error));
+}
+
+}  // namespace stonezero

@@ -1,0 +1,34 @@
+#include "cli/train_options.h"
+
+#include "cli/inputs.h"
+
+namespace stonezero {
+
+void TrainOptions::declare(Flags& flags) {
+  flags
+      .text("CONFIG", source, "",
+            "A YAML file, a game's name for its default run, or with --resume a run folder")
+      .required();
+  flags.text("--out", out, "DIR", "The run folder (default: runs/<game>-<n>)");
+  flags.toggle("--resume", resume, "Go on with that run (default: the game's latest)");
+  flags.text("--from", start_from, "MODEL", "Start a new run from this model or run folder");
+  const Flag by_time = flags.text("--minutes", minutes, "M", "Run for this long in all");
+  flags.number("--iterations", iterations, 1, 1'000'000'000, "Run this many iterations in all")
+      .excludes(by_time);
+  declare_threads(flags, threads, "all cores");
+  declare_seed(flags, seed);
+  flags
+      .text("--device", device, "NAME",
+            "auto (the default: a GPU for a residual net), cpu, cuda, or for testing libtorch-cpu")
+      .one_of({"auto", "cpu", "cuda", "libtorch-cpu"});
+  flags.text("--cluster", cluster, "ADDRESS",
+             "Play on a Dask scheduler's workers, or with local:N on N of them here");
+  flags.list("--set", settings, "KEY=VALUE", "A config key, such as selfplay.simulations=64");
+  declare_rules(flags, rules);
+}
+
+Command make_train_command(void (*run)(const TrainOptions&)) {
+  return make_command("train", "Train a bot by self-play", run);
+}
+
+}  // namespace stonezero

@@ -1,0 +1,65 @@
+// Plain Monte Carlo tree search: UCT, with one uniformly random playout for each node that it adds.
+// It knows nothing of a game but its rules, and is a fixed ruler for other bots, so it is not
+// tuned.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/buffer.h"
+#include "core/random.h"
+#include "env/game.h"
+
+namespace stonezero {
+
+class Mcts {
+ public:
+  static constexpr double kExploration = 1.4;  // UCT's c, for values from 0 to 1
+
+  // Its counts are of the playouts through it, and are the first player's, so that no sign depends
+  // on whether turns alternate.
+  struct Node {
+    int64_t visits;
+    int64_t wins;
+    int64_t draws;
+    uint32_t first_child;
+    uint16_t children;  // none until a second visit lists them all, in a random order
+    Action action;      // that leads here
+
+    MoverValue value_for(Player player) const;  // a draw's chance is 0 before any visit
+  };
+
+  // The game must outlive it. The tree takes at most `bytes`, or else what its root needs.
+  Mcts(const Game& game, size_t bytes);
+
+  // Begins a new tree at an unfinished game.
+  void start(StateRef root, Random& random);
+
+  // One simulation. False, with nothing done, once the tree is full.
+  bool simulate(Random& random);
+
+  const Node& root() const { return nodes_[0]; }
+  std::span<const Node> children(const Node& node) const {
+    return {nodes_.data() + node.first_child, node.children};
+  }
+  // The children, the most visited first, and among those the best for `mover`.
+  std::vector<Node> ranked_children(const Node& node, Player mover) const;
+  double fullness() const { return size_ / static_cast<double>(nodes_.size()); }
+
+ private:
+  void expand(Node& node, Random& random);
+  uint32_t select(const Node& node, Player mover) const;
+  Status play(Action action);
+  Result playout(Status status, Random& random);
+
+  const Game* game_;
+  Buffer<Node> nodes_;
+  uint32_t size_ = 0;
+  State root_;
+  Status root_status_;
+  State state_;                 // of the simulation in hand: nodes hold none, since it may be large
+  std::vector<uint32_t> path_;  // of the same
+};
+
+}  // namespace stonezero
