@@ -20,7 +20,7 @@ Json measure(const TrainConfig& config, Device device) {
   DeviceNet net(info, device);
   SelfPlayConfig selfplay = config.selfplay;
   ThreadPool pool(spread_for_device(thread_count(config), selfplay));
-  EvaluationCache cache(info, config.cache_mb);
+  EvaluationCache cache(info, selfplay.cache_mb);
   const std::atomic<bool> never = false;
   const SelfPlayWorkers workers = {&pool, net.load(*model.net), &cache, &never};
 

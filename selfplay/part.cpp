@@ -3,47 +3,75 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "env/registry.h"
 #include "nn/cpu/cpu_evaluator.h"
 
 namespace stonezero {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SelfPlayConfig, simulations, root_moves, opening_moves,
-                                   setup_share, draw_margin, value_lambda, prior_temperature,
-                                   value_range)
 // The rest is counted from the games themselves.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SelfPlayStats, simulations, evaluations, cache_hits, seconds)
 
+// A line of JSON, then the library.
+std::string part_setup(const SelfPlayPlan& plan) {
+  const Game& game = *plan.game;
+  std::vector<std::string> positions;
+  if (plan.config.positions) {
+    for (const StateRef state : *plan.config.positions) positions.push_back(game.text(state));
+  }
+  const nlohmann::json header = {
+      {"game", game.info().name}, {"rules", rules_text(game.rules())}, {"positions", positions}};
+  return header.dump() + "\n";
+}
+
 std::string part_settings(const SelfPlayPlan& plan, int64_t number) {
-  return nlohmann::json{
-      {"config", plan.config}, {"cache_mb", plan.cache_mb}, {"seed", plan.shard_seed(number)}}
-      .dump();
+  nlohmann::json fields = {{"seed", plan.shard_seed(number)}};
+  SelfPlayConfig config = plan.config;
+  for (const Setting& row : selfplay_settings(config)) {
+    fields[row.name] = nlohmann::json::parse(row.text());  // a whole number stays one
+  }
+  return fields.dump();
+}
+
+void PartPlayer::set_up(std::string_view setup) {
+  setup_bytes_.clear();
+  model_bytes_.clear();
+  cache_.reset();
+  const size_t end = setup.find('\n');
+  const auto header = nlohmann::json::parse(setup.substr(0, end));
+  game_ = make_game(header.at("game").get<std::string>(),
+                    parse_rules(header.at("rules").get<std::string>()));
+  States positions;
+  for (const auto& text : header.at("positions")) {
+    positions.push_back(game_->parse(text.get<std::string>()));
+  }
+  positions_ = positions.empty() ? nullptr : std::make_shared<States>(std::move(positions));
+  setup_bytes_ = setup;
 }
 
 // A part is a line of statistics, then a shard file.
-std::string PartPlayer::play(std::string_view model, std::string_view settings, int first_game,
-                             int games) {
+std::string PartPlayer::play(std::string_view setup, std::string_view model,
+                             std::string_view settings, int first_game, int games) {
+  if (setup != setup_bytes_) set_up(setup);
   const auto fields = nlohmann::json::parse(settings);
-  auto config = fields.at("config").get<SelfPlayConfig>();
+  SelfPlayConfig config;
+  for (const Setting& row : selfplay_settings(config)) row.set_number(fields.at(row.name));
+  config.positions = positions_;
   config.first_game = first_game;
   config.games = games;
 
-  const bool new_net = model != model_bytes_;
-  if (new_net) {
-    model_ = decode_model(model);
+  if (!cache_ || config.cache_mb != cache_mb_) cache_.emplace(game_->info(), config.cache_mb);
+  cache_mb_ = config.cache_mb;
+  if (model != model_bytes_) {
+    net_ = decode_model(model).net;
     model_bytes_ = model;
+    cache_->clear();
   }
-  const Game& game = *model_.game;
-  const auto megabytes = fields.at("cache_mb").get<size_t>();
-  const std::string kind = formatted("{} {}", game.info().name, megabytes);
-  if (!cache_ || kind != cache_kind_) cache_.emplace(game.info(), megabytes);
-  cache_kind_ = kind;
-  if (new_net) cache_->clear();
 
   ThreadPool pool(1);
   const std::atomic<bool> never = false;
-  const Shard shard = play_shard(game, config, fields.at("seed").get<uint64_t>(),
-                                 {&pool, cpu_evaluators(model_.net), &*cache_, &never});
-  return nlohmann::json(shard.stats).dump() + "\n" + encode_shard(game, shard);
+  const Shard shard = play_shard(*game_, config, fields.at("seed").get<uint64_t>(),
+                                 {&pool, cpu_evaluators(net_), &*cache_, &never});
+  return nlohmann::json(shard.stats).dump() + "\n" + encode_shard(*game_, shard);
 }
 
 StoredShard decode_part(std::string_view bytes) {

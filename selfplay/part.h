@@ -13,19 +13,30 @@
 
 namespace stonezero {
 
-// All that a worker needs to play any part of this shard, but for the net.
+// What a worker needs once for a run: the start positions, and a game file's compiled library.
+std::string part_setup(const SelfPlayPlan& plan);
+
+// The rest that it needs to play any part of this shard, but for the net. It is a JSON object with
+// the seed and every row of selfplay_settings.
 std::string part_settings(const SelfPlayPlan& plan, int64_t number);
 
-// One thread of a worker. It keeps its net and its cache from part to part.
+// One thread of a worker. It keeps its game, its net and its cache from part to part.
 class PartPlayer {
  public:
-  // `model` is a model file's bytes. Throws an InputError if they are damaged.
-  std::string play(std::string_view model, std::string_view settings, int first_game, int games);
+  // `model` is a model file's bytes. Throws an InputError if they are damaged, or if the game's
+  // library does not load here or plays by other rules.
+  std::string play(std::string_view setup, std::string_view model, std::string_view settings,
+                   int first_game, int games);
 
  private:
+  void set_up(std::string_view setup);
+
+  std::string setup_bytes_;
+  std::shared_ptr<const Game> game_;
+  std::shared_ptr<const States> positions_;
   std::string model_bytes_;
-  Model model_;
-  std::string cache_kind_;  // its game and size
+  std::shared_ptr<const Net> net_;
+  int cache_mb_ = 0;
   std::optional<EvaluationCache> cache_;
 };
 

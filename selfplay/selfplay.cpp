@@ -6,15 +6,26 @@
 #include <vector>
 
 #include "core/stopwatch.h"
-#include "search/gumbel/gumbel_search.h"
 
 namespace stonezero {
 namespace {
 
-constexpr float kLeastProbability = 0.002F;  // smaller ones are left out of a stored policy
+// Smaller probabilities are left out of a stored policy. With over 250 legal actions the bar is
+// half an equal share, so that a flat policy keeps its entries.
+float least_probability(size_t legal_actions) {
+  return std::min(0.002F, 0.5F / static_cast<float>(legal_actions));
+}
+
+State starting_state(const Game& game, const SelfPlayConfig& config, Random& random) {
+  if (config.positions && random.uniform() < config.positions_share) {
+    return (*config.positions)[random.below(static_cast<int>(config.positions->size()))];
+  }
+  if (random.uniform() < config.setup_share) return game.random_setup(random);
+  return game.random_opening(game.initial_state(), random.between(0, config.opening_moves), random);
+}
 
 // A game in flight.
-struct Match {
+struct Episode {
   State state;
   Random random;
   Shard shard;  // its values are the search's until the game ends
@@ -31,15 +42,13 @@ class SelfPlay {
       : game_(&game),
         config_(config),
         threads_(threads),
-        matches_(config.games),
+        episodes_(config.games),
         unfinished_(config.games) {
-    for (Match& match : matches_) {
-      Random& random = match.random = Random(substream(seed, config.first_game + waiting_.size()));
-      match.state = random.uniform() < config.setup_share
-                        ? game.random_setup(random)
-                        : game.random_opening(game.initial_state(),
-                                              random.between(0, config.opening_moves), random);
-      waiting_.push_back(&match);
+    for (Episode& episode : episodes_) {
+      Random& random = episode.random =
+          Random(substream(seed, config.first_game + waiting_.size()));
+      episode.state = starting_state(game, config, random);
+      waiting_.push_back(&episode);
     }
   }
 
@@ -53,61 +62,61 @@ class SelfPlay {
   Shard finish();
 
  private:
-  void exchange(std::vector<Match*>& group);
-  void conclude(Match& match, Status status) const;
+  void exchange(std::vector<Episode*>& group);
+  void conclude(Episode& episode, Status status) const;
 
   const Game* game_;
   SelfPlayConfig config_;
   size_t threads_;
-  std::vector<Match> matches_;
+  std::vector<Episode> episodes_;
   std::atomic<bool> abandoned_ = false;
 
   std::mutex mutex_;  // guards the rest
-  std::deque<Match*> waiting_;
+  std::deque<Episode*> waiting_;
   size_t unfinished_;
   SelfPlayStats stats_;
 };
 
-void record(const GumbelSearch::Verdict& verdict, Match& match) {
-  std::vector<PolicyEntry>& entries = match.shard.entries;
+void record(const GumbelSearch::Verdict& verdict, Episode& episode) {
+  std::vector<PolicyEntry>& entries = episode.shard.entries;
   const auto first = static_cast<uint32_t>(entries.size());
+  const float least = least_probability(verdict.actions.size());
   for (size_t i = 0; i < verdict.actions.size(); ++i) {
-    if (verdict.policy[i] < kLeastProbability) continue;
-    entries.push_back(
-        {verdict.actions[i], static_cast<uint16_t>(verdict.policy[i] * PolicyEntry::kCertain)});
+    if (verdict.policy[i] < least) continue;
+    const float weight = std::max(1.0F, verdict.policy[i] * PolicyEntry::kCertain);
+    entries.push_back({verdict.actions[i], static_cast<uint16_t>(weight)});
   }
-  match.shard.samples.push_back({match.state, verdict.value, first,
-                                 static_cast<uint16_t>(entries.size() - first), verdict.action});
+  episode.shard.samples.push_back({episode.state, verdict.value, first,
+                                   static_cast<uint16_t>(entries.size() - first), verdict.action});
 }
 
 void SelfPlay::work(CachedEvaluator& evaluator, const std::atomic<bool>& stop) {
   const Stopwatch clock;
-  GumbelSearch search(*game_, {.simulations = config_.simulations,
-                               .root_moves = config_.root_moves,
-                               .draw_margin = static_cast<float>(config_.draw_margin),
-                               .batch = config_.group,
-                               .softening = {static_cast<float>(config_.prior_temperature),
-                                             static_cast<float>(config_.value_range)}});
-  std::vector<Match*> group;
+  GumbelSearch search(*game_, gumbel_config(config_));
+  std::vector<Episode*> group;
   States states;
   std::vector<Random> randoms;
   int64_t simulations = 0;
   for (exchange(group); !group.empty() && !stop && !abandoned_; exchange(group)) {
     states.clear();
     randoms.clear();
-    for (const Match* match : group) {
-      states.push_back(match->state);
-      randoms.push_back(match->random);
+    for (const Episode* episode : group) {
+      states.push_back(episode->state);
+      randoms.push_back(episode->random);
     }
     if (!search.run(states, randoms, evaluator, stop)) break;
     for (size_t i = 0; i < group.size(); ++i) {
-      Match& match = *group[i];
+      Episode& episode = *group[i];
       const GumbelSearch::Verdict verdict = search.verdict(i);
-      record(verdict, match);
+      record(verdict, episode);
       simulations += verdict.simulations;
-      match.random = randoms[i];
-      match.state = game_->after(match.state, verdict.action);
-      if (const Status status = game_->status(match.state); status.over()) conclude(match, status);
+      episode.random = randoms[i];
+      episode.state = game_->after(episode.state, verdict.action);
+      if (const Status status = game_->status(episode.state); status.over()) {
+        conclude(episode, status);
+      } else if (std::ssize(episode.shard.samples) >= kLongestGame) {
+        throw endless_game(*game_, episode.state);
+      }
     }
   }
   const std::scoped_lock lock(mutex_);
@@ -118,13 +127,13 @@ void SelfPlay::work(CachedEvaluator& evaluator, const std::atomic<bool>& stop) {
 }
 
 // Hands back the group's unfinished games and takes new ones: near the end, only a fair share.
-void SelfPlay::exchange(std::vector<Match*>& group) {
+void SelfPlay::exchange(std::vector<Episode*>& group) {
   const std::scoped_lock lock(mutex_);
-  for (Match* match : group) {
-    if (match->over()) {
+  for (Episode* episode : group) {
+    if (episode->over()) {
       --unfinished_;
     } else {
-      waiting_.push_back(match);
+      waiting_.push_back(episode);
     }
   }
   const size_t share =
@@ -135,11 +144,11 @@ void SelfPlay::exchange(std::vector<Match*>& group) {
 }
 
 // TD(lambda): each target is the next position's, moved toward this position's search value.
-void SelfPlay::conclude(Match& match, Status status) const {
-  std::vector<Sample>& samples = match.shard.samples;
-  match.shard.end_game(status.result);
+void SelfPlay::conclude(Episode& episode, Status status) const {
+  std::vector<Sample>& samples = episode.shard.samples;
+  episode.shard.end_game(status.result);
   FirstPlayerValue target =
-      ending_value(*game_, match.state, status, static_cast<float>(config_.draw_margin));
+      ending_value(*game_, episode.state, status, static_cast<float>(config_.draw_margin));
   for (size_t i = samples.size(); i-- > 0;) {
     Sample& sample = samples[i];
     const Player mover = game_->status(sample.state).player;
@@ -151,8 +160,8 @@ void SelfPlay::conclude(Match& match, Status status) const {
 
 Shard SelfPlay::finish() {
   std::vector<const Shard*> games;
-  for (const Match& match : matches_) {
-    if (match.over()) games.push_back(&match.shard);
+  for (const Episode& episode : episodes_) {
+    if (episode.over()) games.push_back(&episode.shard);
   }
   Shard shard = join_shards(games);
   shard.stats += stats_;
@@ -161,8 +170,24 @@ Shard SelfPlay::finish() {
 
 }  // namespace
 
+RunError endless_game(const Game& game, const State& state) {
+  return {
+      "a game of {} has passed {} actions without ending, at position {}; give the game a turn "
+      "limit",
+      game.info().name, kLongestGame, game.text(state)};
+}
+
+GumbelConfig gumbel_config(const SelfPlayConfig& config) {
+  return {config.simulations,
+          config.root_moves,
+          static_cast<float>(config.draw_margin),
+          /*noise=*/true,
+          config.group,
+          {static_cast<float>(config.prior_temperature), static_cast<float>(config.value_range)}};
+}
+
 Shard play_shard(const Game& game, const SelfPlayConfig& config, uint64_t seed,
-                 const SelfPlayWorkers& workers, const std::function<void()>& beside) {
+                 const SelfPlayWorkers& workers, const std::function<void()>& learner_task) {
   SelfPlay selfplay(game, config, seed, workers.pool->threads());
   workers.pool->run(workers.pool->threads() + 1, [&](int task) {
     try {
@@ -170,8 +195,8 @@ Shard play_shard(const Game& game, const SelfPlayConfig& config, uint64_t seed,
         const auto evaluator = workers.make_evaluator();
         CachedEvaluator cached(*evaluator, *workers.cache);
         selfplay.work(cached, *workers.stop);
-      } else if (beside) {
-        beside();
+      } else if (learner_task) {
+        learner_task();
       }
     } catch (...) {
       selfplay.abandon();

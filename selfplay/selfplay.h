@@ -7,24 +7,17 @@
 #include "core/thread_pool.h"
 #include "env/game.h"
 #include "nn/cache.h"
+#include "search/gumbel/gumbel_search.h"
+#include "selfplay/settings.h"
 #include "selfplay/shard.h"
 
 namespace stonezero {
 
-// docs/configuration.md explains the fields. part.cpp lists those that a cluster's workers get.
-struct SelfPlayConfig {
-  int games = 2048;
-  int simulations = 32;
-  int root_moves = 8;
-  int opening_moves = 10;
-  double setup_share = 0;
-  double draw_margin = 0;
-  double value_lambda = 0.9;
-  size_t group = 64;  // games that a thread searches together, so the most leaves in a batch
-  double prior_temperature = 1;
-  double value_range = 1e-8;
-  int first_game = 0;  // above 0 for a later part of a shard
-};
+// The search that these settings ask for, with noise.
+GumbelConfig gumbel_config(const SelfPlayConfig& config);
+
+// For a game that has passed kLongestGame actions.
+RunError endless_game(const Game& game, const State& state);
 
 // What plays a shard. All of it is the caller's.
 struct SelfPlayWorkers {
@@ -35,8 +28,9 @@ struct SelfPlayWorkers {
 };
 
 // Plays a shard's games, all in flight at once. The shard depends on the net and the seed alone,
-// never on the threads or the groups. This thread runs `beside` before it joins in.
+// never on the threads or the groups. This thread runs `learner_task` before it joins in.
+// Throws a RunError if a game passes kLongestGame actions.
 Shard play_shard(const Game& game, const SelfPlayConfig& config, uint64_t seed,
-                 const SelfPlayWorkers& workers, const std::function<void()>& beside = {});
+                 const SelfPlayWorkers& workers, const std::function<void()>& learner_task = {});
 
 }  // namespace stonezero

@@ -26,7 +26,6 @@ struct Delivery {
 struct SelfPlayPlan {
   std::shared_ptr<const Game> game;
   SelfPlayConfig config;
-  size_t cache_mb;
   uint64_t seed;
 
   uint64_t shard_seed(int64_t number) const { return substream(seed, number); }
@@ -39,10 +38,10 @@ class ShardSource {
   // Returns when games can be played, or `stop` is raised.
   virtual void wait_until_ready(const std::atomic<bool>& /*stop*/) {}
 
-  // Orders come in sequence. `beside`, if any, runs meanwhile on this thread. Once `stop` is
+  // Orders come in sequence. `learner_task`, if any, runs meanwhile on this thread. Once `stop` is
   // raised, the shard may lack games.
   virtual Delivery play(const ShardOrder& order, const std::atomic<bool>& stop,
-                        const std::function<void()>& beside) = 0;
+                        const std::function<void()>& learner_task) = 0;
 };
 
 // Plays each shard with the order's own net, on threads of this process.
@@ -54,7 +53,7 @@ class LocalSource final : public ShardSource {
   LocalSource(SelfPlayPlan plan, int threads, Loader load);
 
   Delivery play(const ShardOrder& order, const std::atomic<bool>& stop,
-                const std::function<void()>& beside) override;
+                const std::function<void()>& learner_task) override;
 
  private:
   SelfPlayPlan plan_;

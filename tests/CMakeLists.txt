@@ -39,7 +39,7 @@ if(STONEZERO_TORCH)
   stonezero_test(training_tests LIBRARIES stonezero_train
     SOURCES fuzz/corpus_test.cpp fuzz/targets.cpp nn/torch/learner_test.cpp
       train/config_test.cpp train/device_choice_test.cpp train/device_test.cpp train/run_test.cpp
-      train/trainer_test.cpp)
+      train/settings_test.cpp train/trainer_test.cpp)
 endif()
 
 if(STONEZERO_FUZZ)

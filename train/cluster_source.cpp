@@ -1,5 +1,7 @@
 #include "train/cluster_source.h"
 
+#include <utility>
+
 #include "core/error.h"
 #include "core/json.h"
 #include "core/log.h"
@@ -20,7 +22,10 @@ struct ClusterSource::Message {
 
 ClusterSource::ClusterSource(SelfPlayPlan plan, const ClusterPlace& place, int staleness,
                              const std::atomic<bool>& stop)
-    : plan_(std::move(plan)), staleness_(staleness), driver_(place.driver, kSecondsToClose) {
+    : plan_(std::move(plan)),
+      setup_(part_setup(plan_)),
+      staleness_(staleness),
+      driver_(place.driver, kSecondsToClose) {
   Message message;
   receive("connected", message, stop);
 }
@@ -31,9 +36,9 @@ void ClusterSource::wait_until_ready(const std::atomic<bool>& stop) {
 }
 
 Delivery ClusterSource::play(const ShardOrder& order, const std::atomic<bool>& stop,
-                             const std::function<void()>& beside) {
+                             const std::function<void()>& learner_task) {
   while (versions_.size() <= staleness_) send(order.number + std::ssize(versions_), order, stop);
-  if (beside) beside();
+  if (learner_task) learner_task();
   Message message;
   if (!receive("shard", message, stop)) return {};
   if (const auto number = message.header.at("number").get<int64_t>(); number != order.number) {
@@ -47,12 +52,13 @@ Delivery ClusterSource::play(const ShardOrder& order, const std::atomic<bool>& s
 void ClusterSource::send(int64_t number, const ShardOrder& order, const std::atomic<bool>& stop) {
   const bool known = !versions_.empty() && versions_.back() == order.version;
   const std::string model = known ? "" : encode_model({plan_.game, order.net});
+  const std::string setup = std::exchange(setup_, "");
   const Json header = {{"number", number},
                        {"version", order.version},
                        {"games", plan_.config.games},
                        {"settings", part_settings(plan_, number)},
-                       {"sizes", Json::array({model.size()})}};
-  driver_.write(json_text(header) + "\n" + model, stop);
+                       {"sizes", Json::array({setup.size(), model.size()})}};
+  driver_.write(json_text(header) + "\n" + setup + model, stop);
   versions_.push_back(order.version);
 }
 

@@ -28,7 +28,7 @@ class ClusterSource final : public ShardSource {
 
   void wait_until_ready(const std::atomic<bool>& stop) override;
   Delivery play(const ShardOrder& order, const std::atomic<bool>& stop,
-                const std::function<void()>& beside) override;
+                const std::function<void()>& learner_task) override;
 
  private:
   struct Message;
@@ -39,6 +39,7 @@ class ClusterSource final : public ShardSource {
   Shard join(const Message& message) const;
 
   SelfPlayPlan plan_;
+  std::string setup_;  // until the first order has taken it
   size_t staleness_;
   Subprocess driver_;
   std::deque<int> versions_;  // of the nets of the shards on order, oldest first

@@ -3,14 +3,10 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <variant>
 
-#include "agent/arena/arena.h"
 #include "core/error.h"
 #include "core/log.h"
-#include "core/thread_pool.h"
 #include "env/registry.h"
 #include "nn/net.h"
 #include "train/config_file.h"
@@ -20,65 +16,6 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 constexpr std::string_view kRulePrefix = "rules.";
-
-struct Key {
-  std::string name;
-  std::variant<std::string*, int*, int64_t*, double*> field;
-  double low = 0;
-  double high = 0;
-};
-
-std::vector<Key> keys_of(TrainConfig& c) {
-  return {
-      {"game", &c.game},
-      {"net", &c.net},
-      {"start_from", &c.start_from},
-      {"seed", &c.seed, 0, 1e15},
-      {"minutes", &c.minutes, 0.001, 1e6},
-      {"iterations", &c.iterations, 0, 1e9},
-      {"threads", &c.threads, 0, kMaxThreads},
-      {"selfplay.games", &c.selfplay.games, 1, 1e6},
-      {"selfplay.simulations", &c.selfplay.simulations, 1, 1e4},
-      {"selfplay.root_moves", &c.selfplay.root_moves, 1, 256},
-      {"selfplay.opening_moves", &c.selfplay.opening_moves, 0, 1000},
-      {"selfplay.setup_share", &c.selfplay.setup_share, 0, 1},
-      {"selfplay.draw_margin", &c.selfplay.draw_margin, 0, 1},
-      {"selfplay.value_lambda", &c.selfplay.value_lambda, 0, 1},
-      {"selfplay.prior_temperature", &c.selfplay.prior_temperature, 1, 10},
-      {"selfplay.value_range", &c.selfplay.value_range, 1e-8, 2},
-      {"selfplay.cache_mb", &c.cache_mb, 0, 65'536},
-      {"learner.batch_size", &c.batch_size, 1, 65'536},
-      {"learner.learning_rate", &c.learning_rate, 1e-9, 1e3},
-      {"learner.weight_decay", &c.weight_decay, 0, 1e3},
-      {"learner.value_weight", &c.value_weight, 0, 1e3},
-      {"learner.reuse", &c.reuse, 0.001, 1e3},
-      {"learner.window", &c.window, 1, 1e9},
-      {"cluster.staleness", &c.staleness, 0, 64},
-      {"rating.games", &c.rating_games, 0, 10'000},
-      {"baseline.games", &c.baseline_games, 0, kMaxMatchGames},
-      {"baseline.movetime", &c.baseline_movetime, 1, 3.6e6},
-  };
-}
-
-void assign(const Key& key, const std::string& text) {
-  std::visit(
-      [&]<class T>(T* field) {
-        if constexpr (std::is_same_v<T, std::string>) {
-          *field = text;
-        } else {
-          std::string digits(trim(text));
-          std::erase(digits, '_');
-          const auto number = parse_real(digits);
-          if (!number || *number < key.low || *number > key.high ||
-              (std::is_integral_v<T> && *number != std::floor(*number))) {
-            throw InputError("{} must be a {}number from {} to {}, not {}", key.name,
-                             std::is_integral_v<T> ? "whole " : "", key.low, key.high, quote(text));
-          }
-          *field = static_cast<T>(*number);
-        }
-      },
-      key.field);
-}
 
 void apply(const Override& setting, TrainConfig& config) {
   if (is_section(setting.key)) throw InputError("{} holds keys, not a value", setting.key);
@@ -93,11 +30,11 @@ void apply(const Override& setting, TrainConfig& config) {
     return;
   }
   std::vector<std::string> names;
-  for (const Key& key : keys_of(config)) {
+  for (const Setting& key : train_settings(config)) {
     names.push_back(key.name);
     if (key.name != setting.key) continue;
     if (setting.value.empty()) throw InputError("{} needs one value", key.name);
-    assign(key, setting.value);
+    key.set_text(setting.value);
     return;
   }
   names.insert(names.end(), kSections.begin(), kSections.end());
@@ -107,13 +44,10 @@ void apply(const Override& setting, TrainConfig& config) {
 // Every key that has a value, in the order of a file.
 std::vector<std::pair<std::string, std::string>> values_of(TrainConfig config) {
   std::vector<std::pair<std::string, std::string>> values;
-  for (const Key& key : keys_of(config)) {
-    const std::string value = std::visit(
-        [](const auto* field) {
-          return formatted("{}", *field);  // the shortest text that reads back the same
-        },
-        key.field);
-    if (!value.empty()) values.emplace_back(key.name, value);
+  for (const Setting& row : train_settings(config)) {
+    // Without start positions, a stored config has only the keys that the first release reads.
+    if (row.name == "selfplay.positions_share" && config.positions_file.empty()) continue;
+    if (!row.text().empty()) values.emplace_back(row.name, row.text());
   }
   for (const auto& [name, value] : config.rules)
     values.emplace_back(formatted("{}{}", kRulePrefix, name), value);

@@ -1,42 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include "env/rule_options.h"
-#include "selfplay/selfplay.h"
+#include "train/settings.h"
 
 namespace stonezero {
-
-// docs/configuration.md explains each field. These defaults are part of the config format.
-struct TrainConfig {
-  std::string game;
-  RuleOptions rules;
-  std::string net = "mlp:256-64";
-  std::string start_from;  // a model's path, or empty
-  int64_t seed = 1;
-  double minutes = 5;
-  int iterations = 0;
-  int threads = 0;
-
-  SelfPlayConfig selfplay;
-  int cache_mb = EvaluationCache::kDefaultMegabytes;
-
-  int batch_size = 1024;
-  double learning_rate = 0.004;
-  double weight_decay = 0.05;
-  double value_weight = 1;
-  double reuse = 2;
-  int window = 400'000;
-
-  int staleness = 1;
-
-  int rating_games = 400;
-  int baseline_games = 200;
-  int baseline_movetime = 10;
-};
 
 // A value given on the command line. `source` is how a message should name it.
 struct Override {

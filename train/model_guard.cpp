@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/log.h"
-#include "train/journal.h"
+#include "train/metrics_log.h"
 
 namespace stonezero {
 namespace {

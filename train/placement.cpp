@@ -56,7 +56,7 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
        static_cast<double>(shape.parameters())) +
       (3 * host_rows * static_cast<double>(shape.activations()));
   const double needed =
-      config.cache_mb +
+      selfplay.cache_mb +
       (((samples * kSampleBytes) + (4 * floats) + (nodes * (80 + (3 * info.max_legal)))) /
        kMegabyte);
   const double present = static_cast<double>(usable_memory_bytes()) / kMegabyte;
@@ -71,7 +71,7 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
 std::unique_ptr<ShardSource> make_source(const TrainConfig& config, const Placement& placement,
                                          const std::atomic<bool>& stop) {
   SelfPlayPlan plan = {make_game(config.game, config.rules), config.selfplay,
-                       static_cast<size_t>(config.cache_mb), substream(config.seed, kGameStream)};
+                       substream(config.seed, kGameStream)};
   if (!placement.cluster.address.empty()) {
     return std::make_unique<ClusterSource>(std::move(plan), placement.cluster, config.staleness,
                                            stop);

@@ -8,8 +8,8 @@
 #include "core/deadline.h"
 #include "train/checkpoint_store.h"
 #include "train/device_choice.h"
-#include "train/journal.h"
 #include "train/ladder.h"
+#include "train/metrics_log.h"
 #include "train/model_guard.h"
 #include "train/run_folder.h"
 #include "train/trainer.h"
@@ -45,7 +45,7 @@ class Run {
         saved_(start.checkpoint),
         store_(std::move(store)),
         trainer_(config_, placement, saved_, std::move(start.window)),
-        journal_(folder_, saved_),
+        metrics_log_(folder_, saved_),
         ladder_(folder_, saved_.iteration) {}
 
   RunResult go(std::unique_ptr<ShardSource> source) {
@@ -138,7 +138,7 @@ class Run {
     store_.save(next, trainer_.window().shards());
     saved_ = std::move(next);
     save_model(saved_.model, folder_ / kRunModelName);
-    journal_.log(saved_);
+    metrics_log_.log(saved_);
   }
 
   // Rates the last checkpoint if its turn has come and there is time in hand, or if it `must`.
@@ -158,7 +158,7 @@ class Run {
       least_rating_ = 2 * allowed;  // this net needs longer for a pair of games
       return;
     }
-    journal_.log(saved_.iteration, ladder_.latest().value_or(EloEstimate()));
+    metrics_log_.log(saved_.iteration, ladder_.latest().value_or(EloEstimate()));
     publish([](RunProgress& /*shown*/) {});
   }
 
@@ -210,7 +210,7 @@ class Run {
   Checkpoint saved_;  // the newest on disk
   CheckpointStore store_;
   Trainer trainer_;
-  Journal journal_;
+  MetricsLog metrics_log_;
   Ladder ladder_;
   double least_rating_ = kShortestRating;
 

@@ -113,8 +113,9 @@ Model Trainer::sound_model(const Losses& losses) const {
 }
 
 void Trainer::play(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop,
-                   const std::function<void()>& beside) {
-  auto [shard, staleness, workers] = source.play({shards_, iteration_, model_.net}, stop, beside);
+                   const std::function<void()>& learner_task) {
+  auto [shard, staleness, workers] =
+      source.play({shards_, iteration_, model_.net}, stop, learner_task);
   metrics.staleness = staleness;
   metrics.workers = workers;
   metrics.selfplay = shard.stats;

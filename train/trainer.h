@@ -44,9 +44,9 @@ class Trainer {
  private:
   void add(Shard shard);
   Model sound_model(const Losses& losses) const;
-  // Plays the next shard into the window, with `beside` running on this thread.
+  // Plays the next shard into the window, with `learner_task` running on this thread.
   void play(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop,
-            const std::function<void()>& beside);
+            const std::function<void()>& learner_task);
   void learn(Metrics& metrics, const std::function<double(double)>& progress,
              const std::atomic<bool>& stop);
 

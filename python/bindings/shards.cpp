@@ -86,12 +86,12 @@ void bind_shards(py::module_& module) {
   module.attr("SELFPLAY_FINGERPRINT") = selfplay_fingerprint();
   py::class_<PartPlayer>(module, "PartPlayer")
       .def(py::init<>())
-      .def("play", [](PartPlayer& player, std::string_view model, std::string_view settings,
-                      int first_game, int games) {
+      .def("play", [](PartPlayer& player, std::string_view setup, std::string_view model,
+                      std::string_view settings, int first_game, int games) {
         std::string part;
         {
           const WithoutGil released;
-          part = player.play(model, settings, first_game, games);
+          part = player.play(setup, model, settings, first_game, games);
         }
         return py::bytes(part);
       });

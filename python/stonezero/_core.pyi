@@ -135,7 +135,9 @@ class Agents:
 
 @final
 class PartPlayer:
-    def play(self, model: bytes, settings: str, first_game: int, games: int, /) -> bytes: ...
+    def play(
+        self, setup: bytes, model: bytes, settings: str, first_game: int, games: int, /
+    ) -> bytes: ...
 
 @final
 class Shard:
@@ -157,13 +159,15 @@ class Shard:
 def match(
     game: Game, player: Policy, opponent: Policy, games: int, opening_moves: int, seed: int, /
 ) -> tuple[int, int, int, float, tuple[float, float], float | None, int, tuple[str, ...]]: ...
+def selfplay_settings() -> list[tuple[str, bool, float, float, float, str]]: ...
+def has_margin(game: Game, /) -> bool: ...
+def most_tree_nodes(game: Game, /) -> int: ...
 def search(
     game: Game,
     states: bytes,
     noise: bool,
+    settings: dict[str, float],
     net: Model | Evaluator,
-    simulations: int,
-    root_moves: int,
     batch: int,
     seed: int,
     threads: int,
@@ -171,17 +175,9 @@ def search(
 ) -> tuple[NDArray[np.int64], _Floats, _Floats]: ...
 def self_play(
     game: Game,
-    games: int,
-    opening_moves: int,
-    setup_share: float,
-    draw_margin: float,
-    value_lambda: float,
-    prior_temperature: float,
-    value_range: float,
-    cache_mb: int,
+    positions: bytes,
+    settings: dict[str, float],
     net: Model | Evaluator,
-    simulations: int,
-    root_moves: int,
     batch: int,
     seed: int,
     threads: int,

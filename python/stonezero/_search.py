@@ -11,11 +11,11 @@ from stonezero import _checks, _core
 from stonezero._bot import Bot
 from stonezero._game import Game, Rules, State, resolve_game, unfinished
 from stonezero._players import signature
+from stonezero._settings import checked, default, documented
 from stonezero._shard import Shard
 
 Evaluator: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], tuple[Any, Any]]
 
-MAX_NODES = 2**22  # in the trees of one batch, which then take a few GB at most
 BOT_BATCH = 64  # these trees fit in a core's cache
 ROUNDING = 0.01  # allowed in values, which may have been 16-bit floats
 
@@ -74,9 +74,8 @@ def _native_evaluator(evaluator: Evaluator, game: Game, pad_to: int) -> "_core.E
 class _Plan(NamedTuple):
     """The checked arguments that search and self-play share, in the native order."""
 
+    settings: dict[str, float]
     net: "_core.Model | _core.Evaluator"
-    simulations: int
-    root_moves: int
     batch: int
     seed: int
     threads: int
@@ -86,17 +85,19 @@ def _plan(
     game: Game,
     evaluator: Evaluator | Bot,
     trees: int,
-    simulations: int,
-    root_moves: int,
+    settings: dict[str, float],
     batch_size: int,
     pad: bool,
     seed: int | None,
     threads: int,
 ) -> _Plan:
-    simulations = _checks.integer("simulations", simulations, 1, 10_000)
-    batch = min(_checks.integer("batch_size", batch_size, 1, 2**16), MAX_NODES // simulations)
+    most = max(1, _core.most_tree_nodes(game._native) // int(settings["simulations"]))
+    batch = min(_checks.integer("batch_size", batch_size, 1, 2**16), most)
     pad_to = batch if _checks.flag("pad", pad) else 0
     threads = _checks.threads(threads)
+    if not _core.has_margin(game._native):
+        reason = f"no side leads a drawn game of {game.name}"
+        _checks.no_effect(reason, draw_margin=settings["draw_margin"] > 0)
     net: _core.Model | _core.Evaluator
     if isinstance(evaluator, Bot):
         net, batch = evaluator._net_for(game), min(batch, BOT_BATCH)
@@ -107,16 +108,19 @@ def _plan(
         raise ValueError("threads must be 1 with a function as the evaluator; more need a Bot")
     else:
         net = _native_evaluator(evaluator, game, pad_to)
-    root_moves = _checks.integer("root_moves", root_moves, 1, 256)
-    return _Plan(net, simulations, root_moves, min(batch, trees), _checks.seed(seed), threads)
+    return _Plan(settings, net, min(batch, trees), _checks.seed(seed), threads)
 
 
+@documented
 def search(
     states: Iterable[State],
     evaluator: Evaluator | Bot,
     *,
-    simulations: int = 32,
-    root_moves: int = 8,
+    simulations: int = default("simulations"),
+    root_moves: int = default("root_moves"),
+    draw_margin: float = default("draw_margin"),
+    prior_temperature: float = default("prior_temperature"),
+    value_range: float = default("value_range"),
     noise: bool = True,
     batch_size: int = 1024,
     pad: bool = False,
@@ -131,35 +135,38 @@ def search(
             ``logits, values = evaluator(observation, action_mask)``. Logits are (rows, actions);
             those of illegal actions are ignored. Values are the mover's: (rows,) from -1 to 1,
             or (rows, 3) chances of a win, a draw and a loss. Both may be torch or JAX arrays.
-        simulations: For each state.
-        root_moves: How many moves sequential halving starts with.
         noise: Explores by Gumbel noise, as in training. Turn it off to play the best move.
-        batch_size: The most rows in a call. It is lowered to 2**22 // simulations if need be.
+        batch_size: The most rows in a call. It is lowered to 2**22 // simulations if need be, and
+            further in a game with hundreds of legal moves.
         pad: Fills every call up to that size, for a net that is compiled for one shape. A Bot
             needs none.
         seed: Decides the noise.
         threads: For a Bot. Neither they nor the batches change the result.
     """
+    settings = checked(locals())
     game, raw = unfinished("states", states)
     trees = len(raw) // game._native.state_bytes
-    plan = _plan(game, evaluator, trees, simulations, root_moves, batch_size, pad, seed, threads)
+    plan = _plan(game, evaluator, trees, settings, batch_size, pad, seed, threads)
     return SearchResult(*_core.search(game._native, raw, _checks.flag("noise", noise), *plan))
 
 
+@documented
 def self_play(
     game: Game | str,
     evaluator: Evaluator | Bot,
     *,
-    games: int = 1024,
-    simulations: int = 32,
-    root_moves: int = 8,
-    opening_moves: int = 10,
-    setup_share: float = 0.0,
-    draw_margin: float = 0.0,
-    value_lambda: float = 0.9,
-    prior_temperature: float = 1.0,
-    value_range: float = 1e-8,
-    cache_mb: int = 64,
+    games: int = 1024,  # as released; a config's default is another
+    simulations: int = default("simulations"),
+    root_moves: int = default("root_moves"),
+    opening_moves: int = default("opening_moves"),
+    setup_share: float = default("setup_share"),
+    draw_margin: float = default("draw_margin"),
+    value_lambda: float = default("value_lambda"),
+    prior_temperature: float = default("prior_temperature"),
+    value_range: float = default("value_range"),
+    cache_mb: int = default("cache_mb"),
+    positions: Iterable[State] | None = None,
+    positions_share: float = default("positions_share"),
     batch_size: int = 1024,
     pad: bool = False,
     rules: Rules | None = None,
@@ -168,35 +175,21 @@ def self_play(
 ) -> Shard:
     """Plays whole games as the trainer does, and returns their samples.
 
+    `evaluator`, `batch_size`, `pad`, `seed` and `threads` are as in `search`. Answers are cached
+    for this call, so an evaluator that is random needs ``cache_mb=0``.
+
     Args:
         game: A Game or its name, with `rules` as in `Game`.
-        games: How many, all in flight at once.
-        opening_moves: A game begins with up to this many random moves, which give no samples.
-        setup_share: The share of games that begin from a random set-up instead.
-        draw_margin: A draw is worth this times the lead in material. It affects Fal Dachai alone.
-        value_lambda: A value target is this much of the next one, and the rest its own search
-            value. With 1 it is the game's result.
-        prior_temperature: The search divides the logits by this, from 1 to 10.
-        value_range: A narrower spread of values than this, up to 2, counts as this wide.
-        cache_mb: Answers are remembered for this call. Use 0 for an evaluator that is random.
-
-    The other arguments are those of `search`.
+        positions: Start positions: unfinished states of that game.
     """
+    settings = checked(locals())
     game = resolve_game(game, rules)
-    games = _checks.integer("games", games, 1, 10**6)
-    draw_margin = _checks.real("draw_margin", draw_margin, 0, 1)
-    if game.name != "fal-dachai":
-        _checks.no_effect(f"no side leads a drawn game of {game.name}", draw_margin=draw_margin > 0)
-    native = _core.self_play(
-        game._native,
-        games,
-        _checks.opening_moves(opening_moves),
-        _checks.real("setup_share", setup_share, 0, 1),
-        draw_margin,
-        _checks.real("value_lambda", value_lambda, 0, 1),
-        _checks.real("prior_temperature", prior_temperature, 1, 10),
-        _checks.real("value_range", value_range, 1e-8, 2),
-        _checks.integer("cache_mb", cache_mb, 0, 65_536),
-        *_plan(game, evaluator, games, simulations, root_moves, batch_size, pad, seed, threads),
-    )
-    return Shard._wrap(game._native, native)
+    starts = b""
+    if positions is None:
+        _checks.no_effect("no positions are given", positions_share=bool(positions_share < 1))
+    else:
+        theirs, starts = unfinished("positions", positions)
+        if theirs != game:
+            raise ValueError(f"positions must be of {game!r}, not of {theirs!r}")
+    plan = _plan(game, evaluator, int(settings["games"]), settings, batch_size, pad, seed, threads)
+    return Shard._wrap(game._native, _core.self_play(game._native, starts, *plan))

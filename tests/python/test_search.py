@@ -1,9 +1,11 @@
+import inspect
 import threading
 
 import numpy as np
 import pytest
 import stonezero
 from stonezero import Bot, Game, search, self_play
+from stonezero._settings import SETTINGS
 
 
 def uniform(observation, action_mask):
@@ -136,6 +138,39 @@ def test_a_bad_answer_is_named(answer, message):
 def test_bad_settings_are_named(name, value):
     with pytest.raises((TypeError, ValueError), match=f"^{name} must be"):
         self_play("stones", uniform, **{name: value})
+
+
+def test_the_keywords_are_the_table_of_settings():
+    keywords = inspect.signature(self_play).parameters
+    defaults = {name: row.default for name, row in SETTINGS.items()}
+    assert {name: keywords[name].default for name in SETTINGS} == defaults | {"games": 1024}
+    for name, row in SETTINGS.items():
+        assert f"\n    {name}: {row.help[:30]}" in self_play.__doc__
+        with pytest.raises(ValueError, match=f"^{name} must be from"):
+            self_play("stones", uniform, **{name: int(row.high) + 1})
+
+
+@pytest.mark.parametrize(
+    "setting", [{"prior_temperature": 3}, {"value_range": 2}, {"draw_margin": 1}]
+)
+def test_search_takes_the_settings_that_self_play_searches_with(setting):
+    game = Game("fal-dachai", {"turn_limit": 1})
+    states = [game.state("7/1WWW3/7/7/7/1RRRRR1/7 r 3,0,0 3,2,0 - 0")]
+    if "draw_margin" not in setting:
+        states = [Game("stones").initial_state()]
+    plain = search(states, hashed, seed=0)
+    assert not same(search(states, hashed, seed=0, **setting), plain)
+
+
+def test_self_play_begins_from_the_positions_given(random_states):
+    positions = random_states("stones", 3)
+    shard = self_play("stones", uniform, games=30, simulations=1, positions=positions, seed=0)
+    firsts = np.unique(shard.arrays().game_index, return_index=True)[1]
+    assert set(shard.states(firsts)) == set(positions)
+    with pytest.raises(ValueError, match=r"^positions must be of"):
+        self_play("connect-four", uniform, positions=positions)
+    with pytest.warns(UserWarning, match="positions_share has no effect"):
+        self_play("stones", uniform, games=1, simulations=1, positions_share=0.5)
 
 
 def test_an_evaluator_may_take_its_mask_by_keyword(random_states):

@@ -13,30 +13,34 @@ Model random_model(const std::string& name, uint64_t seed) {
 }
 
 TEST(Part, HoweverAShardIsCutItsPartsJoinIntoIt) {
-  const SelfPlayConfig config = {.games = 12,
-                                 .simulations = 6,
-                                 .root_moves = 3,
-                                 .opening_moves = 4,
-                                 .setup_share = 0.5,
-                                 .draw_margin = 0.7,
-                                 .value_lambda = 0.6,
-                                 .prior_temperature = 1.5,
-                                 .value_range = 0.3};
+  SelfPlayConfig config = {.games = 12,
+                           .simulations = 6,
+                           .root_moves = 3,
+                           .opening_moves = 4,
+                           .setup_share = 0.5,
+                           .draw_margin = 0.7,
+                           .value_lambda = 0.6,
+                           .prior_temperature = 1.5,
+                           .value_range = 0.3,
+                           .cache_mb = 1,
+                           .positions_share = 0.4};
   PartPlayer player;  // one for every game and net, as on a worker that outlives its runs
   Random random(1);
   const std::atomic<bool> never = false;
   for (const std::string& name : game_names()) {
     for (const int version : {1, 2}) {
       const Model model = random_model(name, version);
-      const SelfPlayPlan plan = {model.game, config, 1, 7};
+      config.positions =
+          version == 1 ? nullptr : std::make_shared<States>(random_states(*model.game, 5));
+      const SelfPlayPlan plan = {model.game, config, 7};
       const Shard whole =
           LocalSource(plan, 2, cpu_evaluators).play({5, version, model.net}, never, {}).shard;
 
       Shard joined;
       for (int first = 0; first < config.games;) {
         const int games = random.between(1, config.games - first);
-        const StoredShard part =
-            decode_part(player.play(encode_model(model), part_settings(plan, 5), first, games));
+        const StoredShard part = decode_part(player.play(part_setup(plan), encode_model(model),
+                                                         part_settings(plan, 5), first, games));
         joined = join_shards(std::array<const Shard*, 2>{&joined, &part.shard});
         first += games;
       }
@@ -49,8 +53,9 @@ TEST(Part, HoweverAShardIsCutItsPartsJoinIntoIt) {
 
 TEST(Part, DamageIsRefused) {
   const Model model = random_model("stones", 1);
-  const std::string settings = part_settings({model.game, {.simulations = 2}, 0, 1}, 0);
-  std::string part = PartPlayer().play(encode_model(model), settings, 0, 1);
+  const SelfPlayPlan plan = {model.game, {.simulations = 2, .cache_mb = 0}, 1};
+  std::string part =
+      PartPlayer().play(part_setup(plan), encode_model(model), part_settings(plan, 0), 0, 1);
   EXPECT_TRUE(refuses([&] { decode_part("x" + part); }, "statistics"));
   EXPECT_TRUE(refuses([&] { decode_part(""); }, "statistics"));
   part.back() ^= 1;

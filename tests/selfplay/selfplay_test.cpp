@@ -67,6 +67,30 @@ TEST_P(EveryGame, GamesVaryAndTheirTargetsAreDistributions) {
   EXPECT_GT(distinct.size(), shard.samples.size() * 9 / 10);
 }
 
+TEST(SelfPlay, AShareOfTheGamesBeginFromTheStartPositions) {
+  const auto game = make_game("stones");
+  const States positions = {game->parse("8/8/B7/8/8/7W/8/8 w"),
+                            game->parse("8/8/8/1B6/8/8/6W1/8 b")};
+  const auto starts = [&](double share) {
+    const Shard shard = play(*game, {.games = 200,
+                                     .simulations = 1,
+                                     .positions_share = share,
+                                     .positions = std::make_shared<States>(positions)});
+    std::array<int, 2> counts{};
+    uint32_t first = 0;
+    for (const GameEnd& end : shard.games) {
+      for (const int i : {0, 1}) counts[i] += shard.samples[first].state == positions[i] ? 1 : 0;
+      first = end.samples;
+    }
+    return counts;
+  };
+  const auto all = starts(1);
+  EXPECT_EQ(all[0] + all[1], 200);
+  EXPECT_NEAR(all[0], 100, 25);
+  const auto some = starts(0.25);
+  EXPECT_NEAR(some[0] + some[1], 50, 20);
+}
+
 bool wins_within(const Game& game, const State& state, Player player, int actions) {
   if (game.status(state).result == win_for(player)) return true;
   return actions > 0 && std::ranges::any_of(game.legal_actions(state), [&](Action action) {

@@ -85,18 +85,16 @@ TEST(Config, AVersion1RunFolderOpens) {
   }
 }
 
-TEST(Config, TheManualListsEveryKeyWithItsDefault) {
-  const std::string manual = read_file(source_path("docs/configuration.md"), 100'000);
-  const std::string defaults = config_text(parse("game: connect-four"));
-  std::string section;
-  for (const std::string_view line : split(trim(defaults), '\n')) {
-    const auto parts = words(line);
-    const std::string_view key = parts[0].substr(0, parts[0].size() - 1);
-    if (parts.size() == 1) section = formatted("{}.", key);
-    if (parts.size() == 1 || key == "game") continue;
-    const std::string row = formatted("| `{}{}` | `{}` |", section, key, parts[1]);
-    EXPECT_NE(manual.find(row), std::string::npos) << row;
-  }
+TEST(Config, ABuiltInGamesStoredConfigHasOnlyTheKeysOfTheFirstRelease) {
+  const std::string stored = config_text(parse("game: stones"));
+  EXPECT_EQ(stored,
+            "format_version: 1\ngame: stones\nnet: mlp:256-64\nseed: 1\nminutes: 5\niterations: 0\n"
+            "threads: 0\nselfplay:\n  games: 2048\n  simulations: 32\n  root_moves: 8\n"
+            "  opening_moves: 10\n  setup_share: 0\n  draw_margin: 0\n  value_lambda: 0.9\n"
+            "  prior_temperature: 1\n  value_range: 1e-08\n  cache_mb: 64\nlearner:\n"
+            "  batch_size: 1024\n  learning_rate: 0.004\n  weight_decay: 0.05\n  value_weight: 1\n"
+            "  reuse: 2\n  window: 400000\ncluster:\n  staleness: 1\nrating:\n  games: 400\n"
+            "baseline:\n  games: 200\n  movetime: 10\nrules:\n  end: on-turn\n");
 }
 
 }  // namespace

@@ -109,8 +109,7 @@ TEST_P(OnDevice, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelfOnTheCpu) {
   config.game = "connect-four";
   config.net = "mlp:64-32";
   config.threads = 2;
-  config.cache_mb = 4;
-  config.selfplay = {.games = 256, .simulations = 12};
+  config.selfplay = {.games = 256, .simulations = 12, .cache_mb = 4};
   config.batch_size = 256;
   const std::atomic<bool> never = false;
   const auto source = make_source(config, {device}, never);

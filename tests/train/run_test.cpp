@@ -15,8 +15,7 @@ TrainConfig tiny_run(int iterations) {
   config.net = "mlp:16";
   config.iterations = iterations;
   config.threads = 4;
-  config.cache_mb = 1;
-  config.selfplay = {.games = 16, .simulations = 4};
+  config.selfplay = {.games = 16, .simulations = 4, .cache_mb = 1};
   config.batch_size = 256;  // in two parts
   config.window = 600;
   config.rating_games = config.baseline_games = 0;

@@ -12,8 +12,7 @@ TrainConfig small_run(const std::string& game, int games) {
   config.game = game;
   config.net = "mlp:64-32";
   config.threads = 2;
-  config.cache_mb = 4;
-  config.selfplay = {.games = games, .simulations = 16};
+  config.selfplay = {.games = games, .simulations = 16, .cache_mb = 4};
   config.batch_size = 256;
   return config;
 }

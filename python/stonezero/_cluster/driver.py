@@ -1,11 +1,11 @@
-"""Runs a crew until the trainer ends or the scheduler is lost."""
+"""Runs a dispatcher until the trainer ends or the scheduler is lost."""
 
 import asyncio
 
 from distributed import Client
 
 from stonezero._cluster.connection import SILENCE_SECONDS, connect
-from stonezero._cluster.crew import POLL_SECONDS, Crew
+from stonezero._cluster.dispatcher import POLL_SECONDS, Dispatcher
 from stonezero._cluster.link import Link
 from stonezero._cluster.plan import Order
 
@@ -22,24 +22,26 @@ async def drive(address: str, link: Link) -> None:
 
 
 def _work(address: str, link: Link, orders: asyncio.Queue[Order]) -> asyncio.Task[None]:
-    async def relay(crew: Crew) -> None:
+    async def relay(dispatcher: Dispatcher) -> None:
         while True:
-            crew.order(await orders.get())
+            dispatcher.order(await orders.get())
 
     async def work() -> None:
         async with connect(address) as client:
             link.send("connected")
-            crew = Crew(client, link)
+            dispatcher = Dispatcher(client, link)
             try:
-                jobs = map(asyncio.create_task, (relay(crew), _watch(address, client, crew)))
-                await _until_one_ends(crew.failure, *jobs)
+                jobs = map(
+                    asyncio.create_task, (relay(dispatcher), _watch(address, client, dispatcher))
+                )
+                await _until_one_ends(dispatcher.failure, *jobs)
             finally:
-                crew.close()
+                dispatcher.close()
 
     return asyncio.create_task(work())
 
 
-async def _watch(address: str, client: Client, crew: Crew) -> None:
+async def _watch(address: str, client: Client, dispatcher: Dispatcher) -> None:
     while client.status == "running" and client.scheduler:
         asking = asyncio.ensure_future(client.scheduler.identity(n_workers=-1))
         try:
@@ -51,7 +53,7 @@ async def _watch(address: str, client: Client, crew: Crew) -> None:
                 break
         finally:
             asking.cancel()
-        crew.update(asking.result()["workers"])
+        dispatcher.update(asking.result()["workers"])
         await asyncio.sleep(POLL_SECONDS)
     raise RuntimeError(f"the connection to the scheduler at {address} was lost")
 

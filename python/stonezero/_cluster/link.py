@@ -1,7 +1,8 @@
 """The pipes to the trainer, whose ends are in train/cluster_source.cpp.
 
 A message is a line of JSON, then blocks of bytes with the lengths in its "sizes". The trainer sends
-orders, whose one block is a model, or empty to repeat the last. What we send has a "kind":
+orders, whose blocks are the run's set-up and a model; an empty one repeats the last. What we send
+has a "kind":
 
     connected, ready    the scheduler has answered; the first worker can play
     note, warning       "text" for the user
@@ -39,12 +40,15 @@ class Link:
 
     async def orders(self) -> AsyncIterator[Order]:
         """Ends when the trainer does, however it ends."""
-        model = b""
+        setup = model = b""
         with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError):
             while True:
                 sent = json.loads(await self._reader.readuntil(b"\n"))
-                model = await self._reader.readexactly(sent["sizes"][0]) or model
-                yield Order(sent["number"], sent["version"], model, sent["settings"], sent["games"])
+                setup = await self._reader.readexactly(sent["sizes"][0]) or setup
+                model = await self._reader.readexactly(sent["sizes"][1]) or model
+                yield Order(
+                    sent["number"], sent["version"], model, sent["settings"], sent["games"], setup
+                )
 
     def send(self, kind: str, blocks: Sequence[bytes] = (), **fields: str | int) -> None:
         """Never waits: what is buffered is bounded by the shards on order."""

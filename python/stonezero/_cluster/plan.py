@@ -18,13 +18,14 @@ FIRST_LATE_SECONDS = 10.0
 
 @dataclass(eq=False)
 class Order:
-    """One shard. Any range of its games is a function of the model and the settings alone."""
+    """One shard. Any range of its games is a function of the fields here alone."""
 
     number: int
     version: int
     model: bytes
     settings: str
     games: int
+    setup: bytes = b""  # the game's library and start positions, the same for a whole run
     parts: list[Part] = field(default_factory=list)  # in order, cut as workers come free
 
     @property

@@ -29,6 +29,7 @@ class Worker:
     late: bool = False
     cache_mb: int | None = None  # for each thread; None until it is first given a part
     parts: set[Part] = field(default_factory=set)
+    setup: Future[bytes] | None = None
     models: dict[int, Future[bytes]] = field(default_factory=dict)  # by version
     jobs: set[asyncio.Task[None]] = field(default_factory=set)
 

@@ -1,4 +1,4 @@
-#include "train/journal.h"
+#include "train/metrics_log.h"
 
 #include <algorithm>
 #include <array>
@@ -54,7 +54,7 @@ int last_logged_iteration(const std::filesystem::path& run) {
   return static_cast<int>(std::clamp(last, 0.0, 2e9));
 }
 
-Journal::Journal(const std::filesystem::path& run, const Checkpoint& start)
+MetricsLog::MetricsLog(const std::filesystem::path& run, const Checkpoint& start)
     : path_(run / kRunMetricsName), events_(run) {
   const std::string text = read_metrics(run);
   std::vector<std::string_view> lines = split(text, '\n');
@@ -75,7 +75,7 @@ Journal::Journal(const std::filesystem::path& run, const Checkpoint& start)
   if (missing) log(start);
 }
 
-void Journal::log(const Checkpoint& checkpoint) {
+void MetricsLog::log(const Checkpoint& checkpoint) {
   append_to_file(path_, checkpoint.metrics + "\n");
   const auto fields = parse_line(checkpoint.metrics);
   const bool partial = fields.contains("partial") && fields["partial"] == true;
@@ -87,7 +87,7 @@ void Journal::log(const Checkpoint& checkpoint) {
   events_.write(checkpoint.iteration, scalars);
 }
 
-void Journal::log(int iteration, EloEstimate rating) {
+void MetricsLog::log(int iteration, EloEstimate rating) {
   events_.write(iteration, {{"rating/elo", rating.elo}, {"rating/margin", rating.margin}});
 }
 

@@ -13,10 +13,10 @@ namespace stonezero {
 int last_logged_iteration(const std::filesystem::path& run);
 
 // A run's figures, in metrics.jsonl and for TensorBoard. A failure to write throws a RunError.
-class Journal {
+class MetricsLog {
  public:
   // Makes the metrics end with this checkpoint's line, and leaves those before it as they are.
-  Journal(const std::filesystem::path& run, const Checkpoint& start);
+  MetricsLog(const std::filesystem::path& run, const Checkpoint& start);
 
   void log(const Checkpoint& checkpoint);
   void log(int iteration, EloEstimate rating);

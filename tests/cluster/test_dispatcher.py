@@ -13,7 +13,7 @@ import pytest
 from distributed import Client, Scheduler, Worker
 from distributed.core import Status
 from stonezero import _core
-from stonezero._cluster import crew, task
+from stonezero._cluster import dispatcher, task
 from stonezero._cluster.plan import Order
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
@@ -30,8 +30,8 @@ class Bench:
     async def start(self):
         self.scheduler = await self.stack.enter_async_context(Scheduler(port=0, **LOOPBACK))
         client = Client(self.scheduler.address, asynchronous=True, set_as_default=False)
-        self.crew = crew.Crew(await self.stack.enter_async_context(client), self)
-        self.stack.callback(self.crew.close)
+        self.dispatcher = dispatcher.Dispatcher(await self.stack.enter_async_context(client), self)
+        self.stack.callback(self.dispatcher.close)
 
     async def add(self, name, **options):
         options = {"nthreads": 1, "memory_limit": 0, **LOOPBACK, **options}
@@ -48,7 +48,7 @@ class Bench:
         bench = self
 
         class Player:
-            def play(self, model, settings, first, games):
+            def play(self, setup, model, settings, first, games):
                 bench.caches.append(json.loads(settings)["cache_mb"])
                 bench.gate.wait(60)
                 return b"games"
@@ -63,13 +63,15 @@ class Bench:
         return [text for each, text in self.sent if each == kind]
 
     def order(self):
-        self.crew.order(Order(self.orders, 0, b"model", '{"cache_mb": 64}', 16))
+        self.dispatcher.order(Order(self.orders, 0, b"model", '{"cache_mb": 64}', 16))
         self.orders += 1
 
     def poll(self):
         """Workers of one name count as restarts by one nanny."""
         present = self.scheduler.identity(n_workers=-1)["workers"]
-        self.crew.update({key: each | {"nanny": each["name"]} for key, each in present.items()})
+        self.dispatcher.update(
+            {key: each | {"nanny": each["name"]} for key, each in present.items()}
+        )
 
     async def until(self, condition):
         limit = time.monotonic() + 60
@@ -113,7 +115,7 @@ def on_a_bench(test):
 def bench(monkeypatch, tmp_path):
     """Only the tests pause a worker, and none is late, however busy the machine is."""
     monkeypatch.setattr(task, "_players", {})
-    monkeypatch.setattr(crew, "STALL_SECONDS", 1e9)
+    monkeypatch.setattr(dispatcher, "STALL_SECONDS", 1e9)
     monkeypatch.setattr("stonezero._cluster.plan.Plan.patience", lambda self: 1e9)
     memory = {"pause": False, "spill": False, "target": False}
     settings = {f"distributed.worker.memory.{key}": value for key, value in memory.items()}
@@ -200,10 +202,10 @@ async def die_in_play(bench, times):
 async def test_a_last_worker_that_dies_again_and_again_ends_the_run(bench, monkeypatch):
     bench.gate.clear()
     bench.order()
-    await die_in_play(bench, crew.MAX_DEATHS)
-    await bench.until(bench.crew.failure.done)
+    await die_in_play(bench, dispatcher.MAX_DEATHS)
+    await bench.until(bench.dispatcher.failure.done)
     with pytest.raises(RuntimeError, match=r"worker frail .* 3 times .* memory limit of 500 MB"):
-        bench.crew.failure.result()
+        bench.dispatcher.failure.result()
     assert ["has gone; no other" in text for text in bench.texts("warning")] == [True, True]
 
 
@@ -212,12 +214,12 @@ async def test_a_finished_part_clears_a_workers_deaths(bench, monkeypatch):
     for _ in range(2):
         bench.gate.clear()
         bench.order()
-        await die_in_play(bench, crew.MAX_DEATHS - 1)
+        await die_in_play(bench, dispatcher.MAX_DEATHS - 1)
         bench.gate.set()
         worker = await bench.add("frail")
         await bench.delivers()
         await bench.remove(worker)
-    assert not bench.crew.failure.done()
+    assert not bench.dispatcher.failure.done()
 
 
 @on_a_bench
@@ -230,14 +232,14 @@ async def test_a_worker_that_cannot_be_reached_is_named_and_given_up(bench, monk
     assert "cannot be reached" in warning
     bench.order()
     await bench.delivers()
-    assert len(bench.texts("warning")) == crew.MAX_DEATHS
+    assert len(bench.texts("warning")) == dispatcher.MAX_DEATHS
 
 
 @on_a_bench
 async def test_a_lone_worker_that_returns_nothing_is_named_once(bench, monkeypatch):
     await bench.add("frozen")
     await bench.catch_in_play()
-    monkeypatch.setattr(crew, "STALL_SECONDS", bench.crew._stalled + 20)
+    monkeypatch.setattr(dispatcher, "STALL_SECONDS", bench.dispatcher._stalled + 20)
     monkeypatch.setattr("stonezero._cluster.plan.Plan.patience", lambda self: 1)
     for polls, warnings in [(39, 0), (1, 1), (100, 1)]:
         for _ in range(polls):
@@ -261,6 +263,6 @@ async def test_a_run_starts_with_every_worker_that_is_already_there(bench, monke
         await asyncio.sleep(0.05 if address == slow.address else 0)
         return ""
 
-    monkeypatch.setattr(crew, "mismatch", greet)
+    monkeypatch.setattr(dispatcher, "mismatch", greet)
     await bench.until(lambda: bench.texts("ready"))
     assert bench.sent[:2] == [("note", "The cluster has 2 workers, 2 threads"), ("ready", "")]

@@ -24,14 +24,14 @@ from stonezero._cluster.link import Link
 from stonezero._cluster.plan import Order, Part, Plan
 from stonezero._cluster.worker import Worker
 
-POLL_SECONDS = 0.5  # between calls of `Crew.update`
+POLL_SECONDS = 0.5  # between calls of `Dispatcher.update`
 PARTS_A_THREAD = 2  # one in play, and one to start on while its result travels
 GREETING_SECONDS = 5  # after which a worker that has not answered counts as absent
 STALL_SECONDS = 20  # with no games back, after which the user is told
 MAX_DEATHS = 3  # of one worker, with no part finished between them
 
 
-class Crew:
+class Dispatcher:
     def __init__(self, client: Client, link: Link) -> None:
         self.failure: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._client, self._link = client, link
@@ -165,6 +165,7 @@ class Crew:
             del part.holders[worker.address]
         worker.parts.clear()
         worker.models.clear()
+        worker.setup = None
         for job in worker.jobs - {asyncio.current_task()}:
             job.cancel()
 
@@ -246,8 +247,10 @@ class Crew:
         if order.version not in worker.models:
             # A task, not scattered data, so that Dask can make it again if the worker drops it.
             worker.models[order.version] = self._client.submit(bytes, order.model, **pinned)
+        if worker.setup is None:
+            worker.setup = self._client.submit(bytes, order.setup, **pinned)
         settings = self._settings(worker, order)
-        arguments = (worker.models[order.version], settings, part.first, part.games)
+        arguments = (worker.setup, worker.models[order.version], settings, part.first, part.games)
         future: Future[tuple[bytes, float]] = self._client.submit(task.play, *arguments, **pinned)
         return future
 

@@ -1,0 +1,60 @@
+// Self-play's settings, and the table that describes them. Config files, --set, a cluster's
+// messages, Python's keywords and the manual all read the table; train/settings.h adds the rest of
+// a run's rows.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "env/types.h"
+#include "nn/cache.h"
+
+namespace stonezero {
+
+// One row of a table. It points at a member of a config, whose initializer is its default.
+struct Setting {
+  std::string name;
+  std::variant<std::string*, int*, int64_t*, double*> member;
+  double low = 0;  // the range of a number
+  double high = 0;
+  std::string_view help;
+
+  bool is_text() const { return std::holds_alternative<std::string*>(member); }
+  bool is_whole() const { return !is_text() && !std::holds_alternative<double*>(member); }
+
+  std::string text() const;  // the shortest that reads back the same
+  double number() const;
+
+  // Both throw an InputError that gives the name and the range.
+  void set_text(const std::string& value) const;
+  void set_number(double value) const;
+};
+
+// The defaults are part of the config format and of Python's interface.
+struct SelfPlayConfig {
+  int games = 2048;
+  int simulations = 32;
+  int root_moves = 8;
+  int opening_moves = 10;
+  double setup_share = 0;
+  double draw_margin = 0;
+  double value_lambda = 0.9;
+  double prior_temperature = 1;
+  double value_range = 1e-8;
+  int cache_mb = EvaluationCache::kDefaultMegabytes;
+  double positions_share = 1;
+
+  // The rest have no row.
+  std::shared_ptr<const States> positions{};  // unfinished games to start from, if any
+  size_t group = 64;   // games that a thread searches together, so the most leaves in a batch
+  int first_game = 0;  // above 0 for a later part of a shard
+};
+
+// All are numbers. They point into `config`.
+std::vector<Setting> selfplay_settings(SelfPlayConfig& config);
+
+}  // namespace stonezero

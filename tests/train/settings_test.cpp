@@ -1,0 +1,64 @@
+#include "train/settings.h"
+
+#include <cmath>
+
+#include "core/os/files.h"
+#include "tests/support/support.h"
+#include "train/config.h"
+
+namespace stonezero {
+namespace {
+
+// 10⁶, 65,536 or 0.001.
+std::string bound_text(double bound) {
+  const auto exponent = static_cast<int>(std::lround(std::log10(bound > 0 ? bound : 1)));
+  if (std::abs(exponent) >= 6 && std::abs((bound / std::pow(10, exponent)) - 1) < 1e-9) {
+    constexpr std::array kRaised = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    std::string text = exponent < 0 ? "10⁻" : "10";
+    for (const char digit : std::to_string(std::abs(exponent))) text += kRaised[digit - '0'];
+    return text;
+  }
+  std::string text = formatted("{}", bound);
+  for (auto at = std::ssize(text) - 3; bound >= 1000 && at > 0; at -= 3) text.insert(at, ",");
+  return text;
+}
+
+TEST(Settings, TheManualsTableIsGeneratedFromThem) {
+  std::string table = "\n\n| Key | Default | Range | Means |\n|---|---|---|---|\n";
+  TrainConfig defaults;
+  for (const Setting& row : train_settings(defaults)) {
+    const std::string fallback = row.text().empty() ? "" : formatted(" `{}`", row.text());
+    const std::string range =
+        row.is_text() ? "" : formatted(" {} to {}", bound_text(row.low), bound_text(row.high));
+    table += formatted("| `{}` |{} |{} | {} |\n", row.name, fallback, range, row.help);
+  }
+  std::string manual = read_file(source_path("docs/configuration.md"), 100'000);
+  std::erase(manual, '\r');
+  EXPECT_NE(manual.find(table + "\n"), std::string::npos)
+      << "docs/configuration.md needs:" << table;
+}
+
+TEST(Settings, EveryNumberIsSetAloneStoredAndBounded) {
+  const auto parse = [](const std::string& key, double value) {
+    return parse_config("game: stones\nselfplay: {positions: starts.txt}", "run.yaml",
+                        {{key, formatted("{}", value), "--set"}});
+  };
+  TrainConfig defaults;
+  const std::vector<Setting> rows = train_settings(defaults);
+  for (const Setting& row : rows) {
+    if (row.is_text()) continue;
+    const double value = row.number() == row.high ? row.low : row.high;
+    TrainConfig stored = parse_config(config_text(parse(row.name, value)), "stored.yaml", {});
+    const std::vector<Setting> read = train_settings(stored);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (rows[i].is_text()) continue;
+      EXPECT_EQ(read[i].number(), rows[i].name == row.name ? value : rows[i].number()) << row.name;
+    }
+    for (const double outside : {row.low - 1, row.high + 1}) {
+      EXPECT_TRUE(refuses([&] { parse(row.name, outside); }, row.name + " must be"));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace stonezero

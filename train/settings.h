@@ -1,0 +1,51 @@
+// A run's settings, and the table that describes them.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "env/game.h"
+#include "selfplay/settings.h"
+
+namespace stonezero {
+
+// The defaults are part of the config format.
+struct TrainConfig {
+  std::string game;
+  std::string game_fingerprint;
+  RuleOptions rules;
+  std::string net = "mlp:256-64";
+  std::string start_from;
+  int64_t seed = 1;
+  double minutes = 5;
+  int iterations = 0;
+  int threads = 0;
+
+  SelfPlayConfig selfplay;
+  std::string positions_file;  // run_training reads it into selfplay.positions
+
+  int batch_size = 1024;
+  double learning_rate = 0.004;
+  double weight_decay = 0.05;
+  double value_weight = 1;
+  double reuse = 2;
+  int window = 400'000;
+
+  int staleness = 1;
+
+  int rating_games = 400;
+  int baseline_games = 200;
+  int baseline_movetime = 10;
+
+  std::string game_file;  // the path that the user named, if any; it is never stored
+};
+
+// In the order of a stored config, under dotted names. The rows point into `config`.
+std::vector<Setting> train_settings(TrainConfig& config);
+
+// The config's game under its rules. It compiles nothing.
+std::shared_ptr<const Game> game_of(const TrainConfig& config);
+
+}  // namespace stonezero
