@@ -6,13 +6,28 @@ set(games
 )
 
 add_library(stonezero_env STATIC
-  batch/batch_env.cpp game.cpp notation.cpp picture.cpp registry.cpp rule_options.cpp
-  start_positions.cpp)
+  game.cpp registry.cpp rule_options.cpp
+  batch/batch_env.cpp
+  check/check.cpp check/inspector.cpp
+  derived/action_space.cpp derived/derived_baseline.cpp derived/derived_game.cpp
+  derived/derived_steps.cpp derived/inputs.cpp derived/survey.cpp
+  files/cache.cpp files/compiler.cpp files/diagnostics.cpp files/library.cpp files/loader.cpp
+  files/trial.cpp
+  rules/description.cpp rules/geometry.cpp rules/notation.cpp rules/picture.cpp rules/rule_book.cpp
+  rules/view.cpp)
 set(game_list "")
 foreach(game IN LISTS games)
   target_sources(stonezero_env PRIVATE games/${game}/${game}.cpp)
-  string(APPEND game_list "STONEZERO_GAME(${game})\n")
+  string(APPEND game_list "STONEZERO_BUILT_IN(${game})\n")
 endforeach()
 file(CONFIGURE OUTPUT game_list.inc CONTENT "${game_list}")
 target_include_directories(stonezero_env PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(stonezero_env PUBLIC stonezero_core)
+target_link_libraries(stonezero_env PUBLIC stonezero_core PRIVATE ${CMAKE_DL_LIBS})
+
+file(GLOB hashed include/stonezero/[a-z]*.h derived/[a-z]* rules/[a-z]*)
+set(script "${PROJECT_SOURCE_DIR}/cmake/GameHeaders.cmake")
+add_custom_command(OUTPUT game_headers.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DVERSION=${PROJECT_VERSION}"
+    "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/game_headers.cpp" -P "${script}"
+  DEPENDS "${script}" ${hashed} VERBATIM)
+target_sources(stonezero_env PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/game_headers.cpp")

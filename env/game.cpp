@@ -1,8 +1,49 @@
 #include "env/game.h"
 
 #include <algorithm>
+#include <mutex>
+#include <set>
+
+#include "env/rules/notation.h"
 
 namespace stonezero {
+namespace {
+
+// A copy that lasts as long as the process.
+std::string_view interned(const std::string& text) {
+  static std::mutex mutex;
+  static auto* const texts = new std::set<std::string>;
+  const std::scoped_lock lock(mutex);
+  return *texts->insert(text).first;
+}
+
+}  // namespace
+
+Game::Game(std::shared_ptr<const RuleBook> book, const GameInfo& info)
+    : book_(std::move(book)), info_(info) {
+  const contract::Description& game = book_->description();
+  info_.name = interned(game.name);
+  info_.title = interned(game.title);
+  info_.players = {interned(game.players[0]), interned(game.players[1])};
+  info_.ranks = game.ranks;
+  info_.files = game.files;
+  info_.state_bytes = static_cast<int>(book_->state_words() * sizeof(uint64_t));
+}
+
+const RuleOptions& Game::rules() const { return book_->options(); }
+bool Game::has_heuristic() const { return book_->table().heuristic != nullptr; }
+
+State Game::parse(std::string_view text) const { return parse_position(*book_, text); }
+std::string Game::text(StateRef state) const { return position_text(*book_, state); }
+std::string Game::move_text(StateRef state, Action action) const {
+  return stonezero::move_text(*book_, state, move(state, action));
+}
+
+BoardStyle Game::style() const { return board_style(*book_, info_.drops); }
+View Game::view(StateRef state) const { return view_of(*book_, state); }
+MovePath Game::path(StateRef state, Action legal_action) const {
+  return path_of(*book_, state, move(state, legal_action));
+}
 
 Status Game::status(StateRef state) const {
   Status status;
@@ -53,7 +94,7 @@ std::vector<std::string> Game::line_text(State state, std::span<const Action> li
 Action Game::parse_move(StateRef state, std::string_view move) const {
   const std::string wanted = lower(join(words(move), ""));
   for (const Action action : legal_actions(state)) {
-    if (move_text(state, action) == wanted) return action;
+    if (lower(move_text(state, action)) == wanted) return action;
   }
   if (status(state).over()) throw InputError("illegal move {}: the game is over", quote(move));
   throw InputError("illegal move {} in position {}", quote(move), text(state));

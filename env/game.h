@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
@@ -13,16 +14,36 @@
 #include "env/batch/step.h"
 #include "env/position_batch.h"
 #include "env/rule_options.h"
+#include "env/rules/view.h"
 #include "env/types.h"
 
 namespace stonezero {
+
+// What a stored file says of its game.
+struct GameId {
+  std::string name;
+  RuleOptions rules;
+  std::string fingerprint;  // empty for a built-in game
+
+  bool operator==(const GameId&) const = default;
+};
 
 // One game under one set of rule options. Immutable, so any number of threads may share it.
 // Hot paths call the batch functions: one virtual call runs a loop with the rules inlined.
 class Game : public FeatureSource {
  public:
   const GameInfo& info() const { return info_; }
-  const RuleOptions& rules() const { return rules_; }  // resolved: every option is present
+  const RuleBook& book() const { return *book_; }  // the game's own functions
+  const RuleOptions& rules() const;                // resolved: every option is present
+  virtual GameId id() const { return {std::string(info_.name), rules(), fingerprint()}; }
+  bool has_heuristic() const;
+
+  // The same code under other options. Those that are left out take their defaults.
+  virtual std::shared_ptr<const Game> with_rules(const RuleOptions& options) const = 0;
+
+  // Of a game file: a hash of its behaviour under these options, and its build in the cache.
+  virtual std::string fingerprint() const { return ""; }
+  virtual std::filesystem::path library() const { return {}; }
 
   // Batches. Each span or array has one row for each state.
   virtual void play(MutableStateSpan states, std::span<const Action> legal_actions) const = 0;
@@ -51,13 +72,17 @@ class Game : public FeatureSource {
   virtual std::vector<Action> legal_actions(StateRef state) const = 0;
   virtual void observe_as(StateRef state, Player viewer, uint8_t* planes) const = 0;
   virtual uint64_t perft(StateRef state, int depth) const = 0;
-  virtual std::unique_ptr<Baseline> make_baseline() const = 0;
+  virtual std::unique_ptr<Baseline> make_baseline() const = 0;  // needs a heuristic
+  virtual abi::Move move(StateRef state, Action legal_action) const = 0;
 
   // Throws an InputError that names the field at fault.
-  virtual State parse(std::string_view text) const = 0;
-  virtual std::string text(StateRef state) const = 0;
-  virtual std::string move_text(StateRef state, Action action) const = 0;
-  virtual std::string summary(StateRef state) const = 0;  // what the board does not show
+  State parse(std::string_view text) const;
+  std::string text(StateRef state) const;
+  std::string move_text(StateRef state, Action action) const;
+
+  BoardStyle style() const;
+  View view(StateRef state) const;
+  MovePath path(StateRef state, Action legal_action) const;
 
   Status status(StateRef state) const;
   State after(State state, Action legal_action) const;
@@ -76,11 +101,13 @@ class Game : public FeatureSource {
   InputError illegal_action(std::string_view name, Action action, size_t row, StateRef state) const;
 
  protected:
-  Game(const GameInfo& info, RuleOptions rules) : info_(info), rules_(std::move(rules)) {}
+  // Fills in the names and sizes that the book knows.
+  Game(std::shared_ptr<const RuleBook> book, const GameInfo& info);
+  GameInfo& mutable_info() { return info_; }
 
  private:
+  std::shared_ptr<const RuleBook> book_;
   GameInfo info_;
-  RuleOptions rules_;
 };
 
 }  // namespace stonezero

@@ -1,19 +1,15 @@
-// A position laid out for people.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
-
 #include "env/game.h"
+#include "env/rules/picture.h"
 
 namespace stonezero {
 
-// The far rank first. Each square is its stone's letter in the notation, or '.'.
-std::vector<std::string> board_rows(const Game& game, const State& state);
-
-// With coordinates, and the game's summary below. `paint`, if given, dresses a stone's letter.
-std::string picture(const Game& game, const State& state,
-                    const std::function<std::string(char)>& paint = {});
+// The board in letters, with coordinates, and the summary below.
+inline std::string picture(const Game& game, StateRef state, const StonePainter& paint = {}) {
+  const BoardStyle style = game.style();
+  const std::string_view legend = game.info().legend;
+  return picture(style, game.view(state), legend.empty() ? usual_legend(style) : legend, paint);
+}
 
 }  // namespace stonezero

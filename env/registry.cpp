@@ -1,22 +1,38 @@
 #include "env/registry.h"
 
+#include <algorithm>
+
 #include "core/error.h"
+#include "core/log.h"
+#include "env/files/loader.h"
 
 namespace stonezero {
 
 // The build writes game_list.inc from the list in CMakeLists.txt.
-#define STONEZERO_GAME(folder) GameEntry folder##_entry();
+#define STONEZERO_BUILT_IN(folder) GameEntry folder##_entry();
 #include "game_list.inc"
-#undef STONEZERO_GAME
+#undef STONEZERO_BUILT_IN
 
 namespace {
 
 std::vector<GameEntry> entries() {
-#define STONEZERO_GAME(folder) folder##_entry(),
+#define STONEZERO_BUILT_IN(folder) folder##_entry(),
   return {
 #include "game_list.inc"
   };
-#undef STONEZERO_GAME
+#undef STONEZERO_BUILT_IN
+}
+
+std::shared_ptr<const Game> built_in(std::string_view name, const RuleOptions& options) {
+  for (const GameEntry& entry : entries()) {
+    if (entry.name == lower(trim(name))) return entry.make(options);
+  }
+  return nullptr;
+}
+
+InputError unknown_game(std::string_view name, std::string_view more) {
+  return {"unknown game {}{}; the games are {}{}", quote(name), suggestion(name, game_names()),
+          join(game_names(), ", "), more};
 }
 
 }  // namespace
@@ -27,12 +43,45 @@ std::vector<std::string> game_names() {
   return names;
 }
 
+bool is_game_file(std::string_view text) {
+  const std::string ending = lower(std::filesystem::path(text).extension().string());
+  return ending == ".cpp" || ending == ".cc" || ending == ".cxx";
+}
+
 std::shared_ptr<const Game> make_game(std::string_view name, const RuleOptions& options) {
-  for (const GameEntry& entry : entries()) {
-    if (entry.name == lower(trim(name))) return entry.make(options);
+  if (is_game_file(name)) return load_game_file(name, options, game_names());
+  if (auto game = built_in(name, options)) return game;
+  if (auto game = named_game(lower(trim(name)), options)) return game;
+  std::error_code ignored;
+  const std::string file = formatted("{}.cpp", name);
+  throw unknown_game(name,
+                     formatted(", and any game file, such as {}",
+                               std::filesystem::exists(file, ignored) ? file : "my_game.cpp"));
+}
+
+std::shared_ptr<const Game> name_game_file(const std::filesystem::path& path) {
+  if (is_game_file(path.string())) return make_game(path.string());
+  throw InputError("{} is not a game file, whose name ends in .cpp", quote(path.string()));
+}
+
+std::shared_ptr<const Game> find_game(const GameId& id) {
+  if (id.fingerprint.empty()) {
+    if (auto game = built_in(id.name, id.rules)) return game;
+    throw unknown_game(id.name, "");
   }
-  throw InputError("unknown game {}{}; the games are {}", quote(name),
-                   suggestion(name, game_names()), join(game_names(), ", "));
+  if (auto game = built_game(id)) return game;
+  if (auto game = named_game(id.name, id.rules)) {
+    warn(formatted("the rules of {} were edited since this was stored", id.name));
+    return game;
+  }
+  throw InputError(
+      "its game, {}, is a game file that is not built here with the same rules; name "
+      "the file with --game FILE",
+      quote(id.name));
+}
+
+std::shared_ptr<const Game> load_game_library(std::string_view bytes, const RuleOptions& options) {
+  return load_compiled_game(bytes, options);
 }
 
 }  // namespace stonezero

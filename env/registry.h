@@ -1,5 +1,8 @@
+// Finds a game by what a user typed, or by what a stored file says. Each function throws an
+// InputError for an unknown game, a bad option or a game file with a mistake.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -15,9 +18,22 @@ struct GameEntry {
   std::shared_ptr<const Game> (*make)(const RuleOptions&);
 };
 
-std::vector<std::string> game_names();
+std::vector<std::string> game_names();  // of the built-in games
 
-// The name ignores letter case. Throws an InputError for an unknown game or a bad option.
+bool is_game_file(std::string_view text);  // by its ending alone
+
+// For what the user named, since it may compile: a built-in game, a game file, or the game of a
+// file that this process has loaded. A name ignores letter case.
 std::shared_ptr<const Game> make_game(std::string_view name, const RuleOptions& options = {});
+
+// Loads a game file, so that find_game can use it.
+std::shared_ptr<const Game> name_game_file(const std::filesystem::path& path);
+
+// For whatever was stored or received. It never compiles. Failing a game with that fingerprint,
+// it takes a file of that game's name which the user named, and warns that its rules were edited.
+std::shared_ptr<const Game> find_game(const GameId& id);
+
+// Puts the bytes of a Game::library() in this user's cache, and runs them: for a cluster's workers.
+std::shared_ptr<const Game> load_game_library(std::string_view bytes, const RuleOptions& options);
 
 }  // namespace stonezero

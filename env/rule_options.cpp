@@ -6,38 +6,30 @@
 #include "core/error.h"
 
 namespace stonezero {
-namespace {
 
-std::string checked_value(const RuleSpec& spec, std::string_view given) {
+std::string rule_value(const RuleSpec& spec, const RuleOptions& given) {
+  const auto found = given.find(spec.name);
+  const std::string_view text = found == given.end() ? spec.fallback : found->second;
   if (spec.choices.empty()) {
-    const auto number = parse_integer(trim(given));
+    const auto number = parse_integer(trim(text));
     if (number && *number >= spec.low && *number <= spec.high) return std::to_string(*number);
     throw InputError("rule {} must be a whole number from {} to {}, not {}", spec.name, spec.low,
-                     spec.high, quote(given));
+                     spec.high, quote(text));
   }
-  std::string value = lower(trim(given));
-  const auto choices = words(spec.choices);
-  if (std::ranges::find(choices, value) != choices.end()) return value;
-  throw InputError("rule {} must be {}, not {}", spec.name, join(choices, " or "), quote(given));
+  std::string value = lower(trim(text));
+  if (std::ranges::find(spec.choices, value) != spec.choices.end()) return value;
+  throw InputError("rule {} must be {}, not {}", spec.name, join(spec.choices, " or "),
+                   quote(text));
 }
 
-}  // namespace
-
-RuleOptions resolve_rules(std::string_view game, std::span<const RuleSpec> specs,
-                          const RuleOptions& given) {
-  RuleOptions rules;
+void check_known(std::string_view game, const RuleOptions& declared, const RuleOptions& given) {
   std::vector<std::string> names;
-  for (const RuleSpec& spec : specs) {
-    const auto found = given.find(spec.name);
-    names.emplace_back(spec.name);
-    rules[names.back()] = checked_value(spec, found == given.end() ? spec.fallback : found->second);
-  }
+  for (const auto& [name, value] : declared) names.push_back(name);
   for (const auto& [name, value] : given) {
-    if (rules.contains(name)) continue;
+    if (declared.contains(name)) continue;
     throw InputError("unknown rule {}{}; {} has {}", quote(name), suggestion(name, names), game,
                      names.empty() ? "no rule options" : join(names, ", "));
   }
-  return rules;
 }
 
 RuleOptions parse_rules(std::string_view text) {

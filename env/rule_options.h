@@ -2,9 +2,9 @@
 
 #include <functional>
 #include <map>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace stonezero {
 
@@ -15,14 +15,16 @@ using RuleOptions = std::map<std::string, std::string, std::less<>>;
 struct RuleSpec {
   std::string_view name;
   std::string_view fallback;
-  std::string_view choices = {};  // NOLINT(readability-redundant-member-init): may be left out
+  std::vector<std::string_view> choices;
   int low = 0;
   int high = 0;
 };
 
-// Every declared option with its checked value or its default. Throws an InputError.
-RuleOptions resolve_rules(std::string_view game, std::span<const RuleSpec> specs,
-                          const RuleOptions& given);
+// The option's checked value among those given, or its default. Throws an InputError.
+std::string rule_value(const RuleSpec& spec, const RuleOptions& given);
+
+// Throws an InputError if an option is given that the game has not declared.
+void check_known(std::string_view game, const RuleOptions& declared, const RuleOptions& given);
 
 // "a=1 b=2", in name order.
 std::string rules_text(const RuleOptions& rules);

@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include "env/include/stonezero/player.h"
 #include "env/state.h"
 
 namespace stonezero {
@@ -14,13 +15,13 @@ namespace stonezero {
 using Action = uint16_t;   // in [0, GameInfo::actions), from the mover's side
 using Feature = uint16_t;  // a net input that is on, in [0, GameInfo::features)
 
-enum class Player : uint8_t { kFirst, kSecond };
-enum class Result : uint8_t { kNone, kFirstWins, kSecondWins, kDraw };
+using contract::index;
+using contract::other;
+using contract::Player;
+using contract::Result;
+using contract::win_for;
 
-constexpr int index(Player player) { return static_cast<int>(player); }
-constexpr Player other(Player player) { return static_cast<Player>(index(player) ^ 1); }
 constexpr float sign(Player player) { return static_cast<float>(1 - (2 * index(player))); }
-constexpr Result win_for(Player player) { return static_cast<Result>(1 + index(player)); }
 
 // +1, 0 or -1. An unfinished game gives 0.
 constexpr int reward(Result result, Player player) {
@@ -66,13 +67,14 @@ struct Status {
   Player player = Player::kFirst;  // to move
   Result result = Result::kNone;
 
+  constexpr bool operator==(const Status&) const = default;
   constexpr bool over() const { return result != Result::kNone; }
 };
 
 // Lists of actions or features may be written this far past their end, to avoid branches.
 constexpr int kListSlack = 8;
 
-// No game may last more actions than this.
+// No game of a game file may last more actions than this. A built-in game's rules always end it.
 constexpr int kLongestGame = 20'000;
 
 // Where on the board a convolutional net reads an action's logit.
@@ -83,24 +85,26 @@ struct ActionSite {
 
 // What it points to lasts as long as the process.
 struct GameInfo {
-  std::string_view name;  // as typed in commands
-  std::string_view title;
-  std::array<std::string_view, 2> players;
-  std::string_view file_labels;  // one letter for each column of the board
-  std::string_view legend;       // follows the summary under a board drawn in letters
-  int planes;                    // an observation is (planes, ranks, files)
-  int ranks;
-  int files;
-  std::span<const uint8_t> plane_limits;  // the largest value in each plane, under any rules
-  int actions;
-  int action_kinds;
-  std::span<const ActionSite> action_sites;  // one for each action
-  int max_legal;                             // bound on the legal actions of one position
-  int features;
-  int feature_planes;   // the first so many times ranks * files features are squares
-  int max_features;     // bound on the features that are on in one position
-  int feature_version;  // rises whenever features or action numbers change meaning
-  int symmetries;       // of the board; number 0 is the identity
+  // NOLINTBEGIN(readability-redundant-member-init): a game may leave any of them out
+  std::string_view name{};  // as typed in commands
+  std::string_view title{};
+  std::array<std::string_view, 2> players{};
+  bool drops = false;         // moves name a file, by its number, and no rank
+  std::string_view legend{};  // under a board drawn in letters, in place of the usual one
+  int planes = 0;             // an observation is (planes, ranks, files)
+  int ranks = 0;
+  int files = 0;
+  std::span<const uint8_t> plane_limits{};  // the largest value in each plane
+  int actions = 0;
+  int action_kinds = 0;
+  std::span<const ActionSite> action_sites{};  // one for each action
+  // NOLINTEND(readability-redundant-member-init)
+  int max_legal = 0;  // bound on the legal actions of one position
+  int features = 0;
+  int feature_planes = 0;   // the first so many times ranks * files features are squares
+  int max_features = 0;     // bound on the features that are on in one position
+  int feature_version = 0;  // rises whenever features or action numbers change meaning
+  int symmetries = 1;       // of the board; number 0 is the identity
   // Below 1 where good and bad actions are close in value, so that PUCT explores less in play.
   float value_scale = 1;
   bool draws_have_margins = false;  // a player may lead in a game that is drawn

@@ -37,8 +37,10 @@ void StoredFile::check_version(const std::string& key, int known) const {
 std::string write_stored(StoredFormat format, const Game& game, TensorFile file) {
   file.metadata["format"] = name_of(format);
   file.metadata["format_version"] = std::to_string(format.version);
-  file.metadata["game"] = game.info().name;
-  file.metadata["rules"] = rules_text(game.rules());
+  const GameId id = game.id();
+  file.metadata["game"] = id.name;
+  file.metadata["rules"] = rules_text(id.rules);
+  if (!id.fingerprint.empty()) file.metadata["game_fingerprint"] = id.fingerprint;
   file.metadata["feature_version"] = std::to_string(game.info().feature_version);
   file.metadata["checksum"] = stored_checksum(file);
   return write_safetensors(file);
@@ -54,7 +56,9 @@ StoredFile read_stored(StoredFormat format, std::string_view bytes) {
   if (stored.field("checksum") != stored_checksum(stored.file)) {
     throw InputError("the file is damaged: its checksum does not match");
   }
-  stored.game = make_game(stored.field("game"), parse_rules(stored.field("rules")));
+  const bool of_game_file = stored.file.metadata.contains("game_fingerprint");
+  stored.game = find_game({stored.field("game"), parse_rules(stored.field("rules")),
+                           of_game_file ? stored.field("game_fingerprint") : ""});
   return stored;
 }
 

@@ -2,7 +2,8 @@ include(GoogleTest)
 
 add_library(stonezero_test_support STATIC support/support.cpp)
 target_link_libraries(stonezero_test_support PUBLIC stonezero_nn GTest::gtest GTest::gtest_main)
-target_compile_definitions(stonezero_test_support PRIVATE STONEZERO_SOURCE="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(stonezero_test_support PRIVATE
+  STONEZERO_SOURCE="${PROJECT_SOURCE_DIR}" STONEZERO_GAME_CACHE="${PROJECT_BINARY_DIR}/game-cache")
 
 function(stonezero_test name)
   cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})

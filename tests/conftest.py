@@ -1,6 +1,7 @@
 """Run these with scripts/python, which puts the built command on the PATH."""
 
 import json
+import os
 import shutil
 import subprocess
 import zlib
@@ -9,6 +10,10 @@ from pathlib import Path
 import pytest
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
+
+# Game files are compiled into the build, and not into the user's own cache.
+if _command := shutil.which("stonezero"):
+    os.environ["STONEZERO_CACHE_DIR"] = str(Path(_command).parents[1] / "game-cache")
 
 
 class Command:

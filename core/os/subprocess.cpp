@@ -27,16 +27,6 @@ namespace {
 
 constexpr int kPollMilliseconds = 10;
 
-// Held while a pipe is made or a program is started, so that no child inherits another's pipe.
-std::mutex& inheritance() {
-  static std::mutex mutex;
-  return mutex;
-}
-
-void close_end(int& end) {
-  if (end >= 0) close(std::exchange(end, -1));
-}
-
 // With no `output`, both of its outputs are discarded. Group 0 is a new one. `mark`, if not empty,
 // joins its environment.
 pid_t spawn(std::vector<std::string> words, int input, std::optional<int> output, pid_t group,
@@ -101,22 +91,6 @@ std::string new_mark() {
 }
 
 }  // namespace
-
-Subprocess::Pipe::Pipe() {
-  const std::scoped_lock lock(inheritance());
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) {
-    throw RunError("cannot make a pipe: {}", std::generic_category().message(errno));
-  }
-  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-  reader = ends[0];
-  writer = ends[1];
-}
-
-Subprocess::Pipe::~Pipe() {
-  close_end(reader);
-  close_end(writer);
-}
 
 Subprocess::Subprocess(const std::vector<std::string>& words, int seconds_to_exit)
     : seconds_to_exit_(seconds_to_exit),

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/os/pipe.h"
+
 namespace stonezero {
 
 // A program that is spoken to over pipes. It ends, with its children, when this object or this
@@ -33,17 +35,6 @@ class Subprocess {
   bool gone() const { return gone_; }
 
  private:
-  // Owns both ends, which no child inherits unless it is given one. A closed end is -1.
-  struct Pipe {
-    Pipe();
-    ~Pipe();
-    Pipe(const Pipe&) = delete;
-    Pipe& operator=(const Pipe&) = delete;
-
-    int reader = -1;
-    int writer = -1;
-  };
-
   void receive(int milliseconds);
 
   int seconds_to_exit_;

@@ -9,13 +9,14 @@
 #include <vector>
 
 #include "core/buffer.h"
+#include "core/random.h"
 #include "core/stopwatch.h"
 #include "env/baseline/baseline.h"
-#include "env/bitboard/game_rules.h"
 
 namespace stonezero {
 
-template <GameRules R>
+// R has a Position, kActions and kMaxLegal, and the functions that `rules_` is asked for below.
+template <class R>
 class AlphaBeta final : public Baseline {
  public:
   explicit AlphaBeta(const R& rules) : rules_(rules) {}
@@ -34,8 +35,8 @@ class AlphaBeta final : public Baseline {
     stopped_ = false;
     schedule_ = {};
 
-    root_ = unpack<Position>(state);
-    ActionList<R> list;
+    root_ = rules_.open(state);
+    ActionList list;
     const std::span actions(list.data(), rules_.legal_actions(root_, list.data()));
     random_.shuffle(actions);
     moves_.clear();
@@ -52,6 +53,7 @@ class AlphaBeta final : public Baseline {
 
  private:
   using Position = R::Position;
+  using ActionList = std::array<Action, R::kMaxLegal + kListSlack>;
   enum class Bound : uint8_t { kUpper, kLower, kExact };
   struct Entry {
     uint64_t key;
@@ -67,7 +69,7 @@ class AlphaBeta final : public Baseline {
 
   static constexpr int kMaxDepth = 64;
   static constexpr size_t kTableSize = 1 << 18;
-  static constexpr Action kNoAction = R::kInfo.actions;
+  static constexpr Action kNoAction = R::kActions;
   static constexpr int kHistoryLimit = 1 << 14;
   static constexpr int kKillerRank = 2 * kHistoryLimit;
   static constexpr int kTacticalRank = 4 * kHistoryLimit;
@@ -131,7 +133,7 @@ class AlphaBeta final : public Baseline {
   int quiesce(const Position& position, int alpha, int beta, int ply) {
     int best = rules_.heuristic(position);
     if (best >= beta) return best;
-    ActionList<R> actions;
+    ActionList actions;
     const int size = rules_.tactical_actions(position, actions.data());
     for (int i = 0; i < size && best < beta; ++i) {
       const Position next = rules_.play(position, actions[i]);
@@ -144,7 +146,7 @@ class AlphaBeta final : public Baseline {
   }
 
   int search_node(const Position& position, int depth, int alpha, int beta, int ply) {
-    const uint64_t key = hash(position) + salt_;
+    const uint64_t key = rules_.key(position) + salt_;
     Entry& entry = table_[(key - salt_) % kTableSize];
     const bool known = entry.key == key;
     if (known && entry.depth >= depth) {
@@ -155,8 +157,8 @@ class AlphaBeta final : public Baseline {
       }
     }
 
-    ActionList<R> actions;
-    std::array<int, R::kInfo.max_legal> ranks;
+    ActionList actions;
+    std::array<int, R::kMaxLegal> ranks;
     const int size = rules_.legal_actions(position, actions.data());
     rank_actions(position, std::span(actions.data(), size), known ? entry.action : kNoAction, ply,
                  ranks.data());
@@ -186,7 +188,7 @@ class AlphaBeta final : public Baseline {
 
   void rank_actions(const Position& position, std::span<const Action> actions, Action hashed,
                     int ply, int* ranks) const {
-    ActionList<R> list;
+    ActionList list;
     const std::span tactical(list.data(), rules_.tactical_actions(position, list.data()));
     const auto& history = history_[index(rules_.player(position))];
     for (const Action action : actions) {
@@ -218,8 +220,8 @@ class AlphaBeta final : public Baseline {
     std::vector<Action> line = {first};
     while (std::ssize(line) < length) {
       position = rules_.play(position, line.back());
-      const Entry& entry = table_[hash(position) % kTableSize];
-      if (entry.key != hash(position) + salt_) break;
+      const Entry& entry = table_[rules_.key(position) % kTableSize];
+      if (entry.key != rules_.key(position) + salt_) break;
       line.push_back(entry.action);
     }
     return line;
@@ -228,7 +230,7 @@ class AlphaBeta final : public Baseline {
   R rules_;
   Buffer<Entry> table_{kTableSize};
   uint64_t salt_ = 0;
-  std::array<std::array<int, R::kInfo.actions>, 2> history_{};  // (player, action)
+  std::array<std::array<int, R::kActions>, 2> history_{};  // (player, action)
   std::array<std::array<Action, 2>, kMaxPly> killers_{};
   Random random_;
   Budget budget_;

@@ -7,11 +7,11 @@
 
 #include "core/bit_ops.h"
 #include "env/bitboard/action_kinds.h"
-#include "env/bitboard/game_rules.h"
+#include "env/bitboard/bitboard_rules.h"
 
 namespace stonezero {
 
-template <GameRules R, Isa Set>
+template <BitboardRules R, Isa Set>
 class ActionSet {
  public:
   static constexpr int kActions = R::kInfo.actions;

@@ -8,7 +8,7 @@
 namespace stonezero {
 
 // Byte stores may alias anything, so all that a loop reads again and again is held by value.
-template <GameRules R, Isa Set>
+template <BitboardRules R, Isa Set>
 class StepLoops {
  public:
   StepLoops(const R& rules, IsaTag<Set> /*isa*/) : rules_(rules) {}

@@ -73,6 +73,7 @@ inline uint8_t* bytes_of(Array<bool>& flags) {
 void interruptibly(bool brief, const std::function<void(const std::atomic<bool>& stop)>& work);
 
 void bind_game(py::module_& module);
+void bind_view(py::class_<GameHandle>& type);
 void bind_batch_env(py::module_& module);
 void bind_versus(py::module_& module);
 void bind_bots(py::module_& module);

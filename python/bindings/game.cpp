@@ -22,12 +22,17 @@ auto forward(Result (Game::*function)(Arguments...) const) {
 void bind_facts(Class& type) {
   info_field(type, "name", &GameInfo::name);
   info_field(type, "players", &GameInfo::players);
-  info_field(type, "file_labels", &GameInfo::file_labels);
   info_field(type, "actions", &GameInfo::actions);
   info_field(type, "state_bytes", &GameInfo::state_bytes);
   info_field(type, "features", &GameInfo::features);
   info_field(type, "symmetries", &GameInfo::symmetries);
   type.def_property_readonly("rules", forward(&Game::rules))
+      .def_property_readonly("stored_rules",
+                             [](const GameHandle& game) { return game->id().rules; })
+      .def_property_readonly("fingerprint", forward(&Game::fingerprint))
+      .def_property_readonly("library",
+                             [](const GameHandle& game) { return py::bytes(game->library()); })
+      .def_property_readonly("has_heuristic", forward(&Game::has_heuristic))
       .def_property_readonly("shape",
                              [](const GameHandle& game) {
                                const GameInfo& info = game->info();
@@ -42,14 +47,12 @@ void bind_one_state(Class& type) {
   type.def("initial_state", forward(&Game::initial_state))
       .def("parse", forward(&Game::parse))
       .def("text", forward(&Game::text))
-      .def("summary", forward(&Game::summary))
       .def("legal_moves", forward(&Game::legal_moves))
       .def("is_legal", forward(&Game::is_legal))
       .def("parse_move", forward(&Game::parse_move))
       .def("move_text", forward(&Game::move_text))
       .def("after", forward(&Game::after))
       .def("picture", [](const GameHandle& game, State state) { return picture(*game, state); })
-      .def("rows", [](const GameHandle& game, State state) { return board_rows(*game, state); })
       .def("player",
            [](const GameHandle& game, State state) { return index(game->status(state).player); })
       .def("result", [](const GameHandle& game,
@@ -93,10 +96,36 @@ void bind_batches(Class& type) {
 
 void bind_game(py::module_& module) {
   module.def("game_names", game_names);
+  module.def("is_game_file", is_game_file);
   Class type(module, "Game");
+  // Each of these may compile or survey a game file.
   type.def(py::init([](std::string_view name, const RuleOptions& rules) {
+    const WithoutGil unlocked;
     return GameHandle{make_game(name, rules)};
   }));
+  const py::call_guard<WithoutGil> unlocked;
+  type.def(
+      "with_rules",
+      [](const GameHandle& game, const RuleOptions& rules) {
+        return GameHandle{game->with_rules(rules)};
+      },
+      unlocked);
+  module.def(
+      "name_game_file", [](std::string_view path) { return GameHandle{name_game_file(path)}; },
+      unlocked);
+  module.def(
+      "find_game",
+      [](const std::string& name, const RuleOptions& rules, const std::string& fingerprint) {
+        return GameHandle{find_game({name, rules, fingerprint})};
+      },
+      unlocked);
+  module.def(
+      "load_game_library",
+      [](std::string_view bytes, const RuleOptions& rules) {
+        return GameHandle{load_game_library(bytes, rules)};
+      },
+      unlocked);
+  bind_view(type);
   bind_facts(type);
   bind_one_state(type);
   bind_batches(type);

@@ -154,8 +154,16 @@ add_cuda_libraries() {
   done
 }
 
+# Game files need a compiler, and on a bare machine the environment's own is the only one.
+offer_compiler() {
+  [[ -z ${CXX:-} ]] && ! command -v c++ >/dev/null || return 0
+  CXX=$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt")
+  export CXX
+}
+
 # Makes the given build targets current, and ready to run.
 prepare() {
   up_to_date "$@" || locked bring_up_to_date "$@"
   add_cuda_libraries
+  offer_compiler
 }

@@ -15,6 +15,13 @@ std::filesystem::path source_path(const std::string& relative) {
   return std::filesystem::path(STONEZERO_SOURCE) / relative;
 }
 
+std::shared_ptr<const Game> example_game(const std::string& name, const RuleOptions& rules) {
+  setenv("STONEZERO_CACHE_DIR", STONEZERO_GAME_CACHE, 0);
+  const auto example = source_path("examples/games/" + name + ".cpp");
+  const auto path = exists(example) ? example : source_path("tests/data/games/" + name + ".cpp");
+  return make_game(path.string(), rules);
+}
+
 TemporaryFolder::TemporaryFolder() {
   std::string name = std::filesystem::temp_directory_path() / "stonezero-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) throw RunError("cannot make {}", name);

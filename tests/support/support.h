@@ -17,6 +17,9 @@ namespace stonezero {
 
 std::filesystem::path source_path(const std::string& relative);
 
+// A game file of examples/games/ or tests/data/games/, by its name without .cpp.
+std::shared_ptr<const Game> example_game(const std::string& name, const RuleOptions& rules = {});
+
 // Removed with all that it holds.
 class TemporaryFolder {
  public:

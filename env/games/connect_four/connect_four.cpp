@@ -1,10 +1,12 @@
-// Connect Four: the yardstick, and the worked example of docs/adding-a-game.md.
-#include "env/bitboard/game_adapter.h"
+// Connect Four, the yardstick. The rules are in docs/rules.md.
+#include "env/bitboard/bitboard_game.h"
 #include "env/bitboard/planes.h"
-#include "env/notation.h"
 
 namespace stonezero {
 namespace {
+
+using contract::Board;
+using contract::Stone;
 
 // Squares are 8 * rank + file. The eighth file stays empty, so no line wraps around.
 constexpr Bitboard kFloor = 0x7F;
@@ -52,10 +54,7 @@ class ConnectFour {
   static constexpr auto kSites = sites_of<7>(kActionKinds, 7);
   static constexpr GameInfo kInfo = {
       .name = "connect-four",
-      .title = "Connect Four",
-      .players = {"X", "O"},
-      .file_labels = "1234567",
-      .legend = "",
+      .drops = true,
       .planes = 2,
       .ranks = 6,
       .files = 7,
@@ -70,9 +69,18 @@ class ConnectFour {
       .feature_version = 1,
       .symmetries = 2,
   };
-  static constexpr std::array<RuleSpec, 0> kOptions = {};
 
-  explicit ConnectFour(const RuleOptions& /*options*/) {}
+  static contract::Description describe() {
+    return {.name = std::string(kInfo.name),
+            .title = "Connect Four",
+            .players = {"X", "O"},
+            .colours = {"red", "yellow"},
+            .files = kInfo.files,
+            .ranks = kInfo.ranks,
+            .rules =
+                "Drop a stone into a column, where it falls as far as it can. The first to have "
+                "four in a line, across, up or diagonally, wins. A full board is a draw."};
+  }
 
   static Position initial() { return {0, 0}; }
   static Player player(const Position& p) { return static_cast<Player>(count(p.occupied()) % 2); }
@@ -93,7 +101,7 @@ class ConnectFour {
     return {p.enemy, p.own | (p.playable() & (kColumn << action))};
   }
 
-  static void features(const Position& p, auto& writer) {
+  static void list_features(const Position& p, auto& writer) {
     writer.squares(p.own);
     writer.squares(p.enemy);
     writer.squares(p.own_wins(), Usually<3>());
@@ -115,35 +123,44 @@ class ConnectFour {
     return symmetry == 0 ? action : static_cast<Action>(6 - action);
   }
 
-  static Position parse(std::string_view text) {
-    const auto fields = position_fields(text, {"board", "side to move"});
-    const auto boards = parse_board(fields[0], "XO", kInfo);
-    const int side = index(parse_side(fields[1], kSides));
-    const Position p = {boards[side], boards[side ^ 1]};
-    if (Bitboard floating = p.occupied() & ~((p.occupied() << 8) | kFloor); floating != 0) {
-      throw InputError("board: a stone is floating in column {}", (pop_lowest(floating) % 8) + 1);
-    }
-    if (count(boards[0]) - count(boards[1]) != side) {
-      throw InputError("side to move: {} cannot be to move with {} X and {} O on the board",
-                       kInfo.players[side], count(boards[0]), count(boards[1]));
-    }
-    return p;
+  // The stones tell who is to move.
+  static Position setup(const Board& board, Player /*mover*/) {
+    const Position p = {squares_with(board, Stone(Player::kFirst)),
+                        squares_with(board, Stone(Player::kSecond))};
+    return player(p) == Player::kFirst ? p : turned(p);
   }
 
-  static std::string text(const Position& p) {
-    const int side = index(player(p));
-    return formatted("{} {}",
-                     board_text(std::array{p.own, p.enemy}, side == 0 ? "XO" : "OX", kInfo),
-                     kSides[side]);
+  static Stone at(const Position& p, contract::Square square) {
+    if (!has(p.occupied(), bit_of(square))) return {};
+    return Stone(has(p.own, bit_of(square)) ? player(p) : other(player(p)));
   }
-  static std::string move_text(const Position& /*position*/, Action action) {
-    return {kInfo.file_labels[action]};
+
+  static std::string validate(const Position& p) {
+    if (Bitboard floating = p.occupied() & ~((p.occupied() << 8) | kFloor); floating != 0) {
+      return formatted("board: a stone is floating in column {}", (pop_lowest(floating) % 8) + 1);
+    }
+    if (count(p.enemy) - count(p.own) == index(player(p))) return "";
+    const Position first = player(p) == Player::kFirst ? p : turned(p);
+    return formatted("side to move: nobody can be to move with {} X and {} O on the board",
+                     count(first.own), count(first.enemy));
+  }
+
+  static contract::Move move(const Position& p, Action action) {
+    const contract::Square landing = {action, count(p.occupied() & (kColumn << action))};
+    return {contract::Move::Form::kPlace, landing, landing};
+  }
+  static std::string move_text(const Position& /*position*/, contract::Move drop) {
+    return std::to_string(drop.to.file + 1);
+  }
+  static std::string ending(const Position& p) {
+    if (result(p) == Result::kDraw) return "The board is full.";
+    return formatted("{} has four in a line.", result(p) == Result::kFirstWins ? "X" : "O");
   }
   static std::string summary(const Position& p) {
     return formatted("Empty squares: {}.", count(kBoard & ~p.occupied()));
   }
 
-  static Position random_setup(Random& random) {
+  static Position draw_setup(Random& random) {
     Position p = initial();
     for (int left = random.between(4, 16); left > 0 && result(p) == Result::kNone; --left) {
       std::array<Action, 7 + kListSlack> actions{};
@@ -171,8 +188,6 @@ class ConnectFour {
   }
 
  private:
-  static constexpr std::string_view kSides = "xo";
-
   // The columns that hold one of `squares`, from the centre out.
   static int columns(Bitboard squares, Action* out) {
     int size = 0;

@@ -2,14 +2,19 @@
 #include <bit>
 #include <cmath>
 
-#include "env/bitboard/game_adapter.h"
+#include "env/bitboard/bitboard_game.h"
 #include "env/bitboard/planes.h"
 #include "env/games/fal_dachai/prospects.h"
-#include "env/notation.h"
 
 namespace stonezero {
 namespace fal_dachai {
 namespace {
+
+using contract::Board;
+using contract::Stone;
+
+enum Counter : uint8_t { kHand, kBank, kHome };
+constexpr int kChainMark = 0;
 
 constexpr Bitboard kCentre = 0x0000001C1C1C0000;
 constexpr int kClockSteps = 13;
@@ -23,10 +28,6 @@ class FalDachai {
   static constexpr auto kSites = sites_of<kActions>(kActionKinds, 7);
   static constexpr GameInfo kInfo = {
       .name = "fal-dachai",
-      .title = "Fal Dachai",
-      .players = {"Red", "White"},
-      .file_labels = "abcdefg",
-      .legend = "",
       .planes = 11,
       .ranks = 7,
       .files = 7,
@@ -43,28 +44,39 @@ class FalDachai {
       .value_scale = 0.25F,
       .draws_have_margins = true,
   };
-  static constexpr std::array kOptions = {
-      RuleSpec{"move", "own", "own any"},
-      RuleSpec{"take", "any", "any orthogonal"},
-      RuleSpec{"chain", "optional", "optional forced"},
-      RuleSpec{"turn_limit", "200", "", 1, 65'535},  // an observation holds it in two bytes
-  };
+  static constexpr std::array kLaterOptions = {"home", "hand"};
 
-  explicit FalDachai(const RuleOptions& options)
-      : moves_any_(options.at("move") == "any"),
-        directions_(options.at("take") == "any" ? 8 : 4),
-        may_stop_(options.at("chain") == "optional"),
-        turn_limit_(std::stoi(options.at("turn_limit"))) {}
+  explicit FalDachai(contract::Options& options)
+      : moves_any_(options.choice("move", {"own", "any"}) == "any"),
+        directions_(options.choice("take", {"any", "orthogonal"}) == "any" ? 8 : 4),
+        may_stop_(options.choice("chain", {"optional", "forced"}) == "optional"),
+        // An observation holds it in two bytes.
+        turn_limit_(options.number("turn_limit", 200, 1, 65'535)),
+        home_to_win_(options.number("home", 3, 1, 3)),
+        stones_(kStonesPlaced + options.number("hand", 3, 0, 3)) {}
 
-  static Position initial() {
+  contract::Description describe() const {
+    return {.name = std::string(kInfo.name),
+            .title = "Fal Dachai",
+            .players = {kPlayers[0], kPlayers[1]},
+            .files = kInfo.files,
+            .ranks = kInfo.ranks,
+            .counters = {{"hand", kMostStones}, {"bank", kMostStones}, {"home", kMostStones}},
+            .marks = {"chain"},
+            .named_moves = {"stop", "pass"},
+            .turn_limit = turn_limit_};
+  }
+
+  Position initial() const {
     constexpr Bitboard kRow = 0x3E;
-    return {{kRow << 8, kRow << 40}, {{{3, 0, 0}, {3, 0, 0}}}, 0, kNoSquare, 0};
+    const Reserve reserve = {static_cast<uint8_t>(stones_ - kStonesPlaced), 0, 0};
+    return {{kRow << 8, kRow << 40}, {reserve, reserve}, 0, kNoSquare, 0};
   }
   static Player player(const Position& p) { return static_cast<Player>(p.side); }
 
   Result result(const Position& p) const {
-    if (p.reserves[0].home == kHomeToWin) return Result::kFirstWins;
-    if (p.reserves[1].home == kHomeToWin) return Result::kSecondWins;
+    if (p.reserves[0].home == home_to_win_) return Result::kFirstWins;
+    if (p.reserves[1].home == home_to_win_) return Result::kSecondWins;
     if (p.occupied() == 0) return Result::kDraw;
     if (p.stones[0] == 0) return Result::kSecondWins;
     if (p.stones[1] == 0) return Result::kFirstWins;
@@ -136,7 +148,7 @@ class FalDachai {
     return p;
   }
 
-  void features(const Position& p, auto& writer) const {
+  void list_features(const Position& p, auto& writer) const {
     writer.squares(p.own(), Usually<8>());
     writer.squares(p.enemy(), Usually<8>());
     writer.squares(bit(p.chain), Usually<1>());
@@ -202,71 +214,114 @@ class FalDachai {
     return static_cast<Action>(std::ranges::find(kTables.moves, image) - kTables.moves.begin());
   }
 
-  Position parse(std::string_view text) const {
-    const auto fields =
-        position_fields(text, {"board", "side to move", "Red's hand,bank,home",
-                               "White's hand,bank,home", "chain square", "turn count"});
-    const auto boards = parse_board(fields[0], kLetters, kInfo);
-    Position p = {{boards[0], boards[1]}, {}, 0, kNoSquare, 0};
-    p.side = static_cast<uint8_t>(parse_side(fields[1], kSides));
-    for (const int side : {0, 1}) {
-      p.reserves[side] = parse_reserve(fields[2 + side], kInfo.players[side], count(boards[side]));
+  static Position setup(const Board& board, Player mover) {
+    Position p = {{}, {}, static_cast<uint8_t>(mover), kNoSquare, 0};
+    for (const Player side : {Player::kFirst, Player::kSecond}) {
+      const auto count_of = [&](Counter which) {
+        return static_cast<uint8_t>(board.counter(which, side));
+      };
+      p.stones[index(side)] = squares_with(board, Stone(side));
+      p.reserves[index(side)] = {count_of(kHand), count_of(kBank), count_of(kHome)};
     }
-    if (p.reserves[0].home == kHomeToWin && p.reserves[1].home == kHomeToWin) {
-      throw InputError("home: both players have three stones home");
-    }
-    if (fields[4] != "-") {
-      p.chain = static_cast<uint8_t>(parse_square(fields[4], kInfo).value_or(kNoSquare));
-      if (exposed(p, bit(p.chain) & p.own(), p.enemy()) == 0) {
-        throw InputError(
-            "chain square: {} must be '-' or hold a stone of the mover's with a take to make",
-            quote(fields[4]));
-      }
-    }
-    const auto turns = parse_integer(fields[5]);
-    if (!turns || *turns < 0 || *turns > turn_limit_) {
-      throw InputError("turn count: expected a number from 0 to turn_limit ({}), found {}",
-                       turn_limit_, quote(fields[5]));
-    }
-    p.turns = *turns;
+    if (const auto chain = board.marked_square(kChainMark)) p.chain = bit_of(*chain);
+    p.turns = board.data().turns;
     return p;
   }
 
-  static std::string text(const Position& p) {
-    std::string text = formatted("{} {}", board_text(p.stones, kLetters, kInfo), kSides[p.side]);
-    for (const Reserve& r : p.reserves) text += formatted(" {},{},{}", +r.hand, +r.bank, +r.home);
-    return formatted("{} {} {}", text, p.in_chain() ? square_name(p.chain) : "-", p.turns);
+  static Stone at(const Position& p, contract::Square square) {
+    if (!has(p.occupied(), bit_of(square))) return {};
+    return Stone(has(p.stones[0], bit_of(square)) ? Player::kFirst : Player::kSecond);
   }
 
-  static std::string move_text(const Position& /*position*/, Action action) {
-    const Move& move = kTables.moves[action];
-    if (action < kFirstKnightMove) return formatted("@{}", square_name(move.to));
-    if (action < kFirstTake) return square_name(move.from) + square_name(move.to);
-    if (action < kStop) return square_name(move.from) + "x" + square_name(move.taken);
-    return action == kStop ? "stop" : "pass";
+  static void annotate(const Position& p, Board& board) {
+    for (const Player side : {Player::kFirst, Player::kSecond}) {
+      const Reserve& reserve = p.reserves[index(side)];
+      board.set_counter(kHand, side, reserve.hand);
+      board.set_counter(kBank, side, reserve.bank);
+      board.set_counter(kHome, side, reserve.home);
+    }
+    if (p.in_chain()) board.mark(kChainMark, square_of(p.chain));
+    board.data().turns = static_cast<int>(p.turns);
+  }
+
+  std::string validate(const Position& p) const {
+    for (const int side : {0, 1}) {
+      const Reserve& r = p.reserves[side];
+      const std::string field = formatted("{}'s hand,bank,home", kPlayers[side]);
+      const int total = count(p.stones[side]) + r.hand + r.bank + r.home;
+      if (r.home > home_to_win_) {
+        return formatted("{}: more than {} {} home", field, winning_stones(),
+                         home_to_win_ == 1 ? "is" : "are");
+      }
+      if (total == stones_) continue;
+      return formatted("{}: with {} on the board the stones add up to {}, not {}", field,
+                       count(p.stones[side]), total, stones_);
+    }
+    if (p.reserves[0].home == home_to_win_ && p.reserves[1].home == home_to_win_) {
+      return formatted("home: both players have {} home", winning_stones());
+    }
+    if (!p.in_chain() || exposed(p, bit(p.chain) & p.own(), p.enemy()) != 0) return "";
+    return formatted(
+        "chain square: '{}' must be '-' or hold a stone of the mover's with a take to make",
+        square_name(square_of(p.chain)));
+  }
+
+  // A take is a step onto the stone that is taken, since the landing square may be off the board.
+  static contract::Move move(const Position& /*position*/, Action action) {
+    using Form = contract::Move::Form;
+    const Move& way = kTables.moves[action];
+    if (action >= kStop) return {.form = Form::kNamed, .name = action == kStop ? "stop" : "pass"};
+    if (action < kFirstKnightMove) return {Form::kPlace, square_of(way.to), square_of(way.to)};
+    return {Form::kStep, square_of(way.from), square_of(action < kFirstTake ? way.to : way.taken)};
+  }
+
+  static std::string move_text(const Position& /*position*/, contract::Move chosen) {
+    if (chosen.is_place()) return "@" + square_name(chosen.to);
+    if (!chosen.is_step()) return std::string(chosen.name);
+    return square_name(chosen.from) + (is_take(chosen) ? "x" : "") + square_name(chosen.to);
+  }
+
+  static contract::Path path(const Position& /*position*/, contract::Move chosen) {
+    if (chosen.is_place()) return {.from_hand = true, .to = chosen.to};
+    if (!chosen.is_step()) return {};
+    if (!is_take(chosen)) return {.from = chosen.from, .to = chosen.to};
+    return {.from = chosen.from, .over = chosen.to, .to = chosen.to + (chosen.to - chosen.from)};
+  }
+
+  std::string ending(const Position& p) const {
+    if (result(p) == Result::kDraw) {
+      return p.occupied() == 0 ? "The board is empty." : "The turn limit was reached.";
+    }
+    const int winner = result(p) == Result::kFirstWins ? 0 : 1;
+    if (p.reserves[winner].home == home_to_win_) {
+      return formatted("{} has {} home.", kPlayers[winner], winning_stones());
+    }
+    return formatted("{} has no {}.", kPlayers[winner ^ 1],
+                     p.stones[winner ^ 1] == 0 ? "stone on the board" : "legal move");
   }
 
   std::string summary(const Position& p) const {
     std::string text;
     for (const int side : {0, 1}) {
       const Reserve& r = p.reserves[side];
-      text += formatted("{}: hand {}, bank {}, home {}. ", kInfo.players[side], +r.hand, +r.bank,
-                        +r.home);
+      text +=
+          formatted("{}: hand {}, bank {}, home {}.\n", kPlayers[side], +r.hand, +r.bank, +r.home);
     }
     text += formatted("Turns left: {}.", turns_left(p));
-    return p.in_chain() ? formatted("{} {} may take again.", text, square_name(p.chain)) : text;
+    return p.in_chain() ? formatted("{}\n{} may take again.", text, square_name(square_of(p.chain)))
+                        : text;
   }
 
   // Careful games from the start seldom reach takes and edges, so these begin among them.
-  Position random_setup(Random& random) const {
+  Position draw_setup(Random& random) const {
     Position p = {{}, {}, static_cast<uint8_t>(random.below(2)), kNoSquare, 0};
     for (const int side : {0, 1}) {
-      const int home = random.below(kHomeToWin);
-      const int placed = random.between(2, kStones - home);
-      const int bank = random.between(0, kStones - home - placed);
+      const int home = random.below(home_to_win_);
+      const int placed = random.between(2, stones_ - home);
+      const int bank = random.between(0, stones_ - home - placed);
       const Bitboard area = random.below(2) == 0 ? kBoard : kInterior;
       p.stones[side] = random_squares(area & ~p.occupied(), placed, random);
-      p.reserves[side] = {static_cast<uint8_t>(kStones - home - placed - bank),
+      p.reserves[side] = {static_cast<uint8_t>(stones_ - home - placed - bank),
                           static_cast<uint8_t>(bank), static_cast<uint8_t>(home)};
     }
     p.turns = std::max(0, turn_limit_ - random.between(10, 70));
@@ -284,7 +339,7 @@ class FalDachai {
   static int heuristic(const Position& p) {
     const auto worth = [&](int side) {
       // A stone on the edge offers the opponent a way home, and the last stones must not fall.
-      constexpr std::array<int, kStones + 1> kScarcity = {0, 150, 50, 15};
+      constexpr std::array<int, kMostStones + 1> kScarcity = {0, 150, 50, 15};
       const Bitboard stones = p.stones[side];
       return material(p, side) - (25 * count(stones & ~kInterior)) + (4 * count(stones & kCentre)) -
              kScarcity[count(stones)];
@@ -304,27 +359,14 @@ class FalDachai {
   }
 
  private:
-  static constexpr std::string_view kLetters = "RW";
-  static constexpr std::string_view kSides = "rw";
+  static constexpr std::array kPlayers = {"Red", "White"};
 
-  static Reserve parse_reserve(std::string_view text, std::string_view colour, int on_board) {
-    const std::string field = formatted("{}'s hand,bank,home: ", colour);
-    std::vector<uint8_t> counts;
-    const auto parts = split(text, ',');
-    for (const std::string_view part : parts) {
-      const auto number = parse_integer(part);
-      if (parts.size() != 3 || !number || *number < 0 || *number > kStones) {
-        throw InputError("{}expected three counts from 0 to 8, found {}", field, quote(text));
-      }
-      counts.push_back(static_cast<uint8_t>(*number));
-    }
-    if (counts[2] > kHomeToWin) throw InputError("{}more than three stones are home", field);
-    const int total = on_board + counts[0] + counts[1] + counts[2];
-    if (total != kStones) {
-      throw InputError("{}with {} on the board the stones add up to {}, not 8", field, on_board,
-                       total);
-    }
-    return {counts[0], counts[1], counts[2]};
+  static bool is_take(contract::Move step) {
+    return std::ranges::count(contract::kEightWays, step.to - step.from) > 0;
+  }
+
+  const char* winning_stones() const {
+    return std::array{"one stone", "two stones", "three stones"}[home_to_win_ - 1];
   }
 
   static int material(const Position& p, int side) {
@@ -359,6 +401,8 @@ class FalDachai {
   int directions_;  // how many of kTakeSteps a take may use
   bool may_stop_;
   int turn_limit_;
+  int home_to_win_;
+  int stones_;  // of each colour
 };
 
 }  // namespace

@@ -6,8 +6,8 @@
 
 namespace stonezero::fal_dachai {
 
-constexpr int kStones = 8;  // of each colour
-constexpr int kHomeToWin = 3;
+constexpr int kStonesPlaced = 5;  // of each colour, on the board at the start
+constexpr int kMostStones = kStonesPlaced + 3;
 
 // One colour's stones that are off the board.
 struct Reserve {

@@ -1,14 +1,17 @@
 // Stones!, a race on an 8x8 board. The rules are in docs/rules.md.
-#include "env/bitboard/game_adapter.h"
+#include "env/bitboard/bitboard_game.h"
 #include "env/bitboard/planes.h"
 #include "env/games/stones/prospects.h"
-#include "env/notation.h"
 
 namespace stonezero {
 namespace stones {
 namespace {
 
+using contract::Board;
+using contract::Stone;
+
 constexpr int kTempoSteps = 32;
+constexpr int kPinned = 1;  // a kind of stone
 
 class Stones {
  public:
@@ -19,10 +22,7 @@ class Stones {
   static constexpr auto kSites = sites_of<kActions>(kActionKinds, 8);
   static constexpr GameInfo kInfo = {
       .name = "stones",
-      .title = "Stones!",
-      .players = {"White", "Black"},
-      .file_labels = "abcdefgh",
-      .legend = " Small letters are pinned stones.",
+      .legend = "Small letters are pinned stones.",
       .planes = 4,
       .ranks = 8,
       .files = 8,
@@ -37,9 +37,18 @@ class Stones {
       .feature_version = 1,
       .symmetries = 2,
   };
-  static constexpr std::array kOptions = {RuleSpec{"end", "on-turn", "on-turn at-once"}};
 
-  explicit Stones(const RuleOptions& options) : ends_at_once_(options.at("end") == "at-once") {}
+  explicit Stones(contract::Options& options)
+      : ends_at_once_(options.choice("end", {"on-turn", "at-once"}) == "at-once") {}
+
+  static contract::Description describe() {
+    return {.name = std::string(kInfo.name),
+            .title = "Stones!",
+            .players = {kPlayers[0], kPlayers[1]},
+            .files = kInfo.files,
+            .ranks = kInfo.ranks,
+            .kinds = {{"stone", "WB"}, {"pinned", "wb", "×"}}};
+  }
 
   static Position initial() { return {kNearRank, kFarRank, 0, 0}; }
   static Player player(const Position& p) { return static_cast<Player>(p.side); }
@@ -80,7 +89,7 @@ class Stones {
     return p.turned();
   }
 
-  static void features(const Position& p, auto& writer) {
+  static void list_features(const Position& p, auto& writer) {
     for (const Bitboard board : kinds(p)) writer.squares(board, Usually<8>());
     const std::array<Position, 2> sides = {p, p.turned()};
     std::array<Prospects, 2> all{};
@@ -116,42 +125,66 @@ class Stones {
 
   static Action transform(Action action, int symmetry) {
     const Move& move = kTables.moves[action];
-    const int flip = 7 * symmetry;
+    const int mirror = 7 * symmetry;
     const auto* image = std::ranges::find_if(kTables.moves, [&](const Move& each) {
-      return each.from == (move.from ^ flip) && each.to == (move.to ^ flip);
+      return each.from == (move.from ^ mirror) && each.to == (move.to ^ mirror);
     });
     return static_cast<Action>(image - kTables.moves.data());
   }
 
-  static Position parse(std::string_view text) {
-    const auto fields = position_fields(text, {"board", "side to move"});
-    const auto boards = parse_board(fields[0], kLetters, kInfo);
-    const Position p = {boards[0] | boards[1], boards[2] | boards[3], boards[1] | boards[3], 0};
+  static Position setup(const Board& board, Player mover) {
+    const auto stones = [&](Player owner, int kind) {
+      return squares_with(board, Stone(owner, kind));
+    };
+    const Bitboard white_pinned = stones(Player::kFirst, kPinned);
+    const Bitboard black_pinned = stones(Player::kSecond, kPinned);
+    const Position p = {stones(Player::kFirst, 0) | white_pinned,
+                        stones(Player::kSecond, 0) | black_pinned, white_pinned | black_pinned, 0};
+    return mover == Player::kFirst ? p : p.turned();
+  }
+
+  static Stone at(const Position& p, contract::Square square) {
+    const int place = bit_of(square) ^ flip(p);
+    if (has(p.empty(), place)) return {};
+    return Stone(has(p.own, place) ? player(p) : other(player(p)),
+                 has(p.pinned, place) ? kPinned : 0);
+  }
+
+  static std::string validate(const Position& p) {
     for (const int side : {0, 1}) {
-      const int stones = count(side == 0 ? p.own : p.enemy);
+      const int stones = count(side == index(player(p)) ? p.own : p.enemy);
       if (stones <= 8) continue;
-      throw InputError("board: too many stones: {} has {}, and 8 is the most", kInfo.players[side],
+      return formatted("board: too many stones: {} has {}, and 8 is the most", kPlayers[side],
                        stones);
     }
-    return parse_side(fields[1], kSides) == Player::kFirst ? p : p.turned();
+    return "";
   }
 
-  static std::string text(const Position& p) {
-    return formatted("{} {}", board_text(kinds(as_white(p)), kLetters, kInfo), kSides[p.side]);
+  static contract::Move move(const Position& p, Action action) {
+    const Move& way = kTables.moves[action];
+    return {contract::Move::Form::kStep, square_of(way.from ^ flip(p)),
+            square_of(way.to ^ flip(p))};
   }
 
-  static std::string move_text(const Position& p, Action action) {
-    const int flip = p.side == 0 ? 0 : 56;
-    const Move& move = kTables.moves[action];
-    return square_name(move.from ^ flip) + square_name(move.to ^ flip);
+  static contract::Path path(const Position& p, contract::Move step) {
+    const auto [files, ranks] = step.to - step.from;
+    const auto last =
+        step.to - contract::Offset{std::clamp(files, -1, 1), std::clamp(ranks, -1, 1)};
+    const bool jumps = last != step.from && !at(p, last).empty();
+    return {.from = step.from, .over = jumps ? std::optional(last) : std::nullopt, .to = step.to};
   }
 
-  static std::string summary(const Position& p) {
-    const Position white = as_white(p);
-    return formatted("Score: White {}, Black {}.", white.score(), white.turned().score());
+  static int score(const Position& p, Player whose) {
+    return whose == player(p) ? p.score() : p.turned().score();
   }
 
-  static Position random_setup(Random& random) {
+  std::string ending(const Position& p) const {
+    const auto [low, high] = std::ranges::minmax({p.score(), p.turned().score()});
+    return formatted("{} has no move left, and the score is {} to {}.",
+                     ends_at_once_ ? "One side" : kPlayers[p.side], high, low);
+  }
+
+  static Position draw_setup(Random& random) {
     Position p = {random_squares(~kFarRank, 8, random), 0, 0, random.next() & 1};
     p.enemy = random_squares(~kNearRank & ~p.own, 8, random);
     p.pinned = random_squares(p.own | p.enemy, random.between(0, 4), random);
@@ -168,10 +201,10 @@ class Stones {
   static int tactical_actions(const Position& p, Action* out) { return generate<false>(p, out); }
 
  private:
-  static constexpr std::string_view kLetters = "WwBb";
-  static constexpr std::string_view kSides = "wb";
+  static constexpr std::array kPlayers = {"White", "Black"};
 
-  static Position as_white(const Position& p) { return p.side == 0 ? p : p.turned(); }
+  // Turns a square of the mover's board into the real one, and back.
+  static int flip(const Position& p) { return p.side == 0 ? 0 : 56; }
 
   static std::array<Bitboard, 4> kinds(const Position& p) {
     return {p.free(), p.own & p.pinned, p.enemy & ~p.pinned, p.enemy & p.pinned};

@@ -1,4 +1,5 @@
-// What a game must provide. docs/adding-a-game.md walks through it.
+// The fast path of a game on at most 8x8 squares: it numbers its own actions, and gives them and
+// its net's inputs as bitboards. docs/architecture.md says when that pays.
 #pragma once
 
 #include <array>
@@ -11,7 +12,7 @@
 
 #include "core/random.h"
 #include "env/bitboard/planes.h"
-#include "env/rule_options.h"
+#include "env/include/stonezero/game.h"
 #include "env/types.h"
 
 namespace stonezero {
@@ -21,19 +22,16 @@ template <class P>
 concept CompactPosition = std::is_trivially_copyable_v<P> && sizeof(P) <= kSmallStateWords * 8 &&
                           sizeof(P) % 8 == 0 && std::has_unique_object_representations_v<P>;
 
+// R is a game of <stonezero/game.h> with a `heuristic` and a `margin`. These take the place of its
+// `moves` and `play`, and of all that would be derived from them.
 template <class R>
-concept GameRules =
-    CompactPosition<typename R::Position> && std::constructible_from<R, const RuleOptions&> &&
+concept BitboardRules =
+    CompactPosition<typename R::Position> &&
     requires(const R rules, const R::Position position, Action action, Action* actions,
              FeatureWriter<R::kInfo.ranks, R::kInfo.files> features,
-             PlaneWriter<R::kInfo.ranks, R::kInfo.files> planes, Random random,
-             std::string_view text) {
+             PlaneWriter<R::kInfo.ranks, R::kInfo.files> planes, Random random) {
       { R::kInfo } -> std::convertible_to<GameInfo>;
-      { R::kOptions } -> std::convertible_to<std::span<const RuleSpec>>;
 
-      { rules.initial() } -> std::same_as<typename R::Position>;
-      { rules.player(position) } -> std::same_as<Player>;
-      { rules.result(position) } -> std::same_as<Result>;
       // Called on unfinished games only. A list function returns its length.
       { rules.legal_actions(position, actions) } -> std::same_as<int>;
       // The same actions, as the squares from which each kind is legal. Squares that a kind lacks
@@ -42,32 +40,33 @@ concept GameRules =
         rules.legal_squares(position)
       } -> std::same_as<std::array<Bitboard, R::kActionKinds.size()>>;
       { rules.play(position, action) } -> std::same_as<typename R::Position>;
+      { rules.move(position, action) } -> std::same_as<contract::Move>;
+      // For alpha-beta's quiescence: the legal actions that change the heuristic sharply.
+      { rules.tactical_actions(position, actions) } -> std::same_as<int>;
 
       // Both from the mover's side.
-      rules.features(position, features);
+      rules.list_features(position, features);
       rules.observe(position, planes);
       // The same stones as the waiting player sees them. It is only ever observed.
       { rules.turned(position) } -> std::same_as<typename R::Position>;
 
       { rules.transform(position, 0) } -> std::same_as<typename R::Position>;
       { R::transform(action, 0) } -> std::same_as<Action>;
-
-      { rules.parse(text) } -> std::same_as<typename R::Position>;
-      { rules.text(position) } -> std::same_as<std::string>;
-      { rules.move_text(position, action) } -> std::same_as<std::string>;
-      { rules.summary(position) } -> std::same_as<std::string>;
-
-      // For training: a varied start, and the mover's lead in (-1, 1).
-      { rules.random_setup(random) } -> std::same_as<typename R::Position>;
-      { rules.margin(position) } -> std::same_as<float>;
-
-      // For the baseline: the mover's advantage at about 100 a stone, and the legal actions
-      // that change it sharply.
-      { rules.heuristic(position) } -> std::same_as<int>;
-      { rules.tactical_actions(position, actions) } -> std::same_as<int>;
+      { rules.draw_setup(random) } -> std::same_as<typename R::Position>;
     };
 
-template <GameRules R>
+constexpr contract::Square square_of(int bit) { return {bit % 8, bit / 8}; }
+constexpr int bit_of(contract::Square square) { return (8 * square.rank) + square.file; }
+
+inline Bitboard squares_with(const contract::Board& board, contract::Stone stone) {
+  Bitboard squares = 0;
+  for (const contract::Square square : board.squares()) {
+    if (board[square] == stone) squares |= bit(bit_of(square));
+  }
+  return squares;
+}
+
+template <BitboardRules R>
 using ActionList = std::array<Action, R::kInfo.max_legal + kListSlack>;
 
 template <CompactPosition P>

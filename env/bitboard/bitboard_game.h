@@ -1,4 +1,5 @@
-// Puts a GameRules struct behind the Game interface. Only a game's own source file includes this.
+// Puts a game with the bitboard fast path behind the Game interface. Only a game's own source file
+// includes this.
 #pragma once
 
 #include <algorithm>
@@ -6,18 +7,37 @@
 
 #include "core/error.h"
 #include "env/baseline/alphabeta.h"
-#include "env/bitboard/game_rules.h"
+#include "env/bitboard/bitboard_rules.h"
+#include "env/bitboard/plain_moves.h"
 #include "env/bitboard/step_loops.h"
 #include "env/game.h"
 #include "env/registry.h"
+#include "env/rules/rule_book.h"
 
 namespace stonezero {
 
-template <GameRules R>
-class GameAdapter final : public Game {
+template <BitboardRules R>
+class BitboardGame final : public Game {
  public:
-  explicit GameAdapter(const RuleOptions& options)
-      : Game(R::kInfo, resolve_rules(R::kInfo.name, R::kOptions, options)), game_(rules()) {}
+  explicit BitboardGame(const RuleOptions& options)
+      : Game(make_book(options), R::kInfo),
+        game_(detail::Exported<WithPlainMoves<R>>::rules(book().instance())) {}
+
+  std::shared_ptr<const Game> with_rules(const RuleOptions& options) const override {
+    return std::make_shared<BitboardGame>(options);
+  }
+
+  // An option that was added after files were first stored is left out of them at its default.
+  GameId id() const override {
+    GameId stored = Game::id();
+    if constexpr (requires { R::kLaterOptions; }) {
+      static const RuleOptions usual = make_book({})->options();
+      for (const char* name : R::kLaterOptions) {
+        if (stored.rules.at(name) == usual.at(name)) stored.rules.erase(name);
+      }
+    }
+    return stored;
+  }
 
   void play(MutableStateSpan states, std::span<const Action> actions) const override {
     for (size_t i = 0; i < states.size(); ++i) {
@@ -50,7 +70,7 @@ class GameAdapter final : public Game {
     with_isa([&]<Isa Set>(IsaTag<Set>) {
       for (size_t i = 0; i < rows.size(); ++i) {
         FeatureWriter<R::kInfo.ranks, R::kInfo.files, Set> writer(&out.numbers[i * out.stride]);
-        game_.features(open(states[rows[i]]), writer);
+        game_.list_features(open(states[rows[i]]), writer);
         out.counts[i] = static_cast<uint16_t>(writer.size());
       }
     });
@@ -125,7 +145,7 @@ class GameAdapter final : public Game {
 
   State random_setup(Random& random) const override {
     while (true) {
-      const Position position = game_.random_setup(random);
+      const Position position = game_.draw_setup(random);
       if (game_.result(position) == Result::kNone) return pack(position);
     }
   }
@@ -150,25 +170,34 @@ class GameAdapter final : public Game {
   }
 
   std::unique_ptr<Baseline> make_baseline() const override {
-    return std::make_unique<AlphaBeta<R>>(game_);
+    return std::make_unique<AlphaBeta<Searched>>(Searched{game_});
   }
 
-  State parse(std::string_view text) const override {
-    try {
-      return pack(game_.parse(text));
-    } catch (const InputError& error) {
-      throw InputError("bad position {}: {}", quote(text), error.what());
-    }
-  }
-
-  std::string text(StateRef state) const override { return game_.text(open(state)); }
-  std::string summary(StateRef state) const override { return game_.summary(open(state)); }
-  std::string move_text(StateRef state, Action action) const override {
-    return game_.move_text(open(state), action);
+  abi::Move move(StateRef state, Action action) const override {
+    abi::Move listed{};
+    contract::MoveList list(&listed, 1, book().description().named_moves);
+    add_to(list, game_.move(open(state), action));
+    return listed;
   }
 
  private:
   using Position = R::Position;
+
+  struct Searched : R {
+    static constexpr int kActions = R::kInfo.actions;
+    static constexpr int kMaxLegal = R::kInfo.max_legal;
+    static Position open(StateRef state) { return unpack<Position>(state); }
+    static uint64_t key(const Position& position) { return hash(position); }
+  };
+
+  static std::shared_ptr<const RuleBook> make_book(const RuleOptions& options) {
+    static const abi::Table table = [] {
+      abi::Table made = detail::table_of<WithPlainMoves<R>>();
+      made.counts_turns = 1;
+      return made;
+    }();
+    return std::make_shared<RuleBook>(table, options);
+  }
 
   static Position open(StateRef state) { return unpack<Position>(state); }
 
@@ -199,10 +228,10 @@ class GameAdapter final : public Game {
   R game_;
 };
 
-template <GameRules R>
+template <BitboardRules R>
 GameEntry game_entry() {
   return {R::kInfo.name, [](const RuleOptions& options) -> std::shared_ptr<const Game> {
-            return std::make_shared<GameAdapter<R>>(options);
+            return std::make_shared<BitboardGame<R>>(options);
           }};
 }
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <mutex>
+#include <string>
+
+namespace stonezero {
+
+// Owns both ends, which no program inherits unless it is given one. A closed end is -1.
+struct Pipe {
+  Pipe();
+  ~Pipe();
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+
+  // Closes our writer, and reads until every other is closed. It keeps the first 16 MB.
+  std::string drain();
+
+  int reader = -1;
+  int writer = -1;
+};
+
+void close_end(int& end);
+
+// Held while a pipe is made or a program is started, so that no child inherits another's pipe.
+std::mutex& inheritance();
+
+// The status of a child, once it has ended. It is 0 where this process ignores SIGCHLD.
+int wait_for(pid_t child);
+
+}  // namespace stonezero

@@ -1,0 +1,119 @@
+#include "env/check/check.h"
+
+#include <cstring>
+#include <set>
+
+#include "env/check/inspector.h"
+#include "env/derived/derived_game.h"
+#include "env/files/compiler.h"
+#include "env/files/library.h"
+#include "env/files/trial.h"
+
+namespace stonezero {
+namespace {
+
+// Effort is counted in squares and moves, so that a check is the same on every machine.
+struct Effort {
+  int64_t work;
+  int fewest_games;
+  uint64_t seed;  // not the survey's, so that what it found is tried on other games
+};
+
+constexpr int kMostGames = 20'000;
+
+// Such as "a1 becomes h1 and b1 becomes g1".
+std::string example_of(const BoardMap& map, const Geometry& geometry) {
+  std::vector<std::string> parts;
+  for (const int cell : {geometry.cells().front(), geometry.cells()[1]}) {
+    const contract::Square square = geometry.square(cell);
+    parts.push_back(formatted("{} becomes {}", square_name(square), square_name(map(square))));
+  }
+  return join(parts, " and ");
+}
+
+// What only a whole Game can do with a position. A game file's build is asked on every step.
+void try_derived(const DerivedGame& game, const Step& step) {
+  const RuleBook& book = game.book();
+  NumberLists features(game.info().max_features, 1);
+  game.legal_actions(step.state);
+  game.list_features(only(step.state), std::array{0U}, features);
+
+  const std::vector<BoardMap> maps = book.geometry().maps();
+  for (const int symmetry : std::span(game.survey().symmetries).subspan(1)) {
+    const SymmetryTrial trial(book, maps[symmetry], false);
+    const std::string_view differs = trial.difference(step);
+    if (differs.empty()) continue;
+    book.fail(formatted("a false symmetry: where {}, {} differs; {}",
+                        example_of(maps[symmetry], book.geometry()), differs,
+                        book.description().symmetries.empty()
+                            ? "it held in other random games, so state the true ones in the "
+                              "description's `symmetries`"
+                            : "take it out of the description's `symmetries`"),
+              step.state);
+  }
+}
+
+CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& trace,
+                       const DerivedGame* known, const Effort& effort) {
+  std::optional<DerivedGame> derived;
+  if (known != nullptr) derived.emplace(book, known->survey(), DerivedGame::Origin());
+  Inspector inspector(*book, trace);
+  CheckReport report;
+  std::set<std::tuple<int, int, int, int, int, int>> seen;
+  const auto done = [&] {
+    const int64_t work =
+        ((32 + book->geometry().squares()) * report.positions) + (8 * report.legal_moves);
+    return report.games >= effort.fewest_games &&
+           (work >= effort.work || report.games >= kMostGames);
+  };
+  for (; !done(); ++report.games) {
+    Random random(substream(effort.seed, report.games));
+    const bool set_up = book->table().random_setup != nullptr && report.games % 4 == 1;
+    const InspectedGame played = inspector.play(random, set_up);
+    for (const Step& step : played.steps) {
+      if (derived) try_derived(*derived, step);
+      const std::vector<abi::Move> moves = book->moves(step.state);
+      for (const abi::Move& move : moves) seen.insert(fields_of(move));
+      report.legal_moves += std::ssize(moves);
+      report.most_legal_moves = std::max(report.most_legal_moves, static_cast<int>(moves.size()));
+    }
+    report.positions += std::ssize(played.steps);
+    ++report.results[static_cast<int>(played.result)];
+  }
+  report.actions_seen = static_cast<int>(seen.size());
+  report.colours_swap = known != nullptr && known->survey().colour_swap;
+  return report;
+}
+
+CheckReport check_apart(const TableSource& table, const Game& game, const DerivedGame* known,
+                        const Effort& effort) {
+  const std::string bytes = run_trial(table, game.rules(), [&](const auto& book, CallTrace& trace) {
+    const CheckReport report = play_games(book, trace, known, effort);
+    return std::string(reinterpret_cast<const char*>(&report), sizeof report);
+  });
+  CheckReport report;
+  std::memcpy(static_cast<void*>(&report), bytes.data(), sizeof report);
+  return report;
+}
+
+}  // namespace
+
+CheckReport check_game(const Game& game, CheckDepth depth) {
+  const auto* file = dynamic_cast<const DerivedGame*>(&game);
+  const bool quick = depth == CheckDepth::kQuick;
+  if (file == nullptr && quick) return {};
+  const std::filesystem::path source = file == nullptr ? "" : file->origin().source;
+  const auto checked = source.empty() ? source : compile_game(source, Build::kChecked);
+  try {
+    if (!source.empty()) {
+      check_apart([&]() -> const abi::Table& { return open_game_library(checked); }, game, nullptr,
+                  quick ? Effort{100'000, 2, 1} : Effort{1'000'000, 4, 1});
+    }
+    return check_apart([&]() -> const abi::Table& { return game.book().table(); }, game, file,
+                       quick ? Effort{1'000'000, 4, 2} : Effort{10'000'000, 20, 2});
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", source.empty() ? game.info().name : source.string(), error.what());
+  }
+}
+
+}  // namespace stonezero

@@ -1,0 +1,57 @@
+// Numbers every move that a game's code could list: placements, then steps, then named moves.
+// Placements run by kind and then square, and steps by kind, offset and square.
+#pragma once
+
+#include <vector>
+
+#include "env/rules/rule_book.h"
+
+namespace stonezero {
+
+class ActionSpace {
+ public:
+  static constexpr int kMostActions = 65'535;
+  static constexpr int kNoAction = -1;
+
+  // Throws an InputError if there would be too many.
+  explicit ActionSpace(const RuleBook& book);
+
+  int size() const { return static_cast<int>(moves_.size()); }
+  int site_kinds() const { return site_kinds_; }
+  const std::vector<ActionSite>& sites() const { return sites_; }
+  const abi::Move& move(Action action) const { return moves_[action]; }
+
+  // kNoAction for a move that RuleBook::check refuses.
+  int number(const abi::Move& move) const {
+    if (move.form == abi::kNames) return first_name_ + move.kind;
+    if (!board_.contains(from_square(move)) || !board_.contains(to_square(move)) ||
+        static_cast<unsigned>(move.kind) >= kinds_) {
+      return kNoAction;
+    }
+    const int to = (move.to_rank * files_) + move.to_file;
+    if (move.form == abi::kPlaces) return in_kind(places_[to], move.kind * places_of_a_kind_);
+    const int from = (move.from_rank * files_) + move.from_file;
+    return in_kind(steps_[(from * places_.size()) + to], move.kind * steps_of_a_kind_);
+  }
+
+  // Element a is what action a becomes under the map.
+  std::vector<Action> mapped(const BoardMap& map) const;
+
+ private:
+  static int in_kind(int first, int offset) { return first == kNoAction ? first : first + offset; }
+  void add_kind(const Geometry& geometry, int form, int kind, contract::Offset way);
+
+  contract::Squares board_;
+  int files_;
+  unsigned kinds_;
+  std::vector<int> places_;  // by square: the action for kind 0
+  std::vector<int> steps_;   // the same, by (from, to)
+  int places_of_a_kind_ = 0;
+  int steps_of_a_kind_ = 0;
+  int first_name_ = 0;
+  int site_kinds_ = 0;
+  std::vector<abi::Move> moves_;
+  std::vector<ActionSite> sites_;
+};
+
+}  // namespace stonezero

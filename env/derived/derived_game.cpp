@@ -1,0 +1,220 @@
+#include "env/derived/derived_game.h"
+
+#include <algorithm>
+
+#include "env/rules/description.h"
+
+namespace stonezero {
+namespace {
+
+constexpr int kFeatureVersion = 1;
+constexpr int kSetUpTries = 10'000;
+
+// Buffers are sized by this bound, so it is kept near what games really reach.
+int legal_bound(const RuleBook& book, const Survey& survey, int actions) {
+  const int stated = book.description().most_moves;
+  const int bound = stated > 0 ? stated : std::max(128, 3 * survey.most_moves_seen);
+  return std::min({bound, actions, kMostLegalMoves});
+}
+
+std::vector<uint16_t> inverse(const std::vector<uint16_t>& map) {
+  std::vector<uint16_t> back(map.size());
+  for (size_t i = 0; i < map.size(); ++i) back[map[i]] = static_cast<uint16_t>(i);
+  return back;
+}
+
+}  // namespace
+
+DerivedGame::DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey survey, Origin origin)
+    : Game(book, {}),
+      survey_(std::move(survey)),
+      origin_(std::move(origin)),
+      space_(*book),
+      max_legal_(legal_bound(*book, survey_, space_.size())),
+      inputs_(*book, survey_, max_legal_),
+      initial_(book->initial()) {
+  const std::vector<BoardMap> maps = book->geometry().maps();
+  for (const int side : {0, 1}) {
+    const BoardMap& view = maps[side == 0 ? 0 : survey_.colour_swap.value_or(0)];
+    as_seen_[side] = space_.mapped(view);
+    on_board_[side] = inverse(as_seen_[side]);
+    // A symmetry acts on the board as the mover sees it.
+    const std::vector<uint16_t> back = inverse(view.squares);
+    for (const int symmetry : survey_.symmetries) {
+      auto& images = square_maps_[side].emplace_back(view.squares);
+      for (uint16_t& square : images) square = back[maps[symmetry].squares[square]];
+    }
+  }
+  for (const int symmetry : survey_.symmetries)
+    action_maps_.push_back(space_.mapped(maps[symmetry]));
+
+  GameInfo& facts = mutable_info();
+  facts.actions = space_.size();
+  facts.action_kinds = space_.site_kinds();
+  facts.action_sites = space_.sites();
+  facts.max_legal = max_legal_;
+  facts.feature_version = kFeatureVersion;
+  facts.symmetries = static_cast<int>(survey_.symmetries.size());
+  facts.draws_have_margins = book->table().margin != nullptr;
+  inputs_.describe(facts);
+}
+
+uint64_t state_key(StateRef state) {
+  uint64_t sum = 0;
+  uint64_t salt = 0;
+  for (const uint64_t word : state.words()) sum += mix64(word + (salt += kGoldenGamma));
+  return sum;
+}
+
+void DerivedGame::number_moves(StateRef state, Player mover, const abi::Move* moves, int count,
+                               Action* out) const {
+  if (count == 0 || count > max_legal_) [[unlikely]] {
+    book().moves(state);  // which says what is wrong, unless it is only the bound
+    book().fail(formatted("{} moves are listed, far more than in random games; set the "
+                          "description's most_moves",
+                          count),
+                state);
+  }
+  const Action* as_seen = as_seen_[index(mover)].data();
+  for (const abi::Move& each : std::span(moves, count)) {
+    const int number = space_.number(each);
+    if (number == ActionSpace::kNoAction) [[unlikely]]
+      book().check(each, state);
+    *out++ = as_seen[number];
+  }
+}
+
+int DerivedGame::list_actions(StateRef state, Player mover, Action* out) const {
+  thread_local std::vector<abi::Move> moves;
+  if (std::ssize(moves) < max_legal_) moves.resize(max_legal_);
+  int count = 0;
+  book().list_moves(only(state), moves.data(), max_legal_, &count);
+  number_moves(state, mover, moves.data(), count, out);
+  return count;
+}
+
+std::span<const Action> DerivedGame::legal(StateRef state) const {
+  thread_local std::array<Action, kMostLegalMoves> actions;
+  const Status now = book().status(state);
+  return {actions.data(),
+          static_cast<size_t>(now.over() ? 0 : list_actions(state, now.player, actions.data()))};
+}
+
+void DerivedGame::play(MutableStateSpan states, std::span<const Action> actions) const {
+  constexpr size_t kChunk = 64;
+  std::array<Player, kChunk> movers;
+  std::array<abi::Move, kChunk> moves;
+  for (size_t first = 0; first < states.size(); first += kChunk) {
+    const MutableStateSpan part = states.subspan(first, std::min(kChunk, states.size() - first));
+    book().players(part, movers.data());
+    for (size_t i = 0; i < part.size(); ++i) moves[i] = move(movers[i], actions[first + i]);
+    book().play(part, moves.data());
+  }
+}
+
+void DerivedGame::describe(StateSpan states, PositionBatch& out) const {
+  out.size = states.size();
+  out.source = this;
+  out.states.assign(states);
+  book().statuses(states, out.statuses.data());
+  for (size_t row = 0; row < states.size(); ++row) {
+    const Status now = out.statuses[row];
+    Action* actions = &out.actions.numbers[row * out.actions.stride];
+    out.keys[row] = state_key(states[row]);
+    out.actions.counts[row] = now.over() ? 0 : list_actions(states[row], now.player, actions);
+  }
+}
+
+void DerivedGame::list_features(StateSpan states, std::span<const uint32_t> rows,
+                                NumberLists& out) const {
+  for (size_t i = 0; i < rows.size(); ++i) {
+    out.counts[i] = inputs_.list_features(states[rows[i]], &out.numbers[i * out.stride]);
+  }
+}
+
+void DerivedGame::observe(StateSpan states, uint8_t* planes) const {
+  for (const StateRef state : states) {
+    observe_as(state, book().player(state), planes);
+    planes += info().observation_size();
+  }
+}
+
+void DerivedGame::observe_as(StateRef state, Player viewer, uint8_t* planes) const {
+  abi::Board board;
+  book().boards(only(state), &board);
+  inputs_.observe(board, viewer, planes);
+}
+
+void DerivedGame::legal_masks(StateSpan states, uint8_t* masks) const {
+  std::fill_n(masks, states.size() * space_.size(), 0);
+  for (const StateRef state : states) {
+    for (const Action action : legal(state)) masks[action] = 1;
+    masks += space_.size();
+  }
+}
+
+void DerivedGame::random_actions(StateSpan states, Random* randoms, Action* out) const {
+  std::array<Action, kMostLegalMoves> actions;
+  for (const StateRef state : states) {
+    *out++ = actions[randoms++->below(list_actions(state, book().player(state), actions.data()))];
+  }
+}
+
+size_t DerivedGame::first_illegal(StateSpan states, const Action* actions) const {
+  size_t row = 0;
+  while (row < states.size() && std::ranges::count(legal(states[row]), actions[row]) > 0) ++row;
+  return row;
+}
+
+void DerivedGame::transform(MutableStateSpan states, const uint8_t* symmetries) const {
+  for (size_t row = 0; row < states.size(); ++row) {
+    if (symmetries[row] == 0) continue;
+    const Player mover = book().player(states[row]);
+    abi::Board board;
+    book().boards(only(states[row]), &board);
+    abi::Board image = board;
+    const std::vector<uint16_t>& images = square_maps_[index(mover)][symmetries[row]];
+    for (size_t square = 0; square < images.size(); ++square) {
+      image.stones[images[square]] = board.stones[square];
+      image.marks[images[square]] = board.marks[square];
+    }
+    book().setup(image, mover, states.data(row));
+  }
+}
+
+State DerivedGame::random_setup(Random& random) const {
+  if (book().table().random_setup == nullptr) {
+    const int longest = std::max(4, book().geometry().squares() / 3);
+    return random_opening(initial_, random.between(1, longest), random);
+  }
+  for (int tries = 0; tries < kSetUpTries; ++tries) {
+    State state = book().random_setup(random);
+    if (!book().status(state).over()) return state;
+  }
+  book().fail("`random_setup` gives only finished games");
+}
+
+float DerivedGame::margin(StateRef state) const {
+  return info().draws_have_margins ? book().margin(state) : 0;
+}
+
+std::vector<Action> DerivedGame::legal_actions(StateRef state) const {
+  const auto actions = legal(state);
+  return {actions.begin(), actions.end()};
+}
+
+uint64_t DerivedGame::perft(StateRef state, int depth) const {
+  if (depth <= 1) return depth == 0 ? 1 : legal(state).size();
+  const std::vector<Action> actions = legal_actions(state);
+  States next(actions.size(), state);
+  play(next, actions);
+  uint64_t lines = 0;
+  for (const StateRef each : next) lines += perft(each, depth - 1);
+  return lines;
+}
+
+abi::Move DerivedGame::move(StateRef state, Action action) const {
+  return move(book().player(state), action);
+}
+
+}  // namespace stonezero

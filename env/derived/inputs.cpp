@@ -1,0 +1,231 @@
+#include "env/derived/inputs.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "core/error.h"
+
+namespace stonezero {
+namespace {
+
+constexpr int kCounterSteps = 32;
+constexpr int kOctaveSteps = 16;
+constexpr int kMostChoices = 1024;
+
+int counter_steps(const contract::Counter& counter) {
+  return std::min(counter.most + 1, kCounterSteps);
+}
+
+// Half-octaves: exact for small counts, where one more matters.
+int half_octave(uint64_t count) { return static_cast<int>(std::bit_width(count * count)); }
+
+// Calls use(counter, side) in the order of planes and features: the viewer's before the other's.
+template <class Use>
+void for_each_count(const contract::Description& game, Player viewer, const Use& use) {
+  for (size_t i = 0; i < game.counters.size(); ++i) {
+    use(i, game.counters[i].shared ? 0 : index(viewer));
+    if (!game.counters[i].shared) use(i, index(other(viewer)));
+  }
+}
+
+}  // namespace
+
+// Planes come first in the numbering, and choices after them, in whatever order they are added.
+class Inputs::Writer {
+ public:
+  Writer(Feature* out, std::span<const uint16_t> seen_at, int first_plane, int first_choice)
+      : out_(out),
+        seen_at_(seen_at),
+        next_square_(first_plane * static_cast<int>(seen_at.size())),
+        next_choice_(first_choice) {}
+
+  void stones(const uint8_t* codes, const std::array<Feature, 256>& bases) {
+    for (const uint16_t place : seen_at_) {
+      out_[size_] = bases[*codes] + place;
+      size_ += *codes++ != 0 ? 1 : 0;
+    }
+  }
+
+  // A plane for each of the lowest bits of the squares' flags.
+  template <class Flags>
+  void planes(const Flags* flags, int count) {
+    for (int plane = 0; plane < count; ++plane) {
+      for (size_t square = 0; square < seen_at_.size(); ++square) {
+        out_[size_] = static_cast<Feature>(next_square_ + seen_at_[square]);
+        size_ += flags[square] >> plane & 1;
+      }
+      next_square_ += static_cast<int>(seen_at_.size());
+    }
+  }
+
+  void one_of(int value, int choices) {
+    out_[size_++] = static_cast<Feature>(next_choice_ + std::clamp(value, 0, choices - 1));
+    next_choice_ += choices;
+  }
+
+  int size() const { return size_; }
+
+ private:
+  Feature* out_;
+  std::span<const uint16_t> seen_at_;
+  int next_square_;
+  int next_choice_;
+  int size_ = 0;
+};
+
+Inputs::Inputs(const RuleBook& book, const Survey& survey, int max_legal)
+    : book_(&book),
+      squares_(book.geometry().squares()),
+      max_legal_(max_legal),
+      shows_side_(!survey.colour_swap),
+      move_planes_((book.table().forms & abi::kSteps) != 0 ? 2 : 1) {
+  if (survey.moves_are_empty_cells) move_planes_ = 0;
+  const contract::Description& game = book.description();
+  const std::vector<BoardMap> maps = book.geometry().maps();
+  seen_at_ = {maps[0].squares, maps[survey.colour_swap.value_or(0)].squares};
+  for (const int viewer : {0, 1}) {
+    for (int kind = 0; kind < std::ssize(game.kinds); ++kind) {
+      const bool neutral = game.kinds[kind].letters.size() == 1;
+      for (const int owner : neutral ? std::vector{kNobody} : std::vector{viewer, viewer ^ 1}) {
+        stone_base_[viewer][stone_code(kind, owner)] = plane_codes_[viewer].size() * squares_;
+        plane_codes_[viewer].push_back(stone_code(kind, owner));
+      }
+    }
+  }
+
+  plane_limits_.assign(plane_codes_[0].size() + game.marks.size(), 1);
+  const auto add_number = [&](int most) {
+    plane_limits_.push_back(std::min(most, 255));
+    if (most > 255) plane_limits_.push_back(most / 256);
+  };
+  for_each_count(game, Player::kFirst, [&](size_t i, int) { add_number(game.counters[i].most); });
+  if (game.turn_limit > 0) add_number(UINT16_MAX);  // so that the shape is the same for any limit
+  if (shows_side_) add_number(1);
+  lay_out_features();
+}
+
+void Inputs::lay_out_features() {
+  const contract::Description& game = book_->description();
+  if (book_->table().features != nullptr) own_layout_ = book_->features(book_->initial());
+  std::vector<int> choices = {2};  // the side to move
+  for_each_count(game, Player::kFirst,
+                 [&](size_t i, int) { choices.push_back(counter_steps(game.counters[i])); });
+  choices.resize(choices.size() + (game.turn_limit > 0 ? 1 : 0) + (move_planes_ > 0 ? 2 : 0),
+                 kOctaveSteps);
+  for (const int each : std::span(own_layout_.choices, own_layout_.numbers)) {
+    if (each < 1 || each > kMostChoices) {
+      throw InputError("`features`: one_of takes 1 to {} choices, not {}", kMostChoices, each);
+    }
+    choices.push_back(each);
+  }
+
+  const int full_planes = static_cast<int>(game.marks.size()) + own_layout_.planes;
+  feature_planes_ = static_cast<int>(plane_codes_[0].size()) + full_planes + (2 * move_planes_);
+  features_ = feature_planes_ * squares_;
+  for (const int each : choices) features_ += each;
+  max_features_ = ((1 + full_planes) * squares_) +
+                  (2 * move_planes_ * std::min(squares_, max_legal_)) +
+                  static_cast<int>(choices.size());
+  if (features_ <= kMostFeatures) return;
+  throw InputError("{} would have {} net inputs, and {} is the most", game.name, features_,
+                   kMostFeatures);
+}
+
+void Inputs::describe(GameInfo& info) const {
+  info.planes = static_cast<int>(plane_limits_.size());
+  info.plane_limits = plane_limits_;
+  info.features = features_;
+  info.feature_planes = feature_planes_;
+  info.max_features = max_features_;
+}
+
+void Inputs::observe(const abi::Board& board, Player viewer, uint8_t* planes) const {
+  const contract::Description& game = book_->description();
+  const size_t squares = squares_;
+  const uint16_t* seen_at = seen_at_[index(viewer)].data();
+  std::array<uint8_t, abi::kMostSquares> seen;
+  for (size_t square = 0; square < squares; ++square) seen[seen_at[square]] = board.stones[square];
+  for (const uint8_t code : plane_codes_[index(viewer)]) {
+    for (size_t square = 0; square < squares; ++square)
+      planes[square] = seen[square] == code ? 1 : 0;
+    planes += squares;
+  }
+  for (size_t mark = 0; mark < game.marks.size(); ++mark, planes += squares) {
+    for (size_t square = 0; square < squares; ++square) {
+      planes[seen_at[square]] = board.marks[square] >> mark & 1;
+    }
+  }
+  const auto fill = [&](int value, int most) {
+    value = std::clamp(value, 0, most);
+    planes = std::fill_n(planes, squares, static_cast<uint8_t>(value % 256));
+    if (most > 255) planes = std::fill_n(planes, squares, static_cast<uint8_t>(value / 256));
+  };
+  for_each_count(game, viewer,
+                 [&](size_t i, int side) { fill(board.counters[i][side], game.counters[i].most); });
+  if (game.turn_limit > 0) fill(game.turn_limit - board.turns, UINT16_MAX);
+  if (shows_side_) fill(index(viewer), 1);
+}
+
+int Inputs::list_features(StateRef state, Feature* out) const {
+  const contract::Description& game = book_->description();
+  const Player mover = book_->player(state);
+  abi::Board board;
+  book_->boards(only(state), &board);
+
+  Writer writer(out, seen_at_[index(mover)], static_cast<int>(plane_codes_[0].size()),
+                feature_planes_ * squares_);
+  writer.stones(board.stones, stone_base_[index(mover)]);
+  writer.planes(board.marks, static_cast<int>(game.marks.size()));
+  writer.one_of(index(mover), 2);
+  for_each_count(game, mover, [&](size_t i, int side) {
+    const int most = game.counters[i].most;
+    const int steps = counter_steps(game.counters[i]);
+    // Rounded up, so that none is told from any.
+    writer.one_of(((std::clamp(board.counters[i][side], 0, most) * (steps - 1)) + most - 1) / most,
+                  steps);
+  });
+  if (game.turn_limit > 0) writer.one_of(half_octave(game.turn_limit - board.turns), kOctaveSteps);
+  if (move_planes_ > 0) add_moves(state, board, mover, writer);
+  if (book_->table().features != nullptr) add_own(state, writer);
+  return writer.size();
+}
+
+// The waiting player's moves are those on the same board without its marks, which are the mover's
+// affair. Play may never reach that position, so whatever is wrong with it is passed over.
+void Inputs::add_moves(StateRef state, const abi::Board& board, Player mover,
+                       Writer& writer) const {
+  thread_local std::vector<abi::Move> moves;
+  if (std::ssize(moves) < max_legal_) moves.resize(max_legal_);
+  const contract::Squares on_board(board.files, board.ranks);
+  const auto add_side = [&](int count) {
+    std::array<uint8_t, abi::kMostSquares> flags;
+    std::fill_n(flags.data(), squares_, 0);
+    for (const abi::Move& move : std::span(moves.data(), std::min(count, max_legal_))) {
+      if (move.form == abi::kNames || !on_board.contains(to_square(move)) ||
+          !on_board.contains(from_square(move))) {
+        continue;
+      }
+      flags[(move.to_rank * board.files) + move.to_file] |= 1;
+      flags[(move.from_rank * board.files) + move.from_file] |= move.form == abi::kSteps ? 2 : 0;
+    }
+    writer.planes(flags.data(), move_planes_);
+    writer.one_of(half_octave(count), kOctaveSteps);
+  };
+  int count = 0;
+  book_->list_moves(only(state), moves.data(), max_legal_, &count);
+  add_side(count);
+  add_side(book_->moves_out_of_turn(board, other(mover), moves.data(), max_legal_));
+}
+
+void Inputs::add_own(StateRef state, Writer& writer) const {
+  const abi::Features own = book_->features(state);
+  if (own.planes != own_layout_.planes ||
+      std::memcmp(own.choices, own_layout_.choices, sizeof own.choices) != 0) {
+    book_->fail("`features` makes other calls than it does at the start", state);
+  }
+  writer.planes(own.squares, own.planes);
+  for (int i = 0; i < own.numbers; ++i) writer.one_of(own.values[i], own.choices[i]);
+}
+
+}  // namespace stonezero

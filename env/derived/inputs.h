@@ -1,0 +1,51 @@
+// The observation and the net's features of a game file. docs/formats.md gives their layout.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "env/derived/survey.h"
+
+namespace stonezero {
+
+class Inputs {
+ public:
+  static constexpr int kMostFeatures = 32'767;
+
+  // The book must outlive it. Throws an InputError if there would be too many features.
+  Inputs(const RuleBook& book, const Survey& survey, int max_legal);
+
+  // Sets the sizes of observations and features. They point into this object.
+  void describe(GameInfo& info) const;
+
+  void observe(const abi::Board& board, Player viewer, uint8_t* planes) const;
+
+  // Of an unfinished game. Returns how many are on.
+  int list_features(StateRef state, Feature* out) const;
+
+ private:
+  class Writer;
+
+  void lay_out_features();
+  void add_moves(StateRef state, const abi::Board& board, Player mover, Writer& writer) const;
+  void add_own(StateRef state, Writer& writer) const;
+
+  const RuleBook* book_;
+  int squares_;
+  int max_legal_;
+  bool shows_side_;  // in observations: the players' rules differ
+  int move_planes_;  // for each side: none, the moves' ends, or their starts too
+
+  // Each of these is by viewer.
+  std::array<std::vector<uint16_t>, 2> seen_at_;          // where each square appears
+  std::array<std::vector<uint8_t>, 2> plane_codes_;       // each stone plane's stone
+  std::array<std::array<Feature, 256>, 2> stone_base_{};  // by stone: its plane's first feature
+
+  std::vector<uint8_t> plane_limits_;
+  abi::Features own_layout_{};
+  int feature_planes_ = 0;
+  int features_ = 0;
+  int max_features_ = 0;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,193 @@
+#include "env/derived/survey.h"
+
+#include <algorithm>
+
+#include "core/hash.h"
+#include "env/rules/mistake.h"
+
+namespace stonezero {
+namespace {
+
+constexpr int kFewestGames = 8;
+constexpr int kMostGames = 2000;
+constexpr size_t kLongestSurveyedGame = 1500;
+constexpr size_t kWork = 2'000'000;  // in squares and moves, summed over the positions
+
+void add_description(const RuleBook& book, Hash& hash) {
+  const contract::Description& game = book.description();
+  hash.add_text(game.name);
+  hash.add_text(rules_text(book.options()));
+  hash.add(game.files, game.ranks, game.turn_limit, book.table().forms, game.marks.size());
+  for (const int hole : book.geometry().holes()) hash.add(hole);
+  for (const contract::Kind& kind : game.kinds) hash.add(kind.letters.size());
+  for (const contract::Counter& counter : game.counters) hash.add(counter.most, counter.shared);
+  for (const contract::Offset step : game.steps) hash.add(step.files, step.ranks);
+  hash.add(game.named_moves.size());
+}
+
+// Not the position's bytes, which are the game's own affair.
+void add_position(const RuleBook& book, StateRef state, const abi::Board& board, Status status,
+                  Hash& hash) {
+  const int squares = book.geometry().squares();
+  hash.add(status.player, status.result);
+  for (int square = 0; square < squares; ++square)
+    hash.add(board.stones[square], board.marks[square]);
+  for (const auto& both : board.counters) hash.add(both[0], both[1]);
+  if (status.over() || book.table().features == nullptr) return;
+  const abi::Features own = book.features(state);
+  for (int square = 0; square < squares; ++square) hash.add(own.planes, own.squares[square]);
+  for (int i = 0; i < own.numbers; ++i) hash.add(own.values[i], own.choices[i]);
+}
+
+bool fills_empty_cells(const Geometry& geometry, const abi::Board& board,
+                       const std::vector<abi::Move>& moves) {
+  const auto empty = [&](int cell) { return board.stones[cell] == 0; };
+  return std::ssize(moves) == std::ranges::count_if(geometry.cells(), empty) &&
+         std::ranges::all_of(moves, [&](const abi::Move& move) {
+           return move.form == abi::kPlaces && move.kind == 0 &&
+                  empty(geometry.number(to_square(move)));
+         });
+}
+
+// Moves are drawn from the sorted list, so the order in which a game lists them is no rule.
+std::vector<Step> play_games(const RuleBook& book, Survey& survey, Hash& hash) {
+  std::vector<Step> steps;
+  size_t work = 0;
+  for (int number = 0; number < kFewestGames || (number < kMostGames && work < kWork); ++number) {
+    Random random(substream(0, number));
+    State state = book.initial();
+    for (size_t length = 0; length < kLongestSurveyedGame; ++length) {
+      const Status status = book.status(state);
+      const abi::Board board = book.board(state);
+      add_position(book, state, board, status, hash);
+      if (status.over() && length == 0) book.fail("the game is over before it begins", state);
+      if (status.over()) break;
+      const std::vector<abi::Move> moves = book.moves(state);
+      for (const abi::Move& move : moves) {
+        std::apply([&](auto... fields) { hash.add(fields...); }, fields_of(move));
+      }
+      survey.most_moves_seen = std::max(survey.most_moves_seen, static_cast<int>(moves.size()));
+      survey.moves_are_empty_cells &= fills_empty_cells(book.geometry(), board, moves);
+      work += 32 + book.geometry().squares() + moves.size();
+      steps.push_back({state, moves[random.below(static_cast<int>(moves.size()))]});
+      state = book.after(state, steps.back().move);
+    }
+  }
+  return steps;
+}
+
+// Whether the board, with its counters and marks, is all that there is to a position.
+bool board_is_whole(const RuleBook& book, const std::vector<Step>& steps) try {
+  return std::ranges::all_of(steps, [&](const Step& step) {
+    return book.setup(book.board(step.state), book.status(step.state).player) == step.state;
+  });
+} catch (const GameMistake&) {
+  return false;
+}
+
+void find_symmetries(const RuleBook& book, const std::vector<Step>& steps, Survey& survey) {
+  const std::vector<BoardMap> maps = book.geometry().maps();
+  const auto holds = [&](int map, bool swap_colours) {
+    const SymmetryTrial trial(book, maps[map], swap_colours);
+    return std::ranges::all_of(steps,
+                               [&](const Step& step) { return trial.difference(step).empty(); });
+  };
+  const auto& stated = book.description().symmetries;
+  if (!stated.empty()) survey.symmetries = book.geometry().group(stated);
+  if (!board_is_whole(book, steps)) return;
+  for (int map = 0; map < std::ssize(maps); ++map) {
+    if (stated.empty() && map > 0 && holds(map, false)) survey.symmetries.push_back(map);
+    if (!survey.colour_swap && holds(map, true)) survey.colour_swap = map;
+  }
+}
+
+}  // namespace
+
+Survey survey_game(const RuleBook& book) {
+  Survey survey;
+  Hash hash;
+  add_description(book, hash);
+  find_symmetries(book, play_games(book, survey, hash), survey);
+  hash.add(survey.colour_swap.value_or(-1));
+  survey.fingerprint = hash.text();
+  return survey;
+}
+
+std::string Survey::encode() const {
+  return formatted("{} {} {:d} {} {}\n", fingerprint, most_moves_seen, moves_are_empty_cells,
+                   colour_swap.value_or(-1), join(symmetries, " "));
+}
+
+std::optional<Survey> Survey::decode(std::string_view text, const Geometry& geometry) {
+  const auto parts = words(text);
+  if (parts.size() < 5 || !text.ends_with('\n') || !Hash::is_text(parts[0])) return std::nullopt;
+  std::vector<int> numbers;
+  for (const std::string_view part : std::span(parts).subspan(1)) {
+    numbers.push_back(static_cast<int>(parse_integer(part).value_or(-1)));
+  }
+  Survey survey = {std::string(parts[0]),
+                   numbers[0],
+                   numbers[1] == 1,
+                   std::nullopt,
+                   {numbers.begin() + 3, numbers.end()}};
+  if (numbers[2] >= 0) survey.colour_swap = numbers[2];
+  const auto [lowest, highest] = std::ranges::minmax(survey.symmetries);
+  if (lowest < 0 || std::max(highest, numbers[2]) >= std::ssize(geometry.maps()))
+    return std::nullopt;
+  return survey;
+}
+
+abi::Board SymmetryTrial::image(const abi::Board& board) const {
+  abi::Board mapped = board;
+  for (size_t square = 0; square < map_.squares.size(); ++square) {
+    const int code = board.stones[square];
+    const int owner = code == 0 ? kNobody : (code - 1) % 3;
+    mapped.stones[map_.squares[square]] = code + (owner == kNobody ? 0 : (owner ^ swap_) - owner);
+    mapped.marks[map_.squares[square]] = board.marks[square];
+  }
+  const auto& counters = book_->description().counters;
+  for (size_t i = 0; swap_ != 0 && i < counters.size(); ++i) {
+    if (!counters[i].shared) std::swap(mapped.counters[i][0], mapped.counters[i][1]);
+  }
+  return mapped;
+}
+
+Status SymmetryTrial::image(Status status) const {
+  if (swap_ == 0) return status;
+  Result result = status.result;
+  if (status.over() && result != Result::kDraw) {
+    result = result == Result::kFirstWins ? Result::kSecondWins : Result::kFirstWins;
+  }
+  return {other(status.player), result};
+}
+
+State SymmetryTrial::image(StateRef state) const {
+  return book_->setup(image(book_->board(state)), image(book_->status(state)).player);
+}
+
+std::string_view SymmetryTrial::difference(const Step& step) const try {
+  const RuleBook::MadeUp made_up(*book_);
+  const State mapped = image(step.state);
+  const auto matches = [&](StateRef state, StateRef candidate) -> std::string_view {
+    if (book_->status(candidate) != image(book_->status(state))) return "the result or the player";
+    return same_board(book_->board(candidate), image(book_->board(state))) ? "" : "the board";
+  };
+  if (const auto differs = matches(step.state, mapped); !differs.empty()) return differs;
+  const abi::Text validate = book_->table().validate;
+  if (validate != nullptr && !book_->own_text(validate, "validate", mapped).empty()) {
+    return "the answer of `validate`";
+  }
+  std::vector<abi::Move> moves = book_->moves(step.state);
+  for (abi::Move& move : moves) move = image_of(move, map_);
+  std::ranges::sort(moves, {}, fields_of);
+  if (!std::ranges::equal(moves, book_->moves(mapped), same_move)) return "the list of moves";
+  return matches(book_->after(step.state, step.move),
+                 book_->after(mapped, image_of(step.move, map_)))
+                 .empty()
+             ? ""
+             : "the outcome of a move";
+} catch (const GameMistake&) {
+  return "the list of moves";  // the image is a position that the game's code does not expect
+}
+
+}  // namespace stonezero

@@ -1,0 +1,56 @@
+// What random games show of a game: its symmetries, its sizes, and a fingerprint of its behaviour.
+// Models depend on every finding, so the games played here, and what is made of them, must not
+// change.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "env/rules/rule_book.h"
+
+namespace stonezero {
+
+// Maps are places in Geometry::maps().
+struct Survey {
+  std::string fingerprint;  // 16 hex digits
+  int most_moves_seen = 0;
+  bool moves_are_empty_cells = true;  // always, so that they tell a net nothing new
+  // The map under which the colours can be exchanged, if any. The second player sees the board so.
+  std::optional<int> colour_swap;
+  std::vector<int> symmetries = {0};
+
+  std::string encode() const;
+  static std::optional<Survey> decode(std::string_view text, const Geometry& geometry);
+};
+
+Survey survey_game(const RuleBook& book);
+
+// An unfinished position of a random game, and the move that was played there.
+struct Step {
+  State state;
+  abi::Move move;
+};
+
+// Tries whether a game's rules are the same on a board that is turned or reflected.
+class SymmetryTrial {
+ public:
+  SymmetryTrial(const RuleBook& book, BoardMap map, bool swap_colours)
+      : book_(&book), map_(std::move(map)), swap_(swap_colours ? 1 : 0) {}
+
+  // What differs between the step and its image, or nothing.
+  std::string_view difference(const Step& step) const;
+
+  State image(StateRef state) const;
+
+ private:
+  abi::Board image(const abi::Board& board) const;
+  Status image(Status status) const;
+
+  const RuleBook* book_;
+  BoardMap map_;
+  int swap_;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,19 @@
+// Turns a game file into a shared library, unless the cache has it already.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace stonezero {
+
+enum class Build : uint8_t {
+  kFast,
+  kChecked,  // not optimized, so that uninitialized variables stay so, and with array bounds
+             // checked
+};
+
+// The library's path in the cache. It is built again after any change to the file, a header that
+// it includes, the compiler, the flags or StoneZero. Throws an InputError that names the cause.
+std::filesystem::path compile_game(const std::filesystem::path& source, Build build);
+
+}  // namespace stonezero

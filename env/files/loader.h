@@ -1,0 +1,26 @@
+// Game files as games. A loaded one lasts as long as the process. Any thread may call these.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "env/game.h"
+
+namespace stonezero {
+
+// Compiles it if need be. Its game may have none of the `taken` names. Throws an InputError that
+// begins with the file's name.
+std::shared_ptr<const Game> load_game_file(const std::filesystem::path& source,
+                                           const RuleOptions& options,
+                                           const std::vector<std::string>& taken);
+
+std::shared_ptr<const Game> load_compiled_game(std::string_view bytes, const RuleOptions& options);
+
+// From the file of that game's name that was loaded last, or null.
+std::shared_ptr<const Game> named_game(std::string_view name, const RuleOptions& options);
+
+// A loaded game or a cached build with just this fingerprint, or null. It compiles nothing.
+std::shared_ptr<const Game> built_game(const GameId& id);
+
+}  // namespace stonezero

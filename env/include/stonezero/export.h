@@ -1,0 +1,292 @@
+// Part of <stonezero/game.h>, and not for a game's own use: puts a game's struct behind the table,
+// with its rules inlined into the loops.
+#pragma once
+
+#include <cstring>
+#include <exception>
+#include <string>
+
+#include "bytes.h"
+#include "requirements.h"
+
+namespace stonezero::detail {
+
+inline const char* kept(std::string text) {
+  static thread_local std::string last;
+  last = std::move(text);
+  return last.c_str();
+}
+
+// No exception may cross the table.
+template <class Work>
+abi::Failure guarded(const Work& work) {
+  try {
+    work();
+    return nullptr;
+  } catch (const std::exception& error) {
+    return kept(error.what());
+  } catch (...) {
+    return "something that is no std::exception was thrown";
+  }
+}
+
+// A list's items follow one another, and so do the parts of one item.
+inline void send(const contract::Description& game, const abi::Host& host) {
+  const auto fact = [&](const char* key, const std::string& text, int first = 0, int second = 0) {
+    host.fact(host.context, key, text.c_str(), first, second);
+  };
+  fact("name", game.name);
+  fact("title", game.title);
+  fact("rules", game.rules);
+  fact("size", "", game.files, game.ranks);
+  fact("cells", "", static_cast<int>(game.cells));
+  fact("limits", "", game.most_moves, game.turn_limit);
+  for (const int side : {0, 1}) {
+    fact("player", game.players[side], side);
+    fact("colour", game.colours[side], side);
+  }
+  for (const contract::Kind& kind : game.kinds) {
+    fact("kind", kind.name);
+    fact("letters", kind.letters);
+    fact("symbol", kind.symbol);
+  }
+  for (const auto& each : game.counters) fact("counter", each.name, each.most, each.shared ? 1 : 0);
+  for (const auto& mark : game.marks) fact("mark", mark);
+  for (const auto& name : game.named_moves) fact("named move", name);
+  for (const auto hole : game.holes) fact("hole", "", hole.file, hole.rank);
+  for (const auto step : game.steps) fact("step", "", step.files, step.ranks);
+  for (const auto symmetry : game.symmetries) fact("symmetry", "", static_cast<int>(symmetry));
+}
+
+template <class Rules>
+class Exported {
+  using Position = typename Rules::Position;
+
+ public:
+  static abi::Table table() {
+    abi::Table table{};
+    table.version = abi::kVersion;
+    table.position_bytes = sizeof(Position);
+    table.forms = forms_in_use;
+    table.create = create;
+    table.destroy = [](void* game) { delete static_cast<Exported*>(game); };
+    table.initial = initial;
+    table.setup = setup;
+    table.players = players;
+    table.statuses = statuses;
+    table.moves = moves;
+    table.play = play;
+    table.boards = boards;
+    add_texts(table);
+    add_numbers(table);
+    return table;
+  }
+
+  static const Rules& rules(const void* game) { return self(game).rules_; }
+
+ private:
+  explicit Exported(contract::Options& options)
+      : rules_([&] {
+          if constexpr (std::is_constructible_v<Rules, contract::Options&>) {
+            return Rules(options);
+          } else {
+            return Rules();
+          }
+        }()),
+        description_(rules_.describe()) {}
+
+  static const Exported& self(const void* game) { return *static_cast<const Exported*>(game); }
+  static void* row_of(abi::Rows rows, std::size_t row) {
+    return static_cast<unsigned char*>(rows.first) + (row * rows.stride);
+  }
+
+  // Calls work(position).
+  template <class Work>
+  static abi::Failure with(const void* position, const Work& work) {
+    return guarded([&] { work(*Loaded<Position>(position)); });
+  }
+
+  // Calls work(position, row).
+  template <class Work>
+  static abi::Failure each(abi::Rows rows, const Work& work) {
+    return guarded([&] {
+      for (std::size_t row = 0; row < rows.count; ++row) {
+        work(*Loaded<Position>(row_of(rows, row)), row);
+      }
+    });
+  }
+
+  template <class Make>
+  static abi::Failure make(void* position, const Make& made) {
+    return guarded([&] { store<Position>(position, made); });
+  }
+
+  contract::Move opened(const abi::Move& move) const {
+    using Form = contract::Move::Form;
+    if (move.form == abi::kNames) {
+      return {.form = Form::kNamed, .name = description_.named_moves[move.kind]};
+    }
+    return {move.form == abi::kSteps ? Form::kStep : Form::kPlace,
+            {move.from_file, move.from_rank},
+            {move.to_file, move.to_rank},
+            move.kind};
+  }
+
+  static abi::Failure create(const abi::Host* host, void** game) {
+    return guarded([&] {
+      contract::Options options(*host);
+      *game = new Exported(options);
+      send(self(*game).description_, *host);
+    });
+  }
+
+  static abi::Failure initial(const void* game, void* out) {
+    return make(out, [&] { return rules(game).initial(); });
+  }
+
+  static abi::Failure setup(const void* game, const abi::Board* data, int player, void* out) {
+    const contract::Board board(*const_cast<abi::Board*>(data));  // only read
+    return make(out,
+                [&] { return rules(game).setup(board, static_cast<contract::Player>(player)); });
+  }
+
+  static abi::Failure players(const void* game, abi::Rows rows, std::uint8_t* out) {
+    return each(rows, [&](const Position& position, std::size_t row) {
+      out[row] = static_cast<std::uint8_t>(rules(game).player(position));
+    });
+  }
+
+  static abi::Failure statuses(const void* game, abi::Rows rows, std::uint8_t* out) {
+    return each(rows, [&](const Position& position, std::size_t row) {
+      out[2 * row] = static_cast<std::uint8_t>(rules(game).player(position));
+      out[(2 * row) + 1] = static_cast<std::uint8_t>(rules(game).result(position));
+    });
+  }
+
+  static abi::Failure moves(const void* game, abi::Rows rows, abi::Move* out, int room,
+                            int* counts) {
+    return each(rows, [&](const Position& position, std::size_t row) {
+      contract::MoveList list(out + (row * room), room, self(game).description_.named_moves);
+      rules(game).moves(position, list);
+      counts[row] = list.size();
+    });
+  }
+
+  static abi::Failure play(const void* game, abi::Rows rows, const abi::Move* chosen,
+                           std::uint8_t* turned) {
+    return each(rows, [&](const Position& position, std::size_t row) {
+      void* next = row_of(rows, row);
+      store<Position>(next,
+                      [&] { return rules(game).play(position, self(game).opened(chosen[row])); });
+      if (turned == nullptr) return;
+      turned[row] = rules(game).player(*Loaded<Position>(next)) != rules(game).player(position);
+    });
+  }
+
+  // The boards come empty, with their size.
+  static abi::Failure boards(const void* game, abi::Rows rows, abi::Board* out) {
+    const contract::Description& about = self(game).description_;
+    return each(rows, [&, files = about.files, ranks = about.ranks](const Position& position,
+                                                                    std::size_t row) {
+      std::uint8_t* stone = out[row].stones;
+      for (int rank = 0; rank < ranks; ++rank) {
+        for (int file = 0; file < files; ++file) {
+          *stone++ = Access::code(rules(game).at(position, contract::Square{file, rank}));
+        }
+      }
+      if constexpr (has_annotate<Rules>) {
+        contract::Board board(out[row]);
+        rules(game).annotate(position, board);
+      }
+    });
+  }
+
+  static void add_texts(abi::Table& table) {
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define STONEZERO_TEXT(name)                                                              \
+  if constexpr (has_##name<Rules>) {                                                      \
+    table.name = [](const void* game, const void* bytes, const char** out) {              \
+      return with(bytes, [&](const Position& at) { *out = kept(rules(game).name(at)); }); \
+    };                                                                                    \
+  }
+    // NOLINTEND(bugprone-macro-parentheses)
+    STONEZERO_TEXT(validate)
+    STONEZERO_TEXT(ending)
+    STONEZERO_TEXT(summary)
+    STONEZERO_TEXT(text)
+#undef STONEZERO_TEXT
+    if constexpr (has_parse<Rules>) {
+      table.parse = [](const void* game, const char* text, std::size_t size, void* out) {
+        return make(out, [&] { return rules(game).parse(std::string(text, size)); });
+      };
+    }
+    if constexpr (has_move_text<Rules>) {
+      table.move_text = [](const void* game, const void* bytes, const abi::Move* move,
+                           const char** out) {
+        return with(bytes, [&](const Position& at) {
+          *out = kept(rules(game).move_text(at, self(game).opened(*move)));
+        });
+      };
+    }
+  }
+
+  static void add_numbers(abi::Table& table) {
+    if constexpr (has_path<Rules>) {
+      table.path = [](const void* game, const void* bytes, const abi::Move* move, abi::Path* out) {
+        return with(bytes, [&](const Position& at) {
+          const contract::Path path = rules(game).path(at, self(game).opened(*move));
+          const auto from = path.from.value_or(contract::Square{});
+          const auto over = path.over.value_or(contract::Square{});
+          const auto to = path.to.value_or(contract::Square{});
+          *out = {path.from_hand,      path.from.has_value(),  path.over.has_value(),
+                  path.to.has_value(), {from.file, from.rank}, {over.file, over.rank},
+                  {to.file, to.rank}};
+        });
+      };
+    }
+    if constexpr (has_score<Rules>) {
+      table.score = [](const void* game, const void* bytes, int* both) {
+        return with(bytes, [&](const Position& at) {
+          both[0] = rules(game).score(at, contract::Player::kFirst);
+          both[1] = rules(game).score(at, contract::Player::kSecond);
+        });
+      };
+    }
+    if constexpr (has_heuristic<Rules>) {
+      table.heuristic = [](const void* game, const void* bytes, int* out) {
+        return with(bytes, [&](const Position& at) { *out = rules(game).heuristic(at); });
+      };
+    }
+    if constexpr (has_margin<Rules>) {
+      table.margin = [](const void* game, const void* bytes, float* out) {
+        return with(bytes, [&](const Position& at) { *out = rules(game).margin(at); });
+      };
+    }
+    if constexpr (has_random_setup<Rules>) {
+      table.random_setup = [](const void* game, const abi::Dice* dice, void* out) {
+        contract::Random random(*dice);
+        return make(out, [&] { return rules(game).random_setup(random); });
+      };
+    }
+    if constexpr (has_features<Rules>) {
+      table.features = [](const void* game, const void* bytes, abi::Features* out) {
+        contract::Features features(*out);
+        return with(bytes, [&](const Position& at) { rules(game).features(at, features); });
+      };
+    }
+  }
+
+  Rules rules_;
+  contract::Description description_;
+};
+
+template <class Rules>
+abi::Table table_of() {
+  if constexpr (meets_contract<Rules>()) {
+    return Exported<Rules>::table();
+  } else {
+    return {};
+  }
+}
+
+}  // namespace stonezero::detail

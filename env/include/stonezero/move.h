@@ -1,0 +1,115 @@
+// Part of <stonezero/game.h>: moves, and the list that a game puts them in.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "square.h"
+#include "table.h"
+
+namespace stonezero::detail {
+
+// Which forms of move the game's code can list, whether or not any game has reached them yet. A
+// function of BasicMoveList is compiled only if it is called, and then adds its form at load time.
+inline std::uint32_t forms_in_use = 0;
+template <std::uint32_t Forms>
+inline const bool kInUse = (forms_in_use |= Forms) != 0;
+
+template <class Unused = void>
+class BasicMoveList {
+  using Square = contract::Square;
+
+ public:
+  // A list that only counts, as for a `result` that asks whether there is any move.
+  BasicMoveList() = default;
+  BasicMoveList(abi::Move* out, int room, const std::vector<std::string>& names)
+      : out_(out), room_(room), names_(&names) {}
+
+  int size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+
+  void place(Square square) { add<abi::kPlaces>(abi::kPlaces, 0, square, square); }
+  void place(Square square, int kind) {
+    add<abi::kPlaces | abi::kPlacesKinds>(abi::kPlaces, kind, square, square);
+  }
+
+  void step(Square from, Square to) { add<abi::kSteps>(abi::kSteps, 0, from, to); }
+  void step(Square from, Square to, int kind) {
+    add<abi::kSteps | abi::kStepsKinds>(abi::kSteps, kind, from, to);
+  }
+
+  // One of the description's `named_moves`.
+  void named(std::string_view name) {
+    add<abi::kNames>(abi::kNames, names_ == nullptr ? 0 : number_of(name), {}, {});
+  }
+
+  // For boards up to 8x8: a move for each bit of a mask, where a square's is 8 * rank + file.
+  void place_each(std::uint64_t squares) {
+    for (; squares != 0; squares &= squares - 1) place(lowest(squares));
+  }
+  void step_each(std::uint64_t from, contract::Offset way) {
+    for (; from != 0; from &= from - 1) step(lowest(from), lowest(from) + way);
+  }
+
+ private:
+  static Square lowest(std::uint64_t mask) {
+    return {std::countr_zero(mask) % 8, std::countr_zero(mask) / 8};
+  }
+
+  int number_of(std::string_view name) const {
+    for (std::size_t i = 0; i < names_->size(); ++i) {
+      if ((*names_)[i] == name) return static_cast<int>(i);
+    }
+    throw std::invalid_argument("the move '" + std::string(name) +
+                                "' is not among the description's named_moves");
+  }
+
+  template <std::uint32_t Forms>
+  void add(int form, int kind, Square from, Square to) {
+    static_cast<void>(&kInUse<Forms>);
+    if (size_ < room_) out_[size_] = {form, kind, from.file, from.rank, to.file, to.rank};
+    ++size_;
+  }
+
+  abi::Move* out_ = nullptr;
+  int room_ = 0;
+  int size_ = 0;
+  const std::vector<std::string>* names_ = nullptr;
+};
+
+}  // namespace stonezero::detail
+
+namespace stonezero::contract {
+
+using MoveList = detail::BasicMoveList<>;
+
+// One of the moves that `moves` listed.
+struct Move {
+  enum class Form : std::uint8_t { kPlace, kStep, kNamed };
+
+  constexpr bool operator==(const Move&) const = default;
+  constexpr bool is_place() const { return form == Form::kPlace; }
+  constexpr bool is_step() const { return form == Form::kStep; }
+  constexpr bool is(std::string_view wanted) const { return name == wanted; }
+
+  Form form = Form::kPlace;
+  Square from{};  // a placement's is its `to`
+  Square to{};
+  int kind = 0;
+  std::string_view name{};  // NOLINT(readability-redundant-member-init): may be left out
+};
+
+// How a move is clicked and drawn. `to` may lie just off the board, where a stone leaves it.
+struct Path {
+  bool from_hand = false;
+  std::optional<Square> from = std::nullopt;
+  std::optional<Square> over = std::nullopt;  // a stone that is jumped or taken
+  std::optional<Square> to = std::nullopt;
+};
+
+}  // namespace stonezero::contract

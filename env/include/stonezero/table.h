@@ -1,0 +1,119 @@
+// Part of <stonezero/game.h>, and not for a game's own use: the boundary between StoneZero and a
+// compiled game. Only C's types cross it, so the two may come from different compilers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// NOLINTBEGIN(modernize-avoid-c-arrays,performance-enum-size)
+namespace stonezero::abi {
+extern "C" {
+
+// Rises with any change to what this file declares.
+constexpr std::uint32_t kVersion = 1;
+
+constexpr int kLongestSide = 19;
+constexpr int kMostSquares = kLongestSide * kLongestSide;
+constexpr int kMostKinds = 26;
+constexpr int kMostCounters = 16;
+constexpr int kMostMarks = 8;
+constexpr int kMostFeaturePlanes = 16;
+constexpr int kMostFeatureChoices = 32;
+constexpr int kMostPositionBytes = 8192;
+
+// What a game's code can put in a list of moves.
+enum Form : std::uint32_t {
+  kPlaces = 1,
+  kPlacesKinds = 2,
+  kSteps = 4,
+  kStepsKinds = 8,
+  kNames = 16,
+};
+
+struct Move {
+  std::int32_t form;  // kPlaces, kSteps or kNames
+  std::int32_t kind;  // of stone; for a named move, its place among the description's names
+  std::int32_t from_file, from_rank, to_file, to_rank;
+};
+
+// Squares are counted rank by rank. A stone is 0 for none, or 1 + 3 * kind + its owner, where 2
+// is nobody.
+struct Board {
+  std::int32_t files, ranks, turns;
+  std::int32_t counters[kMostCounters][2];
+  std::uint8_t stones[kMostSquares];
+  std::uint8_t marks[kMostSquares];  // a bit for each mark
+};
+
+struct Features {
+  std::int32_t files, ranks, planes, numbers;
+  std::int32_t values[kMostFeatureChoices], choices[kMostFeatureChoices];
+  std::uint16_t squares[kMostSquares];  // a bit for each plane
+};
+
+struct Path {
+  std::int32_t from_hand, has_from, has_over, has_to;
+  std::int32_t from[2], over[2], to[2];  // file and rank
+};
+
+// Positions that lie `stride` bytes apart. Only `play` writes to them.
+struct Rows {
+  void* first;
+  std::size_t stride, count;
+};
+
+// What a game may ask of StoneZero while it is made. `option` gives null if the user's value is
+// bad.
+struct Host {
+  void* context;
+  const char* (*option)(void* context, const char* name, const char* fallback, const char* choices,
+                        int low, int high);
+  void (*fact)(void* context, const char* key, const char* text, int first, int second);
+};
+
+struct Dice {
+  void* context;
+  int (*below)(void* context, int bound);
+};
+
+// Each function gives null, or the message of what was thrown. That message and any other text
+// belong to the calling thread, until its next call. An optional function that a game lacks is
+// null.
+using Failure = const char*;
+using Text = Failure (*)(const void* rules, const void* position, const char** text);
+
+struct Table {
+  std::uint32_t version;
+  std::uint32_t position_bytes;
+  std::uint32_t forms;
+  std::uint32_t counts_turns;  // the position holds its turn count, and `statuses` heeds the limit
+
+  Failure (*create)(const Host* host, void** rules);
+  void (*destroy)(void* rules);
+  Failure (*initial)(const void* rules, void* position);
+  Failure (*setup)(const void* rules, const Board* board, int player, void* position);
+  Failure (*players)(const void* rules, Rows rows, std::uint8_t* out);
+  // Two bytes a row: the player and the result.
+  Failure (*statuses)(const void* rules, Rows rows, std::uint8_t* out);
+  // Each row has room for `room` moves. Its count may be larger.
+  Failure (*moves)(const void* rules, Rows rows, Move* out, int room, int* counts);
+  // `turned`, unless null, says for each row whether the player to move has changed.
+  Failure (*play)(const void* rules, Rows rows, const Move* moves, std::uint8_t* turned);
+  Failure (*boards)(const void* rules, Rows rows, Board* out);
+
+  // The optional ones.
+  Text validate, ending, summary, text;
+  Failure (*parse)(const void* rules, const char* text, std::size_t size, void* position);
+  Failure (*move_text)(const void* rules, const void* position, const Move* move,
+                       const char** text);
+  Failure (*path)(const void* rules, const void* position, const Move* move, Path* path);
+  Failure (*score)(const void* rules, const void* position, int* both);
+  Failure (*heuristic)(const void* rules, const void* position, int* value);
+  Failure (*margin)(const void* rules, const void* position, float* value);
+  Failure (*random_setup)(const void* rules, const Dice* dice, void* position);
+  Failure (*features)(const void* rules, const void* position, Features* out);
+};
+
+}  // extern "C"
+}  // namespace stonezero::abi
+// NOLINTEND(modernize-avoid-c-arrays,performance-enum-size)

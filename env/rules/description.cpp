@@ -1,0 +1,175 @@
+#include "env/rules/description.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/error.h"
+#include "env/rules/geometry.h"
+
+namespace stonezero {
+namespace {
+
+using contract::Description;
+
+constexpr size_t kLongestWord = 24;
+constexpr size_t kLongestTitle = 80;
+constexpr size_t kLongestRules = 20'000;
+constexpr size_t kLongestSymbol = 8;   // in bytes
+constexpr int kLargestCount = 65'535;  // an observation holds it in two bytes
+
+bool is_letter(char each) { return (each | ' ') >= 'a' && (each | ' ') <= 'z'; }
+
+void check_range(std::string_view what, int64_t value, int lowest, int highest) {
+  if (value >= lowest && value <= highest) return;
+  throw InputError("{} must be from {} to {}, not {}", what, lowest, highest, value);
+}
+
+void check_text(std::string_view what, std::string_view text, size_t longest) {
+  if (text.size() > longest) throw InputError("{} may have at most {} bytes", what, longest);
+  if (std::ranges::any_of(text, [](unsigned char each) { return each < ' ' && each != '\n'; })) {
+    throw InputError("{} holds a control character: {}", what, quote(text));
+  }
+}
+
+template <class Items, class Name = std::identity>
+void check_names(std::string_view what, const Items& items, int most, Name name_of = {}) {
+  check_range(formatted("the number of {}", what), std::ssize(items), 0, most);
+  std::set<std::string_view> seen;
+  for (const auto& item : items) {
+    const std::string& name = std::invoke(name_of, item);
+    check_word(what, name);
+    if (!seen.insert(name).second) throw InputError("{}: {} is there twice", what, quote(name));
+  }
+}
+
+// The players' initials in capitals, if they tell them apart.
+std::string initials(const Description& game) {
+  const std::string both = {game.players[0][0], game.players[1][0]};
+  if (!std::ranges::all_of(both, is_letter) || lower(both)[0] == lower(both)[1]) return "XO";
+  return {static_cast<char>(both[0] & ~' '), static_cast<char>(both[1] & ~' ')};
+}
+
+void complete_players(Description& game) {
+  const std::map<std::string, std::string> named = {
+      {"black", "#26262b"}, {"white", "#ffffff"},  {"red", "#b82d2d"},  {"blue", "#2f5fb3"},
+      {"green", "#2e8b57"}, {"yellow", "#ffe04d"}, {"gold", "#e0b020"}, {"silver", "#c4c8cc"}};
+  for (const int side : {0, 1}) {
+    if (trim(game.players[side]).empty()) throw InputError("players: a name is empty");
+    check_text("players: a name", game.players[side], kLongestWord);
+    std::string& colour = game.colours[side];
+    const auto found = named.find(lower(colour.empty() ? game.players[side] : colour));
+    if (found != named.end()) colour = found->second;
+    colour = lower(colour);
+    if (colour.empty() || (colour.size() == 7 && colour.find_last_not_of("0123456789abcdef") == 0 &&
+                           colour[0] == '#')) {
+      continue;
+    }
+    throw InputError("colours: write one as #rrggbb, not {}", quote(colour));
+  }
+  if (game.players[0] == game.players[1]) throw InputError("players: both have the same name");
+  auto& [first, second] = game.colours;
+  if (first.empty()) first = named.at(second == named.at("black") ? "white" : "black");
+  if (second.empty()) second = named.at(first == named.at("white") ? "black" : "white");
+}
+
+void complete_kinds(Description& game) {
+  if (game.kinds.empty()) game.kinds = {{"stone"}};
+  if (game.kinds[0].letters.empty()) game.kinds[0].letters = initials(game);
+  check_names("kinds", game.kinds, abi::kMostKinds, &contract::Kind::name);
+  std::set<char> taken;
+  for (contract::Kind& kind : game.kinds) {
+    if (kind.letters.empty() || kind.letters.size() > 2 ||
+        !std::ranges::all_of(kind.letters, is_letter)) {
+      throw InputError(
+          "kinds: {} needs a letter for each player, as \"Kk\", or one if it is neutral, not {}",
+          kind.name, quote(kind.letters));
+    }
+    for (const char letter : kind.letters) {
+      if (!taken.insert(letter).second) throw InputError("kinds: two stones are '{}'", letter);
+    }
+    check_text("kinds: a symbol", kind.symbol, kLongestSymbol);
+    if (kind.symbol.empty() && &kind != game.kinds.data()) {
+      kind.symbol = {static_cast<char>(kind.letters[0] & ~' ')};
+    }
+  }
+}
+
+void check_board(Description& game) {
+  check_range("files", game.files, 1, abi::kLongestSide);
+  check_range("ranks", game.ranks, 1, abi::kLongestSide);
+  std::set<std::pair<int, int>> seen;
+  for (const contract::Square hole : game.holes) {
+    if (!contract::Squares(game.files, game.ranks).contains(hole)) {
+      throw InputError("holes: {} is off the board", square_name(hole));
+    }
+    seen.emplace(hole.file, hole.rank);
+  }
+  if (std::ssize(seen) == int64_t{game.files} * game.ranks)
+    throw InputError("holes: no cell is left");
+
+  // In one order, so that action numbers do not depend on how the steps are listed.
+  std::erase_if(game.steps, [](contract::Offset step) {
+    return std::max(std::abs(step.files), std::abs(step.ranks)) >= abi::kLongestSide;
+  });
+  std::ranges::sort(game.steps, {}, [](auto step) { return std::pair(step.ranks, step.files); });
+  game.steps.erase(std::ranges::unique(game.steps).begin(), game.steps.end());
+}
+
+}  // namespace
+
+void add_fact(Description& game, std::string_view key, const char* text, int first, int second) {
+  if (key == "name") game.name = text;
+  if (key == "title") game.title = text;
+  if (key == "rules") game.rules = text;
+  if (key == "size") std::tie(game.files, game.ranks) = std::pair(first, second);
+  if (key == "cells") game.cells = static_cast<contract::Cells>(first);
+  if (key == "limits") std::tie(game.most_moves, game.turn_limit) = std::pair(first, second);
+  if (key == "player") game.players[first] = text;
+  if (key == "colour") game.colours[first] = text;
+  if (key == "kind") game.kinds.push_back({text});
+  if (key == "letters") game.kinds.back().letters = text;
+  if (key == "symbol") game.kinds.back().symbol = text;
+  if (key == "counter") game.counters.push_back({text, first, second != 0});
+  if (key == "mark") game.marks.emplace_back(text);
+  if (key == "named move") game.named_moves.emplace_back(text);
+  if (key == "hole") game.holes.push_back({first, second});
+  if (key == "step") game.steps.push_back({first, second});
+  if (key == "symmetry") game.symmetries.push_back(static_cast<contract::Symmetry>(first));
+}
+
+void complete(Description& game) {
+  check_word("name", game.name);
+  if (game.title.empty()) {
+    game.title = game.name;
+    game.title[0] &= ~' ';
+    std::ranges::replace_if(game.title, [](char each) { return each == '-' || each == '_'; }, ' ');
+  }
+  check_text("title", game.title, kLongestTitle);
+  check_text("rules", game.rules, kLongestRules);
+  complete_players(game);
+  check_board(game);
+  complete_kinds(game);
+  check_names("counters", game.counters, abi::kMostCounters, &contract::Counter::name);
+  for (const contract::Counter& counter : game.counters) {
+    check_range(formatted("counters: the most of {}", counter.name), counter.most, 1,
+                kLargestCount);
+  }
+  check_names("marks", game.marks, abi::kMostMarks);
+  check_names("named_moves", game.named_moves, 256);
+  check_range("most_moves", game.most_moves, 0, kMostLegalMoves);
+  check_range("turn_limit", game.turn_limit, 0, kLargestCount);
+}
+
+std::string side_letters(const Description& game) { return lower(initials(game)); }
+
+void check_word(std::string_view what, std::string_view name) {
+  if (!name.empty() && name.size() <= kLongestWord && name[0] >= 'a' && name[0] <= 'z' &&
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string_view::npos) {
+    return;
+  }
+  throw InputError("{}: {} must be a small letter, then up to {} small letters, digits, - or _",
+                   what, quote(name), kLongestWord - 1);
+}
+
+}  // namespace stonezero

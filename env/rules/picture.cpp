@@ -1,0 +1,41 @@
+#include "env/rules/picture.h"
+
+#include "core/text.h"
+
+namespace stonezero {
+
+std::string picture(const BoardStyle& style, const View& view, std::string_view legend,
+                    const StonePainter& paint) {
+  std::string text;
+  int rank = style.ranks;
+  for (const std::string& row : view.rows) {
+    if (style.hexagonal) text.append(rank, ' ');
+    // Where moves name no rank, rank numbers would only confuse.
+    text += style.drops ? "    " : formatted("{:>3} ", rank);
+    --rank;
+    for (const char letter : row.substr(0, row.find_last_not_of(View::kHole) + 1)) {
+      const bool stone = letter != View::kEmpty && letter != View::kHole;
+      text += paint && stone ? formatted(" {}", paint(letter)) : formatted(" {}", letter);
+    }
+    text += '\n';
+  }
+  text += formatted("     {}\n", join(style.file_labels, " "));
+  std::vector<std::string> sentences = view.summary;
+  if (!legend.empty()) sentences.emplace_back(legend);
+  return sentences.empty() ? text : formatted("{}\n{}\n", text, join(sentences, " "));
+}
+
+std::string usual_legend(const BoardStyle& style) {
+  if (style.stones.back().kind == 0) return "";
+  std::vector<std::string> kinds;
+  for (const StoneStyle& stone : style.stones) {
+    if (stone.player == Player::kSecond) {
+      kinds.back().insert(1, formatted("/{}", stone.letter));
+    } else {
+      kinds.push_back(formatted("{} {}", stone.letter, stone.name));
+    }
+  }
+  return formatted("Letters, as {}/{}: {}.", style.players[0], style.players[1], join(kinds, ", "));
+}
+
+}  // namespace stonezero

@@ -1,0 +1,20 @@
+// A position laid out in letters, for people.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "env/rules/view.h"
+
+namespace stonezero {
+
+using StonePainter = std::function<std::string(char letter)>;
+
+// With coordinates, and the summary and then `legend` below. `paint`, if given, dresses a letter.
+std::string picture(const BoardStyle& style, const View& view, std::string_view legend = "",
+                    const StonePainter& paint = {});
+
+// Which letter is which stone, where there are several kinds.
+std::string usual_legend(const BoardStyle& style);
+
+}  // namespace stonezero

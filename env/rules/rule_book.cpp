@@ -1,0 +1,414 @@
+#include "env/rules/rule_book.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <exception>
+
+#include "env/rules/description.h"
+#include "env/rules/mistake.h"
+
+namespace stonezero {
+namespace {
+
+constexpr size_t kChunk = 64;  // rows whose flags fit on the stack
+
+// Gathers what a game says while it is made. No exception may pass through the game's code.
+struct Reception {
+  template <class Work>
+  static void guarded(void* context, const Work& work) {
+    auto& self = *static_cast<Reception*>(context);
+    try {
+      work(self);
+    } catch (...) {
+      self.failure = std::current_exception();
+    }
+  }
+
+  static const char* option(void* context, const char* name, const char* fallback,
+                            const char* choices, int low, int high) {
+    const char* value = nullptr;
+    guarded(context, [&](Reception& self) {
+      check_word("an option's name", name);
+      RuleSpec spec = {name, fallback, {}, low, high};
+      if (*choices != 0) spec.choices = split(trim(choices), '\n');
+      for (const std::string_view choice : spec.choices) {
+        if (words(choice).size() == 1 && lower(choice) == choice) continue;
+        throw InputError("the option {}: {} is not one word in lower case", name, quote(choice));
+      }
+      value = (self.options[name] = rule_value(spec, *self.given)).c_str();
+    });
+    return value;
+  }
+
+  static void fact(void* context, const char* key, const char* text, int first, int second) {
+    guarded(context, [&](Reception& self) { add_fact(self.game, key, text, first, second); });
+  }
+
+  const RuleOptions* given;
+  RuleOptions options;
+  contract::Description game;
+  std::exception_ptr failure;
+};
+
+abi::Rows rows_of(StateSpan states) {
+  return {const_cast<uint64_t*>(states.data()), states.stride() * sizeof(uint64_t), states.size()};
+}
+
+// Covers the stack that the next call will use.
+[[gnu::noinline]] void fill_stack(uint8_t value) {
+  std::array<uint8_t, 6 * size_t{abi::kMostPositionBytes}> below;
+  below.fill(value);
+  asm volatile("" : : "r"(below.data()) : "memory");
+}
+
+}  // namespace
+
+std::string describe_move(const abi::Move& move) {
+  const std::string kind = move.kind == 0 ? "" : formatted(", {}", move.kind);
+  if (move.form == abi::kNames) return formatted("named_moves[{}]", move.kind);
+  if (move.form == abi::kPlaces)
+    return formatted("place({}{})", square_name(to_square(move)), kind);
+  return formatted("step({}, {}{})", square_name(from_square(move)), square_name(to_square(move)),
+                   kind);
+}
+
+RuleBook::RuleBook(const abi::Table& table, const RuleOptions& given, CallTrace* trace)
+    : table_(&table),
+      trace_(trace),
+      instance_(nullptr, table.destroy),
+      description_(create(given)),
+      geometry_(description_),
+      adds_turns_(description_.turn_limit > 0 && table.counts_turns == 0),
+      state_words_(std::max<size_t>(kSmallStateWords,
+                                    ((table.position_bytes + 7) / 8) + (adds_turns_ ? 1 : 0))) {}
+
+contract::Description RuleBook::create(const RuleOptions& given) {
+  Reception reception = {&given, {}, {.named_moves = {}}, nullptr};
+  const abi::Host host = {&reception, Reception::option, Reception::fact};
+  void* instance = nullptr;
+  if (trace_ != nullptr) trace_->function = {"describe"};
+  const abi::Failure failure = table_->create(&host, &instance);
+  instance_.reset(instance);
+  if (reception.failure) std::rethrow_exception(reception.failure);
+  if (failure != nullptr)
+    throw InputError("the game's constructor or `describe` threw: {}", failure);
+  try {
+    complete(reception.game);
+  } catch (const InputError& error) {
+    throw InputError("the game's description is wrong: {}", error.what());
+  }
+  check_known(reception.game.name, reception.options, given);
+  options_ = std::move(reception.options);
+  return std::move(reception.game);
+}
+
+template <class Call>
+void RuleBook::call(const char* function, StateSpan states, const abi::Move* move,
+                    const Call& work) const {
+  const StateRef state = states.size() == 1 ? states[0] : StateRef();
+  if (trace_ != nullptr) [[unlikely]] {
+    std::strncpy(trace_->function.data(), function, trace_->function.size() - 1);
+    if (!state.words().empty()) trace_->keep(state);
+    trace_->move = move == nullptr ? std::nullopt : std::optional(*move);
+    ++trace_->calls;
+    if (trace_->stack_fill) fill_stack(*trace_->stack_fill);
+  }
+  if (const abi::Failure failure = work(); failure != nullptr) [[unlikely]] {
+    const std::string with =
+        move == nullptr || states.size() > 1 ? "" : " of " + describe_move(*move);
+    fail(formatted("`{}`{} failed: {}", function, with, failure), state);
+  }
+}
+
+void RuleBook::fail(const std::string& mistake, StateRef state) const {
+  throw GameMistake(
+      formatted("a mistake in the game {}: {}; `stonezero check` looks for a position "
+                "that shows it",
+                description_.name, mistake),
+      mistake, state);
+}
+
+void RuleBook::players(StateSpan states, Player* out) const {
+  call("player", states, nullptr, [&] {
+    return table_->players(instance(), rows_of(states), reinterpret_cast<uint8_t*>(out));
+  });
+  for (size_t row = 0; row < states.size(); ++row) {
+    if (out[row] > Player::kSecond) fail("`player` gave neither player", states[row]);
+  }
+}
+
+void RuleBook::statuses(StateSpan states, Status* out) const {
+  static_assert(sizeof(Status) == 2);
+  call("result", states, nullptr, [&] {
+    return table_->statuses(instance(), rows_of(states), reinterpret_cast<uint8_t*>(out));
+  });
+  for (size_t row = 0; row < states.size(); ++row) {
+    if (out[row].player > Player::kSecond) fail("`player` gave neither player", states[row]);
+    if (out[row].result > Result::kDraw) fail("`result` gave no Result", states[row]);
+    if (adds_turns_ && !out[row].over() && turns(states[row]) >= description_.turn_limit) {
+      out[row].result = Result::kDraw;
+    }
+  }
+}
+
+void RuleBook::play(MutableStateSpan states, const abi::Move* moves) const {
+  for (size_t first = 0; first < states.size(); first += kChunk) {
+    const MutableStateSpan part = states.subspan(first, std::min(kChunk, states.size() - first));
+    std::array<uint8_t, kChunk> turned;
+    call("play", part, moves, [&] {
+      return table_->play(instance(), rows_of(part), moves + first,
+                          adds_turns_ ? turned.data() : nullptr);
+    });
+    for (size_t row = 0; adds_turns_ && row < part.size(); ++row) {
+      part.data(row)[state_words_ - 1] += turned[row];
+    }
+  }
+}
+
+void RuleBook::boards(StateSpan states, abi::Board* out) const {
+  for (size_t row = 0; row < states.size(); ++row) {
+    abi::Board& board = out[row];
+    board.files = description_.files;
+    board.ranks = description_.ranks;
+    board.turns = adds_turns_ ? turns(states[row]) : 0;
+    std::memset(board.counters, 0, sizeof board.counters);
+    std::memset(board.marks, 0, geometry_.squares());
+  }
+  call("at", states, nullptr, [&] { return table_->boards(instance(), rows_of(states), out); });
+  for (const int hole : geometry_.holes()) {
+    for (size_t row = 0; row < states.size(); ++row) out[row].stones[hole] = 0;
+  }
+}
+
+void RuleBook::list_moves(StateSpan unfinished, abi::Move* out, int room, int* counts) const {
+  call("moves", unfinished, nullptr,
+       [&] { return table_->moves(instance(), rows_of(unfinished), out, room, counts); });
+}
+
+void RuleBook::setup(const abi::Board& board, Player player, uint64_t* state) const {
+  call("setup", {}, nullptr,
+       [&] { return table_->setup(instance(), &board, index(player), state); });
+  if (adds_turns_) state[state_words_ - 1] = board.turns;
+}
+
+int RuleBook::moves_out_of_turn(const abi::Board& board, Player player, abi::Move* out,
+                                int room) const try {
+  const MadeUp made_up(*this);
+  abi::Board bare = board;
+  std::memset(bare.marks, 0, geometry_.squares());
+  std::array<uint64_t, kMostStateWords> words;
+  std::fill_n(words.data(), state_words_, 0);
+  setup(bare, player, words.data());
+  const StateRef state(words.data(), state_words_);
+  int count = 0;
+  if (status(state) == Status{player}) list_moves(only(state), out, room, &count);
+  return count;
+} catch (const GameMistake&) {
+  return 0;
+}
+
+State RuleBook::initial() const {
+  State state(state_words_);
+  call("initial", {}, nullptr, [&] { return table_->initial(instance(), state.data()); });
+  return state;
+}
+
+State RuleBook::setup(const abi::Board& board, Player player) const {
+  State state(state_words_);
+  setup(board, player, state.data());
+  return state;
+}
+
+Player RuleBook::player(StateRef state) const {
+  Player player{};
+  players(only(state), &player);
+  return player;
+}
+
+Status RuleBook::status(StateRef state) const {
+  Status status;
+  statuses(only(state), &status);
+  return status;
+}
+
+State RuleBook::after(State state, const abi::Move& move) const {
+  play(only_mutable(state), &move);
+  return state;
+}
+
+abi::Board RuleBook::empty_board() const {
+  abi::Board board{};
+  board.files = description_.files;
+  board.ranks = description_.ranks;
+  return board;
+}
+
+abi::Board RuleBook::board(StateRef state) const {
+  abi::Board board = empty_board();
+  boards(only(state), &board);
+  for (int square = 0; square < geometry_.squares(); ++square) {
+    const auto name = [&] { return square_name(geometry_.square(square)); };
+    if (board.stones[square] != 0 && stone_letter(description_, board.stones[square]) == 0) {
+      fail(formatted("`at` gave a stone on {} that is not among the description's kinds", name()),
+           state);
+    }
+    if (board.marks[square] >> description_.marks.size() != 0) {
+      fail(formatted("{} has a mark that is not among the description's", name()), state);
+    }
+  }
+  for (size_t i = 0; i < abi::kMostCounters; ++i) {
+    const bool declared = i < description_.counters.size();
+    for (const int side : {0, 1}) {
+      const int value = board.counters[i][side];
+      if (value == 0) continue;
+      if (!declared) fail(formatted("counter {} is not among the description's", i), state);
+      const contract::Counter& counter = description_.counters[i];
+      if (counter.shared && side == 1) fail("the shared " + counter.name + " got a player", state);
+      if (value > 0 && value <= counter.most) continue;
+      fail(formatted("the counter {} is {}, outside its range of 0 to {}", counter.name, value,
+                     counter.most),
+           state);
+    }
+  }
+  return board;
+}
+
+std::vector<abi::Move> RuleBook::moves(StateRef unfinished) const {
+  std::vector<abi::Move> list(64);
+  int count = 0;
+  list_moves(only(unfinished), list.data(), static_cast<int>(list.size()), &count);
+  const int most = description_.most_moves > 0 ? description_.most_moves : kMostLegalMoves;
+  if (count > most)
+    fail(formatted("{} moves are listed, and {} is the most", count, most), unfinished);
+  if (count == 0) {
+    fail("there is no move, and yet `result` says that the game goes on; end it, or list a pass",
+         unfinished);
+  }
+  const bool cut_short = count > std::ssize(list);
+  list.resize(count);
+  if (cut_short) list_moves(only(unfinished), list.data(), count, &count);
+
+  for (const abi::Move& move : list) check(move, unfinished);
+  std::ranges::sort(list, {}, fields_of);
+  if (const auto twice = std::ranges::adjacent_find(list, same_move); twice != list.end()) {
+    fail(formatted("`moves` lists a duplicate move: {}", describe_move(*twice)), unfinished);
+  }
+  return list;
+}
+
+void RuleBook::check(const abi::Move& move, StateRef state) const {
+  if (move.form == abi::kNames) return;
+  const auto refuse = [&](std::string_view fault) {
+    fail(formatted("`moves` lists {}, {}", describe_move(move), fault), state);
+  };
+  if (!geometry_.is_cell(from_square(move)) || !geometry_.is_cell(to_square(move))) {
+    refuse("which is off the board");
+  }
+  if (move.kind < 0 || move.kind >= std::ssize(description_.kinds)) {
+    refuse("whose kind is not among the description's");
+  }
+  if (move.form != abi::kSteps) return;
+  const contract::Offset way = to_square(move) - from_square(move);
+  if (way == contract::Offset{}) refuse("which goes nowhere; use `place` for a move of one square");
+  if (!description_.steps.empty() && std::ranges::count(description_.steps, way) == 0) {
+    refuse(formatted("and {{{}, {}}} is not among the description's steps", way.files, way.ranks));
+  }
+}
+
+int RuleBook::turns(StateRef state) const {
+  return adds_turns_ ? static_cast<int>(state.words().back()) : board(state).turns;
+}
+
+std::string RuleBook::own_text(abi::Text function, const char* name, StateRef state) const {
+  const char* text = nullptr;
+  call(name, only(state), nullptr, [&] { return function(instance(), state.data(), &text); });
+  return text;
+}
+
+std::string RuleBook::own_move_text(StateRef state, const abi::Move& move) const {
+  const char* text = nullptr;
+  call("move_text", only(state), &move,
+       [&] { return table_->move_text(instance(), state.data(), &move, &text); });
+  return text;
+}
+
+State RuleBook::own_parse(std::string_view text, int turns) const {
+  State state(state_words_);
+  call("parse", {}, nullptr,
+       [&] { return table_->parse(instance(), text.data(), text.size(), state.data()); });
+  if (adds_turns_) state.data()[state_words_ - 1] = turns;
+  return state;
+}
+
+abi::Path RuleBook::path(StateRef state, const abi::Move& move) const {
+  abi::Path path{};
+  call("path", only(state), &move,
+       [&] { return table_->path(instance(), state.data(), &move, &path); });
+  return path;
+}
+
+std::array<int, 2> RuleBook::scores(StateRef state) const {
+  std::array<int, 2> both{};
+  call("score", only(state), nullptr,
+       [&] { return table_->score(instance(), state.data(), both.data()); });
+  return both;
+}
+
+int RuleBook::heuristic(StateRef state) const {
+  int value = 0;
+  call("heuristic", only(state), nullptr,
+       [&] { return table_->heuristic(instance(), state.data(), &value); });
+  return value;
+}
+
+float RuleBook::margin(StateRef state) const {
+  float value = 0;
+  call("margin", only(state), nullptr,
+       [&] { return table_->margin(instance(), state.data(), &value); });
+  if (std::abs(value) <= 1) return std::clamp(value, -0.999F, 0.999F);
+  fail(formatted("`margin` gave {}, which is not from -1 to 1", value), state);
+}
+
+State RuleBook::random_setup(Random& random) const {
+  const abi::Dice dice = {&random, [](void* context, int bound) {
+                            return static_cast<Random*>(context)->below(std::max(bound, 1));
+                          }};
+  State state(state_words_);
+  call("random_setup", {}, nullptr,
+       [&] { return table_->random_setup(instance(), &dice, state.data()); });
+  return state;
+}
+
+abi::Features RuleBook::features(StateRef state) const {
+  abi::Features features{};
+  features.files = description_.files;
+  features.ranks = description_.ranks;
+  call("features", only(state), nullptr,
+       [&] { return table_->features(instance(), state.data(), &features); });
+  return features;
+}
+
+char stone_letter(const contract::Description& game, uint8_t code) {
+  const size_t kind = (code - 1) / 3;
+  if (code == 0 || kind >= game.kinds.size()) return 0;
+  const std::string& letters = game.kinds[kind].letters;
+  const int owner = (code - 1) % 3;
+  return (owner == kNobody) == (letters.size() == 1) ? letters[owner % kNobody] : '\0';
+}
+
+abi::Move image_of(const abi::Move& move, const BoardMap& map) {
+  if (move.form == abi::kNames) return move;
+  const contract::Square from = map(from_square(move));
+  const contract::Square to = map(to_square(move));
+  return {move.form, move.kind, from.file, from.rank, to.file, to.rank};
+}
+
+bool same_board(const abi::Board& a, const abi::Board& b) {
+  const size_t squares = static_cast<size_t>(a.files) * a.ranks;
+  return a.turns == b.turns && std::memcmp(a.counters, b.counters, sizeof a.counters) == 0 &&
+         std::memcmp(a.stones, b.stones, squares) == 0 &&
+         std::memcmp(a.marks, b.marks, squares) == 0;
+}
+
+}  // namespace stonezero

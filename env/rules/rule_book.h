@@ -1,0 +1,144 @@
+// A game's own functions, called through its table. All else is derived from these.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "core/random.h"
+#include "env/include/stonezero/table.h"
+#include "env/rule_options.h"
+#include "env/rules/geometry.h"
+#include "env/types.h"
+
+namespace stonezero {
+
+constexpr size_t kMostStateWords = (abi::kMostPositionBytes / 8) + 1;
+
+// The call that is under way, for a parent process to read after a crash. It holds no pointer.
+struct CallTrace {
+  std::atomic<uint64_t> calls;
+  std::array<char, 16> function;
+  size_t words;  // of the last state that any call was given
+  std::array<uint64_t, kMostStateWords> state;
+  std::optional<abi::Move> move;
+  bool made_up;                       // the state came from `setup`, and no game has reached it
+  std::optional<uint8_t> stack_fill;  // set by the caller: what uninitialized variables will hold
+
+  void keep(StateRef given) {
+    words = given.words().size();
+    std::ranges::copy(given.words(), state.begin());
+  }
+};
+
+// One game under one set of rule options. Immutable, so any number of threads may share it. Where
+// the game's code throws, or gives what the contract forbids, a function throws a RunError.
+//
+// A state is the game's position and then, if the description has a turn limit, the turn count.
+class RuleBook {
+ public:
+  // Throws an InputError for a bad option or description. The table and the trace must outlive it.
+  RuleBook(const abi::Table& table, const RuleOptions& given, CallTrace* trace = nullptr);
+
+  const abi::Table& table() const { return *table_; }
+  const void* instance() const { return instance_.get(); }  // the table's first argument
+  const contract::Description& description() const { return description_; }
+  const Geometry& geometry() const { return geometry_; }
+  const RuleOptions& options() const { return options_; }  // every one, with its value
+  size_t state_words() const { return state_words_; }
+
+  // Batches. Boards and moves come as the game gives them, unchecked.
+  void players(StateSpan states, Player* out) const;
+  void statuses(StateSpan states, Status* out) const;
+  void play(MutableStateSpan states, const abi::Move* moves) const;
+  void boards(StateSpan states, abi::Board* out) const;
+  void list_moves(StateSpan unfinished, abi::Move* out, int room, int* counts) const;
+  void setup(const abi::Board& board, Player player, uint64_t* state) const;
+
+  // The moves that the player would have on the board, without its marks. None if the game's code
+  // makes nothing of such a position. Returns their count.
+  int moves_out_of_turn(const abi::Board& board, Player player, abi::Move* out, int room) const;
+
+  State initial() const;
+  State setup(const abi::Board& board, Player player) const;
+  Player player(StateRef state) const;
+  Status status(StateRef state) const;
+  State after(State state, const abi::Move& move) const;
+  abi::Board empty_board() const;
+  abi::Board board(StateRef state) const;                   // checked against the description
+  std::vector<abi::Move> moves(StateRef unfinished) const;  // checked, and sorted
+  void check(const abi::Move& move, StateRef state) const;  // that it is on the board, and declared
+  int turns(StateRef state) const;
+
+  // Optional functions. Each needs its place in the table to be filled.
+  std::string own_text(abi::Text function, const char* name, StateRef state) const;
+  std::string own_move_text(StateRef state, const abi::Move& move) const;
+  State own_parse(std::string_view text, int turns) const;
+  abi::Path path(StateRef state, const abi::Move& move) const;
+  std::array<int, 2> scores(StateRef state) const;
+  int heuristic(StateRef state) const;
+  float margin(StateRef state) const;
+  State random_setup(Random& random) const;
+  abi::Features features(StateRef state) const;
+
+  // Throws a GameMistake, with the state if one is given.
+  [[noreturn]] void fail(const std::string& mistake, StateRef state = {}) const;
+
+  // While one lives, a crash is put down to a position that no game has reached.
+  class MadeUp {
+   public:
+    explicit MadeUp(const RuleBook& book) : trace_(book.trace_) { set(true); }
+    ~MadeUp() { set(false); }
+    MadeUp(const MadeUp&) = delete;
+    MadeUp& operator=(const MadeUp&) = delete;
+
+   private:
+    void set(bool value) const {
+      if (trace_ != nullptr) trace_->made_up = value;
+    }
+    CallTrace* trace_;
+  };
+
+ private:
+  template <class Call>
+  void call(const char* function, StateSpan states, const abi::Move* move, const Call& work) const;
+  contract::Description create(const RuleOptions& given);
+
+  const abi::Table* table_;
+  CallTrace* trace_;
+  std::unique_ptr<void, void (*)(void*)> instance_;
+  RuleOptions options_;
+  contract::Description description_;
+  Geometry geometry_;
+  bool adds_turns_;
+  size_t state_words_;
+};
+
+// A stone's code in an abi::Board. `owner` is a player's index, or kNobody.
+constexpr int kNobody = 2;
+constexpr uint8_t stone_code(int kind, int owner) {
+  return static_cast<uint8_t>(1 + (3 * kind) + owner);
+}
+// 0 if the description has no such stone.
+char stone_letter(const contract::Description& game, uint8_t code);
+
+inline contract::Square from_square(const abi::Move& move) {
+  return {move.from_file, move.from_rank};
+}
+inline contract::Square to_square(const abi::Move& move) { return {move.to_file, move.to_rank}; }
+inline auto fields_of(const abi::Move& move) {
+  return std::tie(move.form, move.kind, move.from_rank, move.from_file, move.to_rank, move.to_file);
+}
+inline bool same_move(const abi::Move& a, const abi::Move& b) {
+  return fields_of(a) == fields_of(b);
+}
+std::string describe_move(const abi::Move& move);  // as the call that lists it
+abi::Move image_of(const abi::Move& move, const BoardMap& map);
+bool same_board(const abi::Board& a, const abi::Board& b);
+
+}  // namespace stonezero

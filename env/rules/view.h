@@ -1,0 +1,77 @@
+// All that is drawn of a game. The terminal, the pictures, the report and the page draw from this.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "env/types.h"
+
+namespace stonezero {
+
+class RuleBook;
+namespace abi {
+struct Move;
+}
+
+struct StoneStyle {
+  char letter;
+  std::string name;              // of its kind
+  std::optional<Player> player;  // none if it is neutral
+  int kind;
+  std::string colour;  // #rrggbb
+  std::string symbol;  // drawn on the stone
+};
+
+// What is the same in every position.
+struct BoardStyle {
+  std::string name;
+  std::string title;
+  std::array<std::string, 2> players;
+  std::array<std::string, 2> colours;
+  int files;
+  int ranks;
+  bool hexagonal;  // each rank then lies half a cell to the right of the one below
+  std::string file_labels;
+  bool drops;  // moves name a file and no rank
+  std::vector<StoneStyle> stones;
+  std::string rules;
+};
+
+struct View {
+  struct Counter {
+    std::string name;
+    std::vector<int> values;  // the first player's and the second's, or one that they share
+  };
+  struct Mark {
+    std::string name;
+    std::vector<std::string> squares;
+  };
+
+  static constexpr char kEmpty = '.';
+  static constexpr char kHole = ' ';
+
+  std::vector<std::string> rows;  // the far rank first, with a letter for each square
+  std::vector<Counter> counters;
+  std::vector<Mark> marks;
+  std::optional<int> turns_left;
+  std::vector<std::string> summary;  // sentences on what the rows do not show
+  std::string ending;                // why a finished game ended, if that is known
+};
+
+// Squares are names, and empty where a move has none.
+struct MovePath {
+  std::string move;
+  std::string from;  // or "hand"
+  std::string over;
+  std::string to;
+  std::optional<std::array<int, 2>> exit;  // in place of `to`: a file and a rank beyond the edge
+  std::string kind;                        // of stone, in a game whose moves choose one
+};
+
+BoardStyle board_style(const RuleBook& book, bool drops);
+View view_of(const RuleBook& book, StateRef state);
+MovePath path_of(const RuleBook& book, StateRef state, const abi::Move& move);
+
+}  // namespace stonezero
