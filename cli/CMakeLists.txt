@@ -1,5 +1,7 @@
 # One line for each command, in the order of the help. cli/command.h says what its file holds.
 set(commands
+  new
+  check
   train
   report
   export
@@ -36,7 +38,7 @@ endif()
 
 # The executables look for shipped files in ../share/stonezero.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/stonezero")
-foreach(folder configs models web)
+foreach(folder configs examples models web)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}"
     "${PROJECT_BINARY_DIR}/share/stonezero/${folder}" SYMBOLIC)
 endforeach()

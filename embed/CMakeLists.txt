@@ -27,6 +27,8 @@ install(FILES
 # The command looks for its files in ../share/stonezero.
 install(TARGETS stonezero DESTINATION bin)
 install(DIRECTORY ../configs ../models DESTINATION share/stonezero)
+install(DIRECTORY ../examples/games DESTINATION share/stonezero/examples)
+install(DIRECTORY ../env/include/stonezero DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 if(STONEZERO_TORCH)
   set_target_properties(stonezero-train PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS stonezero-train DESTINATION bin)

@@ -6,7 +6,7 @@ set(games
 )
 
 add_library(stonezero_env STATIC
-  game.cpp registry.cpp rule_options.cpp
+  game.cpp registry.cpp rule_options.cpp start_positions.cpp
   batch/batch_env.cpp
   check/check.cpp check/inspector.cpp
   derived/action_space.cpp derived/derived_baseline.cpp derived/derived_game.cpp

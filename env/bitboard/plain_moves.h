@@ -23,12 +23,12 @@ struct WithPlainMoves : R {
   using Position = R::Position;
 
   void moves(const Position& position, contract::MoveList& list) const {
-    ActionList<R> actions;
+    ActionList<R> actions{};
     for (const Action action : legal(position, actions)) add_to(list, R::move(position, action));
   }
 
   Position play(const Position& position, contract::Move chosen) const {
-    ActionList<R> actions;
+    ActionList<R> actions{};
     const auto move_of = [&](Action action) { return R::move(position, action); };
     return R::play(position, *std::ranges::find(legal(position, actions), chosen, move_of));
   }

@@ -17,6 +17,7 @@ struct CheckReport {
   std::array<int64_t, 4> results{};  // by Result
   int most_legal_moves = 0;
   int actions_seen = 0;
+  bool steps_are_open = false;  // its moves include steps, whose offsets it does not list
   bool colours_swap =
       false;  // the rules are the same for both players, on the board as each sees it
 };

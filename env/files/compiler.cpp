@@ -174,10 +174,8 @@ std::pair<fs::path, std::string> run_compiler(const fs::path& source, const Word
   const std::string bytes = read_file(source, kLargestSource);
   const std::string text = as_utf8(bytes);
   // A copy is compiled, which is in UTF-8, under the file's own name.
-  const std::string_view bare =
-      std::string_view(text).substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
   const fs::path copy =
-      scratch.write("source.cpp", formatted("#line 1 {:?}\n{}", source.string(), bare));
+      scratch.write("source.cpp", formatted("#line 1 {:?}\n{}", source.string(), text));
   const std::string began = change_stamp(copy);
   const fs::path library = scratch.path() / "game.so";
   const fs::path rule = scratch.path() / "game.d";

@@ -1,6 +1,7 @@
 #include "env/rules/description.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 

@@ -24,9 +24,9 @@ std::optional<Axes> axes_of(Symmetry symmetry, bool hexagonal) {
       return Axes{{-1, 0}, {hexagonal ? -1 : 0, 1}};
     case Symmetry::kMirrorRanks:
       return Axes{{1, 0}, {hexagonal ? 1 : 0, -1}};
-    case Symmetry::kDiagonal:
+    case Symmetry::kMirrorDiagonal:
       return Axes{{0, 1}, {1, 0}};
-    case Symmetry::kAntiDiagonal:
+    case Symmetry::kMirrorAntiDiagonal:
       return Axes{{0, -1}, {-1, 0}};
     case Symmetry::kHalfTurn:
       return Axes{{-1, 0}, {0, -1}};

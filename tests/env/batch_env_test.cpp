@@ -106,7 +106,7 @@ TEST_P(EveryGame, ARestoredBatchGoesOnAlike) {
   for (int step = 0; step < 9; ++step) batch.step();
   Driver twin(game, 20, 8, 2);
   const auto restore = [&](size_t games) {
-    twin.env.restore(batch.env.states().first(games), batch.env.starts(), batch.env.randoms());
+    twin.env.restore(batch.env.states().subspan(0, games), batch.env.starts(), batch.env.randoms());
   };
   EXPECT_TRUE(refuses([&] { restore(19); }, "states has 19 elements"));
   restore(20);
@@ -137,7 +137,7 @@ TEST_P(EveryGame, RandomActionsAreUniform) {
   for (const State state : random_states(*game, 20)) {
     const std::vector<Action> legal = game->legal_actions(state);
     Driver batch(game, kDrawsEach * static_cast<int>(legal.size()), 1, 1);
-    batch.env.reset(batch.arrays.output(), std::vector(batch.actions.size(), state));
+    batch.env.reset(batch.arrays.output(), States(batch.actions.size(), state));
     batch.env.random_actions(batch.actions);
     for (const Action action : legal) {
       ASSERT_NEAR(std::ranges::count(batch.actions, action), kDrawsEach, 100);  // five deviations

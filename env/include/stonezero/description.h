@@ -36,8 +36,8 @@ enum class Symmetry : std::uint8_t {
   kNone,
   kMirrorFiles,
   kMirrorRanks,
-  kDiagonal,  // files and ranks are exchanged
-  kAntiDiagonal,
+  kMirrorDiagonal,  // through a1: files and ranks are exchanged
+  kMirrorAntiDiagonal,
   kHalfTurn,
   kQuarterTurn,
   kThirdTurn,  // this and the next need hexagonal cells
