@@ -16,7 +16,7 @@ set(commands
 
 # What both executables use.
 add_library(stonezero_cli STATIC
-  command.cpp display.cpp flags.cpp inputs.cpp python_command.cpp train_options.cpp)
+  command.cpp display.cpp flags.cpp inputs.cpp python_command.cpp shell.cpp train_options.cpp)
 target_link_libraries(stonezero_cli PUBLIC stonezero_agent PRIVATE CLI11::CLI11)
 # Parsing arguments needs no speed, and CLI11 is slow to optimize.
 set_source_files_properties(flags.cpp PROPERTIES COMPILE_OPTIONS -O1)

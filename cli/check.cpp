@@ -35,14 +35,16 @@ void run(const CheckOptions& options) {
             << formatted("\nStart:       {}\n", game->text(game->initial_state()))
             << formatted("Random play: {:.0f} moves a game, from {:.0f} legal ones (at most {})\n",
                          positions / static_cast<double>(report.games),
-                         static_cast<double>(report.legal_moves) / positions, report.most_legal_moves)
+                         static_cast<double>(report.legal_moves) / positions,
+                         report.most_legal_moves)
             << formatted("Results:     {} wins {}, {} wins {}, and {} are drawn\n", info.players[0],
                          share(Result::kFirstWins), info.players[1], share(Result::kSecondWins),
                          share(Result::kDraw))
-            << formatted("Actions:     {}, of which {} were seen\n", info.actions, report.actions_seen)
+            << formatted("Actions:     {}\n", info.actions)
             << formatted("Symmetries:  {}{}\n", info.symmetries,
                          report.colours_swap ? ", and the colours can be exchanged" : "");
-  if (report.steps_are_open && info.actions > kManyActions && report.actions_seen * kSparse < info.actions) {
+  if (report.steps_are_open && info.actions > kManyActions &&
+      report.actions_seen * kSparse < info.actions) {
     std::cout << "\nThe net would be smaller and faster if the description listed its `steps`.\n";
   }
   std::cout << formatted("\nNo mistake was found in {} games.\n", report.games);
@@ -50,6 +52,8 @@ void run(const CheckOptions& options) {
 
 }  // namespace
 
-Command check_command() { return make_command("check", "Look for the usual mistakes in a game", run); }
+Command check_command() {
+  return make_command("check", "Look for the usual mistakes in a game", run);
+}
 
 }  // namespace stonezero

@@ -1,9 +1,10 @@
+#include <algorithm>
 #include <cstdio>
 #include <iostream>
 
 #include "cli/command.h"
-#include "cli/display.h"
 #include "cli/inputs.h"
+#include "cli/shell.h"
 #include "core/os/files.h"
 #include "env/registry.h"
 #include "env/rules/description.h"
@@ -57,13 +58,16 @@ void run(const NewOptions& options) {
   }
   static_cast<void>(std::fclose(file));
   write_file_atomically(path, text);
-  std::cout << formatted("Wrote {0}, a small working game. Edit its rules, and then:\n\n"
-                         "  {1} check {2}\n  {1} train {2}\n",
-                         path.string(), program_name(options), shell_word(path.string()));
+  std::cout << formatted(
+      "Wrote {0}, a small working game. Edit its rules, and then:\n\n"
+      "  {1} check {2}\n  {1} train {2}\n",
+      path.string(), command_word(options.arguments[0]), shell_word(path.string()));
 }
 
 }  // namespace
 
-Command new_command() { return make_command("new", "Write a small working game file to edit", run); }
+Command new_command() {
+  return make_command("new", "Write a small working game file to edit", run);
+}
 
 }  // namespace stonezero

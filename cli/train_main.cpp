@@ -10,6 +10,7 @@
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "cli/progress.h"
+#include "cli/shell.h"
 #include "cli/train_request.h"
 #include "core/log.h"
 #include "env/registry.h"
@@ -30,20 +31,13 @@ void keep_freed_memory() {
 #endif
 }
 
-std::string shell_word(const std::string& text) {
-  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyz0123456789_-+=./:@";
-  if (lower(text).find_first_not_of(kPlain) == std::string::npos) return text;
-  return formatted("'{}'", join(split(text, '\''), "'\\''"));
-}
-
 // Commands for the user to type next.
 class Advice {
  public:
   Advice(const char* program, const std::filesystem::path& folder)
       // A bare folder name could be read as a flag, a game or a built-in bot.
       : folder_(shell_word((folder.has_parent_path() ? folder : "." / folder).string())) {
-    const char* script = std::getenv("STONEZERO_COMMAND");  // set by scripts/stonezero
-    program_ = shell_word(script != nullptr ? script : program);
+    program_ = command_word(program);
   }
 
   // Where a run is placed is not stored with it.

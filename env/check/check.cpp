@@ -82,7 +82,8 @@ CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& t
   }
   report.actions_seen = static_cast<int>(seen.size());
   report.colours_swap = known != nullptr && known->survey().colour_swap;
-  report.steps_are_open = known != nullptr && (book->table().forms & abi::kSteps) != 0 && book->description().steps.empty();
+  report.steps_are_open = known != nullptr && (book->table().forms & abi::kSteps) != 0 &&
+                          book->description().steps.empty();
   return report;
 }
 

@@ -45,13 +45,6 @@ std::optional<Axes> axes_of(Symmetry symmetry, bool hexagonal) {
 
 }  // namespace
 
-std::string square_name(Square square) {
-  if (!contract::Squares(26, 99).contains(square)) {
-    return formatted("{{{}, {}}}", square.file, square.rank);
-  }
-  return formatted("{}{}", static_cast<char>('a' + square.file), square.rank + 1);
-}
-
 Geometry::Geometry(const contract::Description& game)
     : files_(game.files),
       ranks_(game.ranks),

@@ -11,8 +11,6 @@
 
 namespace stonezero {
 
-std::string square_name(contract::Square square);  // which may be off the board
-
 // A turn or a reflection of the board.
 struct BoardMap {
   contract::Offset file_step;  // what one file to the right becomes

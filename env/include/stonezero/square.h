@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <string>
 
 namespace stonezero::contract {
 
@@ -30,6 +31,14 @@ struct Square {
   constexpr Square& operator+=(Offset way) { return *this = *this + way; }
   constexpr Square& operator-=(Offset way) { return *this = *this - way; }
 };
+
+// Such as "d4". One that no board has is given by its numbers.
+inline std::string square_name(Square square) {
+  if (square.file < 0 || square.file >= 26 || square.rank < 0 || square.rank >= 99) {
+    return "{" + std::to_string(square.file) + ", " + std::to_string(square.rank) + "}";
+  }
+  return static_cast<char>('a' + square.file) + std::to_string(square.rank + 1);
+}
 
 inline constexpr std::array<Offset, 4> kOrthogonal = {{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
 inline constexpr std::array<Offset, 4> kDiagonal = {{{1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
