@@ -38,6 +38,8 @@ if(SKBUILD)
   install(TARGETS _core DESTINATION stonezero)
   install(TARGETS stonezero DESTINATION stonezero/bin)
   install(DIRECTORY ../configs ../models ../web DESTINATION stonezero/share/stonezero)
+  install(DIRECTORY ../examples/games DESTINATION stonezero/share/stonezero/examples)
+  install(DIRECTORY ../env/include DESTINATION stonezero) # for the editor of a game file
   if(STONEZERO_TORCH)
     install(TARGETS stonezero-train DESTINATION stonezero/bin)
     install(FILES "${torch_version}" DESTINATION stonezero/bin)

@@ -27,6 +27,16 @@ for game in stonezero.game_names():
     assert stonezero.match(game, stonezero.Bot.shipped(game), "random", games=4, nodes=64).wins > 0
 assert "torch" not in sys.modules
 """
+USE_GAME_FILES = """
+import pathlib, pickle, gymnasium, stonezero
+game = stonezero.Game("my_game.cpp")
+assert stonezero.match(game, "mcts", "random", games=20, nodes=200, seed=0).score > 0.5
+pathlib.Path("state.pickle").write_bytes(pickle.dumps(game.initial_state()))
+examples = pathlib.Path(stonezero.__file__).parent / "share/stonezero/examples/games"
+options = {"game": examples / "hex.cpp", "rules": {"size": 7}, "render_mode": "rgb_array"}
+env = gymnasium.make("stonezero/Game-v0", **options)
+assert env.reset()[1]["action_mask"].sum() == 49 and env.render().ndim == 3
+"""
 
 
 def check(holds: object, claim: str) -> None:
@@ -51,11 +61,25 @@ def new_venv() -> Path:
     return Path("venv/bin").absolute()
 
 
+def check_game_files(venv: Path, label: str) -> None:
+    """With an empty cache, so that this installation compiles them."""
+    Path("my_game.cpp").unlink(missing_ok=True)
+    shutil.rmtree(os.environ["STONEZERO_CACHE_DIR"], ignore_errors=True)
+    run(venv / "stonezero", "new", "my_game")
+    run(venv / "stonezero", "check", "my_game.cpp")
+    check(True, f"{label}: new writes a game that passes check")
+    run(venv / "python", "-c", USE_GAME_FILES)
+    unpickle = "import pickle; print(len(pickle.load(open('state.pickle', 'rb')).legal_moves()))"
+    moves = run(venv / "python", "-c", unpickle, CXX="/absent/c++")
+    check(int(moves) > 0, f"{label}: game files work in Python, and unpickle with no compiler")
+
+
 def check_use(venv: Path, label: str) -> None:
     run(venv / "python", "-c", USE)
     check(
         "Best move" in run(venv / "stonezero", "analyze", "stones"), f"{label}: envs and bots work"
     )
+    check_game_files(venv, label)
 
 
 def check_training(venv: Path, label: str) -> None:
@@ -64,6 +88,11 @@ def check_training(venv: Path, label: str) -> None:
     check("Legal moves" in played, f"{label}: it trains, and the printed command plays the bot")
     run(venv / "stonezero", "report", max(Path("runs").iterdir()), "--out=report.html")
     check("<svg" in Path("report.html").read_text(), f"{label}: it reports on the run")
+    run(venv / "stonezero", "train", "my_game.cpp", "--iterations=2", "--out=my_run")
+    run(venv / "stonezero", "report", "my_run")
+    page = Path("my_run/report.html").read_text()
+    check("Sample game" in page, f"{label}: it trains on a game file, and reports on the run")
+    shutil.rmtree("my_run")
     for order in ("stonezero, torch", "torch, stonezero"):
         use = "torch.ones(1), stonezero.Bot.shipped('stones')"
         run(venv / "python", "-c", f"import {order}; {use}")
@@ -79,6 +108,7 @@ def check_contents(wheel: Path, source: Path) -> None:
     check(len(binaries) == 3, "the wheel holds the module and two executables")
     check({"stonezero/py.typed", "stonezero/_core.pyi"} <= files.keys(), "it holds its types")
     check("stonezero/share/stonezero/web/index.html" in files, "it holds the page")
+    check("stonezero/include/stonezero/game.h" in files, "it holds the header of game files")
     check(not any(bytes(source) in data for data in files.values()), "it names no source folder")
     for binary in binaries:
         dynamic = run("readelf", "--dynamic", binary, LC_ALL="C")
@@ -153,6 +183,7 @@ def main() -> None:
     only = parser.parse_args().only
     with tempfile.TemporaryDirectory(prefix="stonezero-install-") as folder:
         os.chdir(folder)
+        os.environ["STONEZERO_CACHE_DIR"] = str(Path(folder, "cache"))
         for name, route in routes.items():
             if only in (None, name):
                 route()

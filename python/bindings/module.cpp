@@ -3,7 +3,12 @@
 
 #include "core/os/machine.h"
 #include "core/thread_pool.h"
+#include "nn/model.h"
 #include "python/bindings/bindings.h"
+#include "selfplay/shard_file.h"
+#include "train/checkpoint_store.h"
+#include "train/ladder.h"
+#include "train/run_folder.h"
 
 namespace stonezero::python {
 namespace {
@@ -23,6 +28,15 @@ void translate(std::exception_ptr failure) {
   } catch (const RunError& error) {
     set_error(PyExc_RuntimeError, error);
   }
+}
+
+void bind_run_folder_names(py::module_& module) {
+  module.attr("RUN_CHECKPOINTS") = kRunCheckpointsName;
+  module.attr("RUN_CONFIG") = kRunConfigName;
+  module.attr("RUN_METRICS") = kRunMetricsName;
+  module.attr("RUN_MODEL") = kRunModelName;
+  module.attr("RUN_RATINGS") = kRunRatingsName;
+  module.attr("RUN_SHARDS") = kRunShardsName;
 }
 
 }  // namespace
@@ -54,6 +68,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("MAX_THREADS") = stonezero::kMaxThreads;
   module.def("usable_cores", stonezero::usable_cores);
   py::register_local_exception_translator(translate);
+  bind_run_folder_names(module);
   bind_game(module);
   bind_batch_env(module);
   bind_versus(module);

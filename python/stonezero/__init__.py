@@ -1,4 +1,4 @@
-"""Fast environments, search and bots for Stones!, Fal Dachai and Connect Four.
+"""Fast environments, search and bots for Stones!, Fal Dachai, Connect Four and your own games.
 
 Importing this registers the Gymnasium environments, such as ``stonezero/Stones-v0``. The modules
 ``stonezero.pettingzoo`` and ``stonezero.sb3`` load on first use. Only the latter imports torch.

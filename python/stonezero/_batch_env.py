@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from stonezero import _checks, _core
-from stonezero._game import Game, Rules, State, resolve_game
+from stonezero._game import Game, GameLike, Rules, State, resolve_game
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class BatchEnv:
 
     def __init__(
         self,
-        game: Game | str,
+        game: GameLike,
         num_envs: int = 1,
         *,
         rules: Rules | None = None,

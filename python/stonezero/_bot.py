@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,11 +13,19 @@ from numpy.typing import NDArray
 
 from stonezero import _checks, _core
 from stonezero._analysis import Analysis, read_analysis
-from stonezero._game import Game, State, resolve_game, unfinished
+from stonezero._game import (
+    Game,
+    GameLike,
+    State,
+    game_names,
+    resolve_game,
+    unfinished,
+)
 
 # Beside the native module, which in an editable install is not beside this file.
 SHIPPED_MODELS = Path(_core.__file__).parent / "share" / "stonezero" / "models"
 DEFAULT_MOVETIME = 1000
+OWN_BUDGET = "a bot keeps to the budget after the @ in its name"
 
 Budget = tuple[int | None, int | None, int | None]  # nodes, milliseconds or a level
 
@@ -61,23 +68,48 @@ class Bot:
 
     _name: str
     _model: _core.Model | None
-    _agents: dict[Game, _core.Agents]
+    _own_budget: Budget | None
+    _agents: dict[tuple[Game, bytes], _core.Agents]  # by game and build
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("make a Bot with Bot.load(source) or Bot.shipped(game)")
 
     @classmethod
-    def load(cls, source: str | os.PathLike[str]) -> Bot:
-        """From a model file, a run folder, "random", "alphabeta" or "ugi:COMMAND".
+    def load(cls, source: str | os.PathLike[str], *, game: GameLike | None = None) -> Bot:
+        """From a model file, a run folder, "random", "alphabeta", "mcts" or "ugi:COMMAND".
 
-        The last runs an outside engine through the shell. A path object is always a file or folder.
+        The last runs an outside engine through the shell. The others may end in a budget that
+        holds wherever the bot plays: "@nodes=N", "@movetime=MS" or "@level=N". A path object is
+        always a file or folder.
+
+        A game file's model is played by the cached build of that file. Without one, as on another
+        machine, `game` must give the file: a model never has anything compiled.
         """
-        return load_bot("source", source)
+        if game is None:
+            return load_bot("source", source)
+        named = resolve_game(game, None)
+        bot = load_bot("source", source)
+        if bot.game is None:
+            _checks.no_effect("only a model is bound to a game", game=True)
+        elif bot.game.name != named.name:
+            raise ValueError(f"game: {bot._name} plays {bot.game.name}, not {named.name}")
+        return bot
 
     @classmethod
-    def shipped(cls, game: Game | str) -> Bot:
-        """The trained bot that comes with the package."""
-        return cls.load(SHIPPED_MODELS / f"{resolve_game(game, None).name}.safetensors")
+    def mcts(cls) -> Bot:
+        """Plain Monte Carlo tree search (UCT) with random playouts, which plays any game."""
+        return cls.load("mcts")
+
+    @classmethod
+    def shipped(cls, game: GameLike) -> Bot:
+        """The trained bot that comes with the package, for a built-in game."""
+        game = resolve_game(game, None)
+        if game.fingerprint:
+            raise ValueError(
+                f"game: no trained bot comes with the game file {game.name}; "
+                "use Bot.mcts(), or train one with `stonezero train` and use Bot.load"
+            )
+        return cls.load(SHIPPED_MODELS / f"{game.name}.safetensors")
 
     @property
     def game(self) -> Game | None:
@@ -95,9 +127,9 @@ class Bot:
     ) -> str:
         """The text of its move, after `nodes` of search or `movetime` milliseconds (default 1000).
 
-        A node is a simulation for a model, and a position for alphabeta. A `level`, from 1 to 6,
-        sets the budget instead, and makes a model vary its moves. `seed` decides those and the
-        moves of "random", and breaks alphabeta's ties.
+        A node is a simulation for a model or mcts, and a position for alphabeta. A `level`, from 1
+        to 6, sets the budget instead, and makes a model vary its moves. `seed` decides those, the
+        moves of "random" and the playouts of mcts, and breaks alphabeta's ties.
         """
         return self.analyze(state, nodes=nodes, movetime=movetime, level=level, seed=seed).best_move
 
@@ -116,6 +148,9 @@ class Bot:
         limits = budget(nodes, movetime, DEFAULT_MOVETIME, level)
         if not self._searches:
             _checks.no_effect("random does not search", nodes=nodes, movetime=movetime, level=level)
+        elif self._own_budget:
+            _checks.no_effect(OWN_BUDGET, nodes=nodes, movetime=movetime, level=level)
+            limits = self._own_budget
         agents = self._agents_for(game)
         return read_analysis(agents.analyze(game._native, state._raw, _checks.seed(seed), limits))
 
@@ -134,26 +169,30 @@ class Bot:
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"name": self._name, "model": self._model and self._model.encode()}
+        saved = {"name": self._name, "model": self._model and self._model.encode()}
+        return saved | ({"budget": self._own_budget} if self._own_budget else {})
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        self._become(saved["name"], saved["model"] and _core.Model.decode(saved["model"]))
+        with _checks.naming_game_files():
+            model = saved["model"] and _core.Model.decode(saved["model"])
+        self._become(saved["name"], model, saved.get("budget"))
 
     @property
     def _searches(self) -> bool:
         return self._model is not None or self._name != "random"
 
-    def _become(self, name: str, model: _core.Model | None) -> Bot:
-        self._name, self._model, self._agents = name, model, {}
+    def _become(self, name: str, model: _core.Model | None, own_budget: Budget | None) -> Bot:
+        self._name, self._model, self._own_budget, self._agents = name, model, own_budget, {}
         return self
 
     def _agents_for(self, game: Game) -> _core.Agents:
-        if game not in self._agents:
+        key = (game, game._build)
+        if key not in self._agents:
             agents = _core.Agents(game._native, os.fsencode(self._name), self._model)
             if agents.warning:
-                warnings.warn(os.fsdecode(agents.warning), stacklevel=3)
-            self._agents[game] = agents
-        return self._agents[game]
+                _checks.warn(os.fsdecode(agents.warning))
+            self._agents[key] = agents
+        return self._agents[key]
 
     def _net_for(self, game: Game) -> _core.Model:
         if self._model is None:
@@ -163,15 +202,26 @@ class Bot:
 
 
 def load_bot(name: str, source: object) -> Bot:
-    if isinstance(source, str):
-        if source.lower() in ("random", "alphabeta"):
-            return Bot.__new__(Bot)._become(source.lower(), None)
-        if source.startswith("ugi:"):
-            return Bot.__new__(Bot)._become(source, None)
-    path = os.fsdecode(_checks.path(name, source))
-    if not os.path.lexists(path):
-        raise ValueError(
-            f"{name}: no such bot or file: {path!r}; a bot is 'random', 'alphabeta', a model file, "
-            "a run folder or 'ugi:COMMAND', and Bot.shipped(game) gives a trained one"
-        )
-    return Bot.__new__(Bot)._become(path, _core.Model.load(os.fsencode(path)))
+    """`name` is the argument's, for errors."""
+    text = _checks.path(name, source)
+    if isinstance(source, os.PathLike):
+        if not os.path.lexists(text):
+            raise ValueError(f"{name}: no such bot or file: {os.fsdecode(text)}")
+        return _model_bot(text, None)
+    try:
+        kind, bare, own_budget, warning = _core.parse_bot_name(text)
+    except ValueError as error:
+        hint = f"; Bot.shipped({source!r}) gives a trained one" if source in game_names() else ""
+        raise ValueError(f"{name}: {error}{hint}") from None
+    if warning:
+        _checks.warn(os.fsdecode(warning))
+    if kind == "model":
+        return _model_bot(bare, own_budget)
+    label = os.fsdecode(text if kind == "engine" else bare)
+    return Bot.__new__(Bot)._become(label, None, own_budget)
+
+
+def _model_bot(path: bytes, own_budget: Budget | None) -> Bot:
+    with _checks.naming_game_files("Bot.load(source, game=FILE)"):
+        model = _core.Model.load(path)
+    return Bot.__new__(Bot)._become(os.fsdecode(path), model, own_budget)

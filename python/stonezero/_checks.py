@@ -1,12 +1,13 @@
 """Checks of users' arguments. Each error begins with the argument's name."""
 
+import contextlib
 import inspect
 import numbers
 import operator
 import os
 import reprlib
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -18,10 +19,26 @@ from stonezero import _core
 T = TypeVar("T")
 
 SEEDS = 2**64
+GAME_FLAG = "--game FILE"
 
 
 def wrong_type(name: str, expected: str, value: object) -> TypeError:
     return TypeError(f"{name} must be {expected}, not {type(value).__name__} {reprlib.repr(value)}")
+
+
+class MissingGameFile(ValueError):
+    """A stored file's game has no build here. Its `__cause__` has the words for a command."""
+
+
+@contextlib.contextmanager
+def naming_game_files(how: str = "stonezero.Game(FILE), and then try again") -> Iterator[None]:
+    """Native code asks for a flag of the commands, so this says `how` to name a file in Python."""
+    try:
+        yield
+    except ValueError as error:
+        if GAME_FLAG not in str(error):
+            raise
+        raise MissingGameFile(str(error).replace(GAME_FLAG, how)) from error
 
 
 def _is_ours(frame: FrameType) -> bool:
@@ -60,6 +77,23 @@ def path(name: str, value: Any) -> bytes:
     if not encoded or b"\0" in encoded:
         raise ValueError(f"{name} must be a path, not {value!r}")
     return encoded
+
+
+def name_or_game_file(name: str, value: object) -> bytes:
+    if isinstance(value, os.PathLike):
+        file = path(name, value)
+        if not _core.is_game_file(file):
+            raise ValueError(f"{name} must be a game file, ending in .cpp, not {os.fsdecode(file)}")
+        return file
+    encoded = text(name, value)
+    return path(name, value) if _core.is_game_file(encoded) else encoded
+
+
+def rules(value: object) -> dict[bytes, bytes]:
+    if not isinstance(value, Mapping | None):
+        raise wrong_type("rules", "a dict", value)
+    options = (value or {}).items()
+    return {text("a key of rules", key): text("rules", str(each)) for key, each in options}
 
 
 def flag(name: str, value: object) -> bool:

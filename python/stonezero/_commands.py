@@ -3,13 +3,14 @@
 import argparse
 import importlib.util
 import logging
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from stonezero import _core
+from stonezero import _checks, _core
 
 
 class _Once(argparse.Action):
@@ -34,6 +35,9 @@ class _Parser(argparse.ArgumentParser):
         self.add_argument(
             name, metavar=metavar, help=about, **{"type": _text, "action": _Once, **how}
         )
+
+    def game_flag(self, about: str) -> None:
+        self.flag("--game", "FILE", f"{about}; repeatable", action="append", default=[])
 
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{message}\nRun it with --help for the usage.")
@@ -75,11 +79,19 @@ def _between(low: int, high: int) -> Callable[[str], int]:
     return number
 
 
+def _load_games(files: Sequence[str]) -> None:
+    """So that stored files find them."""
+    for file in files:
+        _core.name_game_file(os.fsencode(file))
+
+
 def _report(arguments: Sequence[str]) -> None:
     parser = _Parser("report", "Plot one or more runs on an HTML page.")
     parser.add_argument("runs", metavar="DIR", nargs="+", type=_text, help="run folders")
     parser.flag("--out", "FILE", "the page to write (default: report.html in the first folder)")
+    parser.game_flag("a run's game file, where its build is not in the cache")
     options = parser.read(arguments)
+    _load_games(options.game)
     from stonezero._report.page import command
 
     command(options.out or "", *options.runs)
@@ -95,6 +107,7 @@ def _serve(arguments: Sequence[str]) -> None:
     flag("--db", "FILE", about, default="stonezero.db")
     about = "also offer this model file or run folder; repeatable"
     flag("--bot", "MODEL", about, action="append", default=[])
+    parser.game_flag("also offer the game of this file")
     about = "a public address, as behind a proxy; repeatable"
     flag("--origin", "URL", about, action="append", default=[])
     about = "bots that think at once (default: all cores but one)"
@@ -106,6 +119,7 @@ def _serve(arguments: Sequence[str]) -> None:
             raise RuntimeError(f"serve needs {library}: pip install 'stonezero[serve]'")
     from stonezero._server.server import Settings, serve
 
+    _load_games(options.game)
     bots = [Path(each) for each in options.bot]
     database = Path(options.db)
     serve(Settings(options.host, options.port, database, options.threads, bots, options.origin))
@@ -116,7 +130,9 @@ def _export(arguments: Sequence[str]) -> None:
     parser = _Parser("export", "Write a bot as an ONNX graph.")
     parser.add_argument("source", metavar="DIR_OR_MODEL", type=_text)
     parser.flag("--out", "FILE", "the .onnx file to write", required=True)
+    parser.game_flag("the model's game file, where its build is not in the cache")
     options = parser.read(arguments)
+    _load_games(options.game)
     from stonezero._onnx import command
 
     command(options.source, options.out)
@@ -137,7 +153,8 @@ def main(command: str, *arguments: str) -> None:
     try:
         commands[command](arguments)
     except (ValueError, OSError, RuntimeError) as error:
-        print(f"stonezero: error: {error}", file=sys.stderr)
+        cause = error.__cause__ if isinstance(error, _checks.MissingGameFile) else error
+        print(f"stonezero: error: {cause}", file=sys.stderr)
         sys.exit(2 if isinstance(error, ValueError) else 1)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -2,41 +2,40 @@
 
 from __future__ import annotations
 
+import copyreg
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stonezero import _checks, _core, _drawing
+from stonezero import _checks, _core
+from stonezero._drawing import caption, svg
+from stonezero._drawing.picture import picture
 
 Rules: TypeAlias = Mapping[str, str | int]
 Result: TypeAlias = Literal["none", "p1win", "p2win", "draw"]
 
 
 def game_names() -> list[str]:
-    """The names that `Game` accepts."""
+    """The names of the built-in games."""
     return _core.game_names()
 
 
 class Game:
     """A game under one set of rule options. Immutable, hashable and picklable.
 
-    `name` is "stones", "fal-dachai" or "connect-four". `rules` holds the options that differ
-    from their defaults, such as ``{"take": "orthogonal"}``.
+    `name` is "stones", "fal-dachai" or "connect-four", or the path of a game file, such as
+    "hex.cpp". That is compiled unless its build is in the cache. A Game keeps the rules that its
+    file had when it was made. `rules` holds the options that differ from their defaults, such as
+    ``{"take": "orthogonal"}``.
     """
 
     __slots__ = ("_key", "_native")
 
-    def __init__(self, name: str, rules: Rules | None = None) -> None:
-        if not isinstance(rules, Mapping | None):
-            raise _checks.wrong_type("rules", "a dict", rules)
-        options = {
-            _checks.text("a key of rules", key): _checks.text("rules", str(value))
-            for key, value in (rules or {}).items()
-        }
-        self._native = _core.Game(_checks.text("name", name), options)
-        self._key = (self._native.name, *self._native.rules.items())
+    def __init__(self, name: str | os.PathLike[str], rules: Rules | None = None) -> None:
+        self._become(_core.Game(_checks.name_or_game_file("name", name), _checks.rules(rules)))
 
     @property
     def name(self) -> str:
@@ -45,8 +44,16 @@ class Game:
 
     @property
     def rules(self) -> dict[str, str]:
-        """Every rule option with its value, as text."""
-        return self._native.rules
+        """Every rule option with its value, as text.
+
+        Fal Dachai's `home` and `hand` are left out while they have their defaults.
+        """
+        return self._native.stored_rules
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of how a game file behaves under these options. Empty for a built-in game."""
+        return self._native.fingerprint
 
     @property
     def num_actions(self) -> int:
@@ -77,18 +84,49 @@ class Game:
     def __hash__(self) -> int:
         return hash(self._key)
 
+    def __copy__(self) -> Game:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.name, self.rules)
+        if not self.fingerprint:
+            return Game, (self.name, self.rules)
+        # It holds no path, so that opening a pickle never compiles.
+        blank = copyreg.__newobj__  # type: ignore[attr-defined]
+        return blank, (Game,), (self.name, self.rules, self.fingerprint)
+
+    def __setstate__(self, saved: tuple[str, dict[str, str], str]) -> None:
+        name, rules, fingerprint = saved
+        with _checks.naming_game_files():
+            self._become(_core.find_game(name, rules, fingerprint))
 
     def __repr__(self) -> str:
-        return f"Game({self.name!r}, rules={self.rules})" if self.rules else f"Game({self.name!r})"
+        rules = f", rules={self.rules}" if self.rules else ""
+        if self.fingerprint:
+            return f"<Game {self.name!r}{rules}, fingerprint={self.fingerprint}>"
+        return f"Game({self.name!r}{rules})"
 
     @classmethod
     def _from_native(cls, native: _core.Game) -> Game:
         """For the game of a model, shard or record. Its name alone could find other rules."""
-        game = cls.__new__(cls)
-        game._native, game._key = native, (native.name, *native.rules.items())
-        return game
+        return cls.__new__(cls)._become(native)
+
+    def _become(self, native: _core.Game) -> Game:
+        self._native, self._key = native, (native.name, native.fingerprint, *native.rules.items())
+        return self
+
+    @property
+    def _build(self) -> bytes:
+        """Equal games may be two builds of a file, which lay a position's bytes out differently."""
+        return self._native.library
+
+    def _raw_of(self, state: State) -> bytes:
+        """The bytes, in this build, of an equal game's state."""
+        if state._game is self or state._game._build == self._build:
+            return state._raw
+        return self._native.parse(str(state).encode())
 
     def _wrap(self, raw: bytes) -> State:
         state = State.__new__(State)
@@ -109,7 +147,7 @@ class Game:
             raise _checks.wrong_type(name, "a State or a position's text", state)
         if state._game is not self and state._game != self:
             raise ValueError(f"{name} must be of {self}, not of {state._game}")
-        return state._raw
+        return self._raw_of(state)
 
     def _pack(self, name: str, states: object, size: int) -> list[bytes]:
         """From one position for all, or one for each."""
@@ -181,23 +219,32 @@ class State:
 
     def ansi(self) -> str:
         """The board in letters, and who is to move."""
-        return f"{self._game._native.picture(self._raw)}{_drawing.status(self)}\n"
+        native = self._game._native
+        return f"{native.picture(self._raw)}{caption.status(native, self._raw)}\n"
 
     def svg(self) -> str:
         """The board as an SVG document, which is how a notebook shows a state."""
-        return _drawing.svg(self)
+        return svg.document(picture(self._game._native, self._raw))
 
     def rgb_array(self) -> NDArray[np.uint8]:
         """The same picture in pixels: (height, width, 3)."""
-        return _drawing.rgb_array(self)
+        from stonezero._drawing import pixels
+
+        return pixels.rgb_array(picture(self._game._native, self._raw))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
             return NotImplemented
-        return self._raw == other._raw and self._game == other._game
+        return self._game == other._game and self._raw == self._game._raw_of(other)
 
     def __hash__(self) -> int:
-        return hash(self._raw)
+        return hash(str(self) if self._game.fingerprint else self._raw)
+
+    def __copy__(self) -> State:
+        return self
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return State, (self._game, str(self))
@@ -219,12 +266,18 @@ class State:
         return number
 
 
-def resolve_game(game: Game | str, rules: Rules | None) -> Game:
-    if isinstance(game, str):
+GameLike: TypeAlias = Game | str | os.PathLike[str]
+
+
+def resolve_game(game: GameLike, rules: Rules | None) -> Game:
+    if isinstance(game, str | os.PathLike):
         return Game(game, rules)
     if not isinstance(game, Game):
-        raise _checks.wrong_type("game", "a Game or a game's name", game)
-    return game if rules is None else Game(game.name, {**game.rules, **rules})
+        raise _checks.wrong_type("game", "a Game, a game's name or a game file", game)
+    if rules is None:
+        return game
+    options = _checks.rules(game.rules) | _checks.rules(rules)
+    return Game._from_native(game._native.with_rules(options))
 
 
 def unfinished(name: str, states: Iterable[State]) -> tuple[Game, bytes]:

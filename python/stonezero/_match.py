@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from stonezero import _checks, _core
 from stonezero._bot import budget
-from stonezero._game import Game, Rules, resolve_game
+from stonezero._game import GameLike, Rules, resolve_game
 from stonezero._players.policy import Player, native_policy, resolve_player, warn_of_unused
 
 DEFAULT_MOVETIME = 10
@@ -46,9 +46,9 @@ class MatchResult:
 
 
 def match(
-    game: Game | str,
+    game: GameLike,
     player: Player,
-    opponent: Player = "alphabeta",
+    opponent: Player | None = None,
     *,
     games: int = 100,
     nodes: int | None = None,
@@ -61,11 +61,11 @@ def match(
     """Plays random openings, each twice with the colours swapped.
 
     Args:
-        game: A Game or its name, with `rules` as in `Game`.
+        game: A Game, its name or a game file, with `rules` as in `Game`.
         player, opponent: A Bot, anything that `Bot.load` takes, or a function. A function of
             (observation, action_mask) gets a batch of each and returns an action for each row.
             A function of one State returns a move's text or an action. An illegal action loses
-            that game.
+            that game. The default opponent is alphabeta, or mcts in a game with no heuristic.
         games: How many.
         nodes, movetime: A bot's budget for each action; by default 10 milliseconds.
         opening_moves: The length of an opening; by default enough for 2,000 different ones.
@@ -75,6 +75,8 @@ def match(
     game = resolve_game(game, rules)
     limits = budget(nodes, movetime, DEFAULT_MOVETIME)
     threads = _checks.threads(threads)
+    if opponent is None:
+        opponent = _core.baseline_name(game._native)
     players = {"player": player, "opponent": opponent}
     resolved = {name: resolve_player(name, each) for name, each in players.items()}
     first, second = (native_policy(*each, game, limits, threads) for each in resolved.items())

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from stonezero import _checks, _core
 from stonezero._bot import Bot
-from stonezero._game import Game, Rules, State, resolve_game, unfinished
+from stonezero._game import Game, GameLike, Rules, State, resolve_game, unfinished
 from stonezero._players import signature
 from stonezero._settings import checked, default, documented
 from stonezero._shard import Shard
@@ -152,7 +152,7 @@ def search(
 
 @documented
 def self_play(
-    game: Game | str,
+    game: GameLike,
     evaluator: Evaluator | Bot,
     *,
     games: int = 1024,  # as released; a config's default is another
@@ -179,7 +179,7 @@ def self_play(
     for this call, so an evaluator that is random needs ``cache_mb=0``.
 
     Args:
-        game: A Game or its name, with `rules` as in `Game`.
+        game: A Game, its name or a game file, with `rules` as in `Game`.
         positions: Start positions: unfinished states of that game.
     """
     settings = checked(locals())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -61,8 +62,8 @@ class Shard:
         place = Path(os.fsdecode(_checks.path("path", path)))
         if not place.is_dir():
             return cls._read(place)
-        if (place / "shards").is_dir() or (place / "metrics.jsonl").exists():
-            place /= "shards"
+        if (place / _core.RUN_SHARDS).is_dir() or (place / _core.RUN_METRICS).exists():
+            place /= _core.RUN_SHARDS
         shards = []
         for file in sorted(place.glob("[!.]*.safetensors")):
             try:
@@ -83,7 +84,9 @@ class Shard:
         games = {part.game for part in parts}
         if len(games) != 1:
             raise ValueError(f"shards must be of one game, not of {sorted(map(repr, games))}")
-        return cls._wrap(games.pop()._native, _core.Shard.join([part._native for part in parts]))
+        if len({part.game._build for part in parts}) > 1:
+            parts = copy.deepcopy(parts)  # which replays all their games in one build
+        return cls._wrap(parts[0].game._native, _core.Shard.join([part._native for part in parts]))
 
     @property
     def game(self) -> Game:
@@ -126,7 +129,8 @@ class Shard:
         return {"file": self._native.encode(self._game._native)}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(vars(self._wrap(*_core.Shard.decode(saved["file"]))))
+        with _checks.naming_game_files():
+            vars(self).update(vars(self._wrap(*_core.Shard.decode(saved["file"]))))
 
     @classmethod
     def _wrap(cls, game: _core.Game, native: _core.Shard) -> Shard:
@@ -136,7 +140,8 @@ class Shard:
 
     @classmethod
     def _read(cls, file: Path) -> Shard:
-        return cls._wrap(*_core.Shard.load(os.fsencode(file)))
+        with _checks.naming_game_files():
+            return cls._wrap(*_core.Shard.load(os.fsencode(file)))
 
     def _rows(self, rows: ArrayLike | None) -> NDArray[np.uint32]:
         if rows is None:

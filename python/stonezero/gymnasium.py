@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from stonezero import _checks
-from stonezero._game import Game, Rules, State, game_names, resolve_game
+from stonezero._game import GameLike, Rules, State, game_names, resolve_game
 from stonezero._players.policy import Player
 from stonezero._rl import rendering, sub_envs, versus
 from stonezero._rl.copying import independent_copy
@@ -25,6 +25,8 @@ _METADATA = {"render_modes": list(rendering.MODES), "render_fps": rendering.FPS}
 class Env(gymnasium.Env[_Planes, np.int64]):
     """One game against an opponent; ``gymnasium.make("stonezero/Stones-v0")`` gives one.
 
+    For any game, such as a game file, it is ``gymnasium.make("stonezero/Game-v0", game=...)``.
+
     A step plays your action, then the opponent's until you are to move again, which in a Fal Dachai
     chain may be at once. Observations are always from your side. The reward is +1, 0 or -1 at the
     end. Every ending by the rules is `terminated`, a draw by the turn limit too.
@@ -36,10 +38,10 @@ class Env(gymnasium.Env[_Planes, np.int64]):
     copies that were made before then differ. Assigning `np_random` also seeds it.
 
     Args:
-        game: A Game or its name, with `rules` as in `Game`.
+        game: A Game, its name or a game file, with `rules` as in `Game`.
         opponent: A Bot, anything that `Bot.load` takes, or a function as in `match`.
-        opponent_nodes: A bot's search for each action; by default 64 simulations for a model,
-            and 1,000 positions for alphabeta.
+        opponent_nodes: A bot's search for each action; by default 64 simulations for a model or
+            mcts, and 1,000 positions for alphabeta.
         seat: Yours: "first" or 0, "second" or 1, or "random" for each episode.
         opening_moves: Random moves before each episode, which vary a model opponent's games.
         illegal_action: "lose" ends the game with -1; "raise" raises ValueError and plays nothing.
@@ -50,7 +52,7 @@ class Env(gymnasium.Env[_Planes, np.int64]):
 
     def __init__(
         self,
-        game: Game | str,
+        game: GameLike,
         *,
         opponent: Player = "random",
         opponent_nodes: int | None = None,
@@ -144,7 +146,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
 
     def __init__(
         self,
-        game: Game | str,
+        game: GameLike,
         num_envs: int = 1,
         *,
         opponent: Player = "random",
@@ -303,12 +305,13 @@ def _with_masks(info: _Info, present: NDArray[np.bool_]) -> _Info:
 
 
 def _register() -> None:
-    for name in game_names():
-        env_id = f"stonezero/{name.title().replace('-', '')}-v0"
+    ids = {name.title().replace("-", ""): {"game": name} for name in game_names()}
+    for title, arguments in (ids | {"Game": {}}).items():
+        env_id = f"stonezero/{title}-v0"
         if env_id not in gymnasium.registry:
             gymnasium.register(
                 env_id,
                 entry_point=f"{__name__}:Env",
                 vector_entry_point=f"{__name__}:VectorEnv",
-                kwargs={"game": name},
+                kwargs=arguments,
             )

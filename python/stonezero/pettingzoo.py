@@ -8,7 +8,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from stonezero import _checks
-from stonezero._game import Game, Rules, State, resolve_game
+from stonezero._game import GameLike, Rules, State, resolve_game
 from stonezero._rl import rendering, versus
 from stonezero._rl.copying import independent_copy
 
@@ -27,7 +27,7 @@ class Env(AECEnv[str, _Observation, Any]):
     pickled in mid-game.
 
     Args:
-        game: A Game or its name, with `rules` as in `Game`.
+        game: A Game, its name or a game file, with `rules` as in `Game`.
         illegal_action: "lose" ends the game with -1 for the offender, whose info says so, and 0 for
             the other, as in PettingZoo's own games. "raise" raises ValueError and plays nothing.
         render_mode: "ansi", "rgb_array", or "human", which prints the board at each step.
@@ -35,7 +35,7 @@ class Env(AECEnv[str, _Observation, Any]):
 
     def __init__(
         self,
-        game: Game | str,
+        game: GameLike,
         *,
         rules: Rules | None = None,
         illegal_action: versus.IllegalAction = "lose",
@@ -140,7 +140,7 @@ class _OrderEnforcing(OrderEnforcingWrapper[str, _Observation, Any]):
 
 
 def env(
-    game: Game | str,
+    game: GameLike,
     *,
     rules: Rules | None = None,
     illegal_action: versus.IllegalAction = "lose",

@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
 from stonezero import _checks
-from stonezero._game import Game
+from stonezero._game import GameLike
 from stonezero._rl import rendering, sub_envs, versus
 from stonezero._rl.copying import independent_copy
 from stonezero.gymnasium import VectorEnv
@@ -30,7 +30,7 @@ class VecEnv(base_vec_env.VecEnv):
     restarts in the step that ends it. Wrap it in VecMonitor to log episode rewards.
     """
 
-    def __init__(self, game: Game | str, num_envs: int = 1, **options: Any) -> None:
+    def __init__(self, game: GameLike, num_envs: int = 1, **options: Any) -> None:
         if "autoreset_mode" in options:
             raise TypeError(
                 "autoreset_mode cannot be given: a VecEnv always resets in the same step"

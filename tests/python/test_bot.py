@@ -4,6 +4,7 @@ import json
 import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -84,7 +85,10 @@ def test_bad_input(tmp_path):
     start, over = four.initial_state(), four.state("7/7/X6/XO5/XO5/XO5 o")
     (tmp_path / "notes.txt").write_text("hello")
     for call, message in [
-        (lambda: Bot.load("alphabta"), "source: no such bot or file: 'alphabta'"),
+        (lambda: Bot.load("alphabta"), "source: no such bot or file: alphabta.*mcts"),
+        (lambda: Bot.load("stones"), r"Bot.shipped\('stones'\) gives a trained one"),
+        (lambda: Bot.load(Path("random")), "source: no such bot or file: random"),
+        (lambda: Bot.load("mcts@nodes=0"), "source: a bot's own budget is"),
         (lambda: Bot.load(tmp_path / "notes.txt"), "notes.txt: not a safetensors file"),
         (lambda: Bot.load(3), "source must be a path"),
         (lambda: Bot("random"), "Bot.load"),

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stonezero import _checks, _core
-from stonezero._bot import Bot, Budget, load_bot
+from stonezero._bot import OWN_BUDGET, Bot, Budget, load_bot
 from stonezero._game import Game, State
 from stonezero._players import signature
 
@@ -30,8 +30,11 @@ def warn_of_unused(
 ) -> None:
     """Warns of the arguments, all meant for bots, that none of these players can use."""
     bots = [each for each in players if isinstance(each, Bot)]
-    if not any(bot._searches for bot in bots):
+    searching = [bot for bot in bots if bot._searches]
+    if not searching:
         _checks.no_effect("neither a function nor random has a search to limit", **limits)
+    elif all(bot._own_budget for bot in searching):
+        _checks.no_effect(OWN_BUDGET, **limits)
     if not bots:
         _checks.no_effect("a function is called on this thread alone", threads=threads > 1)
 
@@ -41,8 +44,8 @@ def native_policy(
 ) -> "_core.Policy":
     """Its actions are in range, but may be illegal. The budget and threads are a bot's."""
     if isinstance(player, Bot):
-        agents = player._agents_for(game)
-        return lambda raw, seeds: agents.choose(raw, seeds, budget, threads)
+        agents, limits = player._agents_for(game), player._own_budget or budget
+        return lambda raw, seeds: agents.choose(raw, seeds, limits, threads)
 
     with_arrays = signature.with_mask(player)
 

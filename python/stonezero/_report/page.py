@@ -11,7 +11,6 @@ import numpy as np
 from stonezero._core import __version__
 from stonezero._report import plots
 from stonezero._report.run import Run, check_is_run, read_run
-from stonezero._report.sample_game import sample_game
 
 MAX_RUNS = 28  # so many lines can differ in colour or dashes
 
@@ -53,8 +52,7 @@ def _page(runs: Sequence[Run]) -> str:
         runs=runs,
         rows=[_row(number, run) for number, run in enumerate(runs)],
         notes=_notes(runs),
-        plots=[(plot, plots.svg(plot, runs)) for plot in plots.PLOTS],
-        games=[sample_game(run.bot) if run.bot else None for run in runs],
+        plots=[(plot, plots.caption(plot, runs), plots.svg(plot, runs)) for plot in plots.PLOTS],
     )
 
 

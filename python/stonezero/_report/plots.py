@@ -31,7 +31,7 @@ SETTINGS: dict[Any, Any] = {
 
 class Plot(NamedTuple):
     title: str
-    caption: str
+    caption: str  # a pattern for `caption`
     draw: Callable[[Axes, Sequence[Run]], None]
 
 
@@ -81,7 +81,8 @@ def _elo(axes: Axes, runs: Sequence[Run], skipped_share: float = 0) -> None:
         axes.fill_between(
             seconds / 60, elo - margin, elo + margin, color=style["color"], alpha=0.15
         )
-    anchors = {"alphabeta": 0.0}
+    names = {run.baseline.name for run in runs if run.baseline}
+    anchors = {names.pop() if len(names) == 1 else "baseline": 0.0}
     if len(runs) == 1 and runs[0].random_elo is not None:
         anchors["random"] = runs[0].random_elo
     low, high = axes.get_ylim()
@@ -112,8 +113,8 @@ PLOTS = (
     ),
     Plot(
         "Later Elo",
-        "The same, after a run's first tenth. Zero is alphabeta at 1,000 nodes, so runs of one "
-        "game share a scale.",
+        "The same, after a run's first tenth. Zero is {baseline}, so runs of one game share a "
+        "scale.",
         functools.partial(_elo, skipped_share=0.1),
     ),
     Plot(
@@ -145,6 +146,12 @@ PLOTS = (
     ),
     Plot("Memory", "The peak so far, in MB.", _metric("peak_memory_mb", "plain", whole_only=False)),
 )
+
+
+def caption(plot: Plot, runs: Sequence[Run]) -> str:
+    baselines = sorted({run.baseline for run in runs if run.baseline})
+    words = " or ".join(f"{name} at {nodes:,} nodes" for name, nodes in baselines)
+    return plot.caption.format(baseline=words or "the game's baseline bot")
 
 
 def svg(plot: Plot, runs: Sequence[Run]) -> str:

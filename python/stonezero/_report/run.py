@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,14 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from stonezero import _checks, _core
 from stonezero._bot import Bot
-from stonezero._search import self_play
+from stonezero._report.calibration import calibration
+from stonezero._report.sample_game import SampleGame, sample_game
 
 MAX_FILE_BYTES = 2**30
-CALIBRATION_GAMES = 2048
-CALIBRATION_SECONDS = 3
-CALIBRATION_BINS = 10
-LEAST_IN_A_BIN = 50
+BASELINES = ("alphabeta", "mcts")
 MAX_MARGIN = 400  # of a closing Elo; a wider one leaves the odds open by over ten times each way
 
 Floats = NDArray[np.float64]
@@ -29,6 +27,13 @@ class Rating(NamedTuple):
     margin: float
 
 
+class Baseline(NamedTuple):
+    """The bot whose Elo is zero."""
+
+    name: str
+    nodes: int
+
+
 @dataclass
 class Run:
     name: str
@@ -37,9 +42,11 @@ class Run:
     iterations: int = 0  # the number of the last of those, since some may be lost
     ratings: Floats = field(default_factory=lambda: np.zeros((0, 3)))  # seconds, Elo, margin
     closing_rating: Rating | None = None  # the last checkpoint's, if it means anything
+    baseline: Baseline | None = None
     random_elo: float | None = None
     bot: Bot | None = None
     calibration: Floats = field(default_factory=lambda: np.zeros((0, 2)))  # predicted, real
+    sample_game: SampleGame | None = None
     notes: list[str] = field(default_factory=list)  # what could not be shown, and why
 
     def column(self, key: str, whole_only: bool = False) -> Floats:
@@ -114,7 +121,7 @@ def _read_metrics(run: Run, path: Path) -> None:
 
 def _last_checkpoint(run: Run, folder: Path) -> int:
     """A checkpoint is written before its line of metrics, and a copy of a run may have none."""
-    names = (path.stem for path in folder.glob("checkpoints/*.safetensors"))
+    names = (path.stem for path in folder.glob(f"{_core.RUN_CHECKPOINTS}/*.safetensors"))
     return max([run.iterations, *(int(name) for name in names if name.isdecimal())])
 
 
@@ -135,47 +142,34 @@ def _read_ratings(run: Run, path: Path, last_checkpoint: int) -> None:
         for iteration, _, elo, margin in rows.tolist():
             if iteration == last_checkpoint and 0 <= margin <= MAX_MARGIN:
                 run.closing_rating = Rating(elo, margin)
-        random_elo = _number({each["name"]: each["elo"] for each in file["anchors"]}["random"])
-        run.random_elo = None if math.isnan(random_elo) else random_elo
+        anchors = {each["name"]: _number(each["elo"]) for each in file["anchors"]}
+        run.random_elo = None if math.isnan(anchors["random"]) else anchors["random"]
+        name = next((name for name in BASELINES if name in anchors), None)
+        if name and (nodes := _number(file.get(f"{name}_nodes"))) > 0:
+            run.baseline = Baseline(name, int(nodes))
     except FileNotFoundError:
         run.notes.append("it has no ratings")
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         run.notes.append(f"{path.name} cannot be read ({error})")
 
 
-def _calibration(bot: Bot) -> Floats:
-    """On new games, since the net has been trained on the run's own."""
-    assert bot.game is not None
-    predicted, real = [], []
-    start, games = time.monotonic(), 0
-    while games < CALIBRATION_GAMES and time.monotonic() - start < CALIBRATION_SECONDS:
-        shard = self_play(bot.game, bot, games=64, cache_mb=4, seed=games)
-        rows = np.arange(0, len(shard), 1 + len(shard) // 20_000)
-        predicted.append(bot.evaluate(shard.states(rows)).value)
-        real.append(shard.arrays(rows).outcome)
-        games += shard.num_games
-    pairs = np.stack([np.concatenate(predicted), np.concatenate(real)], axis=1, dtype=np.float64)
-    bins = np.digitize(pairs[:, 0], np.linspace(-1, 1, CALIBRATION_BINS + 1)[1:-1])
-    groups = (pairs[bins == number] for number in range(CALIBRATION_BINS))
-    means = [group.mean(axis=0) for group in groups if len(group) >= LEAST_IN_A_BIN]
-    return np.array(means).reshape(-1, 2)
-
-
 def check_is_run(folder: Path) -> None:
-    if not (folder / "metrics.jsonl").is_file():
-        cause = "it has no metrics.jsonl" if folder.is_dir() else "there is no such folder"
+    if not (folder / _core.RUN_METRICS).is_file():
+        cause = f"it has no {_core.RUN_METRICS}" if folder.is_dir() else "there is no such folder"
         raise ValueError(f"{folder}: not a run folder: {cause}")
 
 
 def read_run(folder: Path) -> Run:
     run = Run(str(folder))
-    _read_metrics(run, folder / "metrics.jsonl")
-    _read_ratings(run, folder / "ratings.json", _last_checkpoint(run, folder))
-    if (folder / "config.yaml").is_file():
-        run.config = _text(folder / "config.yaml")
+    _read_metrics(run, folder / _core.RUN_METRICS)
+    _read_ratings(run, folder / _core.RUN_RATINGS, _last_checkpoint(run, folder))
+    if (folder / _core.RUN_CONFIG).is_file():
+        run.config = _text(folder / _core.RUN_CONFIG)
     try:
-        bot = Bot.load(folder)
-        run.bot, run.calibration = bot, _calibration(bot)
+        run.bot = Bot.load(folder)
+        run.calibration, run.sample_game = calibration(run.bot), sample_game(run.bot)
+    except _checks.MissingGameFile as error:
+        run.notes.append(f"no sample game or calibration can be played: {error.__cause__}")
     except (ValueError, RuntimeError) as error:
         run.notes.append(f"its model cannot play: {error}")
     return run

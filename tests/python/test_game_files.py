@@ -1,0 +1,184 @@
+"""A game file works wherever a built-in game does."""
+
+import copy
+import pickle
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pytest
+import stonezero
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test, render_test, seed_test
+from stonezero import BatchEnv, Bot, Game, Shard, match, search, self_play
+from stonezero.gymnasium import Env, VectorEnv
+
+ROOT = Path(__file__).resolve().parents[2]
+TINY, ASSORTED = (ROOT / f"tests/data/games/{name}.cpp" for name in ("tiny", "assorted"))
+OTHELLO, HEX, FAL = (ROOT / f"examples/games/{n}.cpp" for n in ("othello", "hex", "fal_dachai"))
+ANY_GAME = "stonezero/Game-v0"
+ONE_SHORT = "3/OO1/XX1 x"  # c1 completes the first player's line
+
+every_file = pytest.mark.parametrize(
+    ("file", "rules"),
+    [(OTHELLO, None), (HEX, {"size": 5}), (FAL, None), (ASSORTED, None)],
+    ids=lambda each: getattr(each, "stem", ""),
+)
+
+
+def uniform(observation, action_mask):
+    return np.zeros(action_mask.shape), np.zeros(len(observation))
+
+
+def repickled(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+@pytest.fixture(scope="module")
+def edits(tmp_path_factory):
+    """Three Games of one path: as tiny.cpp, with another layout in memory, and as misère."""
+    file = tmp_path_factory.mktemp("edits") / "edited.cpp"
+    text = TINY.read_text().replace('"tiny"', '"edited"')
+    wider = text.replace("    Grid<3> stones;", "    long long unused = 0;\n    Grid<3> stones;")
+    wider = wider.replace("return {Grid<3>::from", "return {0, Grid<3>::from")
+    misere = text.replace("win_for(stone.owner())", "win_for(other(stone.owner()))")
+    games = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CXXFLAGS", "-O0")  # which compiles sooner
+        for version in (text, wider, misere):
+            file.write_text(version)
+            games.append(Game(file))
+    return games
+
+
+def test_a_path_or_its_text_names_a_game(monkeypatch):
+    game = Game(HEX, rules={"size": 7})
+    assert (game.name, game.rules, game.num_actions) == ("hex", {"size": "7"}, 49)
+    assert game.observation_shape[1:] == (7, 7)
+    monkeypatch.setenv("HOME", str(HEX.parent))
+    assert {game, Game(str(HEX), {"size": "7"}), Game("~/hex.cpp", {"size": 7})} == {game}
+    assert game != Game(HEX) != Game(OTHELLO)
+    assert game.fingerprint in repr(game)
+    assert Game("stones").fingerprint == ""
+    assert "hex" not in stonezero.game_names()
+    assert BatchEnv(game, rules={"size": 5}).game == Game(HEX, {"size": 5})
+
+
+def test_mistakes_are_named(tmp_path):
+    for call, message in [
+        (lambda: Game(tmp_path / "absent.cpp"), "absent.cpp"),
+        (lambda: Game(Path("stones")), "must be a game file, ending in .cpp, not stones"),
+        (lambda: Game("a\0.cpp"), "name must be a path"),
+        (lambda: Game(HEX, {"size": 20}), "size"),
+        (lambda: BatchEnv(3), "a Game, a game's name or a game file"),
+        (lambda: Bot.shipped(TINY), r"no trained bot comes with .* tiny; use Bot\.mcts"),
+        (lambda: match(TINY, "alphabeta", "random"), "heuristic.*mcts"),
+        (lambda: Bot.load(ROOT / "models/stones.safetensors", game=TINY), "plays stones, not tiny"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=message):
+            call()
+
+
+@pytest.mark.filterwarnings("error")
+@every_file
+def test_gymnasiums_checker_passes(file, rules):
+    check_env(gymnasium.make(ANY_GAME, game=file, rules=rules, seat="random").unwrapped)
+
+
+@pytest.mark.filterwarnings(
+    "error", "ignore:Observation (numpy array is all zeros|space for|is not a)"
+)
+@every_file
+def test_pettingzoos_checks_pass(file, rules):
+    def make(render_mode=None):
+        return stonezero.pettingzoo.env(file, rules=rules, render_mode=render_mode)
+
+    api_test(make(), num_cycles=100)
+    seed_test(make, num_cycles=30)
+    render_test(make)
+
+
+@every_file
+def test_a_batch_steps_as_its_states_do(file, rules):
+    env = BatchEnv(file, 4, rules=rules, seed=0)
+    step, endings = env.reset(), 0
+    while endings < 4:
+        actions = env.random_actions()
+        after = [state.play(action) for state, action in zip(env.states(), actions, strict=True)]
+        step = env.step(actions)
+        for row, state in enumerate(after):
+            assert step.terminated[row] == (state.result != "none")
+            shown = env.game.initial_state() if step.terminated[row] else state
+            assert (step.observation[row] == shown.observation()).all()
+            assert (step.action_mask[row] == shown.action_mask()).all()
+        endings += step.terminated.sum()
+
+
+def test_searches_and_matches_need_no_heuristic():
+    state = Game(TINY).state(ONE_SHORT)
+    assert state.move(search([state], uniform, root_moves=9, noise=False).action[0]) == "c1"
+    assert Bot.mcts().choose(state, nodes=200, seed=0) == "c1"
+    against_default = match(TINY, "random", games=40, nodes=300, opening_moves=1, seed=0)
+    assert against_default == match(
+        TINY, "random", "mcts", games=40, nodes=300, opening_moves=1, seed=0
+    )
+    assert against_default.score < 0.3
+    shard = repickled(self_play(TINY, uniform, games=8, opening_moves=0, seed=0))
+    assert (shard.game, shard.num_games) == (Game(TINY), 8)
+
+
+def test_stable_baselines_takes_a_file():
+    pytest.importorskip("stable_baselines3")
+    envs = stonezero.sb3.VecEnv(HEX, 3, rules={"size": 5}, opponent="mcts")
+    envs.reset()
+    envs.step(envs.action_masks().argmax(axis=1))
+    assert repickled(envs).action_masks().sum(axis=1).tolist() == [23] * 3
+
+
+def test_workers_in_other_processes_play_as_the_native_batch_does():
+    options = {"game": Game(HEX, {"size": 5}), "opponent": "mcts", "num_envs": 1}
+    spawned = {"vectorization_mode": "async", "vector_kwargs": {"context": "spawn"}}
+    seen = []
+    for how in ({}, spawned):
+        envs = gymnasium.make_vec(ANY_GAME, **options, **how)
+        envs.reset(seed=0)
+        envs.step(np.array([12]))
+        seen.append(envs.get_attr("state"))
+        envs.close()
+    assert seen[0] == seen[1]
+    assert len(seen[0][0].legal_moves()) == 23
+
+
+def test_an_edited_rule_makes_a_new_game_and_leaves_the_old(edits):
+    old, _, new = edits
+    assert old != new
+    assert old.state(ONE_SHORT) != new.state(ONE_SHORT)
+    for game, result, reward in [(old, "p1win", 1), (new, "p2win", -1)]:
+        state, single = game.state(ONE_SHORT), Env(game, rules={})
+        batch = BatchEnv(game, rules={})
+        batch.reset(states=ONE_SHORT)
+        single.reset(options={"position": ONE_SHORT})
+        for clone in (copy.copy, copy.deepcopy, repickled):
+            assert clone(state).play("c1").result == result
+            assert clone(batch).step([state.action("c1")]).reward == [reward]
+            assert clone(single).step(state.action("c1"))[1] == reward
+        assert self_play(game, uniform, games=1).game == game
+    bot = Bot.mcts()
+    assert bot.choose(old.state(ONE_SHORT), nodes=500, seed=0) == "c1"
+    assert bot.choose(new.state(ONE_SHORT), nodes=500, seed=0) != "c1"
+    with pytest.raises(ValueError, match=f"{new.fingerprint}.*not of.*{old.fingerprint}"):
+        BatchEnv(new).reset(states=old.initial_state())
+
+
+def test_an_edit_that_keeps_the_rules_keeps_the_game(edits):
+    old, wider, _ = edits
+    states = [game.state(ONE_SHORT) for game in (old, wider)]
+    assert states[0]._raw != states[1]._raw
+    assert (len({old, wider}), len(set(states))) == (1, 1)
+    envs = VectorEnv(wider, 2)
+    envs.reset(options={"position": states})
+    assert [str(state) for state in envs.states()] == [ONE_SHORT] * 2
+    bot = Bot.mcts()
+    assert [bot.choose(state, nodes=200, seed=0) for state in states] == ["c1"] * 2
+    shards = [self_play(game, uniform, games=2, seed=0) for game in (old, wider)]
+    assert Shard.join(shards).states() == shards[0].states() + shards[1].states()
