@@ -19,7 +19,8 @@ stonezero_test(engine_tests
   SOURCES
     core/core_test.cpp core/os_test.cpp
     env/alphabeta_test.cpp env/batch_env_test.cpp env/every_game_test.cpp env/rules_test.cpp
-    nn/batch_queue_test.cpp nn/evaluator_test.cpp nn/model_test.cpp nn/reference_net.cpp
+    nn/batch_queue_test.cpp nn/evaluator_test.cpp nn/large_game_test.cpp nn/model_test.cpp
+    nn/made_up_game.cpp nn/reference_net.cpp
     search/gumbel_test.cpp search/mcts_test.cpp search/search_test.cpp
     selfplay/part_test.cpp selfplay/selfplay_test.cpp
     agent/arena_test.cpp agent/endgame_test.cpp agent/levels_test.cpp agent/net_agent_test.cpp
@@ -38,7 +39,8 @@ endif()
 
 if(STONEZERO_TORCH)
   stonezero_test(training_tests LIBRARIES stonezero_train
-    SOURCES fuzz/corpus_test.cpp fuzz/targets.cpp nn/torch/learner_test.cpp
+    SOURCES fuzz/corpus_test.cpp fuzz/targets.cpp
+      nn/made_up_game.cpp nn/torch/large_game_test.cpp nn/torch/learner_test.cpp
       train/config_test.cpp train/device_choice_test.cpp train/device_test.cpp train/run_test.cpp
       train/settings_test.cpp train/trainer_test.cpp)
 endif()

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import util
 from typing import Any
 
@@ -56,16 +56,16 @@ class Graph:
         return self.node("Add", board, self.node("Unsqueeze", vector, self.integers([2, 3])))
 
 
-def _mlp(graph: Graph) -> str:
-    """Adds the logits, and returns the value head's input."""
+def _mlp(graph: Graph, sizes: str, model: _core.Model) -> str:
     x = "features"
-    for layer in range(len(graph.tensors) // 2 - 2):
+    for layer in range(len(sizes.split("-"))):
         x = graph.node("Relu", graph.dense(f"hidden.{layer}", x))
     graph.dense("policy", x, head=True, name="logits")
     return x
 
 
-def _resnet(graph: Graph, sites: Sequence[tuple[int, int]]) -> str:
+def _resnet(graph: Graph, sizes: str, model: _core.Model) -> str:
+    blocks, _ = map(int, sizes.split("x"))
     planes = graph.tensors["stem.weight"].shape[2]
     ranks, files, _ = graph.tensors["stem.bias"].shape
     bounds = ([0], [planes * ranks * files], [1])
@@ -73,7 +73,7 @@ def _resnet(graph: Graph, sites: Sequence[tuple[int, int]]) -> str:
     x = graph.conv("stem", graph.node("Reshape", x, graph.integers([-1, planes, ranks, files])))
     x = graph.node("Add", x, graph.tensor("stem.bias", 2, 0, 1))
     x = graph.node("Relu", graph.add_to_squares(x, graph.dense("context", "features")))
-    for number in range(sum(name.endswith("pool.bias") for name in graph.tensors)):
+    for number in range(blocks):
         first, second, pool = (f"blocks.{number}.{part}" for part in ("conv0", "conv1", "pool"))
         y = graph.node("Relu", graph.conv(first, x, graph.tensor(f"{first}.bias")))
         branch = graph.conv(second, y, graph.tensor(f"{second}.bias"))
@@ -81,7 +81,9 @@ def _resnet(graph: Graph, sites: Sequence[tuple[int, int]]) -> str:
         x = graph.node("Relu", graph.node("Add", x, branch))
 
     kinds = graph.constant("policy.weight", graph.tensors["policy.weight"][:, :, None, None])
-    places = graph.integers([kind * ranks * files + square for kind, square in sites])
+    places = graph.integers(
+        [kind * ranks * files + square for kind, square in model.action_sites()]
+    )
     logits = graph.node(
         "Gather", graph.node("Flatten", graph.node("Conv", x, kinds)), places, axis=1
     )
@@ -89,11 +91,19 @@ def _resnet(graph: Graph, sites: Sequence[tuple[int, int]]) -> str:
     return graph.node("Relu", graph.dense("summary", graph.pool(x)))
 
 
+# Each takes the sizes from a model's `net` text, adds the trunk and the logits to the graph, and
+# returns the value head's input.
+FAMILIES: dict[str, Callable[[Graph, str, _core.Model], str]] = {"mlp": _mlp, "resnet": _resnet}
+
+
 def encode(model: _core.Model) -> bytes:
     from onnx import TensorProto, helper, numpy_helper
 
+    family, sizes = model.metadata()["net"].split(":")
+    if family not in FAMILIES:
+        raise ValueError(f"{family} nets cannot be exported to ONNX")
     graph = Graph(model.tensors())
-    summary = _resnet(graph, model.action_sites()) if "stem.bias" in graph.tensors else _mlp(graph)
+    summary = FAMILIES[family](graph, sizes, model)
     graph.node("Softmax", graph.dense("value", summary, head=True), axis=1, name="chances")
 
     def rows(name: str, width: int) -> Any:

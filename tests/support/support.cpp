@@ -152,7 +152,7 @@ PositionBatch described(const Game& game, StateSpan states) {
 }
 
 std::vector<Feature> features_of(const PositionBatch& batch, uint32_t row) {
-  NumberLists lists(1000, 1);
+  NumberLists lists(1 << 15, 1);  // more than any game has
   batch.list_features({&row, 1}, lists);
   return {lists[0].begin(), lists[0].end()};
 }
