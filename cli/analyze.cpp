@@ -46,11 +46,15 @@ struct AnalyzeOptions {
 
 void print_moves(const Game& game, const State& state, std::span<const MoveAnalysis> moves) {
   if (moves.empty()) return;
-  std::cout << "\n  move     visits  prior    win   draw   loss\n";
-  for (const MoveAnalysis& move : moves.first(std::min(moves.size(), kMovesShown))) {
-    std::cout << formatted("  {:6}{:9}{:6.0f}%{:6.0f}%{:6.0f}%{:6.0f}%{}\n",
-                           game.move_text(state, move.action), move.visits, 100.0 * move.prior,
-                           100.0 * move.value.win(), 100.0 * move.value.draw,
+  moves = moves.first(std::min(moves.size(), kMovesShown));
+  size_t width = 6;
+  for (const MoveAnalysis& move : moves)
+    width = std::max(width, game.move_text(state, move.action).size());
+  std::cout << formatted("\n  {:{}}   visits  prior    win   draw   loss\n", "move", width);
+  for (const MoveAnalysis& move : moves) {
+    std::cout << formatted("  {:{}}{:9}{:6.0f}%{:6.0f}%{:6.0f}%{:6.0f}%{}\n",
+                           game.move_text(state, move.action), width, move.visits,
+                           100.0 * move.prior, 100.0 * move.value.win(), 100.0 * move.value.draw,
                            100.0 * move.value.loss(), move.proven ? "  proven" : "");
   }
 }
@@ -73,6 +77,15 @@ void print_analysis(const Game& game, const State& state, const Analysis& analys
   print_moves(game, state, analysis.moves);
 }
 
+// A record's game may be a build from the cache, of the file as it was before an edit.
+bool is_older_build(const Game& recorded, const Game& named) {
+  try {
+    return named.with_rules(recorded.rules())->fingerprint() != recorded.fingerprint();
+  } catch (const InputError&) {
+    return true;  // its options have changed
+  }
+}
+
 // Throws an InputError if it is not of this game, or not of the rules that the options give.
 StoredRecord chosen_record(const Game& game, const AnalyzeOptions& options) {
   const std::string path = options.record.value_or("");
@@ -84,7 +97,13 @@ StoredRecord chosen_record(const Game& game, const AnalyzeOptions& options) {
   }
   if (!options.game.rules.empty() && stored.game->rules() != game.rules()) {
     throw InputError("{}: this game has the rules {}; leave out --rule", path,
-                     rules_text(stored.game->rules()));
+                     rules_text(stored.game->id().rules));
+  }
+  if (is_older_build(*stored.game, game)) {
+    warn(
+        formatted("the rules of {} were edited since this game; it is analyzed under those that it "
+                  "was played by",
+                  game.info().name));
   }
   return stored;
 }

@@ -9,7 +9,7 @@
 #include "cli/inputs.h"
 #include "core/log.h"
 #include "core/os/machine.h"
-#include "env/registry.h"
+#include "env/start_positions.h"
 
 namespace stonezero {
 namespace {
@@ -18,6 +18,7 @@ constexpr size_t kMaxBots = 256;
 constexpr int kSprtGames = 20'000;
 constexpr double kMaxSprtElo = 1000;
 constexpr int64_t kMilliseconds = 10;
+static_assert(2 * kMaxStartPositions <= kMaxMatchGames);
 
 struct ArenaOptions {
   GameArgument game;
@@ -26,6 +27,7 @@ struct ArenaOptions {
   std::optional<std::string> sprt;  // ELO0,ELO1
   std::optional<std::string> save;
   BudgetArguments budget;
+  std::optional<std::string> positions;
   int opening_moves = -1;
   std::optional<int> threads;
   std::optional<int64_t> seed;
@@ -35,13 +37,17 @@ struct ArenaOptions {
     game.declare(flags);
     flags.list("BOT", bots, "", "Two or more of: " + bot_kinds_text()).required();
     flags.number("--games", games, 1, kMaxMatchGames,
-                 "Games for each pairing (default: 100, or up to 20000 with --sprt)");
+                 "Games for each pairing (default: 100, up to 20000 with --sprt, or two for each "
+                 "of --positions)");
     flags.text("--sprt", sprt, "ELO0,ELO1",
                "Play until the first bot's lead is known to be nearer one of these");
     flags.text("--save", save, "FILE", "Add each game's record to this file");
     budget.declare(flags, std::to_string(kMilliseconds));
+    flags.text("--positions", positions, "FILE",
+               "Start from this file's positions, one on each line, and play each from both sides");
     flags.number("--opening-moves", opening_moves, 0, 1000,
-                 "Random moves that begin a game (default: enough for 2,000 openings)");
+                 "Random moves that begin a game (default: enough for 2,000 openings, or none with "
+                 "--positions)");
     declare_threads(flags, threads, "all cores");
     declare_seed(flags, seed);
     declare_json(flags, json);
@@ -61,15 +67,35 @@ std::optional<Sprt> chosen_sprt(const ArenaOptions& options) {
   return Sprt{*low, *high};
 }
 
-MatchResult play(const Game& game, const Bot& first, const Bot& second, const ArenaOptions& options,
-                 std::optional<Sprt> sprt, RecordWriter* records) {
+// `starts` must outlive it.
+MatchConfig match_config(const ArenaOptions& options, StateSpan starts) {
   MatchConfig config;
-  config.sprt = sprt;
-  config.games = options.games.value_or(config.sprt ? kSprtGames : config.games);
+  config.sprt = chosen_sprt(options);
+  if (config.sprt) config.games = kSprtGames;
+  if (!starts.empty()) config.games = 2 * static_cast<int>(starts.size());
+  config.games = options.games.value_or(config.games);
   config.budget = options.budget.limits(kMilliseconds);
   config.seed = options.seed.value_or(config.seed);
   config.threads = options.threads.value_or(usable_cores());
+  config.starts = starts;
   config.opening_moves = options.opening_moves;
+  return config;
+}
+
+void warn_of_uneven_use(const MatchConfig& config) {
+  const auto positions = std::ssize(config.starts);
+  if (const int pairs = (config.games + 1) / 2; pairs < positions) {
+    warn(formatted("--games {} plays only the first {} of the {} positions", config.games, pairs,
+                   positions));
+  } else if (positions > 0 && pairs > positions && config.opening_moves <= 0) {
+    warn(formatted(
+        "--games {} plays positions again, since the file has only {}; --opening-moves varies them",
+        config.games, positions));
+  }
+}
+
+MatchResult play(const Game& game, const Bot& first, const Bot& second, MatchConfig config,
+                 const ArenaOptions& options, RecordWriter* records) {
   const bool counter = on_terminal() && !options.json;
   int games = 0;
   config.on_game = [&](const GameRecord& record) {
@@ -90,17 +116,24 @@ MatchResult play(const Game& game, const Bot& first, const Bot& second, const Ar
 }
 
 // A bot against itself under a variant can only be asking what the variant changes. An outside
-// engine has its rules in its own command, so it cannot be asked.
+// engine has its rules in its own command, so it cannot be asked, and --positions are the
+// variant's.
 std::optional<MatchResult> play_default_rules(const Game& game, const ArenaOptions& options,
-                                              std::optional<Sprt> sprt) {
-  const auto usual = make_game(game.info().name);
+                                              const MatchConfig& config) {
+  const auto usual = game.with_rules({});
   const std::vector<std::string>& bots = options.bots;
-  if (usual->rules() == game.rules() || bots.size() > 2 || bots[0] != bots[1] ||
-      parse_bot_name(bots[0]).kind == BotKind::kEngine) {
+  if (usual->rules() == game.rules() || options.positions || bots.size() > 2 ||
+      bots[0] != bots[1] || parse_bot_name(bots[0]).kind == BotKind::kEngine) {
     return std::nullopt;
   }
-  const Bot bot = named_bot(usual, bots[0]);
-  return play(*usual, bot, bot, options, sprt, nullptr);
+  Bot bot;
+  try {
+    bot = named_bot(usual, bots[0]);
+  } catch (const InputError& misfit) {  // as when an option resizes the board
+    log_at(LogLevel::kNote, formatted("the default rules are not played: {}", misfit.what()));
+    return std::nullopt;
+  }
+  return play(*usual, bot, bot, config, options, nullptr);
 }
 
 void run(const ArenaOptions& options) {
@@ -108,21 +141,25 @@ void run(const ArenaOptions& options) {
   if (options.bots.size() < 2 || options.bots.size() > kMaxBots) {
     throw InputError("arena needs from 2 to {} bots, and got {}", kMaxBots, options.bots.size());
   }
-  ArenaReport report = {game, options.bots, chosen_sprt(options), {}, {}};
+  const States starts =
+      options.positions ? load_start_positions(*game, *options.positions) : States();
+  const MatchConfig config = match_config(options, starts);
+  ArenaReport report = {game, options.bots, config.sprt, {}, {}};
   std::vector<Bot> bots;
   bots.reserve(options.bots.size());
   for (const std::string& name : options.bots) bots.push_back(named_bot(game, name));
   options.budget.warn_if_idle(bots);
+  warn_of_uneven_use(config);
   const auto records = options.save ? std::make_unique<RecordWriter>(*options.save) : nullptr;
 
   for (int i = 0; i < std::ssize(bots); ++i) {
     for (int j = i + 1; j < std::ssize(bots); ++j) {
       report.matches.push_back(
-          {i, j, play(*game, bots[i], bots[j], options, report.sprt, records.get())});
+          {i, j, play(*game, bots[i], bots[j], config, options, records.get())});
       if (!options.json) report.print_match(report.matches.back());
     }
   }
-  report.under_default_rules = play_default_rules(*game, options, report.sprt);
+  report.under_default_rules = play_default_rules(*game, options, config);
   if (options.json) {
     report.print_as_json();
   } else {

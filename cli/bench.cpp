@@ -4,6 +4,7 @@
 #include "cli/inputs.h"
 #include "cli/json.h"
 #include "core/isa.h"
+#include "core/log.h"
 #include "core/stopwatch.h"
 #include "env/batch/batch_env.h"
 #include "nn/cpu/cpu_evaluator.h"
@@ -12,6 +13,8 @@
 
 namespace stonezero {
 namespace {
+
+constexpr const char* kUntrainedNet = "mlp:256-64";
 
 struct BenchOptions {
   std::string subject;
@@ -30,10 +33,11 @@ struct BenchOptions {
     flags.text(
         "--net", net, "NET",
         "none, a shape such as mlp:256x2 or resnet:4x32, or a model (default: the game's shipped "
-        "model)");
+        "model, if it has one)");
     flags.number("--simulations", simulations, 1, 10'000, "For each move (default: 32)");
-    flags.number("--games", games, 1, BatchEnv::kMaxGames,
-                 "Games at once (default: 4096 for env, 2048 for selfplay)");
+    flags.number(
+        "--games", games, 1, BatchEnv::kMaxGames,
+        "Games at once (default: 4096 for env, 2048 for selfplay, or fewer on a board over 8x8)");
     flags.text("--seconds", seconds, "S", "Measure for at least this long (default: 5)")
         .check([](const std::string& given) {
           const double value = parse_real(given).value_or(0);
@@ -85,8 +89,13 @@ void bench_env(const std::shared_ptr<const Game>& game, const BenchOptions& opti
 
 // Null for no net.
 std::shared_ptr<const Net> chosen_net(const Game& game, const BenchOptions& options) {
-  if (!options.net) return load_model(shipped_model(game), game).net;
-  const std::string& name = *options.net;
+  if (!options.net) {
+    if (const auto model = shipped_model(game)) return load_model(*model, game).net;
+    log_at(LogLevel::kNote,
+           formatted("{} has no shipped model, so the net is {} with random weights",
+                     game.info().name, kUntrainedNet));
+  }
+  const std::string name = options.net.value_or(kUntrainedNet);
   if (name == "none") return nullptr;
   if (name.find(':') == std::string::npos || std::filesystem::exists(name)) {
     return load_model(name, game).net;
@@ -94,11 +103,18 @@ std::shared_ptr<const Net> chosen_net(const Game& game, const BenchOptions& opti
   return std::make_shared<Net>(Net::random(NetShape::parse(name, game.info()), 1));
 }
 
+// Every game is finished, and on a large board each has more moves, which cost more too.
+int games_in_a_shard(const GameInfo& info, int usual) {
+  constexpr int kUsualSquares = 64;
+  const int squares = std::max(kUsualSquares, info.files * info.ranks);
+  return usual * kUsualSquares * kUsualSquares / (squares * squares);
+}
+
 // Whole shards of real games, each with an empty cache, as in a training run.
 void bench_selfplay(const Game& game, const BenchOptions& options) {
   const auto net = chosen_net(game, options);
   SelfPlayConfig config;
-  config.games = options.games.value_or(config.games);
+  config.games = options.games.value_or(games_in_a_shard(game.info(), config.games));
   config.simulations = options.simulations.value_or(config.simulations);
   ThreadPool pool(options.threads.value_or(1));
   EvaluationCache cache(game.info(), net ? EvaluationCache::kDefaultMegabytes : 0);

@@ -3,6 +3,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 
@@ -16,14 +18,27 @@ std::string_view environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-// Letters tell the stones apart; colour only helps.
-std::string stone(char letter) {
-  if (!on_terminal() || !environment("NO_COLOR").empty()) return {letter};
-  if (letter >= 'a') return formatted("\033[2m{}\033[0m", letter);
-  std::string_view colour = "1";
-  if (letter == 'R' || letter == 'X') colour = "1;31";
-  if (letter == 'B' || letter == 'O') colour = "1;36";
-  return formatted("\033[{}m{}\033[0m", colour, letter);
+// Only the terminal's own colours are sure to show on its background, so this picks one by hue.
+// White is bold. Black and blue are cyan, since either may vanish.
+std::string_view escape_code(const std::string& colour) {
+  constexpr int kLeastChroma = 48;
+  const int rgb = std::stoi(colour.substr(1), nullptr, 16);
+  const std::array parts = {rgb >> 16, (rgb >> 8) & 255, rgb & 255};
+  const auto [low, high] = std::ranges::minmax(parts);
+  if (high - low < kLeastChroma) return high < 96 ? "1;36" : "1";
+  constexpr std::array<std::string_view, 8> kByParts = {"1",    "1;31", "1;32", "1;33",
+                                                        "1;36", "1;35", "1;36", "1"};
+  int strong = 0;
+  for (int part = 0; part < 3; ++part) strong |= 2 * parts[part] > low + high ? 1 << part : 0;
+  return kByParts[strong];
+}
+
+// Letters tell the stones apart; colour only helps. A stone that is crossed out is dim.
+std::string painted(const BoardStyle& style, char letter) {
+  const auto stone = std::ranges::find(style.stones, letter, &StoneStyle::letter);
+  if (stone == style.stones.end()) return {letter};
+  return formatted("\033[{}m{}\033[0m", stone->symbol == "×" ? "2" : escape_code(stone->colour),
+                   letter);
 }
 
 }  // namespace
@@ -36,7 +51,9 @@ size_t terminal_width() {
 }
 
 std::string board_picture(const Game& game, const State& state) {
-  return picture(game, state, stone);
+  if (!on_terminal() || !environment("NO_COLOR").empty()) return picture(game, state);
+  const BoardStyle style = game.style();
+  return picture(game, state, [&](char letter) { return painted(style, letter); });
 }
 
 std::string result_text(const Game& game, Result result) {

@@ -10,6 +10,18 @@
 #include "env/registry.h"
 
 namespace stonezero {
+namespace {
+
+std::string default_bot_name(const Game& game) {
+  if (const auto model = shipped_model(game)) return model->string();
+  log_at(LogLevel::kNote,
+         formatted(
+             "{} has no shipped model, so the bot is mcts; --bot names a run folder or model file",
+             game.info().name));
+  return "mcts";
+}
+
+}  // namespace
 
 void declare_rules(Flags& flags, std::vector<std::string>& rules) {
   flags.list("--rule", rules, "KEY=VALUE", "A rule option");
@@ -91,7 +103,7 @@ void BotArgument::declare(Flags& flags) {
 
 Bot BotArgument::load(const std::shared_ptr<const Game>& game,
                       const BudgetArguments& budget) const {
-  Bot bot = named_bot(game, name ? *name : shipped_model(*game).string());
+  Bot bot = named_bot(game, name ? *name : default_bot_name(*game));
   budget.warn_if_idle({&bot, 1});
   return bot;
 }
@@ -107,7 +119,8 @@ std::filesystem::path shipped_file(const std::filesystem::path& relative) {
   return std::filesystem::weakly_canonical(prefix / "share" / "stonezero" / relative);
 }
 
-std::filesystem::path shipped_model(const Game& game) {
+std::optional<std::filesystem::path> shipped_model(const Game& game) {
+  if (!game.fingerprint().empty()) return std::nullopt;
   auto path = shipped_file(formatted("models/{}.safetensors", game.info().name));
   if (std::filesystem::exists(path)) return path;
   throw InputError("{} has no shipped model at {}; train one, or choose another bot or net",

@@ -62,7 +62,7 @@ Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name);
 // A file that ships with StoneZero, under ../share/stonezero from the executable.
 std::filesystem::path shipped_file(const std::filesystem::path& relative);
 
-// Throws an InputError if the game has none.
-std::filesystem::path shipped_model(const Game& game);
+// A game file has none. Throws an InputError if a built-in game's is missing.
+std::optional<std::filesystem::path> shipped_model(const Game& game);
 
 }  // namespace stonezero

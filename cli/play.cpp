@@ -3,6 +3,7 @@
 #include <iostream>
 #include <random>
 
+#include "agent/bots/endless.h"
 #include "agent/bots/levels.h"
 #include "cli/command.h"
 #include "cli/display.h"
@@ -13,6 +14,8 @@ namespace stonezero {
 namespace {
 
 constexpr int64_t kFullStrengthMilliseconds = 1000;
+constexpr size_t kMostMovesListed = 128;  // unasked; more would push the board off the screen
+constexpr size_t kSampleMoves = 10;
 constexpr std::string_view kHelp =
     "Type a move, or: hint, undo, moves, position, new, help, quit.\n";
 
@@ -46,13 +49,16 @@ class TerminalGame {
         hint_budget_(options.budget.limits(kFullStrengthMilliseconds)),
         budget_(hint_budget_),
         random_(options.seed ? *options.seed : std::random_device()()) {
-    if (!options.budget.nodes && !options.budget.movetime)
+    const Bot bot = options.bot.load(game_, options.budget);
+    // The top level's playouts could take minutes on a large board.
+    const bool by_time = !options.budget.level && lower(bot.name) == "mcts";
+    if (!options.budget.nodes && !options.budget.movetime && !by_time)
       budget_ = level_budget(options.budget.level.value_or(kLevels));
     if (options.two_players && options.budget.level)
       hint_budget_ = budget_;  // it has nothing else to set
     if (!options.two_players)
       bot_seat_ = options.seat == "first" ? Player::kSecond : Player::kFirst;
-    agent_ = options.bot.load(game_, options.budget).make_agent();
+    agent_ = bot.make_agent();
     agent_->new_game(random_.next());
   }
 
@@ -85,11 +91,15 @@ class TerminalGame {
 
   // False to leave.
   bool obey(const std::string& command) {
+    if (is_move(command)) {  // first, in case a game has a move of one of these names
+      play(command);
+      return true;
+    }
     if (command == "quit" || command == "exit" || command == "q") return false;
     if (command == "help" || command == "?") {
       std::cout << kHelp;
     } else if (command == "moves") {
-      list_moves();
+      list_moves(/*all=*/true);
     } else if (command == "position") {
       std::cout << game_->text(state()) << '\n';
     } else if (command == "hint") {
@@ -100,30 +110,44 @@ class TerminalGame {
       history_.resize(1);
       advance();
     } else if (!command.empty()) {
-      history_.push_back(game_->after(state(), game_->parse_move(state(), command)));
-      advance();
+      play(command);
     }
     return true;
+  }
+
+  bool is_move(const std::string& text) const {
+    return std::ranges::count(game_->legal_moves(state()), text, lower) > 0;
+  }
+
+  void play(const std::string& move) {
+    history_.push_back(game_->after(state(), game_->parse_move(state(), move)));
+    advance();
   }
 
   // Lets the bot act until a person must, then shows where things stand.
   void advance() {
     while (!status().over() && status().player == bot_seat_) {
+      check_not_endless(*game_, state(), history_.size() - 1);
       const Action action = agent_->think(state(), budget_).best();
       std::cout << name(status().player) << " plays " << game_->move_text(state(), action) << ".\n";
       history_.push_back(game_->after(state(), action));
     }
     std::cout << '\n' << board_picture(*game_, state()) << '\n';
-    list_moves();
+    list_moves(/*all=*/false);
   }
 
-  void list_moves() const {
+  void list_moves(bool all) const {
     if (status().over()) {
       std::cout << "Game over: " << result_text(*game_, status().result)
                 << ". Type new, undo or quit.\n";
-    } else {
-      std::cout << wrap("Legal moves:", game_->legal_moves(state()));
+      return;
     }
+    std::vector<std::string> moves = game_->legal_moves(state());
+    if (const size_t count = moves.size(); !all && count > kMostMovesListed) {
+      moves.resize(kSampleMoves);
+      moves.push_back(formatted("and {} more; type moves for them all.", count - kSampleMoves));
+    }
+    std::cout << wrap("Legal moves:", moves);
   }
 
   void hint() {

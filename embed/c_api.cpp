@@ -1,5 +1,6 @@
 #include <random>
 
+#include "agent/bots/built_in.h"
 #include "agent/bots/levels.h"
 #include "agent/bots/net_agent.h"
 #include "embed/stonezero.h"
@@ -29,13 +30,15 @@ struct stonezero_game {  // NOLINT(readability-identifier-naming)
 struct stonezero_bot {  // NOLINT(readability-identifier-naming)
   static constexpr int kMegabytes = 128;
 
-  stonezero_bot(const stonezero_game& game, const Model& model)
-      : rules(game.rules), agent(rules, *model.net, kMegabytes) {
-    agent.new_game(std::random_device()());
+  stonezero_bot(const stonezero_game& game, std::unique_ptr<Agent> its_agent)
+      : rules(game.rules), agent(std::move(its_agent)) {
+    agent->new_game(std::random_device()());
   }
+  stonezero_bot(const stonezero_game& game, const Model& model)
+      : stonezero_bot(game, std::make_unique<NetAgent>(game.rules, *model.net, kMegabytes)) {}
 
   std::shared_ptr<const Game> rules;
-  NetAgent agent;
+  std::unique_ptr<Agent> agent;
   Budget budget = level_budget(kLevels);
   std::atomic<bool> stop = false;
   std::string move;
@@ -149,6 +152,14 @@ stonezero_bot* stonezero_bot_from_bytes(const stonezero_game* game, const void* 
   });
 }
 
+stonezero_bot* stonezero_bot_built_in(const stonezero_game* game, const char* name) {
+  return guarded([&] {
+    auto agent = built_in_bot(given(game, "game")->rules, given(name, "name")).make_agent();
+    agent->limit_memory(stonezero_bot::kMegabytes);
+    return new stonezero_bot(*game, std::move(agent));
+  });
+}
+
 void stonezero_bot_free(stonezero_bot* bot) { delete bot; }
 
 int stonezero_bot_set_level(stonezero_bot* bot, int level) {
@@ -172,14 +183,14 @@ int stonezero_bot_set_limits(stonezero_bot* bot, int64_t nodes, int64_t millisec
 int stonezero_bot_set_memory(stonezero_bot* bot, int megabytes) {
   return guarded([&] {
     check_range("megabytes", megabytes, Agent::kLeastMegabytes, Agent::kMostMegabytes);
-    given(bot, "bot")->agent.limit_memory(megabytes);
+    given(bot, "bot")->agent->limit_memory(megabytes);
     return 0;
   });
 }
 
 int stonezero_bot_set_seed(stonezero_bot* bot, uint64_t seed) {
   return guarded([&] {
-    given(bot, "bot")->agent.new_game(seed);
+    given(bot, "bot")->agent->new_game(seed);
     return 0;
   });
 }
@@ -188,13 +199,13 @@ const char* stonezero_bot_choose(stonezero_bot* bot, const stonezero_game* game,
   return guarded([&] {
     const Game& rules = *given(game, "game")->rules;
     const Game& own = *given(bot, "bot")->rules;
-    if (own.info().name != rules.info().name || own.rules() != rules.rules()) {
+    if (own.id() != rules.id()) {
       throw InputError("this bot was made for another game, or for other rules");
     }
-    rules.check_unfinished({&game->state, 1}, "game");
+    rules.check_unfinished(only(game->state), "game");
     bot->stop = false;
     bot->budget.stop = &bot->stop;
-    const Analysis analysis = bot->agent.think(game->state, bot->budget);
+    const Analysis analysis = bot->agent->think(game->state, bot->budget);
     if (chances != nullptr) {
       const MoverValue value = analysis.value.value_or(MoverValue());
       std::ranges::copy(std::array{value.win(), value.draw, value.loss()}, chances);

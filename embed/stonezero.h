@@ -28,8 +28,9 @@ STONEZERO_API const char* stonezero_error(void);
  * changes or the game is freed. */
 typedef struct stonezero_game stonezero_game;
 
-/* `name` is "stones", "fal-dachai" or "connect-four". `rules` is NULL, or options such as
- * "take=orthogonal turn_limit=100". */
+/* `name` is "stones", "fal-dachai", "connect-four" or the path of a game file, such as "hex.cpp".
+ * That file is compiled and run, so never pass a name from a source that you do not trust. `rules`
+ * is NULL, or options such as "take=orthogonal turn_limit=100". */
 STONEZERO_API stonezero_game* stonezero_game_new(const char* name, const char* rules);
 STONEZERO_API void stonezero_game_free(stonezero_game* game);
 
@@ -46,18 +47,21 @@ STONEZERO_API int stonezero_game_result(const stonezero_game* game);
 STONEZERO_API int stonezero_game_move_count(const stonezero_game* game);
 STONEZERO_API const char* stonezero_game_move(const stonezero_game* game, int index);
 
-/* A model that plays one game under one set of rules. It keeps no pointer to what made it. */
+/* A player of one game under one set of rules. It keeps no pointer to what made it. */
 typedef struct stonezero_bot stonezero_bot;
 
 /* From a model file or a run folder, or from a model file's bytes. */
 STONEZERO_API stonezero_bot* stonezero_bot_load(const stonezero_game* game, const char* path);
 STONEZERO_API stonezero_bot* stonezero_bot_from_bytes(const stonezero_game* game, const void* bytes,
                                                       size_t size);
+/* "mcts", "alphabeta" or "random", which need no model. The last two know no chances, and
+ * give a half each for a win and a loss. */
+STONEZERO_API stonezero_bot* stonezero_bot_built_in(const stonezero_game* game, const char* name);
 STONEZERO_API void stonezero_bot_free(stonezero_bot* bot);
 
 /* These return 0. A new bot is at the top level, may take 128 MB, and has a seed of its own. */
 
-/* From 1 to STONEZERO_LEVELS. At any level, the bot varies its play. */
+/* From 1 to STONEZERO_LEVELS. At any level, a model varies its play. */
 STONEZERO_API int stonezero_bot_set_level(stonezero_bot* bot, int level);
 /* In place of a level: the best move found within these limits. 0 is no limit; one must be set. */
 STONEZERO_API int stonezero_bot_set_limits(stonezero_bot* bot, int64_t nodes, int64_t milliseconds);

@@ -43,6 +43,7 @@ class Tree {
   void clear() { size_ = edges_used_ = 0; }
   bool empty() const { return size_ == 0; }
   size_t size() const { return size_; }
+  size_t edges() const { return edges_used_; }
   bool has_room(int edges) const {
     return size_ < nodes_.size() && edges_used_ + edges <= max_edges_;
   }

@@ -7,20 +7,20 @@
 #include <mutex>
 #include <set>
 
+#include "agent/arena/openings.h"
+#include "agent/bots/endless.h"
+#include "agent/bots/state_hash.h"
 #include "core/thread_pool.h"
 
 namespace stonezero {
 namespace {
 
-constexpr uint64_t kEnoughOpenings = 2000;
-constexpr int kLongestDefaultOpening = 8;
-constexpr int kTriesForANewOpening = 20;
 constexpr int kGamesInStep = 4096;  // even, so that no pair is split
 
 // A game of a match, in play or finished. The first bot moves first in the even-numbered ones.
 class MatchGame {
  public:
-  MatchGame(const Game& game, const State& opening, int number)
+  MatchGame(const Game& game, StateRef opening, int number)
       : game_(&game),
         state_(opening),
         mover_(game.status(opening).player),
@@ -45,6 +45,7 @@ class MatchGame {
     const Status status = game_->status(state_);
     mover_ = status.player;
     record_.result = status.result;
+    if (!over()) check_not_endless(*game_, state_, record_.actions.size());
   }
 
   void forfeit(std::string cause) {
@@ -77,7 +78,7 @@ class Tally {
       bot.points += (points + 1) / 2.0;
       first_player.points += (reward(record.result, Player::kFirst) + 1) / 2.0;
       first_player.games = ++bot.games;
-      hashes_.insert(hash_of(record));
+      hashes_.insert(game_hash(record));
       if (!record.forfeit.empty()) result_.forfeits.push_back(record.forfeit);
       if (config_->on_game) config_->on_game(record);
     }
@@ -99,9 +100,8 @@ class Tally {
   }
 
  private:
-  static uint64_t hash_of(const GameRecord& record) {
-    uint64_t hash = 0;
-    for (const uint64_t word : record.start.words()) hash = mix64(hash + word);
+  static uint64_t game_hash(const GameRecord& record) {
+    uint64_t hash = hash_of(record.start);
     for (const Action action : record.actions) hash = mix64(hash + action + 1);
     return hash;
   }
@@ -113,26 +113,9 @@ class Tally {
   std::set<uint64_t> hashes_;
 };
 
-std::vector<State> pick_openings(const Game& game, const MatchConfig& config) {
-  const State start = game.initial_state();
-  int length = config.opening_moves;
-  if (length < 0) {
-    length = 1;
-    while (length < kLongestDefaultOpening && game.perft(start, length) < kEnoughOpenings) ++length;
-  }
-  Random random(config.seed);
-  std::vector<State> openings((config.games + 1) / 2);
-  std::set<State> seen;
-  for (State& opening : openings) {
-    bool fresh = false;
-    for (int tries = 0; tries < kTriesForANewOpening && !fresh; ++tries) {
-      opening = game.random_opening(start, length, random);
-      fresh = seen.insert(opening).second;
-    }
-    // The openings of this length are used up, and a repeat would count the same games again.
-    if (!fresh && config.opening_moves < 0 && length < kLongestDefaultOpening) ++length;
-  }
-  return openings;
+States openings_of(const Game& game, const MatchConfig& config) {
+  return pick_openings(game, config.starts, config.opening_moves, (config.games + 1) / 2,
+                       config.seed);
 }
 
 // Threads take pairs of games from it.
@@ -142,7 +125,7 @@ class Match {
       : game_(&game),
         bots_{&first, &second},
         config_(&config),
-        openings_(pick_openings(game, config)),
+        openings_(openings_of(game, config)),
         tally_(config) {}
 
   int pairs() const { return static_cast<int>(openings_.size()); }
@@ -195,7 +178,7 @@ class Match {
   const Game* game_;
   std::array<const Bot*, 2> bots_;
   const MatchConfig* config_;
-  std::vector<State> openings_;
+  States openings_;
   std::atomic<int> next_pair_ = 0;
   std::atomic<bool> ended_ = false;
 
@@ -244,7 +227,7 @@ MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
 
 MatchResult play_batch_match(const Game& game, const std::array<BatchPolicy, 2>& policies,
                              const MatchConfig& config) {
-  const std::vector<State> openings = pick_openings(game, config);
+  const States openings = openings_of(game, config);
   Tally tally(config);
   Random random(substream(config.seed, 0));
   for (int first = 0; first < config.games; first += kGamesInStep) {

@@ -20,7 +20,8 @@ struct MatchConfig {
   Budget budget;  // for each action of either bot; raising its `stop` ends the match
   uint64_t seed = 1;
   int threads = 1;
-  int opening_moves = -1;    // random actions before each pair; -1 is enough for 2,000 openings
+  StateSpan starts;  // the caller's; pick_openings says how these two make each pair's opening
+  int opening_moves = -1;
   std::optional<Sprt> sprt;  // ends the match once it is decided
   // For each game that counts, in order, on one thread at a time.
   std::function<void(const GameRecord&)> on_game;
@@ -43,7 +44,7 @@ struct MatchResult {
   int games() const { return wins + draws + losses; }
 };
 
-// Plays each random opening twice, with the colours swapped. Pairs count in order, so under a
+// Plays each opening twice, with the colours swapped. Pairs count in order, so under a
 // budget of nodes the threads change nothing; one that is cut short ends the match.
 MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
                        const MatchConfig& config);

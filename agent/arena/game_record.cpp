@@ -23,6 +23,15 @@ T field(const Input& object, const char* key, std::string_view kind) {
   }
 }
 
+GameId game_id(const Input& object) {
+  const auto rules = field<std::map<std::string, std::string>>(object, "rules", "texts by name");
+  return {field<std::string>(object, "game", "text"),
+          {rules.begin(), rules.end()},
+          object.contains("game_fingerprint")
+              ? field<std::string>(object, "game_fingerprint", "text")
+              : ""};
+}
+
 }  // namespace
 
 PlayedMoves play_moves(const Game& game, const State& start,
@@ -58,9 +67,7 @@ StoredRecord replay_record(const Input& object) {
         "its format_version is {} and this release reads {}; a newer StoneZero may open it",
         version, kFormatVersion);
   }
-  const auto rules = field<std::map<std::string, std::string>>(object, "rules", "texts by name");
-  const auto game =
-      make_game(field<std::string>(object, "game", "text"), {rules.begin(), rules.end()});
+  const auto game = find_game(game_id(object));
   GameRecord record;
   record.players = field<std::array<std::string, 2>>(object, "players", "two names");
   record.start = game->parse(field<std::string>(object, "start", "a position"));
@@ -86,14 +93,16 @@ StoredRecord replay_record(const Input& object) {
 }
 
 std::string record_line(const Game& game, const GameRecord& record) {
+  const GameId id = game.id();
   Json object = {{"format", kFormat},
                  {"format_version", kFormatVersion},
-                 {"game", game.info().name},
-                 {"rules", game.rules()},
+                 {"game", id.name},
+                 {"rules", id.rules},
                  {"players", record.players},
                  {"result", result_name(record.result)},
                  {"start", game.text(record.start)},
                  {"moves", game.line_text(record.start, record.actions)}};
+  if (!id.fingerprint.empty()) object["game_fingerprint"] = id.fingerprint;
   if (!record.forfeit.empty()) object["forfeit"] = record.forfeit;
   if (!record.ending.empty()) object["ending"] = record.ending;
   return json_text(object) + "\n";

@@ -45,7 +45,8 @@ std::string record_line(const Game& game, const GameRecord& record);
 // Whether it says that it is a record, of any version.
 bool is_record(const nlohmann::json& object);
 
-// Replays it under its rules. Throws an InputError that gives the cause.
+// Replays it under its rules, in the game that find_game gives, so nothing is compiled.
+// Throws an InputError that gives the cause.
 StoredRecord replay_record(const nlohmann::json& object);
 
 }  // namespace stonezero

@@ -84,9 +84,15 @@ Bot built_in_bot(const std::shared_ptr<const Game>& game, const std::string& nam
     throw InputError("no built-in bot is named {}{}; they are {}", quote(name),
                      suggestion(name, built_in_bot_names()), join(built_in_bot_names(), ", "));
   }
+  if (!game->has_heuristic()) {
+    throw InputError(
+        "alphabeta needs a heuristic, and {} has none; use mcts, or add a heuristic function to "
+        "the game file",
+        game->info().name);
+  }
   return bot_of<AlphaBetaAgent>(name, game);
 }
 
-std::string baseline_name(const Game& /*game*/) { return "alphabeta"; }
+std::string baseline_name(const Game& game) { return game.has_heuristic() ? "alphabeta" : "mcts"; }
 
 }  // namespace stonezero

@@ -16,16 +16,21 @@ constexpr int64_t kMostPositions = 4'000'000;
 
 // The choice, then the other searched actions in their order, then the rest.
 std::vector<Action> by_preference(const Game& game, const State& state, const Analysis& analysis) {
-  std::vector<Action> actions = {analysis.best()};
+  std::vector<Action> actions;
+  std::vector<bool> listed(game.info().actions);
+  std::vector<bool> searched(game.info().actions);
   const auto add = [&](Action action) {
-    if (std::ranges::find(actions, action) == actions.end()) actions.push_back(action);
+    if (!listed[action]) actions.push_back(action);
+    listed[action] = true;
   };
+  add(analysis.best());
   const auto lost = [](const MoveAnalysis& move) { return move.proven && move.value.score <= -1; };
   for (const MoveAnalysis& move : analysis.moves) {
+    searched[move.action] = true;
     if (!lost(move)) add(move.action);
   }
   for (const Action action : game.legal_actions(state)) {
-    if (std::ranges::count(analysis.moves, action, &MoveAnalysis::action) == 0) add(action);
+    if (!searched[action]) add(action);
   }
   for (const MoveAnalysis& move : analysis.moves) add(move.action);
   return actions;
@@ -108,7 +113,8 @@ void hold_out(const Game& game, const State& state, const Budget& budget, const 
 
   Defence defence(game, state, analysis);
   // A turn may be long, so a loss within it need not be the soonest. One on the next action is.
-  ForcedWins at_once(game, opponent, [](int64_t /*positions*/) { return false; });
+  ForcedWins at_once(game, opponent,
+                     [](int64_t positions) { return positions > kMostTurnPositions; });
   defence.avoid([&](const State& next) { return at_once.within(next, 0); });
   defence.avoid([&](const State& next) { return at_once.within(next, 1); });
   const bool outlasts_the_turn = defence.avoid(loses_in_a_turn);

@@ -18,6 +18,7 @@ void take_quickest_win(const Game& game, const State& state, Analysis& analysis)
 
 // Replaces a choice that lets the opponent win in their next turn, if any action stops that. In a
 // position that looks lost it goes on, with what is left of the budget, to the longest defence.
+// In a very wide game it looks only as far as kMostTurnPositions allows.
 void hold_out(const Game& game, const State& state, const Budget& budget, const Stopwatch& clock,
               Analysis& analysis);
 

@@ -7,20 +7,26 @@ namespace {
 
 constexpr int kQuickPositions = 1000;
 constexpr int kLeastRemembered = 3;  // actions; a shallower search is quicker than a look-up
+constexpr size_t kMostRememberedBytes = size_t{128} << 20;
+constexpr size_t kEntryBytes = 96;  // of the table, beside a large state's own
+constexpr int kLongestTurns = 200;  // actions; the rules may let a turn go on for ever
+constexpr int kBytesAPosition = 512;
+
+// So that a limit on positions bounds time and memory too.
+int64_t weight(StateSpan states) {
+  const size_t bytes = states.stride() * sizeof(uint64_t);
+  return static_cast<int64_t>(states.size() * (1 + (bytes / kBytesAPosition)));
+}
 
 }  // namespace
 
-size_t ForcedWins::Hash::operator()(const State& state) const {
-  uint64_t hash = 0;
-  for (const uint64_t word : state.words()) hash = mix64(hash + word);
-  return hash;
-}
-
-bool ForcedWins::within(const State& state, int actions) {
+bool ForcedWins::within(StateRef state, int actions) {
   const Status status = game_->status(state);
   if (status.over()) return status.result == win_for(winner_);
   if (actions == 0) return false;
-  if (actions < kLeastRemembered) return search(state, status.player == winner_, actions);
+  const bool full =
+      known_.size() * (kEntryBytes + game_->info().state_bytes) > kMostRememberedBytes;
+  if (actions < kLeastRemembered || full) return search(state, status.player == winner_, actions);
 
   Distance& distance = known_[state];
   if (actions > distance.over && actions < distance.at_most) {
@@ -33,37 +39,39 @@ bool ForcedWins::within(const State& state, int actions) {
   return actions >= distance.at_most;
 }
 
-bool ForcedWins::search(const State& state, bool winners_turn, int actions) {
+bool ForcedWins::search(StateRef state, bool winners_turn, int actions) {
   gave_up_ = gave_up_ || spent_(positions_);
   if (gave_up_) return false;
   const States next = successors(state);
   const auto wins_in = [this](int left) {
-    return [this, left](const State& each) { return within(each, left); };
+    return [this, left](StateRef each) { return within(each, left); };
   };
   if (!winners_turn) return std::ranges::all_of(next, wins_in(actions - 1));
   return std::ranges::any_of(next, wins_in(0)) ||
          (actions > 1 && std::ranges::any_of(next, wins_in(actions - 1)));
 }
 
-bool ForcedWins::by_turn_end(const State& state, bool turn_begun) {
+bool ForcedWins::by_turn_end(StateRef state, bool turn_begun, int actions) {
   const Status status = game_->status(state);
   if (status.over()) return status.result == win_for(winner_);
   const bool winners_turn = status.player == winner_;
   if (turn_begun && !winners_turn) return false;
-  const auto wins = [&](const State& next) { return by_turn_end(next, winners_turn); };
+  if (actions == kLongestTurns || turn_positions_ > kMostTurnPositions) return false;
+  const auto wins = [&](StateRef next) { return by_turn_end(next, winners_turn, actions + 1); };
   const States next = successors(state);
+  turn_positions_ += weight(next);
   return winners_turn ? std::ranges::any_of(next, wins) : std::ranges::all_of(next, wins);
 }
 
-States ForcedWins::successors(const State& state) {
+States ForcedWins::successors(StateRef state) {
   const std::vector<Action> actions = game_->legal_actions(state);
   States states(actions.size(), state);
   game_->play(states, actions);
-  positions_ += std::ssize(actions);
+  positions_ += weight(states);
   return states;
 }
 
-std::optional<QuickWin> quick_win(const Game& game, const State& state, int longest) {
+std::optional<QuickWin> quick_win(const Game& game, StateRef state, int longest) {
   ForcedWins wins(game, game.status(state).player,
                   [](int64_t positions) { return positions > kQuickPositions; });
   for (int actions = 1; actions <= longest && !wins.gave_up(); ++actions) {

@@ -10,15 +10,45 @@ namespace stonezero {
 namespace {
 
 constexpr size_t kMaxCacheMegabytes = 16;
-constexpr int64_t kNodesKeptPerMillisecond = 4000;  // moving more would eat into a move's time
 
 size_t cache_megabytes(size_t all) { return std::min(kMaxCacheMegabytes, all / 8); }
 
-SearchConfig tree_within(const GameInfo& info, size_t megabytes) {
-  const size_t edges =
-      std::max(std::min(info.max_legal, 8), info.max_legal / 4);  // of a usual node
-  const size_t nodes = (megabytes << 20) / (Tree::node_bytes(info) + (edges * Tree::kEdgeBytes));
-  return {.simulations = static_cast<int64_t>(nodes) - 1, .max_edges = nodes * edges};
+// The edges of a usual node. A loose bound, such as every pair of squares, says nothing of that, so
+// under any but a small one it is the mean along a random game.
+size_t usual_edges(const Game& game) {
+  constexpr int kSmallBound = 128;
+  constexpr size_t kSampledActions = 100;
+  const int bound = game.info().max_legal;
+  if (bound <= kSmallBound) return std::max(std::min(bound, 8), bound / 4);
+  Random random;
+  size_t positions = 0;
+  size_t edges = 0;
+  for (State state = game.initial_state(); positions < kSampledActions; ++positions) {
+    const std::vector<Action> legal = game.legal_actions(state);
+    if (legal.empty()) break;
+    edges += legal.size();
+    state = game.after(state, legal[random.below(static_cast<int>(legal.size()))]);
+  }
+  return 1 + (edges / std::max<size_t>(positions, 1));
+}
+
+SearchConfig tree_within(const Game& game, size_t megabytes) {
+  const size_t edges = usual_edges(game);
+  const size_t nodes =
+      (megabytes << 20) / (Tree::node_bytes(game.info()) + (edges * Tree::kEdgeBytes));
+  // A tree is full once the widest position might not fit, so it must hold a few of those.
+  const size_t least_edges = size_t{4} * game.info().max_legal;
+  return {.simulations = static_cast<int64_t>(nodes) - 1,
+          .max_edges = std::max(nodes * edges, least_edges)};
+}
+
+// The time that keeping a part of it may take, which would eat into a short move's.
+int64_t milliseconds_to_keep(const Tree& tree, const GameInfo& info) {
+  constexpr size_t kBytesPerMillisecond = 4 << 20;
+  constexpr size_t kNodesPerMillisecond = 4000;
+  const size_t bytes = (tree.size() * Tree::node_bytes(info)) + (tree.edges() * Tree::kEdgeBytes);
+  return static_cast<int64_t>(
+      std::max(tree.size() / kNodesPerMillisecond, bytes / kBytesPerMillisecond));
 }
 
 Analysis read_tree(Tree& tree, int64_t reused) {
@@ -73,7 +103,7 @@ NetAgent::Memory::Memory(const Game& game, Evaluator& evaluator, Selector& selec
                          size_t megabytes)
     : cache(game.info(), cache_megabytes(megabytes)),
       cached(evaluator, cache),
-      search(game, tree_within(game.info(), megabytes - cache_megabytes(megabytes)), selector) {
+      search(game, tree_within(game, megabytes - cache_megabytes(megabytes)), selector) {
   cache.commit_memory();
 }
 
@@ -97,8 +127,7 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
   const Stopwatch clock;
   Search& search = memory_->search;
   Tree& tree = search.tree(0);
-  const auto needed = static_cast<int64_t>(tree.size()) / kNodesKeptPerMillisecond;
-  if (needed > budget.milliseconds || !search.resume(state)) {
+  if (milliseconds_to_keep(tree, game_->info()) > budget.milliseconds || !search.resume(state)) {
     Random unused;  // PUCT adds no noise
     search.start(only(state), {&unused, 1});
     search.step(memory_->cached);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "agent/bots/endless.h"
+
 namespace stonezero {
 namespace {
 
@@ -83,7 +85,7 @@ void Versus::let_opponent_act(std::vector<uint32_t> rows, States states,
                               const BatchPolicy& opponent) {
   std::vector<Status> statuses(rows.size());
   std::vector<uint64_t> seeds;
-  while (true) {
+  for (size_t round = 0;; ++round) {
     game_->statuses(states, statuses.data());
     seeds.clear();
     for (size_t i = 0; i < rows.size(); ++i) {
@@ -99,6 +101,7 @@ void Versus::let_opponent_act(std::vector<uint32_t> rows, States states,
     if (seeds.empty()) return;
     rows.resize(seeds.size());
     states.truncate(seeds.size());
+    check_not_endless(*game_, states[0], round);
     const std::vector<Action> actions = opponent(states, seeds);
     game_->check_legal(states, actions, "the opponent's action");
     game_->play(states, actions);

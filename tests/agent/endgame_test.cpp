@@ -89,5 +89,33 @@ TEST(Endgame, ALostBotTakesTheLongestDefence) {
   }
 }
 
+// Seen to their ends, these turns have billions of lines, or lines with no end.
+TEST(Endgame, ACheckOfTheNextTurnIsBounded) {
+  for (const char* endless : {"no", "yes"}) {
+    const auto game = example_game("unruly", {{"endless", endless}});
+    const State start = game->initial_state();
+    Analysis analysis;
+    analysis.line = {game->legal_actions(start).back()};
+    analysis.value = {-1, 0};
+    hold_out(*game, start, {.nodes = kCarefulNodes}, Stopwatch(), analysis);
+    EXPECT_EQ(analysis.best(), game->legal_actions(start).back());
+    EXPECT_FALSE(analysis.proof);
+  }
+}
+
+TEST(Endgame, AThreatIsStoppedOnTheLargestBoard) {
+  const auto game = example_game("hex", {{"size", "19"}});
+  State state = game->initial_state();
+  for (int rank = 1; rank <= 18; ++rank) {  // Black's file lacks only s19
+    state = game->after(state, game->parse_move(state, formatted("s{}", rank)));
+    state = game->after(state, game->parse_move(state, rank < 18 ? formatted("a{}", rank) : "r19"));
+  }
+  state = game->after(state, game->parse_move(state, "j10"));
+  Analysis analysis;
+  analysis.line = {game->parse_move(state, "b1")};
+  hold_out(*game, state, {.nodes = kCarefulNodes}, Stopwatch(), analysis);
+  EXPECT_EQ(game->move_text(state, analysis.best()), "s19");
+}
+
 }  // namespace
 }  // namespace stonezero

@@ -80,5 +80,17 @@ TEST_F(NetAgentTest, AnEndlessSearchEndsWhenItsMemoryIsFull) {
   EXPECT_GT(agent.think(model.game->after(start, full.best()), {}).nodes, 0);
 }
 
+TEST(NetAgent, ItsTreeFillsItsMemoryInAWideGameWithLargeStates) {
+  const auto game = example_game("unruly");
+  const State start = game->initial_state();
+  NetAgent agent(game, Net::random(NetShape::parse("mlp:8", game->info()), 1), 8);
+  const Analysis full = agent.think(start, {});
+  const size_t node_bytes =
+      game->info().state_bytes + (game->legal_actions(start).size() * Tree::kEdgeBytes);
+  const double megabytes = static_cast<double>(full.nodes * node_bytes) / (1 << 20);
+  EXPECT_GT(megabytes, 6);  // the cache has one of the eight
+  EXPECT_LT(megabytes, 7.5);
+}
+
 }  // namespace
 }  // namespace stonezero

@@ -4,6 +4,7 @@
 
 #include "core/os/files.h"
 #include "embed/stonezero.h"
+#include "nn/model.h"
 #include "tests/support/support.h"
 
 namespace stonezero {
@@ -102,6 +103,37 @@ TEST_F(CApi, BadInputNamesItsCauseAndChangesNothing) {
   const GamePointer other(stonezero_game_new("stones", "end=at-once"), stonezero_game_free);
   EXPECT_TRUE(failed(stonezero_bot_load(other.get(), path.c_str()) == nullptr, "plays connect"));
   EXPECT_TRUE(failed(stonezero_bot_choose(bot, other.get(), nullptr) == nullptr, "another game"));
+}
+
+TEST_F(CApi, AGameFileIsPlayedByItsModelAndByMcts) {
+  const auto tiny = example_game("tiny");
+  const std::string model = encode_model(
+      {tiny, std::make_shared<Net>(Net::random(NetShape::parse("mlp:8", tiny->info()), 1))});
+  EXPECT_TRUE(
+      failed(stonezero_bot_from_bytes(game, model.data(), model.size()) == nullptr, "plays tiny"));
+
+  game_owner.reset(stonezero_game_new(source_path("tests/data/games/tiny.cpp").c_str(), nullptr));
+  game = game_owner.get();
+  ASSERT_EQ(stonezero_game_set_position(game, "OO1/X2/1X1 x"), 0) << stonezero_error();
+  for (stonezero_bot* each : {stonezero_bot_from_bytes(game, model.data(), model.size()),
+                              stonezero_bot_built_in(game, "mcts")}) {
+    bot_owner.reset(each);
+    ASSERT_EQ(stonezero_bot_set_limits(each, 2000, 0), 0) << stonezero_error();
+    EXPECT_STREQ(stonezero_bot_choose(each, game, nullptr), "c3");
+  }
+  EXPECT_TRUE(failed(stonezero_bot_built_in(game, "alphabeta") == nullptr, "use mcts"));
+  EXPECT_TRUE(failed(stonezero_bot_built_in(game, "ugi:true") == nullptr, "no built-in bot"));
+}
+
+TEST_F(CApi, AGameFilesMistakesComeBackAsErrors) {
+  example_game("tiny");  // for the tests' cache
+  const TemporaryFolder folder;
+  const std::string file = folder / "broken.cpp";
+  EXPECT_TRUE(failed(stonezero_game_new(file.c_str(), nullptr) == nullptr, "broken.cpp"));
+  write_file_atomically(file, "\nint main() { return x; }\n");
+  EXPECT_TRUE(failed(stonezero_game_new(file.c_str(), nullptr) == nullptr, "broken.cpp:2"));
+  const std::string tiny = source_path("tests/data/games/tiny.cpp");
+  EXPECT_TRUE(failed(stonezero_game_new(tiny.c_str(), "size=4") == nullptr, "size"));
 }
 
 }  // namespace

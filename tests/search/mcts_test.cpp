@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "agent/bot_names.h"
+#include "agent/bots/built_in.h"
 #include "agent/bots/mcts_agent.h"
 #include "tests/support/support.h"
 
@@ -96,6 +97,17 @@ TEST(Mcts, AnyBudgetGivesALegalMoveAndEnds) {
   const Analysis full = agent.think(start, {});
   EXPECT_GT(full.fullness, 0.99);
   EXPECT_LE(full.fullness, 1);
+}
+
+TEST(Mcts, APlayoutThatNeverEndsIsADraw) {
+  const auto game = example_game("unruly", {{"endless", "yes"}});
+  const Analysis analysis = MctsAgent(game).think(game->initial_state(), {.nodes = 2});
+  EXPECT_EQ(analysis.value.value_or(MoverValue()).draw, 1);
+}
+
+TEST(Mcts, ItIsTheBaselineWhereThereIsNoHeuristic) {
+  EXPECT_EQ(baseline_name(*example_game("tiny")), "mcts");
+  EXPECT_EQ(baseline_name(*example_game("assorted")), "alphabeta");
 }
 
 }  // namespace
