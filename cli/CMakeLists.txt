@@ -32,7 +32,7 @@ target_include_directories(stonezero PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(stonezero PRIVATE stonezero_cli stonezero_selfplay nlohmann_json::nlohmann_json)
 
 if(STONEZERO_TORCH)
-  add_executable(stonezero-train progress.cpp train_main.cpp train_request.cpp train_settings.cpp)
+  add_executable(stonezero-train progress.cpp train_main.cpp train_next_commands.cpp train_request.cpp train_settings.cpp)
   target_link_libraries(stonezero-train PRIVATE stonezero_cli stonezero_train)
 endif()
 

@@ -53,7 +53,8 @@ void ProgressDisplay::show(const RunProgress& progress) {
 
 void ProgressDisplay::draw_bar(const RunProgress& progress) {
   std::string text = progress.latest.iteration > 0 ? figures(progress) : "first games";
-  if (progress.match_games) text = formatted("against alphabeta: {} games", *progress.match_games);
+  if (progress.match_games)
+    text = formatted("against {}: {} games", baseline_, *progress.match_games);
 
   // The cells depend on the terminal alone, so the bar keeps its length as the text changes.
   constexpr int kTextWidth = 74;
@@ -81,7 +82,7 @@ void ProgressDisplay::print_line(const RunProgress& progress) {
   }
   if (last) {
     match_announced_ = true;
-    std::cout << clock_text(progress.seconds) << "  playing alphabeta\n";
+    std::cout << clock_text(progress.seconds) << "  playing " << baseline_ << '\n';
   }
   std::cout.flush();
 }

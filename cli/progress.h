@@ -13,7 +13,7 @@ std::string clock_text(double seconds);  // 4:05 or 1:04:05
 // A run's progress on standard output: one line redrawn on a terminal, plain lines elsewhere.
 class ProgressDisplay {
  public:
-  ProgressDisplay() = default;
+  explicit ProgressDisplay(std::string baseline) : baseline_(std::move(baseline)) {}
   ~ProgressDisplay();  // wipes the bar
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
@@ -27,6 +27,7 @@ class ProgressDisplay {
   void draw_bar(const RunProgress& progress);
   void print_line(const RunProgress& progress);
 
+  std::string baseline_;  // the closing match's opponent
   std::mutex mutex_;
   std::string bar_;  // as last drawn
   double next_line_at_ = 0;

@@ -1,19 +1,18 @@
 // The `stonezero-train` executable, to which `stonezero train` hands its arguments.
 #include <csignal>
-#include <cstdlib>
 #include <iostream>
 
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
+#include "agent/bots/built_in.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "cli/progress.h"
-#include "cli/shell.h"
+#include "cli/train_next_commands.h"
 #include "cli/train_request.h"
 #include "core/log.h"
-#include "env/registry.h"
 #include "nn/cpu/cpu_evaluator.h"
 
 namespace stonezero {
@@ -31,39 +30,6 @@ void keep_freed_memory() {
 #endif
 }
 
-// Commands for the user to type next.
-class Advice {
- public:
-  Advice(const char* program, const std::filesystem::path& folder)
-      // A bare folder name could be read as a flag, a game or a built-in bot.
-      : folder_(shell_word((folder.has_parent_path() ? folder : "." / folder).string())) {
-    program_ = command_word(program);
-  }
-
-  // Where a run is placed is not stored with it.
-  std::string resume(const TrainOptions& options) const {
-    std::string command = formatted("{} train {} --resume", program_, folder_);
-    if (options.device != "auto") command += " --device " + options.device;
-    if (!options.cluster.empty()) command += " --cluster " + shell_word(options.cluster);
-    return command;
-  }
-
-  std::string report() const { return formatted("{} report {}", program_, folder_); }
-
-  std::string play(const TrainConfig& config) const {
-    std::string command = formatted("{} play {} --bot {}", program_, config.game, folder_);
-    const RuleOptions defaults = make_game(config.game)->rules();
-    for (const auto& [name, value] : config.rules) {
-      if (value != defaults.at(name)) command += formatted(" --rule {}={}", name, value);
-    }
-    return command;
-  }
-
- private:
-  std::string program_;
-  std::string folder_;
-};
-
 std::string counted(int64_t number, std::string_view noun) {
   return formatted("{} {}{}", number, noun, number == 1 ? "" : "s");
 }
@@ -80,7 +46,7 @@ std::string placement_text(const std::string& cluster, const RunState& state) {
 }
 
 RunResult train_with_display(const RunRequest& request, int& first_iteration) {
-  ProgressDisplay display;
+  ProgressDisplay display(baseline_name(*game_of(request.config)));
   const LogSink sink([&](LogLevel level, const std::string& text) {
     display.interject([&] {
       if (level == LogLevel::kNote) {
@@ -107,16 +73,17 @@ RunResult train_with_display(const RunRequest& request, int& first_iteration) {
 }
 
 void print_strength(const RunResult& result, const TrainConfig& config) {
+  const std::string baseline = baseline_name(*game_of(config));
   if (const auto& rating = result.state.rating) {
-    std::cout << formatted("Elo {} +/- {:.0f} in quick games, where alphabeta has 0.\n",
-                           elo_text(rating->elo), rating->margin);
+    std::cout << formatted("Elo {} +/- {:.0f} in quick games, where {} has 0.\n",
+                           elo_text(rating->elo), rating->margin, baseline);
   }
   if (result.match && result.match->games() > 0) {
-    std::cout << "Against alphabeta at " << config.baseline_movetime << " ms a move, "
+    std::cout << "Against " << baseline << " at " << config.baseline_movetime << " ms a move, "
               << result.match->games() << " games:\n  " << match_text(*result.match) << '\n';
   } else if (result.match && !interrupted) {
-    std::cout
-        << "No pair of games against alphabeta finished in the time left; arena plays more.\n";
+    std::cout << "No pair of games against " << baseline
+              << " finished in the time left; arena plays more.\n";
   }
 }
 
@@ -129,7 +96,7 @@ void run_train(const TrainOptions& options) {
   int first_iteration = 0;
   const RunResult result = train_with_display(request, first_iteration);
   const RunState& state = result.state;
-  const Advice advice(options.arguments[0].c_str(), state.folder);
+  const NextCommands next(options, request.config, state.folder);
   if (state.iterations == 0 && !interrupted) {
     throw RunError(
         "the run ended before its first training step, so the bot in {} is untrained; give it more "
@@ -140,13 +107,12 @@ void run_train(const TrainOptions& options) {
             << ": " << counted(state.iterations, "iteration") << ", " << state.games << " games.\n";
   if (state.iterations > 0) print_strength(result, request.config);
   if (interrupted) {
-    std::cout << "Go on with it:\n  " << advice.resume(options) << '\n';
+    std::cout << "Go on with it:\n  " << next.resume << '\n';
   } else if (state.iterations == first_iteration) {
     std::cout << "That is its whole length; a larger --minutes or --iterations extends it.\n";
   }
   if (state.iterations == 0) return;
-  std::cout << "Plot it:\n  " << advice.report() << "\nPlay it:\n  " << advice.play(request.config)
-            << '\n';
+  std::cout << "Plot it:\n  " << next.report << "\nPlay it:\n  " << next.play << '\n';
 }
 
 }  // namespace

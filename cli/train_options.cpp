@@ -7,11 +7,15 @@ namespace stonezero {
 void TrainOptions::declare(Flags& flags) {
   flags
       .text("CONFIG", source, "",
-            "A YAML file, a game's name for its default run, or with --resume a run folder")
+            "A YAML file, a game's name or a game file for its default run, or with --resume a run "
+            "folder")
       .required();
   flags.text("--out", out, "DIR", "The run folder (default: runs/<game>-<n>)");
   flags.toggle("--resume", resume, "Go on with that run (default: the game's latest)");
   flags.text("--from", start_from, "MODEL", "Start a new run from this model or run folder");
+  flags.text("--game", game_file, "FILE", "The game file of a run folder");
+  flags.text("--positions", positions, "FILE",
+             "Start self-play games from the positions in this file");
   const Flag by_time = flags.text("--minutes", minutes, "M", "Run for this long in all");
   flags.number("--iterations", iterations, 1, 1'000'000'000, "Run this many iterations in all")
       .excludes(by_time);

@@ -15,6 +15,8 @@ struct TrainOptions : Invocation {
   std::string out;
   bool resume = false;
   std::optional<std::string> start_from;
+  std::optional<std::string> game_file;
+  std::optional<std::string> positions;
   std::optional<std::string> minutes;
   std::optional<int> iterations;
   std::optional<int> threads;

@@ -1,11 +1,9 @@
 #include "cli/train_settings.h"
 
 #include <algorithm>
-#include <array>
 
 #include "core/error.h"
 #include "core/log.h"
-#include "env/registry.h"
 
 namespace stonezero {
 namespace {
@@ -21,17 +19,25 @@ struct Idleness {
   std::string_view reason;
 };
 
-std::array<Idleness, 5> idle_keys(const TrainConfig& config, bool cluster) {
+std::vector<Idleness> idle_keys(const TrainConfig& config, bool cluster) {
   const SelfPlayConfig& selfplay = config.selfplay;
-  const bool margins = make_game(config.game)->info().draws_have_margins;
+  const GameInfo info = game_of(config)->info();
+  const bool positions = !config.positions_file.empty();
+  const bool only_positions = positions && selfplay.positions_share == 1;
+  constexpr std::string_view kOnlyPositions = "every game begins from the start positions";
   return {
-      {{"minutes", config.iterations > 0, "iterations", "iterations gives the run's length"},
-       {"cluster.staleness", !cluster, "", "there is no --cluster"},
-       {"baseline.movetime", config.baseline_games == 0, "baseline.games", "baseline.games is 0"},
-       {"selfplay.opening_moves", selfplay.setup_share == 1, "selfplay.setup_share",
-        "selfplay.setup_share is 1"},
-       {"selfplay.draw_margin", selfplay.draw_margin > 0 && !margins, "",
-        "neither player leads when this game is drawn"}}};
+      {"minutes", config.iterations > 0, "iterations", "iterations gives the run's length"},
+      {"cluster.staleness", !cluster, "", "there is no --cluster"},
+      {"baseline.movetime", config.baseline_games == 0, "baseline.games", "baseline.games is 0"},
+      {"selfplay.opening_moves", selfplay.setup_share == 1, "selfplay.setup_share",
+       "selfplay.setup_share is 1"},
+      {"selfplay.draw_margin", selfplay.draw_margin > 0 && !info.draws_have_margins, "",
+       "neither player leads when this game is drawn"},
+      {"selfplay.setup_share", selfplay.setup_share > 0 && only_positions, "", kOnlyPositions},
+      {"selfplay.opening_moves", only_positions, "", kOnlyPositions},
+      {"selfplay.positions_share", !positions, "", "there are no start positions"},
+      {kPositionsKey, selfplay.positions_share == 0, "selfplay.positions_share",
+       "selfplay.positions_share is 0"}};
 }
 
 void warn_of(const Override& setting, std::string_view reason) {
@@ -66,6 +72,7 @@ std::vector<Override> given_settings(const TrainOptions& options) {
   flag("threads", options.threads);
   flag("seed", options.seed);
   if (options.start_from) add({"start_from", *options.start_from, "--from"});
+  if (options.positions) add({std::string(kPositionsKey), *options.positions, "--positions"});
   // A config's iterations would otherwise win over these minutes.
   if (options.minutes || (sets(list, "minutes") && !sets(list, "iterations"))) {
     add({"iterations", "0", "--minutes"});

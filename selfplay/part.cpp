@@ -3,10 +3,35 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "core/os/files.h"
 #include "env/registry.h"
 #include "nn/cpu/cpu_evaluator.h"
 
 namespace stonezero {
+namespace {
+
+constexpr size_t kMaxLibraryBytes = size_t{256} << 20;
+
+// The library comes from the run's own client, which can run any code on its workers anyway.
+std::shared_ptr<const Game> sent_game(const GameId& id, std::string_view library) {
+  if (library.empty()) return find_game(id);
+  std::shared_ptr<const Game> game;
+  try {
+    game = load_game_library(library, id.rules);
+  } catch (const Error& error) {
+    throw InputError(
+        "it cannot load the compiled game {} ({}); a worker needs the same kind of system and "
+        "processor as the run, and a cache folder that it can write to",
+        id.name, error.what());
+  }
+  if (game->fingerprint() == id.fingerprint) return game;
+  throw InputError(
+      "the game {} plays otherwise there: its fingerprint is {}, and the run's is {}; its rules "
+      "must depend on nothing but the position and the options",
+      id.name, game->fingerprint(), id.fingerprint);
+}
+
+}  // namespace
 
 // The rest is counted from the games themselves.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SelfPlayStats, simulations, evaluations, cache_hits, seconds)
@@ -18,9 +43,12 @@ std::string part_setup(const SelfPlayPlan& plan) {
   if (plan.config.positions) {
     for (const StateRef state : *plan.config.positions) positions.push_back(game.text(state));
   }
-  const nlohmann::json header = {
-      {"game", game.info().name}, {"rules", rules_text(game.rules())}, {"positions", positions}};
-  return header.dump() + "\n";
+  const nlohmann::json header = {{"game", game.info().name},
+                                 {"rules", rules_text(game.rules())},
+                                 {"fingerprint", game.fingerprint()},
+                                 {"positions", positions}};
+  return header.dump() + "\n" +
+         (game.library().empty() ? "" : read_file(game.library(), kMaxLibraryBytes));
 }
 
 std::string part_settings(const SelfPlayPlan& plan, int64_t number) {
@@ -38,8 +66,9 @@ void PartPlayer::set_up(std::string_view setup) {
   cache_.reset();
   const size_t end = setup.find('\n');
   const auto header = nlohmann::json::parse(setup.substr(0, end));
-  game_ = make_game(header.at("game").get<std::string>(),
-                    parse_rules(header.at("rules").get<std::string>()));
+  game_ = sent_game({header.at("game"), parse_rules(header.at("rules").get<std::string>()),
+                     header.at("fingerprint")},
+                    setup.substr(end + 1));
   States positions;
   for (const auto& text : header.at("positions")) {
     positions.push_back(game_->parse(text.get<std::string>()));

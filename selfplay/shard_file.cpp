@@ -13,7 +13,6 @@ namespace stonezero {
 namespace {
 
 constexpr StoredFormat kFormat = {"shard", 1};
-constexpr size_t kMaxShardBytes = size_t{1} << 34;
 constexpr float kRounding = 1e-4F;
 
 // The file's tensors, each of one dimension.

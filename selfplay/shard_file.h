@@ -13,6 +13,12 @@
 namespace stonezero {
 
 constexpr std::string_view kRunShardsName = "shards";  // the folder inside a run's
+constexpr size_t kMaxShardBytes = size_t{1} << 34;
+
+// But for the header and the games' starts.
+constexpr double shard_file_bytes(double samples, double policy_entries) {
+  return (12 * samples) + (4 * policy_entries);
+}
 
 // Its statistics count games alone: the work that they took is not stored.
 struct StoredShard {

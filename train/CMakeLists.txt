@@ -1,5 +1,7 @@
 # Apart, so that the fuzzers need no LibTorch.
-add_library(stonezero_train_formats STATIC checkpoint.cpp config.cpp config_file.cpp settings.cpp)
+add_library(stonezero_train_formats STATIC
+  checkpoint.cpp config.cpp config_file.cpp game_profile.cpp resumed_config.cpp settings.cpp
+  sized_config.cpp)
 target_link_libraries(stonezero_train_formats
   PUBLIC stonezero_agent stonezero_selfplay PRIVATE yaml-cpp::yaml-cpp)
 

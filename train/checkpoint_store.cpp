@@ -5,6 +5,7 @@
 #include "core/log.h"
 #include "selfplay/shard_file.h"
 #include "train/divergence.h"
+#include "train/run_files.h"
 
 namespace stonezero {
 namespace {
@@ -111,7 +112,7 @@ std::vector<Shard> CheckpointStore::read_window(const Checkpoint& checkpoint, st
     Shard& shard = window.emplace_back();
     try {
       StoredShard stored = load_shard(shards_.path(number));
-      if (stored.game->info().name != game.info().name || stored.game->rules() != game.rules()) {
+      if (stored.game->id() != game.id()) {
         throw InputError("{}: is of another game or other rules", shards_.path(number).string());
       }
       shard = std::move(stored.shard);

@@ -10,8 +10,6 @@
 
 namespace stonezero {
 
-constexpr std::string_view kRunCheckpointsName = "checkpoints";
-
 // A run's two newest checkpoints, with the shards that they need. A checkpoint is written after its
 // shards and before anything is deleted, so a kill at any moment leaves a whole one.
 class CheckpointStore {

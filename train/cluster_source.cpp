@@ -96,8 +96,7 @@ Shard ClusterSource::join(const Message& message) const {
     std::vector<const Shard*> list;
     for (const std::string& block : message.blocks) {
       StoredShard part = decode_part(block);
-      if (part.game->info().name != plan_.game->info().name ||
-          part.game->rules() != plan_.game->rules()) {
+      if (part.game->id() != plan_.game->id()) {
         throw InputError("it is of another game or other rules");
       }
       list.push_back(&parts.emplace_back(std::move(part.shard)));

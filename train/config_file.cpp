@@ -6,6 +6,9 @@
 #include <map>
 
 #include "core/os/files.h"
+#include "env/registry.h"
+#include "nn/model.h"
+#include "train/run_files.h"
 
 namespace stonezero {
 namespace {
@@ -50,9 +53,30 @@ void flatten(const YAML::Node& mapping, const std::string& prefix, const std::st
   }
 }
 
+// By whatever link it is named, and also where only its model has come with it.
+bool written_by_a_run(const std::filesystem::path& config) {
+  std::error_code unreadable;
+  return std::ranges::any_of(
+      std::array{config, canonical(config, unreadable)}, [&](const auto& path) {
+        const std::filesystem::path folder = path.parent_path() / ".";
+        return lower(path.filename().string()) == kRunConfigName &&
+               (holds_run(folder) || exists(folder / kRunModelName, unreadable));
+      });
+}
+
 }  // namespace
 
-std::vector<Override> read_settings(const std::string& yaml, const std::string& file) {
+const Override* last_setting(const std::vector<Override>& settings, std::string_view key) {
+  const auto found = std::ranges::find(settings.rbegin(), settings.rend(), key, &Override::key);
+  return found == settings.rend() ? nullptr : &*found;
+}
+
+std::filesystem::path run_of(const std::filesystem::path& config) {
+  const std::filesystem::path folder = config.has_parent_path() ? config.parent_path() : ".";
+  return config.filename() == kRunConfigName && holds_run(folder) ? folder : "";
+}
+
+ConfigFile parse_config_file(const std::string& yaml, const std::string& file) {
   std::vector<Override> settings;
   try {
     std::vector<YAML::Node> documents = documents_in(yaml, file);
@@ -65,11 +89,25 @@ std::vector<Override> read_settings(const std::string& yaml, const std::string& 
   } catch (const YAML::Exception& error) {
     throw InputError("{}:{}: not valid YAML: {}{}", file, error.mark.line + 1, error.msg, kAdvice);
   }
-  return settings;
+  return {file, std::move(settings)};
 }
 
-std::vector<Override> read_settings(const std::filesystem::path& path) {
-  return read_settings(read_file(path, kMaxConfigBytes), path.string());
+ConfigFile read_config_file(const std::filesystem::path& path) {
+  ConfigFile file = parse_config_file(read_file(path, kMaxConfigBytes), path.string());
+  const bool of_run = written_by_a_run(path);
+  file.may_compile = !of_run && last_setting(file.settings, kFingerprintKey) == nullptr;
+  for (auto& [key, value, source] : file.settings) {
+    const bool game_file = key == "game" && is_game_file(value);
+    if (game_file && !file.may_compile) {
+      throw InputError(
+          "{}: {} never compiles a game file, so {} was not opened; {}", source,
+          of_run ? "a run's own config" : "a config with a game_fingerprint", quote(value),
+          of_run ? "write the game's name there, and give its file with --game FILE"
+                 : "delete that key, or write the game's name and give its file with --game FILE");
+    }
+    if (game_file || (key == kPositionsKey && !value.empty())) value = path.parent_path() / value;
+  }
+  return file;
 }
 
 }  // namespace stonezero

@@ -3,18 +3,44 @@
 
 #include <algorithm>
 #include <array>
-
-#include "train/config.h"
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace stonezero {
 
 constexpr std::array<std::string_view, 6> kSections = {"rules",   "selfplay", "learner",
                                                        "cluster", "rating",   "baseline"};
+constexpr std::string_view kRulePrefix = "rules.";
+constexpr std::string_view kFingerprintKey = "game_fingerprint";
+constexpr std::string_view kPositionsKey = "selfplay.positions";
 
 inline bool is_section(std::string_view name) { return std::ranges::count(kSections, name) > 0; }
 
-// Keys are dotted, and each source is a file and line. Both throw an InputError.
-std::vector<Override> read_settings(const std::string& yaml, const std::string& file);
-std::vector<Override> read_settings(const std::filesystem::path& path);
+// A dotted key and its value, from a file or the command line. `source` is how a message should
+// name it.
+struct Override {
+  std::string key;
+  std::string value;
+  std::string source;
+};
+
+// The one that counts, or null.
+const Override* last_setting(const std::vector<Override>& settings, std::string_view key);
+
+struct ConfigFile {
+  std::string name;
+  std::vector<Override> settings;
+  // False for a run's own config, which may have come from anyone: its game is never compiled.
+  bool may_compile = false;
+};
+
+// The folder of the run that wrote this config, or an empty path.
+std::filesystem::path run_of(const std::filesystem::path& config);
+
+// Both throw an InputError. The second makes the paths in it relative to the current folder.
+ConfigFile parse_config_file(const std::string& yaml, const std::string& name);
+ConfigFile read_config_file(const std::filesystem::path& path);
 
 }  // namespace stonezero

@@ -1,14 +1,13 @@
 #include "train/device_choice.h"
 
 #include "core/log.h"
-#include "env/registry.h"
 #include "nn/model.h"
 
 namespace stonezero {
 namespace {
 
 bool repays_a_gpu(const TrainConfig& config) {
-  return NetShape::parse(config.net, make_game(config.game)->info()).family->repays_a_gpu;
+  return NetShape::parse(config.net, game_of(config)->info()).family->repays_a_gpu;
 }
 
 Device automatic(const TrainConfig& config, const TorchBackend& backend) {

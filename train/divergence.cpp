@@ -18,14 +18,16 @@ constexpr size_t kActivations = 2'000'000;  // some hundredths of a second
 constexpr size_t kLeastRows = 16;
 constexpr size_t kMostRows = 256;
 
+// `places` is scratch space, by action.
 double policy_loss(std::span<const Action> legal, const float* logits,
-                   std::span<const PolicyEntry> target) {
+                   std::span<const PolicyEntry> target, std::vector<size_t>& places) {
+  for (size_t i = 0; i < legal.size(); ++i) places[legal[i]] = i;
   const double top = *std::max_element(logits, logits + legal.size());
   double odds = 0;
   for (size_t i = 0; i < legal.size(); ++i) odds += std::exp(logits[i] - top);
   double loss = 0;
   for (const PolicyEntry& entry : target) {
-    const double logit = logits[std::ranges::find(legal, entry.action) - legal.begin()];
+    const double logit = logits[places[entry.action]];
     loss += entry.weight / double{PolicyEntry::kCertain} * (top + std::log(odds) - logit);
   }
   return loss;
@@ -67,11 +69,17 @@ std::string divergence(const Model& model, const Shard& shard, bool learned) {
       std::clamp<size_t>(kActivations / model.net->shape.activations(), kLeastRows, kMostRows);
   const size_t rows = std::min(wanted, shard.samples.size());
   if (rows == 0) return "";
-  const auto sample = [&](size_t row) { return shard.samples[row * shard.samples.size() / rows]; };
+  const auto sample = [&](size_t row) -> const Sample& {
+    return shard.samples[row * shard.samples.size() / rows];
+  };
   States states;
   for (size_t row = 0; row < rows; ++row) states.push_back(sample(row).state);
   PositionBatch batch(model.game->info(), rows);
   model.game->describe(states, batch);
+
+  // A game file's own RunError comes here, and is not taken for the net's.
+  NumberLists features(model.game->info().max_features, rows);
+  batch.list_features(batch.all_rows(), features);
 
   Evaluations answers(batch);
   try {
@@ -81,15 +89,19 @@ std::string divergence(const Model& model, const Shard& shard, bool learned) {
   }
   if (collapsed(batch, answers))
     return "the net has collapsed, and gives most positions the same value";
+  std::vector<size_t> places(model.game->info().actions);
   double policy = 0;
   double value = 0;
   for (size_t row = 0; row < rows; ++row) {
-    policy += policy_loss(batch.actions[row], answers.logits(row), shard.policy(sample(row)));
+    policy +=
+        policy_loss(batch.actions[row], answers.logits(row), shard.policy(sample(row)), places);
     value += value_loss(answers.values[row], sample(row).value);
   }
   policy /= static_cast<double>(rows);
   value /= static_cast<double>(rows);
-  return judged({policy, value}, learned ? kWorstLoss : kWorstUnseenLoss);
+  // Among thousands of actions, even a guess comes near the usual bar.
+  const double worst = std::max(kWorstLoss, 4 + std::log(model.game->info().max_legal));
+  return judged({policy, value}, learned ? worst : kWorstUnseenLoss);
 }
 
 std::string divergence(const Losses& losses) { return judged(losses, kWorstLoss); }

@@ -1,16 +1,32 @@
 #include "train/ladder.h"
 
+#include <bit>
+
 #include "agent/bot_names.h"
+#include "agent/bots/built_in.h"
 #include "core/json.h"
 #include "core/log.h"
 #include "core/ticker.h"
+#include "train/game_profile.h"
+#include "train/run_files.h"
 
 namespace stonezero {
 namespace {
 
 // Fixed, so that the ratings of any two runs of a game are on one scale.
 constexpr int64_t kSimulations = 32;
-constexpr int64_t kBaselineNodes = 1000;
+constexpr int64_t kAlphaBetaNodes = 1000;
+
+// Each node of `mcts` plays a game out, so a larger game gets fewer, to keep ratings quick.
+int64_t baseline_nodes(const Game& game) {
+  if (game.has_heuristic()) return kAlphaBetaNodes;
+  constexpr double kWork = 4e6;  // for one game, in legal actions listed
+  constexpr double kWorkOfAnAction = 20;
+  const GameProfile profile(game);
+  const double half = profile.length / 2;  // both a player's actions, and those of a playout
+  const double nodes = kWork / (half * half * (profile.legal + kWorkOfAnAction));
+  return std::bit_floor(static_cast<unsigned>(std::clamp(nodes, 32.0, 1024.0)));
+}
 
 constexpr int kFormatVersion = 1;
 constexpr size_t kMaxRatingsBytes = 1 << 24;
@@ -35,10 +51,11 @@ std::string name_of(int iteration) { return formatted("iteration {}", iteration)
 
 }  // namespace
 
-Ladder::Ladder(const std::filesystem::path& run, int iteration)
+Ladder::Ladder(const std::filesystem::path& run, const Game& game, int iteration)
     : path_(run / kRunRatingsName),
       models_(run / kRunRatedName),
-      players_{{"alphabeta", -1, 0, {}}, {"random", -1, 0, {}}} {
+      baseline_nodes_(baseline_nodes(game)),
+      players_{{baseline_name(game), -1, 0, {}}, {"random", -1, 0, {}}} {
   if (!std::filesystem::exists(path_)) return;
   bool went_back = false;
   try {
@@ -100,6 +117,11 @@ bool Ladder::rate(const Checkpoint& checkpoint, const Limits& limits) {
   return !played.empty();
 }
 
+bool Ladder::anchored() const {
+  return std::ranges::any_of(matches_,
+                             [](const Meeting& match) { return match.pairing.second == 0; });
+}
+
 std::optional<EloEstimate> Ladder::latest() const {
   return players_.size() > kAnchors ? std::optional(players_.back().rating) : std::nullopt;
 }
@@ -121,9 +143,9 @@ std::vector<std::pair<int, Bot>> Ladder::opponents(const std::shared_ptr<const G
       continue;  // deleted or damaged; the others will do
     }
   }
-  // `alphabeta` comes last, to get the time that the others leave: it holds the scale in place.
+  // The baseline comes last, to get the time that the others leave: it holds the scale in place.
   for (const int place : {1, 0}) {
-    found.emplace_back(place, with_nodes(load_bot(game, players_[place].name), kBaselineNodes));
+    found.emplace_back(place, with_nodes(load_bot(game, players_[place].name), baseline_nodes_));
   }
   return found;
 }
@@ -163,9 +185,12 @@ bool Ladder::read(int iteration) {
 }
 
 void Ladder::write() const {
-  Json file = {{"format_version", kFormatVersion},  {"simulations", kSimulations},
-               {"alphabeta_nodes", kBaselineNodes}, {"seconds_spent", seconds_spent_},
-               {"anchors", Json::array()},          {"checkpoints", Json::array()},
+  Json file = {{"format_version", kFormatVersion},
+               {"simulations", kSimulations},
+               {players_[0].name + "_nodes", baseline_nodes_},
+               {"seconds_spent", seconds_spent_},
+               {"anchors", Json::array()},
+               {"checkpoints", Json::array()},
                {"matches", Json::array()}};
   for (const Entrant& player : players_) {
     Json entry = {

@@ -12,11 +12,8 @@
 
 namespace stonezero {
 
-constexpr std::string_view kRunRatingsName = "ratings.json";
-constexpr std::string_view kRunRatedName = "rated";  // the folder of the latest rated models
-
-// Rates some of a run's checkpoints against earlier ones, `alphabeta` and `random`. It never
-// touches training, so it may depend on the clock.
+// Rates some of a run's checkpoints against earlier ones and two anchors: the game's baseline, at
+// Elo 0, and `random`. It never touches training, so it may depend on the clock.
 class Ladder {
  public:
   struct Limits {
@@ -28,12 +25,13 @@ class Ladder {
   };
 
   // Takes up the folder's ratings as far as this iteration.
-  Ladder(const std::filesystem::path& run, int iteration);
+  Ladder(const std::filesystem::path& run, const Game& game, int iteration);
 
   // Plays the checkpoint's matches, and rates all again. False if it finished no game.
   bool rate(const Checkpoint& checkpoint, const Limits& limits);
 
   bool has(int iteration) const { return players_.back().iteration == iteration; }
+  bool anchored() const;  // whether any game against the baseline has finished
   double seconds_spent() const { return seconds_spent_; }
   double last_rated_at() const { return players_.back().seconds; }
   std::optional<EloEstimate> latest() const;
@@ -61,6 +59,7 @@ class Ladder {
 
   std::filesystem::path path_;
   NumberedFiles models_;
+  int64_t baseline_nodes_;
   std::vector<Entrant> players_;  // the anchors, then checkpoints in order
   std::vector<Meeting> matches_;
   double seconds_spent_ = 0;

@@ -4,7 +4,8 @@
 #include <array>
 
 #include "core/json.h"
-#include "train/run_folder.h"
+#include "core/os/files.h"
+#include "train/run_files.h"
 
 namespace stonezero {
 namespace {

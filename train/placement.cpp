@@ -5,9 +5,10 @@
 #include "core/error.h"
 #include "core/log.h"
 #include "core/os/machine.h"
-#include "env/registry.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "nn/torch/device_net.h"
+#include "selfplay/shard_file.h"
+#include "train/game_profile.h"
 
 namespace stonezero {
 namespace {
@@ -38,27 +39,37 @@ int spread_for_device(int cores, SelfPlayConfig& config) {
   return threads;
 }
 
-// A rough bound, which takes games to last 100 actions and samples to keep 16 policy entries.
+// A rough bound, from the size of random games.
 void check_memory(const TrainConfig& config, const Placement& placement) {
-  const GameInfo info = make_game(config.game)->info();
+  const auto game = game_of(config);
+  const GameInfo& info = game->info();
+  const GameProfile profile(*game);
   const NetShape shape = NetShape::parse(config.net, info);
   SelfPlayConfig selfplay = config.selfplay;
   const int threads = plays_on_device(placement) ? spread_for_device(thread_count(config), selfplay)
                                                  : thread_count(config);
   const double host_rows = placement.device.kind == Device::Kind::kCuda ? 0 : config.batch_size;
 
-  constexpr double kSampleBytes = sizeof(Sample) + (16 * sizeof(PolicyEntry));
+  const double shard_samples = profile.length * selfplay.games;
+  if (shard_file_bytes(shard_samples, shard_samples * profile.policy_entries) > kMaxShardBytes) {
+    throw InputError(
+        "an iteration of {} games would have about {:.0f} samples, too many for one shard; lower "
+        "selfplay.games",
+        selfplay.games, shard_samples);
+  }
+
   constexpr double kMegabyte = 1 << 20;
-  const double samples = config.window + (3 * 100.0 * selfplay.games);
+  // The window reaches into one more shard, and the next is held twice as its games are joined.
+  const double samples = config.window + (3 * shard_samples);
   const double nodes = 1.0 * threads * static_cast<double>(selfplay.group) * selfplay.simulations;
+  const double node_bytes = sizeof(Node) + info.state_bytes + (profile.legal * Tree::kEdgeBytes);
   const double floats =
       ((18.0 + (2 * thread_count(config)) + learner_threads(config, placement, shape)) *
        static_cast<double>(shape.parameters())) +
-      (3 * host_rows * static_cast<double>(shape.activations()));
+      (3 * host_rows * static_cast<double>(shape.activations() + info.max_legal));
   const double needed =
       selfplay.cache_mb +
-      (((samples * kSampleBytes) + (4 * floats) + (nodes * (80 + (3 * info.max_legal)))) /
-       kMegabyte);
+      (((samples * profile.sample_bytes) + (4 * floats) + (nodes * node_bytes)) / kMegabyte);
   const double present = static_cast<double>(usable_memory_bytes()) / kMegabyte;
   log_detail(formatted("the run needs about {:.0f} MB of {:.0f}", needed, present));
   if (needed <= present) return;
@@ -70,8 +81,7 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
 
 std::unique_ptr<ShardSource> make_source(const TrainConfig& config, const Placement& placement,
                                          const std::atomic<bool>& stop) {
-  SelfPlayPlan plan = {make_game(config.game, config.rules), config.selfplay,
-                       substream(config.seed, kGameStream)};
+  SelfPlayPlan plan = {game_of(config), config.selfplay, substream(config.seed, kGameStream)};
   if (!placement.cluster.address.empty()) {
     return std::make_unique<ClusterSource>(std::move(plan), placement.cluster, config.staleness,
                                            stop);

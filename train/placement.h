@@ -24,7 +24,7 @@ int thread_count(const TrainConfig& config);
 // Each computes the gradient of one part of a batch.
 int learner_threads(const TrainConfig& config, const Placement& placement, const NetShape& shape);
 
-// Throws an InputError if the run cannot fit in this machine's memory.
+// Throws an InputError if the run cannot fit in this machine's memory, or an iteration in a shard.
 void check_memory(const TrainConfig& config, const Placement& placement);
 
 // For self-play on a device: enough threads to search while others wait for it, in groups that keep

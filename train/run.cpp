@@ -5,7 +5,9 @@
 #include <mutex>
 
 #include "agent/bot_names.h"
+#include "agent/bots/built_in.h"
 #include "core/deadline.h"
+#include "env/start_positions.h"
 #include "train/checkpoint_store.h"
 #include "train/device_choice.h"
 #include "train/ladder.h"
@@ -46,7 +48,7 @@ class Run {
         store_(std::move(store)),
         trainer_(config_, placement, saved_, std::move(start.window)),
         metrics_log_(folder_, saved_),
-        ladder_(folder_, saved_.iteration) {}
+        ladder_(folder_, *saved_.model.game, saved_.iteration) {}
 
   RunResult go(std::unique_ptr<ShardSource> source) {
     save_model(saved_.model, folder_ / kRunModelName);
@@ -153,11 +155,10 @@ class Run {
     allowed = std::max(allowed, kShortestRating);
 
     const double patience = must && !timed() ? kRatingPatience : 0;
-    if (!ladder_.rate(
-            saved_, {allowed, patience, config_.rating_games, thread_count(config_), interrupt_})) {
-      least_rating_ = 2 * allowed;  // this net needs longer for a pair of games
-      return;
-    }
+    const bool rated = ladder_.rate(
+        saved_, {allowed, patience, config_.rating_games, thread_count(config_), interrupt_});
+    if (!rated || !ladder_.anchored()) least_rating_ = 2 * allowed;  // a pair of games needs longer
+    if (!rated) return;
     metrics_log_.log(saved_.iteration, ladder_.latest().value_or(EloEstimate()));
     publish([](RunProgress& /*shown*/) {});
   }
@@ -181,7 +182,7 @@ class Run {
     };
     const Model& model = saved_.model;
     return play_match(*model.game, net_bot(model.game, model.net, "bot"),
-                      load_bot(model.game, "alphabeta"), match);
+                      load_bot(model.game, baseline_name(*model.game)), match);
   }
 
   template <class Edit>
@@ -226,7 +227,8 @@ void check_fits(const Checkpoint& checkpoint, const TrainConfig& config) {
     throw InputError("{} is {}, and the checkpoint to resume has {}", key, given, stored);
   };
   check("game", config.game, checkpoint.model.game->info().name);
-  check("rules", rules_text(config.rules), rules_text(checkpoint.model.game->rules()));
+  check("rules", rules_text(config.rules), rules_text(checkpoint.model.game->id().rules));
+  check(kFingerprintKey, config.game_fingerprint, checkpoint.model.game->fingerprint());
   check("net", config.net, checkpoint.model.net->shape.text());
   check("seed", std::to_string(config.seed), std::to_string(checkpoint.seed));
 }
@@ -249,6 +251,15 @@ void check_unused(const std::filesystem::path& folder) {
       folder.string());
 }
 
+// The run then needs only its folder, wherever that or the user's file is moved.
+void keep_positions(TrainConfig& config, const std::filesystem::path& folder) {
+  const auto game = game_of(config);
+  std::string lines;
+  for (const StateRef state : *config.selfplay.positions) lines += game->text(state) + "\n";
+  write_file_atomically(folder / kRunPositionsName, lines);
+  config.positions_file = kRunPositionsName;
+}
+
 }  // namespace
 
 RunResult run_training(RunRequest request, const RunListener& listener,
@@ -265,6 +276,10 @@ RunResult run_training(RunRequest request, const RunListener& listener,
   if (!resume) start = new_start(config);
   if (request.device == "auto") placement.device = choose_device(request.device, config);
   check_memory(config, placement);
+  if (!config.positions_file.empty()) {
+    config.selfplay.positions =
+        std::make_shared<States>(load_start_positions(*game_of(config), config.positions_file));
+  }
   auto source = make_source(config, placement, interrupt);
 
   const RunFolder folder(request.out, config.game, resume);
@@ -276,6 +291,7 @@ RunResult run_training(RunRequest request, const RunListener& listener,
   }
   check_fits(start->checkpoint, config);
   protect_model(folder.path(), start->checkpoint, store);
+  if (config.selfplay.positions) keep_positions(config, folder.path());
   write_file_atomically(folder.path() / kRunConfigName, config_text(config));
   if (start->checkpoint.iteration == 0) store.save(start->checkpoint, {});
   return Run(config, placement, folder.path(), std::move(store), std::move(*start), clock, listener,

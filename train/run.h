@@ -49,7 +49,7 @@ struct RunListener {
 
 struct RunResult {
   RunState state;
-  std::optional<MatchResult> match;  // against alphabeta, if it was begun
+  std::optional<MatchResult> match;  // against the baseline, if it was begun
 };
 
 // Trains, with a checkpoint after each iteration, then plays the baseline. Raising `interrupt` ends

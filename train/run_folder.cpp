@@ -3,9 +3,8 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "nn/model.h"
 #include "selfplay/shard_file.h"
-#include "train/checkpoint_store.h"
-#include "train/ladder.h"
 
 namespace stonezero {
 namespace {
@@ -35,8 +34,9 @@ bool claim(const fs::path& folder) {
   std::error_code failure;
   fs::create_directories(folder, failure);
   if (!failure) {
-    for (const std::string_view name : {kRunConfigName, kRunModelName, kRunShardsName,
-                                        kRunCheckpointsName, kRunRatingsName, kRunRatedName}) {
+    for (const std::string_view name :
+         {kRunConfigName, kRunModelName, kRunShardsName, kRunCheckpointsName, kRunRatingsName,
+          kRunRatedName, kRunPositionsName}) {
       if (fs::exists(folder / name)) return false;
     }
     std::FILE* file = std::fopen((folder / kRunMetricsName).c_str(), "wx");
@@ -59,12 +59,6 @@ fs::path new_folder(const fs::path& path, const std::string& game) {
 }
 
 }  // namespace
-
-bool holds_run(const fs::path& folder) {
-  std::error_code unreadable;
-  return !folder.empty() && (fs::exists(folder / kRunMetricsName, unreadable) ||
-                             fs::exists(folder / kRunCheckpointsName, unreadable));
-}
 
 fs::path newest_run(const std::string& game) {
   const int64_t last = last_number(game);

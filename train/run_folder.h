@@ -2,17 +2,11 @@
 
 #include <filesystem>
 #include <string>
-#include <string_view>
 
 #include "core/os/files.h"
+#include "train/run_files.h"
 
 namespace stonezero {
-
-constexpr std::string_view kRunConfigName = "config.yaml";
-constexpr std::string_view kRunMetricsName = "metrics.jsonl";
-constexpr std::string_view kRunLockName = "lock";
-
-bool holds_run(const std::filesystem::path& folder);
 
 // The highest-numbered runs/<game>-<n> that holds a run, or an empty path.
 std::filesystem::path newest_run(const std::string& game);

@@ -59,7 +59,7 @@ std::vector<Setting> train_settings(TrainConfig& config) {
 }
 
 std::shared_ptr<const Game> game_of(const TrainConfig& config) {
-  return make_game(config.game, config.rules);
+  return find_game({config.game, config.rules, config.game_fingerprint});
 }
 
 }  // namespace stonezero

@@ -1,0 +1,32 @@
+#include "train/game_profile.h"
+
+#include <algorithm>
+
+#include "selfplay/selfplay.h"
+
+namespace stonezero {
+
+GameProfile::GameProfile(const Game& game) {
+  constexpr int kGames = 16;
+  Random random(1);
+  for (int number = 0; number < kGames; ++number) {
+    State state = game.initial_state();
+    for (int played = 0; !game.status(state).over(); ++played) {
+      if (played == kLongestGame) throw endless_game(game, state);
+      legal += static_cast<double>(game.legal_actions(state).size());
+      ++length;
+      state = game.after(state, game.random_action(state, random));
+    }
+  }
+  legal /= std::max(1.0, length);
+  length = std::max(1.0, length / kGames);
+
+  // A policy over few actions is soon sharp. One over hundreds stays nearly flat for long.
+  constexpr double kFew = 16;
+  policy_entries = std::clamp(legal - kFew, std::min(legal, kFew), legal);
+  const bool apart = game.info().state_words() > kSmallStateWords;  // on the heap
+  sample_bytes = sizeof(Sample) + (apart ? game.info().state_bytes + 16.0 : 0) +
+                 (policy_entries * sizeof(PolicyEntry));
+}
+
+}  // namespace stonezero

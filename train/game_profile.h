@@ -1,0 +1,18 @@
+// How large a game is in play, which its GameInfo only bounds.
+#pragma once
+
+#include "env/game.h"
+
+namespace stonezero {
+
+struct GameProfile {
+  // From a few random games, the same each time. Throws a RunError if one does not end.
+  explicit GameProfile(const Game& game);
+
+  double length = 0;          // the mean actions of a game
+  double legal = 0;           // the mean legal actions of a position
+  double policy_entries = 0;  // this and the next are estimates for one stored sample
+  double sample_bytes = 0;
+};
+
+}  // namespace stonezero

@@ -1,0 +1,170 @@
+#include "train/resumed_config.h"
+
+#include "core/error.h"
+#include "core/log.h"
+#include "env/registry.h"
+#include "env/start_positions.h"
+#include "train/run_files.h"
+
+namespace stonezero {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What a checkpoint is bound to.
+bool is_fixed(const std::string& key) {
+  return key == "game" || key == kFingerprintKey || key == "net" || key == "seed" ||
+         key.starts_with(kRulePrefix);
+}
+
+std::string value_in(const TrainConfig& config, const std::string& wanted) {
+  for (const auto& [key, value] : stored_values(config)) {
+    if (key == wanted) return value;
+  }
+  return wanted.starts_with(kRulePrefix) ? "its default" : "none";
+}
+
+// The stored path is absolute, and the folder that a relative one was typed in may have moved.
+bool began_from(const TrainConfig& run, const fs::path& model) {
+  const auto folder = [](const fs::path& path) { return (path / "").lexically_normal().string(); };
+  return !run.start_from.empty() && (folder(run.start_from) == folder(absolute(model)) ||
+                                     folder(run.start_from).ends_with("/" + folder(model)));
+}
+
+// The samples and the optimizer's state of other rules are of no use, but the weights may be.
+void check_unedited(const std::string& game_file, const ConfigFile& stored, const fs::path& run) {
+  const auto game = make_game(game_file);
+  const Override* name = last_setting(stored.settings, "game");
+  const Override* fingerprint = last_setting(stored.settings, kFingerprintKey);
+  if (name == nullptr || name->value != game->info().name) return;  // that is refused by itself
+  std::string cause;
+  try {
+    const auto now = game->with_rules(rules_in(stored.settings));
+    if (fingerprint != nullptr && now->fingerprint() == fingerprint->value) return;
+  } catch (const InputError& error) {
+    cause = formatted(" ({})", error.what());
+  }
+  throw InputError(
+      "the rules in {} have been edited since {} was trained{}, so that run cannot go on with "
+      "them; "
+      "in place of --resume, --from {} starts a new run from its weights",
+      game_file, run.string(), cause, run.string());
+}
+
+// Sets what is given against the stored config.
+class StoredRun {
+ public:
+  explicit StoredRun(ConfigFile file) : file_(std::move(file)), run_(resolve_config(file_, {})) {}
+
+  // For a setting in a file that the user named.
+  void check_stated(const Override& setting) const {
+    const std::string& key = setting.key;
+    if (key == "minutes" || key == "iterations" || key == "threads") {
+      // Flags usually set these three, so a file that differs is no sign of a mistake.
+      const std::string differs = difference(setting);
+      if (!differs.empty()) warn(formatted("{}, which it keeps; --{} changes that", differs, key));
+    } else if (key == "start_from" && !run_.start_from.empty()) {
+      if (began_from(run_, setting.value)) return;  // --from may have overridden it
+      warn(formatted("{}: start_from has no effect: the run began from {}", setting.source,
+                     run_.start_from));
+    } else if (!settled(setting)) {
+      check_agrees(setting);
+    }
+  }
+
+  // For one on the command line. False if it is to be left out.
+  bool accepts(const Override& setting) const {
+    if (settled(setting)) return false;
+    if (is_fixed(setting.key)) check_agrees(setting);
+    return true;
+  }
+
+ private:
+  // "KEY is A, and the run to resume has B", or nothing if they agree.
+  std::string difference(const Override& setting) const {
+    const std::string& key = setting.key;
+    if (key == kPositionsKey && !run_.positions_file.empty()) {
+      const auto game = game_of(run_);
+      if (load_start_positions(*game, setting.value) ==
+          load_start_positions(*game, run_.positions_file)) {
+        return "";
+      }
+      return formatted("{}: {} holds other positions than the run to resume", setting.source,
+                       setting.value);
+    }
+    std::string given = setting.value;
+    if (key == "game") {
+      given = game_name(setting.value);
+    } else if (key != kFingerprintKey) {
+      given = value_in(resolve_config(file_, {setting}), key);
+    }
+    if (given == value_in(run_, key)) return "";
+    return formatted("{}: {} is {}, and the run to resume has {}", setting.source, key, given,
+                     value_in(run_, key));
+  }
+
+  void check_agrees(const Override& setting) const {
+    const std::string differs = difference(setting);
+    if (differs.empty()) return;
+    throw InputError("{}; {}", differs,
+                     is_fixed(setting.key)
+                         ? "this key cannot change, but --from starts a new run from a model"
+                         : formatted("choose with --set {}=VALUE", setting.key));
+  }
+
+  // True for a key that was settled when the run began: a model to start from brings its own net,
+  // and the run has a copy of its start positions.
+  bool settled(const Override& setting) const {
+    if (setting.key == "start_from") {
+      if (began_from(run_, setting.value)) return true;
+      throw InputError(
+          "{}: the run to resume did not start from {}; leave that out, or leave out --resume to "
+          "start a new run from it",
+          setting.source, setting.value);
+    }
+    if (std::error_code unreadable; setting.key == kPositionsKey && !run_.positions_file.empty() &&
+                                    !fs::exists(setting.value, unreadable)) {
+      warn(formatted("{}: {} is not there, so the run keeps its own copy of its start positions",
+                     setting.source, setting.value));
+      return true;
+    }
+    if (setting.key != "net" || run_.start_from.empty()) return false;
+    const std::string differs = difference(setting);
+    if (!differs.empty()) warn(differs + ", its starting model's, which it keeps");
+    return true;
+  }
+
+  ConfigFile file_;
+  TrainConfig run_;
+};
+
+}  // namespace
+
+TrainConfig resumed_config(const fs::path& folder, const ConfigFile& stated,
+                           const std::vector<Override>& overrides) {
+  ConfigFile file = read_config_file(folder / kRunConfigName);
+  file.may_compile = false;
+
+  std::vector<Override> changes;
+  const Override* named = last_setting(overrides, "game");
+  if (named == nullptr) named = last_setting(stated.settings, "game");
+  if (named != nullptr && is_game_file(named->value)) {
+    check_unedited(named->value, file, folder);
+    changes.push_back(*named);
+  }
+
+  const StoredRun run(file);
+  const auto overridden = [&](std::string_view key) {
+    return last_setting(overrides, key) != nullptr;
+  };
+  for (const Override& setting : stated.settings) {
+    if (overridden(setting.key) || (setting.key == "minutes" && overridden("iterations"))) continue;
+    run.check_stated(setting);
+  }
+  for (const Override& setting : overrides) {
+    if (run.accepts(setting) && setting.key != "game") changes.push_back(setting);
+  }
+  return resolve_config(file, changes);
+}
+
+}  // namespace stonezero
