@@ -8,7 +8,13 @@
 namespace stonezero {
 namespace {
 
-INSTANTIATE_TEST_SUITE_P(Games, EveryGame, testing::ValuesIn(game_names()),
+std::vector<std::string> tested_games() {
+  std::vector<std::string> names = game_names();
+  names.insert(names.end(), {"assorted", "hex"});
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Games, EveryGame, testing::ValuesIn(tested_games()),
                          [](const auto& each) { return join(split(each.param, '-'), "_"); });
 
 TEST_P(EveryGame, TextRoundTrips) {

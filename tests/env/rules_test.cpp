@@ -7,8 +7,7 @@
 namespace stonezero {
 namespace {
 
-void check_case(const std::string& name, const nlohmann::json& test) {
-  const auto game = make_game(name, test["rules"].get<RuleOptions>());
+void check_case(const Game* game, const nlohmann::json& test) {
   const auto field = [&](const char* key) { return test[key].get<std::string>(); };
   const State state = game->parse(field("position"));
   EXPECT_EQ(game->text(state), field("position"));
@@ -31,16 +30,25 @@ void check_case(const std::string& name, const nlohmann::json& test) {
 }
 
 TEST(Rules, EveryConformanceCaseHolds) {
+  const GameId usual_fal_dachai = make_game("fal-dachai")->id();
+  const auto plain = example_game("fal_dachai");
   int cases = 0;
+  int plain_cases = 0;
   for (const auto& file :
        std::filesystem::directory_iterator(source_path("tests/data/conformance"))) {
     std::ifstream lines(file.path());
     for (std::string line; std::getline(lines, line); ++cases) {
       SCOPED_TRACE(line);
-      check_case(file.path().stem(), nlohmann::json::parse(line));
+      const auto test = nlohmann::json::parse(line);
+      const auto game = make_game(file.path().stem().string(), test["rules"].get<RuleOptions>());
+      check_case(game.get(), test);
+      if (game->id() != usual_fal_dachai) continue;
+      check_case(plain.get(), test);
+      ++plain_cases;
     }
   }
   EXPECT_GE(cases, 467);
+  EXPECT_GE(plain_cases, 100);
 }
 
 TEST(Rules, PerftFromTheStart) {
@@ -54,6 +62,26 @@ TEST(Rules, PerftFromTheStart) {
     for (const uint64_t lines : counts)
       EXPECT_EQ(game->perft(game->initial_state(), ++depth), lines);
   }
+}
+
+TEST(Rules, FalDachaiHasHouseRules) {
+  const auto game = make_game("fal-dachai", {{"home", "1"}, {"hand", "0"}});
+  EXPECT_EQ(game->text(game->initial_state()), "7/1WWWWW1/7/7/7/1RRRRR1/7 r 0,0,0 0,0,0 - 0");
+  EXPECT_EQ(game->perft(game->initial_state(), 1), 65 - 39);
+  const State near = game->parse("W6/R6/7/7/7/3R3/6W r 0,3,0 0,3,0 - 0");
+  const State won = game->after(near, game->parse_move(near, "a6xa7"));
+  EXPECT_EQ(game->status(won).result, Result::kFirstWins);
+  EXPECT_EQ(game->view(won).ending, "Red has one stone home.");
+  EXPECT_TRUE(refuses([&] { game->parse("W6/R6/7/7/7/7/7 r 0,2,2 0,4,0 - 0"); }, "more than one"));
+  EXPECT_TRUE(refuses([&] { game->parse("W6/R6/7/7/7/7/7 r 0,7,0 0,4,0 - 0"); }, "8, not 5"));
+  for (const State state : random_states(*game, 500))
+    EXPECT_EQ(game->parse(game->text(state)), state);
+
+  // Files that are stored under the usual rules are as they were before these options.
+  EXPECT_EQ(rules_text(game->id().rules),
+            "chain=optional hand=0 home=1 move=own take=any turn_limit=200");
+  EXPECT_EQ(rules_text(make_game("fal-dachai")->id().rules),
+            "chain=optional move=own take=any turn_limit=200");
 }
 
 TEST(Rules, ConnectFourEndings) {
@@ -85,8 +113,8 @@ TEST(Rules, BadPositionsAreRefusedByField) {
       {"stones", "BBBBBBBB/8/8/8/8/8/8/WWWWWWWW x", "side to move"},
       {"fal-dachai", fal + "r 3,0,0 3,0,0 -", "expected 6 fields"},
       {"fal-dachai", fal + "r 2,0,0 3,0,0 - 0", "Red's hand,bank,home: with 5 on the board"},
-      {"fal-dachai", fal + "r 3,0,0 3,0 - 0", "White's hand,bank,home: expected three"},
-      {"fal-dachai", fal + "r 4,-1,0 3,0,0 - 0", "Red's hand,bank,home: expected three"},
+      {"fal-dachai", fal + "r 3,0,0 3,0 - 0", "White's hand,bank,home: expected 3 counts"},
+      {"fal-dachai", fal + "r 4,-1,0 3,0,0 - 0", "Red's hand,bank,home: expected a bank from 0"},
       {"fal-dachai", "7/1W5/7/7/7/1R5/7 r 3,0,4 7,0,0 - 0", "more than three stones are home"},
       {"fal-dachai", fal + "r 0,0,3 0,0,3 - 0", "both players"},
       {"fal-dachai", fal + "r 3,0,0 3,0,0 - 201", "turn count"},

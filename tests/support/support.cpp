@@ -22,6 +22,11 @@ std::shared_ptr<const Game> example_game(const std::string& name, const RuleOpti
   return make_game(path.string(), rules);
 }
 
+std::shared_ptr<const Game> tested_game(const std::string& name) {
+  if (name == "hex") return example_game(name, {{"size", "5"}});
+  return name == "assorted" ? example_game(name) : make_game(name);
+}
+
 TemporaryFolder::TemporaryFolder() {
   std::string name = std::filesystem::temp_directory_path() / "stonezero-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) throw RunError("cannot make {}", name);

@@ -98,10 +98,12 @@ class PerfectEvaluator final : public Evaluator {
   const Game* game_;
 };
 
-// Its tests run once for each game in the registry.
+std::shared_ptr<const Game> tested_game(const std::string& name);
+
+// Its tests run once for each game in the registry, and for two game files.
 class EveryGame : public testing::TestWithParam<std::string> {
  protected:
-  std::shared_ptr<const Game> game = make_game(GetParam());
+  std::shared_ptr<const Game> game = tested_game(GetParam());
   GameInfo info = game->info();
 };
 
