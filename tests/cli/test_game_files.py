@@ -114,9 +114,7 @@ def test_compiles_may_be_killed_or_run_at_once(stonezero, tmp_path, compiler):
         ("  Position initial()", "  int score() const { return 0; } Position initial()", "rename"),
     ],
 )
-def test_a_compile_error_is_short_and_names_the_line(
-    stonezero, tmp_path, compiler, old, new, cause
-):
+def test_a_compile_error_is_short_and_has_the_line(stonezero, tmp_path, compiler, old, new, cause):
     (tmp_path / "tiny.cpp").write_text(TINY.replace(old, new))
     line = TINY[: TINY.index(old)].count("\n") + 1
     message = stonezero.refusal("check", "tiny.cpp")
