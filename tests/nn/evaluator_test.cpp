@@ -125,7 +125,7 @@ TEST(CpuEvaluator, AnOverflowIsAnErrorNotANaN) {
 
 TEST(Cache, ForgetsWhenCleared) {
   const auto game = make_game("stones");
-  const PositionBatch batch = described(*game, std::array{game->initial_state()});
+  const PositionBatch batch = described(*game, only(game->initial_state()));
   HashEvaluator plain;
   EvaluationCache cache(game->info(), 1);
   CachedEvaluator cached(plain, cache);
@@ -144,7 +144,7 @@ TEST(Cache, ARepeatedBoardWithFewerTurnsLeftIsAnotherPosition) {
   for (const char* move : {"b2c4", "f6e4", "c4b2", "e4f6"}) {
     again = game->after(again, game->parse_move(again, move));
   }
-  const PositionBatch batch = described(*game, std::array{first, again});
+  const PositionBatch batch = described(*game, States{first, again});
   EXPECT_FALSE(std::ranges::equal(features_of(batch, 0), features_of(batch, 1)));
   EXPECT_NE(batch.keys[0], batch.keys[1]);
 }

@@ -127,7 +127,7 @@ TEST_P(BothRules, ANetsValueKeepsItsSignThroughAChain) {
   const State red = game->parse("7/1WW4/4W2/3W1W1/3R3/1RR4/7 r 0,5,0 0,3,0 - 0");
   Searcher searcher(*game, GetParam(), 200);
   RedIsWinning evaluator(*game);
-  for (const State state : {red, swap_colours(*game, red)}) {
+  for (const State& state : {red, swap_colours(*game, red)}) {
     const Tree& tree = searcher.run(state, evaluator);
     int chain_steps = 0;
     for (NodeId id = 1; id < tree.size(); ++id) {

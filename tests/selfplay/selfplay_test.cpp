@@ -59,7 +59,7 @@ TEST_P(EveryGame, GamesVaryAndTheirTargetsAreDistributions) {
     ASSERT_NEAR(sample.value.win() + sample.value.draw + sample.value.loss(), 1, 1e-5);
     double total = 0;
     for (const PolicyEntry& entry : shard.policy(sample)) {
-      ASSERT_EQ(game->first_illegal({&sample.state, 1}, &entry.action), 1U);
+      ASSERT_EQ(game->first_illegal(only(sample.state), &entry.action), 1U);
       total += entry.weight / double{PolicyEntry::kCertain};
     }
     ASSERT_TRUE(total > 0.9 && total < 1.001) << total;
@@ -204,7 +204,7 @@ TEST_P(EveryGame, ADrawnSampleAndItsPolicyTurnTogether) {
     // Each image of the position, with the image of the position that its target leads to.
     std::map<std::pair<uint64_t, uint64_t>, State> images;
     for (int symmetry = 0; symmetry < info.symmetries; ++symmetry) {
-      std::array pair = {state, game->after(state, game->legal_actions(state).back())};
+      States pair = {state, game->after(state, game->legal_actions(state).back())};
       game->transform(pair, std::vector(2, static_cast<uint8_t>(symmetry)).data());
       const PositionBatch keys = described(*game, pair);
       images[{keys.keys[0], keys.keys[1]}] = pair[0];
