@@ -31,14 +31,15 @@ abi::Move reversed(const abi::Move& move) {
 // Calls it three times, the last with other bytes in its uninitialized variables.
 template <class Call>
 auto Inspector::steady(std::string_view function, StateRef at, const Call& call) {
-  trace_->stack_fill = 0;
+  const auto fill_with = [filler = book_->table().filler](unsigned char byte) {
+    if (filler != nullptr) *filler = byte;
+  };
   auto first = call();
   const bool pure = same(first, call());
-  trace_->stack_fill = 0x01;  // as a bool, a Player or a Stone, this is still a valid one
+  fill_with(1);  // as a bool, a Player or a Stone, this is still a valid one
   const bool initialized = same(first, call());
-  trace_->stack_fill = 0;
+  fill_with(0);
   const bool still_pure = initialized || same(first, call());
-  trace_->stack_fill.reset();
   if (!pure || !still_pure) {
     book_->fail(
         formatted("`{}` is not pure: called again in the same way, it gives something else; it "

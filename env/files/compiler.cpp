@@ -85,8 +85,9 @@ Words flags_for(Build build) {
   flags.emplace_back("-O3");
   for (std::string& flag : words_in("CXXFLAGS")) flags.push_back(std::move(flag));
   if (build == Build::kChecked) {
-    flags.insert(flags.end(), {"-O0", "-U_FORTIFY_SOURCE", "-D_GLIBCXX_ASSERTIONS",
-                               "-fsanitize=bounds", "-fsanitize-undefined-trap-on-error"});
+    flags.insert(flags.end(),
+                 {"-O0", "-DSTONEZERO_CHECKED", "-U_FORTIFY_SOURCE", "-D_GLIBCXX_ASSERTIONS",
+                  "-fsanitize=bounds", "-fsanitize-undefined-trap-on-error"});
   }
   return flags;
 }

@@ -80,7 +80,6 @@ std::string run_trial(const TableSource& table, const RuleOptions& options, cons
 
   // Even showing the position runs the game's code.
   const State state(StateRef(trace.state.data(), trace.words));
-  trace.stack_fill.reset();
   const Trial show = [&](const auto& book, CallTrace&) { return shown(*book, state); };
   const auto picture =
       run_isolated([&] { return attempt(table, options, show, trace); }, trace.calls).text;

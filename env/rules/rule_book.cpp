@@ -55,13 +55,6 @@ abi::Rows rows_of(StateSpan states) {
   return {const_cast<uint64_t*>(states.data()), states.stride() * sizeof(uint64_t), states.size()};
 }
 
-// Covers the stack that the next call will use.
-[[gnu::noinline]] void fill_stack(uint8_t value) {
-  std::array<uint8_t, 6 * size_t{abi::kMostPositionBytes}> below;
-  below.fill(value);
-  asm volatile("" : : "r"(below.data()) : "memory");
-}
-
 }  // namespace
 
 std::string describe_move(const abi::Move& move) {
@@ -112,7 +105,6 @@ void RuleBook::call(const char* function, StateSpan states, const abi::Move* mov
     if (!state.words().empty()) trace_->keep(state);
     trace_->move = move == nullptr ? std::nullopt : std::optional(*move);
     ++trace_->calls;
-    if (trace_->stack_fill) fill_stack(*trace_->stack_fill);
   }
   if (const abi::Failure failure = work(); failure != nullptr) [[unlikely]] {
     const std::string with =

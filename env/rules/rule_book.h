@@ -27,8 +27,7 @@ struct CallTrace {
   size_t words;  // of the last state that any call was given
   std::array<uint64_t, kMostStateWords> state;
   std::optional<abi::Move> move;
-  bool made_up;                       // the state came from `setup`, and no game has reached it
-  std::optional<uint8_t> stack_fill;  // set by the caller: what uninitialized variables will hold
+  bool made_up;  // the state came from `setup`, and no game has reached it
 
   void keep(StateRef given) {
     words = given.words().size();

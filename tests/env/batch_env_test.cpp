@@ -30,7 +30,7 @@ bool row_shows(const Game& game, const std::vector<uint8_t>& planes, size_t row,
   return std::equal(expected.begin(), expected.end(), &planes[row * expected.size()]);
 }
 
-TEST_P(EveryGame, ABatchEqualsSingleGamesThroughResets) {
+TEST_P(AnyGame, ABatchEqualsSingleGamesThroughResets) {
   Driver batch(game, 300, 7, 2);
   States singles = batch.states();
   int endings = 0;
@@ -69,9 +69,9 @@ bool step_accepts(Driver& one, const Game& game, const State& before, Action las
   }
 }
 
-TEST_P(EveryGame, TheMaskIsExactlyWhatAStepAccepts) {
+TEST_P(AnyGame, TheMaskIsExactlyWhatAStepAccepts) {
   constexpr int kWanted = 5;
-  const bool has_chains = info.name == "fal-dachai";
+  const bool has_chains = info.name == "fal-dachai" || info.name == "assorted";
   Driver one(game, 1, 3, 1);
   Driver probe(game, 1, 0, 1);
   int chains = 0;
@@ -100,7 +100,7 @@ TEST_P(EveryGame, TheMaskIsExactlyWhatAStepAccepts) {
   EXPECT_GE(chains, has_chains ? kWanted : 0);
 }
 
-TEST_P(EveryGame, ARestoredBatchGoesOnAlike) {
+TEST_P(AnyGame, ARestoredBatchGoesOnAlike) {
   Driver batch(game, 20, 7, 1);
   batch.env.reset(batch.arrays.output(), random_states(*game, 20));
   for (int step = 0; step < 9; ++step) batch.step();
@@ -117,7 +117,7 @@ TEST_P(EveryGame, ARestoredBatchGoesOnAlike) {
   }
 }
 
-TEST_P(EveryGame, EveryInstructionSetWritesTheSameSteps) {
+TEST_P(AnyGame, EveryInstructionSetWritesTheSameSteps) {
   const auto history = [&] {
     Driver batch(game, 37, 5, 1);
     std::vector<std::vector<uint8_t>> arrays;
@@ -132,7 +132,7 @@ TEST_P(EveryGame, EveryInstructionSetWritesTheSameSteps) {
   for_each_isa([&] { EXPECT_TRUE(history() == expected); });
 }
 
-TEST_P(EveryGame, RandomActionsAreUniform) {
+TEST_P(AnyGame, RandomActionsAreUniform) {
   constexpr int kDrawsEach = 400;
   for (const State state : random_states(*game, 20)) {
     const std::vector<Action> legal = game->legal_actions(state);
@@ -145,7 +145,7 @@ TEST_P(EveryGame, RandomActionsAreUniform) {
   }
 }
 
-TEST_P(EveryGame, OneSeedGivesTheSameGamesOnAnyThreads) {
+TEST_P(AnyGame, OneSeedGivesTheSameGamesOnAnyThreads) {
   const auto states_after = [&](uint64_t seed, int threads) {
     Driver batch(game, 1000, seed, threads);
     for (int step = 0; step < 65; ++step) batch.step();

@@ -14,10 +14,14 @@ std::vector<std::string> tested_games() {
   return names;
 }
 
-INSTANTIATE_TEST_SUITE_P(Games, EveryGame, testing::ValuesIn(tested_games()),
-                         [](const auto& each) { return join(split(each.param, '-'), "_"); });
+std::string test_name(const testing::TestParamInfo<std::string>& each) {
+  return join(split(each.param, '-'), "_");
+}
 
-TEST_P(EveryGame, TextRoundTrips) {
+INSTANTIATE_TEST_SUITE_P(Games, EveryGame, testing::ValuesIn(game_names()), test_name);
+INSTANTIATE_TEST_SUITE_P(Games, AnyGame, testing::ValuesIn(tested_games()), test_name);
+
+TEST_P(AnyGame, TextRoundTrips) {
   for (const State state : random_states(*game, 1000)) {
     ASSERT_EQ(game->parse(game->text(state)), state) << game->text(state);
     for (const Action action : game->legal_actions(state)) {
@@ -26,7 +30,7 @@ TEST_P(EveryGame, TextRoundTrips) {
   }
 }
 
-TEST_P(EveryGame, MangledTextIsRefusedOrGivesAPlayablePosition) {
+TEST_P(AnyGame, MangledTextIsRefusedOrGivesAPlayablePosition) {
   Random random(1);
   int refused = 0;
   for (const State state : random_states(*game, 5000)) {
@@ -45,7 +49,7 @@ TEST_P(EveryGame, MangledTextIsRefusedOrGivesAPlayablePosition) {
   EXPECT_GT(refused, 1000);
 }
 
-TEST_P(EveryGame, ListsKeepToTheirDeclaredBounds) {
+TEST_P(AnyGame, ListsKeepToTheirDeclaredBounds) {
   const PositionBatch batch = described(*game, random_states(*game, 5000));
   for (size_t row = 0; row < batch.size; ++row) {
     const std::set actions(batch.actions[row].begin(), batch.actions[row].end());
@@ -61,7 +65,7 @@ TEST_P(EveryGame, ListsKeepToTheirDeclaredBounds) {
   }
 }
 
-TEST_P(EveryGame, AFinishedGameHasNoActions) {
+TEST_P(AnyGame, AFinishedGameHasNoActions) {
   States states;
   Random random(1);
   for (State state : random_states(*game, 50)) {
@@ -75,7 +79,7 @@ TEST_P(EveryGame, AFinishedGameHasNoActions) {
   EXPECT_EQ(std::ranges::max(described(*game, states).actions.counts), 0);
 }
 
-TEST_P(EveryGame, TransformThenMoveEqualsMoveThenTransform) {
+TEST_P(AnyGame, TransformThenMoveEqualsMoveThenTransform) {
   for (int symmetry = 0; symmetry < info.symmetries; ++symmetry) {
     const auto image_of = [&](State state) {
       const auto number = static_cast<uint8_t>(symmetry);
@@ -98,7 +102,7 @@ TEST_P(EveryGame, TransformThenMoveEqualsMoveThenTransform) {
   }
 }
 
-TEST_P(EveryGame, AKeyStandsForOneStateAndAnObservationForOneView) {
+TEST_P(AnyGame, AKeyStandsForOneStateAndAnObservationForOneView) {
   const States states = random_states(*game, 10'000);
   const PositionBatch batch = described(*game, states);
   std::map<uint64_t, State> by_key;

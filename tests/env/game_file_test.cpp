@@ -1,4 +1,4 @@
-// What is derived for a game file. EveryGame's tests run on two of them as well.
+// What is derived for a game file. AnyGame's tests run on two of them as well.
 #include <set>
 
 #include "core/hash.h"
@@ -112,7 +112,7 @@ TEST(GameFile, TheNumberingAndTheFingerprintStayAsReleased) {
   const auto game = example_game("assorted");
   const GameInfo& info = game->info();
   EXPECT_EQ(formatted("{} {} {} {}", info.actions, info.features, info.planes, game->fingerprint()),
-            "");
+            "3469 459 13 06a023bc8b02ebff");
   Hash hash;
   const PositionBatch batch = described(*game, random_states(*game, 200));
   for (const uint32_t row : batch.all_rows()) {
@@ -120,7 +120,7 @@ TEST(GameFile, TheNumberingAndTheFingerprintStayAsReleased) {
     for (const Feature feature : features_of(batch, row)) hash.add(feature);
     for (const uint8_t value : observation(*game, batch.states[row])) hash.add(value);
   }
-  EXPECT_EQ(hash.text(), "");
+  EXPECT_EQ(hash.text(), "5158f86fac418add");
 }
 
 TEST(GameFile, ATurnOfTwoActionsCountsOnceTowardTheLimit) {
@@ -151,9 +151,10 @@ TEST(GameFile, TheViewHasKindsHolesCountersAndMarks) {
 TEST(GameFile, AlphaBetaNeedsAHeuristicAndThenSolvesEndings) {
   EXPECT_TRUE(refuses([] { example_game("tiny")->make_baseline(); }, "use mcts"));
   const auto game = example_game("assorted", {{"turns", "2"}});
-  const State state = game->parse("5/5/1p3/5/1P3/5/5 b 0,2 0,0 - 0 0");
+  const State state =
+      game->parse("5/5/1p3/5/1P3/5/5 b 0,2 0,0 - 0 0");  // it must rest after a step
   const auto baseline = game->make_baseline();
-  EXPECT_EQ(baseline->search(state, {.depth = 6}).score, 200);  // it must rest between its steps
+  EXPECT_EQ(baseline->search(state, {.depth = 6}).score, 0);
   const State nearer = game->parse("5/5/1p3/1P3/5/5/5 b 0,2 0,0 - 0 0");
   EXPECT_EQ(baseline->search(nearer, {.depth = 6}).score, Baseline::kWin - 1);
 }

@@ -39,7 +39,7 @@ Shard shard_of(const Game& game, const States& states, float score) {
   return shard;
 }
 
-TEST_P(EveryGame, AShardDependsOnTheSeedAloneNotOnThreadsOrTheCache) {
+TEST_P(AnyGame, AShardDependsOnTheSeedAloneNotOnThreadsOrTheCache) {
   const SelfPlayConfig config = {.games = 100, .simulations = 8, .setup_share = 0.5};
   const Shard shard = play(*game, config, 1, 1, 0);
   EXPECT_EQ(shard.stats.games, 100);
@@ -51,7 +51,7 @@ TEST_P(EveryGame, AShardDependsOnTheSeedAloneNotOnThreadsOrTheCache) {
   EXPECT_FALSE(same(shard, play(*game, config, 2)));
 }
 
-TEST_P(EveryGame, GamesVaryAndTheirTargetsAreDistributions) {
+TEST_P(AnyGame, GamesVaryAndTheirTargetsAreDistributions) {
   const Shard shard = play(*game, {.games = 50, .simulations = 8, .draw_margin = 1});
   std::set<State> distinct;
   for (const Sample& sample : shard.samples) {
@@ -193,7 +193,7 @@ TEST(SelfPlay, AFailedThreadEndsTheOthersEveryTime) {
   }
 }
 
-TEST_P(EveryGame, ADrawnSampleAndItsPolicyTurnTogether) {
+TEST_P(AnyGame, ADrawnSampleAndItsPolicyTurnTogether) {
   for (const State state : random_states(*game, 200)) {
     ReplayWindow window(*game, 10);
     window.add(shard_of(*game, {state}, 0.5));

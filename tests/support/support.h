@@ -100,11 +100,14 @@ class PerfectEvaluator final : public Evaluator {
 
 std::shared_ptr<const Game> tested_game(const std::string& name);
 
-// Its tests run once for each game in the registry, and for two game files.
+// Its tests run once for each built-in game.
 class EveryGame : public testing::TestWithParam<std::string> {
  protected:
   std::shared_ptr<const Game> game = tested_game(GetParam());
   GameInfo info = game->info();
 };
+
+// These run for two game files as well, which have no shipped model and may have no heuristic.
+class AnyGame : public EveryGame {};
 
 }  // namespace stonezero

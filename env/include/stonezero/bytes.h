@@ -62,10 +62,29 @@ void clear_padding(Position& position) {
 
 #endif
 
+// In the build that `stonezero check` makes, uninitialized variables hold this byte, which it
+// varies.
+#ifdef STONEZERO_CHECKED
+inline unsigned char filler = 0;
+[[gnu::noinline]] inline void fill_stack() {
+  std::array<unsigned char, 32'768> below;
+  std::memset(below.data(), filler, below.size());
+  asm volatile("" : : "r"(below.data()) : "memory");
+}
+#else
+inline void fill_stack() {}
+#endif
+
 // Stores the position that `make` returns.
 template <class Position, class Make>
 void store(void* bytes, const Make& make) {
-  Position position = make();
+  alignas(Position) std::array<unsigned char, sizeof(Position)> room;
+#ifdef STONEZERO_CHECKED
+  room.fill(filler);
+#endif
+  void* place = room.data();
+  fill_stack();
+  Position& position = *new (place) Position(make());
   if constexpr (!std::has_unique_object_representations_v<Position>) clear_padding(position);
   std::memcpy(bytes, &position, sizeof position);
 }

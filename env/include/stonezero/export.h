@@ -68,6 +68,9 @@ class Exported {
     table.version = abi::kVersion;
     table.position_bytes = sizeof(Position);
     table.forms = forms_in_use;
+#ifdef STONEZERO_CHECKED
+    table.filler = &filler;
+#endif
     table.create = create;
     table.destroy = [](void* game) { delete static_cast<Exported*>(game); };
     table.initial = initial;
@@ -111,7 +114,10 @@ class Exported {
   static abi::Failure each(abi::Rows rows, const Work& work) {
     return guarded([&] {
       for (std::size_t row = 0; row < rows.count; ++row) {
-        work(*Loaded<Position>(row_of(rows, row)), row);
+        const Loaded<Position> loaded(row_of(rows, row));
+        const Position& position = *loaded;
+        fill_stack();
+        work(position, row);
       }
     });
   }
@@ -176,8 +182,9 @@ class Exported {
                            std::uint8_t* turned) {
     return each(rows, [&](const Position& position, std::size_t row) {
       void* next = row_of(rows, row);
-      store<Position>(next,
-                      [&] { return rules(game).play(position, self(game).opened(chosen[row])); });
+      const Rules& own = rules(game);
+      const contract::Move move = self(game).opened(chosen[row]);
+      store<Position>(next, [&] { return own.play(position, move); });
       if (turned == nullptr) return;
       turned[row] = rules(game).player(*Loaded<Position>(next)) != rules(game).player(position);
     });

@@ -87,6 +87,7 @@ struct Table {
   std::uint32_t position_bytes;
   std::uint32_t forms;
   std::uint32_t counts_turns;  // the position holds its turn count, and `statuses` heeds the limit
+  unsigned char* filler;       // in a checked build: what uninitialized variables will hold
 
   Failure (*create)(const Host* host, void** rules);
   void (*destroy)(void* rules);
