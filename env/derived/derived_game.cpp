@@ -33,6 +33,9 @@ DerivedGame::DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey sur
       max_legal_(legal_bound(*book, survey_, space_.size())),
       inputs_(*book, survey_, max_legal_),
       initial_(book->initial()) {
+  if (book->description().turn_limit > kLongestGame / 2) {
+    throw InputError("a turn_limit may be at most {}", kLongestGame / 2);
+  }
   const std::vector<BoardMap> maps = book->geometry().maps();
   for (const int side : {0, 1}) {
     const BoardMap& view = maps[side == 0 ? 0 : survey_.colour_swap.value_or(0)];

@@ -93,8 +93,9 @@ void find_symmetries(const RuleBook& book, const std::vector<Step>& steps, Surve
                                [&](const Step& step) { return trial.difference(step).empty(); });
   };
   const auto& stated = book.description().symmetries;
-  if (!stated.empty()) survey.symmetries = book.geometry().group(stated);
+  const std::vector<int> group = book.geometry().group(stated);
   if (!board_is_whole(book, steps)) return;
+  survey.symmetries = group;
   for (int map = 0; map < std::ssize(maps); ++map) {
     if (stated.empty() && map > 0 && holds(map, false)) survey.symmetries.push_back(map);
     if (!survey.colour_swap && holds(map, true)) survey.colour_swap = map;
