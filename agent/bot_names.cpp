@@ -26,7 +26,8 @@ NamedBudget parse_budget(std::string_view text) {
 
 Bot without_budget(const std::shared_ptr<const Game>& game, const BotName& name) {
   if (name.kind == BotKind::kBuiltIn) return built_in_bot(game, name.source);
-  if (name.kind == BotKind::kModel) return model_bot(game, load_model(name.source), name.source);
+  if (name.kind == BotKind::kModel)
+    return model_bot(game, load_model(name.source, *game), name.source);
   return {name.source, [game, name] { return std::make_unique<UgiAgent>(game, name.source); }, ""};
 }
 

@@ -146,8 +146,8 @@ stonezero_bot* stonezero_bot_load(const stonezero_game* game, const char* path) 
 stonezero_bot* stonezero_bot_from_bytes(const stonezero_game* game, const void* bytes,
                                         size_t size) {
   return guarded([&] {
-    const Model model = decode_model({static_cast<const char*>(given(bytes, "bytes")), size});
-    check_plays(model, *given(game, "game")->rules, "bytes");
+    const std::string_view file(static_cast<const char*>(given(bytes, "bytes")), size);
+    const Model model = decode_model_for(file, *given(game, "game")->rules);
     return new stonezero_bot(*game, model);
   });
 }

@@ -1,5 +1,6 @@
 #include "nn/model.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/error.h"
@@ -9,6 +10,43 @@ namespace stonezero {
 namespace {
 
 constexpr StoredFormat kFormat = {"model", 1};
+
+Model model_of(const StoredFile& stored) {
+  Model model = {stored.game, read_net(stored, "", NetForm::kExported), stored.id};
+  if (stored.file.tensors.size() != model.net->tensors.size()) {
+    throw InputError("it has tensors that its net lacks");
+  }
+  return model;
+}
+
+std::filesystem::path model_file(const std::filesystem::path& path) {
+  std::error_code unreadable;  // read_file reports it
+  return std::filesystem::is_directory(path, unreadable) ? path / kRunModelName : path;
+}
+
+// The model's net, sized for `game`. Throws an InputError unless its tensors stay as they are.
+NetShape shape_for(const Model& model, const Game& game, std::string_view name) {
+  try {
+    check_fits(kFormat, model.id(), model.net->shape.info, game);
+    NetShape shape = NetShape::parse(model.net->shape.text(), game.info());
+    for (const TensorSpec& spec : shape.tensors(model.net->form)) {
+      if (std::ranges::count(model.net->specs(), spec) > 0) continue;
+      throw InputError("it has no tensor {} of shape ({})", spec.name, join(spec.shape, ", "));
+    }
+    return shape;
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", name, error.what());
+  }
+}
+
+// Options change a fingerprint too, so the game is compared under the options of the training.
+bool was_edited(const GameId& trained_for, const Game& game) {
+  try {
+    return game.with_rules(trained_for.rules)->fingerprint() != trained_for.fingerprint;
+  } catch (const InputError&) {
+    return true;  // it no longer has those options
+  }
+}
 
 }  // namespace
 
@@ -53,16 +91,13 @@ std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string&
 std::string encode_model(const Model& model) {
   TensorFile file;
   put_net(*model.net, "", file);
-  return write_stored(kFormat, *model.game, std::move(file));
+  return write_stored(kFormat, model.id(), model.game->info(), std::move(file));
 }
 
-Model decode_model(std::string_view bytes) {
-  const StoredFile stored = read_stored(kFormat, bytes);
-  Model model = {stored.game, read_net(stored, "", NetForm::kExported)};
-  if (stored.file.tensors.size() != model.net->tensors.size()) {
-    throw InputError("it has tensors that its net lacks");
-  }
-  return model;
+Model decode_model(std::string_view bytes) { return model_of(read_stored(kFormat, bytes)); }
+
+Model decode_model_for(std::string_view bytes, const Game& game) {
+  return model_of(read_stored(kFormat, bytes, &game));
 }
 
 void save_model(const Model& model, const std::filesystem::path& path) {
@@ -70,25 +105,42 @@ void save_model(const Model& model, const std::filesystem::path& path) {
 }
 
 Model load_model(const std::filesystem::path& path) {
-  std::error_code unreadable;  // read_file reports it
-  const auto file = std::filesystem::is_directory(path, unreadable) ? path / kRunModelName : path;
-  return decode_file(file, kMaxModelBytes, decode_model);
+  return decode_file(model_file(path), kMaxModelBytes, decode_model);
 }
 
 Model load_model(const std::filesystem::path& path, const Game& game) {
-  Model model = load_model(path);
-  check_plays(model, game, path.string());
-  return model;
+  return decode_file(model_file(path), kMaxModelBytes,
+                     [&](std::string_view bytes) { return decode_model_for(bytes, game); });
+}
+
+Model model_for(const Model& model, const Game& game, std::string_view name) {
+  if (model.game.get() == &game) return model;
+  NetShape shape = shape_for(model, game, name);
+  Model fitted = {game.with_rules(game.rules()), model.net, model.id()};
+  if (game.fingerprint().empty()) return fitted;  // a built-in game has one GameInfo
+  const auto net = std::make_shared<Net>(model.net->in_form(model.net->form));
+  net->shape = std::move(shape);
+  fitted.net = net;
+  return fitted;
 }
 
 std::string check_plays(const Model& model, const Game& game, std::string_view name) {
-  if (model.game->info().name != game.info().name) {
-    throw InputError("{}: this model plays {}, not {}", name, model.game->info().name,
-                     game.info().name);
+  shape_for(model, game, name);
+  const GameId then = model.id();
+  const GameId now = game.id();
+  if (then == now) return "";
+  std::vector<std::string> parts;
+  if (was_edited(then, game)) {
+    parts.push_back(formatted("the rules of {} were edited since {} was trained", now.name, name));
   }
-  if (model.game->rules() == game.rules()) return "";
-  return formatted("{} was trained with the rules {}, and is playing with {}", name,
-                   rules_text(model.game->rules()), rules_text(game.rules()));
+  if (then.rules != now.rules) {
+    const auto text = [](const RuleOptions& rules) {
+      return rules.empty() ? "no options" : rules_text(rules);
+    };
+    parts.push_back(formatted("{} was trained with the rules {}, and is playing with {}", name,
+                              text(then.rules), text(now.rules)));
+  }
+  return join(parts, "; ");
 }
 
 }  // namespace stonezero

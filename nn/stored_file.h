@@ -22,7 +22,8 @@ struct StoredFile {
 
   StoredFormat format;
   TensorFile file;
-  std::shared_ptr<const Game> game;  // under the stored rule options
+  GameId id;                         // of the game that it was made with
+  std::shared_ptr<const Game> game;  // what it is read for: that game, or one of the same sizes
 };
 
 // Over the content, not the layout, so that a file rewritten by another tool still opens.
@@ -30,8 +31,15 @@ std::string stored_checksum(const TensorFile& file);
 
 // Adds the common metadata to the file's own.
 std::string write_stored(StoredFormat format, const Game& game, TensorFile file);
+std::string write_stored(StoredFormat format, const GameId& id, const GameInfo& info,
+                         TensorFile file);
 
-// The result points into `bytes`. Throws an InputError that gives the cause.
-StoredFile read_stored(StoredFormat format, std::string_view bytes);
+// The result points into `bytes`. Throws an InputError that gives the cause. Given a `game`, it
+// needs no build of the game file that made it.
+StoredFile read_stored(StoredFormat format, std::string_view bytes, const Game* game = nullptr);
+
+// Throws an InputError that says what differs, unless what was made with `id`, at the sizes of
+// `info`, can serve `game`.
+void check_fits(StoredFormat format, const GameId& id, const GameInfo& info, const Game& game);
 
 }  // namespace stonezero

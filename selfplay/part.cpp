@@ -91,7 +91,7 @@ std::string PartPlayer::play(std::string_view setup, std::string_view model,
   if (!cache_ || config.cache_mb != cache_mb_) cache_.emplace(game_->info(), config.cache_mb);
   cache_mb_ = config.cache_mb;
   if (model != model_bytes_) {
-    net_ = decode_model(model).net;
+    net_ = decode_model_for(model, *game_).net;
     model_bytes_ = model;
     cache_->clear();
   }

@@ -46,7 +46,7 @@ Checkpoint first_checkpoint(const TrainConfig& config) {
     start.model.net =
         std::make_shared<Net>(Net::random(shape, substream(config.seed, kWeightStream)));
   } else {
-    const Model source = load_model(config.start_from);
+    const Model source = load_model(config.start_from, *start.model.game);
     const std::string warning = check_plays(source, *start.model.game, config.start_from);
     if (!warning.empty()) warn(warning);
     if (source.net->shape.text() != config.net) {

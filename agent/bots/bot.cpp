@@ -31,7 +31,7 @@ Bot with_budget(const Bot& bot, const Budget& budget) {
 
 Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model,
               const std::string& name) {
-  Bot bot = net_bot(game, model.net, name);
+  Bot bot = net_bot(game, model_for(model, *game, name).net, name);
   bot.warning = check_plays(model, *game, name);
   return bot;
 }

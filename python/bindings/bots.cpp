@@ -57,8 +57,9 @@ py::tuple evaluate(const Model& model, const GameHandle& game, const StateBytes&
   auto logits = matrix<float>(states.size(), actions);
   auto chances = matrix<float>(states.size(), 3);
   const std::array out = {logits.mutable_data(), chances.mutable_data()};
+  const auto net = model_for(model, *game, "the bot").net;
   interruptibly(states.size() <= kBriefWork, [&](const std::atomic<bool>& stop) {
-    const auto evaluator = make_cpu_evaluator(*model.net, Precision::kFloat);
+    const auto evaluator = make_cpu_evaluator(*net, Precision::kFloat);
     for (size_t first = 0; first < states.size() && !stop; first += kChunk) {
       const auto chunk = states.subspan(first, std::min(kChunk, states.size() - first));
       evaluate_chunk(*game, *evaluator, chunk, out[0] + (first * actions), out[1] + (first * 3));
@@ -78,11 +79,14 @@ py::dict tensors_of(const Model& model) {
 }
 
 std::map<std::string, std::string> metadata_of(const Model& model) {
-  const GameInfo& info = model.game->info();
-  return {{"game", std::string(info.name)},
-          {"rules", rules_text(model.game->rules())},
-          {"feature_version", std::to_string(info.feature_version)},
-          {"net", model.net->shape.text()}};
+  const GameId id = model.id();
+  std::map<std::string, std::string> metadata = {
+      {"game", id.name},
+      {"rules", rules_text(id.rules)},
+      {"feature_version", std::to_string(model.game->info().feature_version)},
+      {"net", model.net->shape.text()}};
+  if (!id.fingerprint.empty()) metadata["game_fingerprint"] = id.fingerprint;
+  return metadata;
 }
 
 std::vector<std::pair<int, int>> sites_of(const Model& model) {

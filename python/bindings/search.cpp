@@ -50,9 +50,9 @@ class FunctionEvaluator final : public Evaluator {
 void with_net(const Game& game, py::handle net,
               const std::function<void(const EvaluatorFactory&, const std::atomic<bool>&)>& work) {
   const bool native = py::isinstance<Model>(net);
-  const EvaluatorFactory evaluators = native ? cpu_evaluators(net.cast<const Model&>().net) : [&] {
-    return std::make_unique<FunctionEvaluator>(game, net);
-  };
+  const EvaluatorFactory evaluators =
+      native ? cpu_evaluators(model_for(net.cast<const Model&>(), game, "evaluator").net)
+             : [&] { return std::make_unique<FunctionEvaluator>(game, net); };
   interruptibly(!native, [&](const std::atomic<bool>& stop) { work(evaluators, stop); });
 }
 

@@ -45,7 +45,7 @@ def build(root, sources, tmp_path):
 
 def test_it_follows_each_source_that_decides_self_play(sources, build):
     seen = [build()]
-    edited = "core/random.h env/games/stones/stones.cpp nn/cpu/mlp.cpp nn/CMakeLists.txt"
+    edited = "core/random.h env/games/stones/stones.cpp nn/mlp/spec.cpp nn/CMakeLists.txt"
     edited += " search/gumbel/sigma.h selfplay/selfplay.cpp search/new.h"
     edited += " python/stonezero/_cluster/task.py"
     for name in edited.split():

@@ -3,8 +3,6 @@
 
 #include "core/thread_pool.h"
 #include "nn/cache.h"
-#include "nn/cpu/cpu_evaluator.h"
-#include "nn/kernels/kernels.h"
 #include "tests/nn/made_up_game.h"
 #include "tests/nn/reference_net.h"
 #include "tests/support/support.h"
@@ -13,17 +11,6 @@ namespace stonezero {
 namespace {
 
 constexpr MadeUpSizes kLargest = {19, 19, 3000, 65'535, 32'767, 3000, 1100};
-
-void expect_as_defined(const Net& net, const PositionBatch& batch, float integer_tolerance) {
-  SCOPED_TRACE(net.shape.text());
-  const Evaluations expected = by_definition(net, batch);
-  for_each_isa([&] {
-    expect_close(batch, make_cpu_evaluator(net, Precision::kFloat)->evaluate_all(batch), expected,
-                 1e-4F);
-    expect_close(batch, make_cpu_evaluator(net, Precision::kFast)->evaluate_all(batch), expected,
-                 integer_tolerance);
-  });
-}
 
 TEST(LargeGame, EachFamilyComputesAsDefinedAtEveryLimit) {
   const MadeUpGame game(kLargest);

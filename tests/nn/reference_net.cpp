@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "nn/cpu/cpu_evaluator.h"
 #include "tests/support/support.h"
 
 namespace stonezero {
@@ -139,6 +140,17 @@ Evaluations by_definition(const Net& net, const PositionBatch& batch) {
                        static_cast<float>(odds(1) / total)};
   }
   return out;
+}
+
+void expect_as_defined(const Net& net, const PositionBatch& batch, float integer_tolerance) {
+  SCOPED_TRACE(net.shape.text());
+  const Evaluations expected = by_definition(net, batch);
+  for_each_isa([&] {
+    expect_close(batch, make_cpu_evaluator(net, Precision::kFloat)->evaluate_all(batch), expected,
+                 1e-4F);
+    expect_close(batch, make_cpu_evaluator(net, Precision::kFast)->evaluate_all(batch), expected,
+                 integer_tolerance);
+  });
 }
 
 }  // namespace stonezero
