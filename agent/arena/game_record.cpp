@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/json.h"
-#include "env/registry.h"
 
 namespace stonezero {
 namespace {
@@ -57,7 +56,7 @@ bool is_record(const Input& object) {
   return format != object.end() && format->is_string() && format->get<std::string>() == kFormat;
 }
 
-StoredRecord replay_record(const Input& object) {
+StoredRecord replay_record(const Input& object, const GameFinder& find) {
   if (field<std::string>(object, "format", kFormat) != kFormat) {
     throw InputError("not a StoneZero game record");
   }
@@ -67,7 +66,7 @@ StoredRecord replay_record(const Input& object) {
         "its format_version is {} and this release reads {}; a newer StoneZero may open it",
         version, kFormatVersion);
   }
-  const auto game = find_game(game_id(object));
+  const auto game = find(game_id(object));
   GameRecord record;
   record.players = field<std::array<std::string, 2>>(object, "players", "two names");
   record.start = game->parse(field<std::string>(object, "start", "a position"));

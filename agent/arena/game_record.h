@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -42,11 +43,13 @@ std::optional<Result> parse_result(std::string_view name);
 // One line, with its line end.
 std::string record_line(const Game& game, const GameRecord& record);
 
+using GameFinder = std::function<std::shared_ptr<const Game>(const GameId&)>;
+
 // Whether it says that it is a record, of any version.
 bool is_record(const nlohmann::json& object);
 
-// Replays it under its rules, in the game that find_game gives, so nothing is compiled.
+// Replays it under its rules, in the game that `find` gives.
 // Throws an InputError that gives the cause.
-StoredRecord replay_record(const nlohmann::json& object);
+StoredRecord replay_record(const nlohmann::json& object, const GameFinder& find);
 
 }  // namespace stonezero

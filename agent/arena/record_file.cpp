@@ -126,14 +126,14 @@ std::filesystem::path checked(const std::filesystem::path& path) {
 
 }  // namespace
 
-StoredRecord decode_record(std::string_view bytes, size_t number) {
+StoredRecord decode_record(std::string_view bytes, size_t number, const GameFinder& find) {
   Entries entries(bytes);
   StoredRecord wanted;
   for (nlohmann::json object; entries.next(object);) {
     if (entries.count() != number) continue;
     if (object.is_discarded()) throw InputError("game {} is not valid JSON", number);
     try {
-      wanted = replay_record(object);
+      wanted = replay_record(object, find);
     } catch (const InputError& error) {
       throw InputError("game {}: {}", number, error.what());
     }

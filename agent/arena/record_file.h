@@ -6,12 +6,14 @@
 
 #include "agent/arena/game_record.h"
 #include "core/os/line_file.h"
+#include "env/registry.h"
 
 namespace stonezero {
 
 // Game `number`, from 1, replayed under its rules. A damaged entry keeps its number, and costs no
-// other game. Both throw an InputError that gives the cause.
-StoredRecord decode_record(std::string_view bytes, size_t number);
+// other game. Nothing is compiled. Both throw an InputError that gives the cause.
+StoredRecord decode_record(std::string_view bytes, size_t number,
+                           const GameFinder& find = find_game);
 StoredRecord load_record(const std::filesystem::path& path, size_t number);
 
 // Adds each game to a file as it ends, so that an interrupted match keeps those played.

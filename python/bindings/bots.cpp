@@ -173,10 +173,16 @@ py::tuple match(const GameHandle& game, const py::function& player, const py::fu
 }
 
 // A file's game, checked and written as we would write it, the number of games in the file,
-// and any damage to it.
-std::tuple<std::string, size_t, std::string> read_record(const std::string& file, size_t number) {
+// and any damage to it. Its rules come from find(name, rules, fingerprint) alone.
+std::tuple<std::string, size_t, std::string> read_record(const std::string& file, size_t number,
+                                                         py::handle find) {
   const WithoutGil unlocked;
-  const StoredRecord stored = decode_record(file, number);
+  const StoredRecord stored = decode_record(file, number, [&](const GameId& id) {
+    const WithGil locked;
+    return call_python(find, py::make_tuple(id.name, id.rules, id.fingerprint))
+        .cast<GameHandle>()
+        .game;
+  });
   return {record_line(*stored.game, stored.record), stored.games_in_file, stored.damage};
 }
 

@@ -85,6 +85,17 @@ def _load_games(files: Sequence[str]) -> None:
         _core.name_game_file(os.fsencode(file))
 
 
+def _rule_options(given: Sequence[str]) -> dict[str, str]:
+    rules: dict[str, str] = {}
+    for text in given:
+        key, equals, value = (part.strip() for part in text.partition("="))
+        if not (key and equals and text.isprintable()):
+            raise ValueError(f"--rule must be KEY=VALUE, not {text!r}")
+        if rules.setdefault(key, value) != value:
+            raise ValueError(f"--rule: {key} is given twice, with different values")
+    return rules
+
+
 def _report(arguments: Sequence[str]) -> None:
     parser = _Parser("report", "Plot one or more runs on an HTML page.")
     parser.add_argument("runs", metavar="DIR", nargs="+", type=_text, help="run folders")
@@ -108,6 +119,8 @@ def _serve(arguments: Sequence[str]) -> None:
     about = "also offer this model file or run folder; repeatable"
     flag("--bot", "MODEL", about, action="append", default=[])
     parser.game_flag("also offer the game of this file")
+    about = "a rule option of the game files; repeatable"
+    flag("--rule", "KEY=VALUE", about, action="append", default=[])
     about = "a public address, as behind a proxy; repeatable"
     flag("--origin", "URL", about, action="append", default=[])
     about = "bots that think at once (default: all cores but one)"
@@ -119,10 +132,17 @@ def _serve(arguments: Sequence[str]) -> None:
             raise RuntimeError(f"serve needs {library}: pip install 'stonezero[serve]'")
     from stonezero._server.server import Settings, serve
 
-    _load_games(options.game)
-    bots = [Path(each) for each in options.bot]
-    database = Path(options.db)
-    serve(Settings(options.host, options.port, database, options.threads, bots, options.origin))
+    settings = Settings(
+        options.host,
+        options.port,
+        Path(options.db),
+        options.threads,
+        bots=[Path(each) for each in options.bot],
+        origins=options.origin,
+        game_files=[Path(each) for each in options.game],
+        rules=_rule_options(options.rule),
+    )
+    serve(settings)
 
 
 def _export(arguments: Sequence[str]) -> None:

@@ -1,7 +1,9 @@
 """Servers on 127.0.0.1, with clients for their routes and a browser for their page."""
 
 import os
+import re
 import shutil
+import subprocess
 import threading
 from contextlib import ExitStack
 
@@ -18,13 +20,14 @@ def serve(tmp_path):
     """Starts a server in a thread. Keywords are limits. A second call restarts it."""
     with ExitStack() as stack:
 
-        def start(bots=(), origins=(), **limits):
+        def start(bots=(), origins=(), games=(), rules=(), **limits):
             stack.close()
             quick = {"hint_milliseconds": 20, "review_nodes": 200, "message_rate": (1000, 1)}
             quick |= {"retry_seconds": 0.05, "resume_seconds": 0.1}
             quick |= {"outage_seconds": 600}  # a busy machine is no outage
             limits = Limits(**quick | limits)
-            settings = Settings("127.0.0.1", 0, tmp_path / "games.db", 1, bots, origins, limits)
+            offer = (bots, origins, limits, games, dict(rules))
+            settings = Settings("127.0.0.1", 0, tmp_path / "games.db", 1, *offer)
             server, listener = stack.enter_context(prepare(settings))
             thread = threading.Thread(target=server.run, args=([listener],))
             port = listener.getsockname()[1]
@@ -32,6 +35,22 @@ def serve(tmp_path):
             stack.callback(thread.join)
             stack.callback(setattr, server, "should_exit", True)
             return stack.enter_context(Site(port))
+
+        yield start
+
+
+@pytest.fixture
+def command(cli):
+    """Starts `stonezero serve`, and gives its process and its site."""
+    with ExitStack() as stack:
+
+        def start(*flags):
+            arguments = [cli.path, "serve", "--port", "0", "--db", "games.db", *flags]
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+            process = stack.enter_context(subprocess.Popen(arguments, cwd=cli.folder, **pipes))
+            stack.callback(process.kill)
+            port = re.fullmatch(r"Play at http://127.0.0.1:(\d+)/\n", process.stdout.readline())[1]
+            return process, stack.enter_context(Site(int(port)))
 
         yield start
 

@@ -1,6 +1,5 @@
 """The database and the command: crashes, restarts, versions and failures."""
 
-import re
 import shutil
 import signal
 import sqlite3
@@ -8,29 +7,11 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 
-import pytest
 from stonezero._server.common import uptime
 from stonezero._server.storage import store
-from web_client import Site
 from websockets.exceptions import ConnectionClosed
-
-
-@pytest.fixture
-def command(cli):
-    """Starts `stonezero serve`, and gives its process and its site."""
-    with ExitStack() as stack:
-
-        def start():
-            arguments = [cli.path, "serve", "--port", "0", "--db", "games.db"]
-            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-            process = stack.enter_context(subprocess.Popen(arguments, cwd=cli.folder, **pipes))
-            stack.callback(process.kill)
-            port = re.fullmatch(r"Play at http://127.0.0.1:(\d+)/\n", process.stdout.readline())[1]
-            return process, stack.enter_context(Site(int(port)))
-
-        yield start
 
 
 def test_kill_9_in_mid_game_loses_no_acknowledged_move(command, tmp_path):
@@ -142,7 +123,6 @@ def test_the_command_refuses_what_it_cannot_use_and_leaves_it_alone(cli, root, t
         assert cause in cli.refusal("serve", "--port", 0, "--db", f"{name}.db")
         assert (tmp_path / f"{name}.db").read_bytes() == before
     assert "like https://" in cli.refusal("serve", "--origin", "example.org")
-    assert "page plays" in cli.refusal("serve", "--bot", root / "models/connect-four.safetensors")
 
 
 def test_a_second_server_cannot_share_the_port_or_the_database(site, cli):

@@ -3,11 +3,17 @@
 import http.client
 import json
 from contextlib import ExitStack
+from pathlib import Path
 
 from websockets.sync.client import connect
 
+HEX = Path(__file__).resolve().parents[2] / "examples/games/hex.cpp"
+TINY, ASSORTED = (
+    Path(__file__).resolve().parents[1] / f"data/games/{name}.cpp" for name in ("tiny", "assorted")
+)
 
-class Line:
+
+class Socket:
     def __init__(self, socket):
         self.socket = socket
         self.state = None
@@ -83,7 +89,7 @@ class Site(ExitStack):
     def dial(self, path, greeting=None, **options):
         url = f"ws://127.0.0.1:{self.port}/api/{path}"
         options |= {"proxy": None, "max_queue": None, "close_timeout": 1}
-        line = Line(self.enter_context(connect(url, **options)))
+        line = Socket(self.enter_context(connect(url, **options)))
         if greeting is not None:
             line.socket.send(json.dumps(greeting))
         return line

@@ -3,19 +3,18 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Collection
+from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response, WebSocket
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from stonezero import _core
-from stonezero._bot import SHIPPED_MODELS
 from stonezero._server.common import names
 from stonezero._server.common.limits import Rate, Refusal
-from stonezero._server.games import records
-from stonezero._server.games.stored_game import GAMES, Player
-from stonezero._server.games.view import Json
+from stonezero._server.games import records, view
+from stonezero._server.games.engine import LEVELS, PAGE, Json
+from stonezero._server.games.stored_game import Player
 from stonezero._server.live.lobby import Lobby
 from stonezero._server.live.manager import RoomManager
 from stonezero._server.live.messages import (
@@ -35,25 +34,29 @@ from stonezero._server.network.responses import by_status
 from stonezero._server.network.sockets import SocketAcceptor
 from stonezero._server.storage import store
 
-PAGE = SHIPPED_MODELS.parent / "web"
-
 
 class Routes:
     def __init__(self, manager: RoomManager) -> None:
         self._manager = manager
         self._limits = manager.limits
+        self._catalog = manager.catalog
         self._run = manager.database.run
         self._lobby = Lobby(manager)
         self._sockets = SocketAcceptor(manager.limits, manager.uptime)
         self._creations = Rate(manager.limits.creation_rate, "new players and games")
 
     async def lobby(self) -> Json:
+        games, bots = self._catalog.games, self._manager.bots
         return {
-            "levels": _core.LEVELS,
-            "bots": {game: self._manager.bots.names(game) for game in GAMES},
+            "levels": LEVELS,
+            "games": [
+                view.description(game) | {"bot": bots.suggestion(name)}
+                for name, game in games.items()
+            ],
+            "bots": {name: bots.names(name) for name in games},
             "waiting": self._lobby.waiting(),
             "playing": self._lobby.playing(),
-            "ratings": await self._run(lambda db: {g: store.best_ratings(db, g) for g in GAMES}),
+            "ratings": await self._run(lambda db: {g: store.best_ratings(db, g) for g in games}),
         }
 
     async def new_player(self, request: Request) -> Json:
@@ -63,7 +66,7 @@ class Routes:
 
     async def me(self, request: Request) -> Json:
         player = await self._bearer(request)
-        games = await self._run(lambda db: store.games_of(db, player))
+        games = await self._run(lambda db: store.games_of(db, self._catalog, player))
         return {"player": player.id, "name": player.name, "games": games}
 
     async def rename(self, request: Request) -> Json:
@@ -83,7 +86,7 @@ class Routes:
         stored = await self._manager.find(id)
         if stored.mode == "online" and not stored.ending:
             raise Refusal("An online game's record is given once it is over.", 403)
-        saved_as = f'attachment; filename="{stored.game.name}-{stored.id[:8]}.json"'
+        saved_as = f'attachment; filename="{quote(stored.game.name)}-{stored.id[:8]}.json"'
         return Response(
             records.write_record(stored),
             media_type="application/json",
@@ -100,7 +103,7 @@ class Routes:
         self._count_creation(request)
         file = await self._body(request, self._limits.record_bytes)
         stored, games, damage = await asyncio.to_thread(
-            records.read_record, file, int(number), player, self._limits
+            records.read_record, file, int(number), player, self._catalog, self._limits
         )
         await self._manager.open(stored, None)
         warning = {"warning": f"That file is not whole: {damage}."} if damage else {}
@@ -112,14 +115,12 @@ class Routes:
             try:
                 peer.client.player = None if token is None else await self._player(token)
             except Refusal as refusal:
-                if (
-                    refusal.status >= 500 and id in self._manager.rooms
-                ):  # it may be the player to move
+                # It may be the player to move whom the server has failed.
+                if refusal.status >= 500 and id in self._manager.rooms:
                     self._manager.pause(self._manager.rooms[id])
                 raise
-            session = Session(
-                self._manager, await self._manager.enter(id, peer.client), peer.client
-            )
+            room = await self._manager.enter(id, peer.client)
+            session = Session(self._manager, room, peer.client)
             try:
                 while True:
                     text = await peer.receive()  # too long or too fast ends the connection

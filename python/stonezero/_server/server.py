@@ -17,7 +17,9 @@ import uvicorn
 from stonezero._server.app import make_app
 from stonezero._server.common.limits import Limits
 from stonezero._server.common.uptime import Uptime
-from stonezero._server.games.bots import Bots
+from stonezero._server.games import engine
+from stonezero._server.games.bots import Bots, Source
+from stonezero._server.games.catalog import Catalog
 from stonezero._server.live.manager import RoomManager
 from stonezero._server.network.addresses import clean_origin
 from stonezero._server.network.connections import Connections, HttpConnection
@@ -35,6 +37,8 @@ class Settings:
     bots: list[Path] = field(default_factory=list)
     origins: list[str] = field(default_factory=list)
     limits: Limits = field(default_factory=Limits)
+    game_files: list[Path] = field(default_factory=list)
+    rules: dict[str, str] = field(default_factory=dict)  # options of the game files
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -64,15 +68,18 @@ def prepare(settings: Settings) -> Iterator[tuple[uvicorn.Server, socket.socket]
     """A server that is ready to run on its socket. All bad input is refused by then."""
     origins = [clean_origin(origin) for origin in settings.origins]
     limits = settings.limits
+    files = [engine.load_game_file(path) for path in settings.game_files]  # models may need them
+    sources = [Source(path) for path in settings.bots]
+    catalog = Catalog(files, [source.game for source in sources], settings.rules, limits)
     with (
-        contextlib.closing(Bots(settings.bots, settings.threads, limits)) as bots,
+        contextlib.closing(Bots(catalog, sources, settings.threads, limits)) as bots,
         _listen(settings.host, settings.port) as listener,
         contextlib.closing(Database(settings.database)) as database,
     ):
         server: uvicorn.Server | None = None
         uptime = Uptime(lambda: database.stalled or server is None or server.should_exit)
         connections = Connections(limits, uptime, public=bool(origins))
-        manager = RoomManager(database, bots, limits, uptime)
+        manager = RoomManager(database, catalog, bots, limits, uptime)
         config = uvicorn.Config(
             make_app(manager, settings.host, origins, connections),
             http=cast(type[HttpConnection], functools.partial(HttpConnection, connections)),

@@ -21,6 +21,7 @@ class Limits:
     record_bytes: int = 1 << 20
     record_moves: int = 2000
     name_characters: int = 24
+    variants: int = 100  # of game files, beyond the rules that they are offered under
 
     message_rate: tuple[int, float] = (100, 2)  # of a connection
     address_message_rate: tuple[int, float] = (500, 2)

@@ -7,18 +7,24 @@ import os
 import sys
 import threading
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 from stonezero._analysis import Analysis
-from stonezero._bot import SHIPPED_MODELS, Bot
+from stonezero._bot import Bot
 from stonezero._game import Game, State
 from stonezero._server.common.limits import Limits, Refusal
-from stonezero._server.games.stored_game import GAMES
+from stonezero._server.games import engine
+from stonezero._server.games.catalog import Catalog
 
 log = logging.getLogger("stonezero")
 
 SHIPPED = "StoneZero"
+MCTS = "mcts"
+# A model's levels begin at one simulation, and plain MCTS needs dozens to be better than chance.
+MCTS_LEVELS = (10, 50, 250, 1000, 4000, 20_000)
 NICENESS = 5
 
 
@@ -29,10 +35,14 @@ class Source:
         self._path = path
         self._stamp = self._modified()
         self._bot = Bot.load(path)
-        game = self._bot.game
-        if game is None or game.name not in GAMES:
-            raise ValueError(f"{path} is not a bot for {' or '.join(GAMES)}, which the page plays")
-        self.game: Game = game
+        assert self._bot.game is not None  # a path is always a model
+        self.game: Game = self._bot.game  # that it was trained for
+
+    @property
+    def name(self) -> str:
+        """Visitors see it, so it holds no more of the path than its end."""
+        stem = os.fsencode(self._path.resolve().name).decode(errors="replace")
+        return stem.removesuffix(".safetensors")
 
     def newest(self) -> Bot:
         if (stamp := self._modified()) != self._stamp:
@@ -60,35 +70,48 @@ def _lower_priority() -> None:
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), os.nice(0) + NICENESS)
 
 
+@dataclass(frozen=True)
+class _Offer:
+    game: Game  # with the rules that the bot plays by
+    bot: Callable[[], Bot]
+
+
 class Bots:
-    def __init__(self, paths: list[Path], threads: int, limits: Limits) -> None:
+    """A built-in game has its shipped bot. A game file has its models, or else plain MCTS."""
+
+    def __init__(
+        self, catalog: Catalog, sources: list[Source], threads: int, limits: Limits
+    ) -> None:
         # A loaded record may have rules that the shipped bot was not trained for.
-        warnings.filterwarnings("ignore", module=__name__)
-        self._sources = {
-            game: {SHIPPED: Source(SHIPPED_MODELS / f"{game}.safetensors")} for game in GAMES
-        }
-        for path in paths:
-            source = Source(path)
-            offered = self._sources[source.game.name]
-            # Visitors see the name, so it holds no more of the path than its end.
-            stem = os.fsencode(path.resolve().name).decode(errors="replace")
-            name = stem = stem.removesuffix(".safetensors")
-            while name in offered:
-                name = f"{stem} ({len(offered)})" if name == stem else f"{name}+"
-            offered[name] = source
+        warnings.filterwarnings("ignore", message=".* was trained with the rules")
+        self._mcts = Bot.load(MCTS)
+        self._offers: dict[str, dict[str, _Offer]] = {name: {} for name in catalog.games}
+        for name, game in catalog.games.items():
+            if not game.fingerprint:
+                self._offers[name][SHIPPED] = _Offer(
+                    game, Source(engine.shipped_model(game)).newest
+                )
+            elif all(source.game.name != name for source in sources):
+                self._offers[name][MCTS] = _Offer(game, lambda: self._mcts)
+        for source in sources:
+            self._add(source, catalog.games[source.game.name])
         self._limits = limits
         self._pool = ThreadPoolExecutor(threads, "bot", _lower_priority)
         self._searches = 0
         self._last_failure = ""
 
     def names(self, game: str) -> list[str]:
-        return list(self._sources[game])
+        return list(self._offers[game])
+
+    def suggestion(self, game: str) -> str:
+        """The user's own, if there is one."""
+        return next((name for name in self._offers[game] if name != SHIPPED), SHIPPED)
 
     def game_of(self, game: str, name: str) -> Game:
         """With the rules that the bot was trained for."""
-        if name not in self._sources[game]:
+        if name not in self._offers[game]:
             raise Refusal(f"There is no bot {name!r}; there is {', '.join(self.names(game))}.")
-        return self._sources[game][name].game
+        return self._offers[game][name].game
 
     def check_free(self) -> None:
         if self._searches >= self._limits.searches:
@@ -99,12 +122,11 @@ class Bots:
             )
 
     async def think(self, state: State, name: str | None = None, **budget: int | None) -> Analysis:
-        """A bot that is no longer on offer gives way to the shipped one."""
-        offered = self._sources[state.game.name]
-        source = offered.get(name or SHIPPED, offered[SHIPPED])
+        """Without a name, or with one that is no longer on offer, the first that fits thinks."""
+        bot = self._bot_for(state.game, name)
         self._searches += 1
         try:
-            search = self._pool.submit(lambda: source.newest().analyze(state, **budget))
+            search = self._pool.submit(lambda: self._analyze(bot(), state, budget))
             return await asyncio.wrap_future(search)
         except Exception as error:
             if repr(error) != self._last_failure:  # a game asks again every second
@@ -116,3 +138,25 @@ class Bots:
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
+
+    def _analyze(self, bot: Bot, state: State, budget: dict[str, int | None]) -> Analysis:
+        if bot is self._mcts and (level := budget.get("level")):
+            budget = {"nodes": MCTS_LEVELS[level - 1]}
+        return bot.analyze(state, **budget)
+
+    def _add(self, source: Source, offered: Game) -> None:
+        """The model plays the game file as it is today, under the options that it trained with."""
+        game = engine.with_rules(offered, source.game.rules)
+        if game != source.game:
+            source.newest().evaluate([game.initial_state()])  # refuses a net that no longer fits
+            log.warning("the rules of %s differ from those %s learned", game.name, source.name)
+        offers, name = self._offers[game.name], source.name
+        while name in offers:
+            name = f"{name} ({len(offers)})" if name == source.name else f"{name}+"
+        offers[name] = _Offer(game, source.newest)
+
+    def _bot_for(self, game: Game, name: str | None) -> Callable[[], Bot]:
+        # A game file's options may resize its board, so its models play only their own.
+        offers = self._offers[game.name].items()
+        able = {key: each.bot for key, each in offers if each.game == game or not game.fingerprint}
+        return able.get(name or "") or next(iter(able.values()), lambda: self._mcts)

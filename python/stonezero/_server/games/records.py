@@ -1,31 +1,22 @@
 """Stored games to and from the records of docs/formats.md."""
 
 import itertools
-import json
 
-from stonezero import _core
-from stonezero._game import Game, State
+from stonezero._game import State
 from stonezero._server.common.limits import Limits, Refusal
 from stonezero._server.common.names import label
-from stonezero._server.games.stored_game import BY_RULES, GAMES, Player, StoredGame
+from stonezero._server.games import engine, view
+from stonezero._server.games.catalog import Catalog, NotOnOffer
+from stonezero._server.games.stored_game import BY_RULES, Player, StoredGame
 
 LONGEST_TEXT = 80
 
 
 def write_record(stored: StoredGame) -> str:
-    record = {
-        "format": "stonezero-game",
-        "format_version": 1,
-        "game": stored.game.name,
-        "rules": stored.game.rules,
-        "players": stored.names,
-        "result": stored.result,
-        "start": str(stored.states[0]),
-        "moves": stored.moves,
-    }
-    if stored.result != "none" and stored.ending != BY_RULES:
-        record["ending"] = stored.ending
-    return json.dumps(record, ensure_ascii=False) + "\n"
+    cause = stored.ending if stored.result != "none" and stored.ending != BY_RULES else None
+    return engine.write_record(
+        stored.states[0], stored.moves, stored.names, stored.result, cause or ""
+    )
 
 
 def _short(text: str, otherwise: str) -> str:
@@ -34,22 +25,21 @@ def _short(text: str, otherwise: str) -> str:
 
 
 def read_record(
-    file: bytes, number: int, owner: Player, limits: Limits
+    file: bytes, number: int, owner: Player, catalog: Catalog, limits: Limits
 ) -> tuple[StoredGame, int, str]:
     """Game `number` of the file, from 1, how many games the file holds, and any damage to it."""
     try:
-        line, games, damage = _core.read_record(file, number)
+        record, games, damage = engine.read_record(file, number, catalog.find)
+    except NotOnOffer as refusal:
+        raise Refusal(str(refusal)) from None
     except ValueError as error:
         raise Refusal(f"That file does not load: {error}.") from None
-    record = json.loads(line)  # written anew, so its rules, start and moves are canonical
-    if record["game"] not in GAMES:
-        raise Refusal(f"That game is {record['game']}, and this page shows {' and '.join(GAMES)}.")
     moves = tuple(record["moves"])
     if len(moves) > limits.record_moves:
         raise Refusal(f"That game has {len(moves)} moves; the limit is {limits.record_moves}.", 413)
-    game = Game(record["game"], record["rules"])
+    game = catalog.find(record["game"], record["rules"], record.get("game_fingerprint", ""))
     states = tuple(itertools.accumulate(moves, State.play, initial=game.state(record["start"])))
-    first, second = map(_short, record["players"], game._native.players)
+    first, second = map(_short, record["players"], view.players(game))
     cause = _short(record.get("forfeit") or record.get("ending", ""), "unfinished")
     if cause == BY_RULES:  # the file's own word must not pass for ours
         cause = repr(cause)

@@ -1,12 +1,12 @@
-"""The shipped bot's view of each position of a finished game."""
+"""A bot's view of each position of a finished game."""
 
 from collections.abc import AsyncIterator
 
 from stonezero._game import State
-from stonezero._server.games import view
+from stonezero._server.games import engine
 from stonezero._server.games.bots import Bots
+from stonezero._server.games.engine import Json
 from stonezero._server.games.stored_game import StoredGame
-from stonezero._server.games.view import Json
 
 # By the expected score that a move gives away, where a win is 1 and a draw a half.
 MARKS = ((0.25, "blunder"), (0.12, "mistake"))
@@ -22,7 +22,7 @@ async def _judge(bots: Bots, state: State, nodes: int) -> Json:
     chances = [round(getattr(analysis.value, each), 3) for each in ("win", "draw", "loss")]
     return {
         "chances": chances[::-1] if state.player else chances,
-        "best": view.paths(state, [analysis.best_move])[0],
+        "best": engine.path(state, analysis.best_move),
     }
 
 

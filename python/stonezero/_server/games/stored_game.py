@@ -5,18 +5,17 @@ from __future__ import annotations
 import secrets
 import time
 from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
+from typing import Literal
 
 from stonezero._game import Game, Result, State
 from stonezero._server.common.limits import Refusal
 
 Mode = Literal["bot", "local", "online", "record"]
-GameName = Literal["stones", "fal-dachai"]
 Clock = tuple[int, int]  # seconds to begin with, and seconds added for each turn
 
-GAMES: tuple[str, ...] = get_args(GameName)
 WINS: tuple[Result, Result] = ("p1win", "p2win")
 BY_RULES = "rules"
+LONGEST_MOVE = 80  # characters, as a client may spell it; a game writes at most 40
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,8 @@ class StoredGame:
     @property
     def under_way(self) -> bool:
         """Both sides have moved. Until then no clock runs, and to leave costs no rating."""
-        return len(self.moves) >= 2
+        plies = range(1, len(self.moves))
+        return any(self.states[ply].player != self.states[0].player for ply in plies)
 
     @property
     def ticking(self) -> bool:

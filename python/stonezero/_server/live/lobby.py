@@ -4,21 +4,22 @@ import secrets
 
 from stonezero._game import Game
 from stonezero._server.common.limits import Refusal
+from stonezero._server.games import view
+from stonezero._server.games.engine import Json
 from stonezero._server.games.stored_game import Clock, Player, StoredGame, full_clocks
-from stonezero._server.games.view import Json
 from stonezero._server.live.manager import RoomManager
 from stonezero._server.live.messages import NewGame, Terms
 from stonezero._server.network.client import Client
 from stonezero._server.storage.store import LISTED
 
 
-def _online(terms: Terms, player: Player, first: bool) -> StoredGame:
+def _online(game: Game, terms: Terms, player: Player, first: bool) -> StoredGame:
     """With the other seat free."""
     order = 1 if first else -1
     players, names = (player.id, None)[::order], (player.name, "")[::order]
     return StoredGame(
         "online",
-        (Game(terms.game).initial_state(),),
+        (game.initial_state(),),
         (players[0], players[1]),
         (names[0], names[1]),
         clock=terms.clock,
@@ -32,25 +33,25 @@ class Lobby:
         self._seekers: dict[tuple[str, Clock | None], tuple[Player, Client]] = {}
 
     async def set_up(self, new: NewGame, player: Player, address: str | None) -> StoredGame:
+        game, bots = self._manager.catalog.named(new.game), self._manager.bots
         first = secrets.randbelow(2) == 0 if new.seat == "random" else new.seat == "first"
         if new.mode == "online":
-            stored = _online(new, player, first)
+            stored = _online(game, new, player, first)
         elif new.clock:
             raise Refusal("Only online games have clocks.")
         elif new.mode == "local":
-            game = Game(new.game)
-            colours = game._native.players
             stored = StoredGame(
-                "local", (game.initial_state(),), (player.id,) * 2, (colours[0], colours[1])
+                "local", (game.initial_state(),), (player.id,) * 2, view.players(game)
             )
         else:
-            self._manager.bots.check_free()
+            bots.check_free()
+            bot = bots.names(game.name)[0] if new.bot is None else new.bot
             stored = StoredGame(
                 "bot",
-                (self._manager.bots.game_of(new.game, new.bot).initial_state(),),
+                (bots.game_of(game.name, bot).initial_state(),),
                 (player.id, None),
-                (player.name, f"{new.bot}, level {new.level}"),
-                bot=new.bot,
+                (player.name, f"{bot}, level {new.level}"),
+                bot=bot,
                 level=new.level,
             )
             stored = stored if first else stored.with_seats_swapped()
@@ -59,6 +60,7 @@ class Lobby:
 
     async def seek(self, terms: Terms, player: Player, client: Client) -> None:
         """Pairs the client with whoever waits on the same terms, or else makes it wait."""
+        game = self._manager.catalog.named(terms.game)
         self._manager.check_room_for((player.id,), client.address)
         key = terms.game, terms.clock
         rival, waiting = self._seekers.pop(key, (None, None))
@@ -67,7 +69,7 @@ class Lobby:
                 waiting.refuse(Refusal("You are now waiting in another window.", 409))
             self._seekers[key] = player, client
             return client.tell(type="waiting")
-        stored = _online(terms, rival, secrets.randbelow(2) == 0).seated(player)
+        stored = _online(game, terms, rival, secrets.randbelow(2) == 0).seated(player)
         try:
             await self._manager.open(stored, client.address)
         except Refusal as refusal:

@@ -11,6 +11,7 @@ from typing import Any
 from stonezero._server.common.limits import Limits, Refusal
 from stonezero._server.common.uptime import HEARTBEAT_SECONDS, Uptime
 from stonezero._server.games.bots import Bots
+from stonezero._server.games.catalog import Catalog
 from stonezero._server.games.stored_game import StoredGame
 from stonezero._server.live.room import Room
 from stonezero._server.network.client import Client
@@ -23,24 +24,28 @@ log = logging.getLogger("stonezero")
 class RoomManager:
     """It holds a room for each open game, and for each finished one that has a client."""
 
-    def __init__(self, database: Database, bots: Bots, limits: Limits, uptime: Uptime) -> None:
+    def __init__(
+        self, database: Database, catalog: Catalog, bots: Bots, limits: Limits, uptime: Uptime
+    ) -> None:
         self.database = database
+        self.catalog = catalog
         self.bots = bots
         self.limits = limits
         self.uptime = uptime
         self._bot_turns: set[Room] = set()
         self._recoveries: dict[Room, asyncio.Task[None]] = {}  # of the rooms that are paused
         self._tasks: set[asyncio.Task[None]] = set()
-        # The server is taken to have been down since it last stored a game.
-        games, self._down_since = database.read_at_start(store.survey)
+        games = database.read_at_start(lambda db: store.survey(db, catalog))
+        self._down_since = {stored.id: since for stored, since in games}
         self.rooms = {
-            stored.id: Room(stored, limits, uptime, None, max(0, self._down_since - stored.updated))
-            for stored in games
+            stored.id: Room(stored, limits, uptime, None, max(0, since - stored.updated))
+            for stored, since in games
         }
 
     async def start(self) -> None:
         self.spawn(self._watch_for_outages())
-        self.spawn(self._postpone(time.time() - self._down_since))
+        now = time.time()
+        self.spawn(self._postpone({id: now - since for id, since in self._down_since.items()}))
         for room in self.rooms.values():
             self._set_timer(room)
 
@@ -64,7 +69,7 @@ class RoomManager:
     async def find(self, id: str) -> StoredGame:
         if id in self.rooms:
             return self.rooms[id].stored
-        return await self.database.run(lambda db: store.find_game(db, id))
+        return await self.database.run(lambda db: store.find_game(db, self.catalog, id))
 
     def check_room_for(self, players: tuple[int | None, ...], address: str | None) -> None:
         rooms = [room for room in self.rooms.values() if room.stored.ending is None]
@@ -176,15 +181,14 @@ class RoomManager:
     async def _watch_for_outages(self) -> None:
         async for seconds in self.uptime.outages(self.limits.outage_seconds):
             log.warning("the server stood still for %.0f s, which no game is charged", seconds)
-            self.spawn(self._postpone(seconds))
+            self.spawn(self._postpone(dict.fromkeys(self.rooms, seconds)))
             for room in list(self.rooms.values()):
                 self.pause(room)
 
-    async def _postpone(self, seconds: float) -> None:
+    async def _postpone(self, outages: dict[str, float]) -> None:
         """Or the next start would count the outage as time in which the games lay idle."""
-        ids = list(self.rooms)
         with contextlib.suppress(Refusal):
-            await self.database.run(lambda db: store.postpone(db, ids, seconds))
+            await self.database.run(lambda db: store.postpone(db, outages))
 
     def _publish(self, room: Room) -> None:
         """Tells the clients of a change, and sets going what follows from it."""

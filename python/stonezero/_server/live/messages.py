@@ -6,11 +6,9 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from stonezero import _core
 from stonezero._server.common.limits import Refusal
-from stonezero._server.games.bots import SHIPPED
-from stonezero._server.games.stored_game import Clock, GameName
-from stonezero._server.storage.rows import LONGEST_MOVE
+from stonezero._server.games.engine import LEVELS
+from stonezero._server.games.stored_game import LONGEST_MOVE, Clock
 
 
 class Message(BaseModel):
@@ -22,7 +20,7 @@ class Naming(Message):
 
 
 class Terms(Message):
-    game: GameName
+    game: str
     seconds: int | None = Field(None, ge=1, le=3 * 3600)
     increment: int = Field(0, ge=0, le=60)
 
@@ -36,8 +34,8 @@ class Terms(Message):
 class NewGame(Terms):
     mode: Literal["bot", "local", "online"]
     seat: Literal["first", "second", "random"] = "first"
-    bot: str = SHIPPED
-    level: int = Field(_core.LEVELS, ge=1, le=_core.LEVELS)
+    bot: str | None = None  # the game's first
+    level: int = Field(LEVELS, ge=1, le=LEVELS)
 
     @property
     def warning(self) -> str | None:

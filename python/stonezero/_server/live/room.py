@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 
 from stonezero._server.common.limits import Limits
 from stonezero._server.common.uptime import Stopwatch, Uptime
-from stonezero._server.games import view
+from stonezero._server.games import engine, view
+from stonezero._server.games.engine import Json
 from stonezero._server.games.stored_game import StoredGame
-from stonezero._server.games.view import Json
 from stonezero._server.network.client import Client
 
 
@@ -144,14 +144,15 @@ class Room:
             client.send(texts[seats])
 
     def _common_state(self) -> Json:
-        stored = self.stored
+        stored, board = self.stored, view.description(self.stored.game)
         left = list(stored.left)
         left[stored.state.player] = max(0, left[stored.state.player] - self.spent())
         return {
             "type": "state",
             "id": stored.id,
             "game": stored.game.name,
-            "variant": view.variant(stored.game),
+            "board": board,
+            "variant": board["variant"],
             "mode": stored.mode,
             "names": stored.names,
             "status": stored.status,
@@ -174,5 +175,5 @@ class Room:
         return {
             "seats": seats,
             "actions": stored.actions(seats),
-            "legal": view.paths(state, state.legal_moves()) if to_move else [],
+            "legal": engine.legal_paths(state) if to_move else [],
         }

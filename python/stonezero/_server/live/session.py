@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from stonezero._server.common.limits import Refusal
-from stonezero._server.games import review, view
+from stonezero._server.games import engine, review, view
 from stonezero._server.games.stored_game import StoredGame
 from stonezero._server.live.manager import RoomManager
 from stonezero._server.live.messages import Act
@@ -118,7 +118,7 @@ class Session:
         milliseconds = self._manager.limits.hint_milliseconds
         analysis = await self._manager.bots.think(stored.state, movetime=milliseconds)
         if self._room.stored is stored:
-            (path,) = view.paths(stored.state, [analysis.best_move])
+            path = engine.path(stored.state, analysis.best_move)
             self._client.tell(type="hint", ply=len(stored.moves), path=path)
 
     async def _review(self, stored: StoredGame) -> None:

@@ -42,6 +42,7 @@ MIGRATIONS = (
     CREATE INDEX second_players ON games (second);
     CREATE INDEX open_games ON games (id) WHERE ending IS NULL;
     """,
+    "ALTER TABLE games ADD COLUMN fingerprint TEXT;",  # a game file's; NULL for a built-in game
 )
 
 

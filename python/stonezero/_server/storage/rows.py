@@ -1,10 +1,10 @@
 """What a sound row of each table holds, and the game that a row stands for.
 
 A damaged row is reported and passed over. It stays in the file, where it can be mended.
+A row of a game file that is not on offer, or has been edited, is not damaged: it only waits.
 """
 
 import contextlib
-import functools
 import json
 import sqlite3
 from collections.abc import Generator, Iterator
@@ -12,12 +12,11 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from stonezero import _core
 from stonezero._game import Game, Result, State
-from stonezero._server.games.stored_game import BY_RULES, GameName, Mode, StoredGame, canonical
+from stonezero._server.games.catalog import Catalog, NotOnOffer
+from stonezero._server.games.engine import LEVELS
+from stonezero._server.games.stored_game import BY_RULES, LONGEST_MOVE, Mode, StoredGame, canonical
 from stonezero._server.storage.database import Connection
-
-LONGEST_MOVE = 16  # characters, as a client may spell it
 
 
 def _check_utf8(text: str) -> str:
@@ -52,7 +51,7 @@ class RatingRow(Row):
     select = "SELECT rowid AS row, *, (SELECT id FROM players WHERE id = player) AS id FROM ratings"
 
     player: int = Field(validation_alias="id")  # so it is one that exists
-    game: GameName
+    game: Word
     rating: float = Field(ge=-50_000, le=50_000)
     wins: Count
     draws: Count
@@ -65,11 +64,11 @@ class GameRow(Row):
 
     id: Word
     mode: Mode
-    game: GameName
+    game: Word
     rules: Text
     start: Text
     bot: Text | None
-    level: int | None = Field(ge=1, le=_core.LEVELS)
+    level: int | None = Field(ge=1, le=LEVELS)
     clock_seconds: int | None = Field(ge=1, le=10**9)
     increment: Count | None
     first: int | None
@@ -84,6 +83,7 @@ class GameRow(Row):
     offer: Literal[0, 1] | None
     rematch: Word | None
     updated: float = Field(ge=0)
+    fingerprint: Annotated[Text, Field(pattern="^[0-9a-f]{16}$")] | None
 
 
 R = TypeVar("R", bound=Row)
@@ -127,27 +127,34 @@ def is_reported(db: Connection, kind: type[Row], row: sqlite3.Row) -> bool:
     return _place(kind, row) in db.damage
 
 
-def game_of(db: Connection, row: sqlite3.Row) -> StoredGame | None:
-    """None for a row that is damaged."""
+def game_of(db: Connection, catalog: Catalog, row: sqlite3.Row) -> StoredGame | None:
+    """None for a row that is damaged. It raises NotOnOffer."""
     sound = checked(db, GameRow, row)
     if sound is None:
         return None
     try:
-        stored = _replayed(sound)
+        stored = _replayed(_rules_of(catalog, sound), sound)
         _check_consistent(db, sound, stored)
-    except (ValueError, TypeError, RecursionError) as error:
+    except (ValueError, TypeError, RuntimeError) as error:
         db.report_damage(_place(GameRow, row), str(error))
         return None
     db.damage.discard(_place(GameRow, row))  # it may have been mended
     return stored
 
 
-@functools.lru_cache(64)
-def _game(name: str, rules: str) -> Game:
-    options: Any = json.loads(rules)
+def is_on_offer(catalog: Catalog, row: GameRow) -> bool:
+    try:
+        return not row.fingerprint or bool(_rules_of(catalog, row))
+    except (NotOnOffer, ValueError, RuntimeError):
+        return False
+
+
+def _rules_of(catalog: Catalog, row: GameRow) -> Game:
+    options: Any = json.loads(row.rules)
     if not isinstance(options, dict):
         raise ValueError("its rules are not a JSON object")
-    return Game(name, options)
+    rules = {key: str(value) for key, value in options.items()}
+    return catalog.find(row.game, rules, row.fingerprint or "")
 
 
 def _read_moves(start: State, text: str) -> tuple[tuple[State, ...], tuple[str, ...]]:
@@ -166,8 +173,8 @@ def _read_moves(start: State, text: str) -> tuple[tuple[State, ...], tuple[str, 
     return tuple(states), tuple(moves)
 
 
-def _replayed(row: GameRow) -> StoredGame:
-    states, moves = _read_moves(_game(row.game, row.rules).state(row.start), row.moves)
+def _replayed(game: Game, row: GameRow) -> StoredGame:
+    states, moves = _read_moves(game.state(row.start), row.moves)
     same = ("id", "mode", "bot", "level", "result", "ending", "offer", "rematch", "updated")
     return StoredGame(
         states=states,

@@ -6,11 +6,13 @@ import itertools
 import json
 import secrets
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from sqlite3 import Row
 from typing import Any
 
 from stonezero._server.common.limits import Refusal
+from stonezero._server.games import engine
+from stonezero._server.games.catalog import Catalog, NotOnOffer
 from stonezero._server.games.stored_game import Player, StoredGame
 from stonezero._server.storage import rows
 from stonezero._server.storage.database import Connection
@@ -50,64 +52,82 @@ def rename(db: Connection, player: Player, name: str) -> None:
 
 def save(db: Connection, *games: StoredGame) -> None:
     for stored in games:
+        rules = json.dumps(engine.stored_rules(stored.game))
         db.execute(
-            f"INSERT INTO games VALUES ({', '.join('?' * 21)}) ON CONFLICT (id) DO UPDATE SET "
+            f"INSERT INTO games VALUES ({', '.join('?' * 22)}) ON CONFLICT (id) DO UPDATE SET "
             "(first, second, first_name, second_name, moves, first_left, second_left, result, "
             "ending, offer, rematch, updated) = "
             "(?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)",
             (
-                *(stored.id, stored.mode, stored.game.name, json.dumps(stored.game.rules)),
+                *(stored.id, stored.mode, stored.game.name, rules),
                 *(str(stored.states[0]), stored.bot, stored.level, *(stored.clock or (None, None))),
                 *(*stored.players, *stored.names, " ".join(stored.moves), *stored.left),
                 *(stored.result, stored.ending, stored.offer, stored.rematch, stored.updated),
+                stored.game.fingerprint or None,
             ),
         )
 
 
-def postpone(db: Connection, ids: Iterable[str], seconds: float) -> None:
-    """Takes an outage off the time for which these games have lain idle."""
+def postpone(db: Connection, outages: Mapping[str, float]) -> None:
+    """Takes so many seconds off the time for which each game, by its id, has lain idle."""
     query = "UPDATE games SET updated = min(updated + ?, ?) WHERE id = ? AND ending IS NULL"
-    db.executemany(query, ((seconds, time.time(), id) for id in ids))
+    db.executemany(query, ((seconds, time.time(), id) for id, seconds in outages.items()))
 
 
-def find_game(db: Connection, id: str) -> StoredGame:
+def find_game(db: Connection, catalog: Catalog, id: str) -> StoredGame:
     for row in rows.fetch(db, GameRow, "WHERE id = ?", id):
-        if stored := rows.game_of(db, row):
+        if stored := rows.game_of(db, catalog, row):
             return stored
         raise Refusal("That game is damaged in the server's database, and is set aside.", 404)
     raise Refusal("There is no such game. Check that the link is whole.", 404)
 
 
-def survey(db: Connection) -> tuple[list[StoredGame], float]:
-    """The open games, and when a game was last stored. It reports the damage that it can see.
+def survey(db: Connection, catalog: Catalog) -> list[tuple[StoredGame, float]]:
+    """The open games that are on offer, each with when the server was last up for it.
 
+    That is when it last stored a game: for a game file's, one with the same fingerprint, since
+    the server may have run without the file. It also reports the damage that it can see.
     To replay every finished game would take too long, so their moves wait until they are opened.
     """
     for kind in (PlayerRow, RatingRow):
         for row in rows.fetch(db, kind, ""):
             rows.checked(db, kind, row)
-    now, latest, numbers = time.time(), 0.0, set[int]()
+    now, latest, numbers = time.time(), dict[str, float](), set[int]()
     for row in rows.fetch(db, GameRow, ""):
         if game := rows.checked(db, GameRow, row):
-            latest = max(latest, game.updated if game.updated <= now else 0)
+            for key in ("", game.fingerprint or "") if game.updated <= now else ():
+                latest[key] = max(latest.get(key, 0), game.updated)
             if game.ending is None:
                 numbers.add(row["row"])
     # A corrupt page ends that scan, and the index still leads to the games beyond it.
     with rows.up_to_corruption(db, "the index open_games"):
         numbers.update(row[0] for row in db.execute("SELECT rowid FROM games WHERE ending IS NULL"))
     found = (row for n in sorted(numbers) for row in rows.fetch(db, GameRow, "WHERE rowid = ?", n))
-    return [stored for row in found if (stored := rows.game_of(db, row))], latest or now
+    games = []
+    for row in found:
+        with contextlib.suppress(NotOnOffer):
+            if stored := rows.game_of(db, catalog, row):
+                games.append((stored, latest.get(stored.game.fingerprint) or now))
+    return games
 
 
-def games_of(db: Connection, player: Player) -> list[dict[str, Any]]:
+def games_of(db: Connection, catalog: Catalog, player: Player) -> list[dict[str, Any]]:
     """The open ones, then the latest of the rest."""
-    clauses = "WHERE first = ?1 OR second = ?1 ORDER BY ending IS NOT NULL, updated DESC LIMIT ?2"
-    return [
-        {key: row[key] for key in ("id", "game", "mode", "result")}
-        | {"names": [row["first_name"], row["second_name"]], "open": row["ending"] is None}
-        for row in rows.fetch(db, GameRow, clauses, player.id, 2 * LISTED)
-        if rows.checked(db, GameRow, row) and not rows.is_reported(db, GameRow, row)
-    ]
+
+    def listed(found: Iterable[Row]) -> Iterator[dict[str, Any]]:
+        for row in found:
+            sound = rows.checked(db, GameRow, row)
+            if (
+                sound
+                and not rows.is_reported(db, GameRow, row)
+                and rows.is_on_offer(catalog, sound)
+            ):
+                entry = {"names": [sound.first_name, sound.second_name], "open": not sound.ending}
+                yield sound.model_dump(include={"id", "game", "mode", "result"}) | entry
+
+    clauses = "WHERE first = ?1 OR second = ?1 ORDER BY ending IS NOT NULL, updated DESC"
+    with contextlib.closing(rows.fetch(db, GameRow, clauses, player.id)) as found:
+        return list(itertools.islice(listed(found), 2 * LISTED))
 
 
 def _rating(db: Connection, player: int | None, game: str) -> float:

@@ -1,0 +1,64 @@
+"""All that the server needs of the engine beyond the public `Game`, `State` and `Bot`."""
+
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from stonezero import _bot, _core
+from stonezero._game import Game, Result, State
+
+Json = dict[str, Any]
+GameFinder = Callable[[str, Mapping[str, str], str], Game]  # from a name, rules and a fingerprint
+
+LEVELS = _core.LEVELS
+PAGE = _bot.SHIPPED_MODELS.parent / "web"
+
+
+def shipped_model(game: Game) -> Path:
+    return _bot.SHIPPED_MODELS / f"{game.name}.safetensors"
+
+
+def load_game_file(path: Path) -> Game:
+    """It may compile, so it is only for a file that the user has named."""
+    return Game._from_native(_core.name_game_file(os.fsencode(path)))
+
+
+def with_rules(game: Game, rules: Mapping[str, str]) -> Game:
+    """The same code under other options. It loads nothing."""
+    return Game._from_native(game._native.with_rules(dict(rules)))
+
+
+def stored_rules(game: Game) -> dict[str, str]:
+    """Its options, as every stored file has them."""
+    return game._native.stored_rules
+
+
+def board(game: Game) -> Json:
+    return dict(game._native.board)
+
+
+def view(state: State) -> Json:
+    return dict(state.game._native.view(state._raw))
+
+
+def path(state: State, move: str) -> Json:
+    return dict(state.game._native.path(state._raw, state.action(move)))
+
+
+def legal_paths(state: State) -> list[Any]:
+    return state.game._native.paths(state._raw)
+
+
+def read_record(file: bytes, number: int, find: GameFinder) -> tuple[Json, int, str]:
+    """A file's game, checked and in canonical form, how many it holds, and any damage to it."""
+    line, games, damage = _core.read_record(file, number, lambda *id: find(*id)._native)
+    return json.loads(line), games, damage
+
+
+def write_record(
+    start: State, moves: Sequence[str], players: tuple[str, str], result: Result, ending: str
+) -> str:
+    native = start.game._native
+    return _core.write_record(native, players, start._raw, list(moves), result, ending=ending)

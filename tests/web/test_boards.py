@@ -1,0 +1,100 @@
+"""Boards that the page draws from a game's view alone, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+from web_client import ASSORTED, HEX
+
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture
+def site(serve):
+    return serve(games=[ASSORTED, HEX], rules={"size": "19"})
+
+
+def sit(visitor, site, game, moves=(), **options):
+    """A tab at a game for two on one device, after these moves."""
+    line = site.alone("local", game)
+    for move in moves:
+        line.move(move)
+    tab = visitor(f"{site.url}#/game/{line.state['id']}", **options)
+    tab.page.evaluate("token => localStorage['stonezero-token'] = token", line.token)
+    tab.page.reload()
+    tab.reach(len(moves))
+    return tab
+
+
+def test_one_click_plays_the_users_game_and_its_text_stays_text(visitor):
+    tab = visitor()
+    expect(tab.button("Play")).to_be_in_viewport()
+    tab.press("Play")
+    tab.reach(0)
+    expect(tab.page.locator("[data-seat='1']")).to_contain_text("mcts, level 2")
+    expect(tab.page.locator(".rules")).to_have_text("Take three stones. <script>alert(1)</script>")
+    tab.page.get_by_role("navigation").get_by_role("link", name="Assorted <b>&</b>").click()
+    expect(tab.page.locator("h1")).to_have_text("How to play Assorted <b>&</b>")
+    expect(tab.page.locator(".key")).to_contain_text("Gold king")
+    expect(tab.page.locator("main :is(b, script)")).to_have_count(0)
+
+
+def test_kinds_counters_marks_holes_and_turns_of_two_actions(visitor, site):
+    tab = sit(visitor, site, "assorted", ["a2a3", "pass", "pass", "a3a4", "pass", "pass"])
+    expect(tab.square("c4")).to_be_hidden()
+    tab.square("b1").click()
+    tab.press("place wall on b1")
+    tab.reach(7)
+    expect(tab.square("b1")).to_have_attribute("aria-label", "b1, wall, resting, last move")
+    expect(tab.page.locator(".legend li")).to_have_text(["Acted 1", "Resting"])
+    expect(tab.page.locator("[data-seat='0'] .counter")).to_have_text(["Hand 2", "Taken 0"])
+    expect(tab.status).to_contain_text("Blue to moveThe turn goes on.")
+
+    tab.square("a4").click()
+    tab.square("c1").click()  # a stone is held, so this places none
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    steps = ("a4a5", "pass", "a5a6", "pass", "pass")
+    for ply, move in enumerate(steps, 8):
+        tab.move(move)
+        tab.reach(ply)
+    tab.square("b4").focus()
+    tab.page.keyboard.press("ArrowRight")
+    expect(tab.square("d4")).to_be_focused()
+    tab.square("a6").drag_to(tab.square("a7"))
+    tab.page.keyboard.press("Escape")
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    tab.square("a7").click()
+    tab.press("a6 to a7 (king)")
+    tab.reach(13)
+    expect(tab.square("a7")).to_have_attribute("aria-label", "a7, blue king, resting, last move")
+    expect(tab.page.locator(".board .symbol")).to_have_count(2)  # and the wall's
+
+
+def test_a_click_anywhere_in_a_column_drops_a_stone(visitor, site):
+    tab = sit(visitor, site, "connect-four")
+    for ply, square in enumerate(("d6", "a3", "d1", "a6", "d2", "a1", "d5"), 1):
+        tab.click(f"[data-square={square}]")
+        tab.reach(ply)
+    assert tab.moves() == list("4141414")
+    expect(tab.status).to_contain_text("X wins")
+    label = "column 4, row 4, x stone, last move"
+    expect(tab.square("d4")).to_have_attribute("aria-label", label)
+
+
+def test_a_large_hexagonal_board_on_a_phone_zooms_in_before_it_plays(visitor, site):
+    tab = sit(visitor, site, "hex", **PHONE)
+    expect(tab.page.locator(".board .edge")).to_have_count(4)
+    a1, a2, b1 = (tab.square(name).bounding_box() for name in ("a1", "a2", "b1"))
+    assert a2["x"] == pytest.approx((a1["x"] + b1["x"]) / 2, abs=0.5)
+    assert tab.page.evaluate("document.documentElement.scrollWidth") <= 375
+    for ply, square in enumerate(("s19", "j10"), 1):
+        tab.square(square).tap()
+        assert tab.square(square).bounding_box()["width"] >= 38
+        tab.square(square).tap()
+        tab.reach(ply)
+    tab.square("a1").tap()
+    tab.page.get_by_role("button", name="Zoom out").tap()
+    assert tab.square("a1").bounding_box() == a1
+    tab.square("j10").focus()
+    for key in ("ArrowUp", "ArrowRight", "Enter"):
+        tab.page.keyboard.press(key)
+    tab.reach(3)
+    assert tab.moves() == ["s19", "j10", "k11"]

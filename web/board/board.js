@@ -1,0 +1,195 @@
+// A board in SVG. It draws a position and marks on it, and takes no input.
+
+/** @import {Game, Path, Position} from "../game/types.js" */
+/** @import {Box, Point} from "./geometry.js" */
+import { EMPTY, HOLE, letterOn, squaresOf, stoneOf } from "../game/squares.js";
+import { moveWords, squareWords, stoneWords } from "../game/words.js";
+import { fill, styled, svg } from "../ui/dom.js";
+import { arrow, at, corners, house, ring, stone, tile } from "./art.js";
+import { CELL, Geometry } from "./geometry.js";
+import { drawGrid } from "./grid.js";
+import { animate, MOVE_MS } from "./motion.js";
+
+/**
+ * @typedef {object} Cues What a player is shown of the moves to choose from.
+ * @property {string[]} [movable] Squares whose stones have a move.
+ * @property {string | null} [selected]
+ * @property {Path[]} [targets] The selected stone's moves, or else the placements.
+ * @property {Path[]} [arrows]
+ */
+
+export class Board {
+  /** @type {Map<string, SVGGElement>} */
+  cells = new Map();
+  /** @type {Map<string, SVGGElement>} */
+  stones = new Map();
+  exits = svg("g");
+  /** What is carried or on its way out, above all else. */
+  air = svg("g", { class: "decoration" });
+  /** @type {Position | null} */
+  position = null;
+  #grid = svg("g");
+  #under = svg("g", { class: "decoration" });
+  #pieces = svg("g", { class: "decoration" });
+  #over = svg("g", { class: "decoration" });
+
+  /**
+   * @param {Game} game
+   * @param {boolean} flipped Whether the last rank is at the near side.
+   */
+  constructor(game, flipped) {
+    this.game = game;
+    this.flipped = flipped;
+    this.element = svg(
+      "svg",
+      { class: `board board-${game.cells}${game.drops ? " board-drops" : ""}` },
+      this.#grid,
+      svg("g", { "aria-hidden": "true" }, this.#under, this.#pieces, this.#over),
+      this.exits,
+      this.air,
+    );
+    styled(this.element, game.skin?.board ?? {});
+    this.geometry = this.#layOut(squaresOf(game.start));
+  }
+
+  /** @param {string} square */
+  letterOn(square) {
+    return letterOn(this.position?.rows ?? this.game.start, square);
+  }
+
+  /**
+   * @param {Position} position
+   * @param {boolean} [animated] For the position that follows the one shown.
+   * @returns {Promise<unknown>} Settles when the stones are at rest.
+   */
+  show(position, animated = false) {
+    const before = this.position;
+    this.position = position;
+    const added = squaresOf(position.rows).filter((square) => !this.cells.has(square));
+    if (added.length) this.geometry = this.#layOut([...this.cells.keys(), ...added]);
+    this.stones.clear();
+    for (const [square, cell] of this.cells) {
+      const letter = this.letterOn(square);
+      const kind = stoneOf(this.game, letter);
+      cell.classList.toggle("hole", letter === HOLE);
+      if (kind) this.stones.set(square, stone(this.game, kind));
+    }
+    const { last } = position;
+    const onTop = (/** @type {string} */ square) => Number(square === last?.to);
+    const order = [...this.stones].sort(([a], [b]) => onTop(a) - onTop(b));
+    fill(this.#pieces, ...order.map(([square, shape]) => this.#on(square, shape)));
+    fill(this.air);
+    this.cue({});
+    const still = document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (!animated || still || !before || !(last?.to || last?.exit)) return Promise.resolve();
+    animate(this, before, last);
+    return new Promise((resolve) => setTimeout(resolve, MOVE_MS));
+  }
+
+  /** Draws these, with the last move and the position's marks. @param {Cues} cues */
+  cue({ movable = [], selected = null, targets = [], arrows = [] }) {
+    const { game } = this;
+    const last = this.position?.last;
+    const marks = game.skin?.remark ? [] : (this.position?.marks ?? []);
+    const trail = [...new Set([last?.from ?? "", last?.to ?? ""])].filter((s) => this.cells.has(s));
+    fill(
+      this.#under,
+      ...trail.map((square) => this.#on(square, tile(game, CELL, "trail"), corners(game))),
+      last?.exit && this.#on(last.exit, house()),
+      selected && selected !== "hand" && this.#on(selected, tile(game, CELL - 8, "selection", 10)),
+    );
+    const landings = new Map(targets.map((path) => [path.to, path]));
+    const anywhere =
+      !selected && [...this.cells.keys()].every((s) => landings.has(s) || !this.#isEmpty(s));
+    fill(
+      this.#over,
+      ...marks.flatMap(({ squares }, index) => squares.map((s) => this.#on(s, ring(index)))),
+      ...(anywhere ? [] : targets.flatMap((path) => this.#target(path))), // dots would say nothing
+      ...arrows.map((path) => this.#pointer(path)),
+    );
+    fill(this.exits, ...targets.map((path) => path.exit && this.#exit(path, path.exit)));
+
+    for (const [square, cell] of this.cells) {
+      const landing = landings.get(square);
+      const notes = [
+        squareWords(game, square),
+        stoneWords(game, this.letterOn(square)),
+        ...marks.map(({ name, squares }) => squares.includes(square) && name),
+        movable.includes(square) && "can move",
+        landing && `valid move: ${moveWords(game, { ...landing, kind: undefined })}`,
+        trail.includes(square) && "last move",
+      ];
+      const falls = game.drops && targets.some(({ to }) => to?.[0] === square[0]);
+      cell.setAttribute("aria-label", notes.filter(Boolean).join(", "));
+      cell.setAttribute("aria-selected", String(square === selected));
+      cell.classList.toggle("live", movable.includes(square) || Boolean(landing) || falls);
+    }
+  }
+
+  /**
+   * Enlarges the board about a point, which stays where it is. A factor of 1 shows it whole.
+   * @type {(factor: number, point?: Point) => void}
+   */
+  zoom(factor, point = this.geometry.outer) {
+    const { x, y, width, height } = this.geometry.outer;
+    this.element.classList.toggle("zoomed", factor > 1);
+    this.#view({
+      x: point.x - (point.x - x) / factor,
+      y: point.y - (point.y - y) / factor,
+      width: width / factor,
+      height: height / factor,
+    });
+  }
+
+  /** @param {string[]} squares */
+  #layOut(squares) {
+    const geometry = new Geometry(this.game, squares, this.flipped);
+    const { parts, cells } = drawGrid(this.game, geometry);
+    this.cells = cells;
+    fill(this.#grid, ...parts);
+    this.#view(geometry.outer);
+    return geometry;
+  }
+
+  /** @param {Box} box */
+  #view({ x, y, width, height }) {
+    this.element.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
+  }
+
+  /** @param {string} square */
+  #isEmpty(square) {
+    return this.letterOn(square) === EMPTY;
+  }
+
+  /** @type {(place: string | number[], ...shapes: Element[]) => SVGGElement} */
+  #on(place, ...shapes) {
+    return at(this.geometry.centre(place), ...shapes);
+  }
+
+  /** @param {Path} path */
+  #target({ to, over }) {
+    return [
+      to && this.#on(to, svg("circle", { class: "target", r: 15 })),
+      over && this.#on(over, svg("circle", { class: "jumped", r: 45 })),
+    ];
+  }
+
+  /** @param {Path} path */
+  #pointer({ from, to, exit }) {
+    const end = to ?? exit ?? from;
+    if (!end) return null;
+    const steps = from && from !== "hand" && from !== end;
+    if (steps) return arrow(this.geometry.centre(from), this.geometry.centre(end));
+    return this.#on(end, svg("circle", { class: "spot", r: 30 }));
+  }
+
+  /** @type {(path: Path, exit: number[]) => SVGGElement} */
+  #exit(path, exit) {
+    const props = { class: "exit", role: "button", tabindex: 0, "data-move": path.move };
+    return svg(
+      "g",
+      { ...props, "aria-label": moveWords(this.game, path) },
+      this.#on(exit, tile(this.game, CELL, "reach"), svg("circle", { r: 32 }), house()),
+    );
+  }
+}

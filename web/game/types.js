@@ -1,0 +1,95 @@
+// A game, its positions and its moves, as the engine's view gives them. docs/web.md describes them.
+
+/** @typedef {"none" | "p1win" | "p2win" | "draw"} Result */
+
+/**
+ * @typedef {object} Stone A kind of stone.
+ * @property {string} letter In a position's rows.
+ * @property {string} name
+ * @property {number | null} player Null for a neutral stone.
+ * @property {number} kind
+ * @property {string} colour As "#rrggbb".
+ * @property {string} symbol Drawn on it. "×" is the red cross.
+ */
+
+/**
+ * @typedef {object} Description What stays the same through a game.
+ * @property {string} name
+ * @property {string} title
+ * @property {string[]} players
+ * @property {string[]} colours The players'.
+ * @property {number} files
+ * @property {number} ranks
+ * @property {"square" | "hexagonal"} cells Each rank of hexagons lies half a cell further right.
+ * @property {string} file_labels
+ * @property {boolean} drops A move names only a file, and its stone falls.
+ * @property {Stone[]} stones
+ * @property {string} rules A paragraph, which may be empty.
+ * @property {Record<string, string>} variant The rule options that are not the usual ones.
+ * @property {string[]} start The rows of the initial position.
+ */
+
+/** @typedef {Description & {skin?: Skin}} Game */
+
+/**
+ * @typedef {object} Path A move. A placement has no `from`, and a named move has no square.
+ * @property {string} move
+ * @property {string} [from] A square, or "hand".
+ * @property {string} [to]
+ * @property {string} [over] The stone that is jumped.
+ * @property {number[]} [exit] In place of `to`: a file and a rank, from 0, beyond the edge.
+ * @property {string} [kind] Tells apart moves that share their squares.
+ * @property {number} [player] Who made it, in a position's last move.
+ */
+
+/** @typedef {{name: string, values: number[]}} Counter Each player's, or one that they share. */
+/** @typedef {{name: string, squares: string[]}} Mark */
+
+/**
+ * @typedef {object} Position
+ * @property {string[]} rows From the far rank down: a stone's letter, "." if empty, " " if a hole.
+ * @property {number} player
+ * @property {Path | null} last
+ * @property {Counter[]} counters
+ * @property {Mark[]} marks
+ * @property {number} [turns_left]
+ */
+
+/**
+ * @typedef {object} Verdict The bot's view of one position of a review.
+ * @property {"verdict"} type
+ * @property {number} ply
+ * @property {number[]} chances Of the first player's win, a draw, and the second's win.
+ * @property {Path | null} best
+ * @property {"blunder" | "mistake" | null} mark Of the move that led here.
+ */
+
+/**
+ * @typedef {object} Lesson One card of an illustrated guide.
+ * @property {string} title
+ * @property {string} text
+ * @property {string} stones Each is a letter and a square.
+ * @property {string} [dots] Squares that the first stone can reach.
+ * @property {Omit<Path, "move">[]} [arrows]
+ */
+
+/** @typedef {{body: string, edge: string, engraving: string}} Paint */
+
+/**
+ * @typedef {object} Skin What the page adds to the look that a game gets from its view.
+ * @property {string} [pitch] One line, for the home page.
+ * @property {{frame: string, light: string, dark: string}} board Its colours.
+ * @property {Paint[]} [paints] Of each player's stones.
+ * @property {Lesson[]} [lessons] They take the place of the paragraph of rules.
+ * @property {boolean} [edges] The first player owns the end ranks, and the second the end files.
+ * @property {number} [rim] The width of the frame, in hundredths of a cell.
+ * @property {string} [exitWords] For a move that leaves the board.
+ * @property {string} [advice] On making a move.
+ * @property {(game: Game, position: Position, seat: number, hand: HTMLElement) => Element[]} [tallies]
+ *   A seat's counters. `hand` is the button that placements then start from.
+ * @property {(position: Position, legal: Path[]) => string} [remark] Takes the place of the marks.
+ * @property {(legal: Path[]) => {move: string, label: string, title: string}} [turnEnd]
+ *   The one button that takes the place of the named moves'.
+ */
+
+export {};

@@ -1,0 +1,50 @@
+// What the page calls things.
+
+/** @import {Game, Path, Result} from "./types.js" */
+import { placeOf, stoneOf } from "./squares.js";
+
+/** @type {(game: Game, letter: string) => string} */
+export function stoneWords(game, letter) {
+  const stone = stoneOf(game, letter);
+  if (!stone) return "empty";
+  if (stone.player === null) return stone.name;
+  return `${game.players[stone.player].toLowerCase()} ${stone.name}`;
+}
+
+/** @type {(game: Game, square: string) => string} */
+export function squareWords(game, square) {
+  const [file, rank] = placeOf(square);
+  const label = game.file_labels[file];
+  return game.drops ? `column ${label}, row ${rank + 1}` : `${label}${rank + 1}`;
+}
+
+/** @type {(game: Game, path: Path) => string} */
+export function moveWords(game, { move, from, to, over, exit, kind }) {
+  /** @param {string} square */
+  const named = (square) => squareWords(game, square);
+  if (from && from !== "hand" && (to || exit)) {
+    const end = to ? `to ${named(to)}` : (game.skin?.exitWords ?? "and off the board");
+    return [named(from), over && `over ${named(over)}`, end, kind && `(${kind})`]
+      .filter(Boolean)
+      .join(" ");
+  }
+  if (!to) return move;
+  const what = kind ? ` ${kind}` : "";
+  if (game.drops) return `drop${what} in column ${game.file_labels[placeOf(to)[0]]}`;
+  return `place${what} on ${named(to)}`;
+}
+
+/** @type {(game: Game, result: Result) => string} */
+export function resultWords(game, result) {
+  if (result === "none") return "No result";
+  return result === "draw" ? "A draw" : `${game.players[Number(result === "p2win")]} wins`;
+}
+
+/** As "size=7". @param {Game} game */
+export const variantWords = (game) => Object.entries(game.variant).map((pair) => pair.join("="));
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A name from a game, to begin a label with. @param {string} name */
+export const capitalized = (name) => name.replace(/^./u, (first) => first.toUpperCase());

@@ -1,0 +1,64 @@
+// How to play a game: its skin's lessons, or else its own paragraph of rules and its stones.
+
+/** @import {Game} from "../game/types.js" */
+/** @import {Child} from "../ui/dom.js" */
+import { icon, stone } from "../board/art.js";
+import { capitalized, stoneWords } from "../game/words.js";
+import { html } from "../ui/dom.js";
+import { cover, picture } from "./pictures.js";
+
+/** @param {Game} game */
+export const guideLink = (game) => `#/guide/${encodeURIComponent(game.name)}`;
+
+/** @type {(...children: Child[]) => HTMLElement} */
+const card = (...children) => html("section", { class: "card" }, ...children);
+
+/** @param {Game} game */
+function lessons(game) {
+  if (game.skin?.lessons) {
+    return game.skin.lessons.map((lesson) =>
+      card(picture(game, lesson), html("h2", {}, lesson.title), html("p", {}, lesson.text)),
+    );
+  }
+  const stones = game.stones.map((kind) =>
+    html("li", {}, icon(stone(game, kind)), capitalized(stoneWords(game, kind.letter))),
+  );
+  const rules = game.rules || "This game comes with no text of its rules.";
+  return [
+    card(cover(game), html("h2", {}, "The start"), html("ul", { class: "key" }, ...stones)),
+    card(html("h2", {}, "The rules"), html("p", { class: "rules" }, rules)),
+  ];
+}
+
+/** @param {Game} game */
+function clicking({ drops, skin }) {
+  if (drops) return "Click or tap a column to drop a stone into it.";
+  const step = "Click or tap a stone to see its valid moves, then pick one. Or drag it there.";
+  const rest = "To place a stone, pick its cell. Any other move has a button beside the board.";
+  return skin?.lessons ? step : `${step} ${rest}`;
+}
+
+/**
+ * @param {Game} game
+ * @param {() => void} choose Makes it the home page's game.
+ */
+export function guidePage(game, choose) {
+  document.title = `How to play ${game.title}`;
+  const controls = card(
+    html("h2", {}, "Making a move"),
+    html("p", {}, clicking(game)),
+    game.skin?.advice && html("p", {}, game.skin.advice),
+    html(
+      "p",
+      {},
+      "With a keyboard: Tab to the board, arrows to go about, Enter to pick, and Escape to let go.",
+    ),
+    html("a", { class: "button primary", href: "#/", click: choose }, `Play ${game.title}`),
+  );
+  return html(
+    "div",
+    { class: "guide" },
+    html("h1", {}, document.title),
+    html("div", {}, ...lessons(game), controls),
+  );
+}

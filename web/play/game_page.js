@@ -1,0 +1,218 @@
+// One game: it keeps the stage, the panel and any review in step with its host.
+
+/** @import {Game, Path} from "../game/types.js" */
+/** @import {Host, Message, State} from "./types.js" */
+import { startsFar } from "../game/squares.js";
+import { moveWords } from "../game/words.js";
+import { MoveList } from "../review/moves.js";
+import { Review } from "../review/review.js";
+import { withSkin } from "../skins/skins.js";
+import { attempt, fill, html, notify, speak } from "../ui/dom.js";
+import { Panel } from "./panel.js";
+import { Stage } from "./stage.js";
+import { headline, news } from "./status.js";
+
+export class GamePage {
+  element = html("div", { class: "game" }, html("p", { class: "card" }, "Connecting…"));
+  /** @type {{state: State, stage: Stage} | null} What is on the screen. */
+  #shown = null;
+  /** @type {Review | null} */
+  #review = null;
+  #latest = { state: /** @type {State | null} */ (null), at: 0 };
+  #queue = Promise.resolve(); // states are shown in turn, each after the last one's animation
+  #boardPly = -1;
+  #flags = { connected: true, hint: "", dragged: false, joining: false, stale: false };
+  #reviewSlot = html("div", { class: "review-slot" });
+  #moves = new MoveList();
+  /** @type {Panel | null} */
+  #panel = null;
+  #host;
+  #live;
+  #signal;
+
+  /**
+   * @param {Host} host
+   * @param {string} id
+   * @param {AbortSignal} signal
+   */
+  constructor(host, id, signal) {
+    this.#host = host;
+    this.#signal = signal;
+    const lost = () => {
+      this.#flags.connected = false;
+      this.#showPanel();
+    };
+    const gone = (/** @type {string} */ why) =>
+      fill(
+        this.element,
+        html("p", { class: "card" }, `${why} `, html("a", { href: "#/" }, "Play")),
+      );
+    this.#live = host.connect(id, { message: (each) => this.#receive(each), lost, gone }, signal);
+    const ticker = setInterval(() => this.#showClocks(), 200);
+    signal.addEventListener("abort", () => clearInterval(ticker));
+    addEventListener("keydown", (event) => this.#key(event), { signal });
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    if (message.type === "state") this.#receiveState(message);
+    else if (message.type === "refusal") notify(message.error);
+    if (message.type === "ack" || message.type === "pong") return;
+    this.#queue = this.#queue.then(() => attempt(() => this.#show(message)));
+  }
+
+  /** @param {State} state */
+  #receiveState(state) {
+    const flags = this.#flags;
+    const before = this.#latest.state;
+    this.#latest = { state, at: performance.now() };
+    if (flags.joining && state.actions.includes("join")) this.#live.send({ type: "join" });
+    if (!flags.connected && this.#review?.complete === false) this.#live.send({ type: "review" });
+    flags.stale ||= !flags.connected;
+    flags.joining = false;
+    flags.connected = true;
+    const agreed = before && state.rematch && state.rematch !== before.rematch;
+    if (agreed && state.seats.length) location.hash = this.#host.gameLink(`${state.rematch}`);
+  }
+
+  /** @param {Message} message */
+  async #show(message) {
+    if (this.#signal.aborted) return;
+    if (message.type === "state") return this.#showState(message);
+    if (!this.#shown) return;
+    const { state, stage } = this.#shown;
+    if (message.type === "refusal") {
+      this.#flags.hint = "";
+      if (!this.#review) stage.picker.offer(state.legal);
+    } else if (message.type === "hint" && message.ply === state.moves.length) {
+      this.#flags.hint = `Hint: ${moveWords(stage.board.game, message.path)}.`;
+      stage.picker.point([message.path]);
+      speak(this.#flags.hint);
+    } else if (message.type === "positions") {
+      this.#review = new Review(stage.board.game, message.positions, () => this.#showReview());
+      fill(this.#reviewSlot, this.#review.element);
+    } else if (message.type === "verdict") {
+      this.#review?.verdicts.push(message);
+      return this.#showReview();
+    }
+    this.#showReview();
+    this.#showPanel();
+  }
+
+  /** @param {State} state */
+  async #showState(state) {
+    const before = this.#shown?.state;
+    const flags = this.#flags;
+    const reseated = !before || `${before.seats}` !== `${state.seats}`;
+    const moved = `${before?.moves}` !== `${state.moves}`;
+    const changed = reseated || moved || flags.stale || before.status !== state.status;
+    const game = this.#shown?.stage.board.game ?? withSkin(state.board);
+    const near = `${state.seats}` === "1" ? 1 : 0;
+    const stage =
+      this.#shown && !reseated
+        ? this.#shown.stage
+        : this.#setStage(game, near, startsFar(game, near));
+    this.#shown = { state, stage };
+    if (moved) flags.hint = "";
+    if (state.status !== "over") {
+      this.#review = null;
+      fill(this.#reviewSlot);
+    }
+    document.title = `${headline(game, state)} · ${game.title}`;
+    this.#showPanel();
+    if (this.#review) return this.#showReview();
+
+    stage.showSeats(state, state.position);
+    this.#showClocks();
+    this.#moves.show(state.moves, state.moves.length);
+    if (changed) {
+      if (before) speak(news(game, state, moved));
+      const animated = !flags.dragged && state.moves.length === this.#boardPly + 1;
+      flags.dragged = flags.stale = false;
+      this.#boardPly = state.moves.length;
+      const atRest = stage.board.show(state.position, animated);
+      stage.picker.offer(state.legal);
+      await atRest;
+    } else if (state.offer !== null && state.offer !== before.offer) {
+      speak(
+        `${state.names[state.offer]} offers a ${state.status === "over" ? "rematch" : "draw"}.`,
+      );
+    }
+    this.element.dataset.ply = String(state.moves.length);
+    if (state.mode === "record" && !before) this.#act("review");
+  }
+
+  /** @type {(game: Game, near: number, flipped: boolean) => Stage} */
+  #setStage(game, near, flipped) {
+    const stage = new Stage(game, near, flipped, (path, dragged) => this.#play(path, dragged));
+    this.#panel ??= new Panel(game, this.#host, {
+      act: (type) => this.#act(type),
+      move: (move) => this.#play({ move }, false),
+      join: () => {
+        this.#flags.joining = true;
+        this.#live.reconnect(); // now with a token
+      },
+      flip: () => this.#flip(),
+    });
+    const parts = [this.#panel.element, this.#reviewSlot, this.#moves.element];
+    if (this.#shown) this.#shown.stage.element.replaceWith(stage.element);
+    else fill(this.element, stage.element, html("aside", {}, ...parts));
+    this.#boardPly = -2;
+    return stage;
+  }
+
+  #flip() {
+    if (!this.#shown) return;
+    const { state, stage } = this.#shown;
+    const { game, flipped } = stage.board;
+    this.#shown = { state, stage: this.#setStage(game, 1 - stage.near, !flipped) };
+    this.#flags.stale = true;
+    this.#queue = this.#queue.then(() => this.#showState(this.#shown?.state ?? state));
+  }
+
+  #showReview() {
+    const review = this.#review;
+    if (!review || !this.#shown) return;
+    const { state, stage } = this.#shown;
+    const { ply, verdicts, positions } = review;
+    if (ply !== this.#boardPly) stage.board.show(positions[ply], ply === this.#boardPly + 1);
+    this.#boardPly = ply;
+    const best = verdicts[ply]?.best;
+    stage.picker.point(best ? [best] : []);
+    stage.showSeats(state, positions[ply]);
+    review.show();
+    this.#moves.show(state.moves, ply, verdicts, (wanted) => review.go(wanted));
+  }
+
+  #showPanel() {
+    const page = { ...this.#flags, reviewing: Boolean(this.#review) };
+    if (this.#shown) this.#panel?.show(this.#shown.state, page);
+  }
+
+  #showClocks() {
+    const { state, at } = this.#latest;
+    if (state) this.#shown?.stage.showClocks(state, performance.now() - at);
+  }
+
+  /** @param {string} type */
+  #act(type) {
+    this.#live.send({ type, ply: this.#shown?.state.moves.length });
+    if (type !== "hint") return;
+    this.#flags.hint = "Looking for a hint…";
+    this.#showPanel();
+  }
+
+  /** @type {(path: Path, dragged: boolean) => void} */
+  #play(path, dragged) {
+    if (!this.#shown) return;
+    this.#flags.dragged = dragged;
+    this.#shown.stage.picker.offer([]);
+    this.#live.move(this.#shown.state.moves.length, path.move);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const plain = !(event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey);
+    if (plain && this.#review?.press(event.key)) event.preventDefault();
+  }
+}

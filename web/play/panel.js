@@ -1,0 +1,212 @@
+// What is said and offered beside the board: the status, prompts and buttons.
+
+/** @import {Game} from "../game/types.js" */
+/** @import {Child, Props} from "../ui/dom.js" */
+/** @import {Host, State} from "./types.js" */
+import { isNamed } from "../game/squares.js";
+import { capitalized, counted, variantWords } from "../game/words.js";
+import { guideLink } from "../guide/guide_page.js";
+import { attempt, button, html, nickname, notify, refill } from "../ui/dom.js";
+import { nameField } from "../ui/fields.js";
+import { detail, headline } from "./status.js";
+
+const FEW_TURNS = 20;
+
+/**
+ * @typedef {object} Commands
+ * @property {(action: string) => void} act
+ * @property {(move: string) => void} move
+ * @property {() => void} join Once this browser is a player.
+ * @property {() => void} flip
+ */
+
+export class Panel {
+  #status = html("div", { class: "status" });
+  #prompt = html("div", { class: "prompt" });
+  #named = html("div", { class: "buttons named", role: "group", "aria-label": "Other moves" });
+  #buttons = html("div", { class: "buttons" });
+  #facts = html("p", { class: "facts" });
+  #name = nameField();
+  #resigning = false;
+  #game;
+  #host;
+  #commands;
+
+  /**
+   * @param {Game} game
+   * @param {Host} host
+   * @param {Commands} commands
+   */
+  constructor(game, host, commands) {
+    this.#game = game;
+    this.#host = host;
+    this.#commands = commands;
+    const rules =
+      !game.skin?.lessons &&
+      game.rules &&
+      html(
+        "details",
+        { open: true },
+        html("summary", {}, "Rules"),
+        html("p", { class: "rules" }, game.rules),
+      );
+    const parts = [this.#status, this.#named, this.#prompt, this.#buttons, this.#facts, rules];
+    this.element = html("div", { class: "card" }, ...parts);
+  }
+
+  /**
+   * @param {State} state
+   * @param {{connected: boolean, hint: string, reviewing: boolean}} page
+   */
+  show(state, page) {
+    const game = this.#game;
+    const turns = state.position.turns_left;
+    const ending = state.status === "playing" && turns !== undefined && turns <= FEW_TURNS;
+    refill(
+      this.#status,
+      html("h1", {}, headline(game, state)),
+      html("p", {}, page.hint || detail(game, state)),
+      ending && html("p", { class: "warning" }, `⚠ A draw in ${counted(turns, "turn")}.`),
+      state.paused && html("p", { class: "warning" }, "⚠ The clocks wait after a server fault."),
+      !page.connected && html("p", { class: "warning" }, "⚠ Connection lost. Reconnecting…"),
+    );
+    const redraw = () => this.show(state, page);
+    refill(this.#prompt, ...this.#prompts(state, redraw));
+    // A skin's one button is always there, so it can stand among the others.
+    const named = this.#namedMoves(state);
+    const [steady, passing] = game.skin?.turnEnd ? [named, []] : [[], named];
+    refill(this.#named, ...passing);
+    refill(this.#buttons, ...steady, ...this.#controls(state, page.reviewing, redraw));
+
+    const facts = [
+      turns !== undefined && `${counted(turns, "turn")} left`,
+      state.spectators > 0 && state.status === "playing" && `${state.spectators} watching`,
+      ...variantWords(game),
+    ];
+    const guide = { href: guideLink(game), target: "_blank", "data-key": "guide" };
+    refill(
+      this.#facts,
+      html("a", guide, `How to play ${game.title}`),
+      ...facts.map((fact) => fact && ` · ${fact}`),
+    );
+  }
+
+  /** @type {(label: string, action: string, kind?: string) => HTMLButtonElement} */
+  #action(label, action, kind = "") {
+    return button(label, () => this.#commands.act(action), { class: kind, "data-key": action });
+  }
+
+  /** A button for each move that has no square. @type {(state: State) => Child[]} */
+  #namedMoves({ legal, status, seats }) {
+    /** @type {(move: string, label: string, props: Props) => HTMLButtonElement} */
+    const control = (move, label, props) =>
+      button(label, () => this.#commands.move(move), { "data-key": move, ...props });
+    const turnEnd = this.#game.skin?.turnEnd?.(legal);
+    if (!turnEnd) {
+      const named = legal.filter(isNamed);
+      return named.map(({ move }) => control(move, capitalized(move), { class: "primary" }));
+    }
+    if (status !== "playing" || !seats.length) return [];
+    const { move, label, title } = turnEnd;
+    const disabled = !legal.some((path) => path.move === move);
+    return [
+      control(move, label, { class: `turn-end${disabled ? "" : " primary"}`, disabled, title }),
+    ];
+  }
+
+  /** @type {(state: State, redraw: () => void) => Child[]} */
+  #prompts(state, redraw) {
+    const { actions, status, offer, names, rematch } = state;
+    if (status === "waiting") return state.seats.length ? invitation() : this.#joining(state);
+    this.#resigning &&= actions.includes("resign");
+    if (this.#resigning) {
+      const answer = (/** @type {boolean} */ yes) => () => {
+        this.#resigning = false;
+        redraw();
+        if (yes) this.#commands.act("resign");
+      };
+      return [
+        html("p", {}, "Give up this game?"),
+        button("Yes, resign", answer(true), { class: "primary", "data-key": "yes" }),
+        button("Play on", answer(false), { "data-key": "no" }),
+      ];
+    }
+    if (rematch) return [html("a", { href: this.#host.gameLink(rematch) }, "Go to the rematch")];
+    if (offer === null) return [];
+    const kind = status === "over" ? "rematch" : "draw";
+    if (state.seats.includes(offer)) return [html("p", {}, `You have offered a ${kind}.`)];
+    return [
+      html("p", {}, nickname(names[offer]), ` offers a ${kind}.`),
+      actions.includes(kind) && this.#action("Accept", kind, "primary"),
+      actions.includes("decline") && this.#action("Decline", "decline"),
+    ];
+  }
+
+  /** @type {(state: State) => Child[]} */
+  #joining({ names }) {
+    const submit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      attempt(() => this.#host.signIn(this.#name.input.value).then(this.#commands.join));
+    };
+    return [
+      html("p", {}, nickname(names.join("")), ` invites you to play ${this.#game.title}`),
+      html(
+        "form",
+        { submit },
+        this.#name.element,
+        html("button", { class: "primary", "data-key": "join" }, "Join the game"),
+      ),
+    ];
+  }
+
+  /** @type {(state: State, reviewing: boolean, redraw: () => void) => Child[]} */
+  #controls({ actions, status, mode, seats, offer, id }, reviewing, redraw) {
+    /** @type {(label: string, action: string, shown: boolean) => Child} */
+    const steady = (label, action, shown) => {
+      const control = this.#action(label, action); // it keeps its place while it cannot be used
+      control.disabled = !actions.includes(action) || (action === "review" && reviewing);
+      control.toggleAttribute("data-repeats", action === "undo");
+      return shown && control;
+    };
+    const resign = () => {
+      this.#resigning = true;
+      redraw();
+      /** @type {HTMLElement} */ (this.#prompt.lastElementChild).focus();
+    };
+    const playing = status === "playing" && seats.length > 0;
+    const over = status === "over";
+    const record = { class: "button", href: this.#host.recordLink(id), download: true };
+    return [
+      actions.includes("rematch") &&
+        offer === null &&
+        this.#action("Rematch", "rematch", "primary"),
+      steady("Review", "review", over),
+      steady("Hint", "hint", playing && mode !== "online"),
+      steady("Undo", "undo", actions.includes("undo") || (playing && mode !== "online")),
+      steady("Offer a draw", "draw", playing && mode === "online"),
+      steady("Call it off", "resign", status === "waiting" && seats.length > 0),
+      playing && button("Resign", resign, { "data-key": "resign" }),
+      !this.#game.drops &&
+        button("Flip board", this.#commands.flip, { "data-key": "flip", "data-repeats": true }),
+      (over || mode !== "online") && html("a", record, "Download"),
+      over && html("a", { class: "button", href: "#/" }, "New game"),
+    ];
+  }
+}
+
+function invitation() {
+  const props = { readonly: true, value: location.href, "aria-label": "Invitation link" };
+  const link = html("input", { ...props, "data-key": "link", focus: () => link.select() });
+  const copy = async () => {
+    link.select();
+    if (!navigator.clipboard) return notify("The link is selected: copy it now."); // without TLS
+    await navigator.clipboard.writeText(location.href);
+    notify("The link is copied.");
+  };
+  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  return [
+    link,
+    button("Copy link", copy, { class: "primary", "data-key": "copy" }),
+    local && html("small", {}, "This address works on this machine alone. See serve --host."),
+  ];
+}

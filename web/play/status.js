@@ -1,0 +1,69 @@
+// What is said of a game as it stands.
+
+/** @import {Game, Position} from "../game/types.js" */
+/** @import {Child} from "../ui/dom.js" */
+/** @import {State} from "./types.js" */
+import { icon, ring } from "../board/art.js";
+import { isNamed } from "../game/squares.js";
+import { capitalized, moveWords, resultWords } from "../game/words.js";
+import { html } from "../ui/dom.js";
+
+/** @type {(game: Game, state: State) => string} */
+export function headline(game, { status, result, mode, seats, position, names }) {
+  if (status === "over") return resultWords(game, result);
+  if (status === "waiting") return seats.length ? "Waiting for your friend" : "You are invited";
+  if (seats.length !== 1) return `${game.players[position.player]} to move`;
+  if (seats[0] === position.player) return "Your move";
+  return mode === "bot" ? "The bot is thinking" : `Waiting for ${names[position.player]}`;
+}
+
+/** For a player's first move. @type {(game: Game, state: State) => string} */
+function instruction({ drops, skin }, { legal }) {
+  if (skin?.tallies) return "Pick a stone, or your hand, to see its valid moves.";
+  const places = legal.some(({ from, to }) => to && (!from || from === "hand"));
+  const steps = legal.some(({ from }) => from && from !== "hand");
+  if (!places) return "Pick a stone to see its valid moves.";
+  const where = drops ? "Pick a column to drop a stone into" : "Pick a cell to place a stone on";
+  return `${where}${steps ? ", or a stone to move" : ""}.`;
+}
+
+/** The line under the headline. @type {(game: Game, state: State) => string} */
+export function detail(game, state) {
+  const { status, reason, result, legal, position, seats, moves } = state;
+  if (status === "over") {
+    const decided = seats.length === 1 && result.endsWith("win");
+    const own = result === (seats[0] ? "p2win" : "p1win") ? " You won!" : " You lost.";
+    return `${reason}${decided ? own : ""}`;
+  }
+  if (status === "waiting") return seats.length ? "Send this link. It also lets others watch." : "";
+  if (!seats.length) return "You are watching.";
+  const remark = legal.length > 0 && game.skin?.remark?.(position, legal);
+  if (remark) return remark;
+  if (legal.length && legal.every(isNamed)) return "There is no move on the board. Use a button.";
+  if (legal.length && position.last?.player === position.player) return "The turn goes on.";
+  if (state.clocks && !state.ticking && !state.paused) {
+    return "The clocks start once both sides have moved.";
+  }
+  return legal.length && moves.length < 2 ? instruction(game, state) : "";
+}
+
+/** The shared counters, and what the marks on the board mean. @type {(game: Game, position: Position) => Child[]} */
+export function legend(game, { counters, marks }) {
+  const shared = counters.map(
+    ({ name, values }) =>
+      values.length === 1 &&
+      html("li", {}, `${capitalized(name)} `, html("b", {}, String(values[0]))),
+  );
+  const rings = (game.skin?.remark ? [] : marks).map(
+    ({ name, squares }, index) =>
+      squares.length > 0 && html("li", {}, icon(ring(index)), capitalized(name)),
+  );
+  return [...shared, ...rings];
+}
+
+/** What a screen reader says of a change. @type {(game: Game, state: State, moved: boolean) => string} */
+export function news(game, state, moved) {
+  const { last } = state.position;
+  const move = moved && last ? `${game.players[last.player ?? 0]}: ${moveWords(game, last)}. ` : "";
+  return `${move}${headline(game, state)}. ${state.reason ?? ""}`;
+}
