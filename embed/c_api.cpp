@@ -15,7 +15,7 @@ static_assert(STONEZERO_FIRST_WINS == static_cast<int>(Result::kFirstWins) &&
               STONEZERO_DRAW == static_cast<int>(Result::kDraw));
 
 struct stonezero_game {  // NOLINT(readability-identifier-naming)
-  stonezero_game(std::shared_ptr<const Game> its_rules, const State& its_state)
+  stonezero_game(std::shared_ptr<const Game> its_rules, StateRef its_state)
       : rules(std::move(its_rules)),
         state(its_state),
         text(rules->text(state)),

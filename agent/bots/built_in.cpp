@@ -93,6 +93,7 @@ Bot built_in_bot(const std::shared_ptr<const Game>& game, const std::string& nam
   return bot_of<AlphaBetaAgent>(name, game);
 }
 
+// NOLINTNEXTLINE(modernize-use-string-view): every caller keeps a string
 std::string baseline_name(const Game& game) { return game.has_heuristic() ? "alphabeta" : "mcts"; }
 
 }  // namespace stonezero
