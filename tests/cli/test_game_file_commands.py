@@ -12,6 +12,8 @@ import pytest
 DATA = Path(__file__).resolve().parents[1] / "data"
 TINY, UNRULY = DATA / "games/tiny.cpp", DATA / "games/unruly.cpp"
 RECORD = DATA / "formats/game-file/games.jsonl"
+HEX = DATA.parents[1] / "examples/games/hex.cpp"
+MODEL = DATA / "formats/game-file/hex-3.safetensors"
 
 
 def test_the_default_bot_is_mcts_and_says_so(cli):
@@ -35,6 +37,24 @@ def test_bench_needs_no_model(cli):
     done = cli.run("bench", "selfplay", TINY, "--games=2", "--seconds=0.01", "--json")
     assert "random weights" in done.stderr
     assert json.loads(done.stdout)["evaluations_per_second"] > 0
+
+
+def test_a_stored_model_plays_only_the_board_that_it_fits(cli):
+    done = cli.run("arena", HEX, MODEL, MODEL, "--rule=size=3", "--games=2", "--nodes=5", "--json")
+    assert "the default rules are not played" in done.stderr
+    assert "default_rules" not in json.loads(done.stdout)
+    assert "does not fit" in cli.refusal("analyze", HEX, "--bot", MODEL)
+
+
+def test_export_asks_for_a_game_file_that_is_not_built(cli, stored, root, tmp_path):
+    metadata, tensors = stored.read(MODEL)
+    stored.write(tmp_path / "old", metadata | {"game_fingerprint": "0123456789abcdef"}, tensors)
+    out = "--out=new.safetensors"
+    assert "--game FILE" in cli.refusal("export", "old", out)
+    assert "were edited" in cli.run("export", "old", out, "--game", HEX).stderr
+    assert stored.read(tmp_path / "new.safetensors")[0] == stored.read(tmp_path / "old")[0]
+    idle = cli.run("export", root / "models/stones.safetensors", out, "--game", HEX)
+    assert "--game has no effect" in idle.stderr
 
 
 def test_a_stored_record_opens_and_a_new_one_has_its_fingerprint(cli, tmp_path):
