@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from stonezero import Bot, Game
 
 
 def test_a_model_rewritten_by_the_reference_library_is_the_same_model(
@@ -38,3 +39,37 @@ def test_a_whole_file_that_does_not_fit_is_refused(
 def test_a_version_1_run_folder_is_a_bot(cli, root):
     folder = root / "tests/data/formats/v1/run"
     assert cli.json("analyze", "stones", "--bot", folder, "--nodes", 5)["nodes"] == 5
+
+
+# The answers were recorded with the file. If this fails, a game file's derived features, action
+# numbers or fingerprint have changed meaning, and users' models would play nonsense.
+@pytest.mark.filterwarnings("error")
+def test_a_game_files_model_opens_and_answers_as_it_did(root):
+    game = Game(root / "tests/data/games/tiny.cpp")
+    sample = root / "tests/data/formats/game-file/tiny.safetensors"
+    recorded = {
+        "3/OO1/XX1 x": (0.3860, [0.489, -0.7518, 0.3108, -0.8725, 0.2336]),
+        "X2/1O1/1X1 o": (-0.2463, [0.2776, 0.263, -0.4309, -0.4185, -0.4236, 0.2763]),
+        "OX1/1X1/3 o": (-0.1040, [0.3258, -0.5421, 0.2393, -0.5013, -0.3885, 0.3614]),
+    }
+    answers = Bot.load(sample).evaluate([game.state(position) for position in recorded])
+    assert answers.value == pytest.approx([value for value, _ in recorded.values()], abs=1e-3)
+    for logits, (_, legal) in zip(answers.logits, recorded.values(), strict=True):
+        assert logits[np.isfinite(logits)] == pytest.approx(legal, abs=1e-3)
+
+
+def test_a_model_of_an_edited_game_file_plays_and_exports_as_itself(cli, root, stored, tmp_path):
+    file = root / "tests/data/games/tiny.cpp"
+    metadata, tensors = stored.read(root / "tests/data/formats/game-file/tiny.safetensors")
+    assert (metadata["board"], metadata["actions"]) == ("3x3", "9")
+    old = metadata | {"game_fingerprint": "0123456789abcdef"}
+    stored.write(tmp_path / "old.safetensors", old, tensors)
+    done = cli.run("analyze", file, "--bot", "old.safetensors", "--nodes", 5)
+    assert done.stderr.count("rules of tiny were edited") == 1
+    export = ("export", "old.safetensors", "--out", "copy.safetensors")
+    assert "--game FILE" in cli.refusal(*export)
+    cli(*export, "--game", file)
+    assert (
+        stored.read(tmp_path / "copy.safetensors")[0]
+        == stored.read(tmp_path / "old.safetensors")[0]
+    )

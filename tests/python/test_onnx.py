@@ -6,13 +6,18 @@ import onnxruntime
 import pytest
 from stonezero import Bot, Game
 
+needs_libtorch = pytest.mark.skipif(
+    not shutil.which("stonezero-train"), reason="built without LibTorch"
+)
+
 
 def check_export(cli, source, states):
     assert "Wrote my bot.ONNX" in cli("export", source, "--out", "my bot.ONNX")
     path = cli.folder / "my bot.ONNX"
     onnx.checker.check_model(path.read_bytes(), full_check=True)
     session = onnxruntime.InferenceSession(path)
-    assert session.get_modelmeta().custom_metadata_map["game"] == states[0].game.name
+    metadata = session.get_modelmeta().custom_metadata_map
+    assert metadata["game"] == states[0].game.name
     for batch in (states[:1], states):
         expected = Bot.load(source).evaluate(batch)
         features = np.stack([state.features() for state in batch])
@@ -20,18 +25,31 @@ def check_export(cli, source, states):
         legal = np.isfinite(expected.logits)
         assert np.allclose(logits[legal], expected.logits[legal], atol=1e-4, rtol=1e-5)
         assert np.allclose(chances, expected.chances, atol=1e-4)
+    return metadata
 
 
 def test_a_shipped_bot_answers_the_same_under_onnx_runtime(cli, root, game, random_states):
     check_export(cli, root / f"models/{game}.safetensors", random_states(game, 1000))
 
 
-@pytest.mark.skipif(not shutil.which("stonezero-train"), reason="built without LibTorch")
-def test_so_does_a_residual_net(cli, game, random_states):
-    settings = """net=resnet:2x16 selfplay.games=4 selfplay.simulations=4 rating.games=0
+def train_briefly(cli, game, net):
+    settings = f"""net={net} selfplay.games=4 selfplay.simulations=4 rating.games=0
         baseline.games=0 learner.batch_size=16 learner.learning_rate=0.1"""
     cli("train", game, "--iterations=2", "--out=run", *(f"--set={s}" for s in settings.split()))
-    check_export(cli, cli.folder / "run", random_states(game, 200))
+    return cli.folder / "run"
+
+
+@needs_libtorch
+def test_so_does_a_residual_net(cli, game, random_states):
+    check_export(cli, train_briefly(cli, game, "resnet:2x16"), random_states(game, 200))
+
+
+@needs_libtorch
+@pytest.mark.parametrize("net", ["mlp:16x3", "resnet:1x16"])
+def test_so_does_a_game_files_net(cli, root, net, random_states):
+    file = root / "tests/data/games/assorted.cpp"
+    metadata = check_export(cli, train_briefly(cli, file, net), random_states(file, 50))
+    assert metadata["game_fingerprint"] == Game(file).fingerprint
 
 
 def test_a_failed_export_leaves_the_old_file(cli, root):
