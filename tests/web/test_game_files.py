@@ -53,8 +53,15 @@ def test_a_game_file_comes_first_with_its_options_and_mcts_as_its_bot(serve, mon
     assert sum(line.next("verdict")["chances"]) == pytest.approx(1, abs=0.01)
 
 
+def test_a_review_by_mcts_does_not_take_luck_for_a_lead(serve):
+    line = serve(games=[HEX]).alone("local", "hex")
+    line.act("resign")
+    line.send("review")
+    assert line.next("verdict")["chances"][0] == pytest.approx(0.5, abs=0.15)
+
+
 def test_a_run_folder_alone_brings_its_game_and_its_rules(cli, command):
-    small = ["selfplay.games=8", "selfplay.simulations=4", "learner.batch_size=16"]
+    small = ["selfplay.games=8", "net=mlp:8", "baseline.games=0"]
     settings = [word for each in small for word in ("--set", each)]
     cli("train", HEX, "--rule", "size=4", "--iterations", 2, "--out", "hex-1", *settings)
     _, site = command("--bot", "hex-1")

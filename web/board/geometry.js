@@ -44,7 +44,7 @@ export class Geometry {
     };
     // A larger board is drawn smaller, and its labels must still be legible.
     this.fontSize = Math.max(22, Math.max(this.inner.width, this.inner.height) / 42);
-    this.rim = game.skin?.rim ?? this.#edge + this.fontSize * (this.hexagonal ? 1.8 : 1.64);
+    this.rim = game.skin?.rim ?? 1.25 * this.#edge + this.fontSize * (this.hexagonal ? 1.8 : 1.64);
     this.outer = grown(this.inner, this.rim);
   }
 
@@ -62,7 +62,12 @@ export class Geometry {
     const gap = this.#edge + fontSize * 0.9;
     const ranks = rows.map(([first]) => {
       const { x, y } = this.centre(first);
-      return { x: (hexagonal ? x - CELL / 2 : inner.x) - gap, y, text: first.slice(1) };
+      // A slanting band reaches further sideways than a level one.
+      return {
+        x: (hexagonal ? x - CELL / 2 - this.#edge / 2 : inner.x) - gap,
+        y,
+        text: first.slice(1),
+      };
     });
     const squares = rows.flat();
     const files = [...this.#game.file_labels].flatMap((text, file) => {

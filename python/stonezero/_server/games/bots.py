@@ -9,10 +9,12 @@ import threading
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
-from stonezero._analysis import Analysis
+import numpy as np
+
+from stonezero._analysis import Analysis, Chances
 from stonezero._bot import Bot
 from stonezero._game import Game, State
 from stonezero._server.common.limits import Limits, Refusal
@@ -68,6 +70,13 @@ def _lower_priority() -> None:
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), os.nice(0) + NICENESS)
+
+
+def _mean_value(analysis: Analysis) -> Chances:
+    """Of all playouts. The best move's alone flatters whoever is to move, as luck picks it."""
+    visits = [each.visits for each in analysis.moves]
+    chances = [astuple(each.value) for each in analysis.moves]
+    return Chances(*np.average(chances, axis=0, weights=visits).tolist())
 
 
 @dataclass(frozen=True)
@@ -140,9 +149,12 @@ class Bots:
         self._pool.shutdown(cancel_futures=True)
 
     def _analyze(self, bot: Bot, state: State, budget: dict[str, int | None]) -> Analysis:
-        if bot is self._mcts and (level := budget.get("level")):
+        if bot is not self._mcts:
+            return bot.analyze(state, **budget)
+        if level := budget.get("level"):
             budget = {"nodes": MCTS_LEVELS[level - 1]}
-        return bot.analyze(state, **budget)
+        analysis = bot.analyze(state, **budget)
+        return replace(analysis, value=_mean_value(analysis)) if analysis.moves else analysis
 
     def _add(self, source: Source, offered: Game) -> None:
         """The model plays the game file as it is today, under the options that it trained with."""

@@ -59,7 +59,8 @@ class Catalog:
         if not fingerprint:
             if offered is None or offered.fingerprint:
                 raise ValueError(f"no built-in game is named {name!r:.60}")
-            return engine.with_rules(offered, rules)
+            usual = rules.items() <= offered.rules.items()
+            return offered if usual else engine.with_rules(offered, rules)
         if offered is None:
             raise NotOnOffer(f"{name!r:.60} is not on offer; give its file with serve --game FILE")
         try:

@@ -145,7 +145,7 @@ def game_of(db: Connection, catalog: Catalog, row: sqlite3.Row) -> StoredGame | 
 def is_on_offer(catalog: Catalog, row: GameRow) -> bool:
     try:
         return not row.fingerprint or bool(_rules_of(catalog, row))
-    except (NotOnOffer, ValueError, RuntimeError):
+    except (NotOnOffer, ValueError, TypeError, RuntimeError):
         return False
 
 
