@@ -160,8 +160,8 @@ class Bots:
         """The model plays the game file as it is today, under the options that it trained with."""
         game = engine.with_rules(offered, source.game.rules)
         if game != source.game:
-            source.newest().evaluate([game.initial_state()])  # refuses a net that no longer fits
-            log.warning("the rules of %s differ from those %s learned", game.name, source.name)
+            # This warns of the edit, and refuses a net that no longer fits.
+            source.newest().evaluate([game.initial_state()])
         offers, name = self._offers[game.name], source.name
         while name in offers:
             name = f"{name} ({len(offers)})" if name == source.name else f"{name}+"
