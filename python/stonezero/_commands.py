@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -60,6 +61,8 @@ def _start_log(verbose: bool) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_LogLine())
     logging.basicConfig(handlers=[handler], level=logging.INFO if verbose else logging.WARNING)
+    # The package warns as a library does, with a file and a line that mean nothing to a user.
+    warnings.showwarning = lambda message, *_, **__: logging.warning("%s", message)
 
 
 def _text(given: str) -> str:
