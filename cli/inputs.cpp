@@ -21,6 +21,16 @@ std::string default_bot_name(const Game& game) {
   return "mcts";
 }
 
+// Null unless the bot is a model of a game file of this name.
+std::shared_ptr<const Game> game_file_of_bot(const std::string& bot, const std::string& name) try {
+  if (is_game_file(name) || std::ranges::count(game_names(), lower(name)) > 0) return nullptr;
+  const BotName parsed = parse_bot_name(bot);
+  const auto game = parsed.kind == BotKind::kModel ? load_model(parsed.source).game : nullptr;
+  return game != nullptr && game->info().name == lower(name) ? game : nullptr;
+} catch (const InputError&) {
+  return nullptr;  // the game is then reported as unknown, with the advice to name its file
+}
+
 }  // namespace
 
 void declare_rules(Flags& flags, std::vector<std::string>& rules) {
@@ -44,7 +54,7 @@ void GameArgument::declare(Flags& flags) {
   declare_rules(flags, rules);
 }
 
-std::shared_ptr<const Game> GameArgument::load() const {
+std::shared_ptr<const Game> GameArgument::load(const std::optional<std::string>& bot) const {
   RuleOptions options;
   for (const std::string& rule : rules) {
     auto [key, value] = key_and_value(rule, "--rule");
@@ -53,6 +63,8 @@ std::shared_ptr<const Game> GameArgument::load() const {
     }
     options[key] = std::move(value);
   }
+  if (const auto game = bot ? game_file_of_bot(*bot, name) : nullptr)
+    return game->with_rules(options);
   return make_game(name, options);
 }
 

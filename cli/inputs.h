@@ -24,7 +24,8 @@ struct GameArgument {
   std::vector<std::string> rules;  // KEY=VALUE
 
   void declare(Flags& flags);
-  std::shared_ptr<const Game> load() const;
+  // The name may also be that of the game file that `bot` was trained on, if its build is cached.
+  std::shared_ptr<const Game> load(const std::optional<std::string>& bot = {}) const;
 };
 
 // --position.

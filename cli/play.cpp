@@ -3,12 +3,12 @@
 #include <iostream>
 #include <random>
 
-#include "agent/bots/endless.h"
 #include "agent/bots/levels.h"
 #include "cli/command.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "core/lines.h"
+#include "env/endless.h"
 
 namespace stonezero {
 namespace {
@@ -44,7 +44,7 @@ struct PlayOptions {
 class TerminalGame {
  public:
   explicit TerminalGame(const PlayOptions& options)
-      : game_(options.game.load()),
+      : game_(options.game.load(options.bot.name)),
         history_{options.position.state(*game_)},
         hint_budget_(options.budget.limits(kFullStrengthMilliseconds)),
         budget_(hint_budget_),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/stopwatch.h"
+#include "env/endless.h"
 
 namespace stonezero {
 namespace {
@@ -114,8 +115,8 @@ void SelfPlay::work(CachedEvaluator& evaluator, const std::atomic<bool>& stop) {
       episode.state = game_->after(episode.state, verdict.action);
       if (const Status status = game_->status(episode.state); status.over()) {
         conclude(episode, status);
-      } else if (std::ssize(episode.shard.samples) >= kLongestGame) {
-        throw endless_game(*game_, episode.state);
+      } else {
+        check_not_endless(*game_, episode.state, episode.shard.samples.size());
       }
     }
   }
@@ -169,13 +170,6 @@ Shard SelfPlay::finish() {
 }
 
 }  // namespace
-
-RunError endless_game(const Game& game, const State& state) {
-  return {
-      "a game of {} has passed {} actions without ending, at position {}; give the game a turn "
-      "limit",
-      game.info().name, kLongestGame, game.text(state)};
-}
 
 GumbelConfig gumbel_config(const SelfPlayConfig& config) {
   return {config.simulations,

@@ -16,9 +16,6 @@ namespace stonezero {
 // The search that these settings ask for, with noise.
 GumbelConfig gumbel_config(const SelfPlayConfig& config);
 
-// For a game that has passed kLongestGame actions.
-RunError endless_game(const Game& game, const State& state);
-
 // What plays a shard. All of it is the caller's.
 struct SelfPlayWorkers {
   ThreadPool* pool;
@@ -29,7 +26,7 @@ struct SelfPlayWorkers {
 
 // Plays a shard's games, all in flight at once. The shard depends on the net and the seed alone,
 // never on the threads or the groups. This thread runs `learner_task` before it joins in.
-// Throws a RunError if a game passes kLongestGame actions.
+// Throws a RunError if a game does not end.
 Shard play_shard(const Game& game, const SelfPlayConfig& config, uint64_t seed,
                  const SelfPlayWorkers& workers, const std::function<void()>& learner_task = {});
 

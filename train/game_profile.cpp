@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "selfplay/selfplay.h"
+#include "env/endless.h"
+#include "selfplay/shard.h"
 
 namespace stonezero {
 
@@ -11,8 +12,8 @@ GameProfile::GameProfile(const Game& game) {
   Random random(1);
   for (int number = 0; number < kGames; ++number) {
     State state = game.initial_state();
-    for (int played = 0; !game.status(state).over(); ++played) {
-      if (played == kLongestGame) throw endless_game(game, state);
+    for (size_t played = 0; !game.status(state).over(); ++played) {
+      check_not_endless(game, state, played);
       legal += static_cast<double>(game.legal_actions(state).size());
       ++length;
       state = game.after(state, game.random_action(state, random));

@@ -21,20 +21,6 @@ double rate_factor(int64_t step, double progress) {
          std::clamp((1 - progress) / kDecayShare, kFinalRate, 1.0);
 }
 
-// The same weights, in a net that has this game's bounds: rule options and edits may change them.
-std::shared_ptr<const Net> refitted(const Net& net, const Game& game, const std::string& name) {
-  auto copy = std::make_shared<Net>(NetShape::parse(net.shape.text(), game.info()));
-  if (copy->specs() != net.specs()) {
-    throw InputError(
-        "{}: its net has {} features and {} actions, and does not fit this game, which has {} and "
-        "{}; start a run without it",
-        name, net.shape.info.features, net.shape.info.actions, game.info().features,
-        game.info().actions);
-  }
-  for (size_t i = 0; i < net.tensors.size(); ++i) copy->tensors[i] = net.tensors[i].clone();
-  return copy;
-}
-
 }  // namespace
 
 Checkpoint first_checkpoint(const TrainConfig& config) {
@@ -53,7 +39,7 @@ Checkpoint first_checkpoint(const TrainConfig& config) {
       warn(formatted("the net is the starting model's, {}, not {}", source.net->shape.text(),
                      config.net));
     }
-    start.model.net = refitted(*source.net, *start.model.game, config.start_from);
+    start.model.net = source.net;
   }
   start.learner = LearnerState::fresh(*start.model.net);
   // Folding rounds, and a resumed run must play with exactly the same weights.

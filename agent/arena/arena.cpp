@@ -8,9 +8,9 @@
 #include <set>
 
 #include "agent/arena/openings.h"
-#include "agent/bots/endless.h"
 #include "agent/bots/state_hash.h"
 #include "core/thread_pool.h"
+#include "env/endless.h"
 
 namespace stonezero {
 namespace {

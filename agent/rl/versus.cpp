@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "agent/bots/endless.h"
+#include "env/endless.h"
 
 namespace stonezero {
 namespace {

@@ -6,9 +6,7 @@
 #include "nn/model.h"
 #include "python/bindings/bindings.h"
 #include "selfplay/shard_file.h"
-#include "train/checkpoint_store.h"
-#include "train/ladder.h"
-#include "train/run_folder.h"
+#include "train/run_files.h"
 
 namespace stonezero::python {
 namespace {

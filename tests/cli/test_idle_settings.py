@@ -47,6 +47,7 @@ def test_a_flag_that_takes_one_value_is_refused_twice(cli, line):
         ("--set=baseline.movetime=3", "", "baseline.games is 0"),
         ("", "selfplay: {draw_margin: 0.5}", "neither player leads"),
         ("", "selfplay: {setup_share: 1, opening_moves: 2}", "opening_moves has no effect"),
+        ("--set=selfplay.positions_share=0.5", "", "there are no start positions"),
         ("", "learner.reuse: 1\nlearner: {reuse: 3}", "mine.yaml:4 sets it too"),
         ("--iterations=1", "minutes: 9\nbaseline: {movetime: 3}", None),
     ],

@@ -78,6 +78,7 @@ def test_a_run_never_overwrites_another(cli, tmp_path):
         ("stones --rule end=x", "--rule: rule end must be"),
         ("stones --from absent", "absent: cannot be read"),
         ("stones --resume --out new --from absent", "absent: cannot be read"),
+        ("stones --positions absent", "absent: cannot be read"),
         ("stones --device cuda", "CUDA"),
         ("stones --set selfplay.simulations=1e4 --threads 1024", "needs about"),
         ("stones --out /dev/null/run", "cannot be used as a run folder"),

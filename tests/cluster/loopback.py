@@ -23,7 +23,7 @@ class Processes:
     def __init__(self, folder):
         self.folder, self.started = folder, []
 
-    def start(self, *command, folder=None):
+    def start(self, *command, folder=None, env=None):
         """Its output goes to the file `log`. By default it has a folder of its own."""
         home = self.folder / f"process-{len(self.started)}"
         home.mkdir()
@@ -31,7 +31,7 @@ class Processes:
             process = subprocess.Popen(
                 list(map(str, command)),
                 cwd=folder or home,
-                env=os.environ | {"DASK_TEMPORARY_DIRECTORY": str(home)},
+                env=os.environ | {"DASK_TEMPORARY_DIRECTORY": str(home)} | (env or {}),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -58,13 +58,19 @@ class Cluster:
         )
         self.address = json.loads(file.read_text())["address"]
 
-    def add(self, name, *options):
+    def add(self, name, *options, env=None):
         return self._dask(
-            "worker", self.address, "--no-nanny", "--nthreads=1", f"--name={name}", *options
+            "worker",
+            self.address,
+            "--no-nanny",
+            "--nthreads=1",
+            f"--name={name}",
+            *options,
+            env=env,
         )
 
-    def _dask(self, *arguments):
-        return self.processes.start(sys.executable, "-m", "dask", *arguments, *QUIET)
+    def _dask(self, *arguments, env=None):
+        return self.processes.start(sys.executable, "-m", "dask", *arguments, *QUIET, env=env)
 
 
 class Run:

@@ -62,6 +62,29 @@ def test_a_local_cluster_makes_the_same_run_folder_as_threads(cli, tmp_path):
     assert files("workers") == files("threads")
 
 
+def test_workers_get_a_game_files_build_and_the_start_positions(cli, processes, root, tmp_path):
+    (tmp_path / "starts").write_text("B2/3/3 w\n3/1B1/3 w\n")
+    command = [root / "tests/data/games/fickle.cpp", *SMALL, FRESH, "--iterations=2"]
+    command += ["--positions=starts", "--set=selfplay.positions_share=0.5"]
+    cli("train", *command, "--out=threads")
+
+    def bare(name):  # no compiler, and nothing cached
+        return {"CXX": "false", "STONEZERO_CACHE_DIR": str(tmp_path / name)}
+
+    cluster = Cluster(processes)
+    cluster.add("sound", env=bare("sound"))
+    run = Run(processes, cli, "run", *command, f"--cluster={cluster.address}")
+    assert run.process.wait(timeout=60) == 0, run.output()
+    for name in ("model.safetensors", "shards/0000000002.safetensors"):
+        assert (run.folder / name).read_bytes() == (tmp_path / "threads" / name).read_bytes()
+
+    cluster.add("odd", env=bare("odd") | {"FICKLE_HOLDER_LOSES": "1"})
+    command[command.index("--iterations=2")] = "--iterations=1000000"
+    run = Run(processes, cli, "again", *command, f"--cluster={cluster.address}")
+    run.says("the game fickle plays otherwise there")
+    assert "worker odd at" in run.output()
+
+
 def test_workers_may_join_die_and_stall(cli, processes):
     cluster = Cluster(processes)
     place = [f"--cluster={cluster.address}", "--set=cluster.staleness=2"]

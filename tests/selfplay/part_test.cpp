@@ -51,6 +51,19 @@ TEST(Part, HoweverAShardIsCutItsPartsJoinIntoIt) {
   }
 }
 
+TEST(Part, AWorkerSaysWhyItCannotPlayAGameFile) {
+  const auto game = example_game("tiny");
+  const SelfPlayPlan plan = {game, {.simulations = 2, .cache_mb = 0}, 1};
+  const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
+  const auto play = [&](const std::string& setup) {
+    return PartPlayer().play(setup, encode_model({game, net}), part_settings(plan, 0), 0, 1);
+  };
+  std::string setup = part_setup(plan);
+  EXPECT_EQ(decode_part(play(setup)).game->id(), game->id());
+  EXPECT_TRUE(refuses([&] { play(setup.substr(0, setup.find('\n')) + "\nanother system's"); },
+                      "cannot load the compiled game tiny"));
+}
+
 TEST(Part, DamageIsRefused) {
   const Model model = random_model("stones", 1);
   const SelfPlayPlan plan = {model.game, {.simulations = 2, .cache_mb = 0}, 1};

@@ -6,6 +6,7 @@
 
 #include "core/thread_pool.h"
 #include "selfplay/replay.h"
+#include "selfplay/shard_file.h"
 #include "tests/support/support.h"
 
 namespace stonezero {
@@ -89,6 +90,27 @@ TEST(SelfPlay, AShareOfTheGamesBeginFromTheStartPositions) {
   EXPECT_NEAR(all[0], 100, 25);
   const auto some = starts(0.25);
   EXPECT_NEAR(some[0] + some[1], 50, 20);
+}
+
+TEST(SelfPlay, AFlatPolicyOverThousandsOfActionsIsStoredWhole) {
+  const auto game = example_game("unruly");
+  const Shard played =
+      play<UniformEvaluator>(*game, {.games = 1, .simulations = 2, .opening_moves = 0});
+  const Shard shard = decode_shard(encode_shard(*game, played)).shard;
+  const Sample& first = shard.samples.front();
+  ASSERT_GT(game->legal_actions(first.state).size(), 1000U);
+  EXPECT_EQ(first.entries, game->legal_actions(first.state).size());
+  EXPECT_GT(total_weight(shard.policy(first)), 0.95 * PolicyEntry::kCertain);
+}
+
+TEST(SelfPlay, AGameThatDoesNotEndIsAnError) {
+  const auto game = example_game("unruly", {{"endless", "yes"}});
+  try {
+    play<UniformEvaluator>(*game, {.games = 1, .simulations = 1}, 1, 2);
+    FAIL();
+  } catch (const RunError& error) {
+    EXPECT_NE(std::string(error.what()).find("turn limit"), std::string::npos) << error.what();
+  }
 }
 
 bool wins_within(const Game& game, const State& state, Player player, int actions) {
