@@ -5,7 +5,7 @@
 namespace stonezero {
 
 extern const NetFamily kMlpFamily;
-const NetFamily kMlpFamily = {
+constexpr NetFamily kMlpFamily = {
     .name = "mlp",
     .examples = "mlp:256-64, mlp:256x2",
     .parse = MlpSpec::parse,

@@ -73,8 +73,8 @@ float IntegerMlpEvaluator::sum_in_runs(std::span<const Feature> features, uint8_
     const Rows run = {&features[first], std::min(kLongestRun, count - first), first_width_};
     const int16_t* start = first == 0 ? first_.end() - first_width_ : zeros_.data();
     kernels_->sum_rows(first_.data(), run, start, sums_.data(), out);
-    std::transform(sums_.begin(), sums_.end(), long_sums_.begin(), long_sums_.begin(),
-                   [](int16_t term, float sum) { return sum + static_cast<float>(term); });
+    std::ranges::transform(sums_, long_sums_, long_sums_.begin(),
+                           [](int16_t term, float sum) { return sum + static_cast<float>(term); });
   }
   for (float& sum : long_sums_) sum = std::max(sum, 0.0F);
   return kernels_->quantize(long_sums_.data(), first_width_, out);

@@ -4,7 +4,7 @@
 namespace stonezero {
 
 extern const NetFamily kResNetFamily;
-const NetFamily kResNetFamily = {
+constexpr NetFamily kResNetFamily = {
     .name = "resnet",
     .examples = "resnet:4x32",
     .parse = ResNetSpec::parse,

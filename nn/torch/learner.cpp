@@ -106,7 +106,7 @@ struct Learner::Tensors {
   std::vector<Tensor> parameters;
   std::vector<Tensor> first_moments;
   std::vector<Tensor> second_moments;
-  std::vector<NumberLists> features{};  // on the host: scratch for each part of a batch
+  std::vector<NumberLists> features;  // on the host: scratch for each part of a batch
 };
 
 Learner::Learner(const LearnerState& start, const LearnerConfig& config)
@@ -116,8 +116,10 @@ Learner::Learner(const LearnerState& start, const LearnerConfig& config)
   tensors_ = with_torch([&] {
     return std::make_unique<Tensors>(
         Tensors{Forward(start.weights->shape, NetForm::kTraining, device),
-                tensors_on(device, *start.weights), tensors_on(device, *start.first_moments),
-                tensors_on(device, *start.second_moments)});
+                tensors_on(device, *start.weights),
+                tensors_on(device, *start.first_moments),
+                tensors_on(device, *start.second_moments),
+                {}});
   });
 }
 
