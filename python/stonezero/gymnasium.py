@@ -305,13 +305,12 @@ def _with_masks(info: _Info, present: NDArray[np.bool_]) -> _Info:
 
 
 def _register() -> None:
-    ids = {name.title().replace("-", ""): {"game": name} for name in game_names()}
-    for title, arguments in (ids | {"Game": {}}).items():
-        env_id = f"stonezero/{title}-v0"
+    for name in (*game_names(), None):
+        env_id = f"stonezero/{(name or 'game').title().replace('-', '')}-v0"
         if env_id not in gymnasium.registry:
             gymnasium.register(
                 env_id,
                 entry_point=f"{__name__}:Env",
                 vector_entry_point=f"{__name__}:VectorEnv",
-                kwargs=arguments,
+                kwargs={"game": name} if name else {},
             )

@@ -1,5 +1,6 @@
 import codecs
 import json
+import pickle
 import re
 import shutil
 import sys
@@ -72,6 +73,7 @@ def test_a_report_is_one_page_that_needs_nothing_else(cli, run):
     for title in PLOTS:
         assert "stroke: #0072b2" in page.plot(title), title
     assert "fill: #0072b2; fill-opacity" in page.plot("Elo")
+    assert "Zero is alphabeta at 1,000 nodes" in page.source
     ids = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
     assert len(ids) == len(set(ids))
     assert not {"script", "link", "img", "iframe"} & {tag for tag, _ in page.tags}
@@ -106,6 +108,30 @@ def test_runs_are_overlaid_and_their_names_stay_text(cli, tmp_path, run):
     assert name in page.text
     assert f"Config of {name}" in page.text
     assert "script" not in {tag for tag, _ in page.tags}
+
+
+def test_a_game_files_run_has_its_plots_even_without_the_file(cli, root, run, stored):
+    file = root / "tests/data/games/tiny.cpp"
+    stonezero.Game(file)
+    _, bot, _ = pickle.loads((root / "tests/data/formats/pickles/game-file-1.pickle").read_bytes())
+    (run / "model.safetensors").write_bytes(bot._model.encode())
+    metadata, tensors = stored.read(run / "model.safetensors")
+    stored.write(run / "model.safetensors", metadata | {"game_fingerprint": "0" * 16}, tensors)
+    ratings = (run / "ratings.json").read_text()
+    (run / "ratings.json").write_text(ratings.replace("alphabeta", "mcts").replace("1000", "512"))
+    (run / "config.yaml").write_text(f"game: {file}\n")
+
+    assert "name the file with --game FILE" in cli.run("report", "run").stderr
+    page = Page(run / "report.html")
+    assert "no sample game or calibration can be played" in page.source
+    assert "Sample game" not in page.text
+    assert ">mcts</text>" in page.plot("Elo")
+    assert "Zero is mcts at 512 nodes" in page.source
+    assert "alphabeta" not in page.source
+
+    assert "edited" in cli.run("report", "run", "--game", file).stderr
+    page = Page(run / "report.html")
+    assert {"Sample game", "3/3/3 x", "X to move"} < set(page.text)
 
 
 def test_a_broken_run_is_shown_as_far_as_it_goes(cli, run):

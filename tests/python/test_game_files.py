@@ -1,7 +1,10 @@
 """A game file works wherever a built-in game does."""
 
 import copy
+import os
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import gymnasium
@@ -16,6 +19,7 @@ from stonezero.gymnasium import Env, VectorEnv
 ROOT = Path(__file__).resolve().parents[2]
 TINY, ASSORTED = (ROOT / f"tests/data/games/{name}.cpp" for name in ("tiny", "assorted"))
 OTHELLO, HEX, FAL = (ROOT / f"examples/games/{n}.cpp" for n in ("othello", "hex", "fal_dachai"))
+SAMPLE = ROOT / "tests/data/formats/pickles/game-file-1.pickle"
 ANY_GAME = "stonezero/Game-v0"
 ONE_SHORT = "3/OO1/XX1 x"  # c1 completes the first player's line
 
@@ -36,16 +40,16 @@ def repickled(value):
 
 @pytest.fixture(scope="module")
 def edits(tmp_path_factory):
-    """Three Games of one path: as tiny.cpp, with another layout in memory, and as misère."""
+    """Two Games of one path: tiny.cpp with another layout in memory, and then as misère."""
     file = tmp_path_factory.mktemp("edits") / "edited.cpp"
-    text = TINY.read_text().replace('"tiny"', '"edited"')
+    text = TINY.read_text()
     wider = text.replace("    Grid<3> stones;", "    long long unused = 0;\n    Grid<3> stones;")
     wider = wider.replace("return {Grid<3>::from", "return {0, Grid<3>::from")
     misere = text.replace("win_for(stone.owner())", "win_for(other(stone.owner()))")
     games = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CXXFLAGS", "-O0")  # which compiles sooner
-        for version in (text, wider, misere):
+        for version in (wider, misere):
             file.write_text(version)
             games.append(Game(file))
     return games
@@ -73,6 +77,7 @@ def test_mistakes_are_named(tmp_path):
         (lambda: BatchEnv(3), "a Game, a game's name or a game file"),
         (lambda: Bot.shipped(TINY), r"no trained bot comes with .* tiny; use Bot\.mcts"),
         (lambda: match(TINY, "alphabeta", "random"), "heuristic.*mcts"),
+        (lambda: Env(TINY, opponent="alphabeta"), "heuristic.*mcts"),
         (lambda: Bot.load(ROOT / "models/stones.safetensors", game=TINY), "plays stones, not tiny"),
     ]:
         with pytest.raises((TypeError, ValueError), match=message):
@@ -150,8 +155,9 @@ def test_workers_in_other_processes_play_as_the_native_batch_does():
 
 
 def test_an_edited_rule_makes_a_new_game_and_leaves_the_old(edits):
-    old, _, new = edits
+    old, new = edits
     assert old != new
+    assert self_play(old, uniform, games=1).game == old
     assert old.state(ONE_SHORT) != new.state(ONE_SHORT)
     for game, result, reward in [(old, "p1win", 1), (new, "p2win", -1)]:
         state, single = game.state(ONE_SHORT), Env(game, rules={})
@@ -162,7 +168,6 @@ def test_an_edited_rule_makes_a_new_game_and_leaves_the_old(edits):
             assert clone(state).play("c1").result == result
             assert clone(batch).step([state.action("c1")]).reward == [reward]
             assert clone(single).step(state.action("c1"))[1] == reward
-        assert self_play(game, uniform, games=1).game == game
     bot = Bot.mcts()
     assert bot.choose(old.state(ONE_SHORT), nodes=500, seed=0) == "c1"
     assert bot.choose(new.state(ONE_SHORT), nodes=500, seed=0) != "c1"
@@ -171,7 +176,7 @@ def test_an_edited_rule_makes_a_new_game_and_leaves_the_old(edits):
 
 
 def test_an_edit_that_keeps_the_rules_keeps_the_game(edits):
-    old, wider, _ = edits
+    old, wider = Game(TINY), edits[0]
     states = [game.state(ONE_SHORT) for game in (old, wider)]
     assert states[0]._raw != states[1]._raw
     assert (len({old, wider}), len(set(states))) == (1, 1)
@@ -182,3 +187,90 @@ def test_an_edit_that_keeps_the_rules_keeps_the_game(edits):
     assert [bot.choose(state, nodes=200, seed=0) for state in states] == ["c1"] * 2
     shards = [self_play(game, uniform, games=2, seed=0) for game in (old, wider)]
     assert Shard.join(shards).states() == shards[0].states() + shards[1].states()
+
+
+@pytest.fixture
+def model(tmp_path):
+    """A model file of tiny.cpp."""
+    Game(TINY)
+    file = tmp_path / "tiny.safetensors"
+    file.write_bytes(pickle.loads(SAMPLE.read_bytes())[1]._model.encode())
+    return file
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_stored_pickle_opens_with_the_same_rules(capfd):
+    game = Game(TINY)
+    state, bot, env = pickle.loads(SAMPLE.read_bytes())
+    assert "edited" not in capfd.readouterr().err
+    assert state == game.state(ONE_SHORT)
+    assert bot.game == env.game == game
+    assert bot.choose(state) == "c1"
+    assert len(env.state.legal_moves()) == env.action_masks().sum() == 7
+    assert b"tiny.cpp" not in pickle.dumps((state, bot, env))
+    assert b"stonezero._" not in pickle.dumps((state, bot))
+
+
+def test_a_model_plays_wherever_a_bot_does(model):
+    bot = Bot.load(model, game=TINY)
+    state = bot.game.state(ONE_SHORT)
+    assert bot.evaluate([state]).policy[0].nonzero()[0].size == len(state.legal_moves())
+    assert search([state], bot, noise=False).action[0] == state.action("c1")
+    assert self_play(TINY, bot, games=4).num_games == 4
+    assert match(TINY, model, "random", games=40, nodes=200, opening_moves=2, seed=0).score > 0.6
+    with pytest.raises(ValueError, match="plays tiny, not hex"):
+        Env(HEX, opponent=bot)
+
+
+def test_a_model_warns_of_an_edited_rule_and_plays_on(model, edits):
+    bot, edited = Bot.load(model), edits[1]
+    with pytest.warns(UserWarning, match="edit"):
+        assert bot.choose(edited.state(ONE_SHORT), nodes=200) != "c1"
+    assert bot.game == Game(TINY)
+
+
+# It waits for the main thread, which could not answer if a compile held the GIL.
+WAITING_COMPILER = """#!/bin/sh
+touch started
+for _ in $(seq 3000); do [ -e answered ] && exec c++ "$@" -O0; sleep 0.01; done
+exit 1
+"""
+ON_ANOTHER_MACHINE = """
+import pathlib, pickle, sys, time
+from concurrent.futures import ThreadPoolExecutor
+from stonezero import Bot
+
+sample, model, file = map(pathlib.Path, sys.argv[1:])
+started = pathlib.Path("started")
+for call in (lambda: pickle.loads(sample.read_bytes()), lambda: Bot.load(model)):
+    try:
+        call()
+    except ValueError as error:
+        print(error)
+assert not started.exists()
+with ThreadPoolExecutor() as pool:
+    bot = pool.submit(Bot.load, model, game=file)
+    while not (started.exists() or bot.done()):
+        time.sleep(0.01)
+    pathlib.Path("answered").touch()
+print(bot.result().game == pickle.loads(sample.read_bytes())[0].game)
+"""
+
+
+def test_without_its_build_a_stored_file_asks_for_the_game_file(model, tmp_path):
+    compiler = tmp_path / "compiler"
+    compiler.write_text(WAITING_COMPILER)
+    compiler.chmod(0o755)
+    done = subprocess.run(
+        [sys.executable, "-c", ON_ANOTHER_MACHINE, SAMPLE, model, TINY],
+        env=os.environ | {"STONEZERO_CACHE_DIR": str(tmp_path / "cache"), "CXX": str(compiler)},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.returncode == 0, done.stderr
+    of_pickle, of_model, same_game = done.stdout.splitlines()
+    assert "name the file with stonezero.Game(FILE)" in of_pickle
+    assert of_model.endswith("name the file with Bot.load(source, game=FILE)")
+    assert same_game == "True"

@@ -105,7 +105,7 @@ def test_the_snippets_of_a_page_run(page, tmp_path):
     code = "\n".join(block for block in blocks if find_spec("torch") or "sb3" not in block)
     assert "stonezero" in code
     shutil.copytree(ROOT / "tests/data/formats/v1/run", tmp_path / "runs/stones-1")
-    shutil.copy(ROOT / "examples/games/hex.cpp", tmp_path)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     python("-W", "error::UserWarning", "-c", code, cwd=tmp_path)
 
 

@@ -7,7 +7,7 @@ from stonezero import _core
 
 GLUE = "\N{NO-BREAK SPACE}"
 LEAST_LINES = 2
-SPARE = "x" * 24  # room for a sentence that the first position lacks
+SPARE = "x" * 40  # room for a sentence that the first position lacks, such as an ending
 
 
 def status(game: _core.Game, raw: bytes) -> str:
