@@ -93,6 +93,8 @@ class Bot:
             _checks.no_effect("only a model is bound to a game", game=True)
         elif bot.game.name != named.name:
             raise ValueError(f"game: {bot._name} plays {bot.game.name}, not {named.name}")
+        else:  # warns of an edit, or of other options
+            bot._agents_for(named if game is named else resolve_game(named, bot.game.rules))
         return bot
 
     @classmethod

@@ -226,7 +226,8 @@ def test_a_model_warns_of_an_edited_rule_and_plays_on(model, edits):
     bot, edited = Bot.load(model), edits[1]
     with pytest.warns(UserWarning, match="edit"):
         assert bot.choose(edited.state(ONE_SHORT), nodes=200) != "c1"
-    assert bot.game == Game(TINY)
+    with pytest.warns(UserWarning, match="edit"):
+        assert Bot.load(model, game=edited).game == bot.game == Game(TINY)
 
 
 # It waits for the main thread, which could not answer if a compile held the GIL.
