@@ -11,10 +11,10 @@
 #include "core/error.h"
 #include "core/random.h"
 #include "env/baseline/baseline.h"
-#include "env/batch/step.h"
 #include "env/position_batch.h"
 #include "env/rule_options.h"
 #include "env/rules/view.h"
+#include "env/step.h"
 #include "env/types.h"
 
 namespace stonezero {

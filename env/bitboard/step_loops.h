@@ -1,9 +1,9 @@
 // The batch environment's loops, with the rules inlined, for one instruction set.
 #pragma once
 
-#include "env/batch/step.h"
 #include "env/bitboard/action_set.h"
 #include "env/bitboard/planes.h"
+#include "env/step.h"
 
 namespace stonezero {
 
