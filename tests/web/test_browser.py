@@ -198,8 +198,11 @@ def test_the_turn_limit_is_warned_of(visitor, site):
     tab.start("fal-dachai", "A friend here")
     token = tab.page.evaluate("localStorage['stonezero-token']")
     line = site.enter(tab.page.url.rpartition("/")[2], token)
+    link = tab.page.url
+    tab.page.goto(site.url)  # or it would draw each of these moves
     for move in ["b2c4", "f6e4", "c4b2", "e4f6"] * 45:
         line.move(move)
+    tab.page.goto(link)
     expect(tab.status).to_contain_text("A draw in 20 turns")
 
 

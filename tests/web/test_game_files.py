@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 import stonezero
+from stonezero import _commands
 from stonezero._server.games import bots, engine
 from web_client import ASSORTED, HEX, TINY
 
@@ -167,9 +168,12 @@ def test_the_version_2_database_opens_whole(serve, root, tmp_path):
     assert site.call("GET", "lobby")["ratings"]["tiny"][0]["rating"] == 1516
 
 
-def test_the_command_refuses_games_and_rules_that_it_cannot_use(cli):
-    assert "missing.cpp" in cli.refusal("serve", "--game", "missing.cpp")
-    assert "KEY=VALUE" in cli.refusal("serve", "--game", HEX, "--rule", "size")
-    assert "twice" in cli.refusal("serve", "--rule", "size=5", "--rule", "size=7")
+def test_games_and_rules_that_cannot_be_used_are_refused(cli, serve, tmp_path):
     assert "'colour'" in cli.refusal("serve", "--game", HEX, "--rule", "colour=red")
-    assert "19" in cli.refusal("serve", "--game", HEX, "--rule", "size=20")
+    for rules, cause in ((["size"], "KEY=VALUE"), (["size=5", "size=7"], "twice")):
+        with pytest.raises(ValueError, match=cause):
+            _commands._rule_options(rules)
+    with pytest.raises(ValueError, match="19"):
+        serve(games=[HEX], rules={"size": "20"})
+    with pytest.raises(ValueError, match=r"missing\.cpp"):
+        serve(games=[tmp_path / "missing.cpp"])

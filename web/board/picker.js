@@ -67,7 +67,8 @@ export class Picker {
     const hasHand = Boolean(this.#board.game.skin?.tallies);
     for (const path of legal.filter((each) => !isNamed(each))) {
       const start = path.from === "hand" && !hasHand ? null : (path.from ?? null);
-      this.#legal.set(start, [...this.#movesFrom(start), path]);
+      if (!this.#legal.has(start)) this.#legal.set(start, []);
+      this.#movesFrom(start).push(path);
     }
     this.#arrows = [];
     this.#rove(this.#tabStop);
