@@ -6,7 +6,7 @@ namespace stonezero {
 
 NextCommands::NextCommands(const TrainOptions& options, const TrainConfig& config,
                            const std::filesystem::path& run) {
-  const std::string program = command_word(options.arguments[0].c_str());
+  const std::string program = command_word(options.arguments[0]);
   // A bare folder name could be read as a flag, a game or a built-in bot.
   const std::string folder = shell_word((run.has_parent_path() ? run : "." / run).string());
   const std::string file =

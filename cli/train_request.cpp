@@ -66,8 +66,8 @@ TrainConfig new_config(const TrainOptions& options, const ConfigFile& file,
                        const std::vector<Override>& given) {
   TrainConfig config = resolve_config(file, given);
   // A run's own config lists every key, whatever its user meant.
-  warn_of_idle_settings(config, options, file.may_compile ? file.settings : std::vector<Override>(),
-                        given);
+  warn_of_idle_settings(config, options,
+                        run_of(file.name).empty() ? file.settings : std::vector<Override>(), given);
   return config;
 }
 

@@ -9,7 +9,8 @@ namespace {
 
 // `typed` is the value as a message should show it. NaN stands for what is no number.
 void store(const Setting& row, double value, std::string_view typed) {
-  if (!(value >= row.low && value <= row.high) || (row.is_whole() && value != std::floor(value))) {
+  if (std::isnan(value) || value < row.low || value > row.high ||
+      (row.is_whole() && value != std::floor(value))) {
     throw InputError("{} must be a {}number from {} to {}, not {}", row.name,
                      row.is_whole() ? "whole " : "", row.low, row.high, typed);
   }

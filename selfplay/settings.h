@@ -49,7 +49,7 @@ struct SelfPlayConfig {
   double positions_share = 1;
 
   // The rest have no row.
-  std::shared_ptr<const States> positions{};  // unfinished games to start from, if any
+  std::shared_ptr<const States> positions = nullptr;  // unfinished games to start from, if any
   size_t group = 64;   // games that a thread searches together, so the most leaves in a batch
   int first_game = 0;  // above 0 for a later part of a shard
 };

@@ -40,7 +40,7 @@ struct ConfigFile {
 std::filesystem::path run_of(const std::filesystem::path& config);
 
 // Both throw an InputError. The second makes the paths in it relative to the current folder.
-ConfigFile parse_config_file(const std::string& yaml, const std::string& name);
+ConfigFile parse_config_file(const std::string& yaml, const std::string& file);
 ConfigFile read_config_file(const std::filesystem::path& path);
 
 }  // namespace stonezero
