@@ -166,7 +166,7 @@ async def test_a_lone_paused_worker_is_named_and_goes_on_with_less_cache(bench, 
 @on_a_bench
 async def test_a_run_does_not_start_on_a_worker_that_was_left_paused(bench, monkeypatch):
     worker = await bench.add("only")
-    task.play(b"", '{"cache_mb": 64}', 0, 1)  # an earlier run's
+    task.play(b"", b"", '{"cache_mb": 64}', 0, 1)  # an earlier run's
     worker.status = Status.paused
     await bench.until(lambda: bench.scheduler.workers[worker.address].status == Status.paused)
     await bench.says("is paused")
