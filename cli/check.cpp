@@ -37,7 +37,7 @@ void run(const CheckOptions& options) {
                          positions / static_cast<double>(report.games),
                          static_cast<double>(report.legal_moves) / positions,
                          report.most_legal_moves)
-            << formatted("Results:     {} wins {}, {} wins {}, and {} are drawn\n", info.players[0],
+            << formatted("Wins:        {} {}, {} {}, and {} drawn\n", info.players[0],
                          share(Result::kFirstWins), info.players[1], share(Result::kSecondWins),
                          share(Result::kDraw))
             << formatted("Actions:     {}\n", info.actions)

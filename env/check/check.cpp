@@ -60,6 +60,7 @@ CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& t
   Inspector inspector(*book, trace);
   CheckReport report;
   std::set<std::tuple<int, int, int, int, int, int>> seen;
+  std::set<Player> movers;
   const auto done = [&] {
     const int64_t work =
         ((32 + book->geometry().squares()) * report.positions) + (8 * report.legal_moves);
@@ -71,6 +72,7 @@ CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& t
     const bool set_up = book->table().random_setup != nullptr && report.games % 4 == 1;
     const InspectedGame played = inspector.play(random, set_up);
     for (const Step& step : played.steps) {
+      movers.insert(book->player(step.state));
       if (derived) try_derived(*derived, step);
       const std::vector<abi::Move> moves = book->moves(step.state);
       for (const abi::Move& move : moves) seen.insert(fields_of(move));
@@ -79,6 +81,9 @@ CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& t
     }
     report.positions += std::ssize(played.steps);
     ++report.results[static_cast<int>(played.result)];
+  }
+  if (movers.size() == 1 && report.positions > 2 * report.games) {
+    book->fail("only one player ever moves; `play` must hand the turn over", book->initial());
   }
   report.actions_seen = static_cast<int>(seen.size());
   report.colours_swap = known != nullptr && known->survey().colour_swap;

@@ -44,12 +44,12 @@ std::string short_cause(std::string_view line) {
   return cause.size() > kLongestCause ? cause.substr(0, kLongestCause) + "..." : cause;
 }
 
-// An assertion about a function is reported at STONEZERO_GAME. The function itself is more use.
-std::optional<int64_t> line_of_function(std::string_view cause, std::string_view text) {
+// Our assertions are reported at STONEZERO_GAME. The line of what they are about is more use.
+std::optional<int64_t> line_of_subject(std::string_view cause, std::string_view text) {
   const size_t signature = cause.find("function `");
-  if (signature == kNone) return std::nullopt;
   const std::string_view head = cause.substr(0, cause.find('(', signature) + 1);
-  const size_t found = text.find(head.substr(head.rfind(' ')));
+  size_t found = signature == kNone ? kNone : text.find(head.substr(head.rfind(' ')));
+  if (cause.find("a Position m") != kNone) found = text.find("struct Position");
   if (found == kNone) return std::nullopt;
   return 1 + std::ranges::count(text.substr(0, found), '\n');
 }
@@ -80,7 +80,7 @@ std::string first_error(std::string_view output, const std::filesystem::path& so
     place = users_place(*line, source);
   for (auto line = error; !place && line != lines.end(); ++line) place = users_place(*line, source);
   if (!place) return formatted("{}: {}", source.string(), cause);
-  if (const auto better = line_of_function(cause, text)) place = {source.string(), *better};
+  if (const auto better = line_of_subject(cause, text)) place = {source.string(), *better};
 
   const std::string content =
       place->file == source.string() ? std::string(text) : read_file(place->file, SIZE_MAX);

@@ -80,18 +80,20 @@ void complete_kinds(Description& game) {
   check_names("kinds", game.kinds, abi::kMostKinds, &contract::Kind::name);
   std::set<char> taken;
   for (contract::Kind& kind : game.kinds) {
-    if (kind.letters.empty() || kind.letters.size() > 2 ||
-        !std::ranges::all_of(kind.letters, is_letter)) {
+    std::string letters = kind.letters;
+    std::erase(letters, kNoLetter);
+    if (letters.empty() || kind.letters.size() > 2 || !std::ranges::all_of(letters, is_letter)) {
       throw InputError(
-          "kinds: {} needs a letter for each player, as \"Kk\", or one if it is neutral, not {}",
+          "kinds: {} needs a letter for each player, as \"Kk\" or \"-k\", or one if it is neutral, "
+          "not {}",
           kind.name, quote(kind.letters));
     }
-    for (const char letter : kind.letters) {
+    for (const char letter : letters) {
       if (!taken.insert(letter).second) throw InputError("kinds: two stones are '{}'", letter);
     }
     check_text("kinds: a symbol", kind.symbol, kLongestSymbol);
     if (kind.symbol.empty() && &kind != game.kinds.data()) {
-      kind.symbol = {static_cast<char>(kind.letters[0] & ~' ')};
+      kind.symbol = {static_cast<char>(letters[0] & ~' ')};
     }
   }
 }

@@ -74,11 +74,13 @@ uint8_t parse_stone(const Description& game, char letter, int rank) {
   std::string all;
   for (int kind = 0; kind < std::ssize(game.kinds); ++kind) {
     const std::string& letters = game.kinds[kind].letters;
-    if (const size_t side = letters.find(letter); side != std::string::npos) {
+    if (const size_t side = letters.find(letter);
+        side != std::string::npos && letter != kNoLetter) {
       return stone_code(kind, letters.size() == 1 ? kNobody : static_cast<int>(side));
     }
     all += letters;
   }
+  std::erase(all, kNoLetter);
   throw InputError("board: unknown letter {} on rank {}; the stones are {}", quote({&letter, 1}),
                    rank + 1, join(all, ", "));
 }

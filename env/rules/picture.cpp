@@ -28,8 +28,9 @@ std::string picture(const BoardStyle& style, const View& view, std::string_view 
 std::string usual_legend(const BoardStyle& style) {
   if (style.stones.back().kind == 0) return "";
   std::vector<std::string> kinds;
+  int last_kind = -1;
   for (const StoneStyle& stone : style.stones) {
-    if (stone.player == Player::kSecond) {
+    if (std::exchange(last_kind, stone.kind) == stone.kind) {
       kinds.back().insert(1, formatted("/{}", stone.letter));
     } else {
       kinds.push_back(formatted("{} {}", stone.letter, stone.name));

@@ -168,9 +168,6 @@ void RuleBook::boards(StateSpan states, abi::Board* out) const {
     std::memset(board.marks, 0, geometry_.squares());
   }
   call("at", states, nullptr, [&] { return table_->boards(instance(), rows_of(states), out); });
-  for (const int hole : geometry_.holes()) {
-    for (size_t row = 0; row < states.size(); ++row) out[row].stones[hole] = 0;
-  }
 }
 
 void RuleBook::list_moves(StateSpan unfinished, abi::Move* out, int room, int* counts) const {
@@ -242,7 +239,9 @@ abi::Board RuleBook::board(StateRef state) const {
   for (int square = 0; square < geometry_.squares(); ++square) {
     const auto name = [&] { return square_name(geometry_.square(square)); };
     if (board.stones[square] != 0 && stone_letter(description_, board.stones[square]) == 0) {
-      fail(formatted("`at` gave a stone on {} that is not among the description's kinds", name()),
+      fail(formatted("`at` gave a stone on {} that is not among the description's kinds; a kind "
+                     "needs a letter for each player who has it, and is neutral if it has only one",
+                     name()),
            state);
     }
     if (board.marks[square] >> description_.marks.size() != 0) {
@@ -295,7 +294,9 @@ void RuleBook::check(const abi::Move& move, StateRef state) const {
     fail(formatted("`moves` lists {}, {}", describe_move(move), fault), state);
   };
   if (!geometry_.is_cell(from_square(move)) || !geometry_.is_cell(to_square(move))) {
-    refuse("which is off the board");
+    const contract::Squares board(geometry_.files(), geometry_.ranks());
+    const bool inside = board.contains(from_square(move)) && board.contains(to_square(move));
+    refuse(inside ? "which is off the board, in a hole" : "which is off the board");
   }
   if (move.kind < 0 || move.kind >= std::ssize(description_.kinds)) {
     refuse("whose kind is not among the description's");
@@ -386,7 +387,9 @@ char stone_letter(const contract::Description& game, uint8_t code) {
   if (code == 0 || kind >= game.kinds.size()) return 0;
   const std::string& letters = game.kinds[kind].letters;
   const int owner = (code - 1) % 3;
-  return (owner == kNobody) == (letters.size() == 1) ? letters[owner % kNobody] : '\0';
+  const bool declared =
+      (owner == kNobody) == (letters.size() == 1) && letters[owner % kNobody] != kNoLetter;
+  return declared ? letters[owner % kNobody] : '\0';
 }
 
 abi::Move image_of(const abi::Move& move, const BoardMap& map) {

@@ -1,6 +1,7 @@
 #include "env/rules/view.h"
 
 #include "core/text.h"
+#include "env/rules/description.h"
 #include "env/rules/notation.h"
 
 namespace stonezero {
@@ -73,6 +74,7 @@ BoardStyle board_style(const RuleBook& book, bool drops) {
       continue;
     }
     for (const Player player : {Player::kFirst, Player::kSecond}) {
+      if (letters[index(player)] == kNoLetter) continue;
       stones.push_back(
           {letters[index(player)], name, player, number, game.colours[index(player)], symbol});
     }

@@ -112,6 +112,7 @@ def test_compiles_may_be_killed_or_run_at_once(stonezero, tmp_path, compiler):
         ("list.place(square)", "list.plaec(square)", "plaec"),
         ("Move move) const {", "Move move) {", "`Position play(const Position&, Move) const`"),
         ("  Position initial()", "  int score() const { return 0; } Position initial()", "rename"),
+        ("  struct Position {", "  struct Position { std::optional<Square> last;", "std::optional"),
     ],
 )
 def test_a_compile_error_is_short_and_has_the_line(stonezero, tmp_path, compiler, old, new, cause):

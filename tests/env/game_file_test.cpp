@@ -148,6 +148,17 @@ TEST(GameFile, TheViewHasKindsHolesCountersAndMarks) {
   EXPECT_TRUE(refuses([&] { game->parse("5/5/5/5/5/5/5 b 3,0 3,0 a1,b1 0 0"); }, "resting square"));
 }
 
+TEST(GameFile, UnequalSidesAndPaddingAfterALongGrid) {
+  const auto game = example_game("hunt");
+  EXPECT_FALSE(survey_of(*game).colour_swap);
+  EXPECT_EQ(game->perft(game->initial_state(), 2), 3 * 26);
+  const State state = played(*game, "f10e9");
+  EXPECT_EQ(game->text(state), "10/4F5/10/10/10/10/10/10/10/hhhhhhhhh1 h");
+  EXPECT_EQ(observation(*game, state).back(), 1);  // the second player is to move
+  EXPECT_EQ(game->style().stones.size(), 2);
+  EXPECT_GT(check_game(*game, CheckDepth::kQuick).games, 3);
+}
+
 TEST(GameFile, AlphaBetaNeedsAHeuristicAndThenSolvesEndings) {
   EXPECT_TRUE(refuses([] { example_game("tiny")->make_baseline(); }, "use mcts"));
   const auto game = example_game("assorted", {{"turns", "2"}});
@@ -194,7 +205,8 @@ INSTANTIATE_TEST_SUITE_P(
                     std::pair("impure", "`play` is not pure"),
                     std::pair("symmetry", "false symmetry"), std::pair("crash", "`play` crashes"),
                     std::pair("hang", "`play` never returns"),
-                    std::pair("off-grid", "faulty.cpp:60: the square {"),
+                    std::pair("off-grid", ": the square {"),
+                    std::pair("solo", "only one player ever moves"),
                     std::pair("hidden", "does not round-trip"),
                     std::pair("kind", "stone on b3 that is not among"),
                     std::pair("name", "'resign' is not among")),

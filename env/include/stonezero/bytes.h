@@ -24,33 +24,38 @@ class Loaded {
   alignas(Position) std::array<unsigned char, sizeof(Position)> bytes_;
 };
 
-#if __has_builtin(__builtin_clear_padding)
-
+// GCC's __builtin_clear_padding clears the wrong bytes after a long array, and Clang has none. So
+// padding is found at compile time: it is the bytes that a constant expression cannot read.
 template <class Position>
-void clear_padding(Position& position) {
-  __builtin_clear_padding(&position);
-}
+using Bytes = std::array<unsigned char, sizeof(Position)>;
 
-#else
-
-// Reading padding is no constant expression, so this is one only for a range that has none.
 template <class Position>
 constexpr bool read_bytes(std::size_t first, std::size_t size) {
-  const auto bytes = std::bit_cast<std::array<unsigned char, sizeof(Position)>>(Position{});
+  const auto bytes = std::bit_cast<Bytes<Position>>(std::bit_cast<Position>(Bytes<Position>{}));
   int sum = 0;
   for (std::size_t i = first; i < first + size; ++i) sum += bytes[i];
-  return sum >= 0;
+  return sum == 0;
+}
+
+template <class Position>
+constexpr bool copy_through_bytes() {
+  const auto position = std::bit_cast<Position>(Bytes<Position>{});
+  [[maybe_unused]] const auto copy =
+      std::bit_cast<Position>(std::bit_cast<Bytes<Position>>(position));
+  return true;
 }
 
 template <class Position, std::size_t First, std::size_t Size>
 concept Unpadded = requires { typename std::bool_constant<read_bytes<Position>(First, Size)>; };
 
+// False with a union, whose spare bytes change, or with a byte that is only partly padding.
+template <class Position>
+concept HasKnownBytes = std::has_unique_object_representations_v<Position> ||
+                        requires { typename std::bool_constant<copy_through_bytes<Position>()>; };
+
 template <class Position, std::size_t First = 0, std::size_t Size = sizeof(Position)>
-void clear_padding(Position& position) {
-  static_assert(Unpadded<Position, 0, 0>,
-                "with this compiler, a Position that has padding between its members must have no "
-                "bit-fields, unions or pointers; order the members from the largest down");
-  if constexpr (!Unpadded<Position, 0, 0> || Unpadded<Position, First, Size>) {
+void clear_padding([[maybe_unused]] Position& position) {
+  if constexpr (Unpadded<Position, First, Size>) {
     return;
   } else if constexpr (Size == 1) {
     reinterpret_cast<unsigned char*>(&position)[First] = 0;
@@ -59,8 +64,6 @@ void clear_padding(Position& position) {
     clear_padding<Position, First + (Size / 2), Size - (Size / 2)>(position);
   }
 }
-
-#endif
 
 // In the build that `stonezero check` makes, uninitialized variables hold this byte, which it
 // varies.

@@ -96,7 +96,11 @@ class Exported {
             return Rules();
           }
         }()),
-        description_(rules_.describe()) {}
+        description_(rules_.describe()) {
+    for (const contract::Square hole : description_.holes) {
+      if (is_hole_.contains(hole)) is_hole_[hole] = true;
+    }
+  }
 
   static const Exported& self(const void* game) { return *static_cast<const Exported*>(game); }
   static void* row_of(abi::Rows rows, std::size_t row) {
@@ -192,20 +196,29 @@ class Exported {
 
   // The boards come empty, with their size.
   static abi::Failure boards(const void* game, abi::Rows rows, abi::Board* out) {
-    const contract::Description& about = self(game).description_;
-    return each(rows, [&, files = about.files, ranks = about.ranks](const Position& position,
-                                                                    std::size_t row) {
-      std::uint8_t* stone = out[row].stones;
-      for (int rank = 0; rank < ranks; ++rank) {
-        for (int file = 0; file < files; ++file) {
-          *stone++ = Access::code(rules(game).at(position, contract::Square{file, rank}));
-        }
+    return each(rows, [&](const Position& position, std::size_t row) {
+      if (self(game).description_.holes.empty()) {
+        self(game).template read_stones<false>(position, out[row].stones);
+      } else {
+        self(game).template read_stones<true>(position, out[row].stones);
       }
       if constexpr (has_annotate<Rules>) {
         contract::Board board(out[row]);
         rules(game).annotate(position, board);
       }
     });
+  }
+
+  template <bool HasHoles>
+  void read_stones(const Position& position, std::uint8_t* stones) const {
+    const int files = description_.files;
+    const int ranks = description_.ranks;
+    for (int rank = 0; rank < ranks; ++rank) {
+      for (int file = 0; file < files; ++file) {
+        const contract::Square square = {file, rank};
+        *stones++ = HasHoles && is_hole_[square] ? 0 : Access::code(rules_.at(position, square));
+      }
+    }
   }
 
   static void add_texts(abi::Table& table) {
@@ -285,6 +298,7 @@ class Exported {
 
   Rules rules_;
   contract::Description description_;
+  contract::Grid<abi::kLongestSide, abi::kLongestSide, bool> is_hole_;
 };
 
 template <class Rules>

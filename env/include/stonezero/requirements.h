@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "board.h"
+#include "bytes.h"
 #include "description.h"
 #include "move.h"
 
@@ -93,6 +94,10 @@ constexpr bool meets_contract() {
 
     STONEZERO_NEED(std::is_trivially_copyable_v<Position>,
                    "a Position must be plain bytes: no std::vector, std::string or reference");
+    STONEZERO_NEED(
+        !std::is_trivially_copyable_v<Position> || HasKnownBytes<Position>,
+        "a Position may have no std::optional, union, pointer, bit-field or constructor, "
+        "since it is compared as bytes; for no square, use one off the board");
     STONEZERO_NEED(sizeof(Position) <= abi::kMostPositionBytes,
                    "a Position may have at most 8192 bytes");
     STONEZERO_NEED((std::is_default_constructible_v<Rules> ||

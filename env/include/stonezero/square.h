@@ -16,6 +16,8 @@ struct Offset {
   constexpr Offset operator-() const { return {-files, -ranks}; }
   constexpr Offset operator+(Offset more) const { return {files + more.files, ranks + more.ranks}; }
   constexpr Offset operator*(int times) const { return {files * times, ranks * times}; }
+  constexpr Offset operator/(int parts) const { return {files / parts, ranks / parts}; }
+  constexpr Offset operator-(Offset less) const { return *this + -less; }
   friend constexpr Offset operator*(int times, Offset offset) { return offset * times; }
 };
 

@@ -16,7 +16,7 @@ struct Faulty {
   explicit Faulty(Options& options)
       : fault(options.choice("fault", {"none", "endless", "stuck", "duplicate", "off-board",
                                        "uninitialized", "impure", "symmetry", "crash", "hang",
-                                       "off-grid", "hidden", "kind", "name", "size"})) {}
+                                       "off-grid", "hidden", "kind", "name", "size", "solo"})) {}
 
   Description describe() const {
     Description game = {.name = "faulty", .files = fault == "size" ? 20 : 4, .ranks = 5};
@@ -72,6 +72,7 @@ struct Faulty {
     next.stones[move.from] = Stone();
     next.stones[move.to] = Stone(p.mover);
     if (fault == "impure" && ++plays % 50 == 0) next.mover = p.mover;
+    if (fault == "solo") next.mover = p.mover;
     if (move.to != Square{1, 2}) return next;
     if (fault == "crash") *static_cast<volatile int*>(nullptr) = 0;
     for (const volatile bool hang = fault == "hang"; hang;) {
