@@ -47,7 +47,7 @@ void run(const CheckOptions& options) {
       report.actions_seen * kSparse < info.actions) {
     std::cout << "\nThe net would be smaller and faster if the description listed its `steps`.\n";
   }
-  std::cout << formatted("\nNo mistake was found in {} games.\n", report.games);
+  std::cout << formatted("\nNo mistake was found in {} games.\n", report.all_games);
 }
 
 }  // namespace

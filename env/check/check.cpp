@@ -61,25 +61,28 @@ CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& t
   CheckReport report;
   std::set<std::tuple<int, int, int, int, int, int>> seen;
   std::set<Player> movers;
-  const auto done = [&] {
-    const int64_t work =
-        ((32 + book->geometry().squares()) * report.positions) + (8 * report.legal_moves);
-    return report.games >= effort.fewest_games &&
-           (work >= effort.work || report.games >= kMostGames);
-  };
-  for (; !done(); ++report.games) {
-    Random random(substream(effort.seed, report.games));
-    const bool set_up = book->table().random_setup != nullptr && report.games % 4 == 1;
-    const InspectedGame played = inspector.play(random, set_up);
+  int64_t work = 0;
+  for (int number = 0; number < effort.fewest_games || (work < effort.work && number < kMostGames);
+       ++number) {
+    Random random(substream(effort.seed, number));
+    const bool prolonged = number % 2 == 1;
+    const bool set_up = book->table().random_setup != nullptr && number % 3 == 1;
+    const InspectedGame played = inspector.play(random, set_up, prolonged);
+    int64_t legal_moves = 0;
     for (const Step& step : played.steps) {
       movers.insert(book->player(step.state));
       if (derived) try_derived(*derived, step);
       const std::vector<abi::Move> moves = book->moves(step.state);
       for (const abi::Move& move : moves) seen.insert(fields_of(move));
-      report.legal_moves += std::ssize(moves);
+      legal_moves += std::ssize(moves);
       report.most_legal_moves = std::max(report.most_legal_moves, static_cast<int>(moves.size()));
     }
+    work += ((32 + book->geometry().squares()) * std::ssize(played.steps)) + (8 * legal_moves);
+    ++report.all_games;
+    if (prolonged || set_up) continue;
+    ++report.games;
     report.positions += std::ssize(played.steps);
+    report.legal_moves += legal_moves;
     ++report.results[static_cast<int>(played.result)];
   }
   if (movers.size() == 1 && report.positions > 2 * report.games) {

@@ -11,7 +11,8 @@ namespace stonezero {
 enum class CheckDepth : uint8_t { kQuick, kFull };
 
 struct CheckReport {
-  int64_t games = 0;
+  int64_t all_games = 0;
+  int64_t games = 0;      // the plainly random ones from the start, which the next three are of
   int64_t positions = 0;  // unfinished ones
   int64_t legal_moves = 0;
   std::array<int64_t, 4> results{};  // by Result

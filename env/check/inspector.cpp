@@ -10,6 +10,7 @@
 namespace stonezero {
 namespace {
 
+constexpr int kProlongingTries = 16;
 constexpr int kThoroughOdds = 8;  // one position in so many has every move played and written
 constexpr std::string_view kEndAdvice =
     "give the description a turn_limit, or add a rule that ends it";
@@ -57,7 +58,7 @@ auto Inspector::steady(std::string_view function, StateRef at, const Call& call)
   return first;
 }
 
-InspectedGame Inspector::play(Random& random, bool from_random_setup) {
+InspectedGame Inspector::play(Random& random, bool from_random_setup, bool prolonged) {
   trace_->words = 0;
   State state = steady("initial", {}, [&] { return book_->initial(); });
   if (from_random_setup) {
@@ -82,7 +83,12 @@ InspectedGame Inspector::play(Random& random, bool from_random_setup) {
     }
     const auto moves = steady("moves", state, [&] { return book_->moves(state); });
     if (game.steps.empty() || random.below(kThoroughOdds) == 0) inspect_moves(state, moves);
-    const abi::Move move = moves[random.below(static_cast<int>(moves.size()))];
+    const auto draw = [&] { return moves[random.below(static_cast<int>(moves.size()))]; };
+    abi::Move move = draw();
+    for (int tries = prolonged ? kProlongingTries : 0;
+         tries > 0 && book_->status(book_->after(state, move)).over(); --tries) {
+      move = draw();
+    }
     game.steps.push_back({state, move});
     state = steady("play", state, [&] { return book_->after(game.steps.back().state, move); });
     look_for_a_loop(game.steps, state);

@@ -18,7 +18,8 @@ class Inspector {
   // The book must write to the trace, and both must outlive this.
   Inspector(const RuleBook& book, CallTrace& trace) : book_(&book), trace_(&trace) {}
 
-  InspectedGame play(Random& random, bool from_random_setup);
+  // Players who prolong a game reach positions that random ones end it before.
+  InspectedGame play(Random& random, bool from_random_setup, bool prolonged);
 
  private:
   template <class Call>

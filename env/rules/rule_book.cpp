@@ -7,6 +7,7 @@
 
 #include "env/rules/description.h"
 #include "env/rules/mistake.h"
+#include "env/rules/notation.h"
 
 namespace stonezero {
 namespace {
@@ -114,11 +115,18 @@ void RuleBook::call(const char* function, StateSpan states, const abi::Move* mov
 }
 
 void RuleBook::fail(const std::string& mistake, StateRef state) const {
-  throw GameMistake(
-      formatted("a mistake in the game {}: {}; `stonezero check` looks for a position "
-                "that shows it",
-                description_.name, mistake),
-      mistake, state);
+  // Writing the position calls the game again, and that may fail too.
+  thread_local bool writing = false;
+  std::string where = "; `stonezero check` may show where";
+  if (!state.words().empty() && trace_ == nullptr && !std::exchange(writing, true)) {
+    try {
+      where = ", at position " + position_text(*this, state);
+    } catch (const GameMistake&) {  // NOLINT(bugprone-empty-catch): the first mistake is the news
+    }
+    writing = false;
+  }
+  throw GameMistake(formatted("a mistake in the game {}: {}{}", description_.name, mistake, where),
+                    mistake, state);
 }
 
 void RuleBook::players(StateSpan states, Player* out) const {

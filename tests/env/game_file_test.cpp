@@ -156,7 +156,7 @@ TEST(GameFile, UnequalSidesAndPaddingAfterALongGrid) {
   EXPECT_EQ(game->text(state), "10/4F5/10/10/10/10/10/10/10/hhhhhhhhh1 h");
   EXPECT_EQ(observation(*game, state).back(), 1);  // the second player is to move
   EXPECT_EQ(game->style().stones.size(), 2);
-  EXPECT_GT(check_game(*game, CheckDepth::kQuick).games, 3);
+  EXPECT_GT(check_game(*game, CheckDepth::kQuick).all_games, 3);
 }
 
 TEST(GameFile, AlphaBetaNeedsAHeuristicAndThenSolvesEndings) {
@@ -225,7 +225,7 @@ TEST_P(Mistakes, TheQuickCheckFindsItAndShowsAPosition) {
 
 TEST(Check, SoundGamesPass) {
   for (const char* name : {"faulty", "assorted", "fal_dachai"}) {
-    EXPECT_GT(check_game(*example_game(name), CheckDepth::kQuick).games, 3) << name;
+    EXPECT_GT(check_game(*example_game(name), CheckDepth::kQuick).all_games, 3) << name;
   }
   EXPECT_TRUE(
       refuses([] { example_game("faulty", {{"fault", "size"}}); }, "files must be from 1 to 19"));
