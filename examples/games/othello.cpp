@@ -32,26 +32,22 @@ struct Othello {
   Position setup(const Board& board, Player mover) const { return {Grid<8>::from(board), mover}; }
 
   Result result(const Position& p) const {
-    if (can_move(p, p.mover) || can_move(p, other(p.mover))) return Result::kNone;
+    for (const Player side : {p.mover, other(p.mover)}) {
+      if (!placements(p, side).empty()) return Result::kNone;
+    }
     const int lead = score(p, Player::kFirst) - score(p, Player::kSecond);
     if (lead == 0) return Result::kDraw;
     return win_for(lead > 0 ? Player::kFirst : Player::kSecond);
   }
 
   void moves(const Position& p, MoveList& list) const {
-    for (const Square square : p.discs.squares()) {
-      if (can_place(p, p.mover, square)) list.place(square);
-    }
+    for (const Square square : placements(p, p.mover)) list.place(square);
     if (list.empty()) list.named("pass");
   }
 
   Position play(Position p, Move move) const {
     if (move.is_place()) {
-      for (const Offset way : kEightWays) {
-        for (int distance = flanked(p, p.mover, move.to, way); distance > 0; --distance) {
-          p.discs[move.to + way * distance] = Stone(p.mover);
-        }
-      }
+      for (const Square square : flanked(p, move.to)) p.discs[square] = Stone(p.mover);
       p.discs[move.to] = Stone(p.mover);
     }
     p.mover = other(p.mover);
@@ -62,21 +58,25 @@ struct Othello {
   std::string ending(const Position& /*position*/) const { return "Neither player can move."; }
 
  private:
-  // How many discs one placed on the square would turn over in this direction.
-  static int flanked(const Position& p, Player side, Square square, Offset way) {
-    int length = 0;
-    while (p.discs.holds(square += way, Stone(other(side)))) ++length;
-    return length > 0 && p.discs.holds(square, Stone(side)) ? length : 0;
+  // The empty squares that lie just beyond a line of the opponent's discs from one of the side's.
+  static SquareSet<8> placements(const Position& p, Player side) {
+    const SquareSet<8> own = p.discs.where(Stone(side));
+    const SquareSet<8> opposing = p.discs.where(Stone(other(side)));
+    SquareSet<8> beyond;
+    for (const Offset way : kEightWays) beyond |= own.slide(way, opposing) + way;
+    return beyond.without(own | opposing);
   }
 
-  static bool can_place(const Position& p, Player side, Square square) {
-    const auto flanks = [&](Offset way) { return flanked(p, side, square, way) > 0; };
-    return p.discs[square].empty() && std::ranges::any_of(kEightWays, flanks);
-  }
-
-  static bool can_move(const Position& p, Player side) {
-    return std::ranges::any_of(p.discs.squares(),
-                               [&](Square square) { return can_place(p, side, square); });
+  // The opponent's discs in each line that runs from the square to one of the mover's.
+  static SquareSet<8> flanked(const Position& p, Square square) {
+    const SquareSet<8> own = p.discs.where(Stone(p.mover));
+    const SquareSet<8> opposing = p.discs.where(Stone(other(p.mover)));
+    SquareSet<8> discs;
+    for (const Offset way : kEightWays) {
+      const SquareSet<8> line = SquareSet<8>().add(square).slide(way, opposing);
+      if (!((line + way) & own).empty()) discs |= line;
+    }
+    return discs;
   }
 };
 

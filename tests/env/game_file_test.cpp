@@ -4,6 +4,7 @@
 #include "core/hash.h"
 #include "env/check/check.h"
 #include "env/derived/derived_game.h"
+#include "env/include/stonezero/board.h"
 #include "env/picture.h"
 #include "tests/support/support.h"
 
@@ -24,6 +25,42 @@ std::vector<uint8_t> observation(const Game& game, StateRef state) {
   std::vector<uint8_t> planes(game.info().observation_size());
   game.observe(only(state), planes.data());
   return planes;
+}
+
+template <int Files, int Ranks>
+void expect_sets_agree_with_loops() {
+  using contract::Square;
+  using contract::Stone;
+  const std::array stones = {Stone(), Stone(Player::kFirst), Stone(Player::kSecond, 25)};
+  Random random(Files);
+  for (int trial = 0; trial < 200; ++trial) {
+    contract::Grid<Files, Ranks> grid;
+    for (const Square square : grid.squares())
+      grid[square] = stones[std::max(0, random.between(-4, 2))];
+    const int reach = trial % 2 == 0 ? 1 : 20;
+    const contract::Offset way = {random.between(-reach, reach),
+                                  random.between(1, reach) * (trial % 3 - 1)};
+    if (way == contract::Offset{}) continue;
+    std::vector<Square> moved;
+    std::vector<Square> slid;
+    for (const Square square : grid.squares()) {
+      if (grid.holds(square - way, stones[2])) moved.push_back(square);
+      Square back = square;
+      while (grid.holds(back, stones[0])) back -= way;
+      if (back != square && grid.holds(back, stones[1])) slid.push_back(square);
+    }
+    ASSERT_TRUE(std::ranges::equal(grid.where(stones[2]) + way, moved));
+    ASSERT_TRUE(std::ranges::equal(grid.where(stones[1]).slide(way, grid.where(stones[0])), slid));
+    ASSERT_EQ(grid.where(stones[0]).size(), grid.count(stones[0]));
+    ASSERT_EQ(grid.where(stones[0]).contains({0, 0}), grid.holds({0, 0}, stones[0]));
+  }
+}
+
+TEST(GameFile, SetsOfSquaresAgreeWithLoops) {
+  expect_sets_agree_with_loops<8, 8>();
+  expect_sets_agree_with_loops<5, 7>();
+  expect_sets_agree_with_loops<19, 19>();
+  expect_sets_agree_with_loops<9, 13>();
 }
 
 TEST(GameFile, OthelloHasItsPerft) {

@@ -3,12 +3,14 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 
 #include "player.h"
-#include "square.h"
+#include "square_set.h"
 #include "table.h"
 
 namespace stonezero::detail {
@@ -178,6 +180,27 @@ class Grid {
     int found = 0;
     for (const T& each : values_) found += each == value ? 1 : 0;
     return found;
+  }
+
+  // The squares that have this value.
+  SquareSet<Files, Ranks> where(const T& value) const {
+    SquareSet<Files, Ranks> set;
+    std::size_t number = 0;
+    if constexpr (std::is_same_v<T, Stone>) {  // eight at a time
+      constexpr std::uint64_t kOnes = 0x0101010101010101;
+      for (; number + 8 <= values_.size(); number += 8) {
+        std::uint64_t eight = 0;
+        std::memcpy(&eight, &values_[number], sizeof eight);
+        eight ^= kOnes * detail::Access::code(value);
+        const std::uint64_t equal =
+            ~(((eight & (kOnes * 0x7F)) + (kOnes * 0x7F)) | eight) & (kOnes * 0x80);
+        set.words_[number / 64] |= (equal * 0x0002040810204081 >> 56) << (number % 64);
+      }
+    }
+    for (; number < values_.size(); ++number) {
+      set.words_[number / 64] |= std::uint64_t{values_[number] == value} << (number % 64);
+    }
+    return set;
   }
 
  private:
