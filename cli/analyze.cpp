@@ -77,15 +77,6 @@ void print_analysis(const Game& game, const State& state, const Analysis& analys
   print_moves(game, state, analysis.moves);
 }
 
-// A record's game may be a build from the cache, of the file as it was before an edit.
-bool is_older_build(const Game& recorded, const Game& named) {
-  try {
-    return named.with_rules(recorded.rules())->fingerprint() != recorded.fingerprint();
-  } catch (const InputError&) {
-    return true;  // its options have changed
-  }
-}
-
 // Throws an InputError if it is not of this game, or not of the rules that the options give.
 StoredRecord chosen_record(const Game& game, const AnalyzeOptions& options) {
   const std::string path = options.record.value_or("");
@@ -99,7 +90,7 @@ StoredRecord chosen_record(const Game& game, const AnalyzeOptions& options) {
     throw InputError("{}: this game has the rules {}; leave out --rule", path,
                      rules_text(stored.game->id().rules));
   }
-  if (is_older_build(*stored.game, game)) {
+  if (game.edited_since(stored.game->id())) {
     warn(
         formatted("the rules of {} were edited since this game; it is analyzed under those that it "
                   "was played by",

@@ -33,6 +33,12 @@ Game::Game(std::shared_ptr<const RuleBook> book, const GameInfo& info)
 const RuleOptions& Game::rules() const { return book_->options(); }
 bool Game::has_heuristic() const { return book_->table().heuristic != nullptr; }
 
+bool Game::edited_since(const GameId& stored) const try {
+  return with_rules(stored.rules)->fingerprint() != stored.fingerprint;
+} catch (const InputError&) {
+  return true;  // it no longer has those options
+}
+
 State Game::parse(std::string_view text) const { return parse_position(*book_, text); }
 std::string Game::text(StateRef state) const { return position_text(*book_, state); }
 std::string Game::move_text(StateRef state, Action action) const {

@@ -45,6 +45,9 @@ class Game : public FeatureSource {
   virtual std::string fingerprint() const { return ""; }
   virtual std::filesystem::path library() const { return {}; }
 
+  // Whether this code plays otherwise than it did, under the options that were stored.
+  bool edited_since(const GameId& stored) const;
+
   // Batches. Each span or array has one row for each state.
   virtual void play(MutableStateSpan states, std::span<const Action> legal_actions) const = 0;
   virtual void statuses(StateSpan states, Status* out) const = 0;

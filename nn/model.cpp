@@ -39,15 +39,6 @@ NetShape shape_for(const Model& model, const Game& game, std::string_view name) 
   }
 }
 
-// Options change a fingerprint too, so the game is compared under the options of the training.
-bool was_edited(const GameId& trained_for, const Game& game) {
-  try {
-    return game.with_rules(trained_for.rules)->fingerprint() != trained_for.fingerprint;
-  } catch (const InputError&) {
-    return true;  // it no longer has those options
-  }
-}
-
 }  // namespace
 
 void put_net(const Net& net, const std::string& prefix, TensorFile& file) {
@@ -130,7 +121,7 @@ std::string check_plays(const Model& model, const Game& game, std::string_view n
   const GameId now = game.id();
   if (then == now) return "";
   std::vector<std::string> parts;
-  if (was_edited(then, game)) {
+  if (game.edited_since(then)) {
     parts.push_back(formatted("the rules of {} were edited since {} was trained", now.name, name));
   }
   if (then.rules != now.rules) {

@@ -33,7 +33,7 @@ class AlphaBetaAgent final : public Agent {
   void new_game(uint64_t seed) override { search_->reset(seed); }
 
   void report_to(const Report& report) override {
-    search_->on_progress = [this, report](const Baseline::Verdict& so_far) {
+    search_->on_progress = [this, report](const Baseline::PrincipalVariation& so_far) {
       report(read(so_far));
     };
   }
@@ -48,7 +48,7 @@ class AlphaBetaAgent final : public Agent {
   }
 
  private:
-  Analysis read(Baseline::Verdict verdict) const {
+  Analysis read(Baseline::PrincipalVariation verdict) const {
     Analysis analysis;
     analysis.line = std::move(verdict.line);
     analysis.nodes = verdict.nodes;

@@ -28,7 +28,7 @@ class AlphaBeta final : public Baseline {
     killers_ = {};
   }
 
-  Verdict search(const State& state, const Budget& budget) override {
+  PrincipalVariation search(const State& state, const Budget& budget) override {
     budget_ = budget;
     clock_ = {};
     nodes_ = 0;
@@ -48,7 +48,7 @@ class AlphaBeta final : public Baseline {
       if (!stopped_) ++depth_;
       if (kWin - std::abs(moves_[0].score) <= depth_) break;  // the end is in full view
     }
-    return verdict();
+    return best_so_far();
   }
 
  private:
@@ -90,7 +90,7 @@ class AlphaBeta final : public Baseline {
   }
 
   // That the first move loses proves nothing until every other is known to lose as well.
-  Verdict verdict() const {
+  PrincipalVariation best_so_far() const {
     const RootMove& best = moves_[0].score > -kDecided
                                ? moves_[0]
                                : *std::ranges::max_element(moves_, {}, &RootMove::score);
@@ -99,7 +99,7 @@ class AlphaBeta final : public Baseline {
 
   [[gnu::noinline]] bool out_of_time() {
     const double seconds = clock_.seconds();
-    if (on_progress && schedule_.due(seconds)) on_progress(verdict());
+    if (on_progress && schedule_.due(seconds)) on_progress(best_so_far());
     return budget_.expired(seconds);
   }
 

@@ -16,7 +16,7 @@ class Baseline {
   static constexpr int kWin = 30'000;  // a win in n actions scores kWin - n
   static constexpr int kDecided = kWin - (2 * kMaxPly);
 
-  struct Verdict {
+  struct PrincipalVariation {
     std::vector<Action> line;  // the best action, then the expected replies
     int score = 0;             // for the mover; from kDecided on, either way, it is proven
     int depth = 0;
@@ -29,9 +29,10 @@ class Baseline {
   virtual void reset(uint64_t seed) = 0;
 
   // The game must be unfinished.
-  virtual Verdict search(const State& state, const Budget& budget) = 0;
+  virtual PrincipalVariation search(const State& state, const Budget& budget) = 0;
 
-  std::function<void(const Verdict&)> on_progress;  // called during a long search, if set
+  std::function<void(const PrincipalVariation&)>
+      on_progress;  // called during a long search, if set
 };
 
 }  // namespace stonezero

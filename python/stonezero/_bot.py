@@ -98,18 +98,13 @@ class Bot:
         return bot
 
     @classmethod
-    def mcts(cls) -> Bot:
-        """Plain Monte Carlo tree search (UCT) with random playouts, which plays any game."""
-        return cls.load("mcts")
-
-    @classmethod
     def shipped(cls, game: GameLike) -> Bot:
         """The trained bot that comes with the package, for a built-in game."""
         game = resolve_game(game, None)
         if game.fingerprint:
             raise ValueError(
                 f"game: no trained bot comes with the game file {game.name}; "
-                "use Bot.mcts(), or train one with `stonezero train` and use Bot.load"
+                "use Bot.load('mcts'), or train one with `stonezero train` and use Bot.load"
             )
         return cls.load(SHIPPED_MODELS / f"{game.name}.safetensors")
 

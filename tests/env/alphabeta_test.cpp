@@ -8,7 +8,7 @@ namespace {
 void expect_perfect(const Game& game, const States& states) {
   const auto baseline = game.make_baseline();
   for (const State state : states) {
-    const Baseline::Verdict verdict = baseline->search(state, {.depth = 40});
+    const Baseline::PrincipalVariation verdict = baseline->search(state, {.depth = 40});
     const int truth = brute_force(game, state);
     const int claimed =
         std::abs(verdict.score) >= Baseline::kDecided ? std::clamp(verdict.score, -1, 1) : 0;
@@ -31,7 +31,7 @@ TEST(AlphaBeta, QuiescenceSeesTheReplyToAPoisonedTake) {
   // d3xd4 wins a stone, but lands on d5; c5 takes it and goes on to take f5.
   const auto game = make_game("fal-dachai");
   const State state = game->parse("7/7/1WW2R1/3W3/3R3/1R3R1/7 r 0,4,0 0,5,0 - 0");
-  const Baseline::Verdict verdict = game->make_baseline()->search(state, {.depth = 1});
+  const Baseline::PrincipalVariation verdict = game->make_baseline()->search(state, {.depth = 1});
   EXPECT_NE(game->move_text(state, verdict.line[0]), "d3xd4");
 }
 
@@ -58,7 +58,7 @@ TEST_P(EveryGame, AlphaBetaKeepsToItsBudgetAndGivesALegalLine) {
   const auto baseline = game->make_baseline();
   int64_t nodes = 0;
   for (State state : random_states(*game, 200)) {
-    const Baseline::Verdict verdict = baseline->search(state, {.nodes = nodes});
+    const Baseline::PrincipalVariation verdict = baseline->search(state, {.nodes = nodes});
     EXPECT_LE(verdict.nodes, nodes + 50);
     ASSERT_FALSE(verdict.line.empty());
     for (const Action action : verdict.line) {

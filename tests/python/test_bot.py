@@ -64,7 +64,7 @@ def test_a_run_folder_loads_and_a_pickle_needs_no_file(root, tmp_path):
 def test_a_name_may_end_in_a_budget_that_holds_everywhere(root):
     state = Game("stones").initial_state()
     bot = pickle.loads(pickle.dumps(Bot.load("MCTS@nodes=30")))
-    assert bot.analyze(state, seed=0) == Bot.mcts().analyze(state, nodes=30, seed=0)
+    assert bot.analyze(state, seed=0) == Bot.load("mcts").analyze(state, nodes=30, seed=0)
     assert Bot.load(f"{root}/models/stones.safetensors@nodes=9").analyze(state).nodes == 9
     named = match("stones", "alphabeta@nodes=1", "alphabeta", games=10, nodes=3000, seed=0)
     assert named.score < 0.2

@@ -122,7 +122,7 @@ def test_a_batch_steps_as_its_states_do(file, rules):
 def test_searches_and_matches_need_no_heuristic():
     state = Game(TINY).state(ONE_SHORT)
     assert state.move(search([state], uniform, root_moves=9, noise=False).action[0]) == "c1"
-    assert Bot.mcts().choose(state, nodes=200, seed=0) == "c1"
+    assert Bot.load("mcts").choose(state, nodes=200, seed=0) == "c1"
     against_default = match(TINY, "random", games=40, nodes=300, opening_moves=1, seed=0)
     assert against_default == match(
         TINY, "random", "mcts", games=40, nodes=300, opening_moves=1, seed=0
@@ -168,7 +168,7 @@ def test_an_edited_rule_makes_a_new_game_and_leaves_the_old(edits):
             assert clone(state).play("c1").result == result
             assert clone(batch).step([state.action("c1")]).reward == [reward]
             assert clone(single).step(state.action("c1"))[1] == reward
-    bot = Bot.mcts()
+    bot = Bot.load("mcts")
     assert bot.choose(old.state(ONE_SHORT), nodes=500, seed=0) == "c1"
     assert bot.choose(new.state(ONE_SHORT), nodes=500, seed=0) != "c1"
     with pytest.raises(ValueError, match=f"{new.fingerprint}.*not of.*{old.fingerprint}"):
@@ -183,7 +183,7 @@ def test_an_edit_that_keeps_the_rules_keeps_the_game(edits):
     envs = VectorEnv(wider, 2)
     envs.reset(options={"position": states})
     assert [str(state) for state in envs.states()] == [ONE_SHORT] * 2
-    bot = Bot.mcts()
+    bot = Bot.load("mcts")
     assert [bot.choose(state, nodes=200, seed=0) for state in states] == ["c1"] * 2
     shards = [self_play(game, uniform, games=2, seed=0) for game in (old, wider)]
     assert Shard.join(shards).states() == shards[0].states() + shards[1].states()
