@@ -11,7 +11,7 @@ namespace stonezero {
 namespace {
 
 // The root's, in every lane.
-Sigma root_sigma(Tree& tree, Softening softening) {
+Sigma root_sigma(Tree& tree, LogitScaling scaling) {
   const Node& root = tree.node(kRoot);
   const float* priors = tree.priors(kRoot);
   Sigma sigma;
@@ -20,7 +20,7 @@ Sigma root_sigma(Tree& tree, Softening softening) {
     sigma.add(all(priors[edge]), all(child.score_for(root.player)),
               all(static_cast<float>(child.visits)));
   }
-  sigma.finish(all(root.net_score), all(static_cast<float>(root.visits)), softening.value_range);
+  sigma.finish(all(root.net_score), all(static_cast<float>(root.visits)), scaling.value_range);
   return sigma;
 }
 
@@ -30,10 +30,10 @@ float sigma_of(const Sigma& sigma, const Node& root, const Node& child) {
 
 // The tried root edge with the highest noisy score among those that `eligible` accepts, or -1.
 template <class Eligible>
-int best_root_edge(Tree& tree, std::span<const float> scores, Softening softening,
+int best_root_edge(Tree& tree, std::span<const float> scores, LogitScaling scaling,
                    const Eligible& eligible) {
   const Node& root = tree.node(kRoot);
-  const Sigma sigma = root_sigma(tree, softening);
+  const Sigma sigma = root_sigma(tree, scaling);
   BestOf best;
   for (int edge = 0; edge < root.children; ++edge) {
     const Node& child = tree.child_node(root, edge);
@@ -90,8 +90,8 @@ std::vector<uint16_t> halving_schedule(int actions, int simulations) {
   return schedule;
 }
 
-GumbelSelector::GumbelSelector(int considered, int simulations, bool noise, Softening softening)
-    : noise_(noise), softening_(softening), interior_(softening.value_range) {
+GumbelSelector::GumbelSelector(int considered, int simulations, bool noise, LogitScaling scaling)
+    : noise_(noise), scaling_(scaling), interior_(scaling.value_range) {
   for (int actions = 1; actions <= considered; ++actions) {
     const std::vector<uint16_t> visits = halving_schedule(actions, simulations);
     std::vector<Turn>& turns = schedules_.emplace_back();
@@ -106,7 +106,7 @@ GumbelSelector::GumbelSelector(int considered, int simulations, bool noise, Soft
 void GumbelSelector::begin(size_t index, Tree& tree, Random& random) {
   if (index >= roots_.size()) roots_.resize(index + 1);
   Root& root = roots_[index];
-  tree.set_temperature(softening_.prior_temperature);
+  tree.set_temperature(scaling_.prior_temperature);
   const int edges = tree.node(kRoot).edges;
   const float* priors = tree.priors(kRoot);
   root.scores.resize(edges + kLanes);
@@ -153,7 +153,7 @@ int GumbelSelector::root_edge(size_t index, Tree& tree) {
   }
   if (due.empty()) return choose(index, tree);
   // Subtrees do not affect each other, so where all get their turn the order is of no account.
-  if (due.size() > turn.left) return best_root_edge(tree, scores, softening_, is_due);
+  if (due.size() > turn.left) return best_root_edge(tree, scores, scaling_, is_due);
   const int edge = due.back();
   due.pop_back();
   return edge;
@@ -164,12 +164,12 @@ int GumbelSelector::choose(size_t index, Tree& tree) const {
   if (root.proven) return tree.best_proven_edge(root);
   const uint32_t most = most_hopeful_visits(tree);
   if (most == 0) return tree.next_edge(kRoot);
-  return best_root_edge(tree, roots_[index].scores, softening_, [&](const Node& child) {
+  return best_root_edge(tree, roots_[index].scores, scaling_, [&](const Node& child) {
     return child.visits == most && !child.loses_for(root.player);
   });
 }
 
-FirstPlayerValue improved_policy(Tree& tree, std::span<float> out, Softening softening) {
+FirstPlayerValue improved_policy(Tree& tree, std::span<float> out, LogitScaling scaling) {
   const Node& root = tree.node(kRoot);
   if (root.proven) {
     std::ranges::fill(out, 0.0F);
@@ -177,7 +177,7 @@ FirstPlayerValue improved_policy(Tree& tree, std::span<float> out, Softening sof
     return root.value;
   }
 
-  const Sigma sigma = root_sigma(tree, softening);
+  const Sigma sigma = root_sigma(tree, scaling);
   const float* priors = tree.priors(kRoot);
   FirstPlayerValue value = root.value;
   float total = 0;

@@ -16,7 +16,7 @@ std::vector<uint16_t> halving_schedule(int actions, int simulations);
 class GumbelSelector final : public Selector {
  public:
   // Halving starts from up to `considered` actions. Without noise, they are the likeliest ones.
-  GumbelSelector(int considered, int simulations, bool noise = true, Softening softening = {});
+  GumbelSelector(int considered, int simulations, bool noise = true, LogitScaling scaling = {});
 
   void begin(size_t index, Tree& tree, Random& random) override;
   void descend(std::span<Tree> trees, std::span<Walk> walks) override;
@@ -41,13 +41,13 @@ class GumbelSelector final : public Selector {
 
   std::vector<std::vector<Turn>> schedules_;  // for 1, 2 and more actions
   bool noise_;
-  Softening softening_;
+  LogitScaling scaling_;
   std::vector<Root> roots_;
   InteriorDescent interior_;
 };
 
 // The training target: the root's priors, sharpened by what the search found. `out` is by edge.
 // Returns the value of following it.
-FirstPlayerValue improved_policy(Tree& tree, std::span<float> out, Softening softening = {});
+FirstPlayerValue improved_policy(Tree& tree, std::span<float> out, LogitScaling scaling = {});
 
 }  // namespace stonezero

@@ -29,7 +29,7 @@ class InteriorDescent {
   void prepare(std::span<Tree> trees, size_t count);
   Ints choose(std::span<Tree> trees, Walk* const* four);
 
-  float value_range_;  // as in Softening
+  float value_range_;  // as in LogitScaling
   std::vector<Walk*> going_;
   std::vector<Walk*> chosen_;
   std::vector<int> choices_;  // row for row with going_

@@ -3,8 +3,8 @@
 namespace stonezero {
 
 GumbelSearch::GumbelSearch(const Game& game, const GumbelConfig& config)
-    : softening_(config.softening),
-      selector_(config.root_moves, config.simulations, config.noise, softening_),
+    : scaling_(config.scaling),
+      selector_(config.root_moves, config.simulations, config.noise, scaling_),
       search_(game, {.simulations = config.simulations, .draw_margin = config.draw_margin},
               selector_, config.batch) {}
 
@@ -23,7 +23,7 @@ GumbelSearch::Verdict GumbelSearch::verdict(size_t root) {
   policy_.resize(node.edges);
   // Choosing may reorder the untried edges, so it comes before the policy.
   const Action action = tree.action(node, selector_.choose(root, tree));
-  const MoverValue value = improved_policy(tree, policy_, softening_).for_mover(node.player);
+  const MoverValue value = improved_policy(tree, policy_, scaling_).for_mover(node.player);
   return {action, value, tree.actions(node), policy_, search_.simulations(root)};
 }
 

@@ -15,7 +15,7 @@ struct GumbelConfig {
   float draw_margin = 0;  // as in SearchConfig
   bool noise = true;
   size_t batch = 64;  // the most positions in one run
-  Softening softening{};
+  LogitScaling scaling{};
 };
 
 // One thread's Gumbel search of many positions at once, from start to verdict.
@@ -42,7 +42,7 @@ class GumbelSearch {
   Verdict verdict(size_t root);
 
  private:
-  Softening softening_;
+  LogitScaling scaling_;
   GumbelSelector selector_;
   Search search_;
   std::vector<float> policy_;

@@ -7,7 +7,7 @@ namespace stonezero {
 
 // Two departures from the paper, for games where many actions are about equal. There, its rescaling
 // turns noise into a sharp policy, which then never looks at the rest. The defaults are mctx's.
-struct Softening {
+struct LogitScaling {
   float prior_temperature = 1;  // above 1, a preference fades unless searches keep confirming it
   float value_range = 1e-8F;    // a narrower spread of values is not stretched any further
 };

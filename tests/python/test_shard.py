@@ -35,14 +35,14 @@ def test_arrays_are_the_games_that_were_played(game):
             assert (samples.outcome[rows] == first_players * (1 - 2 * samples.player[rows])).all()
 
 
-@pytest.mark.parametrize("softening", [{"prior_temperature": 5}, {"value_range": 2}])
-def test_softening_widens_the_policy_targets(softening):
+@pytest.mark.parametrize("scaling", [{"prior_temperature": 5}, {"value_range": 2}])
+def test_scaling_widens_the_policy_targets(scaling):
     def sharpness(**options):
         bot = Bot.shipped("stones")
         shard = self_play("stones", bot, games=32, simulations=8, seed=0, **options)
         return shard.arrays().policy.max(axis=1).mean()
 
-    assert sharpness(**softening) < sharpness() - 0.02
+    assert sharpness(**scaling) < sharpness() - 0.02
 
 
 def test_symmetries_turn_the_policy_with_the_board(game):

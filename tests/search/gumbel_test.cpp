@@ -22,15 +22,15 @@ std::vector<double> softmax(std::vector<double> x) {
 // The published algorithm, written for plainness: every action, doubles, the mover's values.
 // It knows nothing of finished games.
 struct PlainNode {
-  PlainNode(const Game& its_game, const State& its_state, Softening its_softening)
-      : game(&its_game), state(its_state), softening(its_softening) {
+  PlainNode(const Game& its_game, const State& its_state, LogitScaling its_scaling)
+      : game(&its_game), state(its_state), scaling(its_scaling) {
     const PositionBatch batch = described(*game, only(state));
     HashEvaluator evaluator;
     const Evaluations answer = evaluator.evaluate_all(batch);
     player = batch.statuses[0].player;
     actions.assign(batch.actions[0].begin(), batch.actions[0].end());
     logits.assign(answer.logits(0), answer.logits(0) + actions.size());
-    for (double& logit : logits) logit /= softening.prior_temperature;
+    for (double& logit : logits) logit /= scaling.prior_temperature;
     children.resize(actions.size());
     total = raw = answer.values[0].score;
   }
@@ -57,7 +57,7 @@ struct PlainNode {
     for (size_t a = 0; a < actions.size(); ++a) completed[a] = children[a] ? q(a) : mixed;
     const double low = std::min(std::ranges::min(completed), mixed);
     const double range =
-        std::max<double>(std::max(std::ranges::max(completed), mixed) - low, softening.value_range);
+        std::max<double>(std::max(std::ranges::max(completed), mixed) - low, scaling.value_range);
     for (size_t a = 0; a < actions.size(); ++a) {
       completed[a] = logits[a] + (0.1 * (50 + most) * (completed[a] - low) / range);
     }
@@ -81,7 +81,7 @@ struct PlainNode {
   double simulate(size_t a) {
     const bool fresh = !children[a];
     if (fresh)
-      children[a] = std::make_unique<PlainNode>(*game, game->after(state, actions[a]), softening);
+      children[a] = std::make_unique<PlainNode>(*game, game->after(state, actions[a]), scaling);
     const double value =
         seen(a, fresh ? children[a]->raw : children[a]->simulate(children[a]->interior_choice()));
     total += value;
@@ -91,7 +91,7 @@ struct PlainNode {
 
   const Game* game;
   State state;
-  Softening softening;
+  LogitScaling scaling;
   Player player;
   std::vector<Action> actions;
   std::vector<double> logits;
@@ -115,10 +115,10 @@ TEST(Gumbel, TheScheduleHalvesAsPublished) {
   EXPECT_EQ(halving_schedule(16, 3), (std::vector<uint16_t>{0, 0, 0}));
 }
 
-void compare_with_plain(const Game& game, Softening softening) {
+void compare_with_plain(const Game& game, LogitScaling scaling) {
   constexpr int kSimulations = 48;
   constexpr int kConsidered = 8;
-  GumbelSelector selector(kConsidered, kSimulations, true, softening);
+  GumbelSelector selector(kConsidered, kSimulations, true, scaling);
   Search search(game, {.simulations = kSimulations}, selector);
   HashEvaluator evaluator;
   int compared = 0;
@@ -132,7 +132,7 @@ void compare_with_plain(const Game& game, Softening softening) {
     if (has_proofs(tree)) continue;
     ++compared;
 
-    PlainNode plain(game, state, softening);
+    PlainNode plain(game, state, scaling);
     std::vector<double> noise(plain.actions.size());
     for (double& each : noise) each = -std::log(-std::log(same.uniform()));
     const auto schedule =
@@ -141,7 +141,7 @@ void compare_with_plain(const Game& game, Softening softening) {
 
     const Node& root = tree.node(kRoot);
     std::vector<float> policy(root.edges);
-    improved_policy(tree, policy, softening);
+    improved_policy(tree, policy, scaling);
     const std::vector<double> expected = softmax(plain.logits_plus_sigma());
     double most = 0;
     for (int edge = 0; edge < root.edges; ++edge) {
@@ -159,7 +159,7 @@ void compare_with_plain(const Game& game, Softening softening) {
 
 TEST_P(EveryGame, GumbelSearchEqualsThePlainAlgorithm) { compare_with_plain(*game, {}); }
 
-TEST_P(EveryGame, SoftenedGumbelSearchEqualsThePlainAlgorithm) {
+TEST_P(EveryGame, ScaledGumbelSearchEqualsThePlainAlgorithm) {
   compare_with_plain(*game, {.prior_temperature = 2, .value_range = 1});
 }
 
