@@ -37,6 +37,9 @@ endif()
 include(Dependencies)
 
 add_compile_options(-Wall -Wextra -Wshadow)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # its own std::string sets this off
+endif()
 # Only the kernels fuse multiplies and adds, so that a search rounds alike on every processor.
 add_compile_options(-ffp-contract=off)
 # Ask the compiler, since a Mac can build for either processor.

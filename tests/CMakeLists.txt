@@ -51,3 +51,9 @@ if(STONEZERO_FUZZ)
   target_link_libraries(fuzz PRIVATE stonezero_train_formats)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
+
+# StoneZero compiles game files itself. This is for the compiler's warnings, and the linter.
+file(GLOB game_files "${PROJECT_SOURCE_DIR}/examples/games/[a-z]*.cpp" data/games/[a-z]*.cpp)
+add_library(game_files OBJECT ${game_files})
+target_include_directories(game_files PRIVATE "${PROJECT_SOURCE_DIR}/env/include")
+target_compile_options(game_files PRIVATE -O0)

@@ -64,7 +64,7 @@ void BatchEnv::for_each_chunk(const Work& work) {
 void BatchEnv::reset(const StepOutput& out, StateSpan starts) {
   check_sizes(out);
   if (starts.empty()) {
-    starts_ = {game_->initial_state()};
+    starts_.assign(only(game_->initial_state()));
   } else {
     check_size("states", starts.size(), states_.size());
     game_->check_unfinished(starts, "states");

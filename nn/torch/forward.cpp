@@ -21,7 +21,7 @@ std::unique_ptr<Trunk> make_trunk(const NetShape& shape, NetForm form, Device de
   for (const TorchFamily& family : kTorchFamilies) {
     if (family.name == shape.family->name) return family.make_trunk(shape, form, device);
   }
-  throw RunError("{} nets have no forward pass in LibTorch", shape.family->name);
+  throw RunError(std::string(shape.family->name) + " nets have no forward pass in LibTorch");
 }
 
 }  // namespace

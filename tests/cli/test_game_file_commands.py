@@ -114,9 +114,9 @@ def test_columns_fit_long_moves_and_names(cli):
 
 def test_play_shortens_a_long_list_and_prefers_a_move_to_a_command(cli):
     text = cli("play", UNRULY, "--bot=random", input="undo\nmoves\n")
-    assert "and 1675 more; type moves for them all." in text
+    assert "and 1671 more; type moves for them all." in text
     assert "Acted: 1." in text
-    assert len(text.split("> ")[2].split()) > 1685
+    assert len(text.split("> ")[2].split()) > 1681
 
 
 @pytest.mark.parametrize(

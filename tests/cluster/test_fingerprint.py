@@ -46,8 +46,8 @@ def build(root, sources, tmp_path):
 def test_it_follows_each_source_that_decides_self_play(sources, build):
     seen = [build()]
     edited = "core/random.h env/games/stones/stones.cpp nn/mlp/spec.cpp nn/CMakeLists.txt"
-    edited += " search/gumbel/sigma.h selfplay/selfplay.cpp search/new.h"
-    edited += " python/stonezero/_cluster/task.py"
+    edited += " search/gumbel/sigma.h selfplay/selfplay.cpp"
+    edited += " python/stonezero/_cluster/task.py search/new.h"
     for name in edited.split():
         with (sources / name).open("a") as file:
             file.write("x")
@@ -64,7 +64,7 @@ def test_it_ignores_the_place_line_endings_and_other_files(sources, build):
         "search/._tree.cpp",
         "search/tree.cpp~",
         "nn/torch/learner.cpp",
-        "cli/main.cpp",
+        "agent/bot_names.cpp",
     ):
         (sources / name).write_text("x")
     assert build() == SELFPLAY_FINGERPRINT

@@ -75,7 +75,7 @@ def test_mistakes_are_named(tmp_path):
         (lambda: Game("a\0.cpp"), "name must be a path"),
         (lambda: Game(HEX, {"size": 20}), "size"),
         (lambda: BatchEnv(3), "a Game, a game's name or a game file"),
-        (lambda: Bot.shipped(TINY), r"no trained bot comes with .* tiny; use Bot\.mcts"),
+        (lambda: Bot.shipped(TINY), r"no trained bot comes with .* tiny; use Bot\.load"),
         (lambda: match(TINY, "alphabeta", "random"), "heuristic.*mcts"),
         (lambda: Env(TINY, opponent="alphabeta"), "heuristic.*mcts"),
         (lambda: Bot.load(ROOT / "models/stones.safetensors", game=TINY), "plays stones, not tiny"),

@@ -122,3 +122,12 @@ def test_a_planted_cycle_is_found(tmp_path, read, files):
 def test_a_planted_include_of_a_later_folder_is_found():
     fair, wrong = (Path("nn/a.h"), Path("env/b.h")), (Path("nn/a.h"), Path("agent/c.h"))
     assert upward({fair, wrong}) == {wrong}
+
+
+def test_no_file_with_libtorch_formats_text():
+    """pip's torch has another {fmt} among its headers, so such a file fails only in a wheel."""
+    formats = re.compile(r'formatted\(|join\(|Error\(\s*"[^"]*\{')
+    assert formats.search('throw RunError("{} nets", name)')
+    files = list((ROOT / "nn/torch").iterdir())
+    assert len(files) > 5
+    assert [path.name for path in files if formats.search(path.read_text())] == []

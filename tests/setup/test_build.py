@@ -21,7 +21,7 @@ def build_folder():
 @pytest.mark.parametrize("isa", ["avx2", "avx512"])
 def test_no_specialized_function_can_replace_a_portable_one(isa):
     kernels = list(
-        build_folder().glob(f"nn/CMakeFiles/stonezero_kernels_{isa}.dir/**/*_kernels*.o")
+        build_folder().glob(f"nn/CMakeFiles/stonezero_kernels_{isa}.dir/kernels/*_kernels*.o")
     )
     assert len(kernels) == 3
     exported = run("nm", "--extern-only", "--defined-only", "-j", *kernels).stdout.split()

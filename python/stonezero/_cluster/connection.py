@@ -57,6 +57,8 @@ async def connect(address: str) -> AsyncIterator[Client]:
         if address.startswith("local:"):
             cluster = await stack.enter_async_context(_local_cluster(address))
             client = await Client(cluster, asynchronous=True)
+            # A worker that has started may not have joined, and the run would begin without it.
+            await client.wait_for_workers(len(cluster.workers))
         else:
             client = await _remote_client(address)
         stack.push_async_callback(client.close)

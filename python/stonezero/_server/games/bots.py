@@ -14,7 +14,6 @@ from pathlib import Path
 
 import numpy as np
 
-from stonezero import _core
 from stonezero._analysis import Analysis, Chances
 from stonezero._bot import Bot
 from stonezero._game import Game, State
@@ -60,7 +59,7 @@ class Source:
         return self._bot
 
     def _modified(self) -> int | None:
-        file = self._path / _core.RUN_MODEL if self._path.is_dir() else self._path
+        file = self._path / engine.RUN_MODEL if self._path.is_dir() else self._path
         with contextlib.suppress(OSError):
             return file.stat().st_mtime_ns
         return None

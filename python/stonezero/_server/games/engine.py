@@ -13,6 +13,7 @@ Json = dict[str, Any]
 GameFinder = Callable[[str, Mapping[str, str], str], Game]  # from a name, rules and a fingerprint
 
 LEVELS = _core.LEVELS
+RUN_MODEL = _core.RUN_MODEL
 PAGE = _bot.SHIPPED_MODELS.parent / "web"
 
 

@@ -50,21 +50,21 @@ def rewrite(path, text):
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
-def test_a_new_game_passes_its_check_and_is_never_overwritten(stonezero, tmp_path, compiler):
-    assert "check My_Game.cpp" in stonezero("new", "My_Game")
+def test_a_new_game_passes_its_check_and_is_never_overwritten(cli, tmp_path, compiler):
+    assert "check My_Game.cpp" in cli("new", "My_Game")
     (tmp_path / "My_Game.cpp").write_text(
         (tmp_path / "My_Game.cpp").read_text().replace("kSize = 6", "kSize = 4")
     )
-    assert "File exists" in stonezero.refusal("new", "My_Game.cpp")
-    assert stonezero("perft", "My_Game.cpp", 2) == "240\n"
-    assert "built-in" in stonezero.refusal("new", "stones")
-    assert "small letter" in stonezero.refusal("new", '3"d')
-    report = stonezero("check", ROOT / "examples/games/starter.cpp", env=WARM)
+    assert "File exists" in cli.refusal("new", "My_Game.cpp")
+    assert cli("perft", "My_Game.cpp", 2) == "240\n"
+    assert "built-in" in cli.refusal("new", "stones")
+    assert "small letter" in cli.refusal("new", '3"d')
+    report = cli("check", ROOT / "examples/games/starter.cpp", env=WARM)
     assert "Symmetries:  8" in report
     assert "No mistake was found" in report
 
 
-def test_every_change_is_built_and_nothing_else_is(stonezero, tmp_path, compiler, monkeypatch):
+def test_every_change_is_built_and_nothing_else_is(cli, tmp_path, compiler, monkeypatch):
     folder = tmp_path / 'a "b" $c #d'
     folder.mkdir()
     game, header = folder / "game.cpp", folder / "side $.h"
@@ -73,36 +73,36 @@ def test_every_change_is_built_and_nothing_else_is(stonezero, tmp_path, compiler
     game.write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
 
     def moves_and_runs():
-        return int(stonezero("perft", game, 1)), compiler.runs
+        return int(cli("perft", game, 1)), compiler.runs
 
     assert moves_and_runs() == moves_and_runs() == (9, 1)
     rewrite(header, header.read_text().replace("3", "2"))
     assert moves_and_runs() == moves_and_runs() == (4, 2)
     rewrite(game, text.replace(".ranks = SIDE", ".ranks = SIDE, .turn_limit = 1"))
-    assert (stonezero("perft", game, 2), compiler.runs) == ("0\n", 3)
+    assert (cli("perft", game, 2), compiler.runs) == ("0\n", 3)
     monkeypatch.setenv("CXXFLAGS", "-O0 -DSIDE=4")
     assert moves_and_runs() == (16, 4)
     compiler.write(before="echo 'the disk is full' >&2; exit 1")
-    assert "the disk is full" in stonezero.refusal("perft", game, 1)
+    assert "the disk is full" in cli.refusal("perft", game, 1)
 
     monkeypatch.delenv("CXX")
     monkeypatch.setenv("PATH", "")
     assert moves_and_runs() == (16, 5)
     for library in (tmp_path / "cache/libraries").iterdir():
         library.write_bytes(library.read_bytes()[:1000])
-    assert "no C++ compiler" in stonezero.refusal("perft", game, 1)
+    assert "no C++ compiler" in cli.refusal("perft", game, 1)
 
 
-def test_compiles_may_be_killed_or_run_at_once(stonezero, tmp_path, compiler):
+def test_compiles_may_be_killed_or_run_at_once(cli, tmp_path, compiler):
     (tmp_path / "tiny.cpp").write_text(TINY)
-    command = [stonezero.path, "perft", "tiny.cpp", "2"]
+    command = [cli.path, "perft", "tiny.cpp", "2"]
     with subprocess.Popen(command, cwd=tmp_path, start_new_session=True) as first:
         while compiler.runs == 0:
             assert first.poll() is None
             time.sleep(0.01)
         os.killpg(first.pid, signal.SIGKILL)
     with ThreadPoolExecutor() as pool:
-        answers = list(pool.map(lambda _: stonezero("perft", "tiny.cpp", 2), range(4)))
+        answers = list(pool.map(lambda _: cli("perft", "tiny.cpp", 2), range(4)))
     assert answers == ["72\n"] * 4
 
 
@@ -112,22 +112,27 @@ def test_compiles_may_be_killed_or_run_at_once(stonezero, tmp_path, compiler):
         ("list.place(square)", "list.plaec(square)", "plaec"),
         ("Move move) const {", "Move move) {", "`Position play(const Position&, Move) const`"),
         ("  Position initial()", "  int score() const { return 0; } Position initial()", "rename"),
-        ("  struct Position {", "  struct Position { std::optional<Square> last;", "std::optional"),
     ],
 )
-def test_a_compile_error_is_short_and_has_the_line(stonezero, tmp_path, compiler, old, new, cause):
+def test_a_compile_error_is_short_and_has_the_line(cli, tmp_path, compiler, old, new, cause):
     (tmp_path / "tiny.cpp").write_text(TINY.replace(old, new))
     line = TINY[: TINY.index(old)].count("\n") + 1
-    message = stonezero.refusal("check", "tiny.cpp")
+    message = cli.refusal("check", "tiny.cpp")
     assert message.startswith(f"stonezero: error: tiny.cpp:{line}: ")
     assert cause in message
     assert len(message.splitlines()) <= 3
 
 
-def test_what_is_missing_is_named(stonezero, tmp_path, compiler, monkeypatch):
-    assert "absent.cpp: cannot be read" in stonezero.refusal("check", "absent.cpp")
+def test_a_member_whose_spare_bytes_change_is_refused(cli, tmp_path, compiler):
+    mover = "Player mover = Player::kFirst;"
+    (tmp_path / "tiny.cpp").write_text(TINY.replace(mover, f"{mover} std::optional<Square> last;"))
+    assert "tiny.cpp:7: a Position may have no std::optional" in cli.refusal("check", "tiny.cpp")
+
+
+def test_what_is_missing_is_named(cli, tmp_path, compiler, monkeypatch):
+    assert "absent.cpp: cannot be read" in cli.refusal("check", "absent.cpp")
     (tmp_path / "empty.cpp").touch()
-    assert "such as empty.cpp" in stonezero.refusal("check", "empty")
-    assert "STONEZERO_GAME" in stonezero.refusal("check", "empty.cpp")
+    assert "such as empty.cpp" in cli.refusal("check", "empty")
+    assert "STONEZERO_GAME" in cli.refusal("check", "empty.cpp")
     monkeypatch.setenv("CXX", "no-such-compiler")
-    assert "CXX names the compiler no-such-compiler" in stonezero.refusal("check", "empty.cpp")
+    assert "CXX names the compiler no-such-compiler" in cli.refusal("check", "empty.cpp")
