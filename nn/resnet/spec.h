@@ -24,9 +24,7 @@ struct ResNetSpec final : NetSpec {
   std::string sizes_text() const override;
   std::vector<LayerSpec> trunk_layers(const GameInfo& info) const override;
   int head_inputs() const override { return channels; }
-  int policy_rows(const GameInfo& info) const override {
-    return info.action_kinds;
-  }
+  int policy_rows(const GameInfo& info) const override { return info.action_kinds; }
   size_t activations(const GameInfo& info) const override;
   bool gains_from_integers() const override { return true; }
 
