@@ -46,10 +46,11 @@ double Tree::fullness() const {
                   edges_used_ / static_cast<double>(max_edges_));
 }
 
-bool Tree::move_root_to(StateRef root) {
+bool Tree::move_root_to(StateRef state) {
   NodeId best = size_;
   for (NodeId id = 0; id < size_; ++id) {
-    if (state(id) == root && (best == size_ || nodes_[id].visits > nodes_[best].visits)) best = id;
+    if (this->state(id) == state && (best == size_ || nodes_[id].visits > nodes_[best].visits))
+      best = id;
   }
   if (best == size_) return false;
   if (best != kRoot) keep_subtree(best);

@@ -62,7 +62,8 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
   // The window reaches into one more shard, and the next is held twice as its games are joined.
   const double samples = config.window + (3 * shard_samples);
   const double nodes = 1.0 * threads * static_cast<double>(selfplay.group) * selfplay.simulations;
-  const double node_bytes = sizeof(Node) + info.state_bytes + (profile.legal * Tree::kEdgeBytes);
+  const double node_bytes =
+      static_cast<double>(Tree::node_bytes(info)) + (profile.legal * Tree::kEdgeBytes);
   const double floats =
       ((18.0 + (2 * thread_count(config)) + learner_threads(config, placement, shape)) *
        static_cast<double>(shape.parameters())) +

@@ -25,7 +25,7 @@ std::string attempt(const TableSource& table, const RuleOptions& options, const 
   return kRefused + std::string(error.what());
 }
 
-std::string how_it_ended(const IsolatedResult& result) {
+std::string_view how_it_ended(const IsolatedResult& result) {
   if (result.hung) return "never returns";
   switch (result.signal) {
     case 0:

@@ -61,6 +61,7 @@ std::string board_text(const Description& game, const abi::Board& board) {
 
 std::string field_text(const Geometry& geometry, const abi::Board& board, const Field& field) {
   std::vector<std::string> parts;
+  parts.reserve(field.counters.size());
   for (const int i : field.counters) parts.push_back(std::to_string(board.counters[i][field.side]));
   for (int square = 0; field.mark >= 0 && square < geometry.squares(); ++square) {
     if ((board.marks[square] >> field.mark & 1) != 0) {

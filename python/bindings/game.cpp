@@ -15,7 +15,7 @@ void info_field(Class& type, const char* name, Field GameInfo::* field) {
 template <class Result, class... Arguments>
 auto forward(Result (Game::*function)(Arguments...) const) {
   return [function](const GameHandle& game, Arguments... arguments) {
-    return ((*game).*function)(arguments...);
+    return ((*game).*function)(std::move(arguments)...);
   };
 }
 
@@ -52,18 +52,18 @@ void bind_one_state(Class& type) {
       .def("parse_move", forward(&Game::parse_move))
       .def("move_text", forward(&Game::move_text))
       .def("after", forward(&Game::after))
-      .def("picture", [](const GameHandle& game, State state) { return picture(*game, state); })
+      .def("picture", [](const GameHandle& game, StateRef state) { return picture(*game, state); })
       .def("player",
-           [](const GameHandle& game, State state) { return index(game->status(state).player); })
+           [](const GameHandle& game, StateRef state) { return index(game->status(state).player); })
       .def("result", [](const GameHandle& game,
-                        State state) { return result_name(game->status(state).result); })
+                        StateRef state) { return result_name(game->status(state).result); })
       .def("list_features",
-           [](const GameHandle& game, State state) {
+           [](const GameHandle& game, StateRef state) {
              NumberLists lists(game->info().max_features, 1);
              game->list_features(only(state), std::array{0U}, lists);
              return to_array(lists[0]);
            })
-      .def("observe_as", [](const GameHandle& game, State state, int viewer) {
+      .def("observe_as", [](const GameHandle& game, StateRef state, int viewer) {
         const GameInfo& info = game->info();
         Array<uint8_t> planes({info.planes, info.ranks, info.files});
         game->observe_as(state, static_cast<Player>(viewer), planes.mutable_data());

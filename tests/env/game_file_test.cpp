@@ -39,7 +39,7 @@ void expect_sets_agree_with_loops() {
       grid[square] = stones[std::max(0, random.between(-4, 2))];
     const int reach = trial % 2 == 0 ? 1 : 20;
     const contract::Offset way = {random.between(-reach, reach),
-                                  random.between(1, reach) * (trial % 3 - 1)};
+                                  random.between(1, reach) * ((trial % 3) - 1)};
     if (way == contract::Offset{}) continue;
     std::vector<Square> moved;
     std::vector<Square> slid;

@@ -22,7 +22,7 @@ std::vector<double> softmax(std::vector<double> x) {
 // The published algorithm, written for plainness: every action, doubles, the mover's values.
 // It knows nothing of finished games.
 struct PlainNode {
-  PlainNode(const Game& its_game, const State& its_state, LogitScaling its_scaling)
+  PlainNode(const Game& its_game, StateRef its_state, LogitScaling its_scaling)
       : game(&its_game), state(its_state), scaling(its_scaling) {
     const PositionBatch batch = described(*game, only(state));
     HashEvaluator evaluator;

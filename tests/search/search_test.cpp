@@ -144,7 +144,7 @@ TEST_P(BothRules, EveryProofAgreesWithBruteForce) {
   std::map<int, int> proven_roots;
   for (const auto& game : {stones, fal_dachai}) {
     Searcher searcher(*game, GetParam(), 1000);
-    for (const State& state :
+    for (const State state :
          game == stones ? small_endings(*game, 100) : random_states(*game, 150)) {
       const Tree& tree = searcher.run(state, arbitrary);
       for (NodeId id = 0; id < tree.size(); ++id) {

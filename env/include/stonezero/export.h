@@ -9,6 +9,8 @@
 #include "bytes.h"
 #include "requirements.h"
 
+// Clang before 16 needs each `typename`, and a game's functions may or may not be static.
+// NOLINTBEGIN(readability-redundant-typename,readability-static-accessed-through-instance)
 namespace stonezero::detail {
 
 inline const char* kept(std::string text) {
@@ -311,3 +313,4 @@ abi::Table table_of() {
 }
 
 }  // namespace stonezero::detail
+// NOLINTEND(readability-redundant-typename,readability-static-accessed-through-instance)

@@ -11,6 +11,8 @@
 #include "description.h"
 #include "move.h"
 
+// Clang before 16 needs each `typename`, and a game's functions may or may not be static.
+// NOLINTBEGIN(readability-redundant-typename,readability-static-accessed-through-instance)
 namespace stonezero::detail {
 
 template <class T>
@@ -135,3 +137,4 @@ constexpr bool meets_contract() {
 }
 
 }  // namespace stonezero::detail
+// NOLINTEND(readability-redundant-typename,readability-static-accessed-through-instance)
