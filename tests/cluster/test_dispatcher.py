@@ -266,3 +266,24 @@ async def test_a_run_starts_with_every_worker_that_is_already_there(bench, monke
     monkeypatch.setattr(dispatcher, "mismatch", greet)
     await bench.until(lambda: bench.texts("ready"))
     assert bench.sent[:2] == [("note", "The cluster has 2 workers, 2 threads"), ("ready", "")]
+
+
+def test_results_that_are_ready_together_are_fetched_apart():
+    async def requests():
+        async with contextlib.AsyncExitStack() as stack:
+            bench = Bench(stack)
+            await bench.start()
+            await bench.add("only")
+            asked, gather = [], bench.scheduler.handlers["gather"]
+
+            async def noted(keys, **options):
+                asked.append(len(keys))
+                return await gather(keys=keys, **options)
+
+            bench.scheduler.handlers["gather"] = noted
+            futures = bench.dispatcher._client.map(abs, [-1, -2, -3])
+            await bench.until(lambda: all(future.done() for future in futures))
+            assert await asyncio.gather(*map(bench.dispatcher._fetch, futures)) == [1, 2, 3]
+            return asked
+
+    assert asyncio.run(requests()) == [1, 1, 1]

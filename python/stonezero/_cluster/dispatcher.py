@@ -40,6 +40,7 @@ class Dispatcher:
         self._deaths: Counter[str] = Counter()  # by origin
         self._announced = ""
         self._ready = False
+        self._fetching = asyncio.Lock()
         self._stalled = 0.0  # seconds, counted in polls so that a suspension adds none
 
     def order(self, order: Order) -> None:
@@ -216,7 +217,7 @@ class Dispatcher:
 
     async def _play(self, worker: Worker, part: Part) -> None:
         try:
-            result, seconds = await self._submit(worker, part)
+            result, seconds = await self._fetch(self._submit(worker, part))
         except KilledWorker:
             self._lose(worker, "has died")
             return
@@ -238,6 +239,18 @@ class Dispatcher:
             self._link.send("shard", blocks, number=order.number, workers=players)
             order.parts.clear()  # they point back at it, and would wait for the collector
         self._deal()
+
+    async def _fetch(self, future: Future[tuple[bytes, float]]) -> tuple[bytes, float]:
+        """Dask merges fetches that begin together, and a frozen worker would hold them all up."""
+        await future.exception()  # only waits; the fetch raises it
+        async with self._fetching:
+            fetch: asyncio.Future[tuple[bytes, float]] = asyncio.ensure_future(future)
+            try:
+                await asyncio.sleep(0.001)  # by when its request has left
+            except asyncio.CancelledError:
+                fetch.cancel()
+                raise
+        return await fetch
 
     def _submit(self, worker: Worker, part: Part) -> Future[tuple[bytes, float]]:
         order = part.order
