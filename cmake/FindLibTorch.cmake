@@ -55,8 +55,13 @@ elseif(NOT TARGET LibTorch::LibTorch)
   add_library(LibTorch::LibTorch INTERFACE IMPORTED)
   target_include_directories(LibTorch::LibTorch INTERFACE
     "${LibTorch_INCLUDE_DIR}" "${LibTorch_INCLUDE_DIR}/${torch_api}")
+  # pip's torch 2.11 exports parts of std::filesystem, whose remove_all crashes. The C++ library
+  # comes first, so that its own are the ones used.
+  set(standard_library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER standard_library INCLUDE REGEX "^stdc\\+\\+$")
+  list(TRANSFORM standard_library PREPEND "-l") # CMake would drop the bare name
   target_link_libraries(LibTorch::LibTorch INTERFACE
-    "${LibTorch_torch}" "${LibTorch_torch_cpu}" "${LibTorch_c10}")
+    ${standard_library} "${LibTorch_torch}" "${LibTorch_torch_cpu}" "${LibTorch_c10}")
   if(NOT APPLE)
     # libtorch has no symbol that we use, but it registers the backends. It finds its own
     # dependencies at run time, where the linker may not.

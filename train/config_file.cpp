@@ -1,6 +1,6 @@
 #include "train/config_file.h"
 
-#include <yaml-cpp/emitfromevents.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <map>
@@ -20,13 +20,30 @@ constexpr std::string_view kAdvice =
     ". Use plain spaces, not tabs or non-breaking spaces, with LF or CRLF line ends and no ``` "
     "lines";
 
+// Debian's yaml-cpp 0.7 exports none of the library's own handlers.
+struct IgnoredEvents final : YAML::EventHandler {
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+  using Anchor = YAML::anchor_t;
+  using Style = YAML::EmitterStyle::value;
+
+  void OnDocumentStart(Mark /*at*/) override {}
+  void OnDocumentEnd() override {}
+  void OnNull(Mark /*at*/, Anchor /*anchor*/) override {}
+  void OnAlias(Mark /*at*/, Anchor /*anchor*/) override {}
+  void OnScalar(Mark /*at*/, Text /*tag*/, Anchor /*anchor*/, Text /*value*/) override {}
+  void OnSequenceStart(Mark /*at*/, Text /*tag*/, Anchor /*anchor*/, Style /*style*/) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark /*at*/, Text /*tag*/, Anchor /*anchor*/, Style /*style*/) override {}
+  void OnMapEnd() override {}
+};
+
 // At a stray comma outside any list, YAML::LoadAll finds empty documents for ever, and YAML::Load
 // would drop a second document in silence. So they are counted before any is built.
 std::vector<YAML::Node> documents_in(const std::string& yaml, const std::string& file) {
   std::istringstream in(yaml);
   YAML::Parser parser(in);
-  YAML::Emitter unused;
-  YAML::EmitFromEvents handler(unused);
+  IgnoredEvents handler;
   for (int count = 0; count <= kMaxDocuments; ++count) {
     if (!parser.HandleNextDocument(handler)) return YAML::LoadAll(yaml);
   }
