@@ -5,34 +5,25 @@ Run it with scripts/python, on an idle machine. Other arguments go to `stonezero
 
 import argparse
 import statistics
-import sys
 import tempfile
 from pathlib import Path
 
 import stonezero
-from measure import Report, short, spread
-from runs import learner_rate, total, train
+from measure import short, spread
+from runs import learner_rate, steady, steady_rate, total, train
 
 PLAIN = ["--device=cpu", "--set=rating.games=0", "--set=baseline.games=0"]
 IDLE_LEARNER = "--set=learner.reuse=0.001"  # one step an iteration, so new weights still go out
-WARM_UP = 2  # iterations
-
-
-def steady(lines: list[Report]) -> list[Report]:
-    whole = [line for line in lines if not line["partial"]]
-    if len(whole) < WARM_UP + 2:
-        sys.exit("error: too few iterations; raise --seconds, or lower selfplay.games")
-    return whole[WARM_UP - 1 :]
 
 
 def selfplay_rate(arguments: list[str], on_cluster: bool) -> float:
-    """Simulations a second. The cluster's clock includes checkpoints, and the threads' does not."""
+    """Simulations a second."""
     place = ["--cluster=local:2", "--threads=1"] if on_cluster else ["--threads=2"]
     with tempfile.TemporaryDirectory() as folder:
-        first, *rest = steady(train(Path(folder), *arguments, IDLE_LEARNER, *place, quiet=True))
-    work = sum(line["simulations_per_second"] * line["iteration_seconds"] for line in rest)
-    wall = rest[-1]["seconds"] - first["seconds"]
-    return float(work / (wall if on_cluster else total(rest, "iteration_seconds")))
+        lines = train(Path(folder), *arguments, IDLE_LEARNER, *place, quiet=True)
+    for line in lines:
+        line["simulations"] = line["simulations_per_second"] * line["iteration_seconds"]
+    return steady_rate(lines[1:], "simulations")
 
 
 def show_feeding(arguments: list[str]) -> None:

@@ -12,26 +12,45 @@
 namespace stonezero {
 namespace {
 
-constexpr double kBareSeconds = 3;
+constexpr double kBareSeconds = 2;
+constexpr int kWarmUpShards = 2;  // the first batch of each size is slow
+constexpr int kTimedShards = 4;
 
+// As in a run, two shards are in flight, each with an empty cache.
 Json measure(const TrainConfig& config, Device device) {
   const Model model = first_checkpoint(config).model;
   const GameInfo& info = model.game->info();
   DeviceNet net(info, device);
   SelfPlayConfig selfplay = config.selfplay;
-  ThreadPool pool(spread_for_device(thread_count(config), selfplay));
-  EvaluationCache cache(info, selfplay.cache_mb);
+  const int threads = spread_for_device(thread_count(config), selfplay);
+  LocalSource source({model.game, selfplay, 1}, threads,
+                     [&](const auto& weights) { return net.load(*weights); });
   const std::atomic<bool> never = false;
-  const SelfPlayWorkers workers = {&pool, net.load(*model.net), &cache, &never};
+  int ordered = 0;
+  const auto order = [&] {
+    source.order({ordered++, 0, std::make_shared<Net>(*model.net)}, never);
+  };
+  Shard shard;
+  SelfPlayStats stats;
+  const auto play = [&](int shards) {
+    stats = {};
+    for (int i = 0; i < shards; ++i) {
+      order();
+      shard = source.take(never).shard;
+      stats += shard.stats;
+    }
+  };
 
-  play_shard(*model.game, selfplay, 1, workers);  // the first batch of each size is slow
-  cache.clear();
+  order();
+  play(kWarmUpShards);
   const BatchQueue::Totals before = net.totals();
   const Stopwatch clock;
-  const Shard shard = play_shard(*model.game, selfplay, 2, workers);
+  play(kTimedShards);
   const double seconds = clock.seconds();
-  const int64_t rows = net.totals().rows - before.rows;
-  const int64_t size = rows / (net.totals().batches - before.batches);
+  const BatchQueue::Totals after = net.totals();
+  const int64_t rows = after.rows - before.rows;
+  const int64_t size = rows / (after.batches - before.batches);
+  source.take(true);  // ends the shard that is left
 
   const auto bare_rate = [&](int64_t positions) {
     States states;
@@ -45,7 +64,7 @@ Json measure(const TrainConfig& config, Device device) {
   };
   return {{"device", device.text()},
           {"batch_size", size},
-          {"simulations_per_second", static_cast<double>(shard.stats.simulations) / seconds},
+          {"simulations_per_second", static_cast<double>(stats.simulations) / seconds},
           {"evaluations_per_second", static_cast<double>(rows) / seconds},
           {"bare_evaluations_per_second", bare_rate(size)},
           {"games", selfplay.games},

@@ -23,6 +23,20 @@ def total(lines: list[Report], key: str) -> float:
     return float(sum(line[key] for line in lines))
 
 
+def steady(lines: list[Report]) -> list[Report]:
+    """The whole iterations. The first has a shard more to play, so it only starts the clock."""
+    whole = [line for line in lines if not line["partial"]]
+    if len(whole) < 4:
+        sys.exit("error: too few iterations; give the run more time, or lower selfplay.games")
+    return whole
+
+
+def steady_rate(lines: list[Report], key: str) -> float:
+    """By the run's clock, so with its ratings and checkpoints."""
+    first, *rest = steady(lines)
+    return total(rest, key) / float(rest[-1]["seconds"] - first["seconds"])
+
+
 def learner_rate(lines: list[Report]) -> float:
     """Samples a second, while it was at work."""
     return total(lines, "samples_trained") / total(lines, "learner_seconds")

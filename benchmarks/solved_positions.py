@@ -7,8 +7,10 @@ letter is worse than the best.
 
 import argparse
 import json
+import os
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import stonezero
@@ -45,9 +47,14 @@ def read(path: Path) -> list[tuple[stonezero.State, str]]:
 
 def error_rate(bot: stonezero.Bot, path: Path, nodes: int) -> float:
     cases = read(path)
-    chosen = (letters[state.action(bot.choose(state, nodes=nodes))] for state, letters in cases)
-    best = (max(letters, key=WORTH.index) for _, letters in cases)
-    return sum(a != b for a, b in zip(chosen, best, strict=True)) / len(cases)
+
+    def errs(case: tuple[stonezero.State, str]) -> bool:
+        state, letters = case
+        chosen = state.action(bot.choose(state, nodes=nodes))
+        return letters[chosen] != max(letters, key=WORTH.index)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return sum(pool.map(errs, cases)) / len(cases)
 
 
 def main() -> None:

@@ -36,11 +36,11 @@ class Buffer {
     return *this;
   }
 
-  Buffer clone() const {
-    Buffer copy(size_);
-    std::copy_n(data_, size_, copy.data_);
-    return copy;
+  // Explicit, so that a large one is never copied by accident.
+  explicit Buffer(const Buffer& other) : Buffer(other.size_) {
+    std::copy_n(other.data_, size_, data_);
   }
+  Buffer clone() const { return Buffer(*this); }
 
   size_t size() const { return size_; }
   T* data() { return data_; }

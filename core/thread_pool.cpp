@@ -1,12 +1,13 @@
 #include "core/thread_pool.h"
 
+#include <chrono>
 #include <utility>
 
 #include "core/error.h"
 
 namespace stonezero {
 
-ThreadPool::ThreadPool(int threads) {
+ThreadPool::ThreadPool(int threads, Waiting waiting) : waiting_(waiting) {
   if (threads < 1 || threads > kMaxThreads) {
     throw InputError("threads must be from 1 to {}, not {}", kMaxThreads, threads);
   }
@@ -29,6 +30,14 @@ void ThreadPool::close() {
   for (std::thread& helper : helpers_) helper.join();
 }
 
+// It yields as it spins, in case there are more threads than cores.
+template <class Condition>
+void ThreadPool::stay_alert(const Condition& done) const {
+  if (waiting_ == Waiting::kAsleep) return;
+  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+  while (!done() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+}
+
 void ThreadPool::run(Job job) {
   {
     const std::scoped_lock lock(mutex_);
@@ -38,6 +47,7 @@ void ThreadPool::run(Job job) {
   }
   if (job.tasks > 1) posted_.notify_all();
   drain(job, 0);
+  stay_alert([this] { return busy_helpers_ == 0; });
 
   std::unique_lock lock(mutex_);
   job_ = {};  // a helper that wakes late finds nothing to join
@@ -70,6 +80,10 @@ void ThreadPool::help() {
     drain(job, next_task_++);
     lock.lock();
     if (--busy_helpers_ == 0) idle_.notify_one();
+    if (waiting_ == Waiting::kAsleep) continue;
+    lock.unlock();
+    stay_alert([&] { return job_number_ != seen; });
+    lock.lock();
   }
 }
 

@@ -15,7 +15,12 @@ constexpr int kMaxThreads = 1024;
 // Runs numbered tasks on a fixed set of threads, the caller's among them.
 class ThreadPool {
  public:
-  explicit ThreadPool(int threads);
+  enum class Waiting : uint8_t {
+    kAsleep,
+    kAlert,  // for a moment at first: jobs of a millisecond cannot afford a wake-up each
+  };
+
+  explicit ThreadPool(int threads, Waiting waiting = Waiting::kAsleep);
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
@@ -42,13 +47,16 @@ class ThreadPool {
   void drain(const Job& job, int first);
   void help();
   void close();
+  template <class Condition>
+  void stay_alert(const Condition& done) const;
 
+  Waiting waiting_;
   std::mutex mutex_;
   std::condition_variable posted_;
   std::condition_variable idle_;
   Job job_;
-  uint64_t job_number_ = 0;
-  int busy_helpers_ = 0;
+  std::atomic<uint64_t> job_number_ = 0;  // this and the next change only under the mutex
+  std::atomic<int> busy_helpers_ = 0;
   bool closing_ = false;
   std::exception_ptr failure_;
   std::atomic<int> next_task_ = 0;

@@ -48,6 +48,14 @@ class Evaluator {
 // Gives each thread an evaluator of its own. It is called on that thread.
 using EvaluatorFactory = std::function<std::unique_ptr<Evaluator>()>;
 
+// Gives each a copy of this one.
+template <class Concrete>
+EvaluatorFactory copies_of(Concrete prototype) {
+  return [shared = std::make_shared<const Concrete>(std::move(prototype))] {
+    return std::make_unique<Concrete>(*shared);
+  };
+}
+
 // Equal logits and an even value: a search without a net.
 class UniformEvaluator final : public Evaluator {
  public:

@@ -11,10 +11,10 @@
 #include <vector>
 
 #include "env/types.h"
+#include "nn/evaluator.h"
 
 namespace stonezero {
 
-class Evaluator;
 struct Net;
 
 // The tensors NAME.weight and NAME.bias.
@@ -55,7 +55,7 @@ struct NetFamily {
   // Reads what follows "name:", in lower case. Throws an InputError.
   std::shared_ptr<const NetSpec> (*parse)(std::string_view sizes);
   // The net is in the exported form.
-  std::unique_ptr<Evaluator> (*cpu_evaluator)(const Net& net, bool integers);
+  EvaluatorFactory (*cpu_evaluators)(const Net& net, bool integers);
 
   // Whether a core takes longer to evaluate a position than a trip to the GPU does.
   bool repays_a_gpu;

@@ -4,13 +4,13 @@ namespace stonezero {
 
 void ReplayWindow::add(Shard shard) {
   size_t total = held() + shard.samples.size();
-  shards_.push_back(std::move(shard));
-  while (total - shards_.front().samples.size() >= capacity_) {
-    total -= shards_.front().samples.size();
+  shards_.push_back(std::make_shared<const Shard>(std::move(shard)));
+  while (total - shards_.front()->samples.size() >= capacity_) {
+    total -= shards_.front()->samples.size();
     shards_.pop_front();
   }
   ends_.clear();
-  for (const Shard& kept : shards_) ends_.push_back(held() + kept.samples.size());
+  for (const auto& kept : shards_) ends_.push_back(held() + kept->samples.size());
 }
 
 void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
@@ -22,7 +22,7 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
   for (auto& [shard, sample] : picks) {
     const size_t number = held() - 1 - random.below(static_cast<int>(size()));
     const auto end = std::ranges::upper_bound(ends_, number);
-    shard = &shards_[end - ends_.begin()];
+    shard = shards_[end - ends_.begin()].get();
     sample = &shard->samples[shard->samples.size() - (*end - number)];
     __builtin_prefetch(sample);
     __builtin_prefetch(&sample->entries);
@@ -42,7 +42,6 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
   game_->transform(states, symmetries.data());
   game_->describe(states, batch.positions);
 
-  std::ranges::fill(batch.policies, 0.0F);
   std::vector<uint16_t> places(info.actions);  // of the row's legal actions in its list
   for (size_t row = 0; row < rows; ++row) {
     uint16_t place = 0;
@@ -50,6 +49,7 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
     const float total = total_weight(policies[row]);
     const std::span<const Action> image = game_->action_map(symmetries[row]);
     float* target = &batch.policies[row * batch.positions.actions.stride];
+    std::fill_n(target, place, 0.0F);
     for (const PolicyEntry& entry : policies[row]) {
       target[places[image[entry.action]]] = static_cast<float>(entry.weight) / total;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <memory>
 #include <vector>
 
 #include "env/game.h"
@@ -9,6 +10,9 @@
 #include "selfplay/shard.h"
 
 namespace stonezero {
+
+// Oldest first. They are shared with the thread that writes them to disk.
+using Shards = std::deque<std::shared_ptr<const Shard>>;
 
 // The newest samples, from which training batches are drawn.
 class ReplayWindow {
@@ -18,7 +22,7 @@ class ReplayWindow {
 
   void add(Shard shard);
   size_t size() const { return std::min(capacity_, held()); }
-  const std::deque<Shard>& shards() const { return shards_; }
+  const Shards& shards() const { return shards_; }
 
   // Fills the batch with uniformly drawn samples, each under a random symmetry. The window must
   // not be empty. Threads may draw at the same time.
@@ -29,7 +33,7 @@ class ReplayWindow {
 
   const Game* game_;
   size_t capacity_;
-  std::deque<Shard> shards_;  // oldest first; the oldest may reach out of the window
+  Shards shards_;             // the oldest may reach out of the window
   std::vector<size_t> ends_;  // the samples in each shard and those before it
 };
 

@@ -1,175 +1,225 @@
 #include "selfplay/selfplay.h"
 
 #include <algorithm>
-#include <deque>
-#include <mutex>
-#include <vector>
+#include <optional>
+#include <utility>
 
 #include "core/stopwatch.h"
-#include "env/endless.h"
+#include "selfplay/episode.h"
 
 namespace stonezero {
-namespace {
 
-// Smaller probabilities are left out of a stored policy. With over 250 legal actions the bar is
-// half an equal share, so that a flat policy keeps its entries.
-float least_probability(size_t legal_actions) {
-  return std::min(0.002F, 0.5F / static_cast<float>(legal_actions));
-}
-
-State starting_state(const Game& game, const SelfPlayConfig& config, Random& random) {
-  if (config.positions && random.uniform() < config.positions_share) {
-    return (*config.positions)[random.below(static_cast<int>(config.positions->size()))];
+struct SelfPlay::InFlight {
+  Shard finished_games() const {
+    std::vector<const Shard*> games;
+    for (const Episode& episode : episodes) {
+      if (episode.over()) games.push_back(&episode.shard);
+    }
+    Shard shard = join_shards(games);
+    shard.stats += stats;
+    return shard;
   }
-  if (random.uniform() < config.setup_share) return game.random_setup(random);
-  return game.random_opening(game.initial_state(), random.between(0, config.opening_moves), random);
-}
 
-// A game in flight.
-struct Episode {
-  State state;
-  Random random;
-  Shard shard;  // its values are the search's until the game ends
-
-  bool over() const { return !shard.games.empty(); }
+  EvaluatorFactory make_evaluator;
+  uint64_t net = 0;
+  std::vector<Episode> episodes;
+  std::deque<Episode*> waiting;
+  size_t unfinished = 0;  // waiting, or in a thread's hands
+  SelfPlayStats stats;
+  std::optional<Shard> result;
 };
 
-// Threads take turns at the games: each takes a group, searches one move in all its games with
-// their leaves batched, and puts it back. A waiting game holds no tree, so the trees in use stay
-// in a core's own cache.
-class SelfPlay {
+// The games of one shard that a thread holds, and what their move has cost.
+struct SelfPlay::Group {
+  std::shared_ptr<InFlight> shard;
+  std::vector<Episode*> episodes;
+  SelfPlayStats stats;
+};
+
+// One thread's trees, and its evaluators of the nets that it met last.
+class SelfPlay::Searcher {
  public:
-  SelfPlay(const Game& game, const SelfPlayConfig& config, uint64_t seed, size_t threads)
-      : game_(&game),
-        config_(config),
-        threads_(threads),
-        episodes_(config.games),
-        unfinished_(config.games) {
-    for (Episode& episode : episodes_) {
-      Random& random = episode.random =
-          Random(substream(seed, config.first_game + waiting_.size()));
-      episode.state = starting_state(game, config, random);
-      waiting_.push_back(&episode);
+  explicit Searcher(const SelfPlay& owner)
+      : owner_(&owner), search_(*owner.game_, gumbel_config(owner.config_)) {}
+
+  // One move in each game. False if it was stopped.
+  bool play(Group& group, const std::atomic<bool>& stop) {
+    const Stopwatch clock;
+    CachedEvaluator evaluator(evaluator_of(*group.shard), *owner_->cache_, group.shard->net);
+    states_.clear();
+    randoms_.clear();
+    for (const Episode* episode : group.episodes) {
+      states_.push_back(episode->state);
+      randoms_.push_back(episode->random);
     }
+    if (stop || !search_.run(states_, randoms_, evaluator, stop)) return false;
+    for (size_t i = 0; i < group.episodes.size(); ++i) {
+      const GumbelSearch::Verdict verdict = search_.verdict(i);
+      group.stats.simulations += verdict.simulations;
+      group.episodes[i]->random = randoms_[i];
+      group.episodes[i]->play(*owner_->game_, owner_->config_, verdict);
+    }
+    group.stats.evaluations = evaluator.misses();
+    group.stats.cache_hits = evaluator.hits();
+    group.stats.seconds = clock.seconds();
+    return true;
   }
-
-  // Plays until no game waits or `stop` is raised. Any thread may join in.
-  void work(CachedEvaluator& evaluator, const std::atomic<bool>& stop);
-
-  // Makes the other threads' work return after their current move.
-  void abandon() { abandoned_ = true; }
-
-  // The finished games. Call once, after all work has returned.
-  Shard finish();
 
  private:
-  void exchange(std::vector<Episode*>& group);
-  void conclude(Episode& episode, Status status) const;
+  static constexpr size_t kKeptNets = 2;  // as many as a run has in flight
 
-  const Game* game_;
-  SelfPlayConfig config_;
-  size_t threads_;
-  std::vector<Episode> episodes_;
-  std::atomic<bool> abandoned_ = false;
+  struct Loaded {
+    uint64_t net;
+    std::unique_ptr<Evaluator> evaluator;
+  };
 
-  std::mutex mutex_;  // guards the rest
-  std::deque<Episode*> waiting_;
-  size_t unfinished_;
-  SelfPlayStats stats_;
+  Evaluator& evaluator_of(const InFlight& shard) {
+    const auto found = std::ranges::find(loaded_, shard.net, &Loaded::net);
+    if (found != loaded_.end()) return *found->evaluator;
+    if (loaded_.size() == kKeptNets) {
+      loaded_.erase(std::ranges::min_element(loaded_, {}, &Loaded::net));
+    }
+    loaded_.push_back({shard.net, shard.make_evaluator()});
+    return *loaded_.back().evaluator;
+  }
+
+  const SelfPlay* owner_;
+  GumbelSearch search_;
+  States states_;
+  std::vector<Random> randoms_;
+  std::vector<Loaded> loaded_;
 };
 
-void record(const GumbelSearch::Verdict& verdict, Episode& episode) {
-  std::vector<PolicyEntry>& entries = episode.shard.entries;
-  const auto first = static_cast<uint32_t>(entries.size());
-  const float least = least_probability(verdict.actions.size());
-  for (size_t i = 0; i < verdict.actions.size(); ++i) {
-    if (verdict.policy[i] < least) continue;
-    const float weight = std::max(1.0F, verdict.policy[i] * PolicyEntry::kCertain);
-    entries.push_back({verdict.actions[i], static_cast<uint16_t>(weight)});
-  }
-  episode.shard.samples.push_back({episode.state, verdict.value, first,
-                                   static_cast<uint16_t>(entries.size() - first), verdict.action});
-}
+SelfPlay::SelfPlay(const Game& game, SelfPlayConfig config, EvaluationCache& cache, int threads)
+    : game_(&game), config_(std::move(config)), cache_(&cache), threads_(threads) {}
 
-void SelfPlay::work(CachedEvaluator& evaluator, const std::atomic<bool>& stop) {
-  const Stopwatch clock;
-  GumbelSearch search(*game_, gumbel_config(config_));
-  std::vector<Episode*> group;
-  States states;
-  std::vector<Random> randoms;
-  int64_t simulations = 0;
-  for (exchange(group); !group.empty() && !stop && !abandoned_; exchange(group)) {
-    states.clear();
-    randoms.clear();
-    for (const Episode* episode : group) {
-      states.push_back(episode->state);
-      randoms.push_back(episode->random);
-    }
-    if (!search.run(states, randoms, evaluator, stop)) break;
-    for (size_t i = 0; i < group.size(); ++i) {
-      Episode& episode = *group[i];
-      const GumbelSearch::Verdict verdict = search.verdict(i);
-      record(verdict, episode);
-      simulations += verdict.simulations;
-      episode.random = randoms[i];
-      episode.state = game_->after(episode.state, verdict.action);
-      if (const Status status = game_->status(episode.state); status.over()) {
-        conclude(episode, status);
-      } else {
-        check_not_endless(*game_, episode.state, episode.shard.samples.size());
-      }
-    }
+void SelfPlay::begin(uint64_t seed, EvaluatorFactory make_evaluator, uint64_t net) {
+  auto shard = std::make_shared<InFlight>();
+  shard->make_evaluator = std::move(make_evaluator);
+  shard->net = net;
+  shard->unfinished = config_.games;
+  shard->episodes.reserve(config_.games);
+  for (int game = 0; game < config_.games; ++game) {
+    shard->waiting.push_back(
+        &shard->episodes.emplace_back(*game_, config_, substream(seed, config_.first_game + game)));
   }
   const std::scoped_lock lock(mutex_);
-  stats_.simulations += simulations;
-  stats_.evaluations += evaluator.misses();
-  stats_.cache_hits += evaluator.hits();
-  stats_.seconds += clock.seconds();
+  shards_.push_back(std::move(shard));
+  games_wait_.notify_all();
 }
 
-// Hands back the group's unfinished games and takes new ones: near the end, only a fair share.
-void SelfPlay::exchange(std::vector<Episode*>& group) {
+void SelfPlay::close() {
   const std::scoped_lock lock(mutex_);
-  for (Episode* episode : group) {
+  closed_ = true;
+  resting_ = 0;
+  games_wait_.notify_all();
+}
+
+void SelfPlay::rest(int threads) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(resting_, threads) > threads) games_wait_.notify_all();
+}
+
+void SelfPlay::work(const std::atomic<bool>& stop) {
+  Group group;
+  std::exception_ptr failure;
+  try {
+    Searcher searcher(*this);
+    std::unique_lock lock(mutex_);
+    while (deal(group, lock)) {
+      lock.unlock();
+      if (!searcher.play(group, stop)) break;
+      lock.lock();
+      hand_back(group, lock);
+    }
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  const std::scoped_lock lock(mutex_);
+  if (group.shard) --busy_;
+  if (!failure_) failure_ = failure;
+  halted_ = halted_ || failure || group.shard;
+  games_wait_.notify_all();
+  shard_ended_.notify_all();
+}
+
+// Waits for games. False if none will come.
+bool SelfPlay::deal(Group& group, std::unique_lock<std::mutex>& lock) {
+  games_wait_.wait(lock, [&] { return halted_ || exhausted() || try_deal(group); });
+  return group.shard != nullptr;
+}
+
+bool SelfPlay::try_deal(Group& group) {
+  if (busy_ >= threads_ - resting_) return false;
+  const auto has_waiting = [](const auto& shard) { return !shard->waiting.empty(); };
+  auto place = std::ranges::find_if(shards_, has_waiting);
+  if (place == shards_.end()) return false;
+
+  // A shard on its own is shared out evenly. Beside another, no thread need idle, so small groups
+  // are left to join those of the threads that are still at it.
+  const auto unfinished = [](const auto& shard) { return shard->unfinished > 0; };
+  const size_t least = std::ranges::count_if(shards_, unfinished) > 1 ? config_.least_group : 1;
+  const size_t few = (*place)->waiting.size();
+  if (few < least && few < (*place)->unfinished) {
+    const auto later = std::find_if(place + 1, shards_.end(), has_waiting);
+    if (later != shards_.end()) place = later;
+  }
+  InFlight& shard = **place;
+  const size_t even = (shard.unfinished + threads_ - 1) / threads_;
+  const size_t share = std::min({config_.group, shard.waiting.size(), std::max(even, least)});
+  const auto end = shard.waiting.begin() + static_cast<std::ptrdiff_t>(share);
+  group.shard = *place;
+  group.episodes.assign(shard.waiting.begin(), end);
+  shard.waiting.erase(shard.waiting.begin(), end);
+  if (++busy_ < threads_ - resting_ && std::ranges::any_of(shards_, has_waiting)) {
+    games_wait_.notify_one();
+  }
+  return true;
+}
+
+// The thread that ends a shard's last game also joins the games, while the others play on.
+void SelfPlay::hand_back(Group& group, std::unique_lock<std::mutex>& lock) {
+  InFlight& shard = *group.shard;
+  shard.stats += std::exchange(group.stats, {});
+  for (Episode* episode : group.episodes) {
     if (episode->over()) {
-      --unfinished_;
+      --shard.unfinished;
     } else {
-      waiting_.push_back(episode);
+      shard.waiting.push_back(episode);
     }
   }
-  const size_t share =
-      std::min({config_.group, waiting_.size(), (unfinished_ + threads_ - 1) / threads_});
-  const auto end = waiting_.begin() + static_cast<std::ptrdiff_t>(share);
-  group.assign(waiting_.begin(), end);
-  waiting_.erase(waiting_.begin(), end);
-}
-
-// TD(lambda): each target is the next position's, moved toward this position's search value.
-void SelfPlay::conclude(Episode& episode, Status status) const {
-  std::vector<Sample>& samples = episode.shard.samples;
-  episode.shard.end_game(status.result);
-  FirstPlayerValue target =
-      ending_value(*game_, episode.state, status, static_cast<float>(config_.draw_margin));
-  for (size_t i = samples.size(); i-- > 0;) {
-    Sample& sample = samples[i];
-    const Player mover = game_->status(sample.state).player;
-    target.move_toward(FirstPlayerValue::from(sample.value, mover),
-                       static_cast<float>(1 - config_.value_lambda));
-    sample.value = target.for_mover(mover);
+  if (shard.unfinished == 0) {
+    lock.unlock();
+    Shard whole = shard.finished_games();
+    shard.episodes.clear();
+    lock.lock();
+    shard.result = std::move(whole);
+    shard_ended_.notify_all();
   }
+  group.shard.reset();
+  --busy_;
 }
 
-Shard SelfPlay::finish() {
-  std::vector<const Shard*> games;
-  for (const Episode& episode : episodes_) {
-    if (episode.over()) games.push_back(&episode.shard);
-  }
-  Shard shard = join_shards(games);
-  shard.stats += stats_;
-  return shard;
+bool SelfPlay::exhausted() const {
+  return closed_ && std::ranges::all_of(shards_, [](const auto& s) { return s->unfinished == 0; });
 }
 
-}  // namespace
+bool SelfPlay::ready() const { return shards_.front()->result || (halted_ && busy_ == 0); }
+
+bool SelfPlay::wait(std::chrono::milliseconds longest) {
+  std::unique_lock lock(mutex_);
+  return shard_ended_.wait_for(lock, longest, [this] { return ready(); });
+}
+
+Shard SelfPlay::take() {
+  std::unique_lock lock(mutex_);
+  shard_ended_.wait(lock, [this] { return ready(); });
+  const std::shared_ptr<InFlight> shard = shards_.front();
+  shards_.pop_front();
+  if (shard->result) return std::move(*shard->result);
+  if (failure_) std::rethrow_exception(failure_);
+  return shard->finished_games();
+}
 
 GumbelConfig gumbel_config(const SelfPlayConfig& config) {
   return {config.simulations,
@@ -181,23 +231,12 @@ GumbelConfig gumbel_config(const SelfPlayConfig& config) {
 }
 
 Shard play_shard(const Game& game, const SelfPlayConfig& config, uint64_t seed,
-                 const SelfPlayWorkers& workers, const std::function<void()>& learner_task) {
-  SelfPlay selfplay(game, config, seed, workers.pool->threads());
-  workers.pool->run(workers.pool->threads() + 1, [&](int task) {
-    try {
-      if (task > 0) {
-        const auto evaluator = workers.make_evaluator();
-        CachedEvaluator cached(*evaluator, *workers.cache);
-        selfplay.work(cached, *workers.stop);
-      } else if (learner_task) {
-        learner_task();
-      }
-    } catch (...) {
-      selfplay.abandon();
-      throw;
-    }
-  });
-  return selfplay.finish();
+                 const SelfPlayWorkers& workers) {
+  SelfPlay selfplay(game, config, *workers.cache, workers.pool->threads());
+  selfplay.begin(seed, workers.make_evaluator);
+  selfplay.close();
+  workers.pool->run(workers.pool->threads(), [&](int /*thread*/) { selfplay.work(*workers.stop); });
+  return selfplay.take();
 }
 
 }  // namespace stonezero

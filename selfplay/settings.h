@@ -50,8 +50,9 @@ struct SelfPlayConfig {
 
   // The rest have no row.
   std::shared_ptr<const States> positions = nullptr;  // unfinished games to start from, if any
-  size_t group = 64;   // games that a thread searches together, so the most leaves in a batch
-  int first_game = 0;  // above 0 for a later part of a shard
+  size_t group = 64;        // games that a thread searches together, so the most leaves in a batch
+  size_t least_group = 16;  // a thread takes fewer only if no other shard has games for it
+  int first_game = 0;       // above 0 for a later part of a shard
 };
 
 // All are numbers. They point into `config`.

@@ -2,21 +2,50 @@
 
 namespace stonezero {
 
-LocalSource::LocalSource(SelfPlayPlan plan, int threads, Loader load)
+LocalSource::LocalSource(SelfPlayPlan plan, int threads, Loader load, Threads kind)
     : plan_(std::move(plan)),
       load_(std::move(load)),
-      pool_(threads),
-      cache_(plan_.game->info(), plan_.config.cache_mb) {}
+      kind_(kind),
+      cache_(plan_.game->info(), plan_.config.cache_mb),
+      selfplay_(*plan_.game, plan_.config, cache_, threads) {
+  try {
+    for (int i = 0; i < threads; ++i) threads_.emplace_back([this] { selfplay_.work(halting_); });
+  } catch (...) {
+    join();
+    throw;
+  }
+}
 
-Delivery LocalSource::play(const ShardOrder& order, const std::atomic<bool>& stop,
-                           const std::function<void()>& learner_task) {
+LocalSource::~LocalSource() { join(); }
+
+void LocalSource::halt() {
+  halting_ = true;
+  selfplay_.close();
+}
+
+void LocalSource::join() {
+  halt();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void LocalSource::order(const ShardOrder& order, const std::atomic<bool>& /*stop*/) {
   if (order.net != net_) {
     evaluators_ = load_(order.net);
     net_ = order.net;
-    cache_.clear();
+    ++nets_;
   }
-  return {play_shard(*plan_.game, plan_.config, plan_.shard_seed(order.number),
-                     {&pool_, evaluators_, &cache_, &stop}, learner_task)};
+  selfplay_.begin(plan_.shard_seed(order.number), evaluators_, nets_);
+}
+
+Delivery LocalSource::take(const std::atomic<bool>& stop) {
+  while (!selfplay_.wait(std::chrono::milliseconds(5))) {
+    if (stop) halt();
+  }
+  return {selfplay_.take()};
+}
+
+void LocalSource::spare(int cores) {
+  if (kind_ == Threads::kCompute) selfplay_.rest(cores);
 }
 
 }  // namespace stonezero

@@ -4,6 +4,8 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <thread>
+#include <vector>
 
 #include "nn/net.h"
 #include "selfplay/selfplay.h"
@@ -31,6 +33,7 @@ struct SelfPlayPlan {
   uint64_t shard_seed(int64_t number) const { return substream(seed, number); }
 };
 
+// Plays what is on order in the background. Once a `stop` has cut a call short, it plays no more.
 class ShardSource {
  public:
   virtual ~ShardSource() = default;
@@ -38,30 +41,62 @@ class ShardSource {
   // Returns when games can be played, or `stop` is raised.
   virtual void wait_until_ready(const std::atomic<bool>& /*stop*/) {}
 
-  // Orders come in sequence. `learner_task`, if any, runs meanwhile on this thread. Once `stop` is
-  // raised, the shard may lack games.
-  virtual Delivery play(const ShardOrder& order, const std::atomic<bool>& stop,
-                        const std::function<void()>& learner_task) = 0;
+  // Orders come in sequence.
+  virtual void order(const ShardOrder& order, const std::atomic<bool>& stop) = 0;
+
+  // Waits for the oldest shard on order. Once `stop` is raised, it may lack games.
+  virtual Delivery take(const std::atomic<bool>& stop) = 0;
+
+  // Leaves so many of this machine's cores to other work, until the next call.
+  virtual void spare(int /*cores*/) {}
+};
+
+// Has a source spare some cores for as long as this lives.
+class SparedCores {
+ public:
+  SparedCores(ShardSource& source, int cores) : source_(&source) { source.spare(cores); }
+  ~SparedCores() { source_->spare(0); }
+  SparedCores(const SparedCores&) = delete;
+  SparedCores& operator=(const SparedCores&) = delete;
+
+ private:
+  ShardSource* source_;
 };
 
 // Plays each shard with the order's own net, on threads of this process.
 class LocalSource final : public ShardSource {
  public:
-  // Called for each new net, while none of its earlier evaluators exists.
+  // Called for each new net, while the evaluators of earlier ones may be at work.
   using Loader = std::function<EvaluatorFactory(const std::shared_ptr<const Net>&)>;
 
-  LocalSource(SelfPlayPlan plan, int threads, Loader load);
+  enum class Threads : uint8_t {
+    kCompute,  // each fills a core
+    kWait,     // they mostly wait for a device, so none needs to rest
+  };
 
-  Delivery play(const ShardOrder& order, const std::atomic<bool>& stop,
-                const std::function<void()>& learner_task) override;
+  LocalSource(SelfPlayPlan plan, int threads, Loader load, Threads kind = Threads::kCompute);
+  ~LocalSource() override;
+  LocalSource(const LocalSource&) = delete;
+  LocalSource& operator=(const LocalSource&) = delete;
+
+  void order(const ShardOrder& order, const std::atomic<bool>& stop) override;
+  Delivery take(const std::atomic<bool>& stop) override;
+  void spare(int cores) override;
 
  private:
+  void halt();
+  void join();
+
   SelfPlayPlan plan_;
   Loader load_;
-  ThreadPool pool_;
+  Threads kind_;
   EvaluationCache cache_;
-  std::shared_ptr<const Net> net_;  // that the cache and the evaluators are of
+  std::shared_ptr<const Net> net_;  // the newest, which `evaluators_` are of
+  uint64_t nets_ = 0;
   EvaluatorFactory evaluators_;
+  SelfPlay selfplay_;
+  std::atomic<bool> halting_ = false;
+  std::vector<std::thread> threads_;
 };
 
 }  // namespace stonezero

@@ -23,7 +23,7 @@ stonezero_test(engine_tests
     nn/batch_queue_test.cpp nn/evaluator_test.cpp nn/large_game_test.cpp nn/model_test.cpp
     nn/game_file_test.cpp nn/made_up_game.cpp nn/reference_net.cpp
     search/gumbel_test.cpp search/mcts_test.cpp search/search_test.cpp
-    selfplay/part_test.cpp selfplay/selfplay_test.cpp
+    selfplay/part_test.cpp selfplay/selfplay_test.cpp selfplay/source_test.cpp
     agent/arena_test.cpp agent/endgame_test.cpp agent/levels_test.cpp agent/net_agent_test.cpp
     agent/record_file_test.cpp agent/ugi_test.cpp
     env/start_positions_test.cpp)
@@ -42,7 +42,8 @@ if(STONEZERO_TORCH)
   stonezero_test(training_tests LIBRARIES stonezero_train
     SOURCES fuzz/corpus_test.cpp fuzz/targets.cpp
       nn/made_up_game.cpp nn/torch/large_game_test.cpp nn/torch/learner_test.cpp
-      train/config_test.cpp train/device_choice_test.cpp train/device_test.cpp train/run_test.cpp
+      train/checkpoint_writer_test.cpp train/config_test.cpp train/device_choice_test.cpp
+      train/device_test.cpp train/run_test.cpp
       train/game_file_config_test.cpp train/settings_test.cpp train/trainer_test.cpp)
 endif()
 

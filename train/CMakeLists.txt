@@ -6,6 +6,7 @@ target_link_libraries(stonezero_train_formats
   PUBLIC stonezero_agent stonezero_selfplay PRIVATE yaml-cpp::yaml-cpp)
 
 add_library(stonezero_train STATIC
-  checkpoint_store.cpp cluster_source.cpp device_choice.cpp divergence.cpp ladder.cpp metrics.cpp
-  metrics_log.cpp model_guard.cpp placement.cpp run.cpp run_folder.cpp tensorboard.cpp trainer.cpp)
+  checkpoint_store.cpp checkpoint_writer.cpp cluster_source.cpp device_choice.cpp divergence.cpp
+  ladder.cpp metrics.cpp metrics_log.cpp model_guard.cpp placement.cpp run.cpp run_folder.cpp
+  tensorboard.cpp trainer.cpp)
 target_link_libraries(stonezero_train PUBLIC stonezero_nn_torch stonezero_train_formats)

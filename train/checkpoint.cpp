@@ -6,6 +6,7 @@ namespace stonezero {
 namespace {
 
 constexpr StoredFormat kFormat = {"checkpoint", 1};
+constexpr const char* kEarlierKey = "earlier_metrics";
 
 }  // namespace
 
@@ -20,6 +21,7 @@ std::string encode_checkpoint(const Checkpoint& checkpoint) {
       {"games", std::to_string(checkpoint.games)},
       {"milliseconds", std::to_string(std::llround(std::ceil(1000 * checkpoint.seconds)))},
       {"metrics", checkpoint.metrics}};
+  if (!checkpoint.earlier_metrics.empty()) file.metadata[kEarlierKey] = checkpoint.earlier_metrics;
   put_net(*checkpoint.learner.weights, "", file);
   put_net(*checkpoint.learner.first_moments, "first_moment.", file);
   put_net(*checkpoint.learner.second_moments, "second_moment.", file);
@@ -46,6 +48,8 @@ Checkpoint decode_checkpoint(std::string_view bytes) {
   checkpoint.games = count("games");
   checkpoint.seconds = static_cast<double>(count("milliseconds")) / 1000;
   checkpoint.metrics = stored.field("metrics");
+  if (stored.file.metadata.contains(kEarlierKey))
+    checkpoint.earlier_metrics = stored.field(kEarlierKey);
   return checkpoint;
 }
 

@@ -21,7 +21,8 @@ struct Checkpoint {
   int64_t end_shard = 0;    // to just before this, the next to be played
   int64_t games = 0;
   double seconds = 0;
-  std::string metrics;  // the iteration's line, in case the run is killed before writing it
+  std::string metrics;          // the iteration's line, in case the run is killed before writing it
+  std::string earlier_metrics;  // likewise, the whole lines since the checkpoint before
 };
 
 std::string encode_checkpoint(const Checkpoint& checkpoint);

@@ -78,7 +78,7 @@ std::optional<CheckpointStore::Restored> CheckpointStore::restore(
   return Restored{*newest, read_window(*newest, known, interrupt)};
 }
 
-std::optional<Model> CheckpointStore::model_of(int iteration) const {
+std::optional<Model> CheckpointStore::model_of(int64_t iteration) const {
   try {
     return read(iteration).model;
   } catch (const InputError&) {
@@ -86,10 +86,10 @@ std::optional<Model> CheckpointStore::model_of(int iteration) const {
   }
 }
 
-void CheckpointStore::save(const Checkpoint& checkpoint, const std::deque<Shard>& window) {
+void CheckpointStore::save(const Checkpoint& checkpoint, const Shards& window) {
   for (int64_t number = std::max(end_shard_, checkpoint.first_shard); number < checkpoint.end_shard;
        ++number) {
-    save_shard(*checkpoint.model.game, window[number - checkpoint.first_shard],
+    save_shard(*checkpoint.model.game, *window[number - checkpoint.first_shard],
                shards_.new_path(number));
   }
   write_file_atomically(checkpoints_.new_path(checkpoint.iteration), encode_checkpoint(checkpoint));

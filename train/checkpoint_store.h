@@ -1,10 +1,9 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
 #include <optional>
 
-#include "selfplay/shard.h"
+#include "selfplay/replay.h"
 #include "train/checkpoint.h"
 #include "train/numbered_files.h"
 
@@ -26,11 +25,11 @@ class CheckpointStore {
   // After an interrupt, the window may be incomplete.
   std::optional<Restored> restore(const std::atomic<bool>& interrupt);
 
-  bool has(int iteration) const { return exists(checkpoints_.path(iteration)); }
-  std::optional<Model> model_of(int iteration) const;  // empty if it is gone or damaged
+  std::vector<int64_t> iterations() const { return checkpoints_.numbers(); }  // rising
+  std::optional<Model> model_of(int64_t iteration) const;  // empty if it is gone or damaged
 
   // Throws a RunError if it cannot be written.
-  void save(const Checkpoint& checkpoint, const std::deque<Shard>& window);
+  void save(const Checkpoint& checkpoint, const Shards& window);
 
  private:
   Checkpoint read(int64_t iteration) const;

@@ -35,10 +35,16 @@ void ClusterSource::wait_until_ready(const std::atomic<bool>& stop) {
   receive("ready", message, stop);
 }
 
-Delivery ClusterSource::play(const ShardOrder& order, const std::atomic<bool>& stop,
-                             const std::function<void()>& learner_task) {
-  while (versions_.size() <= staleness_) send(order.number + std::ssize(versions_), order, stop);
-  if (learner_task) learner_task();
+void ClusterSource::order(const ShardOrder& order, const std::atomic<bool>& stop) {
+  orders_.push_back(order);
+  while (versions_.size() < orders_.size() + staleness_) {
+    send(orders_.front().number + std::ssize(versions_), order, stop);
+  }
+}
+
+Delivery ClusterSource::take(const std::atomic<bool>& stop) {
+  const ShardOrder order = orders_.front();
+  orders_.pop_front();
   Message message;
   if (!receive("shard", message, stop)) return {};
   if (const auto number = message.header.at("number").get<int64_t>(); number != order.number) {

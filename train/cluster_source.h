@@ -27,8 +27,8 @@ class ClusterSource final : public ShardSource {
                 const std::atomic<bool>& stop);
 
   void wait_until_ready(const std::atomic<bool>& stop) override;
-  Delivery play(const ShardOrder& order, const std::atomic<bool>& stop,
-                const std::function<void()>& learner_task) override;
+  void order(const ShardOrder& order, const std::atomic<bool>& stop) override;
+  Delivery take(const std::atomic<bool>& stop) override;
 
  private:
   struct Message;
@@ -42,7 +42,8 @@ class ClusterSource final : public ShardSource {
   std::string setup_;  // until the first order has taken it
   size_t staleness_;
   Subprocess driver_;
-  std::deque<int> versions_;  // of the nets of the shards on order, oldest first
+  std::deque<ShardOrder> orders_;  // that are not yet taken, oldest first
+  std::deque<int> versions_;       // of the nets that play those, and the `staleness` after them
 };
 
 }  // namespace stonezero

@@ -39,6 +39,17 @@ double iteration_of(std::string_view line) {
   return found != fields.end() && found->is_number() ? found->get<double>() : 0;
 }
 
+std::map<std::string, double> scalars_of(std::string_view line) {
+  const auto fields = parse_line(line);
+  const bool partial = fields.contains("partial") && fields["partial"] == true;
+  std::map<std::string, double> scalars;
+  for (const auto& [key, tag] : kTags) {
+    if (partial && std::string_view(tag).starts_with("selfplay/")) continue;
+    if (fields.contains(key) && fields[key].is_number()) scalars[tag] = fields[key];
+  }
+  return scalars;
+}
+
 std::string read_metrics(const std::filesystem::path& run) {
   const std::filesystem::path path = run / kRunMetricsName;
   return exists(path) ? read_file(path, kMaxMetricsBytes) : "";
@@ -72,24 +83,30 @@ MetricsLog::MetricsLog(const std::filesystem::path& run, const Checkpoint& start
   }
   if (kept < text.size()) std::filesystem::resize_file(path_, kept);
   const bool missing = last < start.iteration;
-  events_.discard_from(missing ? start.iteration : start.iteration + 1);
-  if (missing) log(start);
+  events_.discard_from(missing ? static_cast<int>(last) + 1 : start.iteration + 1);
+  if (missing) log(start, last + 1);
 }
 
-void MetricsLog::log(const Checkpoint& checkpoint) {
-  append_to_file(path_, checkpoint.metrics + "\n");
-  const auto fields = parse_line(checkpoint.metrics);
-  const bool partial = fields.contains("partial") && fields["partial"] == true;
-  std::map<std::string, double> scalars;
-  for (const auto& [key, tag] : kTags) {
-    if (partial && std::string_view(tag).starts_with("selfplay/")) continue;
-    if (fields.contains(key) && fields[key].is_number()) scalars[tag] = fields[key];
+void MetricsLog::log(const Checkpoint& checkpoint, double from) {
+  std::vector<std::pair<int, std::string_view>> lines;
+  for (const std::string_view line : split(checkpoint.earlier_metrics, '\n')) {
+    const double iteration = iteration_of(line);
+    if (iteration >= std::max(from, 1.0) && iteration < checkpoint.iteration) {
+      lines.emplace_back(static_cast<int>(iteration), line);
+    }
   }
-  events_.write(checkpoint.iteration, scalars);
+  lines.emplace_back(checkpoint.iteration, checkpoint.metrics);
+
+  std::string text;
+  for (const auto& [iteration, line] : lines) text.append(line).push_back('\n');
+  append_to_file(path_, text);
+  for (const auto& [iteration, line] : lines) events_.add(iteration, scalars_of(line));
+  events_.write();
 }
 
 void MetricsLog::log(int iteration, EloEstimate rating) {
-  events_.write(iteration, {{"rating/elo", rating.elo}, {"rating/margin", rating.margin}});
+  events_.add(iteration, {{"rating/elo", rating.elo}, {"rating/margin", rating.margin}});
+  events_.write();
 }
 
 }  // namespace stonezero

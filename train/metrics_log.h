@@ -18,7 +18,8 @@ class MetricsLog {
   // Makes the metrics end with this checkpoint's line, and leaves those before it as they are.
   MetricsLog(const std::filesystem::path& run, const Checkpoint& start);
 
-  void log(const Checkpoint& checkpoint);
+  // Its lines, from that of this iteration on.
+  void log(const Checkpoint& checkpoint, double from = 0);
   void log(int iteration, EloEstimate rating);
 
  private:

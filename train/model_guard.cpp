@@ -43,10 +43,16 @@ void protect_model(const fs::path& run, const Checkpoint& start, const Checkpoin
   }
   if (same_weights(*model.net, *start.model.net)) return;
   // A kill may come between a checkpoint and its model.
-  const auto before = store.model_of(start.iteration - 1);
+  const std::vector<int64_t> stored = store.iterations();
+  const auto place = std::ranges::lower_bound(stored, start.iteration);
+  const bool oldest = place == stored.begin();
+  const auto before = oldest ? std::nullopt : store.model_of(*(place - 1));
   if (before && same_weights(*model.net, *before->net)) return;
 
-  if (store.has(start.iteration + 1) || last_logged_iteration(run) == start.iteration + 1) {
+  // The checkpoint after this one is damaged, or it alone of the folder's two is gone.
+  const bool went_back = !stored.empty() && stored.back() > start.iteration;
+  const int logged = last_logged_iteration(run);
+  if (went_back || logged == start.iteration + 1 || (oldest && logged > start.iteration)) {
     set_aside(path, "is newer than the checkpoint that the run goes on from");
     return;
   }

@@ -14,7 +14,7 @@ namespace stonezero {
 namespace {
 
 constexpr int kMostDeviceThreads = 64;
-constexpr int kLargestDeviceGroup = 1024;
+constexpr int kLargestDeviceGroup = 2048;
 
 bool plays_on_device(const Placement& placement) {
   return !placement.device.own_kernels() && placement.cluster.address.empty();
@@ -35,7 +35,8 @@ int learner_threads(const TrainConfig& config, const Placement& placement, const
 
 int spread_for_device(int cores, SelfPlayConfig& config) {
   const int threads = std::min(2 * cores, kMostDeviceThreads);
-  config.group = std::min(kLargestDeviceGroup, (config.games + threads - 1) / threads);
+  config.group = std::min(kLargestDeviceGroup, ((2 * config.games) + threads - 1) / threads);
+  config.least_group = config.group;
   return threads;
 }
 
@@ -59,8 +60,9 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
   }
 
   constexpr double kMegabyte = 1 << 20;
-  // The window reaches into one more shard, and the next is held twice as its games are joined.
-  const double samples = config.window + (3 * shard_samples);
+  // The window reaches into one more shard, two are in play, and one of those is held twice as its
+  // games are joined.
+  const double samples = config.window + (4 * shard_samples);
   const double nodes = 1.0 * threads * static_cast<double>(selfplay.group) * selfplay.simulations;
   const double node_bytes =
       static_cast<double>(Tree::node_bytes(info)) + (profile.legal * Tree::kEdgeBytes);
@@ -92,8 +94,9 @@ std::unique_ptr<ShardSource> make_source(const TrainConfig& config, const Placem
   }
   const int threads = spread_for_device(thread_count(config), plan.config);
   const auto device = std::make_shared<DeviceNet>(plan.game->info(), placement.device);
-  return std::make_unique<LocalSource>(std::move(plan), threads,
-                                       [device](const auto& net) { return device->load(*net); });
+  return std::make_unique<LocalSource>(
+      std::move(plan), threads, [device](const auto& net) { return device->load(*net); },
+      LocalSource::Threads::kWait);
 }
 
 }  // namespace stonezero

@@ -28,7 +28,7 @@ int learner_threads(const TrainConfig& config, const Placement& placement, const
 void check_memory(const TrainConfig& config, const Placement& placement);
 
 // For self-play on a device: enough threads to search while others wait for it, in groups that keep
-// every game in flight. Sets the group's size, and returns the threads.
+// the games of two shards in flight. Sets the group's size, and returns the threads.
 int spread_for_device(int cores, SelfPlayConfig& config);
 
 // Connects to the cluster, if there is one, and gives up on that once `stop` is raised.

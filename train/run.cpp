@@ -8,10 +8,9 @@
 #include "agent/bots/built_in.h"
 #include "core/deadline.h"
 #include "env/start_positions.h"
-#include "train/checkpoint_store.h"
+#include "train/checkpoint_writer.h"
 #include "train/device_choice.h"
 #include "train/ladder.h"
-#include "train/metrics_log.h"
 #include "train/model_guard.h"
 #include "train/run_folder.h"
 #include "train/trainer.h"
@@ -44,14 +43,13 @@ class Run {
         interrupt_(&interrupt),
         clock_(clock),
         earlier_seconds_(start.checkpoint.seconds),
-        saved_(start.checkpoint),
-        store_(std::move(store)),
-        trainer_(config_, placement, saved_, std::move(start.window)),
-        metrics_log_(folder_, saved_),
-        ladder_(folder_, *saved_.model.game, saved_.iteration) {}
+        latest_(start.checkpoint),
+        trainer_(config_, placement, latest_, std::move(start.window)),
+        writer_(folder_, std::move(store), latest_),
+        ladder_(folder_, *latest_.model.game, latest_.iteration) {}
 
   RunResult go(std::unique_ptr<ShardSource> source) {
-    save_model(saved_.model, folder_ / kRunModelName);
+    save_model(latest_.model, folder_ / kRunModelName);
     listener_->on_start(state());
     const Stopwatch queued;
     source->wait_until_ready(*interrupt_);
@@ -61,15 +59,19 @@ class Run {
     });
     const Ticker display(std::chrono::milliseconds(100), [this] { show_progress(); });
     try {
-      const int before = saved_.iteration;
+      const int before = latest_.iteration;
       train(*source);
       source.reset();  // workers that play ahead would disturb the match
       RunResult result;
-      if (!*interrupt_) rate(true);
-      if (!*interrupt_ && saved_.iteration > before) result.match = play_baseline();
+      writer_.flush();
+      if (!*interrupt_) rate(true, nullptr);
+      writer_.flush();
+      if (!*interrupt_ && latest_.iteration > before) result.match = play_baseline();
       result.state = state();
       return result;
     } catch (const std::exception& error) {
+      source.reset();
+      writer_.finish();
       const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
       throw RunError("{}\n{}", memory ? "out of memory" : error.what(), what_is_left());
     }
@@ -80,20 +82,22 @@ class Run {
   double seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
   RunState state() const {
-    const auto rating = ladder_.has(saved_.iteration) ? ladder_.telling() : std::nullopt;
-    return {folder_,      saved_.model.net->shape, device_, thread_count(config_), saved_.iteration,
-            saved_.games, saved_.seconds,          rating};
+    const auto rating = ladder_.has(latest_.iteration) ? ladder_.telling() : std::nullopt;
+    return {
+        folder_,       latest_.model.net->shape, device_, thread_count(config_), latest_.iteration,
+        latest_.games, latest_.seconds,          rating};
   }
 
   std::string what_is_left() const {
-    if (saved_.iteration == 0) {
+    const int saved = writer_.saved_iteration();
+    if (saved == 0) {
       return formatted(
           "No iteration was saved, so {} has no trained checkpoint; --resume starts again from the "
           "first weights.",
           folder_.string());
     }
     return formatted("The checkpoint of iteration {} in {} is intact; --resume goes on from it.",
-                     saved_.iteration, folder_.string());
+                     saved, folder_.string());
   }
 
   double match_seconds(double whole_run) const {
@@ -113,10 +117,11 @@ class Run {
         timed() ? training_end() - seconds() : std::numeric_limits<double>::max(), *interrupt_);
     const std::atomic<bool>& stop = deadline.reached();
     const auto progress = [&](double share) {
-      return timed() ? seconds() / training_end() : (saved_.iteration + share) / config_.iterations;
+      return timed() ? seconds() / training_end()
+                     : (latest_.iteration + share) / config_.iterations;
     };
-    if (saved_.iteration == 0) rate(true);
-    while (!stop && (timed() || saved_.iteration < config_.iterations)) {
+    if (latest_.iteration == 0) rate(true, &source);
+    while (!stop && (timed() || latest_.iteration < config_.iterations)) {
       Metrics metrics = trainer_.iterate(source, progress, stop);
       // An interrupted iteration is dropped, so that a resumed run repeats it exactly.
       if (metrics.samples_trained == 0 || (metrics.partial && *interrupt_)) break;
@@ -124,28 +129,25 @@ class Run {
       if (metrics.partial) break;
       publish([&](RunProgress& shown) {
         shown.latest = metrics;
-        const double expected = saved_.seconds / progress(0);
+        const double expected = latest_.seconds / progress(0);
         if (!timed()) end_ = expected + match_seconds(expected);
       });
-      if (!stop) rate(false);
+      if (!stop) rate(false, &source);
     }
   }
 
-  // The checkpoint comes first: what follows it can be made again from it.
   void save(Metrics& metrics) {
     Checkpoint next = trainer_.checkpoint();
     next.seconds = metrics.seconds = seconds();
     metrics.total_games = next.games;
     next.metrics = metrics.json();
-    store_.save(next, trainer_.window().shards());
-    saved_ = std::move(next);
-    save_model(saved_.model, folder_ / kRunModelName);
-    metrics_log_.log(saved_);
+    writer_.add(next, trainer_.window().shards());
+    latest_ = std::move(next);
   }
 
   // Rates the last checkpoint if its turn has come and there is time in hand, or if it `must`.
-  void rate(bool must) {
-    if (config_.rating_games == 0 || ladder_.has(saved_.iteration)) return;
+  void rate(bool must, ShardSource* source) {
+    if (config_.rating_games == 0 || ladder_.has(latest_.iteration)) return;
     const double now = seconds();
     const double whole = end_.value_or(now);
     const double gap = std::min(kEarlyRatingGap * now, kLateRatingGap * whole);
@@ -154,12 +156,14 @@ class Run {
     if (timed()) allowed = std::min(allowed, whole - match_seconds(whole) - now);
     allowed = std::max(allowed, kShortestRating);
 
+    std::optional<SparedCores> spared;
+    if (source != nullptr) spared.emplace(*source, thread_count(config_));
     const double patience = must && !timed() ? kRatingPatience : 0;
     const bool rated = ladder_.rate(
-        saved_, {allowed, patience, config_.rating_games, thread_count(config_), interrupt_});
+        latest_, {allowed, patience, config_.rating_games, thread_count(config_), interrupt_});
     if (!rated || !ladder_.anchored()) least_rating_ = 2 * allowed;  // a pair of games needs longer
     if (!rated) return;
-    metrics_log_.log(saved_.iteration, ladder_.latest().value_or(EloEstimate()));
+    writer_.add_rating(latest_.iteration, ladder_.latest().value_or(EloEstimate()));
     publish([](RunProgress& /*shown*/) {});
   }
 
@@ -180,7 +184,7 @@ class Run {
     match.on_game = [&](const GameRecord& /*record*/) {
       publish([](RunProgress& shown) { shown.match_games = shown.match_games.value_or(0) + 1; });
     };
-    const Model& model = saved_.model;
+    const Model& model = latest_.model;
     return play_match(*model.game, net_bot(model.game, model.net, "bot"),
                       load_bot(model.game, baseline_name(*model.game)), match);
   }
@@ -208,10 +212,9 @@ class Run {
   const std::atomic<bool>* interrupt_;
   Stopwatch clock_;
   double earlier_seconds_;
-  Checkpoint saved_;  // the newest on disk
-  CheckpointStore store_;
+  Checkpoint latest_;  // of the last whole iteration; it may not be on disk yet
   Trainer trainer_;
-  MetricsLog metrics_log_;
+  CheckpointWriter writer_;
   Ladder ladder_;
   double least_rating_ = kShortestRating;
 

@@ -52,8 +52,8 @@ struct RunResult {
   std::optional<MatchResult> match;  // against the baseline, if it was begun
 };
 
-// Trains, with a checkpoint after each iteration, then plays the baseline. Raising `interrupt` ends
-// it at the last checkpoint, from which it resumes as if it had never stopped.
+// Trains, with a checkpoint about once a second, then plays the baseline. Raising `interrupt` ends
+// it at the last whole iteration, from which it resumes as if it had never stopped.
 RunResult run_training(RunRequest request, const RunListener& listener,
                        const std::atomic<bool>& interrupt);
 

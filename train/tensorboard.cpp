@@ -55,26 +55,29 @@ std::string event_record(const std::string& fields) {
 
 EventFile::EventFile(const std::filesystem::path& folder)
     : path_(folder / formatted("events.out.tfevents.{:.3f}.{}", wall_time(), getpid())),
-      header_(event_record(field(3, kSized, "brain.Event:2"))) {}
+      unwritten_(event_record(field(3, kSized, "brain.Event:2"))) {}
 
 // A SessionLog whose status is START. TensorBoard passes over the first one in a folder, and older
 // files may have none, so there are two.
 void EventFile::discard_from(int64_t step) {
   const std::string start = event_record(field(2, kVarint, varint(step)) +
                                          field(7, kSized, field(1, kVarint, varint(1))));
-  header_ += start + start;
+  unwritten_ += start + start;
 }
 
-void EventFile::write(int64_t step, const std::map<std::string, double>& scalars) {
+void EventFile::add(int64_t step, const std::map<std::string, double>& scalars) {
   std::string summary;
   for (const auto& [tag, value] : scalars) {
     summary +=
         field(1, kSized,
               field(1, kSized, tag) + field(2, kFourBytes, bytes_of(static_cast<float>(value))));
   }
-  append_to_file(
-      path_, header_ + event_record(field(2, kVarint, varint(step)) + field(5, kSized, summary)));
-  header_.clear();
+  unwritten_ += event_record(field(2, kVarint, varint(step)) + field(5, kSized, summary));
+}
+
+void EventFile::write() {
+  append_to_file(path_, unwritten_);
+  unwritten_.clear();
 }
 
 }  // namespace stonezero

@@ -16,12 +16,14 @@ class EventFile {
   // Tells readers to drop what earlier files hold from this step on. Call it before any write.
   void discard_from(int64_t step);
 
-  // Throws a RunError on failure.
-  void write(int64_t step, const std::map<std::string, double>& scalars);
+  void add(int64_t step, const std::map<std::string, double>& scalars);
+
+  // Appends what was added. Throws a RunError on failure.
+  void write();
 
  private:
   std::filesystem::path path_;
-  std::string header_;  // until the first write
+  std::string unwritten_;
 };
 
 }  // namespace stonezero

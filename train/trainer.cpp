@@ -51,7 +51,8 @@ Trainer::Trainer(const TrainConfig& config, const Placement& placement, const Ch
                  std::vector<Shard> shards)
     : config_(config),
       model_(start.model),
-      learner_pool_(learner_threads(config, placement, model_.net->shape)),
+      learner_pool_(learner_threads(config, placement, model_.net->shape),
+                    ThreadPool::Waiting::kAlert),
       window_(*model_.game, config.window),
       learner_(start.learner, {.weight_decay = config.weight_decay,
                                .value_weight = config.value_weight,
@@ -60,6 +61,7 @@ Trainer::Trainer(const TrainConfig& config, const Placement& placement, const Ch
              TrainingBatch(model_.game->info(), config.batch_size / learner_pool_.threads())),
       iteration_(start.iteration),
       shards_(start.end_shard),
+      ordered_(start.end_shard),
       games_(start.games) {
   for (Shard& shard : shards) add(std::move(shard));
 }
@@ -68,16 +70,25 @@ Metrics Trainer::iterate(ShardSource& source, const std::function<double(double)
                          const std::atomic<bool>& stop) {
   Metrics metrics;
   metrics.iteration = iteration_ + 1;
-  if (window_.size() == 0)
-    play(source, metrics, stop, {});  // the learner needs a shard to start on
+  if (ordered_ == shards_) order(source, model_, iteration_, stop);
+  if (window_.size() == 0) {  // the learner needs a shard to start on
+    order(source, model_, iteration_, stop);
+    take(source, metrics, stop);
+    if (metrics.partial) return metrics;
+  }
 
   const Stopwatch clock;
   Model trained;
-  const auto train = [&] {
+  {
+    const SparedCores spared(source, learner_pool_.threads());
     learn(metrics, progress, stop);
-    if (metrics.samples_trained > 0) trained = sound_model(metrics.losses);
-  };
-  if (!metrics.partial) play(source, metrics, stop, train);
+    if (metrics.samples_trained > 0) {
+      source.spare(1);
+      trained = sound_model(metrics.losses);
+      if (metrics.iteration != config_.iterations) order(source, trained, metrics.iteration, stop);
+    }
+  }
+  take(source, metrics, stop);
   if (metrics.samples_trained == 0) return metrics;
   model_ = std::move(trained);
   ++iteration_;
@@ -106,15 +117,18 @@ void Trainer::add(Shard shard) {
 Model Trainer::sound_model(const Losses& losses) const {
   Model model = {model_.game, std::make_shared<Net>(learner_.net())};
   std::string sign = divergence(losses);
-  if (sign.empty()) sign = divergence(model, window_.shards().back(), /*learned=*/true);
+  if (sign.empty()) sign = divergence(model, *window_.shards().back(), /*learned=*/true);
   if (sign.empty()) return model;
   throw RunError("training diverged: {}; try a lower learner.learning_rate", sign);
 }
 
-void Trainer::play(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop,
-                   const std::function<void()>& learner_task) {
-  auto [shard, staleness, workers] =
-      source.play({shards_, iteration_, model_.net}, stop, learner_task);
+void Trainer::order(ShardSource& source, const Model& model, int version,
+                    const std::atomic<bool>& stop) {
+  source.order({ordered_++, version, model.net}, stop);
+}
+
+void Trainer::take(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop) {
+  auto [shard, staleness, workers] = source.take(stop);
   metrics.staleness = staleness;
   metrics.workers = workers;
   metrics.selfplay = shard.stats;
@@ -135,18 +149,23 @@ void Trainer::learn(Metrics& metrics, const std::function<double(double)>& progr
   const auto steps = static_cast<int64_t>(
       std::ceil(config_.reuse * static_cast<double>(newest_samples_) / config_.batch_size));
   const uint64_t seed = substream(config_.seed, kBatchStream);
+  const auto draw = [&] {
+    learner_pool_.run(learner_pool_.threads(), [&](int part) {
+      Random random(substream(substream(seed, learner_.steps()), part));
+      window_.draw(random, parts_[part]);
+    });
+  };
+  if (steps > 0) draw();
   for (int64_t done = 0; done < steps; ++done) {
     if (stop) {
       metrics.partial = true;
       break;
     }
-    learner_pool_.run(learner_pool_.threads(), [&](int part) {
-      Random random(substream(substream(seed, learner_.steps()), part));
-      window_.draw(random, parts_[part]);
-    });
     const double share = static_cast<double>(done) / static_cast<double>(steps);
     metrics.learning_rate = config_.learning_rate * rate_factor(learner_.steps(), progress(share));
-    const Losses losses = learner_.step(parts_, metrics.learning_rate, learner_pool_);
+    learner_.begin_step(parts_, metrics.learning_rate, learner_pool_);
+    if (done + 1 < steps) draw();
+    const Losses losses = learner_.end_step();
     metrics.losses.policy +=
         (losses.policy - metrics.losses.policy) / static_cast<double>(done + 1);
     metrics.losses.value += (losses.value - metrics.losses.value) / static_cast<double>(done + 1);

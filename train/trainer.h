@@ -20,8 +20,9 @@ namespace stonezero {
 Checkpoint first_checkpoint(const TrainConfig& config);
 
 // The generation loop. In each iteration the learner trains on the games so far while the source
-// plays new ones with the net as it was. Neither side sees the other's work until the iteration
-// ends, so timing changes no result.
+// plays new ones with the net as it was. The shard after that is ordered as soon as the new net is
+// ready, so self-play never stops. Timing decides neither a shard's net nor a step's window, so it
+// changes no result.
 class Trainer {
  public:
   // `shards` are the checkpoint's window, oldest first.
@@ -30,7 +31,8 @@ class Trainer {
 
   // `progress` maps the share of this iteration's steps that is done to the run's, which sets
   // the learning rate. Raising `stop` makes the iteration partial, with a usable net; if that
-  // comes before its first step, it does not count. Throws a RunError if the net has diverged.
+  // comes before its first step, it does not count. Either way it is the last. Every call takes the
+  // same source. Throws a RunError if the net has diverged.
   Metrics iterate(ShardSource& source, const std::function<double(double)>& progress,
                   const std::atomic<bool>& stop);
 
@@ -44,9 +46,8 @@ class Trainer {
  private:
   void add(Shard shard);
   Model sound_model(const Losses& losses) const;
-  // Plays the next shard into the window, with `learner_task` running on this thread.
-  void play(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop,
-            const std::function<void()>& learner_task);
+  void order(ShardSource& source, const Model& model, int version, const std::atomic<bool>& stop);
+  void take(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop);
   void learn(Metrics& metrics, const std::function<double(double)>& progress,
              const std::atomic<bool>& stop);
 
@@ -57,7 +58,8 @@ class Trainer {
   Learner learner_;
   std::vector<TrainingBatch> parts_;  // of one batch: one for each learner thread
   int iteration_;
-  int64_t shards_;
+  int64_t shards_;   // taken
+  int64_t ordered_;  // those, and the ones on order
   int64_t games_;
   int64_t newest_samples_ = 0;
 };

@@ -68,7 +68,8 @@ def weights(layer: int, *shape: int) -> Array:
 
 
 def dense(layer: int, x: Array, width: int) -> Array:
-    return x @ weights(layer, x.shape[-1], width) + weights(layer, width) / width
+    matrix, bias = weights(layer, x.shape[-1], width), weights(layer, width) / width
+    return x @ matrix.astype(x.dtype) + bias.astype(x.dtype)
 
 
 def heads(x: Array) -> tuple[Array, Array]:
@@ -85,20 +86,26 @@ def mlp(planes: Array) -> tuple[Array, Array]:
     return heads(jax.nn.relu(dense(2, jax.nn.relu(dense(1, x, 256)), 256)))
 
 
-def resnet(planes: Array) -> tuple[Array, Array]:
-    """Four blocks of 32 channels, norms folded. It is spared our net's pooling."""
+def resnet(blocks: int, channels: int, dtype: Any, planes: Array) -> tuple[Array, Array]:
+    """With its norms folded. It is spared our net's pooling."""
 
     def convolve(layer: int, x: Array) -> Array:
-        kernel, layout = weights(layer, 3, 3, x.shape[-1], 32), ("NHWC", "HWIO", "NHWC")
+        kernel = weights(layer, 3, 3, x.shape[-1], channels).astype(dtype)
+        layout = ("NHWC", "HWIO", "NHWC")
         return jax.lax.conv_general_dilated(x, kernel, (1, 1), "SAME", None, None, layout) + 0.1
 
-    x = jax.nn.relu(convolve(2, planes))
-    for layer in range(3, 11, 2):
+    x = jax.nn.relu(convolve(2, planes.astype(dtype)))
+    for layer in range(3, 3 + 2 * blocks, 2):
         x = jax.nn.relu(x + convolve(layer + 1, jax.nn.relu(convolve(layer, x))))
-    return heads(jax.nn.relu(dense(1, x, 8)).reshape(len(x), -1))
+    return heads(jax.nn.relu(dense(1, x, 8)).reshape(len(x), -1).astype(jnp.float32))
 
 
-NETS: dict[str, Net] = {"none": constant, "mlp:256x2": mlp, "resnet:4x32": resnet}
+NETS: dict[str, Net] = {
+    "none": constant,
+    "mlp:256x2": mlp,
+    "resnet:4x32": functools.partial(resnet, 4, 32, jnp.float32),
+    "resnet:6x64": functools.partial(resnet, 6, 64, jnp.bfloat16),  # for a GPU
+}
 
 
 def selfplay(net: str, games: int) -> Work:

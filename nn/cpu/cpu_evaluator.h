@@ -19,9 +19,8 @@ enum class Precision : uint8_t {
 // each other down. A position's answer is the same, bit for bit, in any batch.
 std::unique_ptr<Evaluator> make_cpu_evaluator(const Net& net, Precision precision);
 
-inline EvaluatorFactory cpu_evaluators(std::shared_ptr<const Net> net) {
-  return [net = std::move(net)] { return make_cpu_evaluator(*net, Precision::kFast); };
-}
+// For searching. The net is quantized here, once, and each evaluator is a copy.
+EvaluatorFactory cpu_evaluators(const std::shared_ptr<const Net>& net);
 
 bool wants_floats();  // STONEZERO_PRECISION=float
 

@@ -9,10 +9,10 @@ constexpr NetFamily kMlpFamily = {
     .name = "mlp",
     .examples = "mlp:256-64, mlp:256x2",
     .parse = MlpSpec::parse,
-    .cpu_evaluator = [](const Net& net, bool integers) -> std::unique_ptr<Evaluator> {
-      if (integers) return std::make_unique<IntegerMlpEvaluator>(net);
-      return std::make_unique<MlpEvaluator>(net);
-    },
+    .cpu_evaluators =
+        [](const Net& net, bool integers) {
+          return integers ? copies_of(IntegerMlpEvaluator(net)) : copies_of(MlpEvaluator(net));
+        },
     .repays_a_gpu = false,
     .threads_per_learner_thread = 3,
     .smallest_batch_part = 128,

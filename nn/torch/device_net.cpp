@@ -8,18 +8,20 @@
 
 #include "core/stopwatch.h"
 #include "nn/torch/forward.h"
+#include "nn/torch/graph_cache.h"
 
 namespace stonezero {
 namespace {
 
-// While one stream's batch is computed, the other's is copied and launched.
+// While one stream's batch is computed, the other's is packed or unpacked.
 constexpr int kStreams = 2;
 
-// cuDNN plans anew for each batch size, so there are few: eight to an octave.
-int64_t padded(size_t rows, Device device) {
+// Each batch size needs cuDNN's plans and a graph, so there are few. Below a thousand rows a GPU is
+// far from full, and padding costs little. From there on it is at most an eighth.
+size_t padded(size_t rows, Device device) {
   const size_t least = device.kind == Device::Kind::kCuda ? 128 : 16;
   const size_t step = std::max(least, std::bit_floor(rows) / 8);
-  return static_cast<int64_t>((rows + step - 1) / step * step);
+  return (rows + step - 1) / step * step;
 }
 
 void wait_for_stream(Device device) {
@@ -45,17 +47,7 @@ std::vector<Row> rows_of(std::span<const BatchRequest> requests) {
   return rows;
 }
 
-// The features and the legal actions, padded to no more than `most` rows.
-std::pair<Lists, Lists> pack(std::span<const Row> rows, size_t most, Device device) {
-  std::vector<std::span<const uint16_t>> features(rows.size());
-  std::vector<std::span<const uint16_t>> legal(rows.size());
-  std::ranges::transform(rows, features.begin(), &Row::features);
-  std::ranges::transform(rows, legal.begin(), &Row::legal);
-  const int64_t size = std::min(padded(rows.size(), device), static_cast<int64_t>(most));
-  return {Lists::pack(features, size, device), Lists::pack(legal, size, device)};
-}
-
-// `answers` is (rows, 3 + longest), on the host: the chances of a win, a draw and a loss, then
+// `answers` is (rows, 3 + width), on the host: the chances of a win, a draw and a loss, then
 // logits.
 void unpack(const Tensor& answers, std::span<const Row> rows) {
   const auto* answer = answers.const_data_ptr<float>();
@@ -74,8 +66,66 @@ void unpack(const Tensor& answers, std::span<const Row> rows) {
 }  // namespace
 
 struct DeviceNet::Loaded {
-  Forward forward;
+  std::shared_ptr<const Forward> forward;  // the same for all nets of a shape
   Weights weights;
+};
+
+// Runs nets of one shape on the current stream. Its graphs read its own copy of the weights.
+class DeviceNet::Runner {
+ public:
+  Runner(std::shared_ptr<const Loaded> loaded, Device device)
+      : device_(device),
+        loaded_(std::move(loaded)),
+        features_(forward().shape().info.max_features, device),
+        legal_(forward().shape().info.max_legal, device),
+        graphs_(device, [this](const auto& in) { return answers(in); }) {
+    for (const Tensor& weight : loaded_->weights) weights_.push_back(weight.clone());
+  }
+
+  const Forward& forward() const { return *loaded_->forward; }
+
+  // It holds on to `loaded`, whose memory another stream could otherwise reuse during the copy.
+  void adopt(std::shared_ptr<const Loaded> loaded) {
+    if (loaded == loaded_) return;
+    loaded_ = std::move(loaded);
+    torch_internals::copy_each(weights_, loaded_->weights);
+  }
+
+  void answer(std::span<const Row> rows) {
+    const size_t most = forward().most_rows();
+    for (size_t first = 0; first < rows.size(); first += most) {
+      const auto slice = rows.subspan(first, std::min(most, rows.size() - first));
+      const Tensor answers = launch(slice, std::min(padded(slice.size(), device_), most));
+      // This copy waits for the stream.
+      unpack(staging(answers.sizes(), torch::kFloat, device_).copy_(answers), slice);
+    }
+  }
+
+  // The answers, as `unpack` takes them, of the rows and of empty ones up to `size`.
+  Tensor launch(std::span<const Row> rows, size_t size) {
+    std::vector<std::span<const uint16_t>> lists(rows.size());
+    std::ranges::transform(rows, lists.begin(), &Row::features);
+    const Lists on = features_.pack(lists, static_cast<int64_t>(size));
+    std::ranges::transform(rows, lists.begin(), &Row::legal);
+    const Lists legal = legal_.pack(lists, static_cast<int64_t>(size));
+    return graphs_.run({on.indices, on.counts, legal.indices, legal.counts})[0];
+  }
+
+  void launch_again() { graphs_.repeat(); }
+
+ private:
+  std::vector<Tensor> answers(const std::vector<Tensor>& in) const {
+    const c10::InferenceMode no_gradients;
+    const NetOutput output = forward().run(weights_, {in[0], in[1]}, {in[2], in[3]});
+    return {torch::cat({torch::softmax(output.heads.at(kValueHead), 1), output.logits}, 1)};
+  }
+
+  Device device_;
+  std::shared_ptr<const Loaded> loaded_;
+  Weights weights_;
+  ListPacker features_;
+  ListPacker legal_;
+  GraphCache graphs_;
 };
 
 DeviceNet::DeviceNet(const GameInfo& info, Device device)
@@ -86,15 +136,18 @@ DeviceNet::~DeviceNet() = default;
 std::vector<BatchQueue::Runner> DeviceNet::runners() {
   return with_torch([&] {
     at::set_num_threads(1);
-    const torch::Device place = torch_device(device_);
-    static_cast<void>(torch::empty({1}, place));  // starts the backend, which streams need
     std::vector<BatchQueue::Runner> list;
     for (int i = 0; i < kStreams; ++i) {
-      const c10::Stream stream = torch_internals::new_stream(place);
-      list.emplace_back([this, stream](std::span<const BatchRequest> requests) {
+      list.emplace_back([this, stream = new_stream(device_), runner = std::shared_ptr<Runner>()](
+                            std::span<const BatchRequest> requests) mutable {
         with_torch([&] {
           const c10::StreamGuard on_stream(stream);
-          answer(requests);
+          std::shared_ptr<const Loaded> net = loaded();
+          if (!runner || &runner->forward() != net->forward.get()) {
+            runner = std::make_shared<Runner>(net, device_);
+          }
+          runner->adopt(std::move(net));
+          runner->answer(rows_of(requests));
         });
       });
     }
@@ -102,52 +155,47 @@ std::vector<BatchQueue::Runner> DeviceNet::runners() {
   });
 }
 
+std::shared_ptr<const DeviceNet::Loaded> DeviceNet::loaded() const {
+  const std::scoped_lock lock(mutex_);
+  return loaded_;
+}
+
 EvaluatorFactory DeviceNet::load(const Net& net) {
   with_torch([&] {
-    Forward forward(net.shape, net.form, device_);
-    Weights weights = forward.prepare(tensors_of(net));
+    const std::shared_ptr<const Loaded> last = loaded();
+    const auto forward = last && last->forward->shape().text() == net.shape.text()
+                             ? last->forward
+                             : std::make_shared<Forward>(net.shape, NetForm::kExported, device_);
+    Weights weights = forward->prepare(tensors_of(net.in_form(NetForm::kExported)));
     wait_for_stream(device_);  // other streams will read them
-    loaded_ = std::make_unique<Loaded>(Loaded{std::move(forward), std::move(weights)});
+    const std::scoped_lock lock(mutex_);
+    loaded_ = std::make_shared<Loaded>(Loaded{forward, std::move(weights)});
   });
   return queue_.evaluators();
 }
 
-void DeviceNet::answer(std::span<const BatchRequest> requests) const {
-  const c10::InferenceMode no_gradients;
-  const std::vector<Row> rows = rows_of(requests);
-  const size_t most = loaded_->forward.most_rows();
-  for (size_t first = 0; first < rows.size(); first += most) {
-    const auto slice = std::span(rows).subspan(first, std::min(most, rows.size() - first));
-    const auto [features, legal] = pack(slice, most, device_);
-    const NetOutput output = loaded_->forward.run(loaded_->weights, features, legal);
-    const Tensor answers =
-        torch::cat({torch::softmax(output.heads.at(kValueHead), 1), output.logits}, 1);
-    // This copy waits for the stream.
-    unpack(staging(answers.sizes(), torch::kFloat, device_).copy_(answers), slice);
-  }
-}
-
 double DeviceNet::bare_rate(const PositionBatch& batch, double seconds) const {
-  const size_t most = loaded_->forward.most_rows();
-  std::vector<uint32_t> rows = batch.all_rows();
-  rows.resize(std::min(most, rows.size()));
-  NumberLists lists(loaded_->forward.shape().info.max_features, batch.size);
-  batch.list_features(rows, lists);
-  const BatchRequest request = {&batch, rows, &lists, nullptr};
   return with_torch([&] {
-    const c10::InferenceMode no_gradients;
-    const auto inputs = pack(rows_of({&request, 1}), most, device_);
+    const c10::StreamGuard on_stream(new_stream(device_));
+    Runner runner(loaded(), device_);
+    std::vector<uint32_t> rows = batch.all_rows();
+    rows.resize(std::min(runner.forward().most_rows(), rows.size()));
+    NumberLists lists(runner.forward().shape().info.max_features, batch.size);
+    batch.list_features(rows, lists);
+    const BatchRequest request = {&batch, rows, &lists, nullptr};
+    runner.launch(rows_of({&request, 1}), rows.size());
     const auto rate = [&](double duration) {
+      constexpr size_t kQueued = 32;  // between waits
       const Stopwatch clock;
-      int64_t done = 0;
+      size_t launches = 0;
       do {
-        loaded_->forward.run(loaded_->weights, inputs.first, inputs.second);
-        done += inputs.first.counts.size(0);
+        runner.launch_again();
+        if (++launches % kQueued == 0) wait_for_stream(device_);
       } while (clock.seconds() < duration);
       wait_for_stream(device_);
-      return static_cast<double>(done) / clock.seconds();
+      return static_cast<double>(launches * rows.size()) / clock.seconds();
     };
-    rate(seconds / 10);  // the first passes make plans
+    rate(seconds / 10);  // to warm up
     return rate(seconds);
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include "nn/batch_queue.h"
 #include "nn/net.h"
@@ -17,22 +18,25 @@ class DeviceNet {
   DeviceNet(const DeviceNet&) = delete;
   DeviceNet& operator=(const DeviceNet&) = delete;
 
-  // Replaces the weights, while no evaluator is at work. The evaluators must end before this does.
+  // Replaces the weights from the next batch on, for evaluators that are at work too: one net at a
+  // time keeps the batches large. The evaluators must end before this does.
   EvaluatorFactory load(const Net& net);
 
   BatchQueue::Totals totals() const { return queue_.totals(); }
 
-  // Positions a second of the loaded net alone: the batch is already on the device, nothing comes
-  // back, and the device never waits. Self-play is measured against this.
+  // Positions a second of the loaded net alone: the batch is already on the device, with no
+  // padding, nothing comes back, and the device never waits. Self-play is measured against this.
   double bare_rate(const PositionBatch& batch, double seconds) const;
 
  private:
   struct Loaded;
+  class Runner;
   std::vector<BatchQueue::Runner> runners();
-  void answer(std::span<const BatchRequest> requests) const;
+  std::shared_ptr<const Loaded> loaded() const;
 
   Device device_;
-  std::unique_ptr<Loaded> loaded_;
+  mutable std::mutex mutex_;  // guards the next
+  std::shared_ptr<const Loaded> loaded_;
   BatchQueue queue_;  // last, so that its threads end first
 };
 

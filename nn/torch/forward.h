@@ -10,7 +10,7 @@ namespace stonezero {
 
 // In floats, on the device.
 struct NetOutput {
-  // The policy head: (batch, most legal actions of any row), in the batch's order. A row's unused
+  // The policy head: (batch, the width of the legal lists), in the batch's order. A row's unused
   // places hold kUnusedLogit.
   Tensor logits;
   std::map<std::string_view, Tensor> heads;  // the others, by name: (batch, size)

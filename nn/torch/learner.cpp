@@ -1,12 +1,14 @@
 #include "nn/torch/learner.h"
 
-#include <torch/csrc/autograd/autograd.h>
+#include <c10/core/StreamGuard.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <deque>
 
 #include "core/error.h"
-#include "nn/torch/forward.h"
+#include "nn/torch/gradients.h"
 
 namespace stonezero {
 namespace {
@@ -14,69 +16,6 @@ namespace {
 constexpr double kBeta1 = 0.9;
 constexpr double kBeta2 = 0.99;
 constexpr double kEpsilon = 1e-8;
-
-// The mean cross-entropy of the rows, on the device, and the least that it could be.
-struct Loss {
-  Loss(const Tensor& logits, const Tensor& targets, Device device)
-      : mean((torch::log_softmax(logits, 1) * upload(targets, device)).sum() / -logits.size(0)) {
-    for (const float chance : std::span(targets.const_data_ptr<float>(), targets.numel())) {
-      if (chance > 0) entropy -= chance * std::log(chance);
-    }
-    entropy /= static_cast<double>(logits.size(0));
-  }
-
-  double divergence() const { return mean.item<double>() - entropy; }  // waits for the device
-
-  Tensor mean;
-  double entropy = 0;
-};
-
-// The targets are as wide as the logits, so the cost follows the rows' own legal actions.
-Loss policy_loss(const Tensor& logits, const TrainingBatch& batch, std::span<const uint32_t> rows,
-                 Device device) {
-  const Tensor targets = staging(logits.sizes(), torch::kFloat, device);
-  auto* target = targets.data_ptr<float>();
-  const NumberLists& legal = batch.positions.actions;
-  for (const uint32_t row : rows) {
-    target = std::copy_n(&batch.policies[row * legal.stride], legal.counts[row], target);
-    target = std::fill_n(target, logits.size(1) - legal.counts[row], 0.0F);
-  }
-  return {logits, targets, device};
-}
-
-Loss value_loss(const Tensor& outcomes, const TrainingBatch& batch, std::span<const uint32_t> rows,
-                Device device) {
-  const Tensor targets = staging(outcomes.sizes(), torch::kFloat, device);
-  auto* target = targets.data_ptr<float>();
-  for (const uint32_t row : rows) {
-    const MoverValue value = batch.values[row];
-    for (const float chance : {value.win(), value.draw, value.loss()}) *target++ = chance;
-  }
-  return {outcomes, targets, device};
-}
-
-// Calls work(rows, the net's output for them) for each slice of the batch. Only a large game's
-// batch has more than one. `features` is scratch, and grows as needed.
-template <class Work>
-void for_each_output(const Forward& forward, const Weights& parameters, const PositionBatch& batch,
-                     Device device, NumberLists& features, const Work& work) {
-  const std::vector<uint32_t> all = batch.all_rows();
-  const size_t most = std::min(forward.most_rows(), all.size());
-  if (features.counts.size() < most)
-    features = NumberLists(forward.shape().info.max_features, most);
-  for (size_t first = 0; first < all.size(); first += most) {
-    const auto rows = std::span(all).subspan(first, std::min(most, all.size() - first));
-    batch.list_features(rows, features);
-    std::vector<std::span<const uint16_t>> on(rows.size());
-    std::vector<std::span<const uint16_t>> legal(rows.size());
-    for (size_t i = 0; i < rows.size(); ++i) {
-      on[i] = features[i];
-      legal[i] = batch.actions[rows[i]];
-    }
-    work(rows, forward.run(forward.prepare(parameters), Lists::pack(on, std::ssize(rows), device),
-                           Lists::pack(legal, std::ssize(rows), device)));
-  }
-}
 
 std::vector<Tensor> tensors_on(Device device, const Net& net) {
   std::vector<Tensor> tensors = tensors_of(net);
@@ -98,87 +37,117 @@ Net net_of(const NetShape& shape, const std::vector<Tensor>& tensors) {
   return net;
 }
 
+// One of `shares` runs of a tensor's elements, on the host. Each but the last is whole cache lines,
+// so that threads share none, and an element meets the same arithmetic however they are cut.
+std::span<float> share_of(const Tensor& tensor, int share, int shares) {
+  constexpr int64_t kLeast = 1024;
+  const int64_t size = tensor.numel();
+  const int64_t length = (size + (shares * kLeast) - 1) / (shares * kLeast) * kLeast;
+  const int64_t first = std::min(size, share * length);
+  return {tensor.data_ptr<float>() + first, static_cast<size_t>(std::min(length, size - first))};
+}
+
+Tensor view_of(std::span<float> elements) {
+  return torch::from_blob(elements.data(), {std::ssize(elements)});
+}
+
 }  // namespace
 
 // On the device, in floats.
 struct Learner::Tensors {
+  Tensors(const LearnerState& start, Device device)
+      : stream(new_stream(device)),
+        forward(start.weights->shape, NetForm::kTraining, device),
+        parameters(tensors_on(device, *start.weights)),
+        first_moments(tensors_on(device, *start.first_moments)),
+        second_moments(tensors_on(device, *start.second_moments)) {}
+
+  template <class Work>
+  auto on_stream(const Work& work) const {
+    return with_torch([&] {
+      const c10::StreamGuard guard(stream);
+      return work();
+    });
+  }
+
+  // One thread's share of summing the parts' gradients, and of the update.
+  void update_share(int share, int shares, const Tensor& steps,
+                    const torch_internals::AdamW& rule) const {
+    std::array<std::vector<Tensor>, 4> views;
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      const std::span<float> sum = share_of(parts[0].gradients()[i], share, shares);
+      if (sum.empty()) continue;
+      for (size_t part = 1; part < parts_used; ++part) {
+        std::ranges::transform(sum, share_of(parts[part].gradients()[i], share, shares),
+                               sum.begin(), std::plus());
+      }
+      views[0].push_back(view_of(share_of(parameters[i], share, shares)));
+      views[1].push_back(view_of(sum));
+      views[2].push_back(view_of(share_of(first_moments[i], share, shares)));
+      views[3].push_back(view_of(share_of(second_moments[i], share, shares)));
+    }
+    if (views[0].empty()) return;
+    torch_internals::fused_adamw(views[0], views[1], views[2], views[3], steps, rule);
+  }
+
+  c10::Stream stream;
   Forward forward;
   std::vector<Tensor> parameters;
   std::vector<Tensor> first_moments;
   std::vector<Tensor> second_moments;
-  std::vector<NumberLists> features;  // on the host: scratch for each part of a batch
+  std::deque<Gradients> parts;  // of a batch; a GPU takes all the parts as one
+  size_t parts_used = 0;
 };
 
 Learner::Learner(const LearnerState& start, const LearnerConfig& config)
     : config_(config), steps_(start.steps) {
   at::set_num_threads(1);  // operators this small run best side by side, not split
-  const Device device = config.device;
-  tensors_ = with_torch([&] {
-    return std::make_unique<Tensors>(
-        Tensors{Forward(start.weights->shape, NetForm::kTraining, device),
-                tensors_on(device, *start.weights),
-                tensors_on(device, *start.first_moments),
-                tensors_on(device, *start.second_moments),
-                {}});
-  });
+  tensors_ = with_torch([&] { return std::make_unique<Tensors>(start, config.device); });
 }
 
 Learner::~Learner() = default;
 
-Losses Learner::step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool) {
-  const std::vector<Tensor>& parameters = tensors_->parameters;
-  const Device device = config_.device;
-  const double share = 1 / static_cast<double>(parts.size());
-  std::vector<std::vector<Tensor>> gradients(parts.size());
-  std::vector<Losses> part_losses(parts.size());
-  tensors_->features.resize(parts.size(), NumberLists(0, 0));
-  const auto differentiate = [&](int part) {
-    // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
-    std::vector<Tensor> leaves = parameters;
-    for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
-    const TrainingBatch& batch = parts[part];
-    const auto add_slice = [&](std::span<const uint32_t> rows, const NetOutput& output) {
-      const Loss policy = policy_loss(output.logits, batch, rows, device);
-      const Loss value = value_loss(output.heads.at(kValueHead), batch, rows, device);
-      const double of_part =
-          static_cast<double>(rows.size()) / static_cast<double>(batch.positions.size);
-      std::vector<Tensor> terms = torch::autograd::grad(
-          {(policy.mean + config_.value_weight * value.mean) * (share * of_part)}, leaves);
-      if (gradients[part].empty()) {
-        gradients[part] = std::move(terms);
-      } else {
-        torch_internals::add_each(gradients[part], terms);
-      }
-      part_losses[part].policy += of_part * policy.divergence();
-      part_losses[part].value += of_part * value.divergence();
-    };
-    for_each_output(tensors_->forward, leaves, batch.positions, device, tensors_->features[part],
-                    add_slice);
-  };
-  pool.run(static_cast<int>(parts.size()),
-           [&](int part) { with_torch([&] { differentiate(part); }); });
-
-  Losses losses;
-  for (const Losses& part : part_losses) {
-    losses.policy += share * part.policy;
-    losses.value += share * part.value;
+void Learner::begin_step(std::span<const TrainingBatch> parts, double learning_rate,
+                         ThreadPool& pool) {
+  Tensors& own = *tensors_;
+  const bool side_by_side = config_.device.own_kernels();
+  own.parts_used = side_by_side ? parts.size() : 1;
+  while (own.parts.size() < own.parts_used) {
+    own.parts.emplace_back(own.forward, own.parameters, config_);
   }
+  const double share = 1 / static_cast<double>(parts.size());
+  pool.run(static_cast<int>(own.parts_used), [&](int part) {
+    own.on_stream(
+        [&] { own.parts[part].compute(side_by_side ? parts.subspan(part, 1) : parts, share); });
+  });
+
+  const torch_internals::AdamW rule = {learning_rate, kBeta1, kBeta2, config_.weight_decay,
+                                       kEpsilon};
+  own.on_stream([&] {
+    const Tensor steps = torch::full({}, static_cast<float>(++steps_), own.parameters[0].options());
+    if (side_by_side) {
+      const int shares = pool.threads();
+      pool.run(shares,
+               [&](int i) { with_torch([&] { own.update_share(i, shares, steps, rule); }); });
+    } else {
+      torch_internals::fused_adamw(own.parameters, own.parts[0].gradients(), own.first_moments,
+                                   own.second_moments, steps, rule);
+    }
+  });
+}
+
+Losses Learner::end_step() {
+  Losses losses;
+  tensors_->on_stream([&] {
+    for (size_t part = 0; part < tensors_->parts_used; ++part) {
+      const Losses share = tensors_->parts[part].losses();
+      losses.policy += share.policy;
+      losses.value += share.value;
+    }
+  });
   if (!std::isfinite(losses.policy + losses.value)) {
     throw RunError("training diverged: the loss is not finite; try a lower learner.learning_rate");
   }
-  with_torch([&] {
-    const at::NoGradGuard no_grad;
-    std::vector<Tensor>& sums = gradients[0];
-    for (size_t part = 1; part < parts.size(); ++part) {
-      torch_internals::add_each(sums, gradients[part]);
-    }
-    // The fused update walks memory in order, so a gradient needs its parameter's very strides.
-    for (Tensor& sum : sums) sum = sum.contiguous().flatten().view(sum.sizes());
-    const Tensor steps = torch::full({}, static_cast<float>(++steps_), parameters[0].options());
-    torch_internals::fused_adamw(parameters, sums, tensors_->first_moments,
-                                 tensors_->second_moments, steps,
-                                 {learning_rate, kBeta1, kBeta2, config_.weight_decay, kEpsilon});
-  });
   return losses;
 }
 
@@ -196,20 +165,25 @@ LearnerState Learner::state() const {
 
 Evaluations Learner::evaluate(const PositionBatch& batch) const {
   const at::NoGradGuard no_grad;
+  const Forward& forward = tensors_->forward;
+  const Device device = config_.device;
   Evaluations out(batch);
-  const auto copy_out = [&](std::span<const uint32_t> rows, const NetOutput& output) {
-    const Tensor chances = torch::softmax(output.heads.at(kValueHead), 1).cpu();
-    const Tensor logits = output.logits.cpu();
-    for (size_t i = 0; i < rows.size(); ++i) {
-      const float* outcome = chances.const_data_ptr<float>() + (3 * i);
-      out.values[rows[i]] = {outcome[0] - outcome[2], outcome[1]};
-      std::copy_n(logits.const_data_ptr<float>() + (i * logits.size(1)),
-                  batch.actions.counts[rows[i]], out.logits(rows[i]));
-    }
-  };
-  NumberLists features(0, 0);
-  for_each_output(tensors_->forward, tensors_->parameters, batch, config_.device, features,
-                  copy_out);
+  BatchSlicer(forward, device)
+      .for_each(batch, [&](std::span<const uint32_t> rows, const Lists& on, const Lists& legal) {
+        const auto sent = [&](const Lists& lists) {
+          return Lists{upload(lists.indices, device), upload(lists.counts, device)};
+        };
+        const NetOutput output =
+            forward.run(forward.prepare(tensors_->parameters), sent(on), sent(legal));
+        const Tensor chances = torch::softmax(output.heads.at(kValueHead), 1).cpu();
+        const Tensor logits = output.logits.cpu();
+        for (size_t i = 0; i < rows.size(); ++i) {
+          const float* outcome = chances.const_data_ptr<float>() + (3 * i);
+          out.values[rows[i]] = {outcome[0] - outcome[2], outcome[1]};
+          std::copy_n(logits.const_data_ptr<float>() + (i * logits.size(1)),
+                      batch.actions.counts[rows[i]], out.logits(rows[i]));
+        }
+      });
   return out;
 }
 

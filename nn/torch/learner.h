@@ -36,7 +36,14 @@ class Learner {
 
   // One AdamW step on a batch that comes in equal parts, whose gradients the pool computes side
   // by side. Throws a RunError if a loss is not finite.
-  Losses step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool);
+  Losses step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool) {
+    begin_step(parts, learning_rate, pool);
+    return end_step();
+  }
+
+  // The same in two calls. Between them a GPU computes, and the parts may be filled again.
+  void begin_step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool);
+  Losses end_step();
 
   // Both throw a RunError if a number is not finite.
   Net net() const;  // in the exported form

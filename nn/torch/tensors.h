@@ -5,6 +5,7 @@
 #include <torch/types.h>
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,11 @@ using torch::Tensor;
 
 inline torch::Device torch_device(Device device) {
   return device.kind == Device::Kind::kCuda ? torch::Device(torch::kCUDA, 0) : torch::kCPU;
+}
+
+inline c10::Stream new_stream(Device device) {
+  static_cast<void>(torch::empty({1}, torch_device(device)));  // starts the backend
+  return torch_internals::new_stream(torch_device(device));
 }
 
 // Host memory on its way to or from the device: pinned for a GPU. LibTorch pools pinned memory, and
@@ -44,10 +50,10 @@ inline std::vector<Tensor> tensors_of(const Net& net) {
 
 // A list of feature or action numbers for each position. What follows a list's end is arbitrary.
 struct Lists {
-  Tensor indices;  // (rows, longest): unsigned 16-bit numbers, which LibTorch takes for int16
+  Tensor indices;  // (rows, width): unsigned 16-bit numbers, which LibTorch takes for int16
   Tensor counts;   // int32 (rows)
 
-  // (rows, longest): true past a list's end.
+  // (rows, width): true past a list's end.
   Tensor unused() const {
     return torch::arange(indices.size(1), counts.options()) >= counts.unsqueeze(1);
   }
@@ -57,22 +63,41 @@ struct Lists {
     return indices.to(torch::kInt64).bitwise_and_(0xFFFF).masked_fill_(unused_places, filler);
   }
 
-  // Sends the lists to the device, followed by empty ones up to `rows`.
-  static Lists pack(std::span<const std::span<const uint16_t>> lists, int64_t rows, Device device) {
-    int64_t longest = 1;
-    for (const auto& list : lists) longest = std::max<int64_t>(longest, std::ssize(list));
-    const Tensor numbers = staging({rows, longest}, torch::kInt16, device);
+  // Stages the lists for the device, followed by empty ones up to `rows`.
+  static Lists pack(std::span<const std::span<const uint16_t>> lists, int64_t rows, int64_t width,
+                    Device device) {
+    const Tensor numbers = staging({rows, width}, torch::kInt16, device);
     const Tensor sizes = staging({rows}, torch::kInt32, device);
     auto* number = static_cast<uint16_t*>(numbers.data_ptr());
     auto* size = sizes.data_ptr<int32_t>();
     std::fill_n(size, rows, 0);
     for (const auto& list : lists) {
       std::ranges::copy(list, number);
-      number += longest;
+      number += width;
       *size++ = static_cast<int32_t>(list.size());
     }
-    return {upload(numbers, device), upload(sizes, device)};
+    return {numbers, sizes};
   }
+};
+
+// Packs a series of batches' lists. Each shape needs a CUDA graph, so for a GPU the width only ever
+// grows, to a power of two or to the longest that a list can be.
+class ListPacker {
+ public:
+  ListPacker(int longest, Device device) : longest_(longest), device_(device) {}
+
+  Lists pack(std::span<const std::span<const uint16_t>> lists, int64_t rows) {
+    size_t needed = 1;
+    for (const auto& list : lists) needed = std::max(needed, list.size());
+    width_ = device_.own_kernels() ? needed
+                                   : std::max(width_, std::min(std::bit_ceil(needed), longest_));
+    return Lists::pack(lists, rows, static_cast<int64_t>(width_), device_);
+  }
+
+ private:
+  size_t longest_;
+  Device device_;
+  size_t width_ = 1;
 };
 
 // Runs LibTorch on this thread without helpers, and flushes denormals to zero: the moments of

@@ -67,8 +67,9 @@ def run(tmp_path):
 def test_kills_at_any_moment_change_nothing(cli, tmp_path, run):
     cli(*train(50, "whole"))
     generator, kills = random.Random(1), 0
-    for wanted in (0, 0, 1, 5, 10, 15, 20, 25):
+    for more in (0, 0, 1, 1, 1, 1, 1, 1):  # each start saves its first iteration at once
         before = lines(run)
+        wanted = len(before) + more
         command = [*train(50), "--resume"]
         with running(
             cli, command, lambda n=wanted: run.exists() and len(lines(run)) >= n
@@ -117,14 +118,16 @@ def test_lines_that_cannot_be_read_are_never_deleted(cli, run):
 
 @pytest.mark.parametrize("name", ["checkpoints/0000000005", "shards/0000000005"])
 def test_a_damaged_checkpoint_falls_back_to_the_one_before(cli, run, name):
-    cli(*train(5))
+    cli(*train(4))
+    cli(*train(5), "--resume")
     bot, before = model(run), lines(run)
     path = run / f"{name}.safetensors"
     path.write_bytes(path.read_bytes()[:-1] + b"!")
     done = cli.run("train", "run", "--resume")
     assert f"{name}.safetensors: the file is damaged" in done.stderr
     assert "going back to iteration 4" in done.stderr
-    assert (model(run), iterations(run), lines(run)[:4]) == (bot, [1, 2, 3, 4, 5], before[:4])
+    assert (iterations(run), lines(run)[:4]) == ([1, 2, 3, 4, 5], before[:4])
+    assert model(run) == bot
     assert (run / "model-kept-1.safetensors").read_bytes() == bot
 
     scalars = event_accumulator.EventAccumulator(str(run)).Reload().Scalars("loss/policy")
@@ -133,6 +136,27 @@ def test_a_damaged_checkpoint_falls_back_to_the_one_before(cli, run, name):
     )
     for points in (scalars, tensors.Reload().Tensors("loss/policy")):
         assert [point.step for point in points] == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("fate", ["deleted", "damaged"])
+def test_the_checkpoint_before_may_be_many_iterations_older(cli, run, fate):
+    cli(*train(12))
+    bot = model(run)
+    older, newest = sorted((run / "checkpoints").iterdir())
+    newest.unlink() if fate == "deleted" else newest.write_bytes(b"")
+    assert (
+        f"Resuming after iteration {int(older.stem)}" in cli.run("train", "run", "--resume").stdout
+    )
+    assert (model(run), iterations(run)) == (bot, list(range(1, 13)))
+    assert (run / "model-kept-1.safetensors").read_bytes() == bot
+
+
+def test_a_kill_between_a_checkpoint_and_its_model_loses_nothing(cli, root, run):
+    shutil.copytree(root / "tests/data/formats/skipped-checkpoints", run)
+    assert iterations(run) == [1]
+    done = cli.run("train", "run", "--resume")
+    assert ("after iteration 4" in done.stdout, done.stderr) == (True, "")
+    assert iterations(run) == [1, 2, 3, 4]
 
 
 def test_a_run_goes_on_without_its_shards_or_ratings(cli, run):
@@ -316,7 +340,8 @@ def test_a_resume_goes_back_from_checkpoints_that_had_diverged(cli, stored, run)
         metadata, tensors = stored.read(path)
         stored.write(path, metadata, {name: 300 * values for name, values in tensors.items()})
 
-    cli(*train(3))
+    cli(*train(2))
+    cli(*train(3), "--resume")
     ruin(3)
     error = cli.run("train", "run", "--resume").stderr
     assert "0003.safetensors: had diverged" in error
@@ -358,7 +383,7 @@ def test_disk_and_memory_are_flat_once_the_window_is_full(cli, run):
     assert memory[-1] - memory[20] < 10  # the samples alone of those iterations take over 100 MB
     counts = [len(list((run / name).iterdir())) for name in ("checkpoints", "shards")]
     assert counts[0] == 2
-    assert counts[1] <= 4
+    assert counts[1] <= 6
     assert len(list(run.glob("rated/*"))) <= 4
 
 

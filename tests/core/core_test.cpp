@@ -70,11 +70,13 @@ TEST(Random, StreamsDifferAndDrawsAreEven) {
 }
 
 TEST(ThreadPool, RunsEveryTaskOnce) {
-  ThreadPool pool(3);
-  for (int tasks = 0; tasks < 300; ++tasks) {
-    std::vector<int> runs(tasks);
-    pool.run(tasks, [&](int task) { ++runs[task]; });
-    ASSERT_EQ(std::ranges::count(runs, 1), tasks);
+  for (const auto waiting : {ThreadPool::Waiting::kAsleep, ThreadPool::Waiting::kAlert}) {
+    ThreadPool pool(3, waiting);
+    for (int tasks = 0; tasks < 300; ++tasks) {
+      std::vector<int> runs(tasks);
+      pool.run(tasks, [&](int task) { ++runs[task]; });
+      ASSERT_EQ(std::ranges::count(runs, 1), tasks);
+    }
   }
 }
 

@@ -123,6 +123,30 @@ TEST(CpuEvaluator, AnOverflowIsAnErrorNotANaN) {
   }
 }
 
+// Two nets answer for the same few positions, so every store is over a slot that is being read.
+TEST(Cache, ASlotThatIsBeingWrittenIsNeverRead) {
+  const auto game = make_game("fal-dachai");
+  const PositionBatch batch = described(*game, random_states(*game, 2));
+  EvaluationCache cache(game->info(), 1);
+  std::atomic<int> hits = 0;
+  std::atomic<int> mixed = 0;
+  ThreadPool(2).run(2, [&](int net) {
+    Evaluations own(batch);
+    std::ranges::fill(own.logit_lists, static_cast<float>(net));
+    Evaluations found(batch);
+    for (int round = 0; round < 1'000'000; ++round) {
+      cache.store(net, batch, 1, own);
+      if (!cache.find(net, batch, 1, found)) continue;
+      ++hits;
+      if (!std::equal(own.logits(1), own.logits(1) + batch.actions.counts[1], found.logits(1))) {
+        ++mixed;
+      }
+    }
+  });
+  EXPECT_GT(hits, 0);
+  EXPECT_EQ(mixed, 0);
+}
+
 TEST(Cache, ForgetsWhenCleared) {
   const auto game = make_game("stones");
   const PositionBatch batch = described(*game, only(game->initial_state()));

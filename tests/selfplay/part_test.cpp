@@ -33,8 +33,9 @@ TEST(Part, HoweverAShardIsCutItsPartsJoinIntoIt) {
       config.positions =
           version == 1 ? nullptr : std::make_shared<States>(random_states(*model.game, 5));
       const SelfPlayPlan plan = {model.game, config, 7};
-      const Shard whole =
-          LocalSource(plan, 2, cpu_evaluators).play({5, version, model.net}, never, {}).shard;
+      LocalSource source(plan, 2, cpu_evaluators);
+      source.order({5, version, model.net}, never);
+      const Shard whole = source.take(never).shard;
 
       Shard joined;
       for (int first = 0; first < config.games;) {

@@ -65,6 +65,22 @@ TEST_P(OnDevice, ManyThreadsGetTheAnswersOfOurOwnKernels) {
   }
 }
 
+// On a GPU the first batch of a shape is computed plainly, and the later ones by its graph.
+TEST_P(OnDevice, AnEvaluatorAnswersWithTheNewestNetInBatchesOfEverySize) {
+  const auto game = make_game("stones");
+  DeviceNet runner(game->info(), device);
+  const auto evaluator = runner.load(lively_net("resnet:1x16", game->info(), 9))();
+  for (int round = 0; round < 3; ++round) {
+    const Net net = lively_net("resnet:1x16", game->info(), round);
+    runner.load(net);
+    for (const int size : {1, 150, 3, 300, 150, 2}) {
+      const PositionBatch batch = described(*game, random_states(*game, size, size + round));
+      expect_close(batch, evaluator->evaluate_all(batch),
+                   make_cpu_evaluator(net, Precision::kFloat)->evaluate_all(batch), tolerance());
+    }
+  }
+}
+
 TEST_P(OnDevice, OutputsThatOverflowAreAnError) {
   const auto game = make_game("stones");
   Net net = lively_net("mlp:16", game->info(), 1);
@@ -76,13 +92,15 @@ TEST_P(OnDevice, OutputsThatOverflowAreAnError) {
 
 TEST_P(OnDevice, TheLearnerFollowsTheCpus) {
   const auto game = make_game("connect-four");
-  std::vector parts(1, TrainingBatch(game->info(), 64));
-  TrainingBatch& batch = parts[0];
-  game->describe(random_states(*game, 64), batch.positions);
-  for (size_t row = 0; row < 64; ++row) {
-    batch.policies[row * batch.positions.actions.stride] = 1;
-    batch.values[row] = {row % 3 == 0 ? -0.5F : 0.7F, 0.2F};
+  std::vector both(2, TrainingBatch(game->info(), 64));
+  for (size_t part = 0; part < both.size(); ++part) {
+    game->describe(random_states(*game, 64, 1 + part), both[part].positions);
+    for (size_t row = 0; row < 64; ++row) {
+      both[part].policies[(row * both[part].positions.actions.stride)] = 1;
+      both[part].values[row] = {row % 3 == part ? -0.5F : 0.7F, 0.2F};
+    }
   }
+  const TrainingBatch& batch = both[0];
   ThreadPool pool(1);
   for (const char* shape : {"mlp:64-32", "resnet:2x16"}) {
     const Net start = lively_net(shape, game->info(), 2);
@@ -90,6 +108,7 @@ TEST_P(OnDevice, TheLearnerFollowsTheCpus) {
     Learner theirs(start, {.weight_decay = 0.1, .device = device});
     std::vector<double> sums;
     for (int step = 0; step < 12; ++step) {
+      const auto parts = std::span(both).first(step % 3 == 1 ? 2 : 1);
       const Losses expected = ours.step(parts, 0.002, pool);
       const Losses found = theirs.step(parts, 0.002, pool);
       EXPECT_NEAR(found.policy, expected.policy, std::max(1e-3F, tolerance())) << shape;

@@ -31,7 +31,7 @@ std::string whole_state(const std::filesystem::path& run) {
   auto restored = CheckpointStore(run).restore(false);
   if (!restored) return "";
   restored->checkpoint.seconds = 0;
-  restored->checkpoint.metrics = "";
+  restored->checkpoint.metrics = restored->checkpoint.earlier_metrics = "";
   std::string bytes = encode_checkpoint(restored->checkpoint);
   for (int64_t i = restored->checkpoint.first_shard; i < restored->checkpoint.end_shard; ++i) {
     bytes += read_file(NumberedFiles(run / "shards").path(i), 1 << 20);

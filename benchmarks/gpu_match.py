@@ -1,0 +1,50 @@
+"""Trains a game for as long on the GPU and on this machine's CPU, and has the two bots play.
+
+Run it with scripts/python, on an idle machine. Each side uses its own config from configs/.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import stonezero
+from measure import launch, short
+from runs import steady_rate, train
+
+CONFIGS = Path(__file__).resolve().parents[1] / "configs"
+
+
+def trained(folder: Path, config: Path, device: str, minutes: float) -> Path:
+    lines = train(folder, str(config), f"--device={device}", f"--minutes={minutes}", quiet=True)
+    print(
+        f"{config.relative_to(CONFIGS)} on {device}: {lines[-1]['total_games']:,} games in "
+        f"{len(lines)} iterations, {short(steady_rate(lines, 'samples_trained'))} samples trained/s",
+        flush=True,
+    )
+    return folder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("game", choices=stonezero.game_names())
+    parser.add_argument("--minutes", type=float, default=2, help="for each run")
+    parser.add_argument("--games", type=int, default=400, help="for each match; 0 skips them")
+    parser.add_argument("--device", choices=("cuda", "libtorch-cpu"), default="cuda")
+    parser.add_argument("--same-net", action="store_true", help="give the CPU the GPU's config")
+    parser.add_argument("--out", type=Path, help="a new folder to keep both runs in")
+    options = parser.parse_args()
+    gpu_config = CONFIGS / f"gpu/{options.game}.yaml"
+    cpu_config = gpu_config if options.same_net else CONFIGS / f"{options.game}.yaml"
+    with tempfile.TemporaryDirectory() as scratch:
+        out = options.out or Path(scratch)
+        gpu = trained(out / "gpu", gpu_config, options.device, options.minutes)
+        cpu = trained(out / "cpu", cpu_config, "cpu", options.minutes)
+        for budget in ("--nodes=100", "--movetime=10") if options.games else ():
+            games = f"--games={options.games}"
+            match = launch("stonezero", "arena", options.game, gpu, cpu, budget, games, "--json")
+            low, high = match["score_interval"]
+            print(f"{budget}: the GPU's bot scores {match['score']:.1%} ({low:.1%} to {high:.1%})")
+
+
+if __name__ == "__main__":
+    main()

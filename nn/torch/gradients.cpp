@@ -1,0 +1,112 @@
+#include "nn/torch/gradients.h"
+
+#include <torch/csrc/autograd/autograd.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace stonezero {
+namespace {
+
+enum Input : uint8_t { kFeatures, kFeatureCounts, kLegal, kLegalCounts, kPolicy, kValue, kWeight };
+
+// As wide as the logits, so the cost follows the rows' own legal actions.
+Tensor policy_targets(const TrainingBatch& batch, std::span<const uint32_t> rows, int64_t width,
+                      Device device) {
+  Tensor targets = staging({std::ssize(rows), width}, torch::kFloat, device);
+  auto* target = targets.data_ptr<float>();
+  const NumberLists& legal = batch.positions.actions;
+  for (const uint32_t row : rows) {
+    target = std::copy_n(&batch.policies[row * legal.stride], legal.counts[row], target);
+    target = std::fill_n(target, width - legal.counts[row], 0.0F);
+  }
+  return targets;
+}
+
+Tensor value_targets(const TrainingBatch& batch, std::span<const uint32_t> rows, Device device) {
+  Tensor targets = staging({std::ssize(rows), 3}, torch::kFloat, device);
+  auto* target = targets.data_ptr<float>();
+  for (const uint32_t row : rows) {
+    const MoverValue value = batch.values[row];
+    for (const float chance : {value.win(), value.draw, value.loss()}) *target++ = chance;
+  }
+  return targets;
+}
+
+double mean_entropy(const Tensor& targets) {
+  double sum = 0;
+  for (const float chance : std::span(targets.const_data_ptr<float>(), targets.numel())) {
+    if (chance > 0) sum -= chance * std::log(chance);
+  }
+  return sum / static_cast<double>(targets.size(0));
+}
+
+Tensor mean_cross_entropy(const Tensor& logits, const Tensor& targets) {
+  return (torch::log_softmax(logits, 1) * targets).sum() / -logits.size(0);
+}
+
+}  // namespace
+
+Gradients::Gradients(const Forward& forward, const Weights& parameters, const LearnerConfig& config)
+    : forward_(&forward),
+      parameters_(&parameters),
+      config_(config),
+      slicer_(forward, config.device),
+      graphs_(config.device, [this](const auto& inputs) { return differentiate(inputs); }) {}
+
+// The gradients, and then both cross-entropies in one tensor.
+std::vector<Tensor> Gradients::differentiate(const std::vector<Tensor>& inputs) const {
+  // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
+  std::vector<Tensor> leaves = *parameters_;
+  for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
+  const NetOutput output =
+      forward_->run(forward_->prepare(leaves), {inputs[kFeatures], inputs[kFeatureCounts]},
+                    {inputs[kLegal], inputs[kLegalCounts]});
+  const Tensor policy = mean_cross_entropy(output.logits, inputs[kPolicy]);
+  const Tensor value = mean_cross_entropy(output.heads.at(kValueHead), inputs[kValue]);
+  std::vector<Tensor> results =
+      torch::autograd::grad({(policy + config_.value_weight * value) * inputs[kWeight]}, leaves);
+  // The fused update walks memory in order.
+  for (Tensor& result : results) result = result.contiguous().flatten().view(result.sizes());
+  results.push_back(torch::stack({policy.detach(), value.detach()}) * inputs[kWeight]);
+  return results;
+}
+
+void Gradients::compute(std::span<const TrainingBatch> batches, double weight) {
+  const Device device = config_.device;
+  gradients_.clear();
+  entropies_ = {};
+  std::vector<Tensor> sums;
+  for (const TrainingBatch& batch : batches) {
+    const auto add = [&](std::span<const uint32_t> rows, const Lists& on, const Lists& legal) {
+      const double share =
+          weight * (static_cast<double>(rows.size()) / static_cast<double>(batch.positions.size));
+      const Tensor policy = policy_targets(batch, rows, legal.indices.size(1), device);
+      const Tensor value = value_targets(batch, rows, device);
+      std::vector<Tensor> terms =
+          graphs_.run({on.indices, on.counts, legal.indices, legal.counts, policy, value,
+                       staging({}, torch::kFloat, device).fill_(share)});
+      if (!sums.empty()) {
+        torch_internals::add_each(sums, terms);
+      } else if (batches.size() == 1 && rows.size() == batch.positions.size) {
+        sums = std::move(terms);
+      } else {  // the next slice may write over the terms
+        for (const Tensor& term : terms) sums.push_back(term.clone());
+      }
+      entropies_.policy += share * mean_entropy(policy);
+      entropies_.value += share * mean_entropy(value);
+    };
+    slicer_.for_each(batch.positions, add);
+  }
+  cross_entropies_ = sums.back();
+  sums.pop_back();
+  gradients_ = std::move(sums);
+}
+
+Losses Gradients::losses() const {
+  const Tensor host = cross_entropies_.cpu();
+  const auto* means = host.const_data_ptr<float>();
+  return {means[0] - entropies_.policy, means[1] - entropies_.value};
+}
+
+}  // namespace stonezero
