@@ -16,11 +16,9 @@ CONFIGS = Path(__file__).resolve().parents[1] / "configs"
 
 def trained(folder: Path, config: Path, device: str, minutes: float) -> Path:
     lines = train(folder, str(config), f"--device={device}", f"--minutes={minutes}", quiet=True)
-    print(
-        f"{config.relative_to(CONFIGS)} on {device}: {lines[-1]['total_games']:,} games in "
-        f"{len(lines)} iterations, {short(steady_rate(lines, 'samples_trained'))} samples trained/s",
-        flush=True,
-    )
+    games, rate = lines[-1]["total_games"], short(steady_rate(lines, "samples_trained"))
+    print(f"{config.relative_to(CONFIGS)} on {device}: {games:,} games in {len(lines)} iterations")
+    print(f"  {rate} samples trained/s", flush=True)
     return folder
 
 

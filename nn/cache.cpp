@@ -62,6 +62,7 @@ void EvaluationCache::prefetch(const PositionBatch& batch, uint32_t row) const {
   const uint64_t* slot = &memory_[first_slot(batch.keys[row]) * slot_words_];
   const size_t words = std::min(slot_words_, words_for(batch.actions.counts[row]));
   for (size_t done = 0; done < words; done += kLineWords) __builtin_prefetch(slot + done);
+  asm volatile("");  // or GCC 12 takes this function to do nothing, and drops its calls
 }
 
 bool EvaluationCache::find(uint64_t net, const PositionBatch& batch, uint32_t row,

@@ -1,77 +1,40 @@
 // From a training batch to its losses and their gradients.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "nn/torch/forward.h"
-#include "nn/torch/graph_cache.h"
 #include "nn/torch/learner.h"
 
 namespace stonezero {
 
-// Stages a batch's features and legal actions in slices. Only a large game's has more than one.
-class BatchSlicer {
- public:
-  BatchSlicer(const Forward& forward, Device device)
-      : most_rows_(forward.most_rows()),
-        max_features_(forward.shape().info.max_features),
-        feature_packer_(max_features_, device),
-        legal_packer_(forward.shape().info.max_legal, device) {}
-
-  // Calls work(rows, their features, their legal actions).
-  template <class Work>
-  void for_each(const PositionBatch& batch, const Work& work) {
-    const std::vector<uint32_t> all = batch.all_rows();
-    const size_t most = std::min(most_rows_, all.size());
-    if (features_.counts.size() < most) features_ = NumberLists(max_features_, most);
-    for (size_t first = 0; first < all.size(); first += most) {
-      const auto rows = std::span(all).subspan(first, std::min(most, all.size() - first));
-      batch.list_features(rows, features_);
-      std::vector<std::span<const uint16_t>> on(rows.size());
-      std::vector<std::span<const uint16_t>> legal(rows.size());
-      for (size_t i = 0; i < rows.size(); ++i) {
-        on[i] = features_[i];
-        legal[i] = batch.actions[rows[i]];
-      }
-      work(rows, feature_packer_.pack(on, std::ssize(rows)),
-           legal_packer_.pack(legal, std::ssize(rows)));
-    }
-  }
-
- private:
-  size_t most_rows_;
-  int max_features_;
-  NumberLists features_{0, 0};
-  ListPacker feature_packer_;
-  ListPacker legal_packer_;
-};
-
-// One thread's part of a step. Its calls are all on one stream.
+// The net's parameters, and all else that it is made with, must outlive it.
 class Gradients {
  public:
-  // `forward` and `parameters` must outlive this.
-  Gradients(const Forward& forward, const Weights& parameters, const LearnerConfig& config);
+  // By parameter: tensors with its very strides, whose sum is its gradient. On a device other than
+  // our own kernels' there is just one.
+  using Terms = std::vector<std::vector<Tensor>>;
 
-  // Of the sum of the batches' mean losses, times `weight`. It does not wait for the device.
-  void compute(std::span<const TrainingBatch> batches, double weight);
+  virtual ~Gradients() = default;
 
-  // One for each parameter, with its very strides. The caller may change them.
-  const std::vector<Tensor>& gradients() const { return gradients_; }
+  // Of the mean loss of a batch that comes in equal parts. It does not wait for a GPU. The caller
+  // may change the terms, which last until the next call.
+  virtual Terms compute(std::span<const TrainingBatch> parts, ThreadPool& pool) = 0;
 
-  Losses losses() const;  // weighted likewise; waits for the device
+  // Of that batch: a scalar on the device, 1 if a loss is not finite and otherwise 0.
+  virtual Tensor diverged() const = 0;
 
- private:
-  std::vector<Tensor> differentiate(const std::vector<Tensor>& inputs) const;
-
-  const Forward* forward_;
-  const Weights* parameters_;
-  LearnerConfig config_;
-  BatchSlicer slicer_;
-  GraphCache graphs_;
-  std::vector<Tensor> gradients_;
-  Tensor cross_entropies_;  // the policy's and the value's, on the device
-  Losses entropies_;        // of their targets: the least that they could be
+  virtual Losses losses() const = 0;  // waits for the device
 };
+
+// For any net on any device. On a GPU, its calls are all on one stream.
+std::unique_ptr<Gradients> autograd_gradients(const Forward& forward, const Weights& parameters,
+                                              const LearnerConfig& config);
+
+// For an MLP on our own kernels.
+std::unique_ptr<Gradients> mlp_gradients(const NetShape& shape, const Weights& parameters,
+                                         const LearnerConfig& config);
 
 }  // namespace stonezero

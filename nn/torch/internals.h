@@ -114,14 +114,15 @@ struct AdamW {
   double epsilon;
 };
 
-// One kernel for all tensors. `steps` is a scalar that counts this step too.
+// One kernel for all tensors. `steps` is a scalar that counts this step too. Nothing changes
+// if the scalar `skip` is 1.
 inline void fused_adamw(at::TensorList parameters, at::TensorList gradients,
                         at::TensorList first_moments, at::TensorList second_moments,
-                        const at::Tensor& steps, const AdamW& rule) {
+                        const at::Tensor& steps, const at::Tensor& skip, const AdamW& rule) {
   at::_fused_adamw_(parameters, gradients, first_moments, second_moments, {},
                     std::vector(parameters.size(), steps), rule.learning_rate, rule.beta1,
                     rule.beta2, rule.weight_decay, rule.epsilon, /*amsgrad=*/false,
-                    /*maximize=*/false);
+                    /*maximize=*/false, /*grad_scale=*/{}, skip);
 }
 
 }  // namespace stonezero::torch_internals

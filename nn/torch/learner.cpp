@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <deque>
 
 #include "core/error.h"
+#include "nn/torch/batch_slicer.h"
 #include "nn/torch/gradients.h"
 
 namespace stonezero {
@@ -47,6 +47,13 @@ std::span<float> share_of(const Tensor& tensor, int share, int shares) {
   return {tensor.data_ptr<float>() + first, static_cast<size_t>(std::min(length, size - first))};
 }
 
+struct Update {
+  Gradients::Terms terms;
+  Tensor steps;
+  Tensor skip;
+  torch_internals::AdamW rule;
+};
+
 Tensor view_of(std::span<float> elements) {
   return torch::from_blob(elements.data(), {std::ssize(elements)});
 }
@@ -55,12 +62,15 @@ Tensor view_of(std::span<float> elements) {
 
 // On the device, in floats.
 struct Learner::Tensors {
-  Tensors(const LearnerState& start, Device device)
-      : stream(new_stream(device)),
-        forward(start.weights->shape, NetForm::kTraining, device),
-        parameters(tensors_on(device, *start.weights)),
-        first_moments(tensors_on(device, *start.first_moments)),
-        second_moments(tensors_on(device, *start.second_moments)) {}
+  Tensors(const LearnerState& start, const LearnerConfig& config)
+      : stream(new_stream(config.device)),
+        forward(start.weights->shape, NetForm::kTraining, config.device),
+        parameters(tensors_on(config.device, *start.weights)),
+        first_moments(tensors_on(config.device, *start.first_moments)),
+        second_moments(tensors_on(config.device, *start.second_moments)),
+        gradients(config.device.own_kernels() && forward.shape().family->name == "mlp"
+                      ? mlp_gradients(forward.shape(), parameters, config)
+                      : autograd_gradients(forward, parameters, config)) {}
 
   template <class Work>
   auto on_stream(const Work& work) const {
@@ -70,16 +80,14 @@ struct Learner::Tensors {
     });
   }
 
-  // One thread's share of summing the parts' gradients, and of the update.
-  void update_share(int share, int shares, const Tensor& steps,
-                    const torch_internals::AdamW& rule) const {
+  // One thread's share of summing the gradients' terms, and of the update.
+  void update_share(const Update& update, int share, int shares) const {
     std::array<std::vector<Tensor>, 4> views;
     for (size_t i = 0; i < parameters.size(); ++i) {
-      const std::span<float> sum = share_of(parts[0].gradients()[i], share, shares);
+      const std::span<float> sum = share_of(update.terms[i][0], share, shares);
       if (sum.empty()) continue;
-      for (size_t part = 1; part < parts_used; ++part) {
-        std::ranges::transform(sum, share_of(parts[part].gradients()[i], share, shares),
-                               sum.begin(), std::plus());
+      for (const Tensor& term : std::span(update.terms[i]).subspan(1)) {
+        std::ranges::transform(sum, share_of(term, share, shares), sum.begin(), std::plus());
       }
       views[0].push_back(view_of(share_of(parameters[i], share, shares)));
       views[1].push_back(view_of(sum));
@@ -87,7 +95,16 @@ struct Learner::Tensors {
       views[3].push_back(view_of(share_of(second_moments[i], share, shares)));
     }
     if (views[0].empty()) return;
-    torch_internals::fused_adamw(views[0], views[1], views[2], views[3], steps, rule);
+    torch_internals::fused_adamw(views[0], views[1], views[2], views[3], update.steps, update.skip,
+                                 update.rule);
+  }
+
+  void update_all(const Update& update) const {
+    std::vector<Tensor> sums;
+    sums.reserve(parameters.size());
+    for (const auto& terms : update.terms) sums.push_back(terms[0]);
+    torch_internals::fused_adamw(parameters, sums, first_moments, second_moments, update.steps,
+                                 update.skip, update.rule);
   }
 
   c10::Stream stream;
@@ -95,57 +112,38 @@ struct Learner::Tensors {
   std::vector<Tensor> parameters;
   std::vector<Tensor> first_moments;
   std::vector<Tensor> second_moments;
-  std::deque<Gradients> parts;  // of a batch; a GPU takes all the parts as one
-  size_t parts_used = 0;
+  std::unique_ptr<Gradients> gradients;
 };
 
 Learner::Learner(const LearnerState& start, const LearnerConfig& config)
     : config_(config), steps_(start.steps) {
   at::set_num_threads(1);  // operators this small run best side by side, not split
-  tensors_ = with_torch([&] { return std::make_unique<Tensors>(start, config.device); });
+  tensors_ = with_torch([&] { return std::make_unique<Tensors>(start, config); });
 }
 
 Learner::~Learner() = default;
 
 void Learner::begin_step(std::span<const TrainingBatch> parts, double learning_rate,
                          ThreadPool& pool) {
-  Tensors& own = *tensors_;
-  const bool side_by_side = config_.device.own_kernels();
-  own.parts_used = side_by_side ? parts.size() : 1;
-  while (own.parts.size() < own.parts_used) {
-    own.parts.emplace_back(own.forward, own.parameters, config_);
-  }
-  const double share = 1 / static_cast<double>(parts.size());
-  pool.run(static_cast<int>(own.parts_used), [&](int part) {
-    own.on_stream(
-        [&] { own.parts[part].compute(side_by_side ? parts.subspan(part, 1) : parts, share); });
-  });
-
-  const torch_internals::AdamW rule = {learning_rate, kBeta1, kBeta2, config_.weight_decay,
-                                       kEpsilon};
+  const Tensors& own = *tensors_;
   own.on_stream([&] {
-    const Tensor steps = torch::full({}, static_cast<float>(++steps_), own.parameters[0].options());
-    if (side_by_side) {
+    const Update update = {
+        own.gradients->compute(parts, pool),
+        torch::full({}, static_cast<float>(++steps_), own.parameters[0].options()),
+        own.gradients->diverged(),
+        {learning_rate, kBeta1, kBeta2, config_.weight_decay, kEpsilon}};
+    if (config_.device.own_kernels()) {
       const int shares = pool.threads();
-      pool.run(shares,
-               [&](int i) { with_torch([&] { own.update_share(i, shares, steps, rule); }); });
+      pool.run(shares, [&](int i) { with_torch([&] { own.update_share(update, i, shares); }); });
     } else {
-      torch_internals::fused_adamw(own.parameters, own.parts[0].gradients(), own.first_moments,
-                                   own.second_moments, steps, rule);
+      own.update_all(update);
     }
   });
 }
 
 Losses Learner::end_step() {
-  Losses losses;
-  tensors_->on_stream([&] {
-    for (size_t part = 0; part < tensors_->parts_used; ++part) {
-      const Losses share = tensors_->parts[part].losses();
-      losses.policy += share.policy;
-      losses.value += share.value;
-    }
-  });
-  if (!std::isfinite(losses.policy + losses.value)) {
+  const Losses losses = tensors_->on_stream([&] { return tensors_->gradients->losses(); });
+  if (!losses.finite()) {
     throw RunError("training diverged: the loss is not finite; try a lower learner.learning_rate");
   }
   return losses;

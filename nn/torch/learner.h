@@ -1,6 +1,7 @@
 // The trainable net. This header keeps LibTorch out of the layers above.
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <span>
 
@@ -17,6 +18,13 @@ namespace stonezero {
 struct Losses {
   double policy = 0;
   double value = 0;
+
+  Losses& operator+=(const Losses& more) {
+    policy += more.policy;
+    value += more.value;
+    return *this;
+  }
+  bool finite() const { return std::isfinite(policy + value); }
 };
 
 struct LearnerConfig {
@@ -35,7 +43,7 @@ class Learner {
   Learner& operator=(const Learner&) = delete;
 
   // One AdamW step on a batch that comes in equal parts, whose gradients the pool computes side
-  // by side. Throws a RunError if a loss is not finite.
+  // by side. Throws a RunError, and changes no weight, if a loss is not finite.
   Losses step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool) {
     begin_step(parts, learning_rate, pool);
     return end_step();

@@ -100,17 +100,32 @@ class ListPacker {
   size_t width_ = 1;
 };
 
+// While any of these lives on a thread.
+class FlushedDenormals {
+ public:
+  FlushedDenormals() {
+    if (depth()++ == 0) at::Context::setFlushDenormal(true);
+  }
+  ~FlushedDenormals() {
+    if (--depth() == 0) at::Context::setFlushDenormal(false);
+  }
+  FlushedDenormals(const FlushedDenormals&) = delete;
+  FlushedDenormals& operator=(const FlushedDenormals&) = delete;
+
+ private:
+  static int& depth() {
+    thread_local int count = 0;
+    return count;
+  }
+};
+
 // Runs LibTorch on this thread without helpers, and flushes denormals to zero: the moments of
 // rarely used rows decay into them, and they are many times slower. LibTorch's errors become
 // RunErrors, without their stack trace.
 template <class Work>
 auto with_torch(const Work& work) {
-  struct Flushing {
-    Flushing() { at::Context::setFlushDenormal(true); }
-    ~Flushing() { at::Context::setFlushDenormal(false); }
-  };
   torch_internals::adopt_thread_count();
-  const Flushing flushing;
+  const FlushedDenormals flushed;
   try {
     return work();
   } catch (const c10::OutOfMemoryError&) {

@@ -40,7 +40,31 @@ class Learning : public testing::Test {
 };
 
 TEST_F(Learning, TheSparseGradientsAreLibTorchsOwn) {
-  expect_close(whole[0].positions, trained(whole), trained(whole, kPlain), 1e-3F);
+  for (const char* shape : {"mlp:104-40", "mlp:24", "mlp:40-72-16"}) {
+    SCOPED_TRACE(shape);
+    start = Net::random(NetShape::parse(shape, game->info()), 1);
+    expect_close(whole[0].positions, trained(whole), trained(whole, kPlain), 1e-3F);
+  }
+}
+
+// AdamW hides a gradient's scale, but its first moment after one step shows it.
+TEST_F(Learning, TheSparseLossesAndGradientsHaveLibTorchsSize) {
+  const std::vector parts = {arbitrary_batch(*game, states.span().subspan(0, 100)),
+                             arbitrary_batch(*game, states.span().subspan(100, 100))};
+  Learner ours(start, {.value_weight = 2});
+  Learner plain(start, {.value_weight = 2, .device = kPlain});
+  const Losses found = ours.step(parts, 0.002, pool);
+  const Losses expected = plain.step(whole, 0.002, pool);
+  EXPECT_NEAR(found.policy, expected.policy, 1e-5);
+  EXPECT_NEAR(found.value, expected.value, 1e-5);
+  const auto a = ours.state().first_moments;
+  const auto b = plain.state().first_moments;
+  for (size_t i = 0; i < a->tensors.size(); ++i) {
+    const float largest = std::ranges::max(b->tensors[i]);
+    const auto close = [&](float x, float y) { return std::abs(x - y) <= 1e-4F * largest; };
+    EXPECT_GT(largest, 0);
+    EXPECT_TRUE(std::ranges::equal(a->tensors[i], b->tensors[i], close)) << a->specs()[i].name;
+  }
 }
 
 TEST_F(Learning, ABatchInPartsTrainsAsAWhole) {
@@ -65,10 +89,12 @@ TEST_F(Learning, FitsItsTargets) {
 }
 
 TEST_F(Learning, ALossThatIsNotFiniteIsReportedAndChangesNoWeight) {
-  Learner learner(start, {});
   whole[0].values[7].draw = std::numeric_limits<float>::quiet_NaN();
-  EXPECT_THROW(learner.step(whole, 0.01, pool), RunError);
-  EXPECT_TRUE(std::ranges::equal(learner.net().tensors[0], start.tensors[0]));
+  for (const Device device : {Device(), kPlain}) {
+    Learner learner(start, {.device = device});
+    EXPECT_THROW(learner.step(whole, 0.01, pool), RunError);
+    EXPECT_TRUE(std::ranges::equal(learner.net().tensors[0], start.tensors[0]));
+  }
 }
 
 }  // namespace

@@ -1,9 +1,12 @@
-#include "nn/torch/gradients.h"
-
 #include <torch/csrc/autograd/autograd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+
+#include "nn/torch/batch_slicer.h"
+#include "nn/torch/gradients.h"
+#include "nn/torch/graph_cache.h"
 
 namespace stonezero {
 namespace {
@@ -45,9 +48,37 @@ Tensor mean_cross_entropy(const Tensor& logits, const Tensor& targets) {
   return (torch::log_softmax(logits, 1) * targets).sum() / -logits.size(0);
 }
 
-}  // namespace
+// One thread's part of a step. Its calls are all on one stream.
+class Part {
+ public:
+  // `forward` and `parameters` must outlive this.
+  Part(const Forward& forward, const Weights& parameters, const LearnerConfig& config);
 
-Gradients::Gradients(const Forward& forward, const Weights& parameters, const LearnerConfig& config)
+  // Of the sum of the batches' mean losses, times `weight`. It does not wait for the device.
+  void compute(std::span<const TrainingBatch> batches, double weight);
+
+  // One for each parameter, with its very strides. The caller may change them.
+  const std::vector<Tensor>& gradients() const { return gradients_; }
+
+  Tensor diverged() const {
+    return cross_entropies_.sum().isfinite().logical_not().to(torch::kFloat);
+  }
+  Losses losses() const;  // weighted likewise; waits for the device
+
+ private:
+  std::vector<Tensor> differentiate(const std::vector<Tensor>& inputs) const;
+
+  const Forward* forward_;
+  const Weights* parameters_;
+  LearnerConfig config_;
+  BatchSlicer slicer_;
+  GraphCache graphs_;
+  std::vector<Tensor> gradients_;
+  Tensor cross_entropies_;  // the policy's and the value's, on the device
+  Losses entropies_;        // of their targets: the least that they could be
+};
+
+Part::Part(const Forward& forward, const Weights& parameters, const LearnerConfig& config)
     : forward_(&forward),
       parameters_(&parameters),
       config_(config),
@@ -55,7 +86,7 @@ Gradients::Gradients(const Forward& forward, const Weights& parameters, const Le
       graphs_(config.device, [this](const auto& inputs) { return differentiate(inputs); }) {}
 
 // The gradients, and then both cross-entropies in one tensor.
-std::vector<Tensor> Gradients::differentiate(const std::vector<Tensor>& inputs) const {
+std::vector<Tensor> Part::differentiate(const std::vector<Tensor>& inputs) const {
   // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
   std::vector<Tensor> leaves = *parameters_;
   for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
@@ -72,7 +103,7 @@ std::vector<Tensor> Gradients::differentiate(const std::vector<Tensor>& inputs) 
   return results;
 }
 
-void Gradients::compute(std::span<const TrainingBatch> batches, double weight) {
+void Part::compute(std::span<const TrainingBatch> batches, double weight) {
   const Device device = config_.device;
   gradients_.clear();
   entropies_ = {};
@@ -103,10 +134,58 @@ void Gradients::compute(std::span<const TrainingBatch> batches, double weight) {
   gradients_ = std::move(sums);
 }
 
-Losses Gradients::losses() const {
+Losses Part::losses() const {
   const Tensor host = cross_entropies_.cpu();
   const auto* means = host.const_data_ptr<float>();
   return {means[0] - entropies_.policy, means[1] - entropies_.value};
+}
+
+class AutogradGradients final : public Gradients {
+ public:
+  AutogradGradients(const Forward& forward, const Weights& parameters, const LearnerConfig& config)
+      : forward_(&forward), parameters_(&parameters), config_(config) {}
+
+  Terms compute(std::span<const TrainingBatch> batches, ThreadPool& pool) override {
+    const bool side_by_side = config_.device.own_kernels();  // a GPU takes the parts in turn
+    const size_t count = side_by_side ? batches.size() : 1;
+    while (parts_.size() < count) parts_.emplace_back(*forward_, *parameters_, config_);
+    while (parts_.size() > count) parts_.pop_back();
+    const double share = 1 / static_cast<double>(batches.size());
+    pool.run(static_cast<int>(count), [&](int part) {
+      with_torch(
+          [&] { parts_[part].compute(side_by_side ? batches.subspan(part, 1) : batches, share); });
+    });
+    Terms terms(parameters_->size());
+    for (size_t i = 0; i < terms.size(); ++i) {
+      for (const Part& part : parts_) terms[i].push_back(part.gradients()[i]);
+    }
+    return terms;
+  }
+
+  Tensor diverged() const override {
+    Tensor any = parts_[0].diverged();
+    for (size_t part = 1; part < parts_.size(); ++part) any = any.maximum(parts_[part].diverged());
+    return any;
+  }
+
+  Losses losses() const override {
+    Losses sum;
+    for (const Part& part : parts_) sum += part.losses();
+    return sum;
+  }
+
+ private:
+  const Forward* forward_;
+  const Weights* parameters_;
+  LearnerConfig config_;
+  std::deque<Part> parts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Gradients> autograd_gradients(const Forward& forward, const Weights& parameters,
+                                              const LearnerConfig& config) {
+  return std::make_unique<AutogradGradients>(forward, parameters, config);
 }
 
 }  // namespace stonezero
