@@ -6,12 +6,18 @@
 
 #include "nn/torch/batch_slicer.h"
 #include "nn/torch/gradients.h"
-#include "nn/torch/graph_cache.h"
 
 namespace stonezero {
 namespace {
 
-enum Input : uint8_t { kFeatures, kFeatureCounts, kLegal, kLegalCounts, kPolicy, kValue, kWeight };
+// Some rows of a batch, on the device.
+struct Slice {
+  Lists features;
+  Lists legal;
+  Tensor policy;
+  Tensor value;
+  double weight;
+};
 
 // As wide as the logits, so the cost follows the rows' own legal actions.
 Tensor policy_targets(const TrainingBatch& batch, std::span<const uint32_t> rows, int64_t width,
@@ -66,13 +72,12 @@ class Part {
   Losses losses() const;  // weighted likewise; waits for the device
 
  private:
-  std::vector<Tensor> differentiate(const std::vector<Tensor>& inputs) const;
+  std::vector<Tensor> differentiate(const Slice& slice) const;
 
   const Forward* forward_;
   const Weights* parameters_;
   LearnerConfig config_;
   BatchSlicer slicer_;
-  GraphCache graphs_;
   std::vector<Tensor> gradients_;
   Tensor cross_entropies_;  // the policy's and the value's, on the device
   Losses entropies_;        // of their targets: the least that they could be
@@ -82,24 +87,21 @@ Part::Part(const Forward& forward, const Weights& parameters, const LearnerConfi
     : forward_(&forward),
       parameters_(&parameters),
       config_(config),
-      slicer_(forward, config.device),
-      graphs_(config.device, [this](const auto& inputs) { return differentiate(inputs); }) {}
+      slicer_(forward, config.device) {}
 
 // The gradients, and then both cross-entropies in one tensor.
-std::vector<Tensor> Part::differentiate(const std::vector<Tensor>& inputs) const {
+std::vector<Tensor> Part::differentiate(const Slice& slice) const {
   // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
   std::vector<Tensor> leaves = *parameters_;
   for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
-  const NetOutput output =
-      forward_->run(forward_->prepare(leaves), {inputs[kFeatures], inputs[kFeatureCounts]},
-                    {inputs[kLegal], inputs[kLegalCounts]});
-  const Tensor policy = mean_cross_entropy(output.logits, inputs[kPolicy]);
-  const Tensor value = mean_cross_entropy(output.heads.at(kValueHead), inputs[kValue]);
+  const NetOutput output = forward_->run(forward_->prepare(leaves), slice.features, slice.legal);
+  const Tensor policy = mean_cross_entropy(output.logits, slice.policy);
+  const Tensor value = mean_cross_entropy(output.heads.at(kValueHead), slice.value);
   std::vector<Tensor> results =
-      torch::autograd::grad({(policy + config_.value_weight * value) * inputs[kWeight]}, leaves);
+      torch::autograd::grad({(policy + config_.value_weight * value) * slice.weight}, leaves);
   // The fused update walks memory in order.
   for (Tensor& result : results) result = result.contiguous().flatten().view(result.sizes());
-  results.push_back(torch::stack({policy.detach(), value.detach()}) * inputs[kWeight]);
+  results.push_back(torch::stack({policy.detach(), value.detach()}) * slice.weight);
   return results;
 }
 
@@ -115,14 +117,11 @@ void Part::compute(std::span<const TrainingBatch> batches, double weight) {
       const Tensor policy = policy_targets(batch, rows, legal.indices.size(1), device);
       const Tensor value = value_targets(batch, rows, device);
       std::vector<Tensor> terms =
-          graphs_.run({on.indices, on.counts, legal.indices, legal.counts, policy, value,
-                       staging({}, torch::kFloat, device).fill_(share)});
-      if (!sums.empty()) {
-        torch_internals::add_each(sums, terms);
-      } else if (batches.size() == 1 && rows.size() == batch.positions.size) {
+          differentiate({on, legal, upload(policy, device), upload(value, device), share});
+      if (sums.empty()) {
         sums = std::move(terms);
-      } else {  // the next slice may write over the terms
-        for (const Tensor& term : terms) sums.push_back(term.clone());
+      } else {
+        torch_internals::add_each(sums, terms);
       }
       entropies_.policy += share * mean_entropy(policy);
       entropies_.value += share * mean_entropy(value);

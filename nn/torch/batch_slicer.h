@@ -7,14 +7,14 @@
 
 namespace stonezero {
 
-// Stages a batch's features and legal actions in slices. Only a large game's has more than one.
+// Sends a batch's features and legal actions to the device in slices. Only a large game's has more
+// than one.
 class BatchSlicer {
  public:
   BatchSlicer(const Forward& forward, Device device)
       : most_rows_(forward.most_rows()),
         max_features_(forward.shape().info.max_features),
-        feature_packer_(max_features_, device),
-        legal_packer_(forward.shape().info.max_legal, device) {}
+        device_(device) {}
 
   // Calls work(rows, their features, their legal actions).
   template <class Work>
@@ -31,17 +31,16 @@ class BatchSlicer {
         on[i] = features_[i];
         legal[i] = batch.actions[rows[i]];
       }
-      work(rows, feature_packer_.pack(on, std::ssize(rows)),
-           legal_packer_.pack(legal, std::ssize(rows)));
+      work(rows, Lists::pack(on, std::ssize(rows), device_),
+           Lists::pack(legal, std::ssize(rows), device_));
     }
   }
 
  private:
   size_t most_rows_;
   int max_features_;
+  Device device_;
   NumberLists features_{0, 0};
-  ListPacker feature_packer_;
-  ListPacker legal_packer_;
 };
 
 }  // namespace stonezero

@@ -3,12 +3,12 @@
 #include <c10/core/InferenceMode.h>
 #include <c10/core/StreamGuard.h>
 
+#include <array>
 #include <bit>
 #include <cmath>
 
 #include "core/stopwatch.h"
 #include "nn/torch/forward.h"
-#include "nn/torch/graph_cache.h"
 
 namespace stonezero {
 namespace {
@@ -16,11 +16,9 @@ namespace {
 // While one stream's batch is computed, the other's is packed or unpacked.
 constexpr int kStreams = 2;
 
-// Each batch size needs cuDNN's plans and a graph, so there are few. Below a thousand rows a GPU is
-// far from full, and padding costs little. From there on it is at most an eighth.
-size_t padded(size_t rows, Device device) {
-  const size_t least = device.kind == Device::Kind::kCuda ? 128 : 16;
-  const size_t step = std::max(least, std::bit_floor(rows) / 8);
+// cuDNN makes a plan for each batch size, so there are eight sizes to an octave.
+size_t padded(size_t rows) {
+  const size_t step = std::max<size_t>(16, std::bit_floor(rows) / 8);
   return (rows + step - 1) / step * step;
 }
 
@@ -65,67 +63,38 @@ void unpack(const Tensor& answers, std::span<const Row> rows) {
 
 }  // namespace
 
+// Its functions work on the current stream.
 struct DeviceNet::Loaded {
-  std::shared_ptr<const Forward> forward;  // the same for all nets of a shape
-  Weights weights;
-};
-
-// Runs nets of one shape on the current stream. Its graphs read its own copy of the weights.
-class DeviceNet::Runner {
- public:
-  Runner(std::shared_ptr<const Loaded> loaded, Device device)
-      : device_(device),
-        loaded_(std::move(loaded)),
-        features_(forward().shape().info.max_features, device),
-        legal_(forward().shape().info.max_legal, device),
-        graphs_(device, [this](const auto& in) { return answers(in); }) {
-    for (const Tensor& weight : loaded_->weights) weights_.push_back(weight.clone());
+  // The rows' features and legal actions, and empty ones up to `size`.
+  std::array<Lists, 2> send(std::span<const Row> rows, size_t size) const {
+    std::vector<std::span<const uint16_t>> lists(rows.size());
+    const auto packed = [&](auto member) {
+      std::ranges::transform(rows, lists.begin(), member);
+      return Lists::pack(lists, static_cast<int64_t>(size), device);
+    };
+    return {packed(&Row::features), packed(&Row::legal)};
   }
 
-  const Forward& forward() const { return *loaded_->forward; }
-
-  // It holds on to `loaded`, whose memory another stream could otherwise reuse during the copy.
-  void adopt(std::shared_ptr<const Loaded> loaded) {
-    if (loaded == loaded_) return;
-    loaded_ = std::move(loaded);
-    torch_internals::copy_each(weights_, loaded_->weights);
+  // As `unpack` takes them.
+  Tensor answers(const std::array<Lists, 2>& sent) const {
+    const c10::InferenceMode no_gradients;
+    const NetOutput output = forward->run(weights, sent[0], sent[1]);
+    return torch::cat({torch::softmax(output.heads.at(kValueHead), 1), output.logits}, 1);
   }
 
-  void answer(std::span<const Row> rows) {
-    const size_t most = forward().most_rows();
+  void answer(std::span<const Row> rows) const {
+    const size_t most = forward->most_rows();
     for (size_t first = 0; first < rows.size(); first += most) {
       const auto slice = rows.subspan(first, std::min(most, rows.size() - first));
-      const Tensor answers = launch(slice, std::min(padded(slice.size(), device_), most));
+      const Tensor found = answers(send(slice, std::min(padded(slice.size()), most)));
       // This copy waits for the stream.
-      unpack(staging(answers.sizes(), torch::kFloat, device_).copy_(answers), slice);
+      unpack(staging(found.sizes(), torch::kFloat, device).copy_(found), slice);
     }
   }
 
-  // The answers, as `unpack` takes them, of the rows and of empty ones up to `size`.
-  Tensor launch(std::span<const Row> rows, size_t size) {
-    std::vector<std::span<const uint16_t>> lists(rows.size());
-    std::ranges::transform(rows, lists.begin(), &Row::features);
-    const Lists on = features_.pack(lists, static_cast<int64_t>(size));
-    std::ranges::transform(rows, lists.begin(), &Row::legal);
-    const Lists legal = legal_.pack(lists, static_cast<int64_t>(size));
-    return graphs_.run({on.indices, on.counts, legal.indices, legal.counts})[0];
-  }
-
-  void launch_again() { graphs_.repeat(); }
-
- private:
-  std::vector<Tensor> answers(const std::vector<Tensor>& in) const {
-    const c10::InferenceMode no_gradients;
-    const NetOutput output = forward().run(weights_, {in[0], in[1]}, {in[2], in[3]});
-    return {torch::cat({torch::softmax(output.heads.at(kValueHead), 1), output.logits}, 1)};
-  }
-
-  Device device_;
-  std::shared_ptr<const Loaded> loaded_;
-  Weights weights_;
-  ListPacker features_;
-  ListPacker legal_;
-  GraphCache graphs_;
+  Device device;
+  std::shared_ptr<const Forward> forward;  // the same for all nets of a shape
+  Weights weights;
 };
 
 DeviceNet::DeviceNet(const GameInfo& info, Device device)
@@ -138,18 +107,13 @@ std::vector<BatchQueue::Runner> DeviceNet::runners() {
     at::set_num_threads(1);
     std::vector<BatchQueue::Runner> list;
     for (int i = 0; i < kStreams; ++i) {
-      list.emplace_back([this, stream = new_stream(device_), runner = std::shared_ptr<Runner>()](
-                            std::span<const BatchRequest> requests) mutable {
-        with_torch([&] {
-          const c10::StreamGuard on_stream(stream);
-          std::shared_ptr<const Loaded> net = loaded();
-          if (!runner || &runner->forward() != net->forward.get()) {
-            runner = std::make_shared<Runner>(net, device_);
-          }
-          runner->adopt(std::move(net));
-          runner->answer(rows_of(requests));
-        });
-      });
+      list.emplace_back(
+          [this, stream = new_stream(device_)](std::span<const BatchRequest> requests) {
+            with_torch([&] {
+              const c10::StreamGuard on_stream(stream);
+              loaded()->answer(rows_of(requests));
+            });
+          });
     }
     return list;
   });
@@ -169,7 +133,7 @@ EvaluatorFactory DeviceNet::load(const Net& net) {
     Weights weights = forward->prepare(tensors_of(net.in_form(NetForm::kExported)));
     wait_for_stream(device_);  // other streams will read them
     const std::scoped_lock lock(mutex_);
-    loaded_ = std::make_shared<Loaded>(Loaded{forward, std::move(weights)});
+    loaded_ = std::make_shared<Loaded>(Loaded{device_, forward, std::move(weights)});
   });
   return queue_.evaluators();
 }
@@ -177,19 +141,19 @@ EvaluatorFactory DeviceNet::load(const Net& net) {
 double DeviceNet::bare_rate(const PositionBatch& batch, double seconds) const {
   return with_torch([&] {
     const c10::StreamGuard on_stream(new_stream(device_));
-    Runner runner(loaded(), device_);
+    const std::shared_ptr<const Loaded> net = loaded();
     std::vector<uint32_t> rows = batch.all_rows();
-    rows.resize(std::min(runner.forward().most_rows(), rows.size()));
-    NumberLists lists(runner.forward().shape().info.max_features, batch.size);
+    rows.resize(std::min(net->forward->most_rows(), rows.size()));
+    NumberLists lists(net->forward->shape().info.max_features, batch.size);
     batch.list_features(rows, lists);
     const BatchRequest request = {&batch, rows, &lists, nullptr};
-    runner.launch(rows_of({&request, 1}), rows.size());
+    const auto sent = net->send(rows_of({&request, 1}), rows.size());
     const auto rate = [&](double duration) {
       constexpr size_t kQueued = 32;  // between waits
       const Stopwatch clock;
       size_t launches = 0;
       do {
-        runner.launch_again();
+        net->answers(sent);
         if (++launches % kQueued == 0) wait_for_stream(device_);
       } while (clock.seconds() < duration);
       wait_for_stream(device_);

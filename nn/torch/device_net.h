@@ -30,7 +30,6 @@ class DeviceNet {
 
  private:
   struct Loaded;
-  class Runner;
   std::vector<BatchQueue::Runner> runners();
   std::shared_ptr<const Loaded> loaded() const;
 

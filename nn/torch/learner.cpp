@@ -168,11 +168,7 @@ Evaluations Learner::evaluate(const PositionBatch& batch) const {
   Evaluations out(batch);
   BatchSlicer(forward, device)
       .for_each(batch, [&](std::span<const uint32_t> rows, const Lists& on, const Lists& legal) {
-        const auto sent = [&](const Lists& lists) {
-          return Lists{upload(lists.indices, device), upload(lists.counts, device)};
-        };
-        const NetOutput output =
-            forward.run(forward.prepare(tensors_->parameters), sent(on), sent(legal));
+        const NetOutput output = forward.run(forward.prepare(tensors_->parameters), on, legal);
         const Tensor chances = torch::softmax(output.heads.at(kValueHead), 1).cpu();
         const Tensor logits = output.logits.cpu();
         for (size_t i = 0; i < rows.size(); ++i) {

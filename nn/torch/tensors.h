@@ -5,7 +5,6 @@
 #include <torch/types.h>
 
 #include <algorithm>
-#include <bit>
 #include <span>
 #include <vector>
 
@@ -63,9 +62,10 @@ struct Lists {
     return indices.to(torch::kInt64).bitwise_and_(0xFFFF).masked_fill_(unused_places, filler);
   }
 
-  // Stages the lists for the device, followed by empty ones up to `rows`.
-  static Lists pack(std::span<const std::span<const uint16_t>> lists, int64_t rows, int64_t width,
-                    Device device) {
+  // Sends the lists to the device, followed by empty ones up to `rows`.
+  static Lists pack(std::span<const std::span<const uint16_t>> lists, int64_t rows, Device device) {
+    int64_t width = 1;
+    for (const auto& list : lists) width = std::max<int64_t>(width, std::ssize(list));
     const Tensor numbers = staging({rows, width}, torch::kInt16, device);
     const Tensor sizes = staging({rows}, torch::kInt32, device);
     auto* number = static_cast<uint16_t*>(numbers.data_ptr());
@@ -76,28 +76,8 @@ struct Lists {
       number += width;
       *size++ = static_cast<int32_t>(list.size());
     }
-    return {numbers, sizes};
+    return {upload(numbers, device), upload(sizes, device)};
   }
-};
-
-// Packs a series of batches' lists. Each shape needs a CUDA graph, so for a GPU the width only ever
-// grows, to a power of two or to the longest that a list can be.
-class ListPacker {
- public:
-  ListPacker(int longest, Device device) : longest_(longest), device_(device) {}
-
-  Lists pack(std::span<const std::span<const uint16_t>> lists, int64_t rows) {
-    size_t needed = 1;
-    for (const auto& list : lists) needed = std::max(needed, list.size());
-    width_ = device_.own_kernels() ? needed
-                                   : std::max(width_, std::min(std::bit_ceil(needed), longest_));
-    return Lists::pack(lists, rows, static_cast<int64_t>(width_), device_);
-  }
-
- private:
-  size_t longest_;
-  Device device_;
-  size_t width_ = 1;
 };
 
 // While any of these lives on a thread.

@@ -86,7 +86,8 @@ def test_the_shards_of_version_1_open(root, game):
 def test_a_run_keeps_the_shards_of_its_window(cli, tmp_path):
     settings = ("selfplay.games=32", "net=mlp:16", "baseline.games=0", "learner.window=1500")
     flags = [f"--set={setting}" for setting in settings]
-    cli("train", "connect-four", "--iterations", 9, "--out", "run", *flags)
+    cli("train", "connect-four", "--iterations", 8, "--out", "run", *flags)
+    cli("train", "run", "--resume", "--iterations", 9)  # so that no checkpoint is skipped
     files = sorted((tmp_path / "run/shards").iterdir())
     shard = Shard.load(tmp_path / "run")
     assert files[-1].name == "0000000009.safetensors"

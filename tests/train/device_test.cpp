@@ -65,7 +65,6 @@ TEST_P(OnDevice, ManyThreadsGetTheAnswersOfOurOwnKernels) {
   }
 }
 
-// On a GPU the first batch of a shape is computed plainly, and the later ones by its graph.
 TEST_P(OnDevice, AnEvaluatorAnswersWithTheNewestNetInBatchesOfEverySize) {
   const auto game = make_game("stones");
   DeviceNet runner(game->info(), device);
