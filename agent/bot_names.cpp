@@ -19,9 +19,11 @@ NamedBudget parse_budget(std::string_view text) {
   if (key == "nodes" && number >= 1 && number <= kMaxNodes) return {number, {}, {}};
   if (key == "movetime" && number >= 1 && number <= kMaxMilliseconds) return {{}, number, {}};
   if (key == "level" && number >= 1 && number <= kLevels) return {{}, {}, number};
+  const bool of_budget = key == "nodes" || key == "movetime" || key == "level";
   throw InputError(
-      "a bot's own budget is @level=1 to {}, @nodes=1 to {} or @movetime=1 to {}, not {}", kLevels,
-      kMaxNodes, kMaxMilliseconds, quote(text));
+      "a bot's own budget is @level=1 to {}, @nodes=1 to {} or @movetime=1 to {}, not {}{}",
+      kLevels, kMaxNodes, kMaxMilliseconds, quote(text),
+      of_budget ? "" : "; a model also takes @" + join(search_setting_names(), ", @"));
 }
 
 Bot without_budget(const std::shared_ptr<const Game>& game, const BotName& name) {
@@ -42,22 +44,30 @@ Budget NamedBudget::budget() const {
 BotName parse_bot_name(const std::string& name) {
   const std::vector<std::string> built_in = built_in_bot_names();
   if (std::ranges::count(built_in, lower(name)) > 0)
-    return {BotKind::kBuiltIn, lower(name), {}, ""};
+    return {BotKind::kBuiltIn, lower(name), {}, {}, ""};
   if (name.starts_with(kEnginePrefix))
-    return {BotKind::kEngine, name.substr(kEnginePrefix.size()), {}, ""};
+    return {BotKind::kEngine, name.substr(kEnginePrefix.size()), {}, {}, ""};
   std::error_code unreadable;  // load_model reports it
   if (std::filesystem::exists(name, unreadable) || unreadable)
-    return {BotKind::kModel, name, {}, ""};
+    return {BotKind::kModel, name, {}, {}, ""};
 
   const size_t at = name.rfind('@');
   if (name.find('=', at) == std::string::npos) {
     throw InputError("no such bot or file: {}{}; a bot is {}", name, suggestion(name, built_in),
                      bot_kinds_text());
   }
-  const NamedBudget budget = parse_budget(lower(name.substr(at + 1)));
+  const std::string suffix = lower(name.substr(at + 1));
+  const auto [key, value] = key_and_value(suffix, "what follows a bot's @");
+  const bool is_setting = std::ranges::count(search_setting_names(), key) > 0;
+  const NamedBudget budget = is_setting ? NamedBudget() : parse_budget(suffix);
   BotName parsed = parse_bot_name(name.substr(0, at));
-  if (parsed.own_budget || (parsed.kind == BotKind::kBuiltIn && parsed.source == "random")) {
+  const bool is_random = parsed.kind == BotKind::kBuiltIn && parsed.source == "random";
+  if (is_setting ? parsed.kind != BotKind::kModel : parsed.own_budget || is_random) {
     parsed.warning = formatted("{} has no effect on {}", name.substr(at), name.substr(0, at));
+  } else if (is_setting) {
+    SearchSettings settings = parsed.settings.value_or(SearchSettings());
+    settings.set(key, value);
+    parsed.settings = settings;
   } else {
     parsed.own_budget = budget;
   }
@@ -68,6 +78,7 @@ Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
   const BotName parsed = parse_bot_name(name);
   Bot bot = without_budget(game, parsed);
   if (!parsed.warning.empty()) warn(parsed.warning);
+  if (parsed.settings) bot = with_settings(bot, *parsed.settings);
   if (parsed.own_budget) bot = with_budget(bot, parsed.own_budget->budget());
   bot.name = name;
   return bot;

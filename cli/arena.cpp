@@ -9,6 +9,7 @@
 #include "cli/inputs.h"
 #include "core/log.h"
 #include "core/os/machine.h"
+#include "core/thread_pool.h"
 #include "env/start_positions.h"
 
 namespace stonezero {
@@ -48,7 +49,8 @@ struct ArenaOptions {
     flags.number("--opening-moves", opening_moves, 0, 1000,
                  "Random moves that begin a game (default: enough for 2,000 openings, or none with "
                  "--positions)");
-    declare_threads(flags, threads, "all cores");
+    flags.number("--threads", threads, 1, kMaxThreads,
+                 "Games that are played at once (default: as many as the cores can take)");
     declare_seed(flags, seed);
     declare_json(flags, json);
   }
@@ -76,7 +78,6 @@ MatchConfig match_config(const ArenaOptions& options, StateSpan starts) {
   config.games = options.games.value_or(config.games);
   config.budget = options.budget.limits(kMilliseconds);
   config.seed = options.seed.value_or(config.seed);
-  config.threads = options.threads.value_or(usable_cores());
   config.starts = starts;
   config.opening_moves = options.opening_moves;
   return config;
@@ -96,6 +97,10 @@ void warn_of_uneven_use(const MatchConfig& config) {
 
 MatchResult play(const Game& game, const Bot& first, const Bot& second, MatchConfig config,
                  const ArenaOptions& options, RecordWriter* records) {
+  // Each game needs as many cores as the larger of the two searches.
+  const auto searching = [](const Bot& bot) { return bot.settings ? bot.settings->threads : 1; };
+  config.threads = options.threads.value_or(
+      std::max(1, usable_cores() / std::max(searching(first), searching(second))));
   const bool counter = on_terminal() && !options.json;
   int games = 0;
   config.on_game = [&](const GameRecord& record) {

@@ -111,12 +111,19 @@ void BudgetArguments::warn_if_idle(std::span<const Bot> bots) const {
 void BotArgument::declare(Flags& flags) {
   flags.text("--bot", name, "BOT",
              "The bot (default: the game's shipped model, or mcts for a game file)");
+  flags.number("--threads", threads, 1, kMaxThreads, "Threads for a model's search (default: 1)");
 }
 
 Bot BotArgument::load(const std::shared_ptr<const Game>& game,
                       const BudgetArguments& budget) const {
   Bot bot = named_bot(game, name ? *name : default_bot_name(*game));
   budget.warn_if_idle({&bot, 1});
+  if (threads && bot.settings) {
+    SearchSettings settings = *bot.settings;
+    settings.threads = *threads;
+    return with_settings(bot, settings);
+  }
+  if (threads > 1) warn(formatted("--threads has no effect on {}, which is not a model", bot.name));
   return bot;
 }
 

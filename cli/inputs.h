@@ -49,9 +49,10 @@ struct BudgetArguments {
   void warn_if_idle(std::span<const Bot> bots) const;
 };
 
-// --bot.
+// --bot and --threads.
 struct BotArgument {
   std::optional<std::string> name;
+  std::optional<int> threads;
 
   void declare(Flags& flags);
   Bot load(const std::shared_ptr<const Game>& game, const BudgetArguments& budget = {}) const;

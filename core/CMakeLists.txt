@@ -1,5 +1,5 @@
 add_library(stonezero_core STATIC
-  checksum.cpp encoding.cpp format.cpp isa.cpp log.cpp stopwatch.cpp text.cpp thread_pool.cpp
+  checksum.cpp encoding.cpp format.cpp isa.cpp log.cpp stopwatch.cpp setting.cpp text.cpp thread_pool.cpp
   os/cgroups.cpp os/files.cpp os/isolated.cpp os/line_file.cpp os/machine.cpp os/pipe.cpp
   os/program.cpp os/subprocess.cpp)
 target_include_directories(stonezero_core PUBLIC "${PROJECT_SOURCE_DIR}")

@@ -40,6 +40,7 @@ struct stonezero_bot {  // NOLINT(readability-identifier-naming)
   std::shared_ptr<const Game> rules;
   std::unique_ptr<Agent> agent;
   Budget budget = level_budget(kLevels);
+  SearchSettings settings;
   std::atomic<bool> stop = false;
   std::string move;
 };
@@ -184,6 +185,20 @@ int stonezero_bot_set_memory(stonezero_bot* bot, int megabytes) {
   return guarded([&] {
     check_range("megabytes", megabytes, Agent::kLeastMegabytes, Agent::kMostMegabytes);
     given(bot, "bot")->agent->limit_memory(megabytes);
+    return 0;
+  });
+}
+
+int stonezero_bot_set_threads(stonezero_bot* bot, int threads) {
+  return stonezero_bot_set_search(bot, "threads", threads);
+}
+
+int stonezero_bot_set_search(stonezero_bot* bot, const char* name, double value) {
+  return guarded([&] {
+    SearchSettings settings = given(bot, "bot")->settings;
+    settings.set(given(name, "name"), formatted("{}", value));
+    bot->agent->configure(settings);
+    bot->settings = settings;
     return 0;
   });
 }

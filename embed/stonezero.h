@@ -67,11 +67,15 @@ STONEZERO_API int stonezero_bot_set_level(stonezero_bot* bot, int level);
 STONEZERO_API int stonezero_bot_set_limits(stonezero_bot* bot, int64_t nodes, int64_t milliseconds);
 /* From 8 to 32,768. A search ends early when it has filled its memory. */
 STONEZERO_API int stonezero_bot_set_memory(stonezero_bot* bot, int megabytes);
-/* Forgets earlier searches. Without a time limit, one seed gives the same play again. */
+/* The threads of a model's search, from 1, the default, to 1,024. Other bots always use one. */
+STONEZERO_API int stonezero_bot_set_threads(stonezero_bot* bot, int threads);
+/* One of a model's search settings, such as "exploration". docs/commands.md lists them. */
+STONEZERO_API int stonezero_bot_set_search(stonezero_bot* bot, const char* name, double value);
+/* Forgets earlier searches. On one thread and with no time limit, a seed's play repeats. */
 STONEZERO_API int stonezero_bot_set_seed(stonezero_bot* bot, uint64_t seed);
 
-/* Thinks on this thread, and gives a move without playing it. The text lasts until the bot's next
- * choice. Unless `chances` is NULL, it gets the mover's three: of a win, a draw and a loss. */
+/* Returns when it has thought, and gives a move without playing it. The text lasts until the bot's
+ * next choice. Unless `chances` is NULL, it gets the mover's three: of a win, a draw and a loss. */
 STONEZERO_API const char* stonezero_bot_choose(stonezero_bot* bot, const stonezero_game* game,
                                                double* chances);
 /* Makes a choice that is under way return at once. Any thread may call it. */

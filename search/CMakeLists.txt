@@ -1,3 +1,6 @@
 add_library(stonezero_search STATIC
-  gumbel/gumbel.cpp gumbel/gumbel_interior.cpp gumbel/gumbel_search.cpp mcts.cpp puct.cpp search.cpp gumbel/search_all.cpp tree.cpp)
+  graph/choice.cpp graph/graph.cpp graph/graph_search.cpp graph/settings.cpp graph/walker.cpp
+  gumbel/forest.cpp gumbel/gumbel.cpp gumbel/gumbel_interior.cpp gumbel/gumbel_search.cpp
+  gumbel/search_all.cpp gumbel/tree.cpp
+  mcts.cpp)
 target_link_libraries(stonezero_search PUBLIC stonezero_nn)

@@ -5,34 +5,13 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
-#include <string_view>
-#include <variant>
 #include <vector>
 
+#include "core/setting.h"
 #include "env/types.h"
 #include "nn/cache.h"
 
 namespace stonezero {
-
-// One row of a table. It points at a member of a config, whose initializer is its default.
-struct Setting {
-  std::string name;
-  std::variant<std::string*, int*, int64_t*, double*> member;
-  double low = 0;  // the range of a number
-  double high = 0;
-  std::string_view help;
-
-  bool is_text() const { return std::holds_alternative<std::string*>(member); }
-  bool is_whole() const { return !is_text() && !std::holds_alternative<double*>(member); }
-
-  std::string text() const;  // the shortest that reads back the same
-  double number() const;
-
-  // Both throw an InputError that gives the name and the range.
-  void set_text(const std::string& value) const;
-  void set_number(double value) const;
-};
 
 // The defaults are part of the config format and of Python's interface.
 struct SelfPlayConfig {

@@ -10,6 +10,7 @@
 #include "core/stopwatch.h"
 #include "env/baseline/budget.h"
 #include "env/types.h"
+#include "search/graph/settings.h"
 
 namespace stonezero {
 
@@ -62,6 +63,9 @@ class Agent {
 
   // Bounds what its searches hold. An agent that needs under kLeastMegabytes ignores it.
   virtual void limit_memory(int64_t /*megabytes*/) {}
+
+  // Only a model has these settings, and other agents ignore them.
+  virtual void configure(const SearchSettings& /*settings*/) {}
 
   // Has later searches say how they stand, on their own thread, if this kind of agent can.
   using Report = std::function<void(const Analysis&)>;

@@ -11,6 +11,7 @@ class BudgetedAgent final : public Agent {
 
   void new_game(uint64_t seed) override { inner_->new_game(seed); }
   void limit_memory(int64_t megabytes) override { inner_->limit_memory(megabytes); }
+  void configure(const SearchSettings& settings) override { inner_->configure(settings); }
   void report_to(const Report& report) override { inner_->report_to(report); }
   Analysis think(const State& state, const Budget& budget) override {
     budget_.stop = budget.stop;
@@ -25,8 +26,21 @@ class BudgetedAgent final : public Agent {
 }  // namespace
 
 Bot with_budget(const Bot& bot, const Budget& budget) {
-  return {bot.name, [=] { return std::make_unique<BudgetedAgent>(bot, budget); }, bot.warning,
-          true};
+  Bot budgeted = bot;
+  budgeted.make_agent = [=] { return std::make_unique<BudgetedAgent>(bot, budget); };
+  budgeted.own_budget = true;
+  return budgeted;
+}
+
+Bot with_settings(const Bot& bot, const SearchSettings& settings) {
+  Bot configured = bot;
+  configured.make_agent = [make = bot.make_agent, settings] {
+    auto agent = make();
+    agent->configure(settings);
+    return agent;
+  };
+  configured.settings = settings;
+  return configured;
 }
 
 Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model,
@@ -38,7 +52,8 @@ Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model,
 
 Bot net_bot(const std::shared_ptr<const Game>& game, const std::shared_ptr<const Net>& net,
             const std::string& name) {
-  return {name, [=] { return std::make_unique<NetAgent>(game, *net); }, ""};
+  return {name, [=] { return std::make_unique<NetAgent>(game, *net); }, "", false,
+          SearchSettings()};
 }
 
 }  // namespace stonezero

@@ -5,93 +5,59 @@
 
 #include "agent/bots/endgame.h"
 #include "core/stopwatch.h"
+#include "nn/cpu/cpu_evaluator.h"
+#include "search/graph/choice.h"
 
 namespace stonezero {
 namespace {
 
-constexpr size_t kMaxCacheMegabytes = 16;
-
-size_t cache_megabytes(size_t all) { return std::min(kMaxCacheMegabytes, all / 8); }
-
-// The edges of a usual node. A loose bound, such as every pair of squares, says nothing of that, so
-// under any but a small one it is the mean along a random game.
-size_t usual_edges(const Game& game) {
-  constexpr int kSmallBound = 128;
-  constexpr size_t kSampledActions = 100;
-  const int bound = game.info().max_legal;
-  if (bound <= kSmallBound) return std::max(std::min(bound, 8), bound / 4);
-  Random random;
-  size_t positions = 0;
-  size_t edges = 0;
-  for (State state = game.initial_state(); positions < kSampledActions; ++positions) {
-    const std::vector<Action> legal = game.legal_actions(state);
-    if (legal.empty()) break;
-    edges += legal.size();
-    state = game.after(state, legal[random.below(static_cast<int>(legal.size()))]);
-  }
-  return 1 + (edges / std::max<size_t>(positions, 1));
-}
-
-SearchConfig tree_within(const Game& game, size_t megabytes) {
-  const size_t edges = usual_edges(game);
-  const size_t nodes =
-      (megabytes << 20) / (Tree::node_bytes(game.info()) + (edges * Tree::kEdgeBytes));
-  // A tree is full once the widest position might not fit, so it must hold a few of those.
-  const size_t least_edges = size_t{4} * game.info().max_legal;
-  return {.simulations = static_cast<int64_t>(nodes) - 1,
-          .max_edges = std::max(nodes * edges, least_edges)};
-}
-
 // The time that keeping a part of it may take, which would eat into a short move's.
-int64_t milliseconds_to_keep(const Tree& tree, const GameInfo& info) {
+int64_t milliseconds_to_keep(const Graph& graph, const GameInfo& info) {
   constexpr size_t kBytesPerMillisecond = 4 << 20;
   constexpr size_t kNodesPerMillisecond = 4000;
-  const size_t bytes = (tree.size() * Tree::node_bytes(info)) + (tree.edges() * Tree::kEdgeBytes);
-  return static_cast<int64_t>(
-      std::max(tree.size() / kNodesPerMillisecond, bytes / kBytesPerMillisecond));
+  const size_t nodes = graph.size();
+  const size_t bytes = nodes * Graph::node_bytes(info, graph.edges() / std::max<size_t>(nodes, 1));
+  return static_cast<int64_t>(std::max(nodes / kNodesPerMillisecond, bytes / kBytesPerMillisecond));
 }
 
-Analysis read_tree(Tree& tree, int64_t reused) {
-  const Node& root = tree.node(kRoot);
+Analysis read_graph(const Graph& graph, int64_t reused) {
+  const Graph::Node& root = graph.node(graph.root());
+  const Result proven = root.proven.get();
   Analysis analysis;
-  analysis.line = principal_line(tree);
+  analysis.line = principal_line(graph);
   analysis.depth = static_cast<int>(analysis.line.size());
-  analysis.nodes = root.visits - 1 - reused;
+  analysis.nodes = root.visits.get() - 1 - reused;
   analysis.reused = reused;
-  analysis.fullness = tree.fullness();
-  for (const int edge : ranked_edges(tree, kRoot)) {
-    const Node& child = tree.child_node(root, edge);
-    analysis.moves.push_back({tree.action(root, edge), child.visits, tree.priors(kRoot)[edge],
-                              child.value.for_mover(root.player), child.proven});
+  analysis.fullness = graph.fullness();
+  for (const int edge : ranked_edges(graph, root)) {
+    const Graph::Link& link = graph.links(root)[edge];
+    const Graph::Node& child = graph.node(link.child);
+    analysis.moves.push_back({graph.actions(root)[edge], link.visits.get(),
+                              graph.priors(root)[edge], child.value().for_mover(root.player),
+                              child.proven.get() != Result::kNone});
   }
   // The root's own mean includes the bad moves that were explored.
   const bool searched = !analysis.moves.empty() && analysis.moves[0].action == analysis.best();
-  analysis.value = searched ? analysis.moves[0].value : root.value.for_mover(root.player);
-  if (root.proven) {
-    analysis.proof = {Result::kDraw, root.distance};
-    for (const Player player : {Player::kFirst, Player::kSecond}) {
-      if (root.wins_for(player)) analysis.proof->result = win_for(player);
-    }
-  }
+  analysis.value = searched ? analysis.moves[0].value : root.value().for_mover(root.player);
+  if (proven != Result::kNone) analysis.proof = {proven, root.distance.get()};
   return analysis;
 }
 
 // A root action, drawn by its visits. Its prior counts for a few more, so that the mistakes of a
 // short search are moves that look good to the net. Proven losses are left out.
-Action draw_action(Tree& tree, float temperature, Random& random, Action best) {
+Action draw_action(const Graph& graph, float temperature, Random& random, Action best) {
   constexpr float kPriorVisits = 8;
-  const Node& root = tree.node(kRoot);
-  const float* priors = tree.priors(kRoot);
+  const Graph::Node& root = graph.node(graph.root());
   float top = -INFINITY;
   for (int edge = 0; edge < root.edges; ++edge) {
-    float weight = kPriorVisits * priors[edge];
-    if (edge < root.children) {
-      const Node& child = tree.child_node(root, edge);
-      if (child.loses_for(root.player)) continue;
-      weight += static_cast<float>(child.visits);
+    float weight = kPriorVisits * graph.priors(root)[edge];
+    if (edge < root.children.get()) {
+      const Graph::Link& link = graph.links(root)[edge];
+      if (reward(graph.node(link.child).proven.get(), root.player) < 0) continue;
+      weight += static_cast<float>(link.visits.get());
     }
     const float score = (std::log(weight) / temperature) - std::log(-std::log(random.uniform()));
-    if (score > top) best = tree.action(root, edge);
+    if (score > top) best = graph.actions(root)[edge];
     top = std::max(top, score);
   }
   return best;
@@ -99,53 +65,38 @@ Action draw_action(Tree& tree, float temperature, Random& random, Action best) {
 
 }  // namespace
 
-NetAgent::Memory::Memory(const Game& game, Evaluator& evaluator, Selector& selector,
-                         size_t megabytes)
-    : cache(game.info(), cache_megabytes(megabytes)),
-      cached(evaluator, cache),
-      search(game, tree_within(game, megabytes - cache_megabytes(megabytes)), selector) {
-  cache.commit_memory();
-}
-
 NetAgent::NetAgent(std::shared_ptr<const Game> game, const Net& net, int64_t megabytes)
     : game_(std::move(game)),
-      evaluator_(make_cpu_evaluator(net, Precision::kFast)),
-      selector_(game_->info().value_scale),
-      memory_(std::make_unique<Memory>(*game_, *evaluator_, selector_, megabytes)) {}
+      evaluators_(cpu_evaluators_of(net, Precision::kFast)),
+      search_(std::make_unique<GraphSearch>(*game_, evaluators_, megabytes)) {}
 
 void NetAgent::new_game(uint64_t seed) {
-  memory_->search.tree(0).clear();
+  search_->clear();
   random_ = Random(seed);
 }
 
 void NetAgent::limit_memory(int64_t megabytes) {
-  memory_ = std::make_unique<Memory>(*game_, *evaluator_, selector_, megabytes);
+  search_ = std::make_unique<GraphSearch>(*game_, evaluators_, megabytes, search_->settings());
 }
 
 Analysis NetAgent::think(const State& state, const Budget& budget) {
   const auto watch = watch_for(budget);
   const Stopwatch clock;
-  Search& search = memory_->search;
-  Tree& tree = search.tree(0);
-  if (milliseconds_to_keep(tree, game_->info()) > budget.milliseconds || !search.resume(state)) {
-    Random unused;  // PUCT adds no noise
-    search.start(only(state), {&unused, 1});
-    search.step(memory_->cached);
-  }
-  const int64_t reused = search.simulations(0);
+  const Graph& graph = search_->graph();
+  search_->set_root(state, milliseconds_to_keep(graph, game_->info()) <= budget.milliseconds);
+  const int64_t reused = graph.node(graph.root()).visits.get() - 1;
   ReportSchedule schedule;
-  for (int64_t done = 0; done < budget.nodes; ++done) {
+  search_->run(budget.nodes, [&](int64_t done) {
     const double seconds = clock.seconds();
-    if (budget.expired(seconds)) break;
-    if (report_ && schedule.due(seconds)) report_(read_tree(tree, reused));
-    if (looks_at_depth(budget, done) && std::ssize(principal_line(tree)) >= budget.depth) break;
-    if (!search.step(memory_->cached)) break;
-  }
-  Analysis analysis = read_tree(tree, reused);
+    if (budget.expired(seconds)) return true;
+    if (report_ && schedule.due(seconds)) report_(read_graph(graph, reused));
+    return looks_at_depth(budget, done) && std::ssize(principal_line(graph)) >= budget.depth;
+  });
+  Analysis analysis = read_graph(graph, reused);
   if (budget.temperature > 0 && !analysis.proof) {
     // A search that explores less gives sharper visits, and needs more heat to err as often.
     const float temperature = budget.temperature / std::sqrt(game_->info().value_scale);
-    prefer(draw_action(tree, temperature, random_, analysis.best()), analysis);
+    prefer(draw_action(graph, temperature, random_, analysis.best()), analysis);
   }
   take_quickest_win(*game_, state, analysis);
   hold_out(*game_, state, budget, clock, analysis);

@@ -36,11 +36,30 @@ std::string info_line(const Game& game, const State& state, const Analysis& anal
                    join(game.line_text(state, analysis.line), " "));
 }
 
+// "FpuReduction" for fpu_reduction.
+std::string option_name(const Setting& row) {
+  std::string name;
+  for (const std::string_view word : split(row.name, '_')) {
+    name += static_cast<char>(word[0] - 'a' + 'A');
+    name += word.substr(1);
+  }
+  return name;
+}
+
+// A spin holds only whole numbers.
+std::string option_line(const Setting& row) {
+  const std::string range = row.is_whole() ? formatted(" min {} max {}", row.low, row.high) : "";
+  return formatted("option name {} type {} default {}{}", option_name(row),
+                   row.is_whole() ? "spin" : "string", row.text(), range);
+}
+
 class Session {
  public:
   Session(const Game& game, const Bot& bot, std::ostream& out)
       : game_(&game),
         own_budget_(bot.own_budget),
+        is_model_(bot.settings.has_value()),
+        settings_(bot.settings.value_or(SearchSettings())),
         out_(&out),
         state_(game.initial_state()),
         engine_(bot.make_agent(), [this](const std::string& cause) { refuse(cause); }) {}
@@ -67,7 +86,9 @@ class Session {
       say("id name StoneZero " STONEZERO_VERSION "\nid author The StoneZero authors");
       say(formatted("option name Hash type spin default {} min {} max {}", Agent::kDefaultMegabytes,
                     Agent::kLeastMegabytes, Agent::kMostMegabytes));
-      say(formatted("option name Level type spin default 0 min 0 max {}\nugiok", kLevels));
+      say(formatted("option name Level type spin default 0 min 0 max {}", kLevels));
+      for (const Setting& row : search_settings(settings_)) say(option_line(row));
+      say("ugiok");
     } else if (command == "isready") {
       say("readyok");
     } else if (command == "uginewgame") {
@@ -104,8 +125,26 @@ class Session {
     } else if (opening == "name level value") {
       set_level(number(0, kLevels));
     } else {
-      throw InputError("an option is set by: setoption name Hash|Level value NUMBER");
+      set_search(opening, parts);
     }
+  }
+
+  void set_search(const std::string& opening, Words parts) {
+    std::string names = "Hash|Level";
+    for (Setting& row : search_settings(settings_)) {
+      row.name = option_name(row);
+      names += "|" + row.name;
+      if (opening != formatted("name {} value", lower(row.name))) continue;
+      const double before = row.number();
+      row.set_text(std::string(parts[3]));
+      if (!is_model_ && row.number() != before) {
+        row.set_number(before);
+        throw InputError("{} has no effect on a bot that is not a model", row.name);
+      }
+      engine_.change([settings = settings_](Agent& agent) { agent.configure(settings); });
+      return;
+    }
+    throw InputError("an option is set by: setoption name {} value NUMBER", names);
   }
 
   void set_memory(int64_t megabytes) {
@@ -184,6 +223,8 @@ class Session {
 
   const Game* game_;
   bool own_budget_;
+  bool is_model_;
+  SearchSettings settings_;
   std::ostream* out_;
   std::mutex speaking_;
   State state_;

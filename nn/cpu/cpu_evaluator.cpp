@@ -15,21 +15,21 @@ bool uses_integers(const NetShape& shape) {
          current_kernels().integer != nullptr;
 }
 
-EvaluatorFactory evaluators_of(const Net& net, Precision precision) {
+}  // namespace
+
+EvaluatorFactory cpu_evaluators_of(const Net& net, Precision precision) {
   const bool integers = precision == Precision::kFast && uses_integers(net.shape);
   const auto make = net.shape.family->cpu_evaluators;
   return net.form == NetForm::kExported ? make(net, integers)
                                         : make(net.in_form(NetForm::kExported), integers);
 }
 
-}  // namespace
-
 std::unique_ptr<Evaluator> make_cpu_evaluator(const Net& net, Precision precision) {
-  return evaluators_of(net, precision)();
+  return cpu_evaluators_of(net, precision)();
 }
 
 EvaluatorFactory cpu_evaluators(const std::shared_ptr<const Net>& net) {
-  return evaluators_of(*net, Precision::kFast);
+  return cpu_evaluators_of(*net, Precision::kFast);
 }
 
 bool wants_floats() {

@@ -19,7 +19,10 @@ enum class Precision : uint8_t {
 // each other down. A position's answer is the same, bit for bit, in any batch.
 std::unique_ptr<Evaluator> make_cpu_evaluator(const Net& net, Precision precision);
 
-// For searching. The net is quantized here, once, and each evaluator is a copy.
+// The net is quantized here, once, and each evaluator is a copy.
+EvaluatorFactory cpu_evaluators_of(const Net& net, Precision precision);
+
+// The same, for searching.
 EvaluatorFactory cpu_evaluators(const std::shared_ptr<const Net>& net);
 
 bool wants_floats();  // STONEZERO_PRECISION=float

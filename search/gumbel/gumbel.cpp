@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/isa.h"
-#include "search/best_of.h"
+#include "search/gumbel/best_of.h"
 
 namespace stonezero {
 namespace {

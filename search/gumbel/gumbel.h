@@ -4,22 +4,27 @@
 #include <span>
 #include <vector>
 
+#include "core/random.h"
 #include "search/gumbel/gumbel_interior.h"
 #include "search/gumbel/sigma.h"
-#include "search/selector.h"
+#include "search/gumbel/tree.h"
 
 namespace stonezero {
 
 // Sequential halving: element i is how many visits the action of simulation i has had before it.
 std::vector<uint16_t> halving_schedule(int actions, int simulations);
 
-class GumbelSelector final : public Selector {
+class GumbelSelector {
  public:
   // Halving starts from up to `considered` actions. Without noise, they are the likeliest ones.
   GumbelSelector(int considered, int simulations, bool noise = true, LogitScaling scaling = {});
 
-  void begin(size_t index, Tree& tree, Random& random) override;
-  void descend(std::span<Tree> trees, std::span<Walk> walks) override;
+  // Called once tree number `index` has its root evaluated.
+  void begin(size_t index, Tree& tree, Random& random);
+
+  // Takes each walk down from its unproven root, to a proven node or one whose next edge should be
+  // tried. A walk does not depend on the others, but they may be put in another order.
+  void descend(std::span<Tree> trees, std::span<Walk> walks);
 
   // The root edge to play in tree number `index`.
   int choose(size_t index, Tree& tree) const;

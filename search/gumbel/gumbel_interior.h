@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/lanes.h"
-#include "search/selector.h"
+#include "search/gumbel/tree.h"
 
 namespace stonezero {
 
@@ -14,7 +14,7 @@ class InteriorDescent {
  public:
   explicit InteriorDescent(float value_range) : value_range_(value_range) {}
 
-  // As Selector::descend, from any nodes. A proven one is where its walk ends.
+  // As GumbelSelector::descend, from any nodes. A proven one is where its walk ends.
   void finish(std::span<Tree> trees, std::span<Walk> walks);
 
  private:

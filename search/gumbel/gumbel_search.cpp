@@ -5,26 +5,26 @@ namespace stonezero {
 GumbelSearch::GumbelSearch(const Game& game, const GumbelConfig& config)
     : scaling_(config.scaling),
       selector_(config.root_moves, config.simulations, config.noise, scaling_),
-      search_(game, {.simulations = config.simulations, .draw_margin = config.draw_margin},
+      forest_(game, {.simulations = config.simulations, .draw_margin = config.draw_margin},
               selector_, config.batch) {}
 
 bool GumbelSearch::run(StateSpan roots, std::span<Random> randoms, Evaluator& evaluator,
                        const std::atomic<bool>& stop) {
-  search_.start(roots, randoms);
-  while (search_.step(evaluator)) {
+  forest_.start(roots, randoms);
+  while (forest_.step(evaluator)) {
     if (stop) return false;
   }
   return true;
 }
 
 GumbelSearch::Verdict GumbelSearch::verdict(size_t root) {
-  Tree& tree = search_.tree(root);
+  Tree& tree = forest_.tree(root);
   const Node& node = tree.node(kRoot);
   policy_.resize(node.edges);
   // Choosing may reorder the untried edges, so it comes before the policy.
   const Action action = tree.action(node, selector_.choose(root, tree));
   const MoverValue value = improved_policy(tree, policy_, scaling_).for_mover(node.player);
-  return {action, value, tree.actions(node), policy_, search_.simulations(root)};
+  return {action, value, tree.actions(node), policy_, forest_.simulations(root)};
 }
 
 }  // namespace stonezero

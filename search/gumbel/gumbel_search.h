@@ -4,15 +4,15 @@
 #include <span>
 #include <vector>
 
+#include "search/gumbel/forest.h"
 #include "search/gumbel/gumbel.h"
-#include "search/search.h"
 
 namespace stonezero {
 
 struct GumbelConfig {
   int simulations = 32;
   int root_moves = 8;
-  float draw_margin = 0;  // as in SearchConfig
+  float draw_margin = 0;  // as in ForestConfig
   bool noise = true;
   size_t batch = 64;  // the most positions in one run
   LogitScaling scaling{};
@@ -44,7 +44,7 @@ class GumbelSearch {
  private:
   LogitScaling scaling_;
   GumbelSelector selector_;
-  Search search_;
+  Forest forest_;
   std::vector<float> policy_;
 };
 

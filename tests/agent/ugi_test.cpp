@@ -38,11 +38,15 @@ std::string replies(const std::string& bot, const std::string& input) {
 
 TEST(Ugi, Handshake) {
   const Lines lines = talk("stones", "random", "ugi\r\n\nisready\nquit\nisready\n");
-  ASSERT_EQ(lines.size(), 6U);
+  ASSERT_EQ(lines.size(), 10U);
   EXPECT_TRUE(lines[0].starts_with("id name StoneZero") && lines[1].starts_with("id author "));
   EXPECT_EQ(Lines(lines.begin() + 2, lines.end()),
             (Lines{"option name Hash type spin default 512 min 8 max 32768",
-                   "option name Level type spin default 0 min 0 max 6", "ugiok", "readyok"}));
+                   "option name Level type spin default 0 min 0 max 6",
+                   "option name Threads type spin default 1 min 1 max 1024",
+                   "option name Exploration type string default 0.8",
+                   "option name FpuReduction type string default 0.2",
+                   "option name PolicyTemperature type string default 2.5", "ugiok", "readyok"}));
 }
 
 TEST(Ugi, QueriesFollowAChain) {
@@ -62,7 +66,8 @@ TEST(Ugi, ARefusedLineChangesNothing) {
   for (const std::string bad :
        {"position startpos moves 1 9", "position fen 7/7 x", "position", "position startpos 4",
         "go nodes", "go nodes -1", "go movetime soon", "setoption name Level value 7", "query",
-        "setoption name A", "setoption name Hash value 7", "?"}) {
+        "setoption name A", "setoption name Hash value 7", "setoption name Threads value 0",
+        "setoption name Threads value 2", "setoption name Exploration value much", "?"}) {
     const Lines lines =
         talk("connect-four", "random", "position startpos moves 4\n" + bad + "\nquery fen");
     ASSERT_EQ(lines.size(), 2U) << bad;
@@ -134,14 +139,28 @@ TEST(Ugi, ALevelCapsTheSearchUntilItIsTakenBack) {
       1U);
 }
 
+TEST(Ugi, AModelsSettingsAreOptionsThatStartFromThoseInItsName) {
+  const auto line = [](const std::string& suffix, const std::string& options) {
+    const Lines lines = talk("stones", tiny_bot() + suffix, options + "\ngo nodes 300\n", "info d");
+    return lines.back().substr(lines.back().find(" score"));
+  };
+  const std::string narrow = line("@exploration=0.01", "");
+  EXPECT_NE(narrow, line("", ""));
+  EXPECT_EQ(narrow, line("", "setoption name exploration value 0.01"));
+  EXPECT_EQ(narrow, line("@exploration=0.01", "setoption name Threads value 1"));
+  const Lines threaded =
+      talk("stones", tiny_bot(), "setoption name Threads value 4\ngo nodes 999\n");
+  EXPECT_NE(threaded[threaded.size() - 2].find(" nodes 999 "), std::string::npos);
+}
+
 TEST(Ugi, AThousandGoStopPairsGetOneMoveEach) {
   const std::string input = join(Lines(1000, "go infinite\nstop"), "\n");
-  for (const std::string& bot : {tiny_bot(), std::string("alphabeta")}) {
+  for (const std::string& bot : {tiny_bot(), tiny_bot() + "@threads=3", std::string("alphabeta")}) {
     EXPECT_EQ(talk("stones", bot, input, "bestmove ").size(), 1000U);
   }
 }
 
-TEST(Ugi, TheTreeIsKeptUntilANewGame) {
+TEST(Ugi, TheGraphIsKeptUntilANewGame) {
   EXPECT_EQ(talk("stones", tiny_bot(), "go nodes 50\ngo nodes 9\nuginewgame\ngo nodes 9\n",
                  "info string"),
             Lines{"info string reused 50 nodes"});

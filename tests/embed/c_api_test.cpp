@@ -39,6 +39,25 @@ class CApi : public testing::Test {
   stonezero_bot* bot = bot_owner.get();
 };
 
+TEST_F(CApi, AModelsSearchTakesSettingsAndThreads) {
+  const auto chance = [&] {
+    std::array<double, 3> chances{};
+    stonezero_bot_set_seed(bot, 1);
+    EXPECT_NE(stonezero_bot_choose(bot, game, chances.data()), nullptr);
+    return chances[0];
+  };
+  stonezero_bot_set_limits(bot, 300, 0);
+  const double usual = chance();
+  EXPECT_TRUE(failed(stonezero_bot_set_threads(bot, 0) == -1, "threads must be a whole number"));
+  EXPECT_TRUE(failed(stonezero_bot_set_search(bot, "explore", 1) == -1, "exploration"));
+  EXPECT_TRUE(failed(stonezero_bot_set_search(bot, nullptr, 1) == -1, "name is NULL"));
+  EXPECT_EQ(chance(), usual);
+  ASSERT_EQ(stonezero_bot_set_search(bot, "exploration", 20), 0);
+  EXPECT_NE(chance(), usual);
+  ASSERT_EQ(stonezero_bot_set_threads(bot, 4), 0);
+  EXPECT_GE(whole_game().size(), 7U);
+}
+
 TEST_F(CApi, ShowsAndChangesAPosition) {
   ASSERT_EQ(stonezero_game_set_position(game, "7/7/7/7/OOO4/XXX4 x"), 0);
   EXPECT_EQ(stonezero_game_player(game), 0);

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/lanes.h"
-#include "search/search.h"
+#include "search/gumbel/forest.h"
 #include "tests/support/support.h"
 
 namespace stonezero {
@@ -119,7 +119,7 @@ void compare_with_plain(const Game& game, LogitScaling scaling) {
   constexpr int kSimulations = 48;
   constexpr int kConsidered = 8;
   GumbelSelector selector(kConsidered, kSimulations, true, scaling);
-  Search search(game, {.simulations = kSimulations}, selector);
+  Forest search(game, {.simulations = kSimulations}, selector);
   HashEvaluator evaluator;
   int compared = 0;
   for (const State state : random_states(game, 200)) {

@@ -1,4 +1,4 @@
-#include "search/search.h"
+#include "search/gumbel/forest.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,19 +13,18 @@ FirstPlayerValue ending_value(const Game& game, StateRef state, Status status, f
   return FirstPlayerValue::from({score, 1 - std::abs(score)}, status.player);
 }
 
-Search::Search(const Game& game, const SearchConfig& config, Selector& selector, size_t trees)
+Forest::Forest(const Game& game, const ForestConfig& config, GumbelSelector& selector, size_t trees)
     : game_(&game),
       config_(config),
       selector_(&selector),
       leaves_(game.info(), trees),
       evaluations_(leaves_) {
   const size_t nodes = config.simulations + 1;
-  const size_t edges = config.max_edges > 0 ? config.max_edges : nodes * game.info().max_legal;
   trees_.reserve(trees);
-  for (size_t i = 0; i < trees; ++i) trees_.emplace_back(game.info(), nodes, edges);
+  for (size_t i = 0; i < trees; ++i) trees_.emplace_back(game.info(), nodes);
 }
 
-void Search::start(StateSpan roots, std::span<Random> randoms) {
+void Forest::start(StateSpan roots, std::span<Random> randoms) {
   randoms_ = randoms;
   at_roots_ = true;
   states_.assign(roots);
@@ -37,14 +36,7 @@ void Search::start(StateSpan roots, std::span<Random> randoms) {
   origins_ = active_;
 }
 
-bool Search::resume(StateRef root) {
-  if (!trees_[0].move_root_to(root)) return false;
-  at_roots_ = false;
-  active_ = {{0, kRoot}};
-  return true;
-}
-
-bool Search::gather() {
+bool Forest::gather() {
   if (!at_roots_) select_leaves();
   game_->describe(states_, leaves_);
   pending_.clear();
@@ -61,7 +53,7 @@ bool Search::gather() {
   return !active_.empty();
 }
 
-void Search::accept(const Evaluations& evaluations) {
+void Forest::accept(const Evaluations& evaluations) {
   for (const uint32_t row : pending_) {
     const Walk origin = origins_[row];
     Tree& tree = trees_[origin.tree];
@@ -72,14 +64,14 @@ void Search::accept(const Evaluations& evaluations) {
   at_roots_ = false;
 }
 
-bool Search::step(Evaluator& evaluator) {
+bool Forest::step(Evaluator& evaluator) {
   if (!gather()) return false;
   evaluator.evaluate(leaves_, pending_, evaluations_);
   accept(evaluations_);
   return true;
 }
 
-void Search::select_leaves() {
+void Forest::select_leaves() {
   origins_.clear();
   states_.clear();
   actions_.clear();
@@ -99,10 +91,9 @@ void Search::select_leaves() {
   game_->play(states_, actions_);
 }
 
-bool Search::wants_more(const Tree& tree) const {
+bool Forest::wants_more(const Tree& tree) const {
   const Node& root = tree.node(kRoot);
-  return !root.proven && root.visits <= config_.simulations &&
-         tree.has_room(game_->info().max_legal);
+  return !root.proven && root.visits <= config_.simulations;
 }
 
 }  // namespace stonezero

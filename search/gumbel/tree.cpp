@@ -1,11 +1,12 @@
-#include "search/tree.h"
+#include "search/gumbel/tree.h"
 
 #include <algorithm>
 #include <cstring>
 #include <limits>
 
 #include "core/lanes.h"
-#include "search/best_of.h"
+#include "search/gumbel/best_of.h"
+#include "search/priors.h"
 
 namespace stonezero {
 namespace {
@@ -32,55 +33,13 @@ int largest(const float* values, int first, int end) {
 
 }  // namespace
 
-Tree::Tree(const GameInfo& info, size_t max_nodes, size_t max_edges)
-    : max_edges_(max_edges),
-      nodes_(max_nodes),
+Tree::Tree(const GameInfo& info, size_t max_nodes)
+    : nodes_(max_nodes),
       state_words_(info.state_words()),
       states_(max_nodes * state_words_),
-      actions_(max_edges + kLanes),
+      actions_((max_nodes * info.max_legal) + kLanes),
       priors_(actions_.size()),
       children_(actions_.size()) {}
-
-double Tree::fullness() const {
-  return std::max(size_ / static_cast<double>(nodes_.size()),
-                  edges_used_ / static_cast<double>(max_edges_));
-}
-
-bool Tree::move_root_to(StateRef state) {
-  NodeId best = size_;
-  for (NodeId id = 0; id < size_; ++id) {
-    if (this->state(id) == state && (best == size_ || nodes_[id].visits > nodes_[best].visits))
-      best = id;
-  }
-  if (best == size_) return false;
-  if (best != kRoot) keep_subtree(best);
-  return true;
-}
-
-// Nodes and their edges lie in the order that they were made, parents first. So one pass slides the
-// kept ones down, each marking its children with its new number.
-void Tree::keep_subtree(NodeId top) {
-  constexpr NodeId kKept = 1U << 31;
-  const NodeId end = size_;
-  clear();
-  nodes_[top].parent = kKept | kRoot;
-  for (NodeId id = top; id < end; ++id) {
-    if ((nodes_[id].parent & kKept) == 0) continue;
-    Node node = nodes_[id];
-    node.parent &= ~kKept;
-    for (int edge = 0; edge < node.children; ++edge)
-      nodes_[child(node, edge)].parent = kKept | size_;
-    std::memmove(&actions_[edges_used_], &actions_[node.first_edge], node.edges * sizeof(Action));
-    std::memmove(&priors_[edges_used_], &priors_[node.first_edge], node.edges * sizeof(float));
-    if (id != top)
-      children_[nodes_[node.parent].first_edge + nodes_[node.parent].children++] = size_;
-    node.first_edge = edges_used_;
-    node.children = 0;  // they come back in the same order
-    edges_used_ += node.edges;
-    copy_state(state(id).data(), state_words_, &states_[size_ * state_words_]);
-    nodes_[size_++] = node;
-  }
-}
 
 int Tree::next_edge(NodeId id) {
   Node& node = nodes_[id];
@@ -158,22 +117,7 @@ void Tree::normalize(Node& node) {
   const int edges = node.edges;
   // Edges ranked while they hold logits were ranked by them.
   const float top = priors[node.ranked > 0 ? 0 : largest(priors, 0, edges)];
-  // The last register reaches into the next node's edges, which must stay as they are.
-  const auto update = [&](const auto& change) {
-    for (int i = 0; i < edges; i += kLanes) {
-      const Floats old = load_lanes(priors + i);
-      const Ints own = i + kLaneNumbers < edges;
-      store_lanes(own ? change(own ? old : Floats{}, own) : old, priors + i);
-    }
-  };
-  Floats totals{};
-  update([&](Floats logits, Ints own) {
-    const Floats odds = fast_exp(smaller(logits - top, Floats{}) * logit_scale_);
-    totals += own ? odds : Floats{};
-    return odds;
-  });
-  const float scale = 1 / sum_of_lanes(totals);
-  update([scale](Floats odds, Ints /*own*/) { return odds * scale; });
+  softmax_in_place(priors, edges, top, logit_scale_);
   node.has_priors = true;
 }
 

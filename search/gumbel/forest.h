@@ -6,13 +6,12 @@
 
 #include "env/game.h"
 #include "nn/evaluator.h"
-#include "search/selector.h"
+#include "search/gumbel/gumbel.h"
 
 namespace stonezero {
 
-struct SearchConfig {
+struct ForestConfig {
   int64_t simulations = 32;  // for each tree; the root's evaluation is not one
-  size_t max_edges = 0;      // for each tree; 0 leaves room for any position
   // For training: a drawn game is worth this much times the game's margin. 0 is the real rules.
   float draw_margin = 0;
 };
@@ -21,41 +20,32 @@ struct SearchConfig {
 FirstPlayerValue ending_value(const Game& game, StateRef state, Status status, float draw_margin);
 
 // Grows many trees in step: gather one leaf from each, evaluate them together, accept the answers.
-// It owns no threads and no net. A tree is done when its root is proven, its simulations are
-// spent, or it is full.
-class Search {
+// It owns no threads and no net. A tree is done when its root is proven, or its simulations
+// are spent.
+class Forest {
  public:
   // The game and the selector must outlive this.
-  Search(const Game& game, const SearchConfig& config, Selector& selector, size_t trees = 1);
+  Forest(const Game& game, const ForestConfig& config, GumbelSelector& selector, size_t trees = 1);
 
   // Starts the first trees afresh, on unfinished games. `randoms`, one for each root, is used
-  // until the first accept.
+  // until the first step.
   void start(StateSpan roots, std::span<Random> randoms);
 
-  // Goes on with the first tree alone, from its part at this unfinished state. False if it has
-  // none. Not for Gumbel selection, whose schedule needs a fresh root.
-  bool resume(StateRef root);
-
-  // Begins one simulation in each tree; false when all are done. Then evaluate the pending rows
-  // of the leaves, which may be none, and accept.
-  bool gather();
-  const PositionBatch& leaves() const { return leaves_; }
-  std::span<const uint32_t> pending() const { return pending_; }
-  void accept(const Evaluations& evaluations);
-
-  // Gather, evaluate and accept, once.
+  // One simulation in each tree. False when all are done.
   bool step(Evaluator& evaluator);
 
   Tree& tree(size_t index) { return trees_[index]; }
   int64_t simulations(size_t index) const { return trees_[index].node(kRoot).visits - 1; }
 
  private:
+  bool gather();
   void select_leaves();
+  void accept(const Evaluations& evaluations);
   bool wants_more(const Tree& tree) const;
 
   const Game* game_;
-  SearchConfig config_;
-  Selector* selector_;
+  ForestConfig config_;
+  GumbelSelector* selector_;
   std::vector<Tree> trees_;
   std::vector<Walk> active_;  // one in each tree that is not done
   std::span<Random> randoms_;

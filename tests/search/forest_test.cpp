@@ -1,4 +1,4 @@
-#include "search/search.h"
+#include "search/gumbel/forest.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,53 +6,40 @@
 
 #include "nn/cpu/cpu_evaluator.h"
 #include "search/gumbel/gumbel.h"
-#include "search/puct.h"
+#include "tests/search/red_is_winning.h"
 #include "tests/support/support.h"
 
 namespace stonezero {
 namespace {
 
-enum class Rule : uint8_t { kGumbel, kPuct };
-
-// One tree under either selection rule.
 class Searcher {
  public:
-  Searcher(const Game& game, Rule rule, int simulations, int considered = 256)
-      : rule_(rule),
-        gumbel_(considered, simulations),
-        search_(game, {.simulations = simulations},
-                rule == Rule::kPuct ? static_cast<Selector&>(puct_) : gumbel_) {}
+  Searcher(const Game& game, int simulations, int considered = 256)
+      : gumbel_(considered, simulations), forest_(game, {.simulations = simulations}, gumbel_) {}
 
   Tree& run(const State& state, Evaluator& evaluator) {
-    search_.start(only(state), {&random_, 1});
-    while (search_.step(evaluator)) {
+    forest_.start(only(state), {&random_, 1});
+    while (forest_.step(evaluator)) {
     }
-    return search_.tree(0);
+    return forest_.tree(0);
   }
 
   Action choice() {
-    Tree& tree = search_.tree(0);
-    if (rule_ == Rule::kPuct) return principal_line(tree)[0];
+    Tree& tree = forest_.tree(0);
     return tree.action(tree.node(kRoot), gumbel_.choose(0, tree));
   }
 
  private:
-  Rule rule_;
   GumbelSelector gumbel_;
-  PuctSelector puct_;
-  Search search_;
+  Forest forest_;
   Random random_{1};
 };
 
-class BothRules : public testing::TestWithParam<Rule> {
+class Trees : public testing::Test {
  protected:
   UniformEvaluator uniform;
   HashEvaluator arbitrary;
 };
-INSTANTIATE_TEST_SUITE_P(Search, BothRules, testing::Values(Rule::kGumbel, Rule::kPuct),
-                         [](const auto& each) {
-                           return each.param == Rule::kPuct ? "puct" : "gumbel";
-                         });
 
 // With a perfect net, a node's value is the mean of true ones. Returns how many nodes that was
 // checked for which have a won, unproven child of the same player.
@@ -76,10 +63,10 @@ int expect_true_means(const Game& game, const Tree& tree) {
   return chains;
 }
 
-TEST_P(BothRules, AWinThatNeedsAMultiTakeIsFoundForBothColours) {
+TEST_F(Trees, AWinThatNeedsAMultiTakeIsFoundForBothColours) {
   const auto game = make_game("fal-dachai");
   const State red = game->parse("7/7/4W2/3W1W1/3R3/7/7 r 0,7,0 0,5,0 - 198");
-  Searcher searcher(*game, GetParam(), 500);
+  Searcher searcher(*game, 500);
   PerfectEvaluator perfect(*game);
   int unproven = 0;
   for (State state : {red, swap_colours(*game, red)}) {
@@ -90,7 +77,7 @@ TEST_P(BothRules, AWinThatNeedsAMultiTakeIsFoundForBothColours) {
       }
       // Until the proof is in, a net's values carry the win up the chain.
       for (int simulations = 1; simulations < 100; ++simulations) {
-        Searcher brief(*game, GetParam(), simulations);
+        Searcher brief(*game, simulations);
         unproven += expect_true_means(*game, brief.run(state, perfect));
       }
       ASSERT_TRUE(searcher.run(state, uniform).node(kRoot).wins_for(mover));
@@ -102,30 +89,10 @@ TEST_P(BothRules, AWinThatNeedsAMultiTakeIsFoundForBothColours) {
   EXPECT_GT(unproven, 0);
 }
 
-// Red is winning, whoever is to move. It likes the actions after which their player moves again.
-class RedIsWinning final : public Evaluator {
- public:
-  explicit RedIsWinning(const Game& game) : game_(&game) {}
-
-  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
-                Evaluations& out) override {
-    for (const uint32_t row : rows) {
-      const Player mover = batch.statuses[row].player;
-      out.values[row] = {0.75F * sign(mover), 0};
-      std::ranges::transform(batch.actions[row], out.logits(row), [&](Action action) {
-        return game_->status(game_->after(batch.states[row], action)).player == mover ? 1 : 0;
-      });
-    }
-  }
-
- private:
-  const Game* game_;
-};
-
-TEST_P(BothRules, ANetsValueKeepsItsSignThroughAChain) {
+TEST_F(Trees, ANetsValueKeepsItsSignThroughAChain) {
   const auto game = make_game("fal-dachai");
   const State red = game->parse("7/1WW4/4W2/3W1W1/3R3/1RR4/7 r 0,5,0 0,3,0 - 0");
-  Searcher searcher(*game, GetParam(), 200);
+  Searcher searcher(*game, 200);
   RedIsWinning evaluator(*game);
   for (const State& state : {red, swap_colours(*game, red)}) {
     const Tree& tree = searcher.run(state, evaluator);
@@ -138,12 +105,12 @@ TEST_P(BothRules, ANetsValueKeepsItsSignThroughAChain) {
   }
 }
 
-TEST_P(BothRules, EveryProofAgreesWithBruteForce) {
+TEST_F(Trees, EveryProofAgreesWithBruteForce) {
   const auto stones = make_game("stones");
   const auto fal_dachai = make_game("fal-dachai", {{"turn_limit", "2"}});
   std::map<int, int> proven_roots;
   for (const auto& game : {stones, fal_dachai}) {
-    Searcher searcher(*game, GetParam(), 1000);
+    Searcher searcher(*game, 1000);
     for (const State state :
          game == stones ? small_endings(*game, 100) : random_states(*game, 150)) {
       const Tree& tree = searcher.run(state, arbitrary);
@@ -161,20 +128,20 @@ TEST_P(BothRules, EveryProofAgreesWithBruteForce) {
   for (const int result : {-1, 0, 1}) EXPECT_GE(proven_roots[result], 5) << result;
 }
 
-TEST_P(BothRules, AProvenLossIsNotPlayedWhileAnotherMoveRemains) {
+TEST_F(Trees, AProvenLossIsNotPlayedWhileAnotherMoveRemains) {
   // Only column 4 stops X, and Gumbel may consider just two columns.
   const auto game = make_game("connect-four");
   const State state = game->parse("7/7/7/7/OO5/XXX4 o");
-  Searcher searcher(*game, GetParam(), 200, 2);
+  Searcher searcher(*game, 200, 2);
   for (int trial = 0; trial < 20; ++trial) {
     searcher.run(state, uniform);
     ASSERT_EQ(game->move_text(state, searcher.choice()), "4");
   }
 }
 
-TEST_P(BothRules, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
+TEST_F(Trees, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
   const auto game = make_game("fal-dachai");
-  Searcher searcher(*game, GetParam(), 16);
+  Searcher searcher(*game, 16);
   for (const State state : random_states(*game, 50)) {
     const std::vector<Action> legal = game->legal_actions(state);
     const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
@@ -182,8 +149,7 @@ TEST_P(BothRules, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
     std::ranges::fill(policy_bias, 1e4F);
     for (const Action action : legal) policy_bias[action] = -1e4F + static_cast<float>(action % 4);
     // Unequal, or a softmax that had lost them all and fallen back on even odds would pass.
-    const double temperature = GetParam() == Rule::kPuct ? 2.5 : 1;
-    const auto odds = [&](Action action) { return std::exp((action % 4) / temperature); };
+    const auto odds = [](Action action) { return std::exp(action % 4); };
     const double total = std::transform_reduce(legal.begin(), legal.end(), 0.0, std::plus(), odds);
 
     const auto evaluator = make_cpu_evaluator(*net, Precision::kFloat);
@@ -200,7 +166,7 @@ TEST_P(BothRules, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
   }
 }
 
-TEST_P(BothRules, ShufflingKnightsCannotTrapTheSearch) {
+TEST_F(Trees, ShufflingKnightsCannotTrapTheSearch) {
   // The net wants nothing but two knights' moves to and fro.
   const auto game = make_game("fal-dachai", {{"turn_limit", "40"}});
   const auto net = std::make_shared<Net>(NetShape::parse("mlp:8", game->info()));
@@ -211,7 +177,7 @@ TEST_P(BothRules, ShufflingKnightsCannotTrapTheSearch) {
     state = game->after(state, action);
   }
   const auto evaluator = make_cpu_evaluator(*net, Precision::kFloat);
-  Searcher searcher(*game, GetParam(), 2000, 1);
+  Searcher searcher(*game, 2000, 1);
   const Tree& tree = searcher.run(game->initial_state(), *evaluator);
 
   std::vector<int> depths(tree.size());
@@ -220,25 +186,12 @@ TEST_P(BothRules, ShufflingKnightsCannotTrapTheSearch) {
   EXPECT_EQ(tree.node(kRoot).visits, 2001U);
 }
 
-TEST_P(BothRules, AFullTreeEndsTheSearch) {
-  const auto game = make_game("stones");
-  GumbelSelector gumbel(8, 1000);
-  PuctSelector puct;
-  Search search(*game, {.simulations = 1000, .max_edges = 500},
-                GetParam() == Rule::kPuct ? static_cast<Selector&>(puct) : gumbel);
-  Random random;
-  search.start(only(game->initial_state()), {&random, 1});
-  while (search.step(uniform)) {
-  }
-  EXPECT_TRUE(search.simulations(0) > 5 && search.simulations(0) < 12) << search.simulations(0);
-}
-
 // A change meant only for speed must leave these as they are.
-TEST_P(BothRules, Signature) {
+TEST_F(Trees, Signature) {
   uint64_t signature = 0;
   for (const char* name : {"stones", "fal-dachai", "connect-four"}) {
     const auto game = make_game(name);
-    Searcher searcher(*game, GetParam(), 100, 8);
+    Searcher searcher(*game, 100, 8);
     for (const State state : random_states(*game, 60)) {
       const Tree& tree = searcher.run(state, arbitrary);
       for (NodeId id = 0; id < tree.size(); ++id)
@@ -246,7 +199,7 @@ TEST_P(BothRules, Signature) {
       signature += searcher.choice();
     }
   }
-  EXPECT_EQ(signature % 1'000'000'000, GetParam() == Rule::kPuct ? 420'641'261U : 713'651'837U);
+  EXPECT_EQ(signature % 1'000'000'000, 713'651'837U);
 }
 
 }  // namespace

@@ -11,6 +11,12 @@ namespace stonezero {
 using NodeId = uint32_t;
 constexpr NodeId kRoot = 0;
 
+// A place in one of many trees.
+struct Walk {
+  uint32_t tree;
+  NodeId node;
+};
+
 // Values are the first player's, so a backup never changes a sign, whoever moves next.
 struct Node {
   FirstPlayerValue value;  // the mean of its visits; once proven, exact
@@ -31,11 +37,11 @@ struct Node {
   bool loses_for(Player viewer) const { return proven && score_for(viewer) <= -1; }
 };
 
-// A search tree of fixed capacity. Every selection rule tries a node's actions in an order of
+// A search tree of fixed capacity. Selection tries a node's actions in an order of
 // its priors, so the tried edges are a prefix, and most of a selection looks at that prefix alone.
 class Tree {
  public:
-  Tree(const GameInfo& info, size_t max_nodes, size_t max_edges);
+  Tree(const GameInfo& info, size_t max_nodes);
 
   static size_t node_bytes(const GameInfo& info) { return sizeof(Node) + info.state_bytes; }
   static constexpr size_t kEdgeBytes = sizeof(Action) + sizeof(float) + sizeof(NodeId);
@@ -43,14 +49,6 @@ class Tree {
   void clear() { size_ = edges_used_ = 0; }
   bool empty() const { return size_ == 0; }
   size_t size() const { return size_; }
-  size_t edges() const { return edges_used_; }
-  bool has_room(int edges) const {
-    return size_ < nodes_.size() && edges_used_ + edges <= max_edges_;
-  }
-  double fullness() const;  // from 0 to 1
-
-  // Keeps only the best-searched subtree at this state, in place. False if there is none.
-  bool move_root_to(StateRef state);
 
   const Node& node(NodeId id) const { return nodes_[id]; }
   StateRef state(NodeId id) const { return {&states_[id * state_words_], state_words_}; }
@@ -94,17 +92,15 @@ class Tree {
 
  private:
   Node& add_node(NodeId parent, StateRef state, Player player, FirstPlayerValue value);
-  void keep_subtree(NodeId top);
   void normalize(Node& node);
   void swap_edges(const Node& node, int a, int b);
   void back_up(NodeId id);
   void try_to_prove(Node& node) const;
 
-  size_t max_edges_;  // the arrays have kLanes more, for whole registers to be read
   Buffer<Node> nodes_;
   size_t state_words_;
   Buffer<uint64_t> states_;  // (nodes, state_words_)
-  Buffer<Action> actions_;   // this and the next two are indexed by edge
+  Buffer<Action> actions_;   // this and the next two are by edge, with a register to spare
   Buffer<float> priors_;
   Buffer<NodeId> children_;
   NodeId size_ = 0;

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "core/buffer.h"
+#include "core/shared.h"
+#include "env/types.h"
+
+namespace stonezero {
+
+// The positions of a search for play, each stored once however it was reached. An edge always leads
+// to a greater ply, so there is no cycle: a position that repeats is a new node.
+//
+// Threads may read it and add to it at the same time. Its capacity is fixed.
+class Graph {
+ public:
+  using Id = uint32_t;
+
+  // Values are the first player's, so a backup never changes a sign, whoever moves next.
+  struct Node {
+    // The mean of the net's verdict and of the children's values, by their edges' visits.
+    Shared<FirstPlayerValue> mean;
+    float net_score;
+    Shared<uint32_t> visits;  // its own evaluation, and all that went on from it
+    uint32_t first_edge;
+    uint16_t net_draw;  // in 65,535ths
+    uint16_t edges;     // one for each legal action
+    // So many edges have a child. They and the next lie in the order of their priors, for good.
+    Shared<uint16_t> children;
+    Shared<uint16_t> distance;  // once proven: actions until the game ends
+    Shared<Result> proven;      // the result under best play, or kNone
+    Shared<bool> growing;       // a thread is giving it a child
+    Player player;
+    bool has_priors;  // until then, its edges hold logits
+
+    FirstPlayerValue net_value() const { return {net_score, net_draw / 65'535.0F}; }
+    FirstPlayerValue value() const {
+      const Result result = proven.get();
+      return result == Result::kNone ? mean.get() : FirstPlayerValue::from(result);
+    }
+  };
+
+  // Visits are counted here, since a child may have had more through other parents.
+  struct Link {
+    Id child;
+    Shared<uint32_t> visits;
+  };
+
+  // A position that is not yet a node.
+  struct Leaf {
+    StateRef state;
+    uint64_t key;
+    uint32_t ply;
+    Status status;
+    std::span<const Action> actions;  // this and the rest are unread if the game is over
+    const float* logits;
+    MoverValue value;
+  };
+
+  // It holds about `bytes`, and at least a few of the widest positions.
+  Graph(const GameInfo& info, size_t bytes, size_t usual_edges);
+
+  static size_t node_bytes(const GameInfo& info, size_t edges);
+
+  size_t size() const { return used_.get() >> 32; }
+  size_t edges() const { return static_cast<uint32_t>(used_.get()); }
+  double fullness() const;  // from 0 to 1
+  bool has_room(int nodes) const;
+
+  Id root() const { return root_; }
+  Node& node(Id id) { return nodes_[id]; }
+  const Node& node(Id id) const { return nodes_[id]; }
+  StateRef state(Id id) const { return {&states_[id * state_words_], state_words_}; }
+  uint32_t ply(Id id) const { return places_[id].ply; }
+
+  // By edge.
+  Link* links(const Node& node) { return &links_[node.first_edge]; }
+  const Link* links(const Node& node) const { return &links_[node.first_edge]; }
+  const Action* actions(const Node& node) const { return &actions_[node.first_edge]; }
+  const float* priors(const Node& node) const { return &priors_[node.first_edge]; }
+
+  // A node of this state at this ply or a later one. It may miss one, which costs only a duplicate.
+  std::optional<Id> find(StateRef state, uint64_t key, uint32_t ply) const;
+
+  Id add(const Leaf& leaf);  // there must be room
+
+  // These two are for the thread that has set `growing`. The first turns the logits into priors, if
+  // that is still to do, and the second gives the next edge its child, with one visit.
+  void open(Node& node, float temperature);
+  void link(Node& node, Id child);
+
+  // The rest are for one thread, while no other is at work.
+  void clear();
+
+  // Keeps only what can be reached from the best-searched node at this state, in place. False if
+  // there is none.
+  bool move_root_to(StateRef state);
+
+ private:
+  struct Place {
+    uint64_t key;
+    uint32_t ply;
+    Id moves_to;  // scratch for move_root_to
+  };
+
+  void rank(const Node& node, int edge);
+  void enter(Id id);
+  uint32_t tag(uint64_t key) const { return static_cast<uint32_t>(key >> 32) + generation_; }
+  void mark_reachable(Id top);
+  void keep_marked();
+
+  size_t state_words_;
+  size_t widest_;
+  Buffer<Node> nodes_;
+  Buffer<Place> places_;
+  Buffer<uint64_t> states_;  // (nodes, state_words_)
+  Buffer<Action> actions_;   // this and the next two are by edge
+  Buffer<float> priors_;
+  Buffer<Link> links_;
+  // A tag and a node, by a key's low bits. A new generation makes the old entries miss.
+  Buffer<Shared<uint64_t>> table_;
+  uint64_t table_mask_;
+  uint32_t generation_ = 1;
+  Id root_ = 0;
+  alignas(64) Shared<uint64_t> used_{
+      0};  // nodes and edges, in one word so that they keep one order
+};
+
+}  // namespace stonezero

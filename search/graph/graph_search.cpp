@@ -1,0 +1,112 @@
+#include "search/graph/graph_search.h"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+namespace stonezero {
+namespace {
+
+constexpr size_t kMaxCacheMegabytes = 16;
+constexpr uint32_t kMostVisits = 1U << 31;
+constexpr int64_t kTurn = 16;  // simulations that a thread claims at once
+
+size_t cache_megabytes(size_t all) { return std::min(kMaxCacheMegabytes, all / 8); }
+
+// The edges of a usual node. A loose bound, such as every pair of squares, says nothing of that, so
+// under any but a small one it is the mean along a random game.
+size_t usual_edges(const Game& game) {
+  constexpr int kSmallBound = 128;
+  constexpr size_t kSampledActions = 100;
+  const int bound = game.info().max_legal;
+  if (bound <= kSmallBound) return std::max(std::min(bound, 8), bound / 4);
+  Random random;
+  size_t positions = 0;
+  size_t edges = 0;
+  for (State state = game.initial_state(); positions < kSampledActions; ++positions) {
+    const std::vector<Action> legal = game.legal_actions(state);
+    if (legal.empty()) break;
+    edges += legal.size();
+    state = game.after(state, legal[random.below(static_cast<int>(legal.size()))]);
+  }
+  return 1 + (edges / std::max<size_t>(positions, 1));
+}
+
+}  // namespace
+
+struct alignas(64) GraphSearch::Worker {
+  Worker(GraphSearch& search, const SearchSettings& settings)
+      : evaluator(search.make_evaluator_()),
+        cached(*evaluator, search.cache_),
+        walker(*search.game_, search.graph_, cached, settings) {}
+
+  std::unique_ptr<Evaluator> evaluator;
+  CachedEvaluator cached;
+  Walker walker;
+};
+
+GraphSearch::GraphSearch(const Game& game, EvaluatorFactory make_evaluator, size_t megabytes,
+                         const SearchSettings& settings)
+    : game_(&game),
+      make_evaluator_(std::move(make_evaluator)),
+      cache_(game.info(), cache_megabytes(megabytes)),
+      graph_(game.info(), (megabytes - cache_megabytes(megabytes)) << 20, usual_edges(game)) {
+  cache_.commit_memory();
+  configure(settings);
+}
+
+GraphSearch::~GraphSearch() = default;
+
+void GraphSearch::configure(const SearchSettings& settings) {
+  if (pool_ && settings == settings_) return;
+  auto pool = std::make_unique<ThreadPool>(settings.threads, ThreadPool::Waiting::kAlert);
+  std::vector<std::unique_ptr<Worker>> workers(settings.threads);
+  for (auto& worker : workers) worker = std::make_unique<Worker>(*this, settings);
+  pool_ = std::move(pool);
+  workers_ = std::move(workers);
+  settings_.threads = settings.threads;
+  if (std::exchange(settings_, settings) != settings) clear();
+}
+
+void GraphSearch::set_root(StateRef root, bool reuse) {
+  if (reuse && graph_.move_root_to(root)) {
+    graph_.open(graph_.node(graph_.root()), static_cast<float>(settings_.policy_temperature));
+  } else {
+    workers_[0]->walker.start(root);
+  }
+}
+
+int64_t GraphSearch::run(int64_t simulations, const std::function<bool(int64_t)>& enough) {
+  const Graph::Node& root = graph_.node(graph_.root());
+  const uint32_t before = root.visits.get();
+  // A graph too small for a node from each thread is searched by one.
+  const int threads = graph_.has_room(4 * pool_->threads()) ? pool_->threads() : 1;
+  const auto can_go_on = [&] {
+    return root.proven.get() == Result::kNone && root.visits.get() < kMostVisits &&
+           graph_.has_room(threads);
+  };
+  std::atomic<int64_t> claimed = 0;
+  std::atomic<bool> ended = false;
+  const auto work = [&](int thread) {
+    int64_t own = 0;
+    for (int64_t first = claimed.fetch_add(kTurn); first < simulations;
+         first = claimed.fetch_add(kTurn)) {
+      for (int64_t left = std::min(kTurn, simulations - first); left > 0; --left) {
+        if (ended || !can_go_on() || (thread == 0 && enough(own++))) return false;
+        workers_[thread]->walker.simulate(threads == 1);
+      }
+    }
+    return true;
+  };
+  pool_->run(threads, [&](int thread) {
+    try {
+      if (!work(thread)) ended = true;
+    } catch (...) {
+      ended = true;
+      throw;
+    }
+  });
+  return root.visits.get() - before;
+}
+
+}  // namespace stonezero

@@ -1,0 +1,69 @@
+// Monte Carlo graph search, with AlphaZero's PUCT rule.
+#pragma once
+
+#include <vector>
+
+#include "env/game.h"
+#include "nn/evaluator.h"
+#include "search/graph/graph.h"
+#include "search/graph/settings.h"
+
+namespace stonezero {
+
+// Runs one thread's simulations in a graph, which other walkers may share.
+//
+// A visit is counted on the way down, which turns other threads aside, and is never taken back: a
+// walker that meets another at a leaf takes another edge or waits. So every simulation ends in a
+// new node or a proven one, and is backed up.
+class Walker {
+ public:
+  // The first three must outlive this.
+  Walker(const Game& game, Graph& graph, Evaluator& evaluator, const SearchSettings& settings);
+
+  // Begins the graph again, at an unfinished game. No other walker may be at work.
+  void start(StateRef root);
+
+  // The root must be unproven when the search begins, and the graph must have room for a node from
+  // each walker. Without `alone`, other walkers may be at work.
+  void simulate(bool alone = true);
+
+ private:
+  // A node on the way down: its verdict and its other children, summed by their visits.
+  struct Step {
+    Graph::Node* node;
+    FirstPlayerValue others;
+    float other_visits;
+    float visits;  // of the edge that was taken
+  };
+  struct Choice {
+    int edge;      // `children` for the untried one
+    int fallback;  // the best of the tried, or -1
+  };
+
+  // A child as selection saw it; another thread may change it afterwards.
+  struct Seen {
+    FirstPlayerValue value;
+    float visits;
+  };
+
+  // Sums all the children into `step`.
+  Choice select(const Graph::Node& node, int children, Step& step);
+  Graph::Id grow(Graph::Id parent, bool& is_new);
+  Graph::Id find_or_add(uint32_t ply, bool& is_new);
+  void back_up(const Graph::Node* leaf);
+  void try_to_prove(Graph::Node& node) const;
+
+  const Game* game_;
+  Graph* graph_;
+  Evaluator* evaluator_;
+  float exploration_;
+  float fpu_reduction_;
+  float temperature_;
+  std::vector<Step> path_;
+  std::vector<Seen> seen_;  // by edge
+  States state_;            // one
+  PositionBatch batch_;
+  Evaluations answer_;
+};
+
+}  // namespace stonezero
