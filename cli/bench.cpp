@@ -7,6 +7,7 @@
 #include "core/log.h"
 #include "core/stopwatch.h"
 #include "env/batch/batch_env.h"
+#include "nn/board_inputs.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "nn/model.h"
 #include "selfplay/selfplay.h"
@@ -20,6 +21,7 @@ struct BenchOptions {
   std::string subject;
   GameArgument game;
   std::optional<std::string> net;
+  std::optional<std::string> inputs;
   std::optional<int> simulations;
   std::optional<int> games;
   std::string seconds = "5";
@@ -34,6 +36,10 @@ struct BenchOptions {
         "--net", net, "NET",
         "none, a shape such as mlp:256x2 or resnet:4x32, or a model (default: the game's shipped "
         "model, if it has one)");
+    flags
+        .text("--inputs", inputs, "KIND",
+              "What a new net sees: features, the default, or board for the stones alone")
+        .one_of({"features", "board"});
     flags.number("--simulations", simulations, 1, 10'000, "For each move (default: 32)");
     flags.number(
         "--games", games, 1, BatchEnv::kMaxGames,
@@ -48,6 +54,7 @@ struct BenchOptions {
     declare_json(flags, json);
   }
 
+  bool board_only() const { return inputs == "board"; }
   double least_seconds() const { return parse_real(seconds).value_or(0); }
 };
 
@@ -58,6 +65,7 @@ void bench_env(const std::shared_ptr<const Game>& game, const BenchOptions& opti
   if (options.net || options.simulations) {
     throw InputError("--net and --simulations belong to bench selfplay, not bench env");
   }
+  if (options.inputs) throw InputError("--inputs belongs to bench selfplay, not bench env");
   const int games = options.games.value_or(4096);
   const int threads = options.threads.value_or(1);
   BatchEnv env(game, games, options.seed.value_or(1), threads);
@@ -89,7 +97,7 @@ void bench_env(const std::shared_ptr<const Game>& game, const BenchOptions& opti
 
 // Null for no net.
 std::shared_ptr<const Net> chosen_net(const Game& game, const BenchOptions& options) {
-  if (!options.net) {
+  if (!options.net && !options.board_only()) {
     if (const auto model = shipped_model(game)) return load_model(*model, game).net;
     log_at(LogLevel::kNote,
            formatted("{} has no shipped model, so the net is {} with random weights",
@@ -98,9 +106,11 @@ std::shared_ptr<const Net> chosen_net(const Game& game, const BenchOptions& opti
   const std::string name = options.net.value_or(kUntrainedNet);
   if (name == "none") return nullptr;
   if (name.find(':') == std::string::npos || std::filesystem::exists(name)) {
-    return load_model(name, game).net;
+    if (!options.board_only()) return load_model(name, game).net;
+    throw InputError("a model needs all its features; with --inputs board, --net takes a shape");
   }
-  return std::make_shared<Net>(Net::random(NetShape::parse(name, game.info()), 1));
+  const GameInfo info = options.board_only() ? with_board_inputs(game.info()) : game.info();
+  return std::make_shared<Net>(Net::random(NetShape::parse(name, info), 1));
 }
 
 // Every game is finished, and on a large board each has more moves, which cost more too.
@@ -118,8 +128,9 @@ void bench_selfplay(const Game& game, const BenchOptions& options) {
   config.simulations = options.simulations.value_or(config.simulations);
   ThreadPool pool(options.threads.value_or(1));
   EvaluationCache cache(game.info(), net ? EvaluationCache::kDefaultMegabytes : 0);
-  const EvaluatorFactory evaluators =
+  EvaluatorFactory evaluators =
       net ? cpu_evaluators(net) : [] { return std::make_unique<UniformEvaluator>(); };
+  if (net && options.board_only()) evaluators = given_board_inputs(evaluators, game.info());
   const std::atomic<bool> never = false;
 
   SelfPlayStats total;
@@ -142,6 +153,7 @@ void bench_selfplay(const Game& game, const BenchOptions& options) {
   if (options.json) {
     print_json({{"game", game.info().name},
                 {"net", net_name},
+                {"inputs", options.inputs.value_or("features")},
                 {"kernels", kernels},
                 {"simulations", config.simulations},
                 {"games", config.games},
@@ -151,7 +163,8 @@ void bench_selfplay(const Game& game, const BenchOptions& options) {
                 {"positions_per_second", per_second(positions, seconds)},
                 {"cache_hit_rate", hit_rate}});
   } else {
-    std::cout << game.info().name << ", net " << net_name << " (" << kernels << "), "
+    std::cout << game.info().name << ", net " << net_name
+              << (options.board_only() ? " on the board alone (" : " (") << kernels << "), "
               << config.simulations << " simulations, " << config.games << " games, "
               << pool.threads() << (pool.threads() == 1 ? " thread\n  " : " threads\n  ")
               << abbreviate(per_second(total.simulations, seconds)) << " simulations/s, "

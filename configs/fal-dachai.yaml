@@ -1,7 +1,6 @@
 # The default run for Fal Dachai. docs/configuration.md lists every key.
 game: fal-dachai
 minutes: 5
-net: mlp:256-64
 selfplay:
   games: 512
   simulations: 48
@@ -15,4 +14,3 @@ selfplay:
   value_range: 0.1
 learner:
   learning_rate: 0.004
-  window: 400000

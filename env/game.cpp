@@ -27,6 +27,10 @@ Game::Game(std::shared_ptr<const RuleBook> book, const GameInfo& info)
   info_.players = {interned(game.players[0]), interned(game.players[1])};
   info_.ranks = game.ranks;
   info_.files = game.files;
+  info_.hexagonal = game.cells == contract::Cells::kHexagonal;
+  for (const contract::Kind& kind : game.kinds) {
+    info_.stone_planes += kind.letters.size() == 1 ? 1 : 2;  // a neutral kind has one letter
+  }
   info_.state_bytes = static_cast<int>(book_->state_words() * sizeof(uint64_t));
 }
 

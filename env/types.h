@@ -102,6 +102,8 @@ struct GameInfo {
   int max_legal = 0;  // bound on the legal actions of one position
   int features = 0;
   int feature_planes = 0;   // the first so many times ranks * files features are squares
+  int stone_planes = 0;     // the first so many of those hold the stones, at most one a square
+  bool hexagonal = false;   // each rank lies half a cell to the right of the one below
   int max_features = 0;     // bound on the features that are on in one position
   int feature_version = 0;  // rises whenever features or action numbers change meaning
   int symmetries = 1;       // of the board; number 0 is the identity

@@ -1,9 +1,10 @@
 add_library(stonezero_nn STATIC
-  batch_queue.cpp cache.cpp model.cpp net.cpp net_family.cpp net_shape.cpp safetensors.cpp
-  stored_file.cpp
+  batch_queue.cpp board_inputs.cpp cache.cpp model.cpp net.cpp net_family.cpp net_shape.cpp
+  safetensors.cpp stored_file.cpp
   cpu/cpu_evaluator.cpp cpu/heads.cpp
   kernels/byte_weights.cpp kernels/kernels.cpp
-  mlp/family.cpp mlp/float_evaluator.cpp mlp/integer_evaluator.cpp mlp/spec.cpp
+  mlp/family.cpp mlp/float_evaluator.cpp mlp/integer_evaluator.cpp mlp/pattern_table.cpp
+  mlp/pattern_gradients.cpp mlp/patterns.cpp mlp/spec.cpp
   resnet/evaluator.cpp resnet/family.cpp resnet/spec.cpp)
 target_link_libraries(stonezero_nn PUBLIC stonezero_env PRIVATE nlohmann_json::nlohmann_json)
 

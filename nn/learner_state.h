@@ -7,10 +7,10 @@
 
 namespace stonezero {
 
-// The weights and what AdamW remembers of them, all in the training form.
+// The weights in the training form, and what the optimizers remember of them.
 struct LearnerState {
   static LearnerState fresh(const Net& start) {
-    const auto zeros = std::make_shared<const Net>(start.shape, NetForm::kTraining);
+    const auto zeros = std::make_shared<const Net>(start.shape, NetForm::kMoments);
     return {std::make_shared<const Net>(start.in_form(NetForm::kTraining)), zeros, zeros, 0};
   }
 

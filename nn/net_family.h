@@ -26,6 +26,8 @@ struct LayerSpec {
   // Weight normalization: in training, the weights of an output (the last axis) give only a
   // direction, and the tensor NAME.scale gives its length.
   bool normalized = false;
+  // A large table with no bias, of whose rows a batch touches few. It has its own optimizer.
+  bool sparse = false;
 };
 
 // Initial ranges: He's for a dense layer before a ReLU, and one for a layer over sparse features.

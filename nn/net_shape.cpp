@@ -79,8 +79,12 @@ std::vector<TensorSpec> NetShape::tensors(NetForm form) const {
   std::vector<TensorSpec> list;
   for (const LayerSpec& layer : layers(form)) {
     list.push_back({layer.name + ".weight", layer.weight});
+    if (layer.sparse) {
+      if (form == NetForm::kMoments) list.back().shape.pop_back();
+      continue;
+    }
     list.push_back({layer.name + ".bias", layer.bias});
-    if (layer.normalized && form == NetForm::kTraining) {
+    if (layer.normalized && form != NetForm::kExported) {
       list.push_back({layer.name + ".scale", {layer.weight.back()}});
     }
   }

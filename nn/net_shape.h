@@ -19,6 +19,7 @@ constexpr size_t kMaxModelBytes = size_t{1} << 30;
 enum class NetForm : uint8_t {
   kExported,  // weight normalization is folded in, and heads that only train are left out
   kTraining,
+  kMoments,  // the optimizer's: as in training, but a sparse table has one number for each row
 };
 
 // A linear layer on the trunk's output.

@@ -2,13 +2,18 @@
 
 namespace stonezero {
 
-void ReplayWindow::add(Shard shard) {
-  size_t total = held() + shard.samples.size();
+void ReplayWindow::add(Shard shard, WindowLimits limits) {
   shards_.push_back(std::make_shared<const Shard>(std::move(shard)));
-  while (total - shards_.front()->samples.size() >= capacity_) {
-    total -= shards_.front()->samples.size();
-    shards_.pop_front();
+  size_ = 0;
+  auto oldest = shards_.end();
+  while (oldest != shards_.begin() && size_ < limits.samples && limits.games > 0) {
+    const Shard& each = **--oldest;
+    const size_t left_out = each.games.size() - std::min(each.games.size(), limits.games);
+    size_ += each.samples.size() - (left_out > 0 ? each.games[left_out - 1].samples : 0);
+    limits.games -= each.games.size() - left_out;
   }
+  size_ = std::min(size_, limits.samples);
+  shards_.erase(shards_.begin(), oldest);
   ends_.clear();
   for (const auto& kept : shards_) ends_.push_back(held() + kept->samples.size());
 }

@@ -1,6 +1,6 @@
 # Apart, so that the fuzzers need no LibTorch.
 add_library(stonezero_train_formats STATIC
-  checkpoint.cpp config.cpp config_file.cpp game_profile.cpp resumed_config.cpp settings.cpp
+  checkpoint.cpp auto_net.cpp config.cpp config_file.cpp game_profile.cpp resumed_config.cpp settings.cpp
   sized_config.cpp)
 target_link_libraries(stonezero_train_formats
   PUBLIC stonezero_agent stonezero_selfplay PRIVATE yaml-cpp::yaml-cpp)
@@ -8,5 +8,5 @@ target_link_libraries(stonezero_train_formats
 add_library(stonezero_train STATIC
   checkpoint_store.cpp checkpoint_writer.cpp cluster_source.cpp device_choice.cpp divergence.cpp
   ladder.cpp metrics.cpp metrics_log.cpp model_guard.cpp placement.cpp run.cpp run_folder.cpp
-  tensorboard.cpp trainer.cpp)
+  tensorboard.cpp trainer.cpp window_size.cpp)
 target_link_libraries(stonezero_train PUBLIC stonezero_nn_torch stonezero_train_formats)

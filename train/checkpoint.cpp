@@ -37,8 +37,9 @@ Checkpoint decode_checkpoint(std::string_view bytes) {
     return number;
   };
   Checkpoint checkpoint;
-  const auto net = [&](const char* prefix) { return read_net(stored, prefix, NetForm::kTraining); };
-  checkpoint.learner = {net(""), net("first_moment."), net("second_moment."), count("steps")};
+  checkpoint.learner = {read_net(stored, "", NetForm::kTraining),
+                        read_net(stored, "first_moment.", NetForm::kMoments),
+                        read_net(stored, "second_moment.", NetForm::kMoments), count("steps")};
   checkpoint.model = {
       stored.game, std::make_shared<Net>(checkpoint.learner.weights->in_form(NetForm::kExported))};
   checkpoint.seed = count("seed");

@@ -6,6 +6,7 @@
 #include "env/check/check.h"
 #include "env/registry.h"
 #include "nn/net.h"
+#include "train/auto_net.h"
 #include "train/sized_config.h"
 
 namespace stonezero {
@@ -112,8 +113,11 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
   config.game = id.name;
   config.game_fingerprint = id.fingerprint;
   config.rules = id.rules;
-  if (const Override* net = last_setting(settings, "net")) {
+  const Override* net = last_setting(settings, "net");
+  if (net != nullptr && !is_auto_net(net->value)) {
     config.net = blaming(*net, [&] { return NetShape::parse(net->value, game->info()).text(); });
+  } else {
+    config.net = config.start_from.empty() ? auto_net(*game, config) : kAutoNet;
   }
   return config;
 }

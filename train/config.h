@@ -13,7 +13,8 @@ namespace stonezero {
 
 // Checks a config; the overrides win, in order. A game file gets a quick check too, and the keys
 // that neither gives are sized to its game. In the result, the game's name, its rules and the net
-// are in their full spelling. Throws an InputError that names the file, the line and the key.
+// are in their full spelling, and the net is `auto` only if a model to start from will bring it.
+// Throws an InputError that names the file, the line and the key.
 TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& overrides);
 TrainConfig load_config(const std::filesystem::path& path, const std::vector<Override>& overrides);
 TrainConfig parse_config(const std::string& yaml, const std::string& file_name,

@@ -7,6 +7,19 @@
 
 namespace stonezero {
 
+namespace {
+
+double filled_share(const Game& game, StateRef state) {
+  const GameInfo& info = game.info();
+  std::vector<uint8_t> planes(info.observation_size());
+  game.observe_as(state, Player::kFirst, planes.data());
+  const ptrdiff_t squares = ptrdiff_t{info.ranks} * info.files;
+  const auto stones = std::count(planes.begin(), planes.begin() + (info.stone_planes * squares), 1);
+  return static_cast<double>(stones) / static_cast<double>(squares);
+}
+
+}  // namespace
+
 GameProfile::GameProfile(const Game& game) {
   constexpr int kGames = 16;
   Random random(1);
@@ -18,6 +31,7 @@ GameProfile::GameProfile(const Game& game) {
       ++length;
       state = game.after(state, game.random_action(state, random));
     }
+    fullest = std::max(fullest, filled_share(game, state));
   }
   legal /= std::max(1.0, length);
   length = std::max(1.0, length / kGames);

@@ -32,8 +32,9 @@ constexpr int kFormatVersion = 1;
 constexpr size_t kMaxRatingsBytes = 1 << 24;
 constexpr int kAnchors = 2;
 constexpr std::array kStepsBack = {1, 2, 4};
-// A sure win tells little, so such an opponent gets only enough games to show a collapse.
-constexpr double kLopsidedElo = 800;
+// Far below the net, an anchor still draws or wins its lucky openings. Its score then stops
+// falling, and would hold every later rating down. So from this lead on it is no longer played.
+constexpr double kLopsidedElo = 300;
 constexpr int kFewGames = 10;
 constexpr double kWidestMargin = 400;  // odds of ten to one, each way
 
@@ -90,8 +91,7 @@ bool Ladder::rate(const Checkpoint& checkpoint, const Limits& limits) {
       if (*limits.interrupt || clock.seconds() >= end) stop = true;
     });
     MatchConfig config;
-    const double gap = players_.back().rating.elo - players_[others[i].first].rating.elo;
-    config.games = gap > kLopsidedElo ? std::min(kFewGames, limits.games) : limits.games;
+    config.games = limits.games;
     config.budget.stop = &stop;
     config.on_game = [&](const GameRecord& /*record*/) { ++games; };
     config.seed = substream(substream(checkpoint.seed, checkpoint.iteration), i);
@@ -144,7 +144,10 @@ std::vector<std::pair<int, Bot>> Ladder::opponents(const std::shared_ptr<const G
     }
   }
   // The baseline comes last, to get the time that the others leave: it holds the scale in place.
+  const EloEstimate& last = players_.back().rating;
   for (const int place : {1, 0}) {
+    const bool beaten = last.elo - last.margin - players_[place].rating.elo > kLopsidedElo;
+    if (beaten && !(place == 0 && found.empty())) continue;
     found.emplace_back(place, with_nodes(load_bot(game, players_[place].name), baseline_nodes_));
   }
   return found;

@@ -9,6 +9,7 @@
 #include "nn/torch/device_net.h"
 #include "selfplay/shard_file.h"
 #include "train/game_profile.h"
+#include "train/window_size.h"
 
 namespace stonezero {
 namespace {
@@ -62,7 +63,8 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
   constexpr double kMegabyte = 1 << 20;
   // The window reaches into one more shard, two are in play, and one of those is held twice as its
   // games are joined.
-  const double samples = config.window + (4 * shard_samples);
+  const double samples =
+      static_cast<double>(WindowSize(config, *game).most_samples()) + (4 * shard_samples);
   const double nodes = 1.0 * threads * static_cast<double>(selfplay.group) * selfplay.simulations;
   const double node_bytes =
       static_cast<double>(Tree::node_bytes(info)) + (profile.legal * Tree::kEdgeBytes);

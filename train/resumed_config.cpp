@@ -4,6 +4,7 @@
 #include "core/log.h"
 #include "env/registry.h"
 #include "env/start_positions.h"
+#include "train/auto_net.h"
 #include "train/run_files.h"
 
 namespace stonezero {
@@ -112,8 +113,8 @@ class StoredRun {
                          : formatted("choose with --set {}=VALUE", setting.key));
   }
 
-  // True for a key that was settled when the run began: a model to start from brings its own net,
-  // and the run has a copy of its start positions.
+  // True for a key that was settled when the run began: `auto` has picked a net, a model to start
+  // from brings its own, and the run has a copy of its start positions.
   bool settled(const Override& setting) const {
     if (setting.key == "start_from") {
       if (began_from(run_, setting.value)) return true;
@@ -128,6 +129,7 @@ class StoredRun {
                      setting.source, setting.value));
       return true;
     }
+    if (setting.key == "net" && is_auto_net(setting.value)) return true;
     if (setting.key != "net" || run_.start_from.empty()) return false;
     const std::string differs = difference(setting);
     if (!differs.empty()) warn(differs + ", its starting model's, which it keeps");

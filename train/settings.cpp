@@ -13,7 +13,9 @@ std::vector<Setting> train_settings(TrainConfig& config) {
        "config's folder"},
       {"game_fingerprint", &config.game_fingerprint, 0, 0,
        "A run writes it for a game file. With it, `game` is a name, and nothing is compiled"},
-      {"net", &config.net, 0, 0, "The [kind of net, and its size](#nets)"},
+      {"net", &config.net, 0, 0,
+       "The [kind of net, and its size](#nets). With `auto`, a new run picks one for its game and "
+       "its length, and stores that"},
       {"start_from", &config.start_from, 0, 0,
        "A model or run folder whose weights the run starts from, as with `--from`. A relative path "
        "is from the current folder"},
@@ -41,9 +43,9 @@ std::vector<Setting> train_settings(TrainConfig& config) {
        {"learner.value_weight", &config.value_weight, 0, 1e3,
         "The value loss's weight, where the policy loss's is 1"},
        {"learner.reuse", &config.reuse, 0.001, 1e3, "Samples drawn for each new one"},
-       {"learner.window", &config.window, 1, 1e9,
-        "The replay window: how many of the newest samples are kept. One takes about 100 bytes in "
-        "a built-in game"},
+       {"learner.window", &config.window, 0, 1e9,
+        "The replay window: how many of the newest samples are kept. With 0 it [grows with the "
+        "run](#the-replay-window)"},
        {"cluster.staleness", &config.staleness, 0, 64,
         "On a [cluster](scaling.md#staleness), how many iterations older than in a local run the "
         "net that plays may be"},

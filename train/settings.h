@@ -11,12 +11,14 @@
 
 namespace stonezero {
 
-// The defaults are part of the config format.
+constexpr std::string_view kAutoNet = "auto";
+
+// A stored config states every key, so the defaults affect only new runs.
 struct TrainConfig {
   std::string game;
   std::string game_fingerprint;
   RuleOptions rules;
-  std::string net = "mlp:256-64";
+  std::string net = std::string(kAutoNet);
   std::string start_from;
   int64_t seed = 1;
   double minutes = 5;
@@ -31,7 +33,7 @@ struct TrainConfig {
   double weight_decay = 0.05;
   double value_weight = 1;
   double reuse = 2;
-  int window = 400'000;
+  int window = 0;
 
   int staleness = 1;
 

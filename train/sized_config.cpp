@@ -10,24 +10,13 @@ namespace stonezero {
 namespace {
 
 constexpr double kMegabyte = 1 << 20;
-// The built-in games' tuned runs have about this many samples in an iteration and in the window.
-constexpr double kShardSamples = 32'000;
-constexpr double kWindowSamples = 150'000;
-// The samples of one game share its result, so a window of few games overfits the value.
-constexpr double kWindowGames = 1500;
+// The built-in games' tuned runs have about this many samples in an iteration.
+constexpr double kShardSamples = 16'000;
+constexpr double kShardGames = 64;  // a thread's batch
 constexpr double kMostShardBytes = 96 * kMegabyte;
-constexpr double kMostWindowBytes = 384 * kMegabyte;
 
 int rounded(double value, int step, int least, int most) {
   return static_cast<int>(std::clamp<double>(step * std::round(value / step), least, most));
-}
-
-// Every step updates the whole first layer and policy head, so very large ones are made narrower.
-std::string net_for(const GameInfo& info, const GameProfile& profile) {
-  const int first = info.features > 8192 ? 128 : 256;
-  int last = profile.legal > 64 ? 128 : 64;
-  if (info.actions > 8192) last = info.actions > 32'768 ? 32 : 64;
-  return formatted("mlp:{}-{}", first, last);
 }
 
 int minutes_for(const GameProfile& profile) {
@@ -41,11 +30,11 @@ int minutes_for(const GameProfile& profile) {
 TrainConfig sized_config(const Game& game) {
   const GameProfile profile(game);
   TrainConfig config;
-  config.net = net_for(game.info(), profile);
   config.minutes = minutes_for(profile);
 
   SelfPlayConfig& selfplay = config.selfplay;
-  const double shard = std::min(kShardSamples, kMostShardBytes / profile.sample_bytes);
+  const double shard = std::min(std::max(kShardSamples, kShardGames * profile.length),
+                                kMostShardBytes / profile.sample_bytes);
   selfplay.games = rounded(shard / profile.length, 16, 16, 2048);
   selfplay.root_moves = profile.legal < 10 ? 4 : 8;
   if (profile.legal > 64) selfplay.root_moves = 16;
@@ -57,10 +46,9 @@ TrainConfig sized_config(const Game& game) {
     selfplay.prior_temperature = 1.2;
     selfplay.value_range = 0.1;
   }
-
-  const double window = std::min(std::max(kWindowSamples, kWindowGames * profile.length),
-                                 kMostWindowBytes / profile.sample_bytes);
-  config.window = rounded(window, 10'000, 10'000, 1'000'000);
+  config.batch_size = 512;
+  config.learning_rate = 0.003;
+  config.reuse = 4;  // plain rules make games dearer than the built-in ones
   return config;
 }
 

@@ -35,7 +35,7 @@ Checkpoint first_checkpoint(const TrainConfig& config) {
     const Model source = load_model(config.start_from, *start.model.game);
     const std::string warning = check_plays(source, *start.model.game, config.start_from);
     if (!warning.empty()) warn(warning);
-    if (source.net->shape.text() != config.net) {
+    if (config.net != kAutoNet && source.net->shape.text() != config.net) {
       warn(formatted("the net is the starting model's, {}, not {}", source.net->shape.text(),
                      config.net));
     }
@@ -53,7 +53,8 @@ Trainer::Trainer(const TrainConfig& config, const Placement& placement, const Ch
       model_(start.model),
       learner_pool_(learner_threads(config, placement, model_.net->shape),
                     ThreadPool::Waiting::kAlert),
-      window_(*model_.game, config.window),
+      window_size_(config, *model_.game),
+      window_(*model_.game),
       learner_(start.learner, {.weight_decay = config.weight_decay,
                                .value_weight = config.value_weight,
                                .device = placement.device}),
@@ -111,7 +112,7 @@ Checkpoint Trainer::checkpoint() const {
 
 void Trainer::add(Shard shard) {
   if (!shard.samples.empty()) newest_samples_ = std::ssize(shard.samples);
-  window_.add(std::move(shard));
+  window_.add(std::move(shard), window_size_.after(games_));
 }
 
 Model Trainer::sound_model(const Losses& losses) const {

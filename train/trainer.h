@@ -13,6 +13,7 @@
 #include "train/config.h"
 #include "train/metrics.h"
 #include "train/placement.h"
+#include "train/window_size.h"
 
 namespace stonezero {
 
@@ -54,6 +55,7 @@ class Trainer {
   TrainConfig config_;
   Model model_;
   ThreadPool learner_pool_;
+  WindowSize window_size_;
   ReplayWindow window_;
   Learner learner_;
   std::vector<TrainingBatch> parts_;  // of one batch: one for each learner thread

@@ -20,6 +20,9 @@ constexpr int kChains = 4;  // sums to keep apart for a lone position, to hide t
 Words add_products(Words sums, Ints x, Ints weights) {
   return reinterpret_cast<Words>(_mm512_dpbusd_epi32(reinterpret_cast<Ints>(sums), x, weights));
 }
+Ints widened(const int8_t* bytes) {
+  return _mm512_cvtepi8_epi16(*reinterpret_cast<const __m256i*>(bytes));
+}
 float largest_float(Ints x) { return _mm512_reduce_max_ps(_mm512_castsi512_ps(x)); }
 // Sixteen of them.
 void store_bytes(const float* x, float factor, uint8_t* out) {
@@ -45,6 +48,9 @@ constexpr int kChains = 1;
 Words add_products(Words sums, Ints x, Ints weights) {
   const Ints pairs = _mm256_maddubs_epi16(x, weights);
   return sums + reinterpret_cast<Words>(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+}
+Ints widened(const int8_t* bytes) {
+  return _mm256_cvtepi8_epi16(*reinterpret_cast<const __m128i*>(bytes));
 }
 float largest_float(Ints x) {
   x = _mm256_max_epi32(x, _mm256_permute2x128_si256(x, x, 1));
@@ -115,6 +121,30 @@ Ints sum_block(const int16_t* table, Rows rows, const int16_t* start, Ints top, 
     store(out + at, in_order(STONEZERO_SIMD(packus_epi16)(low, high)));  // this is the ReLU too
   }
   return 0x1p15F / static_cast<float>(factor);
+}
+
+template <int Registers>
+void add_byte_block(const int8_t* table, Rows rows, const int16_t* multiples, int16_t* out) {
+  Ints sums[Registers] = {};
+  for (int k = 0; k < rows.count; ++k) {
+    const int8_t* row = table + (ptrdiff_t{rows.indices[k]} * rows.width);
+    for (int i = 0; i < Registers; ++i) {
+      sums[i] = STONEZERO_SIMD(add_epi16)(sums[i], widened(row + (i * kShorts)));
+    }
+  }
+  for (int i = 0; i < Registers; ++i) {
+    const Ints terms = STONEZERO_SIMD(mullo_epi16)(sums[i], load(multiples + (i * kShorts)));
+    store(out + (i * kShorts), STONEZERO_SIMD(add_epi16)(load(out + (i * kShorts)), terms));
+  }
+}
+
+[[gnu::flatten]] void add_byte_rows(const int8_t* table, Rows rows, const int16_t* multiples,
+                                    int16_t* sums) {
+  ptrdiff_t at = 0;
+  for (; at + 128 <= rows.width; at += 128) {
+    add_byte_block<128 / kShorts>(table + at, rows, multiples + at, sums + at);
+  }
+  if (at < rows.width) add_byte_block<64 / kShorts>(table + at, rows, multiples + at, sums + at);
 }
 
 float quantize(const float* x, int width, uint8_t* out) {
@@ -248,7 +278,7 @@ void convolve(Grid grid, const uint8_t* x, float step, const ByteLayer& layer, c
 }  // namespace
 
 extern const IntegerKernels kInteger;
-const IntegerKernels kInteger = {sum_rows, quantize, multiply, convolve};
+const IntegerKernels kInteger = {sum_rows, add_byte_rows, quantize, multiply, convolve};
 
 }  // namespace stonezero::STONEZERO_ISA
 // NOLINTEND(portability-simd-intrinsics, *-avoid-c-arrays)

@@ -67,6 +67,9 @@ struct IntegerKernels {
   // is a multiple of 64, and `sums`, which is as wide, gets the sums before the ReLU.
   float (*sum_rows)(const int16_t* table, Rows rows, const int16_t* start, int16_t* sums,
                     uint8_t* out);
+  // sums += the sum of the rows, with each column times its multiple. It wraps around, so only the
+  // end result need fit. The width is a multiple of 64.
+  void (*add_byte_rows)(const int8_t* table, Rows rows, const int16_t* multiples, int16_t* sums);
   // out = x, which is not negative. Returns its step. The width is a multiple of 16.
   float (*quantize)(const float* x, int width, uint8_t* out);
   // out = relu(the layer applied to x), for each position. Both have rows `stride` apart.

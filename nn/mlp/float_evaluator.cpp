@@ -16,13 +16,24 @@ MlpEvaluator::MlpEvaluator(const Net& net)
   for (size_t layer = 0; layer < widths_.size(); ++layer) {
     layers_.push_back(net.copy_layer(MlpSpec::layer_name(layer)));
   }
+  for (const Patterns& patterns : net.shape.spec_as<MlpSpec>().patterns(net.shape.info)) {
+    const Buffer<float>& weights = net.tensor(patterns.name(), "weight");
+    tables_.push_back(
+        {patterns, static_cast<int>(weights.size() / patterns.rows()), weights.clone()});
+    patterns_on_.resize(patterns_on_.size() + patterns.most_on() + kListSlack);
+  }
 }
 
 BlockEvaluator::Hidden MlpEvaluator::run_layers(const NumberLists& features, size_t positions) {
   for (size_t i = 0; i < positions; ++i) {
     const Rows on = {features[i].data(), features.counts[i], widths_[0]};
-    kernels_->sum_rows(layers_[0].weight.data(), on, nullptr, layers_[0].bias.data(),
-                       &hidden_[i * widest_]);
+    float* hidden = &hidden_[i * widest_];
+    kernels_->sum_rows(layers_[0].weight.data(), on, nullptr, layers_[0].bias.data(), hidden);
+    for (const auto& [patterns, width, weights] : tables_) {
+      const int count = patterns.list(features[i], patterns_on_.data());
+      kernels_->sum_rows(weights.data(), {patterns_on_.data(), count, width}, nullptr, hidden,
+                         hidden);
+    }
   }
 
   // Most of a trained layer's outputs are zero after ReLU, so the next sums only the others' rows.

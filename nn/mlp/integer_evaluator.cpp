@@ -14,8 +14,16 @@ namespace {
 // The most rows that are summed in 16 bits. More would need a coarser step, and so lose accuracy.
 constexpr int kLongestRun = 320;
 
+std::vector<BytePatternTable> tables_of(const Net& net) {
+  std::vector<BytePatternTable> tables;
+  for (const Patterns& patterns : net.shape.spec_as<MlpSpec>().patterns(net.shape.info)) {
+    tables.emplace_back(net, patterns);
+  }
+  return tables;
+}
+
 // The finest step at which no run of the first layer's rows can overflow, rounding included.
-float first_step(const Net& net) {
+float first_step(const Net& net, std::span<const BytePatternTable> tables) {
   const GameInfo& info = net.shape.info;
   const Buffer<float>& weights = net.tensor(MlpSpec::layer_name(0), "weight");
   const Buffer<float>& bias = net.tensor(MlpSpec::layer_name(0), "bias");
@@ -23,14 +31,18 @@ float first_step(const Net& net) {
   const int run = std::min(info.max_features, kLongestRun);
   std::vector<float> sizes(info.features);
   const auto end = sizes.begin() + std::min(run, info.features);
-  double bound = 0;
+  std::vector<double> bounds(width);
   for (size_t unit = 0; unit < width; ++unit) {
     for (size_t i = 0; i < sizes.size(); ++i) sizes[i] = std::abs(weights[(i * width) + unit]);
     std::ranges::nth_element(sizes, end - 1, std::greater());
-    bound = std::max(bound, std::accumulate(sizes.begin(), end, 0.0) + std::abs(bias[unit]));
+    bounds[unit] = std::accumulate(sizes.begin(), end, 0.0) + std::abs(bias[unit]);
   }
-  const int room = std::numeric_limits<int16_t>::max() - run - 1;
-  return std::max(kLeastStep, static_cast<float>(bound / room));
+  int room = std::numeric_limits<int16_t>::max() - run - 1;
+  for (const BytePatternTable& table : tables) {
+    table.add_bounds(bounds);
+    room -= table.patterns().most_on();
+  }
+  return std::max(kLeastStep, static_cast<float>(std::ranges::max(bounds) / room));
 }
 
 }  // namespace
@@ -41,9 +53,11 @@ IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net)
 IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net, const std::vector<int>& widths)
     : BlockEvaluator(net),
       first_width_(round_up(widths[0], 64)),
-      first_step_(first_step(net)),
+      tables_(tables_of(net)),
+      first_step_(first_step(net, tables_)),
       first_((net.shape.info.features + size_t{1}) * first_width_),
       stride_(round_up(std::ranges::max(widths), 64)),
+      start_(first_width_),
       sums_(first_width_),
       zeros_(first_width_),
       long_sums_(first_width_),
@@ -58,6 +72,10 @@ IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net, const std::vector<int>&
     std::transform(weights, weights + width, &first_[row * first_width_],
                    [step = first_step_](float weight) { return rounded<int16_t>(weight / step); });
   }
+  for (BytePatternTable& each : tables_) {
+    each.quantize(net, first_step_);
+    patterns_on_.resize(patterns_on_.size() + each.patterns().most_on() + kListSlack);
+  }
   for (size_t layer = 1; layer < widths.size(); ++layer) {
     const std::string name = MlpSpec::layer_name(layer);
     layers_.push_back({{net.tensor(name, "weight").data(), widths[layer - 1], widths[layer]},
@@ -66,13 +84,25 @@ IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net, const std::vector<int>&
   }
 }
 
-float IntegerMlpEvaluator::sum_in_runs(std::span<const Feature> features, uint8_t* out) {
+const int16_t* IntegerMlpEvaluator::start_of(std::span<const Feature> features) {
+  const int16_t* bias = first_.end() - first_width_;
+  if (tables_.empty()) return bias;
+  std::copy_n(bias, first_width_, start_.data());
+  for (const BytePatternTable& table : tables_) {
+    const int count = table.patterns().list(features, patterns_on_.data());
+    kernels_->add_byte_rows(table.weights(), {patterns_on_.data(), count, table.width()},
+                            table.multiples(), start_.data());
+  }
+  return start_.data();
+}
+
+float IntegerMlpEvaluator::sum_in_runs(std::span<const Feature> features, const int16_t* start,
+                                       uint8_t* out) {
   const auto count = static_cast<int>(features.size());
   std::ranges::fill(long_sums_, 0.0F);
   for (int first = 0; first < count; first += kLongestRun) {
     const Rows run = {&features[first], std::min(kLongestRun, count - first), first_width_};
-    const int16_t* start = first == 0 ? first_.end() - first_width_ : zeros_.data();
-    kernels_->sum_rows(first_.data(), run, start, sums_.data(), out);
+    kernels_->sum_rows(first_.data(), run, first == 0 ? start : zeros_.data(), sums_.data(), out);
     std::ranges::transform(sums_, long_sums_, long_sums_.begin(),
                            [](int16_t term, float sum) { return sum + static_cast<float>(term); });
   }
@@ -85,12 +115,11 @@ BlockEvaluator::Hidden IntegerMlpEvaluator::run_layers(const NumberLists& featur
   std::array<float, kBlock> steps;
   for (size_t i = 0; i < positions; ++i) {
     const Rows on = {features[i].data(), features.counts[i], first_width_};
-    if (on.count > kLongestRun) [[unlikely]] {
-      steps[i] = first_step_ * sum_in_runs(features[i], &bytes_[i * stride_]);
-      continue;
-    }
-    steps[i] = first_step_ * kernels_->sum_rows(first_.data(), on, first_.end() - first_width_,
-                                                sums_.data(), &bytes_[i * stride_]);
+    const int16_t* start = start_of(features[i]);
+    uint8_t* out = &bytes_[i * stride_];
+    steps[i] = first_step_ * (on.count > kLongestRun ? sum_in_runs(features[i], start, out)
+                                                     : kernels_->sum_rows(first_.data(), on, start,
+                                                                          sums_.data(), out));
   }
   for (const Layer& layer : layers_) {
     const ByteLayer view = layer.weights.with(layer.bias.data());

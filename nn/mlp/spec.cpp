@@ -1,6 +1,7 @@
 #include "nn/mlp/spec.h"
 
 #include <numeric>
+#include <utility>
 
 #include "core/error.h"
 
@@ -11,11 +12,29 @@ constexpr int kMaxLayers = 8;
 constexpr int kMaxWidth = 4096;
 constexpr int kWidthStep = 8;  // one AVX2 register
 
+void add_patterns(std::string_view text, MlpSpec& spec) {
+  for (size_t kind = 0; kind < kPatternNames.size(); ++kind) {
+    const std::string_view name = kPatternNames[kind];
+    if (!text.starts_with(name)) continue;
+    const int first = spec.widths[0];
+    const int64_t width =
+        text == name ? first : parse_integer(text.substr(name.size())).value_or(0);
+    if (width < 1 || width > first || width % kWidthStep != 0) {
+      throw InputError("the width of {} is a multiple of {}, up to the first layer's", name,
+                       kWidthStep);
+    }
+    if (std::exchange(spec.pattern_widths[kind], static_cast<int>(width)) == 0) return;
+    throw InputError("it has {} twice", name);
+  }
+  throw InputError("what follows a + is {}, and then a width if any", join(kPatternNames, " or "));
+}
+
 }  // namespace
 
 std::shared_ptr<const NetSpec> MlpSpec::parse(std::string_view sizes) {
   auto spec = std::make_shared<MlpSpec>();
-  for (const auto part : split(sizes, '-')) {
+  const auto terms = split(sizes, '+');
+  for (const auto part : split(terms[0], '-')) {
     const auto [width, layers] = parse_product(part, 1);
     if (width < 1 || width > kMaxWidth || width % kWidthStep != 0) {
       throw InputError("a width is a multiple of {}, up to {}", kWidthStep, kMaxWidth);
@@ -25,12 +44,29 @@ std::shared_ptr<const NetSpec> MlpSpec::parse(std::string_view sizes) {
     }
     spec->widths.insert(spec->widths.end(), layers, static_cast<int>(width));
   }
+  for (const auto term : std::span(terms).subspan(1)) add_patterns(term, *spec);
   return spec;
 }
 
 std::string MlpSpec::layer_name(size_t layer) { return formatted("hidden.{}", layer); }
 
-std::string MlpSpec::sizes_text() const { return join(widths, "-"); }
+std::string MlpSpec::sizes_text() const {
+  std::string text = join(widths, "-");
+  for (size_t kind = 0; kind < kPatternNames.size(); ++kind) {
+    const int width = pattern_widths[kind];
+    if (width == 0) continue;
+    text += formatted("+{}{}", kPatternNames[kind], width < widths[0] ? std::to_string(width) : "");
+  }
+  return text;
+}
+
+std::vector<Patterns> MlpSpec::patterns(const GameInfo& info) const {
+  std::vector<Patterns> list;
+  for (size_t kind = 0; kind < kPatternNames.size(); ++kind) {
+    if (pattern_widths[kind] > 0) list.emplace_back(static_cast<PatternKind>(kind), info);
+  }
+  return list;
+}
 
 std::vector<LayerSpec> MlpSpec::trunk_layers(const GameInfo& info) const {
   std::vector<LayerSpec> layers;
@@ -39,6 +75,14 @@ std::vector<LayerSpec> MlpSpec::trunk_layers(const GameInfo& info) const {
     const float range = layers.empty() ? kSparseRange : he_range(inputs);
     layers.push_back({layer_name(layers.size()), {inputs, width}, {width}, range});
     inputs = width;
+  }
+  // They start at zero, so a pattern that training never saw adds nothing.
+  for (const Patterns& each : patterns(info)) {
+    layers.push_back({.name = std::string(each.name()),
+                      .weight = {each.rows(), pattern_widths[static_cast<int>(each.kind())]},
+                      .bias = {},
+                      .initial_range = 0,
+                      .sparse = true});
   }
   return layers;
 }

@@ -7,6 +7,7 @@
 
 #include "nn/torch/forward.h"
 #include "nn/torch/learner.h"
+#include "nn/torch/row_optimizer.h"
 
 namespace stonezero {
 
@@ -14,7 +15,7 @@ namespace stonezero {
 class Gradients {
  public:
   // By parameter: tensors with its very strides, whose sum is its gradient. On a device other than
-  // our own kernels' there is just one.
+  // our own kernels' there is just one. A sparse table may have none: see update_rows.
   using Terms = std::vector<std::vector<Tensor>>;
 
   virtual ~Gradients() = default;
@@ -22,6 +23,10 @@ class Gradients {
   // Of the mean loss of a batch that comes in equal parts. It does not wait for a GPU. The caller
   // may change the terms, which last until the next call.
   virtual Terms compute(std::span<const TrainingBatch> parts, ThreadPool& pool) = 0;
+
+  // For a parameter that got no terms: gives the optimizer one of `shares` of its touched rows.
+  virtual void update_rows(size_t /*parameter*/, const RowOptimizer& /*optimizer*/, int /*share*/,
+                           int /*shares*/) const {}
 
   // Of that batch: a scalar on the device, 1 if a loss is not finite and otherwise 0.
   virtual Tensor diverged() const = 0;

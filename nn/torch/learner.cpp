@@ -16,6 +16,9 @@ namespace {
 constexpr double kBeta1 = 0.9;
 constexpr double kBeta2 = 0.99;
 constexpr double kEpsilon = 1e-8;
+// Of the learning rate, for sparse tables: a rare row's gradient is mostly the luck of a few
+// samples.
+constexpr double kRowRateShare = 0.4;
 
 std::vector<Tensor> tensors_on(Device device, const Net& net) {
   std::vector<Tensor> tensors = tensors_of(net);
@@ -23,8 +26,8 @@ std::vector<Tensor> tensors_on(Device device, const Net& net) {
   return tensors;
 }
 
-Net net_of(const NetShape& shape, const std::vector<Tensor>& tensors) {
-  Net net(shape, NetForm::kTraining);
+Net net_of(const NetShape& shape, NetForm form, const std::vector<Tensor>& tensors) {
+  Net net(shape, form);
   with_torch([&] {
     for (size_t i = 0; i < net.tensors.size(); ++i) {
       const Tensor host = tensors[i].cpu();
@@ -52,6 +55,12 @@ struct Update {
   Tensor steps;
   Tensor skip;
   torch_internals::AdamW rule;
+
+  torch_internals::AdamW row_rule() const {
+    torch_internals::AdamW slower = rule;
+    slower.learning_rate *= kRowRateShare;
+    return slower;
+  }
 };
 
 Tensor view_of(std::span<float> elements) {
@@ -84,6 +93,11 @@ struct Learner::Tensors {
   void update_share(const Update& update, int share, int shares) const {
     std::array<std::vector<Tensor>, 4> views;
     for (size_t i = 0; i < parameters.size(); ++i) {
+      if (sparse(i)) {
+        if (update.skip.item<float>() != 0) continue;
+        gradients->update_rows(i, RowOptimizer(table(i), update.row_rule()), share, shares);
+        continue;
+      }
       const std::span<float> sum = share_of(update.terms[i][0], share, shares);
       if (sum.empty()) continue;
       for (const Tensor& term : std::span(update.terms[i]).subspan(1)) {
@@ -100,12 +114,23 @@ struct Learner::Tensors {
   }
 
   void update_all(const Update& update) const {
-    std::vector<Tensor> sums;
-    sums.reserve(parameters.size());
-    for (const auto& terms : update.terms) sums.push_back(terms[0]);
-    torch_internals::fused_adamw(parameters, sums, first_moments, second_moments, update.steps,
-                                 update.skip, update.rule);
+    std::array<std::vector<Tensor>, 4> dense;
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      if (sparse(i)) {
+        update_rows(table(i), update.terms[i][0], update.skip, update.row_rule());
+        continue;
+      }
+      dense[0].push_back(parameters[i]);
+      dense[1].push_back(update.terms[i][0]);
+      dense[2].push_back(first_moments[i]);
+      dense[3].push_back(second_moments[i]);
+    }
+    torch_internals::fused_adamw(dense[0], dense[1], dense[2], dense[3], update.steps, update.skip,
+                                 update.rule);
   }
+
+  bool sparse(size_t i) const { return first_moments[i].dim() < parameters[i].dim(); }
+  RowTable table(size_t i) const { return {parameters[i], first_moments[i], second_moments[i]}; }
 
   c10::Stream stream;
   Forward forward;
@@ -150,15 +175,17 @@ Losses Learner::end_step() {
 }
 
 Net Learner::net() const {
-  return net_of(tensors_->forward.shape(), tensors_->parameters).in_form(NetForm::kExported);
+  return net_of(tensors_->forward.shape(), NetForm::kTraining, tensors_->parameters)
+      .in_form(NetForm::kExported);
 }
 
 LearnerState Learner::state() const {
-  const auto copy = [&](const std::vector<Tensor>& tensors) {
-    return std::make_shared<Net>(net_of(tensors_->forward.shape(), tensors));
+  const auto copy = [&](NetForm form, const std::vector<Tensor>& tensors) {
+    return std::make_shared<Net>(net_of(tensors_->forward.shape(), form, tensors));
   };
-  return {copy(tensors_->parameters), copy(tensors_->first_moments), copy(tensors_->second_moments),
-          steps_};
+  return {copy(NetForm::kTraining, tensors_->parameters),
+          copy(NetForm::kMoments, tensors_->first_moments),
+          copy(NetForm::kMoments, tensors_->second_moments), steps_};
 }
 
 Evaluations Learner::evaluate(const PositionBatch& batch) const {

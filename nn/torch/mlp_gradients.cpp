@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "nn/kernels/kernels.h"
+#include "nn/mlp/pattern_gradients.h"
 #include "nn/mlp/spec.h"
 #include "nn/torch/gradients.h"
 
@@ -67,13 +69,20 @@ class MlpGradients final : public Gradients {
     for (const TorchLayer& table : tables_) {
       table_gradients_.push_back(torch::empty_like(parameters[table.weight]));
     }
+    for (const Patterns& each : shape.spec_as<MlpSpec>().patterns(shape.info)) {
+      const size_t index = find_tensor(specs, each.name(), "weight");
+      const Matrix table(parameters[index]);
+      patterns_.try_emplace(index, each, table[0], table.width());
+    }
   }
 
   Terms compute(std::span<const TrainingBatch> batches, ThreadPool& pool) override {
     parts_.resize(batches.size());
     const double share = 1 / static_cast<double>(batches.size());
+    const size_t samples = batches[0].positions.size;
+    for (auto& [index, table] : patterns_) table.resize(batches.size() * samples);
     pool.run(static_cast<int>(batches.size()), [&](int part) {
-      with_torch([&] { differentiate(batches[part], share, parts_[part]); });
+      with_torch([&] { differentiate(batches[part], part * samples, share, parts_[part]); });
     });
     cut_into_blocks(pool.threads());
     pool.run(static_cast<int>(blocks_.size()),
@@ -86,7 +95,21 @@ class MlpGradients final : public Gradients {
     for (int table = 0; table < kTables; ++table) {
       terms[tables_[table].weight] = {table_gradients_[table]};
     }
+    for (const auto& [index, table] : patterns_) terms[index].clear();
     return terms;
+  }
+
+  void update_rows(size_t parameter, const RowOptimizer& optimizer, int share,
+                   int shares) const override {
+    constexpr size_t kRowsAhead = 2;
+    const PatternGradients& table = patterns_.at(parameter);
+    const PatternGradients::Touched touched = table.touched(share, shares);
+    Buffer<float> gradient(weight(parameter).size(1));
+    for (size_t i = 0; i < touched.rows.size(); ++i) {
+      if (i + kRowsAhead < touched.rows.size()) optimizer.prefetch(touched.rows[i + kRowsAhead]);
+      table.sum(touched, i, gradient.data());
+      optimizer.update(touched.rows[i], gradient.data());
+    }
   }
 
   Losses losses() const override {
@@ -107,7 +130,8 @@ class MlpGradients final : public Gradients {
 
   const Tensor& weight(size_t index) const { return (*weights_)[index]; }
 
-  void differentiate(const TrainingBatch& batch, double share, Part& part) const {
+  // The part's samples are those of the whole batch from `start` on.
+  void differentiate(const TrainingBatch& batch, size_t start, double share, Part& part) {
     const PositionBatch& positions = batch.positions;
     const size_t samples = positions.size;
     if (part.features.counts.size() < samples) part.features = NumberLists(max_features_, samples);
@@ -127,7 +151,7 @@ class MlpGradients final : public Gradients {
       outcomes.insert(outcomes.end(), {result.win(), result.draw, result.loss()});
     }
 
-    std::vector<Tensor> hidden = {first_layer(first.lists)};  // each after its ReLU
+    std::vector<Tensor> hidden = {first_layer(first.lists, start)};  // each after its ReLU
     for (const TorchLayer& layer : dense_) {
       hidden.push_back(layer.dense(*weights_, hidden.back()).relu_());
     }
@@ -148,15 +172,20 @@ class MlpGradients final : public Gradients {
     }
     part.gradients[tables_[kFirst].bias] = slope.sum(0);
     first.vectors = slope;
+    const Matrix slopes(slope);
+    for (auto& [index, table] : patterns_) {
+      for (size_t i = 0; i < samples; ++i) table.set_slope(start + i, slopes[i]);
+    }
   }
 
-  Tensor first_layer(std::span<const std::span<const uint16_t>> features) const {
+  Tensor first_layer(std::span<const std::span<const uint16_t>> features, size_t start) {
     const Matrix table(weight(tables_[kFirst].weight));
     const float* bias = weight(tables_[kFirst].bias).const_data_ptr<float>();
     Tensor sums = torch::empty({std::ssize(features), table.width()});
     const Matrix out(sums);
     for (size_t i = 0; i < features.size(); ++i) {
       kernels_->sum_rows(table[0], table.rows(features[i]), nullptr, bias, out[i]);
+      for (auto& [index, patterns] : patterns_) patterns.add(start + i, features[i], out[i]);
       kernels_->rectify(out[i], table.width());
     }
     return sums;
@@ -259,6 +288,7 @@ class MlpGradients final : public Gradients {
   double value_weight_;
   std::vector<TorchLayer> tables_;  // by Table
   std::vector<TorchLayer> dense_;
+  std::map<size_t, PatternGradients> patterns_;  // by parameter
   std::vector<Tensor> table_gradients_;
   std::vector<Part> parts_;
   std::vector<Block> blocks_;

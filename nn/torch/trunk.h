@@ -53,12 +53,15 @@ class Trunk {
 std::unique_ptr<Trunk> make_mlp_trunk(const NetShape& shape, NetForm form, Device device);
 std::unique_ptr<Trunk> make_resnet_trunk(const NetShape& shape, NetForm form, Device device);
 
-// (batch, size): 1 for each listed index, and 0 for the rest. Unused places go to a spare column.
-inline Tensor multi_hot(const Lists& lists, int64_t size, const torch::TensorOptions& options) {
-  const Tensor columns = lists.numbers(lists.unused(), size);
+// (batch, size): 1 in each of a row's columns, and 0 for the rest. Column `size` is a spare.
+inline Tensor multi_hot(const Tensor& columns, int64_t size, const torch::TensorOptions& options) {
   return torch::zeros({columns.size(0), (size + 8) / 8 * 8}, options)
       .scatter_(1, columns, 1)
       .narrow(1, 0, size);
+}
+
+inline Tensor multi_hot(const Lists& lists, int64_t size, const torch::TensorOptions& options) {
+  return multi_hot(lists.numbers(lists.unused(), size), size, options);
 }
 
 // The listed columns of (batch, actions) logits, in floats.

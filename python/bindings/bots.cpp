@@ -8,6 +8,7 @@
 #include "agent/bots/levels.h"
 #include "core/os/files.h"
 #include "nn/cpu/cpu_evaluator.h"
+#include "nn/mlp/spec.h"
 #include "python/bindings/policy.h"
 
 namespace stonezero::python {
@@ -96,6 +97,16 @@ std::vector<std::pair<int, int>> sites_of(const Model& model) {
   return sites;
 }
 
+// Of an MLP, by table: each site's squares.
+std::map<std::string_view, std::vector<std::vector<uint16_t>>> pattern_sites(const Model& model) {
+  std::map<std::string_view, std::vector<std::vector<uint16_t>>> sites;
+  const NetShape& shape = model.net->shape;
+  for (const Patterns& each : shape.spec_as<MlpSpec>().patterns(shape.info)) {
+    sites[each.name()] = each.sites();
+  }
+  return sites;
+}
+
 void bind_model(py::module_& module) {
   py::class_<Model>(module, "Model")
       .def_static("load", [](const std::string& path) { return load_model(path); })
@@ -105,19 +116,44 @@ void bind_model(py::module_& module) {
       .def("tensors", tensors_of)
       .def("metadata", metadata_of)
       .def("action_sites", sites_of)
+      .def("pattern_sites", pattern_sites)
+      .def("stone_planes", [](const Model& model) { return model.game->info().stone_planes; })
       .def("evaluate", evaluate);
   module.def("write_file", [](const std::string& path, std::string_view bytes) {
     write_file_atomically(path, bytes);
   });
 }
 
-// Its kind, its source, its own budget if it has one, and any warning. Paths cross as bytes.
+using Settings = std::map<std::string, double>;  // of a model's search: those not at their default
+
+Settings changed_settings(SearchSettings settings) {
+  SearchSettings usual;
+  const std::vector<Setting> defaults = search_settings(usual);
+  const std::vector<Setting> rows = search_settings(settings);
+  Settings changed;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].number() != defaults[i].number()) changed[rows[i].name] = rows[i].number();
+  }
+  return changed;
+}
+
+std::unique_ptr<AgentPool> make_agents(const GameHandle& game, const std::string& name,
+                                       const Model* model, const Settings& changed) {
+  if (model == nullptr) return std::make_unique<AgentPool>(load_bot(game.game, name));
+  SearchSettings settings;
+  for (const auto& [key, value] : changed) settings.set(key, formatted("{}", value));
+  return std::make_unique<AgentPool>(with_settings(model_bot(game.game, *model, name), settings));
+}
+
+// Its kind, its source, its own budget if it has one, its settings, and any warning. Paths cross as
+// bytes.
 py::tuple parsed_bot_name(const std::string& name) {
   constexpr std::array kKinds = {"built-in", "engine", "model"};
   const BotName parsed = parse_bot_name(name);
   std::optional<Limits> limits;
   if (const auto& own = parsed.own_budget) limits = {own->nodes, own->milliseconds, own->level};
   return py::make_tuple(kKinds[static_cast<size_t>(parsed.kind)], py::bytes(parsed.source), limits,
+                        changed_settings(parsed.settings.value_or(SearchSettings())),
                         py::bytes(parsed.warning));
 }
 
@@ -128,10 +164,7 @@ void bind_agents(py::module_& module) {
   module.attr("MAX_NODES") = kMaxNodes;
   module.attr("MAX_MILLISECONDS") = kMaxMilliseconds;
   py::class_<AgentPool>(module, "Agents")
-      .def(py::init([](const GameHandle& game, const std::string& name, const Model* model) {
-        return std::make_unique<AgentPool>(model != nullptr ? model_bot(game.game, *model, name)
-                                                            : load_bot(game.game, name));
-      }))
+      .def(py::init(&make_agents))
       .def_property_readonly("warning",
                              [](const AgentPool& pool) { return py::bytes(pool.bot().warning); })
       .def("analyze",

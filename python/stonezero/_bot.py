@@ -28,6 +28,7 @@ DEFAULT_MOVETIME = 1000
 OWN_BUDGET = "a bot keeps to the budget after the @ in its name"
 
 Budget = tuple[int | None, int | None, int | None]  # nodes, milliseconds or a level
+Settings = dict[str, float]  # of a model's search
 
 
 def budget(nodes: object, movetime: object, default_movetime: int, level: object = None) -> Budget:
@@ -63,13 +64,15 @@ class Evaluation:
 class Bot:
     """A player, from `Bot.load` or `Bot.shipped`. Threads may share it, and it can be pickled.
 
-    It keeps nothing from one move to the next, so with `nodes` and a seed its moves repeat.
+    It keeps nothing from one move to the next, so with `nodes`, a seed and one thread its moves
+    repeat.
     """
 
     _name: str
     _model: _core.Model | None
     _own_budget: Budget | None
-    _agents: dict[tuple[Game, bytes], _core.Agents]  # by game and build
+    _settings: Settings
+    _agents: dict[tuple[Game, bytes, int | None], _core.Agents]  # by game, build and threads
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("make a Bot with Bot.load(source) or Bot.shipped(game)")
@@ -79,8 +82,9 @@ class Bot:
         """From a model file, a run folder, "random", "alphabeta", "mcts" or "ugi:COMMAND".
 
         The last runs an outside engine through the shell. The others may end in a budget that
-        holds wherever the bot plays: "@nodes=N", "@movetime=MS" or "@level=N". A path object is
-        always a file or folder.
+        holds wherever the bot plays: "@nodes=N", "@movetime=MS" or "@level=N". A model's name
+        may also have search settings, such as "@threads=4". A path object is always a file or
+        folder.
 
         A game file's model is played by the cached build of that file. Without one, as on another
         machine, `game` must give the file: a model never has anything compiled.
@@ -121,14 +125,18 @@ class Bot:
         movetime: int | None = None,
         level: int | None = None,
         seed: int | None = None,
+        threads: int | None = None,
     ) -> str:
         """The text of its move, after `nodes` of search or `movetime` milliseconds (default 1000).
 
         A node is a simulation for a model or mcts, and a position for alphabeta. A `level`, from 1
         to 6, sets the budget instead, and makes a model vary its moves. `seed` decides those, the
-        moves of "random" and the playouts of mcts, and breaks alphabeta's ties.
+        moves of "random" and the playouts of mcts, and breaks alphabeta's ties. A model
+        searches on so many `threads`; the default is one, or the number in its name.
         """
-        return self.analyze(state, nodes=nodes, movetime=movetime, level=level, seed=seed).best_move
+        return self.analyze(
+            state, nodes=nodes, movetime=movetime, level=level, seed=seed, threads=threads
+        ).best_move
 
     def analyze(
         self,
@@ -138,6 +146,7 @@ class Bot:
         movetime: int | None = None,
         level: int | None = None,
         seed: int | None = None,
+        threads: int | None = None,
     ) -> Analysis:
         """The same search as `choose`, with all that it found."""
         game = _checks.instance("state", state, State).game
@@ -148,7 +157,11 @@ class Bot:
         elif self._own_budget:
             _checks.no_effect(OWN_BUDGET, nodes=nodes, movetime=movetime, level=level)
             limits = self._own_budget
-        agents = self._agents_for(game)
+        if threads is not None:
+            threads = _checks.integer("threads", threads, 1, _core.MAX_THREADS)
+            if threads > 1 and self._model is None:
+                _checks.no_effect("only a model searches on several threads", threads=threads)
+        agents = self._agents_for(game, threads if self._model else None)
         return read_analysis(agents.analyze(game._native, state._raw, _checks.seed(seed), limits))
 
     def evaluate(self, states: Iterable[State]) -> Evaluation:
@@ -167,25 +180,34 @@ class Bot:
 
     def __getstate__(self) -> dict[str, Any]:
         saved = {"name": self._name, "model": self._model and self._model.encode()}
-        return saved | ({"budget": self._own_budget} if self._own_budget else {})
+        optional = {"budget": self._own_budget, "settings": self._settings}
+        return saved | {key: value for key, value in optional.items() if value}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         with _checks.naming_game_files():
             model = saved["model"] and _core.Model.decode(saved["model"])
-        self._become(saved["name"], model, saved.get("budget"))
+        self._become(saved["name"], model, saved.get("budget"), saved.get("settings"))
 
     @property
     def _searches(self) -> bool:
         return self._model is not None or self._name != "random"
 
-    def _become(self, name: str, model: _core.Model | None, own_budget: Budget | None) -> Bot:
-        self._name, self._model, self._own_budget, self._agents = name, model, own_budget, {}
+    def _become(
+        self,
+        name: str,
+        model: _core.Model | None,
+        own_budget: Budget | None,
+        settings: Settings | None = None,
+    ) -> Bot:
+        self._name, self._model, self._own_budget = name, model, own_budget
+        self._settings, self._agents = settings or {}, {}
         return self
 
-    def _agents_for(self, game: Game) -> _core.Agents:
-        key = (game, game._build)
+    def _agents_for(self, game: Game, threads: int | None = None) -> _core.Agents:
+        key = (game, game._build, threads)
         if key not in self._agents:
-            agents = _core.Agents(game._native, os.fsencode(self._name), self._model)
+            settings = self._settings | ({"threads": threads} if threads else {})
+            agents = _core.Agents(game._native, os.fsencode(self._name), self._model, settings)
             if agents.warning:
                 _checks.warn(os.fsdecode(agents.warning))
             self._agents[key] = agents
@@ -204,21 +226,21 @@ def load_bot(name: str, source: object) -> Bot:
     if isinstance(source, os.PathLike):
         if not os.path.lexists(text):
             raise ValueError(f"{name}: no such bot or file: {os.fsdecode(text)}")
-        return _model_bot(text, None)
+        return _model_bot(text, None, {})
     try:
-        kind, bare, own_budget, warning = _core.parse_bot_name(text)
+        kind, bare, own_budget, settings, warning = _core.parse_bot_name(text)
     except ValueError as error:
         hint = f"; Bot.shipped({source!r}) gives a trained one" if source in game_names() else ""
         raise ValueError(f"{name}: {error}{hint}") from None
     if warning:
         _checks.warn(os.fsdecode(warning))
     if kind == "model":
-        return _model_bot(bare, own_budget)
+        return _model_bot(bare, own_budget, settings)
     label = os.fsdecode(text if kind == "engine" else bare)
     return Bot.__new__(Bot)._become(label, None, own_budget)
 
 
-def _model_bot(path: bytes, own_budget: Budget | None) -> Bot:
+def _model_bot(path: bytes, own_budget: Budget | None, settings: Settings) -> Bot:
     with _checks.naming_game_files("Bot.load(source, game=FILE)"):
         model = _core.Model.load(path)
-    return Bot.__new__(Bot)._become(os.fsdecode(path), model, own_budget)
+    return Bot.__new__(Bot)._become(os.fsdecode(path), model, own_budget, settings)

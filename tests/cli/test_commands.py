@@ -138,3 +138,11 @@ def test_a_residual_net_can_be_measured(cli):
     )
     assert report["net"] == "resnet:1x16"
     assert 0 < report["evaluations_per_second"] < 2 * report["simulations_per_second"]
+
+
+def test_a_new_net_can_be_timed_on_the_board_alone(cli, root):
+    bench = ("bench", "selfplay", "stones", "--games=8", "--seconds=0.001", "--inputs=board")
+    report = cli.json(*bench, "--net=mlp:16x2")
+    assert (report["inputs"], report["net"]) == ("board", "mlp:16-16")
+    model = root / "models/stones.safetensors"
+    assert "--net takes a shape" in cli.refusal(*bench, "--net", model)

@@ -159,6 +159,17 @@ def test_a_kill_between_a_checkpoint_and_its_model_loses_nothing(cli, root, run)
     assert iterations(run) == [1, 2, 3, 4]
 
 
+def test_an_auto_net_is_picked_once(cli, run):
+    (cli.folder / "mine.yaml").write_text("game: stones\nnet: auto\n")
+    start = ["train", "mine.yaml", *SMALL[1:]]
+    cli(*start, "--out=run", "--iterations=1")
+    assert "net: mlp:256-64\n" in (run / "config.yaml").read_text()
+    longer = [*start, "--out=run", "--resume", "--minutes=600"]  # a new run would get a larger net
+    with running(cli, longer, until=lambda: len(lines(run)) > 1):
+        assert "net: mlp:256-64\n" in (run / "config.yaml").read_text()
+    assert cli.run(*start, "--out=next", "--iterations=1", "--from=run").stderr == ""
+
+
 def test_a_run_goes_on_without_its_shards_or_ratings(cli, run):
     cli(*train(3))
     shutil.rmtree(run / "shards")

@@ -123,3 +123,10 @@ def test_start_positions_are_kept_with_the_run(cli, tmp_path):
     assert "keeps its own copy" in done.stderr
     assert (moved / "model.safetensors").read_bytes() == expected
     assert (moved / "shards/0000000003.safetensors").read_bytes() == last_shard
+
+
+def test_the_sample_run_with_patterns_and_a_growing_window_goes_on(cli, tmp_path):
+    run = shutil.copytree(DATA / "formats/patterns", tmp_path / "run")
+    done = cli.run("train", run, "--game", TINY, "--resume", "--iterations=3")
+    assert ("after iteration 2" in done.stdout, done.stderr) == (True, "")
+    assert len((run / "metrics.jsonl").read_text().splitlines()) == 3

@@ -114,8 +114,8 @@ bool shard(std::string_view bytes) {
               read.shard.entries);
     }));
     if (read.shard.samples.empty()) return;
-    ReplayWindow window(*read.game, 1000);
-    window.add(read.shard);
+    ReplayWindow window(*read.game);
+    window.add(read.shard, {.samples = 1000});
     TrainingBatch batch(read.game->info(), 64);
     Random random(1);
     window.draw(random, batch);

@@ -105,6 +105,75 @@ Board trunk(const Net& net, const Vector& features) {
   return x;
 }
 
+// Calls use(what the ray's squares hold) for each whole line of the board.
+void for_each_ray(const GameInfo& info, const Vector& features, const auto& use) {
+  const auto inside = [&](int file, int rank) {
+    return file >= 0 && file < info.files && rank >= 0 && rank < info.ranks;
+  };
+  const int squares = info.files * info.ranks;
+  for (const auto& [right, up] : {std::pair(1, 0), {0, 1}, {-1, 1}, {1, 1}}) {
+    for (int square = 0; square < squares && !(info.hexagonal && right + up == 2); ++square) {
+      int file = square % info.files;
+      int rank = square / info.files;
+      if (inside(file - right, rank - up)) continue;
+      std::vector<int> ray;
+      for (; inside(file, rank); file += right, rank += up) {
+        ray.push_back(0);
+        for (int plane = 0; plane < info.stone_planes; ++plane) {
+          if (features[(plane * squares) + (rank * info.files) + file] != 0) ray.back() = plane + 1;
+        }
+      }
+      use(ray);
+    }
+  }
+}
+
+// Each gives a 0 or a 1 for every row of its table.
+Vector pairs_of(const GameInfo& info, const Vector& features) {
+  Vector on;
+  for_each_ray(info, features, [&](const std::vector<int>& ray) {
+    for (auto end = ray.begin(); end != ray.end(); ++end) {
+      for (auto start = end; start != ray.begin();) {
+        const bool clear = std::all_of(start--, end, [](int code) { return code == 0; });
+        for (int i = 0; i < info.stone_planes * info.stone_planes; ++i) {
+          const bool match =
+              *start == 1 + (i / info.stone_planes) && *end == 1 + (i % info.stone_planes);
+          on.push_back(clear && match ? 1 : 0);
+        }
+      }
+    }
+  });
+  return on;
+}
+
+Vector lines_of(const GameInfo& info, const Vector& features, size_t length = 4) {
+  Vector on;
+  for_each_ray(info, features, [&](const std::vector<int>& ray) {
+    for (size_t start = 0; start + length <= ray.size(); ++start) {
+      double contents = 0;
+      for (size_t i = 0; i < length; ++i)
+        contents += ray[start + i] * std::pow(info.stone_planes + 1, i);
+      for (int code = 1; code < std::pow(info.stone_planes + 1, length); ++code) {
+        on.push_back(code == contents ? 1 : 0);
+      }
+    }
+  });
+  return on.empty() || on.size() > 65'535 ? lines_of(info, features, length - 1) : on;
+}
+
+Vector with_patterns(const Net& net, const Vector& features, Vector sums) {
+  for (const TensorSpec& spec : net.specs()) {
+    const std::string layer = spec.name.substr(0, spec.name.find('.'));
+    if (layer != "pairs" && layer != "lines") continue;
+    const GameInfo& info = net.shape.info;
+    const Vector on = layer == "pairs" ? pairs_of(info, features) : lines_of(info, features);
+    if (std::ssize(on) != spec.shape[0]) throw RunError("{} has {} rows", layer, on.size());
+    const Vector terms = add_product(Vector(spec.shape[1]), on, weight_of(net, layer));
+    std::ranges::transform(terms, sums, sums.begin(), std::plus());
+  }
+  return sums;
+}
+
 }  // namespace
 
 Evaluations by_definition(const Net& net, const PositionBatch& batch) {
@@ -121,7 +190,8 @@ Evaluations by_definition(const Net& net, const PositionBatch& batch) {
       x = relu(dense(net, "summary", pooled(board)));
     }
     for (int layer = 0; has_layer(net, formatted("hidden.{}", layer)); ++layer) {
-      x = relu(dense(net, formatted("hidden.{}", layer), x));
+      const Vector sums = dense(net, formatted("hidden.{}", layer), x);
+      x = relu(layer == 0 ? with_patterns(net, x, sums) : sums);
     }
 
     float* logit = out.logits(row);

@@ -58,6 +58,19 @@ def test_a_game_files_model_opens_and_answers_as_it_did(root):
         assert logits[np.isfinite(logits)] == pytest.approx(legal, abs=1e-3)
 
 
+# If this fails, patterns are numbered otherwise than when the sample was trained.
+def test_a_model_with_patterns_opens_and_answers_as_it_did(root):
+    game = Game(root / "tests/data/games/tiny.cpp")
+    recorded = {
+        "3/OO1/XX1 x": (0.3467, [0.2414, -0.0787, 0.174, 0.0721, -0.06]),
+        "X2/1O1/1X1 o": (0.2504, [0.2523, 0.2393, -0.2652, -0.0631, 0.1184, -0.0751]),
+    }
+    answers = Bot.load(root / "tests/data/formats/patterns").evaluate(map(game.state, recorded))
+    assert answers.value == pytest.approx([value for value, _ in recorded.values()], abs=2e-4)
+    for logits, (_, legal) in zip(answers.logits, recorded.values(), strict=True):
+        assert logits[np.isfinite(logits)] == pytest.approx(legal, abs=2e-4)
+
+
 def test_a_model_of_an_edited_game_file_plays_and_exports_as_itself(cli, root, stored, tmp_path):
     file = root / "tests/data/games/tiny.cpp"
     metadata, tensors = stored.read(root / "tests/data/formats/game-file/tiny.safetensors")

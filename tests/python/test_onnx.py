@@ -34,7 +34,7 @@ def test_a_shipped_bot_answers_the_same_under_onnx_runtime(cli, root, game, rand
 
 def train_briefly(cli, game, net):
     settings = f"""net={net} selfplay.games=4 selfplay.simulations=4 rating.games=0
-        baseline.games=0 learner.batch_size=16 learner.learning_rate=0.1"""
+        baseline.games=0 learner.batch_size=16 learner.learning_rate=0.1 learner.reuse=2"""
     cli("train", game, "--iterations=2", "--out=run", *(f"--set={s}" for s in settings.split()))
     return cli.folder / "run"
 
@@ -45,7 +45,13 @@ def test_so_does_a_residual_net(cli, game, random_states):
 
 
 @needs_libtorch
-@pytest.mark.parametrize("net", ["mlp:16x3", "resnet:1x16"])
+def test_so_does_a_net_with_patterns(cli, game, random_states):
+    run = train_briefly(cli, game, "mlp:16-8+pairs+lines8")
+    check_export(cli, run, random_states(game, 200))
+
+
+@needs_libtorch
+@pytest.mark.parametrize("net", ["mlp:16x3", "mlp:16-8+pairs8+lines", "resnet:1x16"])
 def test_so_does_a_game_files_net(cli, root, net, random_states):
     file = root / "tests/data/games/assorted.cpp"
     metadata = check_export(cli, train_briefly(cli, file, net), random_states(file, 50))

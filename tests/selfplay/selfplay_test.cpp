@@ -217,8 +217,8 @@ TEST(SelfPlay, AFailedThreadEndsTheOthersEveryTime) {
 
 TEST_P(AnyGame, ADrawnSampleAndItsPolicyTurnTogether) {
   for (const State state : random_states(*game, 200)) {
-    ReplayWindow window(*game, 10);
-    window.add(shard_of(*game, {state}, 0.5));
+    ReplayWindow window(*game);
+    window.add(shard_of(*game, {state}, 0.5), {.samples = 10});
     TrainingBatch batch(info, 128);
     Random random(1);
     window.draw(random, batch);
@@ -250,12 +250,32 @@ TEST_P(AnyGame, ADrawnSampleAndItsPolicyTurnTogether) {
   }
 }
 
+TEST(ReplayWindow, ALimitOnGamesCutsIntoTheOldestShard) {
+  const auto game = make_game("stones");
+  const auto two_games = [&] {  // of 10 samples and then 30
+    Shard shard = shard_of(*game, random_states(*game, 40), 0);
+    shard.games = {{10, Result::kDraw}, {40, Result::kDraw}};
+    return shard;
+  };
+  ReplayWindow window(*game);
+  const auto after = [&](WindowLimits limits) {
+    window.add(two_games(), limits);
+    return std::pair<int, int>(window.size(), window.shards().size());
+  };
+  EXPECT_EQ(after({.games = 3}), std::pair(40, 1));
+  EXPECT_EQ(after({.games = 3}), std::pair(70, 2));
+  EXPECT_EQ(after({.games = 4}), std::pair(80, 2));
+  EXPECT_EQ(after({.games = 5}), std::pair(110, 3));
+  EXPECT_EQ(after({.samples = 50, .games = 6}), std::pair(50, 2));
+}
+
 TEST(ReplayWindow, DrawsEvenlyFromTheNewestSamplesOnly) {
   const auto game = make_game("connect-four");
-  ReplayWindow window(*game, 250);
+  ReplayWindow window(*game);
   for (int age = 9; age >= 0; --age) {
-    window.add(shard_of(*game, random_states(*game, 100), static_cast<float>(age)));
-    window.add({});
+    window.add(shard_of(*game, random_states(*game, 100), static_cast<float>(age)),
+               {.samples = 250});
+    window.add({}, {.samples = 250});
   }
   EXPECT_EQ(window.size(), 250U);
   TrainingBatch batch(game->info(), 5000);

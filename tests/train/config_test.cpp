@@ -16,6 +16,16 @@ TEST(Config, EveryGameHasADefaultRun) {
   }
 }
 
+TEST(Config, AnAutoNetGrowsWithTheBudgetAndSuitsTheBoard) {
+  const auto net = [](const std::string& yaml) { return parse(yaml).net; };
+  EXPECT_EQ(net("game: stones\nminutes: 1\nthreads: 2"), "mlp:256-64");
+  EXPECT_EQ(net("game: stones\nnet: Auto\nminutes: 5\nthreads: 2"), "mlp:256-64+pairs64");
+  EXPECT_EQ(net("game: connect-four\nminutes: 5\nthreads: 2"), "mlp:256-64+lines64");
+  EXPECT_EQ(net("game: fal-dachai\nminutes: 5\nthreads: 16"), "mlp:512-128+pairs128");
+  EXPECT_EQ(net("game: stones\niterations: 2\nthreads: 64"), "mlp:256-64");
+  EXPECT_EQ(net("game: stones\niterations: 5000\nthreads: 1"), "mlp:512-128+pairs128");
+}
+
 TEST(Config, OverridesWinAndTheResolvedTextReadsBack) {
   const TrainConfig config =
       parse("game: Fal-Dachai\nnet: mlp:64x2\nrules: {take: orthogonal}\nlearner:\n  window: 5\n",
@@ -86,14 +96,14 @@ TEST(Config, AVersion1RunFolderOpens) {
 }
 
 TEST(Config, ABuiltInGamesStoredConfigHasOnlyTheKeysOfTheFirstRelease) {
-  const std::string stored = config_text(parse("game: stones"));
+  const std::string stored = config_text(parse("game: stones\nnet: mlp:256-64"));
   EXPECT_EQ(stored,
             "format_version: 1\ngame: stones\nnet: mlp:256-64\nseed: 1\nminutes: 5\niterations: 0\n"
             "threads: 0\nselfplay:\n  games: 2048\n  simulations: 32\n  root_moves: 8\n"
             "  opening_moves: 10\n  setup_share: 0\n  draw_margin: 0\n  value_lambda: 0.9\n"
             "  prior_temperature: 1\n  value_range: 1e-08\n  cache_mb: 64\nlearner:\n"
             "  batch_size: 1024\n  learning_rate: 0.004\n  weight_decay: 0.05\n  value_weight: 1\n"
-            "  reuse: 2\n  window: 400000\ncluster:\n  staleness: 1\nrating:\n  games: 400\n"
+            "  reuse: 2\n  window: 0\ncluster:\n  staleness: 1\nrating:\n  games: 400\n"
             "baseline:\n  games: 200\n  movetime: 10\nrules:\n  end: on-turn\n");
 }
 

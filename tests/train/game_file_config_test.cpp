@@ -5,6 +5,7 @@
 #include "train/game_profile.h"
 #include "train/placement.h"
 #include "train/sized_config.h"
+#include "train/window_size.h"
 
 namespace stonezero {
 namespace {
@@ -39,9 +40,10 @@ TEST(GameFileConfig, AFileIsFoundFromItsConfigWhichGetsSizedDefaults) {
 TEST(GameFileConfig, TheDefaultsKeepTheLargestGamesWithinAFewHundredMegabytes) {
   for (const auto& game : {example_game("hex", {{"size", "19"}}), example_game("unruly")}) {
     const TrainConfig config = sized_config(*game);
+    const auto window = static_cast<double>(WindowSize(config, *game).most_samples());
     const GameProfile profile(*game);
     EXPECT_GT(profile.sample_bytes, game->info().state_bytes + (profile.legal * 3));
-    const double samples = config.window + (3 * profile.length * config.selfplay.games);
+    const double samples = window + (3 * profile.length * config.selfplay.games);
     EXPECT_LT(samples * profile.sample_bytes, 800e6) << game->info().name;
     EXPECT_GE(config.selfplay.games, 64) << game->info().name;
   }
@@ -51,6 +53,7 @@ TEST(GameFileConfig, TheMemoryCheckFollowsTheRuleOptions) {
   const auto check = [](const std::string& size) {
     const GameId id = example_game("hex", {{"size", size}})->id();
     TrainConfig config;
+    config.net = "mlp:256-64";
     config.game = id.name;
     config.rules = id.rules;
     config.game_fingerprint = id.fingerprint;

@@ -78,6 +78,24 @@ TEST(Run, AResidualNetResumesExactly) {
   EXPECT_TRUE(whole_state(folder / "broken") == whole_state(folder / "whole"));
 }
 
+TEST(Run, PatternsAndAGrowingWindowResumeExactly) {
+  const TemporaryFolder folder;
+  TrainConfig config = tiny_run(30);
+  config.net = "mlp:16-8+pairs+lines8";
+  config.window = 0;
+  run_training({config, folder / "whole"}, quiet(), false);
+  const auto last = CheckpointStore(folder / "whole").restore(false);
+  ASSERT_TRUE(last.has_value());
+  EXPECT_EQ(last->window.size(), 10U);  // 2.6 * 496^0.65 is 146 games, in shards of 16
+
+  std::filesystem::copy(folder / "whole", folder / "broken",
+                        std::filesystem::copy_options::recursive);
+  std::filesystem::remove(NumberedFiles(folder / "broken/checkpoints").path(30));
+  ASSERT_FALSE(whole_state(folder / "broken") == whole_state(folder / "whole"));
+  run_training({config, folder / "broken", true}, quiet(), false);
+  EXPECT_TRUE(whole_state(folder / "broken") == whole_state(folder / "whole"));
+}
+
 TEST(Run, RatingsAndTheClosingMatchLeaveTrainingAsItWas) {
   const TemporaryFolder folder;
   TrainConfig config = tiny_run(4);

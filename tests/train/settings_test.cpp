@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/os/files.h"
+#include "search/graph/settings.h"
 #include "tests/support/support.h"
 #include "train/config.h"
 
@@ -23,19 +24,24 @@ std::string bound_text(double bound) {
   return text;
 }
 
-TEST(Settings, TheManualsTableIsGeneratedFromThem) {
-  std::string table = "\n\n| Key | Default | Range | Means |\n|---|---|---|---|\n";
-  TrainConfig defaults;
-  for (const Setting& row : train_settings(defaults)) {
+void expect_table(const std::string& page, std::string_view title, std::span<const Setting> rows) {
+  std::string table = formatted("\n\n| {} | Default | Range | Means |\n|---|---|---|---|\n", title);
+  for (const Setting& row : rows) {
     const std::string fallback = row.text().empty() ? "" : formatted(" `{}`", row.text());
     const std::string range =
         row.is_text() ? "" : formatted(" {} to {}", bound_text(row.low), bound_text(row.high));
     table += formatted("| `{}` |{} |{} | {} |\n", row.name, fallback, range, row.help);
   }
-  std::string manual = read_file(source_path("docs/configuration.md"), 100'000);
+  std::string manual = read_file(source_path(page), 100'000);
   std::erase(manual, '\r');
-  EXPECT_NE(manual.find(table + "\n"), std::string::npos)
-      << "docs/configuration.md needs:" << table;
+  EXPECT_NE(manual.find(table + "\n"), std::string::npos) << page << " needs:" << table;
+}
+
+TEST(Settings, TheManualsTablesAreGeneratedFromThem) {
+  TrainConfig defaults;
+  expect_table("docs/configuration.md", "Key", train_settings(defaults));
+  SearchSettings search;
+  expect_table("docs/commands.md", "Setting", search_settings(search));
 }
 
 TEST(Settings, EveryNumberIsSetAloneStoredAndBounded) {

@@ -40,7 +40,7 @@ class Learning : public testing::Test {
 };
 
 TEST_F(Learning, TheSparseGradientsAreLibTorchsOwn) {
-  for (const char* shape : {"mlp:104-40", "mlp:24", "mlp:40-72-16"}) {
+  for (const char* shape : {"mlp:104-40", "mlp:24", "mlp:40-72-16", "mlp:40-16+pairs24+lines"}) {
     SCOPED_TRACE(shape);
     start = Net::random(NetShape::parse(shape, game->info()), 1);
     expect_close(whole[0].positions, trained(whole), trained(whole, kPlain), 1e-3F);
@@ -73,6 +73,35 @@ TEST_F(Learning, ABatchInPartsTrainsAsAWhole) {
   expect_close(whole[0].positions, trained(parts), trained(whole), 1e-3F);
 }
 
+TEST_F(Learning, PatternsTrainAlikeInPartsAndOnAnyNumberOfThreads) {
+  start = Net::random(NetShape::parse("mlp:40-16+pairs+lines8", game->info()), 1);
+  const std::vector parts = {arbitrary_batch(*game, states.span().subspan(0, 100)),
+                             arbitrary_batch(*game, states.span().subspan(100, 100))};
+  expect_close(whole[0].positions, trained(parts), trained(whole), 1e-3F);
+  const auto table = [&](int threads) {
+    ThreadPool some(threads);
+    Learner learner(start, {});
+    for (int step = 0; step < 3; ++step) learner.step(parts, 0.002, some);
+    const Net net = learner.net();
+    return std::vector(net.tensor("pairs", "weight").begin(), net.tensor("pairs", "weight").end());
+  };
+  EXPECT_EQ(table(1), table(3));
+}
+
+TEST_F(Learning, AStepChangesOnlyThePatternsOfItsBatch) {
+  start = Net::random(NetShape::parse("mlp:32-16+pairs8", game->info()), 1);
+  std::ranges::fill(start.tensor("pairs", "weight"), 0.01F);
+  // Each row of five makes four pairs, and the two rows make five along the files and two across.
+  const std::vector one = {arbitrary_batch(*game, only(game->initial_state()))};
+  for (const Device device : {Device(), kPlain}) {
+    Learner learner(start, {.weight_decay = 1, .device = device});
+    for (int step = 0; step < 3; ++step) learner.step(one, 0.002, pool);
+    const Net net = learner.net();
+    const Buffer<float>& table = net.tensor("pairs", "weight");
+    EXPECT_EQ(std::ssize(table) - std::ranges::count(table, 0.01F), 15 * 8);
+  }
+}
+
 TEST_F(Learning, FitsItsTargets) {
   Learner learner(start, {});
   const Losses before = learner.step(whole, 0.01, pool);
@@ -90,10 +119,11 @@ TEST_F(Learning, FitsItsTargets) {
 
 TEST_F(Learning, ALossThatIsNotFiniteIsReportedAndChangesNoWeight) {
   whole[0].values[7].draw = std::numeric_limits<float>::quiet_NaN();
+  start = Net::random(NetShape::parse("mlp:104-40+lines8", game->info()), 1);
   for (const Device device : {Device(), kPlain}) {
     Learner learner(start, {.device = device});
     EXPECT_THROW(learner.step(whole, 0.01, pool), RunError);
-    EXPECT_TRUE(std::ranges::equal(learner.net().tensors[0], start.tensors[0]));
+    EXPECT_TRUE(std::ranges::equal(learner.net().tensors, start.tensors, std::ranges::equal));
   }
 }
 
