@@ -68,7 +68,9 @@ def steps(game: str, target: float, *peers: Peer) -> Row:
 
 
 def selfplay(net: str, target: float, *others: Peer) -> Row:
-    ours = functools.partial(bench, "selfplay", "connect-four", net=net, simulations=32)
+    ours = functools.partial(
+        bench, "selfplay", "connect-four", net=net, inputs="board", simulations=32
+    )
     return Row(f"self-play, net {net}", target, ours, [mctx(net), *others])
 
 

@@ -45,6 +45,11 @@ def spread(values: Sequence[float]) -> str:
     return f"{statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
 
 
+def verdict(target: str, met: bool) -> bool:
+    print(f"  {target} is {'met' if met else 'NOT MET'}", flush=True)
+    return met
+
+
 def short(rate: float) -> str:
     return f"{rate / 1e6:.3g}M" if rate >= 999_500 else f"{rate / 1e3:.3g}k"
 

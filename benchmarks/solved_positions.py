@@ -10,39 +10,53 @@ import json
 import os
 import re
 import sys
+import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import stonezero
+from runs import train
 
 WORTH = "-LDW"
 MAX_BYTES = 64 << 20
 LINE = re.compile(r"([1-7]*)\s*([WDL-]{7})")
+Case = TypeVar("Case")
 
 
-def read(path: Path) -> list[tuple[stonezero.State, str]]:
+def read_lines(path: Path, parse: Callable[[str], Case]) -> list[Case]:
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path}: is over {MAX_BYTES >> 20} MB")
     data = path.read_bytes()
-    text = data.decode(json.detect_encoding(data), "replace")
-    start, cases = stonezero.Game("connect-four").initial_state(), []
-    for number, line in enumerate(text.splitlines(), 1):
-        if not line.strip():
-            continue
+    cases = []
+    for number, line in enumerate(
+        data.decode(json.detect_encoding(data), "replace").splitlines(), 1
+    ):
         try:
-            if not (found := LINE.fullmatch(line.strip().upper())):
-                raise ValueError("expected the columns played, then seven of W, D, L and -")
-            state = start
-            for column in found[1]:
-                state = state.play(column)
-            if [letter != "-" for letter in found[2]] != list(state.action_mask()):
-                raise ValueError("its letters do not match the columns that can be played")
+            if line.strip():
+                cases.append(parse(line.strip().upper()))
         except ValueError as error:
             raise ValueError(f"{path}, line {number}: {error}") from None
-        cases.append((state, found[2]))
     if not cases:
         raise ValueError(f"{path}: has no positions")
     return cases
+
+
+def read(path: Path) -> list[tuple[stonezero.State, str]]:
+    start = stonezero.Game("connect-four").initial_state()
+
+    def parse(line: str) -> tuple[stonezero.State, str]:
+        if not (found := LINE.fullmatch(line)):
+            raise ValueError("expected the columns played, then seven of W, D, L and -")
+        state = start
+        for column in found[1]:
+            state = state.play(column)
+        if [letter != "-" for letter in found[2]] != list(state.action_mask()):
+            raise ValueError("its letters do not match the columns that can be played")
+        return state, found[2]
+
+    return read_lines(path, parse)
 
 
 def error_rate(bot: stonezero.Bot, path: Path, nodes: int) -> float:
@@ -57,23 +71,37 @@ def error_rate(bot: stonezero.Bot, path: Path, nodes: int) -> float:
         return sum(pool.map(errs, cases)) / len(cases)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="a folder of such files, or one of them")
-    parser.add_argument(
-        "--bot", type=Path, help="a model or a run folder (default: the shipped one)"
-    )
-    parser.add_argument("--nodes", type=int, default=600, help="simulations for each position")
-    options = parser.parse_args()
-    try:
-        bot = (
+def chosen_bot(options: argparse.Namespace) -> stonezero.Bot:
+    if options.minutes is None:
+        return (
             stonezero.Bot.load(options.bot)
             if options.bot
             else stonezero.Bot.shipped("connect-four")
         )
+    with tempfile.TemporaryDirectory() as folder:
+        flags = (f"--minutes={options.minutes}", f"--seed={options.seed}", "--device=cpu")
+        train(Path(folder), "connect-four", *flags, quiet=True)
+        return stonezero.Bot.load(Path(folder))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a folder of such files, or one of them")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument(
+        "--bot", type=Path, help="a model or a run folder (default: the shipped one)"
+    )
+    which.add_argument("--minutes", type=float, help="score a new default run of this length")
+    parser.add_argument("--seed", type=int, default=1, help="of that run")
+    parser.add_argument("--nodes", type=int, default=600, help="simulations for each position")
+    options = parser.parse_args()
+    try:
         folder = options.folder
         if not (paths := sorted(folder.glob("*.txt")) if folder.is_dir() else [folder]):
             raise ValueError(f"{folder}: has no .txt files")
+        for path in paths:
+            read(path)  # so that a bad file is refused before a run
+        bot = chosen_bot(options)
         for path in paths:
             print(f"{path.stem}: {error_rate(bot, path, options.nodes):.1%}", flush=True)
     except (ValueError, OSError) as error:
