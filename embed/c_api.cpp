@@ -5,6 +5,7 @@
 #include "agent/bots/net_agent.h"
 #include "embed/stonezero.h"
 #include "env/registry.h"
+#include "nn/cpu/cpu_evaluator.h"
 #include "nn/model.h"
 
 using namespace stonezero;
@@ -35,7 +36,8 @@ struct stonezero_bot {  // NOLINT(readability-identifier-naming)
     agent->new_game(std::random_device()());
   }
   stonezero_bot(const stonezero_game& game, const Model& model)
-      : stonezero_bot(game, std::make_unique<NetAgent>(game.rules, *model.net, kMegabytes)) {}
+      : stonezero_bot(
+            game, std::make_unique<NetAgent>(game.rules, cpu_evaluators(model.net), kMegabytes)) {}
 
   std::shared_ptr<const Game> rules;
   std::unique_ptr<Agent> agent;

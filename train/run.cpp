@@ -19,7 +19,8 @@ namespace stonezero {
 namespace {
 
 // Shares of the whole run, which add up to less than a tenth, and the least seconds worth spending.
-constexpr double kRatingShare = 0.04;
+constexpr double kRatingShare = 0.035;
+constexpr double kLastRatingShare = 0.007;
 constexpr double kMatchShare = 0.055;
 constexpr double kShortestRating = 0.15;
 constexpr double kShortestMatch = 1;
@@ -28,6 +29,11 @@ constexpr double kRatingPatience = 5;
 // Ratings come this much of the time so far apart, or of the whole run, whichever is less.
 constexpr double kEarlyRatingGap = 0.25;
 constexpr double kLateRatingGap = 0.04;
+
+// The last rating is the one that is reported, and no later match adds to it.
+double last_rating_seconds(double whole_run) {
+  return std::max(kShortestRating, kLastRatingShare * whole_run);
+}
 
 using Restored = CheckpointStore::Restored;
 
@@ -107,9 +113,8 @@ class Run {
   // When a timed run stops learning, to leave room for its last rating and its match.
   double training_end() const {
     const double whole = 60 * config_.minutes;
-    const double rating = std::max(kShortestRating, kRatingShare * kLateRatingGap * whole);
-    return std::max(whole / 2,
-                    whole - match_seconds(whole) - (config_.rating_games > 0 ? rating : 0));
+    const double rating = config_.rating_games > 0 ? last_rating_seconds(whole) : 0;
+    return std::max(whole / 2, whole - match_seconds(whole) - rating);
   }
 
   void train(ShardSource& source) {
@@ -153,6 +158,7 @@ class Run {
     const double gap = std::min(kEarlyRatingGap * now, kLateRatingGap * whole);
     double allowed = (kRatingShare * now) - ladder_.seconds_spent();
     if (!must && (allowed < least_rating_ || now - ladder_.last_rated_at() < gap)) return;
+    if (must) allowed = std::max(allowed, last_rating_seconds(now));
     if (timed()) allowed = std::min(allowed, whole - match_seconds(whole) - now);
     allowed = std::max(allowed, kShortestRating);
 

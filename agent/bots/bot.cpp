@@ -1,6 +1,7 @@
 #include "agent/bots/bot.h"
 
 #include "agent/bots/net_agent.h"
+#include "nn/cpu/cpu_evaluator.h"
 
 namespace stonezero {
 namespace {
@@ -52,7 +53,8 @@ Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model,
 
 Bot net_bot(const std::shared_ptr<const Game>& game, const std::shared_ptr<const Net>& net,
             const std::string& name) {
-  return {name, [=] { return std::make_unique<NetAgent>(game, *net); }, "", false,
+  const EvaluatorFactory evaluators = cpu_evaluators(net);  // quantized once for all its agents
+  return {name, [=] { return std::make_unique<NetAgent>(game, evaluators); }, "", false,
           SearchSettings()};
 }
 

@@ -5,7 +5,6 @@
 
 #include "agent/bots/endgame.h"
 #include "core/stopwatch.h"
-#include "nn/cpu/cpu_evaluator.h"
 #include "search/graph/choice.h"
 
 namespace stonezero {
@@ -65,9 +64,9 @@ Action draw_action(const Graph& graph, float temperature, Random& random, Action
 
 }  // namespace
 
-NetAgent::NetAgent(std::shared_ptr<const Game> game, const Net& net, int64_t megabytes)
+NetAgent::NetAgent(std::shared_ptr<const Game> game, EvaluatorFactory evaluators, int64_t megabytes)
     : game_(std::move(game)),
-      evaluators_(cpu_evaluators_of(net, Precision::kFast)),
+      evaluators_(std::move(evaluators)),
       search_(std::make_unique<GraphSearch>(*game_, evaluators_, megabytes)) {}
 
 void NetAgent::new_game(uint64_t seed) {

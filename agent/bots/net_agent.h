@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "agent/bots/agent.h"
-#include "nn/net.h"
 #include "search/graph/graph_search.h"
 
 namespace stonezero {
@@ -12,7 +11,8 @@ namespace stonezero {
 // position, and ends early when its memory is full.
 class NetAgent final : public Agent {
  public:
-  NetAgent(std::shared_ptr<const Game> game, const Net& net, int64_t megabytes = kDefaultMegabytes);
+  NetAgent(std::shared_ptr<const Game> game, EvaluatorFactory evaluators,
+           int64_t megabytes = kDefaultMegabytes);
 
   void new_game(uint64_t seed) override;
   void limit_memory(int64_t megabytes) override;

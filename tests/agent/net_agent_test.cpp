@@ -1,5 +1,6 @@
 #include "agent/bots/net_agent.h"
 
+#include "nn/cpu/cpu_evaluator.h"
 #include "nn/model.h"
 #include "tests/support/support.h"
 
@@ -9,7 +10,7 @@ namespace {
 class NetAgentTest : public testing::Test {
  protected:
   Model model = load_model(source_path("models/stones.safetensors"));
-  NetAgent agent{model.game, *model.net};
+  NetAgent agent{model.game, cpu_evaluators(model.net)};
   State start = model.game->initial_state();
 };
 
