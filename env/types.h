@@ -110,6 +110,7 @@ struct GameInfo {
   // Below 1 where good and bad actions are close in value, so that PUCT explores less in play.
   float value_scale = 1;
   bool draws_have_margins = false;  // a player may lead in a game that is drawn
+  bool repeats = true;              // a game may come to one state twice, for all that is known
   int state_bytes = kSmallStateWords * sizeof(uint64_t);
 
   constexpr size_t state_words() const { return state_bytes / sizeof(uint64_t); }

@@ -39,8 +39,6 @@ EvaluationCache::EvaluationCache(const GameInfo& info, size_t megabytes)
   prefer_huge_pages(memory_.data(), memory_.size() * sizeof(uint64_t));
 }
 
-void EvaluationCache::commit_memory() { std::ranges::fill(memory_, 0); }
-
 template <class Visit>
 bool EvaluationCache::for_each_slot(const PositionBatch& batch, uint32_t row,
                                     const Visit& visit) const {

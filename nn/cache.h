@@ -22,9 +22,6 @@ class EvaluationCache {
   // Call when the net changes, while no thread uses the cache.
   void clear() { salt_ += kGoldenGamma; }
 
-  // Takes all its memory now. Otherwise the first search pays for that, with many milliseconds.
-  void commit_memory();
-
   void prefetch(const PositionBatch& batch, uint32_t row) const;
 
   // Nets that are in use at the same time have different numbers. `find` writes nothing here, so

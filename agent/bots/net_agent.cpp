@@ -10,15 +10,6 @@
 namespace stonezero {
 namespace {
 
-// The time that keeping a part of it may take, which would eat into a short move's.
-int64_t milliseconds_to_keep(const Graph& graph, const GameInfo& info) {
-  constexpr size_t kBytesPerMillisecond = 4 << 20;
-  constexpr size_t kNodesPerMillisecond = 4000;
-  const size_t nodes = graph.size();
-  const size_t bytes = nodes * Graph::node_bytes(info, graph.edges() / std::max<size_t>(nodes, 1));
-  return static_cast<int64_t>(std::max(nodes / kNodesPerMillisecond, bytes / kBytesPerMillisecond));
-}
-
 Analysis read_graph(const Graph& graph, int64_t reused) {
   const Graph::Node& root = graph.node(graph.root());
   const Result proven = root.proven.get();
@@ -82,7 +73,7 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
   const auto watch = watch_for(budget);
   const Stopwatch clock;
   const Graph& graph = search_->graph();
-  search_->set_root(state, milliseconds_to_keep(graph, game_->info()) <= budget.milliseconds);
+  search_->set_root(state, budget.milliseconds);
   const int64_t reused = graph.node(graph.root()).visits.get() - 1;
   ReportSchedule schedule;
   search_->run(budget.nodes, [&](int64_t done) {

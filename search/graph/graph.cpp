@@ -40,6 +40,8 @@ Graph::Graph(const GameInfo& info, size_t bytes, size_t usual_edges)
       table_(std::bit_floor(nodes_.size())),
       table_mask_(table_.size() - 1) {
   prefer_huge_pages(table_.data(), table_.size() * sizeof(uint64_t));
+  // Its pages are touched at random, and would all be faulted in during the first move.
+  std::ranges::fill(table_, Shared<uint64_t>(0));
 }
 
 double Graph::fullness() const {
@@ -123,20 +125,16 @@ void Graph::clear() {
 bool Graph::move_root_to(StateRef state) {
   std::optional<Id> best;
   for (Id id = 0, end = size(); id < end; ++id) {
-    if (this->state(id) != state) continue;
+    if (states_[id * state_words_] != state.data()[0] || this->state(id) != state) continue;
     if (!best || nodes_[id].visits.get() > nodes_[*best].visits.get()) best = id;
   }
-  if (!best) return false;
-  if (*best == root_) return true;
-  mark_reachable(*best);
-  root_ = *best;
-  keep_marked();
-  return true;
+  root_ = best.value_or(root_);
+  return best.has_value();
 }
 
-void Graph::mark_reachable(Id top) {
-  std::vector<Id> open = {top};
-  places_[top].moves_to = 0;
+void Graph::mark_reachable() {
+  std::vector<Id> open = {root_};
+  places_[root_].moves_to = 0;
   while (!open.empty()) {
     const Node& node = nodes_[open.back()];
     open.pop_back();
@@ -147,7 +145,8 @@ void Graph::mark_reachable(Id top) {
 }
 
 // Nodes and their edges lie in the order that they were made, so the kept ones slide down.
-void Graph::keep_marked() {
+void Graph::prune() {
+  mark_reachable();
   std::vector<Id> kept;
   for (Id id = 0, end = size(); id < end; ++id) {
     if (places_[id].moves_to == kDropped) continue;

@@ -10,8 +10,9 @@
 
 namespace stonezero {
 
-// The positions of a search for play, each stored once however it was reached. An edge always leads
-// to a greater ply, so there is no cycle: a position that repeats is a new node.
+// The positions of a search for play, each stored once however it was reached. Where positions can
+// repeat, an edge always leads to a greater ply, so there is no cycle: a position that repeats is a
+// new node. Where they cannot, every ply is 0, so lines of any lengths meet.
 //
 // Threads may read it and add to it at the same time. Its capacity is fixed.
 class Graph {
@@ -94,22 +95,23 @@ class Graph {
   // The rest are for one thread, while no other is at work.
   void clear();
 
-  // Keeps only what can be reached from the best-searched node at this state, in place. False if
-  // there is none.
+  // Makes the best-searched node at this state the root. False if there is none.
   bool move_root_to(StateRef state);
+
+  // Keeps only what can be reached from the root, in place.
+  void prune();
 
  private:
   struct Place {
     uint64_t key;
     uint32_t ply;
-    Id moves_to;  // scratch for move_root_to
+    Id moves_to;  // scratch for prune
   };
 
   void rank(const Node& node, int edge);
   void enter(Id id);
   uint32_t tag(uint64_t key) const { return static_cast<uint32_t>(key >> 32) + generation_; }
-  void mark_reachable(Id top);
-  void keep_marked();
+  void mark_reachable();
 
   size_t state_words_;
   size_t widest_;

@@ -7,11 +7,19 @@
 namespace stonezero {
 namespace {
 
-constexpr size_t kMaxCacheMegabytes = 16;
 constexpr uint32_t kMostVisits = 1U << 31;
 constexpr int64_t kTurn = 16;  // simulations that a thread claims at once
 
-size_t cache_megabytes(size_t all) { return std::min(kMaxCacheMegabytes, all / 8); }
+// Until a graph is this full, what the root has left behind stays, since pruning takes time.
+constexpr double kPrunedFrom = 0.125;
+
+double milliseconds_to_prune(const Graph& graph, const GameInfo& info) {
+  constexpr double kBytesPerMillisecond = 4 << 20;
+  constexpr double kNodesPerMillisecond = 4000;
+  const auto bytes = static_cast<double>(Graph::node_bytes(info, graph.edges() / graph.size()));
+  return static_cast<double>(graph.size()) *
+         std::max(1 / kNodesPerMillisecond, bytes / kBytesPerMillisecond);
+}
 
 // The edges of a usual node. A loose bound, such as every pair of squares, says nothing of that, so
 // under any but a small one it is the mean along a random game.
@@ -37,11 +45,9 @@ size_t usual_edges(const Game& game) {
 struct alignas(64) GraphSearch::Worker {
   Worker(GraphSearch& search, const SearchSettings& settings)
       : evaluator(search.make_evaluator_()),
-        cached(*evaluator, search.cache_),
-        walker(*search.game_, search.graph_, cached, settings) {}
+        walker(*search.game_, search.graph_, *evaluator, settings) {}
 
   std::unique_ptr<Evaluator> evaluator;
-  CachedEvaluator cached;
   Walker walker;
 };
 
@@ -49,9 +55,7 @@ GraphSearch::GraphSearch(const Game& game, EvaluatorFactory make_evaluator, size
                          const SearchSettings& settings)
     : game_(&game),
       make_evaluator_(std::move(make_evaluator)),
-      cache_(game.info(), cache_megabytes(megabytes)),
-      graph_(game.info(), (megabytes - cache_megabytes(megabytes)) << 20, usual_edges(game)) {
-  cache_.commit_memory();
+      graph_(game.info(), megabytes << 20, usual_edges(game)) {
   configure(settings);
 }
 
@@ -68,12 +72,17 @@ void GraphSearch::configure(const SearchSettings& settings) {
   if (std::exchange(settings_, settings) != settings) clear();
 }
 
-void GraphSearch::set_root(StateRef root, bool reuse) {
-  if (reuse && graph_.move_root_to(root)) {
-    graph_.open(graph_.node(graph_.root()), static_cast<float>(settings_.policy_temperature));
-  } else {
+void GraphSearch::set_root(StateRef root, int64_t milliseconds) {
+  const bool crowded = graph_.fullness() > kPrunedFrom;
+  const bool too_slow =
+      crowded && milliseconds_to_prune(graph_, game_->info()) > static_cast<double>(milliseconds);
+  const Graph::Id before = graph_.root();
+  if (too_slow || !graph_.move_root_to(root)) {
     workers_[0]->walker.start(root);
+    return;
   }
+  if (crowded && graph_.root() != before) graph_.prune();
+  graph_.open(graph_.node(graph_.root()), static_cast<float>(settings_.policy_temperature));
 }
 
 int64_t GraphSearch::run(int64_t simulations, const std::function<bool(int64_t)>& enough) {

@@ -5,16 +5,15 @@
 #include <vector>
 
 #include "core/thread_pool.h"
-#include "nn/cache.h"
 #include "search/graph/walker.h"
 
 namespace stonezero {
 
-// A graph, the cache of a net's answers, and the threads that search with them. With one thread, a
+// A graph, and the threads that search it. With one thread, a
 // search is a function of the graph that it starts from.
 class GraphSearch {
  public:
-  // `game` must outlive this. The graph and the cache together hold about `megabytes`.
+  // `game` must outlive this. The graph holds about `megabytes`.
   GraphSearch(const Game& game, EvaluatorFactory make_evaluator, size_t megabytes,
               const SearchSettings& settings = {});
   ~GraphSearch();
@@ -25,8 +24,9 @@ class GraphSearch {
   void configure(const SearchSettings& settings);
   const SearchSettings& settings() const { return settings_; }
 
-  // Sets the root, an unfinished game. With `reuse`, what the graph holds beyond it is kept.
-  void set_root(StateRef root, bool reuse);
+  // Sets the root, an unfinished game. What the graph holds beyond it is kept, unless that would take
+  // longer than `milliseconds`.
+  void set_root(StateRef root, int64_t milliseconds = INT64_MAX);
   void clear() { graph_.clear(); }
 
   // Runs so many simulations, and returns how many it ran. It ends early once the root is proven,
@@ -42,7 +42,6 @@ class GraphSearch {
   const Game* game_;
   EvaluatorFactory make_evaluator_;
   SearchSettings settings_;
-  EvaluationCache cache_;
   Graph graph_;
   std::unique_ptr<ThreadPool> pool_;
   std::vector<std::unique_ptr<Worker>> workers_;

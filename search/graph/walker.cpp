@@ -22,9 +22,10 @@ uint32_t count_visit(Shared<uint32_t>& visits, bool alone) {
   return visits.get();
 }
 
-void add(FirstPlayerValue& sum, FirstPlayerValue value, float weight) {
-  sum.score += weight * value.score;
-  sum.draw += weight * value.draw;
+// Values, each times its weight, and the weights: one register, so that a term is one addition.
+enum Lane : uint8_t { kScore, kDraw, kWeight };
+Floats weighted(FirstPlayerValue value, float weight) {
+  return Floats{value.score, value.draw, 1, 0} * weight;
 }
 
 // Holds a node's `growing`, if no other thread does.
@@ -53,6 +54,7 @@ Walker::Walker(const Game& game, Graph& graph, Evaluator& evaluator, const Searc
       exploration_(static_cast<float>(settings.exploration) * game.info().value_scale),
       fpu_reduction_(static_cast<float>(settings.fpu_reduction) * game.info().value_scale),
       temperature_(static_cast<float>(settings.policy_temperature)),
+      ply_step_(game.info().repeats ? 1 : 0),
       seen_(game.info().max_legal),
       batch_(game.info(), 1),
       answer_(batch_) {}
@@ -70,7 +72,7 @@ void Walker::simulate(bool alone) {
   for (bool is_new = false; !is_new && graph_->node(id).proven.get() == Result::kNone;) {
     Node& node = graph_->node(id);
     const int children = node.children.get();
-    Step step = {&node, {}, 0, 1};
+    Step step = {{}, &node, 1};
     Choice choice = select(node, children, step);
     if (choice.edge == children) {
       const Growing growing(node);
@@ -85,9 +87,7 @@ void Walker::simulate(bool alone) {
     }
     if (choice.edge < children) {
       Graph::Link& link = graph_->links(node)[choice.edge];
-      const Seen seen = seen_[choice.edge];
-      add(step.others, seen.value, -seen.visits);
-      step.other_visits -= seen.visits;
+      step.others -= seen_[choice.edge];
       step.visits = static_cast<float>(count_visit(link.visits, alone));
       id = link.child;
     }
@@ -99,19 +99,20 @@ void Walker::simulate(bool alone) {
 
 // Untried actions differ only in their priors, so the first of them stands for all.
 Walker::Choice Walker::select(const Node& node, int children, Step& step) {
-  step.others = node.net_value();
-  step.other_visits = 1;
+  Floats sum = step.others = weighted(node.net_value(), 1);
   if (children == 0) return {0, -1};
 
   const Graph::Link* links = graph_->links(node);
   const float* priors = graph_->priors(node);
+  const Node* nodes = &graph_->node(0);  // locals, which an atomic read does not make stale
+  Floats* seen = seen_.data();
   const float side = sign(node.player);
   const float exploration = exploration_ * std::sqrt(static_cast<float>(node.visits.get()));
   int best = -1;
   float best_score = std::numeric_limits<float>::lowest();
   float tried_prior = 0;
   for (int edge = 0; edge < children; ++edge) {
-    const Node& child = graph_->node(links[edge].child);
+    const Node& child = nodes[links[edge].child];
     const auto visits = static_cast<float>(links[edge].visits.get());
     FirstPlayerValue value = child.mean.get();
     float bonus = exploration * priors[edge] / (1 + visits);
@@ -120,19 +121,18 @@ Walker::Choice Walker::select(const Node& node, int children, Step& step) {
       value = FirstPlayerValue::from(result);
       if (result != Result::kDraw) bonus = side * value.score * INFINITY;
     }
-    seen_[edge] = {value, visits};
-    add(step.others, value, visits);
-    step.other_visits += visits;
+    sum += seen[edge] = weighted(value, visits);
     tried_prior += priors[edge];
     if (const float score = (side * value.score) + bonus; score > best_score) {
       best = edge;
       best_score = score;
     }
   }
+  step.others = sum;
   if (children == node.edges) return {std::max(best, 0), best};  // if all lose, any one proves that
 
   const float guess =
-      (side * step.others.score / step.other_visits) - (fpu_reduction_ * std::sqrt(tried_prior));
+      (side * sum[kScore] / sum[kWeight]) - (fpu_reduction_ * std::sqrt(tried_prior));
   return {guess + (exploration * priors[children]) > best_score ? children : best, best};
 }
 
@@ -141,7 +141,7 @@ Graph::Id Walker::grow(Graph::Id parent, bool& is_new) {
   graph_->open(node, temperature_);
   state_.assign(only(graph_->state(parent)));
   game_->play(state_, {&graph_->actions(node)[node.children.get()], 1});
-  const Graph::Id child = find_or_add(graph_->ply(parent) + 1, is_new);
+  const Graph::Id child = find_or_add(graph_->ply(parent) + ply_step_, is_new);
   graph_->link(node, child);
   return child;
 }
@@ -160,9 +160,9 @@ Graph::Id Walker::find_or_add(uint32_t ply, bool& is_new) {
 void Walker::back_up(const Node* leaf) {
   const Node* child = leaf;
   for (auto step = path_.rbegin(); step != path_.rend(); child = step++->node) {
-    add(step->others, child->value(), step->visits);
-    const float share = 1 / (step->other_visits + step->visits);
-    step->node->mean.set({share * step->others.score, share * step->others.draw});
+    const Floats sum = step->others + weighted(child->value(), step->visits);
+    const Floats mean = sum / sum[kWeight];
+    step->node->mean.set({mean[kScore], mean[kDraw]});
     if (child->proven.get() != Result::kNone) try_to_prove(*step->node);
   }
 }

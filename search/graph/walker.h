@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "core/lanes.h"
 #include "env/game.h"
 #include "nn/evaluator.h"
 #include "search/graph/graph.h"
@@ -30,20 +31,13 @@ class Walker {
  private:
   // A node on the way down: its verdict and its other children, summed by their visits.
   struct Step {
+    Floats others;
     Graph::Node* node;
-    FirstPlayerValue others;
-    float other_visits;
     float visits;  // of the edge that was taken
   };
   struct Choice {
     int edge;      // `children` for the untried one
     int fallback;  // the best of the tried, or -1
-  };
-
-  // A child as selection saw it; another thread may change it afterwards.
-  struct Seen {
-    FirstPlayerValue value;
-    float visits;
   };
 
   // Sums all the children into `step`.
@@ -59,9 +53,10 @@ class Walker {
   float exploration_;
   float fpu_reduction_;
   float temperature_;
+  uint32_t ply_step_;
   std::vector<Step> path_;
-  std::vector<Seen> seen_;  // by edge
-  States state_;            // one
+  Buffer<Floats> seen_;  // each child's term as selection saw it; another thread may change it
+  States state_;  // one
   PositionBatch batch_;
   Evaluations answer_;
 };

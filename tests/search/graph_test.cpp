@@ -16,11 +16,13 @@ using Node = Graph::Node;
 
 class Searcher {
  public:
-  Searcher(const Game& game, const EvaluatorFactory& evaluators, int threads = 1)
-      : search(game, evaluators, 16, {.threads = threads}) {}
+  Searcher(const Game& game, const EvaluatorFactory& evaluators, int threads = 1,
+           size_t megabytes = 16)
+      : search(game, evaluators, megabytes, {.threads = threads}) {}
 
   const Graph& run(const State& state, int64_t simulations) {
-    search.set_root(state, /*reuse=*/false);
+    search.clear();
+    search.set_root(state);
     done = search.run(simulations, [](int64_t /*own*/) { return false; });
     return search.graph();
   }
@@ -46,7 +48,7 @@ int expect_sound(const Game& game, const Graph& graph) {
     const Action* action = graph.actions(node);
     for (const Graph::Link& link : links_of(graph, node)) {
       EXPECT_EQ(graph.state(link.child), game.after(graph.state(id), *action++));
-      EXPECT_GT(graph.ply(link.child), graph.ply(id));
+      EXPECT_EQ(graph.ply(link.child) > graph.ply(id), game.info().repeats);
       visits += link.visits.get();
       shared += reached.insert(link.child).second ? 0 : 1;
     }
@@ -83,7 +85,8 @@ TEST_P(Graphs, AStoppedSearchOfANarrowRootLeavesNoVisitInFlight) {
   ASSERT_EQ(game->legal_actions(chain).size(), 3U);
   Searcher searcher(*game, arbitrary, GetParam());
   for (int64_t stop_at = 0; stop_at < 40; ++stop_at) {
-    searcher.search.set_root(chain, /*reuse=*/false);
+    searcher.search.clear();
+    searcher.search.set_root(chain);
     searcher.search.run(1'000'000, [&](int64_t own) { return own == stop_at; });
     expect_sound(*game, searcher.search.graph());
   }
@@ -187,7 +190,7 @@ TEST_P(Graphs, AGameWhosePositionsRepeatMakesNoCycle) {
 TEST_P(Graphs, AFullGraphEndsTheSearch) {
   const auto game = make_game("stones");
   GraphSearch search(*game, uniform, 1, {.threads = GetParam()});
-  search.set_root(game->initial_state(), /*reuse=*/false);
+  search.set_root(game->initial_state());
   EXPECT_LT(search.run(1'000'000, [](int64_t /*own*/) { return false; }), 10'000);
   EXPECT_GT(search.graph().fullness(), 0.95);
   expect_sound(*game, search.graph());
@@ -210,11 +213,11 @@ TEST_P(Graphs, AnEvaluatorsFailureReachesTheCaller) {
 TEST(Graph, ItFillsItsMemoryInAWideGameWithLargeStates) {
   const auto game = example_game("unruly");
   GraphSearch search(*game, copies_of(HashEvaluator()), 8);
-  search.set_root(game->initial_state(), /*reuse=*/false);
+  search.set_root(game->initial_state());
   search.run(10'000'000, [](int64_t /*own*/) { return false; });
   const Graph& graph = search.graph();
   const size_t bytes = graph.size() * Graph::node_bytes(game->info(), graph.edges() / graph.size());
-  EXPECT_NEAR(static_cast<double>(bytes) / (1 << 20), 6.3, 0.8);  // the cache has one of the eight
+  EXPECT_NEAR(static_cast<double>(bytes) / (1 << 20), 7.2, 0.8);
 }
 
 TEST(Graph, ARootsValueIsTheMeanOfItsChildrensByItsOwnEdges) {
@@ -268,7 +271,7 @@ void describe(const Graph& graph, const Game& game, Graph::Id id, std::set<Graph
 }
 
 TEST_P(EveryGame, AKeptPartOfTheGraphIsWhatItWasAndGoesOnGrowing) {
-  Searcher searcher(*game, copies_of(HashEvaluator()));
+  Searcher searcher(*game, copies_of(HashEvaluator()), 1, 1);
   const Graph& graph = searcher.search.graph();
   const auto from = [&](Graph::Id id) {
     std::set<Graph::Id> seen;
@@ -276,22 +279,36 @@ TEST_P(EveryGame, AKeptPartOfTheGraphIsWhatItWasAndGoesOnGrowing) {
     describe(graph, *game, id, seen, lines);
     return std::pair(lines, seen.size());
   };
-  int moved = 0;
+  std::map<bool, int> moves;  // by whether the graph was pruned
   for (const State start : random_states(*game, 6)) {
-    searcher.run(start, 600);
-    for (int move = 0; move < 4; ++move, ++moved) {
+    searcher.run(start, 100);
+    for (int move = 0; move < 5; ++move) {
       const Node& root = searcher.root();
       const Graph::Id best = graph.links(root)[ranked_edges(graph, root)[0]].child;
       if (graph.node(best).proven.get() != Result::kNone) break;
       const auto before = from(best);
-      searcher.search.set_root(State(graph.state(best)), /*reuse=*/true);
+      const size_t size = graph.size();
+      searcher.search.set_root(State(graph.state(best)));
       ASSERT_EQ(from(graph.root()), before);
-      ASSERT_EQ(graph.size(), before.second);
-      searcher.search.run(600, [](int64_t /*own*/) { return false; });
+      const bool pruned = graph.size() < size;
+      ASSERT_EQ(graph.size(), pruned ? before.second : size);
+      ++moves[pruned];
+      searcher.search.run(1000, [](int64_t /*own*/) { return false; });
       expect_sound(*game, graph);
     }
   }
-  EXPECT_GT(moved, 5);
+  EXPECT_GT(moves[true], 2);
+  EXPECT_GT(moves[false], 2);
+}
+
+TEST(Graph, OneThatWouldTakeTooLongToPruneIsBegunAgain) {
+  const auto game = make_game("stones");
+  Searcher searcher(*game, copies_of(HashEvaluator()));
+  for (const int64_t milliseconds : {1, 1000}) {
+    const Graph& graph = searcher.run(game->initial_state(), 30'000);
+    searcher.search.set_root(game->after(game->initial_state(), searcher.choice()), milliseconds);
+    EXPECT_EQ(graph.size() == 1, milliseconds == 1);
+  }
 }
 
 // A change meant only for speed must leave this as it is.

@@ -68,6 +68,7 @@ class ConnectFour {
       .max_features = (2 * 42) + 7,
       .feature_version = 1,
       .symmetries = 2,
+      .repeats = false,
   };
 
   static contract::Description describe() {

@@ -36,6 +36,7 @@ class Stones {
       .max_features = 16 + (2 * (16 + 8)) + 14,
       .feature_version = 1,
       .symmetries = 2,
+      .repeats = false,
   };
 
   explicit Stones(contract::Options& options)
