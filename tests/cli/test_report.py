@@ -67,6 +67,23 @@ def test_ratings_and_tensorboard_follow_a_resumed_run(cli, tmp_path, root):
     assert (last.step, last.value) == (4, pytest.approx(elos["iteration 4"]))
 
 
+@needs_trainer
+@pytest.mark.parametrize(("score", "anchors"), [(0.7, {"alphabeta"}), (0.95, set())])
+def test_an_anchor_that_is_far_behind_is_no_longer_played(cli, tmp_path, score, anchors):
+    start = ["train", "connect-four", *SMALL, "--out=run", "--set=rating.games=2"]
+    cli(*start, "--iterations=1")
+    path = tmp_path / "run/ratings.json"
+    ratings = json.loads(path.read_text())
+    for match in ratings["matches"]:
+        match["score"] = {"alphabeta": score, "random": 0.999}.get(match["opponent"], 0.5)
+        match["sample_size"] = 10_000
+    path.write_text(json.dumps(ratings))
+
+    cli(*start, "--iterations=2", "--resume")
+    later = json.loads(path.read_text())["matches"][len(ratings["matches"]) :]
+    assert {match["opponent"] for match in later} == {"iteration 0", "iteration 1", *anchors}
+
+
 def test_a_report_is_one_page_that_needs_nothing_else(cli, run):
     assert cli("report", "run") == "Wrote run/report.html\n"
     page = Page(run / "report.html")
