@@ -24,8 +24,8 @@ class GraphSearch {
   void configure(const SearchSettings& settings);
   const SearchSettings& settings() const { return settings_; }
 
-  // Sets the root, an unfinished game. What the graph holds beyond it is kept, unless that would take
-  // longer than `milliseconds`.
+  // Sets the root, an unfinished game. What the graph holds beyond it is kept, unless that would
+  // take longer than `milliseconds`.
   void set_root(StateRef root, int64_t milliseconds = INT64_MAX);
   void clear() { graph_.clear(); }
 

@@ -56,7 +56,7 @@ class Walker {
   uint32_t ply_step_;
   std::vector<Step> path_;
   Buffer<Floats> seen_;  // each child's term as selection saw it; another thread may change it
-  States state_;  // one
+  States state_;         // one
   PositionBatch batch_;
   Evaluations answer_;
 };
