@@ -61,7 +61,7 @@ if(STONEZERO_TORCH)
 endif()
 add_subdirectory(cli)
 if(NOT SKBUILD) # a wheel installs its own files
-  add_subdirectory(embed)
+  add_subdirectory(embed/c)
 endif()
 if(STONEZERO_PYTHON)
   add_subdirectory(python)

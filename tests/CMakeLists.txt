@@ -29,7 +29,8 @@ stonezero_test(engine_tests
     env/start_positions_test.cpp)
 
 # Through the shared library, as its users call it.
-stonezero_test(embed_tests LIBRARIES stonezero::stonezero SOURCES embed/c_api_test.cpp)
+stonezero_test(embed_tests LIBRARIES stonezero::stonezero
+  SOURCES embed/board_test.cpp embed/c_api_test.cpp embed/slices_test.cpp)
 
 # On its own, because it replaces operator new and wraps C's allocators.
 stonezero_test(allocation_tests SOURCES env/allocation_test.cpp)

@@ -73,6 +73,15 @@ class Agent {
 
   // The game must be unfinished. Gives a legal action however small the budget is.
   virtual Analysis think(const State& state, const Budget& budget) = 0;
+
+  // The two halves of `think`, for a SlicedSearch. Unless it is `afresh`, a search goes on from the
+  // last one, which was of this state. `nodes` counts only its own. `decide` then settles the
+  // choice, in what `clock` leaves of the budget's time.
+  virtual Analysis search(const State& state, const Budget& budget, bool /*afresh*/) {
+    return think(state, budget);
+  }
+  virtual void decide(const State& /*state*/, const Budget& /*budget*/, const Stopwatch& /*clock*/,
+                      Analysis& /*analysis*/) {}
 };
 
 // Held through a search, so that a suspension takes none of its time. A brief one has too little
@@ -81,6 +90,15 @@ inline std::unique_ptr<SuspensionWatch> watch_for(const Budget& budget) {
   constexpr int64_t kBrief = 50;
   const bool timed = budget.milliseconds != Budget::kUnlimited && budget.milliseconds > kBrief;
   return timed ? std::make_unique<SuspensionWatch>() : nullptr;
+}
+
+// `think`, for an agent that has both halves of it.
+inline Analysis search_and_decide(Agent& agent, const State& state, const Budget& budget) {
+  const auto watch = watch_for(budget);
+  const Stopwatch clock;
+  Analysis analysis = agent.search(state, budget, /*afresh=*/true);
+  agent.decide(state, budget, clock, analysis);
+  return analysis;
 }
 
 // Whether a tree search that has done so many simulations should see if its line is deep enough.

@@ -39,12 +39,21 @@ class AlphaBetaAgent final : public Agent {
   }
 
   Analysis think(const State& state, const Budget& budget) override {
-    const auto watch = watch_for(budget);
-    const Stopwatch clock;
+    return search_and_decide(*this, state, budget);
+  }
+
+  // Each slice deepens from the first ply again, quickly where the transposition table has been.
+  Analysis search(const State& state, const Budget& budget, bool afresh) override {
     mover_ = game_->status(state).player;
-    Analysis analysis = read(search_->search(state, budget));
+    const Baseline::PrincipalVariation found = search_->search(state, budget);
+    if (afresh || found.depth > deepest_.depth) deepest_ = found;
+    deepest_.nodes = found.nodes;
+    return read(deepest_);
+  }
+
+  void decide(const State& state, const Budget& budget, const Stopwatch& clock,
+              Analysis& analysis) override {
     hold_out(*game_, state, budget, clock, analysis);
-    return analysis;
   }
 
  private:
@@ -64,7 +73,8 @@ class AlphaBetaAgent final : public Agent {
 
   std::shared_ptr<const Game> game_;
   std::unique_ptr<Baseline> search_;
-  Player mover_ = Player::kFirst;  // in the search in hand
+  Player mover_ = Player::kFirst;  // this and the next are of the search in hand
+  Baseline::PrincipalVariation deepest_;
 };
 
 template <class Kind>

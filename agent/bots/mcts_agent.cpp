@@ -27,10 +27,10 @@ MctsAgent::MctsAgent(std::shared_ptr<const Game> game)
 
 void MctsAgent::limit_memory(int64_t megabytes) { search_ = Mcts(*game_, megabytes << 20); }
 
-Analysis MctsAgent::think(const State& state, const Budget& budget) {
-  const auto watch = watch_for(budget);
+Analysis MctsAgent::search(const State& state, const Budget& budget, bool afresh) {
   const Stopwatch clock;
-  search_.start(state, random_);
+  if (afresh) search_.start(state, random_);
+  const int64_t before = search_.root().visits;
   ReportSchedule schedule;
   for (int64_t done = 0; done < budget.nodes; ++done) {
     const double seconds = clock.seconds();
@@ -39,7 +39,9 @@ Analysis MctsAgent::think(const State& state, const Budget& budget) {
     if (looks_at_depth(budget, done) && reaches(state, budget.depth)) break;
     if (!search_.simulate(random_)) break;
   }
-  return read_tree(state);
+  Analysis analysis = read_tree(state);
+  analysis.nodes -= before;
+  return analysis;
 }
 
 // With no proofs to end the search, a line that ends the game must count as deep enough.

@@ -16,7 +16,10 @@ class MctsAgent final : public Agent {
   void new_game(uint64_t seed) override { random_ = Random(seed); }
   void limit_memory(int64_t megabytes) override;
   void report_to(const Report& report) override { report_ = report; }
-  Analysis think(const State& state, const Budget& budget) override;
+  Analysis think(const State& state, const Budget& budget) override {
+    return search_and_decide(*this, state, budget);
+  }
+  Analysis search(const State& state, const Budget& budget, bool afresh) override;
 
  private:
   bool reaches(const State& state, int64_t depth) const;

@@ -69,11 +69,10 @@ void NetAgent::limit_memory(int64_t megabytes) {
   search_ = std::make_unique<GraphSearch>(*game_, evaluators_, megabytes, search_->settings());
 }
 
-Analysis NetAgent::think(const State& state, const Budget& budget) {
-  const auto watch = watch_for(budget);
+Analysis NetAgent::search(const State& state, const Budget& budget, bool afresh) {
   const Stopwatch clock;
   const Graph& graph = search_->graph();
-  search_->set_root(state, budget.milliseconds);
+  if (afresh) search_->set_root(state, budget.milliseconds);
   const int64_t reused = graph.node(graph.root()).visits.get() - 1;
   ReportSchedule schedule;
   search_->run(budget.nodes, [&](int64_t done) {
@@ -82,15 +81,18 @@ Analysis NetAgent::think(const State& state, const Budget& budget) {
     if (report_ && schedule.due(seconds)) report_(read_graph(graph, reused));
     return looks_at_depth(budget, done) && std::ssize(principal_line(graph)) >= budget.depth;
   });
-  Analysis analysis = read_graph(graph, reused);
+  return read_graph(graph, reused);
+}
+
+void NetAgent::decide(const State& state, const Budget& budget, const Stopwatch& clock,
+                      Analysis& analysis) {
   if (budget.temperature > 0 && !analysis.proof) {
     // A search that explores less gives sharper visits, and needs more heat to err as often.
     const float temperature = budget.temperature / std::sqrt(game_->info().value_scale);
-    prefer(draw_action(graph, temperature, random_, analysis.best()), analysis);
+    prefer(draw_action(search_->graph(), temperature, random_, analysis.best()), analysis);
   }
   take_quickest_win(*game_, state, analysis);
   hold_out(*game_, state, budget, clock, analysis);
-  return analysis;
 }
 
 }  // namespace stonezero

@@ -18,7 +18,12 @@ class NetAgent final : public Agent {
   void limit_memory(int64_t megabytes) override;
   void configure(const SearchSettings& settings) override { search_->configure(settings); }
   void report_to(const Report& report) override { report_ = report; }
-  Analysis think(const State& state, const Budget& budget) override;
+  Analysis think(const State& state, const Budget& budget) override {
+    return search_and_decide(*this, state, budget);
+  }
+  Analysis search(const State& state, const Budget& budget, bool afresh) override;
+  void decide(const State& state, const Budget& budget, const Stopwatch& clock,
+              Analysis& analysis) override;
 
  private:
   std::shared_ptr<const Game> game_;

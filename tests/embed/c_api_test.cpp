@@ -3,41 +3,11 @@
 #include <thread>
 
 #include "core/os/files.h"
-#include "embed/stonezero.h"
 #include "nn/model.h"
-#include "tests/support/support.h"
+#include "tests/embed/c_api_fixture.h"
 
 namespace stonezero {
 namespace {
-
-testing::AssertionResult failed(bool failure, const std::string& cause) {
-  const std::string_view error = stonezero_error();
-  return testing::AssertionResult(failure && error.find(cause) != std::string_view::npos) << error;
-}
-
-class CApi : public testing::Test {
- protected:
-  using GamePointer = std::unique_ptr<stonezero_game, decltype(&stonezero_game_free)>;
-  using BotPointer = std::unique_ptr<stonezero_bot, decltype(&stonezero_bot_free)>;
-
-  // The bot's game against itself.
-  std::string whole_game() {
-    std::string moves;
-    stonezero_game_set_position(game, nullptr);
-    while (stonezero_game_result(game) == STONEZERO_UNFINISHED) {
-      const char* move = stonezero_bot_choose(bot, game, nullptr);
-      moves += move;
-      EXPECT_EQ(stonezero_game_play(game, move), 0);
-    }
-    return moves;
-  }
-
-  std::string path = source_path("models/connect-four.safetensors");
-  GamePointer game_owner{stonezero_game_new("Connect-Four", nullptr), stonezero_game_free};
-  stonezero_game* game = game_owner.get();
-  BotPointer bot_owner{stonezero_bot_load(game, path.c_str()), stonezero_bot_free};
-  stonezero_bot* bot = bot_owner.get();
-};
 
 TEST_F(CApi, AModelsSearchTakesSettingsAndThreads) {
   const auto chance = [&] {
@@ -131,8 +101,7 @@ TEST_F(CApi, AGameFileIsPlayedByItsModelAndByMcts) {
   EXPECT_TRUE(
       failed(stonezero_bot_from_bytes(game, model.data(), model.size()) == nullptr, "plays tiny"));
 
-  game_owner.reset(stonezero_game_new(source_path("tests/data/games/tiny.cpp").c_str(), nullptr));
-  game = game_owner.get();
+  open(source_path("tests/data/games/tiny.cpp"));
   ASSERT_EQ(stonezero_game_set_position(game, "OO1/X2/1X1 x"), 0) << stonezero_error();
   for (stonezero_bot* each : {stonezero_bot_from_bytes(game, model.data(), model.size()),
                               stonezero_bot_built_in(game, "mcts")}) {

@@ -33,11 +33,12 @@ def installed(tmp_path_factory):
 
 
 def test_the_c_example_plays_a_whole_legal_game(installed, game):
-    moves, position, _ = run(installed / "build/play", game).splitlines()
+    moves, position, _, *rows, ending = run(installed / "build/play", game).splitlines()
     state = Game(game).initial_state()
     for move in moves.split():
         state = state.play(move)
     assert (str(state), state.legal_moves()) == (position, [])
+    assert (len(rows), ending[-1]) == (position.split()[0].count("/") + 1, ".")
 
 
 def test_the_installed_command_finds_its_models(installed):

@@ -1,6 +1,6 @@
 include(CMakePackageConfigHelpers)
 
-add_library(stonezero_c SHARED c_api.cpp)
+add_library(stonezero_c SHARED board.cpp bot.cpp findings.cpp game.cpp guard.cpp)
 target_link_libraries(stonezero_c PRIVATE stonezero_agent)
 target_include_directories(stonezero_c INTERFACE
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
@@ -26,9 +26,9 @@ install(FILES
 
 # The command looks for its files in ../share/stonezero.
 install(TARGETS stonezero DESTINATION bin)
-install(DIRECTORY ../configs ../models DESTINATION share/stonezero)
-install(DIRECTORY ../examples/games DESTINATION share/stonezero/examples)
-install(DIRECTORY ../env/include/stonezero DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY ../../configs ../../models DESTINATION share/stonezero)
+install(DIRECTORY ../../examples/games DESTINATION share/stonezero/examples)
+install(DIRECTORY ../../env/include/stonezero DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 if(STONEZERO_TORCH)
   set_target_properties(stonezero-train PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS stonezero-train DESTINATION bin)
