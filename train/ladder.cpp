@@ -147,7 +147,7 @@ std::vector<std::pair<int, Bot>> Ladder::opponents(const std::shared_ptr<const G
   const EloEstimate& last = players_.back().rating;
   for (const int place : {1, 0}) {
     const bool beaten = last.elo - last.margin - players_[place].rating.elo > kLopsidedElo;
-    if (beaten && !(place == 0 && found.empty())) continue;
+    if (beaten && (place != 0 || !found.empty())) continue;
     found.emplace_back(place, with_nodes(load_bot(game, players_[place].name), baseline_nodes_));
   }
   return found;

@@ -17,8 +17,9 @@ BytePatternTable::BytePatternTable(const Net& net, const Patterns& patterns) : p
   for (const size_t end : patterns.run_ends()) {
     std::ranges::fill(in_run, 0.0F);
     for (; row < end; ++row) {
-      std::transform(in_run.begin(), in_run.end(), &table[row * units], in_run.begin(),
-                     [](float most, float weight) { return std::max(most, std::abs(weight)); });
+      for (size_t unit = 0; unit < units; ++unit) {
+        in_run[unit] = std::max(in_run[unit], std::abs(table[(row * units) + unit]));
+      }
     }
     for (size_t unit = 0; unit < units; ++unit) {
       largest_[unit] = std::max(largest_[unit], in_run[unit]);
@@ -47,8 +48,10 @@ void BytePatternTable::quantize(const Net& net, float first_step) {
   }
   const float* table = net.tensor(patterns_.name(), "weight").data();
   for (size_t row = 0; row < weights_.size() / padded; ++row) {
-    std::transform(factors.begin(), factors.end(), table + (row * units), &weights_[row * padded],
-                   [](float factor, float weight) { return rounded<int8_t>(factor * weight); });
+    int8_t* bytes = &weights_[row * padded];
+    for (size_t unit = 0; unit < units; ++unit) {
+      bytes[unit] = rounded<int8_t>(factors[unit] * table[(row * units) + unit]);
+    }
   }
 }
 

@@ -106,6 +106,7 @@ std::vector<BatchQueue::Runner> DeviceNet::runners() {
   return with_torch([&] {
     at::set_num_threads(1);
     std::vector<BatchQueue::Runner> list;
+    list.reserve(kStreams);
     for (int i = 0; i < kStreams; ++i) {
       list.emplace_back(
           [this, stream = new_stream(device_)](std::span<const BatchRequest> requests) {

@@ -180,7 +180,7 @@ class MlpGradients final : public Gradients {
 
   Tensor first_layer(std::span<const std::span<const uint16_t>> features, size_t start) {
     const Matrix table(weight(tables_[kFirst].weight));
-    const float* bias = weight(tables_[kFirst].bias).const_data_ptr<float>();
+    const auto* bias = weight(tables_[kFirst].bias).const_data_ptr<float>();
     Tensor sums = torch::empty({std::ssize(features), table.width()});
     const Matrix out(sums);
     for (size_t i = 0; i < features.size(); ++i) {
@@ -198,7 +198,7 @@ class MlpGradients final : public Gradients {
     RowUpdates& updates = part.updates[which];
     const Matrix table(weight(tables_[which].weight));
     const Tensor& bias = weight(tables_[which].bias);
-    const float* biases = bias.const_data_ptr<float>();
+    const auto* biases = bias.const_data_ptr<float>();
     const Matrix hidden(updates.vectors);
     updates.scales.resize(targets.size());
 
