@@ -112,7 +112,8 @@ void for_each_ray(const GameInfo& info, const Vector& features, const auto& use)
   };
   const int squares = info.files * info.ranks;
   for (const auto& [right, up] : {std::pair(1, 0), {0, 1}, {-1, 1}, {1, 1}}) {
-    for (int square = 0; square < squares && !(info.hexagonal && right + up == 2); ++square) {
+    if (info.hexagonal && right + up == 2) continue;
+    for (int square = 0; square < squares; ++square) {
       int file = square % info.files;
       int rank = square / info.files;
       if (inside(file - right, rank - up)) continue;

@@ -35,6 +35,11 @@ class Writer : public testing::Test {
     for (int iteration = 1; iteration <= iterations; ++iteration) writer.add(after(iteration), {});
   }
 
+  Checkpoint restored() const {
+    const auto stored = CheckpointStore(run).restore(false);
+    return stored ? stored->checkpoint : start;
+  }
+
   std::string logged() const { return read_file(run / "metrics.jsonl", 1 << 24); }
 
   TemporaryFolder folder;
@@ -45,14 +50,14 @@ class Writer : public testing::Test {
 TEST_F(Writer, SkipsCheckpointsButNoLineOfMetrics) {
   write(1700);
   EXPECT_TRUE(logged() == lines(1700));
-  const Checkpoint newest = CheckpointStore(run).restore(false).value().checkpoint;
+  const Checkpoint newest = restored();
   EXPECT_EQ(newest.iteration, 1700);
   EXPECT_NE(newest.earlier_metrics, "");
 }
 
 TEST_F(Writer, LinesThatAKillCutOffComeBackFromTheCheckpoint) {
   write(30);
-  const Checkpoint newest = CheckpointStore(run).restore(false).value().checkpoint;
+  const Checkpoint newest = restored();
   const size_t before =
       lines(30).size() - newest.earlier_metrics.size() - newest.metrics.size() - 1;
   for (size_t kept = before; kept <= lines(30).size(); kept += 700) {

@@ -85,8 +85,7 @@ TEST(Run, PatternsAndAGrowingWindowResumeExactly) {
   config.window = 0;
   run_training({config, folder / "whole"}, quiet(), false);
   const auto last = CheckpointStore(folder / "whole").restore(false);
-  ASSERT_TRUE(last.has_value());
-  EXPECT_EQ(last->window.size(), 10U);  // 2.6 * 496^0.65 is 146 games, in shards of 16
+  EXPECT_EQ(last ? last->window.size() : 0, 10U);  // 2.6 * 496^0.65 is 146 games, in shards of 16
 
   std::filesystem::copy(folder / "whole", folder / "broken",
                         std::filesystem::copy_options::recursive);
