@@ -1,8 +1,8 @@
 # The run that made models/fal-dachai.safetensors.
 game: fal-dachai
-minutes: 61
+minutes: 72
 threads: 1
-net: mlp:512-128
+net: mlp:512-128+pairs128
 selfplay:
   games: 512
   simulations: 48
@@ -12,8 +12,8 @@ selfplay:
   prior_temperature: 1.2
   value_range: 0.1
 learner:
-  learning_rate: 0.003
-  window: 500000
+  learning_rate: 0.0025
+  weight_decay: 0.03
 rating:
   games: 0
 baseline:
