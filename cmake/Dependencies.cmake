@@ -9,7 +9,10 @@ file(READ "${CMAKE_CURRENT_LIST_DIR}/libraries.json" pins)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   "${CMAKE_CURRENT_LIST_DIR}/libraries.json")
 
-set(wanted Eigen3 nlohmann_json CLI11 fmt ZLIB)
+set(wanted Eigen3 nlohmann_json fmt hwy) # only their headers are used
+if(NOT STONEZERO_LIBRARY_ONLY)
+  list(APPEND wanted CLI11 ZLIB)
+endif()
 set(missing "") # lines of the message: what no download can supply
 set(absent "") # and what one can
 set(debian_packages "")
@@ -130,6 +133,9 @@ endif()
 if(fmt IN_LIST from_source)
   stonezero_headers(fmt::fmt-header-only "${fmt_SOURCE_DIR}/include")
   target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY=1)
+endif()
+if(hwy IN_LIST from_source)
+  stonezero_headers(hwy::hwy "${hwy_SOURCE_DIR}")
 endif()
 if(ZLIB IN_LIST from_source)
   # Its own project differs from release to release, and some write into the source folder.

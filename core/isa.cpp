@@ -34,11 +34,11 @@ Isa best_isa() {
 Isa first_choice() {
   const char* wanted = std::getenv("STONEZERO_KERNELS");
   if (wanted == nullptr || *wanted == '\0') return best_isa();
-  const auto* found = std::ranges::find(kNames, lower(trim(wanted)));
-  if (found == kNames.end()) {
+  const auto found = std::ranges::find(kNames, lower(trim(wanted))) - kNames.begin();
+  if (found == std::ssize(kNames)) {
     throw InputError("STONEZERO_KERNELS is {}; it may be {}", quote(wanted), join(kNames, ", "));
   }
-  return std::min(best_isa(), static_cast<Isa>(found - kNames.begin()));
+  return std::min(best_isa(), static_cast<Isa>(found));
 }
 
 std::atomic<Isa>& choice() {

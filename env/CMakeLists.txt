@@ -6,13 +6,9 @@ set(games
 )
 
 add_library(stonezero_env STATIC
-  game.cpp registry.cpp rule_options.cpp start_positions.cpp
-  batch/batch_env.cpp
-  check/check.cpp check/inspector.cpp
+  game.cpp registry.cpp rule_options.cpp
   derived/action_space.cpp derived/derived_baseline.cpp derived/derived_game.cpp
   derived/derived_steps.cpp derived/inputs.cpp derived/survey.cpp
-  files/cache.cpp files/compiler.cpp files/diagnostics.cpp files/library.cpp files/loader.cpp
-  files/trial.cpp
   rules/description.cpp rules/geometry.cpp rules/notation.cpp rules/picture.cpp rules/rule_book.cpp
   rules/view.cpp)
 set(game_list "")
@@ -22,7 +18,19 @@ foreach(game IN LISTS games)
 endforeach()
 file(CONFIGURE OUTPUT game_list.inc CONTENT "${game_list}")
 target_include_directories(stonezero_env PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(stonezero_env PUBLIC stonezero_core PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(stonezero_env PUBLIC stonezero_core)
+
+if(STONEZERO_LIBRARY_ONLY)
+  target_sources(stonezero_env PRIVATE files/linked.cpp files/no_linked_game.cpp)
+  return()
+endif()
+
+target_sources(stonezero_env PRIVATE start_positions.cpp
+  batch/batch_env.cpp
+  check/check.cpp check/inspector.cpp
+  files/cache.cpp files/compiler.cpp files/diagnostics.cpp files/library.cpp files/loader.cpp
+  files/trial.cpp)
+target_link_libraries(stonezero_env PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB hashed include/stonezero/[a-z]*.h derived/[a-z]* rules/[a-z]*)
 set(script "${PROJECT_SOURCE_DIR}/cmake/GameHeaders.cmake")

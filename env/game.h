@@ -44,6 +44,7 @@ class Game : public FeatureSource {
   // Of a game file: a hash of its behaviour under these options, and its build in the cache.
   virtual std::string fingerprint() const { return ""; }
   virtual std::filesystem::path library() const { return {}; }
+  virtual std::filesystem::path source() const { return {}; }  // empty if only its build is known
 
   // Whether this code plays otherwise than it did, under the options that were stored.
   bool edited_since(const GameId& stored) const;

@@ -52,11 +52,8 @@ std::shared_ptr<const Game> make_game(std::string_view name, const RuleOptions& 
   if (is_game_file(name)) return load_game_file(name, options, game_names());
   if (auto game = built_in(name, options)) return game;
   if (auto game = named_game(lower(trim(name)), options)) return game;
-  std::error_code ignored;
-  const std::string file = formatted("{}.cpp", name);
-  throw unknown_game(name,
-                     formatted(", and any game file, such as {}",
-                               std::filesystem::exists(file, ignored) ? file : "my_game.cpp"));
+  const std::string others = other_games(name);
+  throw unknown_game(name, others.empty() ? "" : ", and " + others);
 }
 
 std::shared_ptr<const Game> name_game_file(const std::filesystem::path& path) {

@@ -1,19 +1,33 @@
 add_library(stonezero_nn STATIC
-  batch_queue.cpp board_inputs.cpp cache.cpp model.cpp net.cpp net_family.cpp net_shape.cpp
-  safetensors.cpp stored_file.cpp
+  model.cpp net.cpp net_family.cpp net_shape.cpp safetensors.cpp stored_file.cpp
   cpu/cpu_evaluator.cpp cpu/heads.cpp
   kernels/byte_weights.cpp kernels/kernels.cpp
   mlp/family.cpp mlp/float_evaluator.cpp mlp/integer_evaluator.cpp mlp/pattern_table.cpp
-  mlp/pattern_gradients.cpp mlp/patterns.cpp mlp/spec.cpp
+  mlp/patterns.cpp mlp/spec.cpp
   resnet/evaluator.cpp resnet/family.cpp resnet/spec.cpp)
+if(NOT STONEZERO_LIBRARY_ONLY)
+  target_sources(stonezero_nn PRIVATE
+    batch_queue.cpp board_inputs.cpp cache.cpp mlp/pattern_gradients.cpp save_model.cpp)
+endif()
 target_link_libraries(stonezero_nn PUBLIC stonezero_env PRIVATE nlohmann_json::nlohmann_json)
+
+# These two have vectors of bytes in every processor, so their one copy has integers.
+check_cxx_symbol_exists(__aarch64__ "" STONEZERO_ARM64)
+if(STONEZERO_ARM64 OR EMSCRIPTEN)
+  set(portable_integers ON)
+  set_source_files_properties(kernels/kernels.cpp PROPERTIES
+    COMPILE_DEFINITIONS STONEZERO_PORTABLE_INTEGERS)
+endif()
 
 # One copy of the kernels for an instruction set; further arguments are its compiler flags.
 function(stonezero_kernels isa)
   set(target stonezero_kernels_${isa})
   add_library(${target} OBJECT kernels/conv_kernels.cpp kernels/row_kernels.cpp)
-  if(NOT isa STREQUAL portable)
+  if(portable_integers OR NOT isa STREQUAL portable)
     target_sources(${target} PRIVATE kernels/integer_kernels.cpp)
+    # Only its headers.
+    target_include_directories(${target} SYSTEM PRIVATE
+      "$<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>")
   endif()
   target_link_libraries(${target} PRIVATE stonezero_core Eigen3::Eigen)
   # Eigen unrolls a block into registers only below its limit.

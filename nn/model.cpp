@@ -91,10 +91,6 @@ Model decode_model_for(std::string_view bytes, const Game& game) {
   return model_of(read_stored(kFormat, bytes, &game));
 }
 
-void save_model(const Model& model, const std::filesystem::path& path) {
-  write_file_atomically(path, encode_model(model));
-}
-
 Model load_model(const std::filesystem::path& path) {
   return decode_file(model_file(path), kMaxModelBytes, decode_model);
 }

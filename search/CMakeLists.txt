@@ -1,6 +1,9 @@
 add_library(stonezero_search STATIC
   graph/choice.cpp graph/graph.cpp graph/graph_search.cpp graph/settings.cpp graph/walker.cpp
-  gumbel/forest.cpp gumbel/gumbel.cpp gumbel/gumbel_interior.cpp gumbel/gumbel_search.cpp
-  gumbel/search_all.cpp gumbel/tree.cpp
   mcts.cpp)
+if(NOT STONEZERO_LIBRARY_ONLY)
+  target_sources(stonezero_search PRIVATE
+    gumbel/forest.cpp gumbel/gumbel.cpp gumbel/gumbel_interior.cpp gumbel/gumbel_search.cpp
+    gumbel/search_all.cpp gumbel/tree.cpp)
+endif()
 target_link_libraries(stonezero_search PUBLIC stonezero_nn)

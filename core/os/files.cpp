@@ -4,7 +4,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -48,26 +47,6 @@ void sync_folder_of(const std::filesystem::path& path) {
 }
 
 }  // namespace
-
-std::string read_file(const std::filesystem::path& path, size_t max_bytes) {
-  const File file(std::fopen(path.c_str(), "rb"));
-  if (!file) throw InputError("{}: cannot be read: {}", path.string(), last_error());
-
-  // A regular file is refused by its size; a pipe has none, so the loop checks too.
-  std::error_code no_size;
-  bool too_large = std::filesystem::file_size(path, no_size) > max_bytes && !no_size;
-  std::string bytes;
-  std::array<char, 1 << 14> block{};
-  while (!too_large && std::feof(file.get()) == 0) {
-    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-    if (std::ferror(file.get()) != 0) {
-      throw InputError("{}: cannot be read: {}", path.string(), last_error());
-    }
-    too_large = bytes.size() > max_bytes;
-  }
-  if (too_large) throw InputError("{}: is over the limit of {} bytes", path.string(), max_bytes);
-  return bytes;
-}
 
 void write_file_atomically(const std::filesystem::path& path, std::string_view bytes) {
   const std::string temporary = formatted("{}.{}.tmp", path.string(), getpid());

@@ -1,13 +1,11 @@
 #include "core/os/machine.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <thread>
 
@@ -66,15 +64,6 @@ bool fill_standard_streams() {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);  // takes the lowest free number
   }
   return has_output;
-}
-
-void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  if (std::align(page, page, start, bytes) != nullptr) {
-    madvise(start, bytes / page * page, MADV_HUGEPAGE);
-  }
-#endif
 }
 
 }  // namespace stonezero

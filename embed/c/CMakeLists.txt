@@ -1,13 +1,16 @@
 include(CMakePackageConfigHelpers)
 
-add_library(stonezero_c SHARED board.cpp bot.cpp findings.cpp game.cpp guard.cpp)
+add_library(stonezero_c SHARED board.cpp bot.cpp findings.cpp game.cpp guard.cpp ${linked_game})
 target_link_libraries(stonezero_c PRIVATE stonezero_agent)
 target_include_directories(stonezero_c INTERFACE
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 set_target_properties(stonezero_c PROPERTIES
   OUTPUT_NAME stonezero EXPORT_NAME stonezero PUBLIC_HEADER stonezero.h SOVERSION 1)
 add_library(stonezero::stonezero ALIAS stonezero_c)
-if(NOT APPLE) # hidden visibility alone would still export the standard library's templates
+if(MINGW) # one DLL that needs no other, under the name that P/Invoke looks for
+  target_link_options(stonezero_c PRIVATE -static)
+  set_target_properties(stonezero_c PROPERTIES PREFIX "")
+elseif(NOT APPLE) # hidden visibility alone would still export the standard library's templates
   file(CONFIGURE OUTPUT exports.map CONTENT "{ global: stonezero_*; local: *; };\n")
   target_link_options(stonezero_c PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
@@ -24,9 +27,14 @@ install(FILES
   "${CMAKE_CURRENT_BINARY_DIR}/stonezero-config.cmake"
   "${CMAKE_CURRENT_BINARY_DIR}/stonezero-config-version.cmake" DESTINATION "${package}")
 
+install(DIRECTORY ../../models DESTINATION share/stonezero)
+if(STONEZERO_LIBRARY_ONLY)
+  return()
+endif()
+
 # The command looks for its files in ../share/stonezero.
 install(TARGETS stonezero DESTINATION bin)
-install(DIRECTORY ../../configs ../../models DESTINATION share/stonezero)
+install(DIRECTORY ../../configs DESTINATION share/stonezero)
 install(DIRECTORY ../../examples/games DESTINATION share/stonezero/examples)
 install(DIRECTORY ../../env/include/stonezero DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 if(STONEZERO_TORCH)

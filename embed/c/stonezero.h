@@ -13,7 +13,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifndef _WIN32
 #define STONEZERO_API __attribute__((visibility("default")))
+#elif defined(stonezero_c_EXPORTS)
+#define STONEZERO_API __declspec(dllexport)
+#else
+#define STONEZERO_API __declspec(dllimport)
+#endif
 
 #ifdef __cplusplus
 extern "C" {

@@ -28,6 +28,7 @@ class DerivedGame final : public Game {
 
   std::string fingerprint() const override { return survey_.fingerprint; }
   std::filesystem::path library() const override { return origin_.library; }
+  std::filesystem::path source() const override { return origin_.source; }
   std::shared_ptr<const Game> with_rules(const RuleOptions& options) const override {
     return origin_.with_rules(options);
   }

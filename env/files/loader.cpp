@@ -107,6 +107,12 @@ SharedGame named_game(std::string_view name, const RuleOptions& options) {
   return found == loaded().by_name.end() ? nullptr : found->second->with_rules(options);
 }
 
+std::string other_games(std::string_view wanted) {
+  std::error_code ignored;
+  const std::string file = formatted("{}.cpp", wanted);
+  return formatted("any game file, such as {}", fs::exists(file, ignored) ? file : "my_game.cpp");
+}
+
 SharedGame built_game(const GameId& id) {
   const std::scoped_lock lock(loaded().mutex);
   const auto candidate = [&](const auto& make) -> SharedGame {

@@ -23,4 +23,7 @@ std::shared_ptr<const Game> named_game(std::string_view name, const RuleOptions&
 // A loaded game or a cached build with just this fingerprint, or null. It compiles nothing.
 std::shared_ptr<const Game> built_game(const GameId& id);
 
+// What can be played besides the built-in games, for the error that `wanted` is not there.
+std::string other_games(std::string_view wanted);
+
 }  // namespace stonezero

@@ -7,6 +7,7 @@ namespace stonezero {
 namespace portable {
 extern const RowKernels kRows;
 extern const ConvKernels kConv;
+extern const IntegerKernels kInteger;
 }  // namespace portable
 namespace avx2 {
 extern const RowKernels kRows;
@@ -24,7 +25,11 @@ Kernels current_kernels() {
   if (current_isa() == Isa::kAvx512) return {&avx512::kRows, &avx512::kConv, &avx512::kInteger};
   if (current_isa() >= Isa::kAvx2) return {&avx2::kRows, &avx2::kConv, &avx2::kInteger};
 #endif
+#ifdef STONEZERO_PORTABLE_INTEGERS
+  return {&portable::kRows, &portable::kConv, &portable::kInteger};
+#else
   return {&portable::kRows, &portable::kConv, nullptr};
+#endif
 }
 
 }  // namespace stonezero

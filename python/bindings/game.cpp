@@ -32,6 +32,8 @@ void bind_facts(Class& type) {
       .def_property_readonly("fingerprint", forward(&Game::fingerprint))
       .def_property_readonly("library",
                              [](const GameHandle& game) { return py::bytes(game->library()); })
+      .def_property_readonly("source",
+                             [](const GameHandle& game) { return py::bytes(game->source()); })
       .def_property_readonly("has_heuristic", forward(&Game::has_heuristic))
       .def_property_readonly("shape",
                              [](const GameHandle& game) {

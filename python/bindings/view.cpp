@@ -1,76 +1,34 @@
-// A game's view as plain dicts, ready for JSON. env/rules/view.h describes them.
+// A game's view and its puzzles, as plain dicts and lists.
+#include "agent/puzzles/puzzle.h"
+#include "agent/view_json.h"
 #include "python/bindings/bindings.h"
 
 namespace stonezero::python {
 namespace {
 
-using namespace pybind11::literals;
-
-// A game file's text need not be valid UTF-8.
-py::object text(const std::string& bytes) {
-  return py::bytes(bytes).attr("decode")("utf-8", "replace");
+py::object plain(const Json& json) {
+  return py::module_::import("json").attr("loads")(json_text(json));
 }
 
-template <class Items, class Convert>
-py::list list_of(const Items& items, const Convert& convert) {
-  py::list list;
-  for (const auto& item : items) list.append(convert(item));
-  return list;
-}
-
-py::dict board(const GameHandle& game) {
-  const BoardStyle style = game->style();
-  const auto stone = [](const StoneStyle& each) {
-    return py::dict("letter"_a = each.letter, "name"_a = each.name,
-                    "player"_a = each.player ? std::optional(index(*each.player)) : std::nullopt,
-                    "kind"_a = each.kind, "colour"_a = each.colour, "symbol"_a = text(each.symbol));
-  };
-  return py::dict("name"_a = style.name, "title"_a = text(style.title),
-                  "players"_a = list_of(style.players, text), "files"_a = style.files,
-                  "ranks"_a = style.ranks, "cells"_a = style.hexagonal ? "hexagonal" : "square",
-                  "file_labels"_a = style.file_labels, "drops"_a = style.drops,
-                  "stones"_a = list_of(style.stones, stone), "colours"_a = style.colours,
-                  "rules"_a = text(style.rules));
-}
-
-py::dict position(const GameHandle& game, StateRef state) {
-  const View seen = game->view(state);
-  const auto counter = [](const View::Counter& each) {
-    return py::dict("name"_a = each.name, "values"_a = each.values);
-  };
-  const auto mark = [](const View::Mark& each) {
-    return py::dict("name"_a = each.name, "squares"_a = each.squares);
-  };
-  return py::dict("rows"_a = seen.rows, "counters"_a = list_of(seen.counters, counter),
-                  "marks"_a = list_of(seen.marks, mark), "turns_left"_a = seen.turns_left,
-                  "summary"_a = list_of(seen.summary, text), "ending"_a = text(seen.ending));
-}
-
-py::dict path_dict(const MovePath& path) {
-  py::dict dict("move"_a = text(path.move));
-  for (const auto& [key, value] : {std::pair("from", &path.from), std::pair("over", &path.over),
-                                   std::pair("to", &path.to), std::pair("kind", &path.kind)}) {
-    if (!value->empty()) dict[key] = *value;
+py::object puzzle(const GameHandle& game, int number) {
+  Json found;
+  {
+    const WithoutGil unlocked;
+    found = puzzle_json(*game, number);
   }
-  if (path.exit) dict["exit"] = *path.exit;
-  return dict;
-}
-
-py::list legal_paths(const GameHandle& game, StateRef state) {
-  std::vector<MovePath> paths;
-  for (const Action action : game->legal_actions(state)) paths.push_back(game->path(state, action));
-  std::ranges::sort(paths, {}, &MovePath::move);
-  return list_of(paths, path_dict);
+  return plain(found);
 }
 
 }  // namespace
 
 void bind_view(py::class_<GameHandle>& type) {
-  type.def_property_readonly("board", board)
-      .def("view", position)
-      .def("path", [](const GameHandle& game, StateRef state,
-                      Action action) { return path_dict(game->path(state, action)); })
-      .def("paths", legal_paths);
+  using Handle = const GameHandle&;
+  type.def_property_readonly("board", [](Handle game) { return plain(board_json(*game)); })
+      .def("view", [](Handle game, StateRef state) { return plain(view_json(*game, state)); })
+      .def("path", [](Handle game, StateRef state,
+                      Action action) { return plain(path_json(*game, state, action)); })
+      .def("paths", [](Handle game, StateRef state) { return plain(paths_json(*game, state)); })
+      .def("puzzle", puzzle);
 }
 
 }  // namespace stonezero::python

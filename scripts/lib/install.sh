@@ -71,7 +71,7 @@ install_with_pip() {
   python=$(suitable_python) || die "no Python 3.10 or newer with venv and headers:" \
     "run 'sudo apt-get install python3-venv python3-dev', or install micromamba"
   try_system_packages libeigen3-dev libyaml-cpp-dev nlohmann-json3-dev libcli11-dev libgtest-dev \
-    libfmt-dev zlib1g-dev
+    libfmt-dev libhwy-dev zlib1g-dev
   say "installing tools with pip into $prefix"
   if [[ $with_torch != OFF ]]; then
     packages+=("torch==$torch_version.*")

@@ -127,10 +127,11 @@ class Stones {
   static Action transform(Action action, int symmetry) {
     const Move& move = kTables.moves[action];
     const int mirror = 7 * symmetry;
-    const auto* image = std::ranges::find_if(kTables.moves, [&](const Move& each) {
+    // NOLINTNEXTLINE(readability-qualified-auto): only some libraries make it a pointer
+    const auto image = std::ranges::find_if(kTables.moves, [&](const Move& each) {
       return each.from == (move.from ^ mirror) && each.to == (move.to ^ mirror);
     });
-    return static_cast<Action>(image - kTables.moves.data());
+    return static_cast<Action>(image - kTables.moves.begin());
   }
 
   static Position setup(const Board& board, Player mover) {

@@ -1,0 +1,87 @@
+#include "agent/view_json.h"
+
+#include <algorithm>
+
+namespace stonezero {
+
+Json board_json(const Game& game) {
+  const BoardStyle style = game.style();
+  Json stones = Json::array();
+  for (const StoneStyle& stone : style.stones) {
+    stones.push_back({{"letter", std::string(1, stone.letter)},
+                      {"name", stone.name},
+                      {"player", stone.player ? Json(index(*stone.player)) : Json()},
+                      {"kind", stone.kind},
+                      {"colour", stone.colour},
+                      {"symbol", stone.symbol}});
+  }
+  return {{"name", style.name},
+          {"title", style.title},
+          {"players", style.players},
+          {"files", style.files},
+          {"ranks", style.ranks},
+          {"cells", style.hexagonal ? "hexagonal" : "square"},
+          {"file_labels", style.file_labels},
+          {"drops", style.drops},
+          {"stones", stones},
+          {"colours", style.colours},
+          {"rules", style.rules}};
+}
+
+Json view_json(const Game& game, StateRef state) {
+  const View view = game.view(state);
+  Json counters = Json::array();
+  for (const auto& [name, values] : view.counters) {
+    counters.push_back({{"name", name}, {"values", values}});
+  }
+  Json marks = Json::array();
+  for (const auto& [name, squares] : view.marks) {
+    marks.push_back({{"name", name}, {"squares", squares}});
+  }
+  return {{"rows", view.rows},       {"counters", counters},
+          {"marks", marks},          {"turns_left", or_null(view.turns_left)},
+          {"summary", view.summary}, {"ending", view.ending}};
+}
+
+Json path_json(const Game& game, StateRef state, Action legal_action) {
+  const MovePath path = game.path(state, legal_action);
+  Json json = {{"move", path.move}};
+  for (const auto& [key, value] : {std::pair("from", &path.from), std::pair("over", &path.over),
+                                   std::pair("to", &path.to), std::pair("kind", &path.kind)}) {
+    if (!value->empty()) json[key] = *value;
+  }
+  if (path.exit) json["exit"] = *path.exit;
+  return json;
+}
+
+Json paths_json(const Game& game, StateRef state) {
+  std::vector<std::pair<std::string, Action>> moves;
+  for (const Action action : game.legal_actions(state)) {
+    moves.emplace_back(game.move_text(state, action), action);
+  }
+  std::ranges::sort(moves);
+  Json paths = Json::array();
+  for (const auto& [move, action] : moves) paths.push_back(path_json(game, state, action));
+  return paths;
+}
+
+Json position_json(const Game& game, StateRef state) {
+  const Status status = game.status(state);
+  Json json = view_json(game, state);
+  json.erase("summary");
+  if (json["turns_left"].is_null()) json.erase("turns_left");
+  json["text"] = game.text(state);
+  json["player"] = index(status.player);
+  json["result"] = result_name(status.result);
+  json["last"] = nullptr;
+  return json;
+}
+
+Json position_json_after(const Game& game, const State& state, Action legal_action) {
+  Json json = position_json(game, game.after(state, legal_action));
+  json["last"] = path_json(game, state, legal_action);
+  json["last"]["player"] = index(game.status(state).player);
+  return json;
+}
+
+}  // namespace stonezero

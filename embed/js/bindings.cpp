@@ -1,0 +1,177 @@
+// What the JavaScript calls: native.d.ts lists it. engine.js checks the numbers that come here.
+#include <emscripten/bind.h>
+
+#include <random>
+
+#include "agent/arena/game_record.h"
+#include "agent/bots/analysis_json.h"
+#include "agent/bots/levels.h"
+#include "agent/bots/net_agent.h"
+#include "agent/bots/sliced_search.h"
+#include "agent/puzzles/puzzle.h"
+#include "agent/view_json.h"
+#include "env/registry.h"
+#include "nn/cpu/cpu_evaluator.h"
+#include "nn/model.h"
+
+namespace stonezero {
+namespace {
+
+using emscripten::val;
+
+// Turns a failure into a JavaScript Error.
+template <class Work>
+auto guarded(const Work& work) -> decltype(work()) {
+  static std::string cause;  // so that nothing here is left to destroy
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    cause = "out of memory";
+  } catch (const std::exception& error) {
+    cause = error.what();
+  }
+  val::global("Error").new_(cause).throw_();
+}
+
+class Rules {
+ public:
+  Rules(const std::string& name, const std::string& pairs)
+      : game_(guarded([&] { return make_game(name, options_of(pairs)); })) {}
+
+  const std::shared_ptr<const Game>& game() const { return game_; }
+
+  std::string facts() const {
+    return guarded([&] {
+      const State start = game_->initial_state();
+      const auto usual = game_->with_rules({});
+      Json board = board_json(*game_);
+      board["variant"] = Json::object();
+      for (const auto& [key, value] : game_->rules()) {
+        if (usual->rules().at(key) != value) board["variant"][key] = value;
+      }
+      board["start"] = game_->view(start).rows;
+      return json_text({{"board", board},
+                        {"rules", game_->rules()},
+                        {"fingerprint", game_->fingerprint()},
+                        {"start", game_->text(start)}});
+    });
+  }
+
+  std::string view(const std::string& position) const {
+    return guarded([&] { return json_text(position_json(*game_, game_->parse(position))); });
+  }
+
+  std::string paths(const std::string& position) const {
+    return guarded([&] { return json_text(paths_json(*game_, game_->parse(position))); });
+  }
+
+  std::string play(const std::string& position, const std::string& move) const {
+    return guarded([&] {
+      const State state = game_->parse(position);
+      return json_text(position_json_after(*game_, state, game_->parse_move(state, move)));
+    });
+  }
+
+  // Of a game from the start: its players, moves, result and ending.
+  std::string record(const std::string& game) const {
+    return guarded([&] {
+      const Json fields = Json::parse(game);
+      const State start = game_->initial_state();
+      return record_line(
+          *game_, {.players = fields.at("players"),
+                   .start = start,
+                   .actions = play_moves(*game_, start, fields.at("moves")).actions,
+                   .result = parse_result(fields.at("result").get<std::string>()).value(),
+                   .forfeit = "",
+                   .ending = fields.at("ending")});
+    });
+  }
+
+  std::string puzzle(int number) const {
+    return guarded([&] { return json_text(puzzle_json(*game_, number)); });
+  }
+
+ private:
+  static RuleOptions options_of(const std::string& pairs) {
+    RuleOptions options;
+    for (const Json& pair : Json::parse(pairs)) options[pair.at(0)] = pair.at(1);
+    return options;
+  }
+
+  std::shared_ptr<const Game> game_;
+};
+
+// WebAssembly's memory never shrinks, so each copy of the weights goes before the next is made.
+EvaluatorFactory evaluators_of(const val& file, const Game& game) {
+  const auto net = [&] {
+    if (file["length"].as<double>() > kMaxModelBytes) {
+      throw InputError("it is over the limit of {} bytes", kMaxModelBytes);
+    }
+    const auto bytes = emscripten::convertJSArrayToNumberVector<uint8_t>(file);
+    return decode_model_for({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, game).net;
+  };
+  try {
+    return cpu_evaluators(net());
+  } catch (const InputError& error) {
+    throw InputError("the model cannot be loaded: {}", error.what());
+  }
+}
+
+class Search {
+ public:
+  Search(const Rules& rules, const val& model, int megabytes)
+      : game_(rules.game()), agent_(guarded([&] {
+          return std::make_unique<NetAgent>(game_, evaluators_of(model, *game_), megabytes);
+        })) {
+    agent_->new_game(std::random_device()());
+  }
+
+  // A limit of 0 is none, and so is a negative seed.
+  void start(const std::string& position, int level, int nodes, int milliseconds, int seed) {
+    guarded([&] {
+      const State state = game_->parse(position);
+      if (game_->status(state).over()) throw InputError("the game is over");
+      Budget budget = level > 0 ? level_budget(level) : Budget();
+      if (nodes > 0) budget.nodes = nodes;
+      if (milliseconds > 0) budget.milliseconds = milliseconds;
+      if (seed >= 0) agent_->new_game(seed);
+      slices_.emplace(*agent_, state, budget);
+    });
+  }
+
+  bool think(int milliseconds) {
+    return guarded([&] { return slices_.value().advance(milliseconds); });
+  }
+
+  std::string analysis() const {
+    return guarded([&] {
+      return json_text(analysis_json(*game_, slices_.value().state(), slices_->analysis()));
+    });
+  }
+
+ private:
+  std::shared_ptr<const Game> game_;
+  std::unique_ptr<Agent> agent_;
+  std::optional<SlicedSearch> slices_;
+};
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(stonezero) {
+  emscripten::constant("LEVELS", kLevels);
+  emscripten::class_<Rules>("Rules")
+      .constructor<const std::string&, const std::string&>()
+      .function("facts", &Rules::facts)
+      .function("view", &Rules::view)
+      .function("paths", &Rules::paths)
+      .function("play", &Rules::play)
+      .function("record", &Rules::record)
+      .function("puzzle", &Rules::puzzle);
+  emscripten::class_<Search>("Search")
+      .constructor<const Rules&, const val&, int>()
+      .function("start", &Search::start)
+      .function("think", &Search::think)
+      .function("analysis", &Search::analysis);
+}
+
+}  // namespace stonezero
