@@ -149,16 +149,21 @@ def _serve(arguments: Sequence[str]) -> None:
 
 
 def _export(arguments: Sequence[str]) -> None:
-    """Only ONNX comes here."""
-    parser = _Parser("export", "Write a bot as an ONNX graph.")
+    """ONNX and web pages come here, once the native command has checked the format."""
+    parser = _Parser("export", "Write a bot as an ONNX graph or a web page.")
     parser.add_argument("source", metavar="DIR_OR_MODEL", type=_text)
-    parser.flag("--out", "FILE", "the .onnx file to write", required=True)
+    parser.flag("--out", "PATH", "the .onnx file or the folder to write", required=True)
+    parser.flag("--format", "NAME", "onnx or web", default="onnx")
     parser.game_flag("the model's game file, where its build is not in the cache")
     options = parser.read(arguments)
     _load_games(options.game)
+    if options.format.strip().lower() == "web":
+        from stonezero._web import export
+
+        return export.command(options.source, Path(options.out))
     from stonezero._onnx import command
 
-    command(options.source, options.out)
+    return command(options.source, options.out)
 
 
 def _cluster(arguments: Sequence[str]) -> None:

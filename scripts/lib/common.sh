@@ -166,4 +166,5 @@ prepare() {
   up_to_date "$@" || locked bring_up_to_date "$@"
   add_cuda_libraries
   offer_compiler
+  export STONEZERO_WEB_DIR=${STONEZERO_WEB_DIR:-$work/web}
 }

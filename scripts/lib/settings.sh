@@ -15,7 +15,7 @@ esac
 
 for variable in "${!STONEZERO_@}"; do
   case ${variable#STONEZERO_} in
-    TORCH | INSTALLER | WORK_DIR | INTERPRETER | KERNELS | PRECISION | COMMAND | CACHE_DIR) ;;
+    TORCH | INSTALLER | WORK_DIR | INTERPRETER | KERNELS | PRECISION | COMMAND | CACHE_DIR | WEB_DIR) ;;
     *) say "warning: $variable has no effect on the scripts; docs/building.md lists their settings" ;;
   esac
 done

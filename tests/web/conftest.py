@@ -1,5 +1,6 @@
 """Servers on 127.0.0.1, with clients for their routes and a browser for their page."""
 
+import functools
 import os
 import re
 import shutil
@@ -11,7 +12,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 from stonezero._server.common.limits import Limits
 from stonezero._server.server import Settings, prepare
+from stonezero._web import toolchain
 from web_client import Site
+from web_export import ROOT, export
 from web_page import Tab
 
 
@@ -89,3 +92,16 @@ def visitor(browser, site):
     for tab in tabs:
         tab.page.context.close()
     assert [fault for tab in tabs for fault in tab.faults] == []
+
+
+@pytest.fixture(scope="session")
+def exported(tmp_path_factory):
+    """Gives the web export of a shipped model, which a test must not change."""
+    if not toolchain.available():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no conda tool or emcmake")
+
+    @functools.cache
+    def folder(game):
+        return export(ROOT / f"models/{game}.safetensors", tmp_path_factory.mktemp(game))
+
+    return folder

@@ -4,7 +4,8 @@ import graphlib
 import re
 
 SERVER = ["common", "games", "storage", "network", "live"]
-PAGE = ["ui", "game", "board", "skins", "review", "guide", "play", "server", "lobby"]
+PAGE = ["ui", "game", "board", "skins", "review", "guide", "play", "puzzle"]
+PAGE += ["server", "lobby", "static"]
 
 
 def check(top, folders, imports):

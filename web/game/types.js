@@ -56,13 +56,38 @@
  */
 
 /**
- * @typedef {object} Verdict The bot's view of one position of a review.
- * @property {"verdict"} type
- * @property {number} ply
+ * @typedef {object} Outlook The bot's view of a position.
  * @property {number[]} chances Of the first player's win, a draw, and the second's win.
  * @property {Path | null} best
- * @property {"blunder" | "mistake" | null} mark Of the move that led here.
+ * @property {Path[]} legal
  */
+
+/**
+ * @typedef {Outlook & {type: "verdict", ply: number, mark: "blunder" | "mistake" | null}} Verdict
+ *   Of one position of a review. The mark is of the move that led there.
+ */
+
+/**
+ * @typedef {Outlook & {type: "variation", ply: number, line: string[], position: Position,
+ *   result: Result}} Variation Of the position that `line` reaches from the game's ply.
+ */
+
+/**
+ * @typedef {object} Solution
+ * @property {Path} path
+ * @property {Position[]} positions After it, and after each move of the longest defence.
+ * @property {Problem | null} rest Null once the game is won.
+ * @property {string} ending Why it is then over, if the rules say.
+ */
+
+/**
+ * @typedef {object} Problem The mover can force a win.
+ * @property {number} turns The most that they may take, with this one.
+ * @property {Path[]} legal
+ * @property {Solution[]} solutions Every move that does it.
+ */
+
+/** @typedef {Problem & {position: Position}} Puzzle */
 
 /**
  * @typedef {object} Lesson One card of an illustrated guide.

@@ -5,10 +5,15 @@
 import { icon, stone } from "../board/art.js";
 import { capitalized, stoneWords } from "../game/words.js";
 import { html } from "../ui/dom.js";
+import { recall } from "../ui/storage.js";
 import { cover, picture } from "./pictures.js";
 
 /** @param {Game} game */
 export const guideLink = (game) => `#/guide/${encodeURIComponent(game.name)}`;
+
+/** With no number, the one after the last that was solved. @type {(game: Game, number?: number) => string} */
+export const puzzleLink = (game, number) =>
+  `#/puzzle/${encodeURIComponent(game.name)}/${number ?? recall(`puzzle-${game.name}`) ?? 1}`;
 
 /** @type {(...children: Child[]) => HTMLElement} */
 const card = (...children) => html("section", { class: "card" }, ...children);
@@ -54,6 +59,7 @@ export function guidePage(game, choose) {
       "With a keyboard: Tab to the board, arrows to go about, Enter to pick, and Escape to let go.",
     ),
     html("a", { class: "button primary", href: "#/", click: choose }, `Play ${game.title}`),
+    html("a", { class: "button", href: puzzleLink(game) }, "Puzzles"),
   );
   return html(
     "div",

@@ -1,6 +1,7 @@
 // Setting up a game, beside the lists of what is going on.
 
 /** @import {Lobby, Terms} from "../server/types.js" */
+import { puzzleLink } from "../guide/guide_page.js";
 import { connect, gameLink, request, signIn, whoAmI } from "../server/api.js";
 import { attempt, button, fill, html, notify, refill } from "../ui/dom.js";
 import { nameField } from "../ui/fields.js";
@@ -83,8 +84,17 @@ export async function homePage(lobby, signal) {
     showLists();
   });
   showLists();
-  const side = html("div", { class: "lists" }, lists, recordLoader());
+  const side = html("div", { class: "lists" }, lists, puzzles(lobby), recordLoader());
   return html("div", { class: "home-page" }, form.element, side);
+}
+
+/** @param {Lobby} lobby */
+function puzzles({ games }) {
+  const links = games.map((game) =>
+    html("a", { class: "button", href: puzzleLink(game) }, `${game.title} puzzles`),
+  );
+  const title = html("h2", {}, "Find the win");
+  return html("section", { class: "card" }, title, html("div", { class: "buttons" }, ...links));
 }
 
 function recordLoader() {

@@ -4,6 +4,7 @@
 /** @import {Lobby, Terms} from "../server/types.js" */
 import { variantWords } from "../game/words.js";
 import { cover } from "../guide/pictures.js";
+import { levelChoice, seatChoice } from "../play/choices.js";
 import { gameLink, request, signIn } from "../server/api.js";
 import { withSkin } from "../skins/skins.js";
 import { button, fill, html } from "../ui/dom.js";
@@ -39,14 +40,7 @@ export function setUpForm(lobby, name, starter, seek) {
     ["local", "A friend here"],
     ["online", "Online"],
   ]);
-  const levels = Array.from({ length: lobby.levels }, (_, index) => `${index + 1}`);
-  const legend = `Level, from 1 for a beginner to ${lobby.levels} for full strength`;
-  const level = choice("level", legend, levels.map(asOption), "2");
-  const seat = choice("seat", "Your seat", [
-    ["first", "First"],
-    ["second", "Second"],
-    ["random", "Random"],
-  ]);
+  const [level, seat] = [levelChoice(lobby.levels), seatChoice()];
   const clocks = CLOCKS.map((each) => clockWords(each));
   const clock = choice("clock", "Clock", clocks.map(asOption));
   const bots = lobby.games.map(({ name, bot }) =>

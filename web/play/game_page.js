@@ -1,6 +1,6 @@
 // One game: it keeps the stage, the panel and any review in step with its host.
 
-/** @import {Game, Path} from "../game/types.js" */
+/** @import {Game, Path, Position} from "../game/types.js" */
 /** @import {Host, Message, State} from "./types.js" */
 import { startsFar } from "../game/squares.js";
 import { moveWords } from "../game/words.js";
@@ -21,6 +21,8 @@ export class GamePage {
   #latest = { state: /** @type {State | null} */ (null), at: 0 };
   #queue = Promise.resolve(); // states are shown in turn, each after the last one's animation
   #boardPly = -1;
+  /** @type {{position?: Position, legal?: Path[]}} What a review has put on the board. */
+  #scene = {};
   #flags = { connected: true, hint: "", dragged: false, joining: false, stale: false };
   #reviewSlot = html("div", { class: "review-slot" });
   #moves = new MoveList();
@@ -49,7 +51,10 @@ export class GamePage {
       );
     this.#live = host.connect(id, { message: (each) => this.#receive(each), lost, gone }, signal);
     const ticker = setInterval(() => this.#showClocks(), 200);
-    signal.addEventListener("abort", () => clearInterval(ticker));
+    signal.addEventListener("abort", () => {
+      clearInterval(ticker);
+      this.#review?.end();
+    });
     addEventListener("keydown", (event) => this.#key(event), { signal });
   }
 
@@ -83,17 +88,24 @@ export class GamePage {
     const { state, stage } = this.#shown;
     if (message.type === "refusal") {
       this.#flags.hint = "";
-      if (!this.#review) stage.picker.offer(state.legal);
+      if (this.#review) this.#review.end();
+      else stage.picker.offer(state.legal);
     } else if (message.type === "hint" && message.ply === state.moves.length) {
       this.#flags.hint = `Hint: ${moveWords(stage.board.game, message.path)}.`;
       stage.picker.point([message.path]);
       speak(this.#flags.hint);
     } else if (message.type === "positions") {
-      this.#review = new Review(stage.board.game, message.positions, () => this.#showReview());
+      this.#review?.end();
+      this.#review = new Review(stage.board.game, message.positions, state.result, {
+        stepped: () => this.#showReview(),
+        explore: (ply, line) => this.#live.send({ type: "explore", ply, line }),
+      });
       fill(this.#reviewSlot, this.#review.element);
     } else if (message.type === "verdict") {
       this.#review?.verdicts.push(message);
       return this.#showReview();
+    } else if (message.type === "variation") {
+      this.#review?.receive(message);
     }
     this.#showReview();
     this.#showPanel();
@@ -115,6 +127,7 @@ export class GamePage {
     this.#shown = { state, stage };
     if (moved) flags.hint = "";
     if (state.status !== "over") {
+      this.#review?.end();
       this.#review = null;
       fill(this.#reviewSlot);
     }
@@ -158,6 +171,7 @@ export class GamePage {
     if (this.#shown) this.#shown.stage.element.replaceWith(stage.element);
     else fill(this.element, stage.element, html("aside", {}, ...parts));
     this.#boardPly = -2;
+    this.#scene = {};
     return stage;
   }
 
@@ -174,12 +188,19 @@ export class GamePage {
     const review = this.#review;
     if (!review || !this.#shown) return;
     const { state, stage } = this.#shown;
-    const { ply, verdicts, positions } = review;
-    if (ply !== this.#boardPly) stage.board.show(positions[ply], ply === this.#boardPly + 1);
-    this.#boardPly = ply;
-    const best = verdicts[ply]?.best;
-    stage.picker.point(best ? [best] : []);
-    stage.showSeats(state, positions[ply]);
+    const { ply, verdicts } = review;
+    const { position, depth, legal, arrows } = review.scene;
+    const before = this.#scene;
+    if (position !== before.position) {
+      stage.board.show(position, !this.#flags.dragged && depth === this.#boardPly + 1);
+      this.#flags.dragged = false;
+    }
+    this.#boardPly = depth;
+    this.#scene = { position, legal };
+    const status = legal.length ? "playing" : "over";
+    stage.showSeats({ ...state, status, legal, seats: [], away: [] }, position);
+    if (legal !== before.legal) stage.picker.offer(legal); // or a verdict would drop a held stone
+    stage.picker.point(arrows);
     review.show();
     this.#moves.show(state.moves, ply, verdicts, (wanted) => review.go(wanted));
   }
@@ -207,7 +228,10 @@ export class GamePage {
     if (!this.#shown) return;
     this.#flags.dragged = dragged;
     this.#shown.stage.picker.offer([]);
-    this.#live.move(this.#shown.state.moves.length, path.move);
+    this.#scene.legal = undefined;
+    const review = this.#review;
+    if (review) attempt(() => review.play(path.move));
+    else this.#live.move(this.#shown.state.moves.length, path.move);
   }
 
   /** @param {KeyboardEvent} event */

@@ -175,7 +175,8 @@ export class Panel {
     };
     const playing = status === "playing" && seats.length > 0;
     const over = status === "over";
-    const record = { class: "button", href: this.#host.recordLink(id), download: true };
+    const download = `${this.#game.name}-${id.slice(0, 8)}.json`;
+    const record = { class: "button", href: this.#host.recordLink(id), download };
     return [
       actions.includes("rematch") &&
         offer === null &&

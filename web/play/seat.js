@@ -2,7 +2,7 @@
 
 /** @import {Picker} from "../board/picker.js" */
 /** @import {Game, Position} from "../game/types.js" */
-/** @import {State} from "./types.js" */
+/** @import {Table} from "./types.js" */
 import { chip } from "../board/art.js";
 import { capitalized } from "../game/words.js";
 import { html, nickname, refill } from "../ui/dom.js";
@@ -42,7 +42,7 @@ export class Seat {
     });
   }
 
-  /** @type {(state: State, position: Position) => void} */
+  /** @type {(state: Table, position: Position) => void} */
   show(state, position) {
     const seat = this.#seat;
     const game = this.#game;

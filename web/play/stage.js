@@ -1,7 +1,7 @@
 // The board between its two seats.
 
 /** @import {Game, Path, Position} from "../game/types.js" */
-/** @import {State} from "./types.js" */
+/** @import {State, Table} from "./types.js" */
 import { Board } from "../board/board.js";
 import { CELL } from "../board/geometry.js";
 import { Picker } from "../board/picker.js";
@@ -37,7 +37,7 @@ export class Stage {
     this.element = styled(html("div", { class: kind }, ...parts), size);
   }
 
-  /** @type {(state: State, position: Position) => void} */
+  /** @type {(state: Table, position: Position) => void} */
   showSeats(state, position) {
     for (const seat of this.#seats) seat.show(state, position);
     fill(this.#legend, ...legend(this.board.game, position));

@@ -1,6 +1,6 @@
 // A game in progress, and the host that keeps it: the server, or anything that speaks as it does.
 
-/** @import {Description, Path, Position, Result, Verdict} from "../game/types.js" */
+/** @import {Description, Path, Position, Puzzle, Result, Variation, Verdict} from "../game/types.js" */
 
 /**
  * @typedef {object} State
@@ -29,7 +29,12 @@
  */
 
 /**
- * @typedef {State | Verdict
+ * @typedef {Pick<State, "mode" | "status" | "names" | "seats" | "away" | "clocks" | "legal">} Table
+ *   What the seats show of a state.
+ */
+
+/**
+ * @typedef {State | Verdict | Variation
  *   | {type: "positions", positions: Position[]}
  *   | {type: "hint", ply: number, path: Path}
  *   | {type: "ack" | "pong"}
@@ -47,7 +52,7 @@
 /**
  * @typedef {object} Connection To one game.
  * @property {(ply: number, move: string) => void} move
- * @property {(message: object) => void} send
+ * @property {(message: {type: string, ply?: number, line?: string[]}) => void} send
  * @property {() => void} reconnect
  */
 
@@ -57,6 +62,7 @@
  * @property {(id: string) => string} gameLink
  * @property {(id: string) => string} recordLink
  * @property {(name: string) => Promise<void>} signIn
+ * @property {(game: string, number: number) => Promise<Puzzle>} puzzle
  */
 
 export {};

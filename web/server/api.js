@@ -1,5 +1,6 @@
 // Requests to the server, and the token that says who this browser is.
 
+/** @import {Puzzle} from "../game/types.js" */
 /** @import {Me} from "./types.js" */
 import { recall, remember } from "../ui/storage.js";
 
@@ -61,3 +62,7 @@ export const gameLink = (id) => `#/game/${id}`;
 
 /** @param {string} id */
 export const recordLink = (id) => `api/games/${id}/record`;
+
+/** @type {(game: string, number: number) => Promise<Puzzle>} */
+export const puzzle = (game, number) =>
+  request("GET", `puzzles/${encodeURIComponent(game)}/${number}`);

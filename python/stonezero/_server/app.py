@@ -109,6 +109,13 @@ class Routes:
         warning = {"warning": f"That file is not whole: {damage}."} if damage else {}
         return {"id": stored.id, "games": games, **warning}
 
+    async def puzzle(self, request: Request, game: str, number: str) -> Json:
+        if not (number.isascii() and number.isdigit() and len(number) < 10):
+            raise Refusal("A puzzle's number is a whole number from 1.")
+        offered = self._catalog.named(game)
+        self._count_creation(request)
+        return await self._manager.bots.puzzle(offered, int(number))
+
     async def live(self, socket: WebSocket, id: str) -> None:
         async with self._sockets.accept(socket) as peer:
             token = parse(Hello, await peer.greeting()).token
@@ -214,6 +221,7 @@ def make_app(
     app.post("/api/games")(routes.new_game)
     app.get("/api/games/{id}/record")(routes.record)
     app.post("/api/records")(routes.load_record)
+    app.get("/api/puzzles/{game}/{number}")(routes.puzzle)
     app.websocket("/api/games/{id}")(routes.live)
     app.websocket("/api/seek")(routes.seek)
     app.router.default = elsewhere  # a mount would take a route's wrong methods too

@@ -145,6 +145,17 @@ class Bots:
         finally:
             self._searches -= 1
 
+    async def puzzle(self, game: Game, number: int) -> engine.Json:
+        """Finding one is a search like any other."""
+        self.check_free()
+        self._searches += 1
+        try:
+            return await asyncio.wrap_future(self._pool.submit(engine.puzzle, game, number))
+        except ValueError as error:
+            raise Refusal(f"{str(error).capitalize()}.", 404) from None
+        finally:
+            self._searches -= 1
+
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 

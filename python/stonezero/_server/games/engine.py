@@ -1,5 +1,6 @@
 """All that the server needs of the engine beyond the public `Game`, `State` and `Bot`."""
 
+import functools
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -50,6 +51,11 @@ def path(state: State, move: str) -> Json:
 
 def legal_paths(state: State) -> list[Any]:
     return state.game._native.paths(state._raw)
+
+
+@functools.lru_cache(256)
+def puzzle(game: Game, number: int) -> Json:
+    return game._native.puzzle(number)
 
 
 def read_record(file: bytes, number: int, find: GameFinder) -> tuple[Json, int, str]:

@@ -1,9 +1,10 @@
-"""A bot's view of each position of a finished game."""
+"""A bot's view of each position of a finished game, and of other lines from them."""
 
 from collections.abc import AsyncIterator
+from dataclasses import replace
 
 from stonezero._game import State
-from stonezero._server.games import engine
+from stonezero._server.games import engine, view
 from stonezero._server.games.bots import Bots
 from stonezero._server.games.engine import Json
 from stonezero._server.games.stored_game import StoredGame
@@ -16,13 +17,14 @@ async def _judge(bots: Bots, state: State, nodes: int) -> Json:
     """`chances` are those of the first player's win, a draw, and the second's win."""
     if state.result != "none":
         chances = [float(state.result == each) for each in ("p1win", "draw", "p2win")]
-        return {"chances": chances, "best": None}
+        return {"chances": chances, "best": None, "legal": []}
     analysis = await bots.think(state, nodes=nodes, seed=0)
     assert analysis.value is not None
     chances = [round(getattr(analysis.value, each), 3) for each in ("win", "draw", "loss")]
     return {
         "chances": chances[::-1] if state.player else chances,
         "best": engine.path(state, analysis.best_move),
+        "legal": engine.legal_paths(state),
     }
 
 
@@ -46,3 +48,15 @@ async def verdicts(bots: Bots, stored: StoredGame, nodes: int) -> AsyncIterator[
         )
         yield verdict | {"ply": ply, "mark": given}
         before = verdict
+
+
+async def variation(
+    bots: Bots, stored: StoredGame, ply: int, line: tuple[str, ...], nodes: int
+) -> Json:
+    """Of the position that `line` reaches from the game's after `ply` moves."""
+    tried = replace(stored, states=stored.states[: ply + 1], moves=stored.moves[:ply], clock=None)
+    for move in line:
+        tried = tried.played(move)
+    position = view.position(tried, len(tried.moves))
+    facts = {"ply": ply, "line": line, "position": position, "result": tried.state.result}
+    return facts | await _judge(bots, tried.state, nodes)

@@ -10,6 +10,8 @@ from stonezero._server.common.limits import Refusal
 from stonezero._server.games.engine import LEVELS
 from stonezero._server.games.stored_game import LONGEST_MOVE, Clock
 
+LONGEST_LINE = 40  # moves tried in a review
+
 
 class Message(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
@@ -55,15 +57,18 @@ class Act(Message):
     """`ply` is the number of moves that the sender has seen. It makes a repeat harmless."""
 
     type: Literal[
-        "move", "undo", "hint", "resign", "draw", "decline", "rematch", "join", "review", "ping"
+        "move", "undo", "hint", "resign", "draw", "decline", "rematch", "join", "review", "ping", "explore"
     ]
     ply: int | None = Field(None, ge=0)
     move: str = Field("", max_length=LONGEST_MOVE)
+    line: tuple[str, ...] = Field((), max_length=LONGEST_LINE)
 
     @property
     def warning(self) -> str | None:
         """Any message may carry a `ply`, which asks for nothing."""
-        return _unused({"move"} if self.move and self.type != "move" else set(), self.type)
+        users = {"move": "move", "line": "explore"}
+        unused = {key for key, user in users.items() if getattr(self, key) and self.type != user}
+        return _unused(unused, self.type)
 
 
 def _unused(keys: set[str], by: str) -> str | None:

@@ -20,6 +20,7 @@ class Session:
     def __init__(self, manager: RoomManager, room: Room, client: Client) -> None:
         self._manager, self._room, self._client = manager, room, client
         self._advice: asyncio.Task[None] | None = None  # a hint or a review, one at a time
+        self._trial: asyncio.Task[None] | None = None  # a line that is tried in a review
 
     def end(self) -> None:
         self._drop_advice()
@@ -48,6 +49,8 @@ class Session:
             seats = stored.seats_of(self._client.player)
             if act.type == "move":
                 return await self._move(stored, seats, act)
+            if act.type == "explore":
+                return self._explore(stored, act)
             if act.type not in stored.actions(seats):
                 raise Refusal(_why_not(act.type, stored, seats), 403)
             if act.type in ("hint", "review"):
@@ -106,6 +109,23 @@ class Session:
             )
         self._advice = manager.spawn(self._or_refusal(self._review, stored), REVIEW)
 
+    def _explore(self, stored: StoredGame, act: Act) -> None:
+        manager, ply = self._manager, act.ply
+        if not stored.ending:
+            raise Refusal(_why_not("review", stored, ()), 403)
+        if ply is None or ply > len(stored.moves):
+            raise Refusal(f"To explore, give a ply from 0 to {len(stored.moves)}.")
+        manager.bots.check_free()
+
+        async def answer(_: StoredGame) -> None:
+            nodes = manager.limits.review_nodes
+            found = await review.variation(manager.bots, stored, ply, act.line, nodes)
+            self._client.tell(type="variation", **found)
+
+        if self._trial:
+            self._trial.cancel()
+        self._trial = manager.spawn(self._or_refusal(answer, stored))
+
     async def _or_refusal(
         self, advise: Callable[[StoredGame], Awaitable[None]], stored: StoredGame
     ) -> None:
@@ -129,9 +149,10 @@ class Session:
             self._client.tell(type="verdict", **verdict)
 
     def _drop_advice(self) -> None:
-        if self._advice:
-            self._advice.cancel()
-            self._advice = None
+        for task in (self._advice, self._trial):
+            if task:
+                task.cancel()
+        self._advice = self._trial = None
 
 
 def _check_ply(stored: StoredGame, act: Act) -> None:

@@ -1,0 +1,1 @@
+"""`export --format web`: a folder that plays a model on any static host."""

@@ -1,0 +1,146 @@
+"""The export's ES module in Node, against the native engine, and the command that writes it."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+import stonezero
+from stonezero._web import engine
+from web_client import TINY
+from web_export import ROOT, SAMPLES, export
+from web_page import replay
+
+PRELUDE = """
+    import { readFileSync as read } from "node:fs";
+    import { Bot, Game } from "./stonezero.js";
+    const given = JSON.parse(read(0));
+    const model = read("model.safetensors");
+    const tell = (answer) => console.log(JSON.stringify(answer));
+    const failure = async (work) => { try { await work(); } catch (e) { return e.message; } };
+"""
+WHOLE_GAME = """
+    const game = await Game.create(given);
+    const bot = await Bot.load(game, model);
+    const turns = [];
+    while (game.result === "none") {
+      const move = await bot.choose(game, game.player ? { level: 1 } : { nodes: 200 });
+      turns.push([game.position, game.player, game.legalMoves(), move]);
+      game.play(move);
+    }
+    tell([turns, game.result]);
+"""
+
+
+def node(folder, script, given=None):
+    path = f"{engine.work_folder() / 'tools/bin'}{os.pathsep}{os.environ['PATH']}"
+    command = [shutil.which("node", path=path), "--input-type=module", "--eval", PRELUDE + script]
+    options = {"capture_output": True, "text": True, "timeout": 100}
+    done = subprocess.run(command, cwd=folder, input=json.dumps(given), **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def check_whole_game(folder, game):
+    turns, result = node(folder, WHOLE_GAME, game.name)
+    state = game.initial_state()
+    for *seen, move in turns:
+        assert seen == [str(state), state.player, state.legal_moves()]
+        state = state.play(move)
+    assert state.result == result != "none"
+    return result
+
+
+@pytest.mark.parametrize("name", ["stones", "fal-dachai", "connect-four"])
+def test_a_whole_game_in_node_follows_the_native_rules(exported, name):
+    assert check_whole_game(exported(name), stonezero.Game(name)) != "p2win"
+
+
+def test_a_game_file_exports(exported, tmp_path):
+    folder = export(SAMPLES / "game-file/tiny.safetensors", tmp_path, "--game", TINY)
+    check_whole_game(folder, stonezero.Game(TINY))
+    assert "tiny" in node(exported("stones"), 'tell(await failure(() => Game.create("tiny")))')
+
+
+def test_the_export_is_small_and_names_no_folder_of_its_maker(exported):
+    files = [path for path in exported("stones").rglob("*.*") if path.suffix != ".safetensors"]
+    assert sum(path.stat().st_size for path in files) <= 1_500_000
+    assert [path for path in files if os.fsencode(ROOT) in path.read_bytes()] == []
+
+
+def test_answers_outlast_the_growth_of_memory_and_match_the_native_ones(exported):
+    script = """
+        const game = await Game.create("stones");
+        for (const move of given) game.play(move);
+        const bot = await Bot.load(game, model, { megabytes: 256 });
+        const look = () => bot.analyze(game, { nodes: 1000, seed: 1 });
+        const early = [await look(), game.view(), game.legalMoves()];
+        const copy = structuredClone(early);
+        await bot.analyze(game, { nodes: 40000 });
+        tell([early, copy, [await look(), game.view(), game.legalMoves()]]);
+    """
+    moves = ["b1d3", "g8e6"]
+    early, copy, late = node(exported("stones"), script, moves)
+    assert early == copy == late
+    native = stonezero.Bot.load(ROOT / "models/stones.safetensors").analyze(
+        replay("stones", moves), nodes=1000, seed=1
+    )
+    priors = {each.move: each.prior for each in native.moves}
+    for each in late[0]["moves"][:3]:
+        assert each["prior"] == pytest.approx(priors[each["move"]], abs=0.01)
+    assert late[0]["value"]["draw"] == pytest.approx(native.value.draw, abs=0.05)
+
+
+def test_each_error_names_its_cause_and_the_module_goes_on(exported):
+    script = """
+        const game = await Game.create("connect-four");
+        const bot = await Bot.load(game, model);
+        const flipped = Buffer.from(model);
+        flipped[flipped.length - 9] ^= 1;
+        const other = await Game.create("fal-dachai", { take: "orthogonal" });
+        const errors = [];
+        for (const work of [
+          () => Bot.load(game, flipped),
+          () => Bot.load(game, model.subarray(0, 5000)),
+          () => Bot.load(other, model),
+          () => Bot.load(game, "model.safetensors"),
+          () => other.play("b2b3"),
+          () => game.undo(),
+          () => Game.create("chess"),
+          () => Game.create("stones", { colour: 1 }),
+          () => bot.choose(other),
+          () => bot.choose(game, { level: 7 }),
+          () => bot.choose(game, { node: 5 }),
+          () => bot.choose(game, { movetime: 60000, signal: AbortSignal.timeout(30) }),
+        ]) errors.push(await failure(work));
+        game.setPosition("7/7/7/7/OOO4/XXX4 x");
+        tell([errors, await bot.choose(game, { nodes: 50 })]);
+    """
+    errors, move = node(exported("connect-four"), script)
+    causes = ["checksum", "model", "connect-four", "bytes", "b2b3", "no move to undo", "chess"]
+    causes += ["colour", "another game", "from 1 to 6", "unknown option node", "timeout"]
+    for error, cause in zip(errors, causes, strict=True):
+        assert cause in error
+    state = stonezero.Game("connect-four").state("7/7/7/7/OOO4/XXX4 x")
+    assert state.play(move).result == "p1win"
+
+
+def test_the_command_replaces_only_an_export(exported, cli, tmp_path):
+    model, web = SAMPLES / "v1/stones.safetensors", ("--format", "web", "--out")
+    site = shutil.copytree(exported("connect-four"), tmp_path / "site")
+    (site / "CNAME").write_text("mine")
+    (old,) = site.glob("app-*")
+    export(model, site)
+    assert (old.exists(), len(list(site.glob("app-*")))) == (False, 1)
+    assert (site / "CNAME").read_text() == "mine"
+
+    (blog := tmp_path / "blog").mkdir()
+    (blog / "index.html").write_text("mine")
+    assert "index.html" in cli.refusal("export", model, *web, blog)
+    assert [path.read_text() for path in blog.iterdir()] == ["mine"]
+    assert "folder" in cli.refusal("export", model, *web, "bot.onnx")
+    assert "--format web" in cli.refusal("export", model, "--out", "new")
+    (tmp_path / "cut.safetensors").write_bytes(model.read_bytes()[:-5])
+    assert "cut.safetensors" in cli.refusal("export", "cut.safetensors", *web, "new")
+    assert not (tmp_path / "new").exists()

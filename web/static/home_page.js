@@ -1,0 +1,76 @@
+// The home page of an export: setting up a game, beside the games that this browser keeps.
+
+/** @import {Game} from "../game/types.js" */
+/** @import {Facts, Saved} from "./types.js" */
+import { counted, resultWords, variantWords } from "../game/words.js";
+import { guideLink, puzzleLink } from "../guide/guide_page.js";
+import { cover } from "../guide/pictures.js";
+import { levelChoice, seatChoice } from "../play/choices.js";
+import { withSkin } from "../skins/skins.js";
+import { button, html } from "../ui/dom.js";
+import { choice } from "../ui/fields.js";
+import { fits } from "./local_game.js";
+import { gameLink, newGame, savedGames } from "./saved_games.js";
+
+/** @param {Facts & {levels: number}} facts */
+function setUpForm({ board, rules, fingerprint, levels }) {
+  const mode = choice("mode", "Opponent", [
+    ["bot", "The bot"],
+    ["local", "A friend here"],
+  ]);
+  const [level, seat] = [levelChoice(levels), seatChoice()];
+  const start = () => {
+    const own = { first: 0, second: 1 }[seat.value()] ?? Number(Math.random() < 0.5);
+    const seats = mode.value() === "bot" ? [own] : [0, 1];
+    const game = { game: board.name, rules, game_fingerprint: fingerprint };
+    const id = newGame({ format_version: 1, ...game, seats, level: Number(level.value()) });
+    location.hash = gameLink(id);
+  };
+  const update = () => {
+    level.element.hidden = seat.element.hidden = mode.value() !== "bot";
+  };
+  update();
+  return html(
+    "section",
+    { class: "card set-up", change: update },
+    html("h2", {}, "New game"),
+    ...[mode, level, seat].map(({ element }) => element),
+    html("div", { class: "buttons start" }, button("Play", start, { class: "primary" })),
+  );
+}
+
+/** @param {Game} game */
+function introduction(game) {
+  const about = [game.skin?.pitch, ...variantWords(game)].filter(Boolean).join(" · ");
+  const links = html(
+    "div",
+    { class: "buttons" },
+    html("a", { class: "button", href: guideLink(game) }, "How to play"),
+    html("a", { class: "button", href: puzzleLink(game) }, "Puzzles"),
+  );
+  const words = html("div", {}, html("h1", {}, game.title), html("small", {}, about), links);
+  return html("section", { class: "card introduction" }, cover(game), words);
+}
+
+/** @type {(game: Game, saved: Saved) => HTMLElement} */
+function gameRow(game, { id, seats, level, moves, result }) {
+  const against = seats.length === 2 ? "With a friend" : `Against level ${level}`;
+  const standing = result === "none" ? counted(moves.length, "move") : resultWords(game, result);
+  return html(
+    "li",
+    {},
+    html("span", {}, `${against} `, html("small", {}, standing)),
+    html("a", { href: gameLink(id) }, result === "none" ? "Go on" : "Look back"),
+  );
+}
+
+/** @param {Facts & {levels: number}} facts */
+export function homePage(facts) {
+  const game = withSkin(facts.board);
+  const rows = savedGames().flatMap((saved) => (fits(saved, facts) ? gameRow(game, saved) : []));
+  const list =
+    rows.length > 0 &&
+    html("section", { class: "card" }, html("h2", {}, "Your games"), html("ul", {}, ...rows));
+  const parts = [introduction(game), setUpForm(facts), list];
+  return html("div", { class: "lists one-game" }, ...parts);
+}
