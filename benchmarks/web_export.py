@@ -61,7 +61,9 @@ def native_rate(bot: stonezero.Bot, states: list[stonezero.State]) -> float:
 
 
 def web_rate(page: Page, states: list[stonezero.State]) -> float:
-    searches = [page.evaluate(SEARCH, [str(state), {"nodes": NODES, "seed": 0}]) for state in states]
+    searches = [
+        page.evaluate(SEARCH, [str(state), {"nodes": NODES, "seed": 0}]) for state in states
+    ]
     return float(sum(nodes for nodes, _ in searches) / sum(seconds for _, seconds in searches))
 
 

@@ -39,6 +39,10 @@ function(stonezero_kernels isa)
 endfunction()
 
 stonezero_kernels(portable)
+if(EMSCRIPTEN) # Eigen knows WebAssembly's SIMD only as SSE2
+  set_source_files_properties(kernels/conv_kernels.cpp kernels/row_kernels.cpp PROPERTIES
+    COMPILE_OPTIONS -msse2)
+endif()
 if(STONEZERO_X86_64)
   stonezero_kernels(avx2 -mavx2 -mfma)
   stonezero_kernels(avx512 -mfma -mavx512bw -mavx512dq -mavx512vl -mavx512vnni)

@@ -77,13 +77,13 @@ class Rules {
     return guarded([&] {
       const Json fields = Json::parse(game);
       const State start = game_->initial_state();
-      return record_line(
-          *game_, {.players = fields.at("players"),
-                   .start = start,
-                   .actions = play_moves(*game_, start, fields.at("moves")).actions,
-                   .result = parse_result(fields.at("result").get<std::string>()).value(),
-                   .forfeit = "",
-                   .ending = fields.at("ending")});
+      return record_line(*game_,
+                         {.players = fields.at("players"),
+                          .start = start,
+                          .actions = play_moves(*game_, start, fields.at("moves")).actions,
+                          .result = parse_result(fields.at("result").get<std::string>()).value(),
+                          .forfeit = "",
+                          .ending = fields.at("ending")});
     });
   }
 

@@ -42,8 +42,8 @@ HWY_INLINE Sums add_products(Sums sums, Words x, Words weights) {
   const hn::Repartition<int16_t, WordTag> shorts;
   const auto odd = [&](Words bytes) { return hn::ShiftRight<8>(hn::BitCast(shorts, bytes)); };
   const auto even = [&](Words bytes) { return odd(hn::ShiftLeft<8>(bytes)); };
-  const auto pairs = hn::Add(hn::Mul(odd(x), odd(weights)), hn::Mul(even(x), even(weights)));
-  return sums + wasm_i32x4_extadd_pairwise_i16x8(pairs.raw);
+  return sums + wasm_i32x4_dot_i16x8(odd(x).raw, odd(weights).raw) +
+         wasm_i32x4_dot_i16x8(even(x).raw, even(weights).raw);
 #else
 #error "nn/CMakeLists.txt builds the integer kernels only for the processors above"
 #endif

@@ -110,7 +110,7 @@ float quantize(const float* x, int width, uint8_t* out) {
 
 // `Registers` of a layer's outputs, for a few positions or squares. Integer sums are exact in any
 // order, so an answer does not depend on its company.
-template <int Count, int Registers>
+template <int Count, int Registers, int Apart = Count == 1 ? kChains : 1>
 class Product {
  public:
   Product(const ByteLayer& layer, ptrdiff_t first_output) : layer_(layer), first_(first_output) {}
@@ -120,14 +120,14 @@ class Product {
     const ptrdiff_t inputs = layer_.inputs;
     const int8_t* weights = layer_.weights + (first_ * inputs) + (16 * first_input);
     for (const uint8_t* end = x + count; x != end;
-         x += ptrdiff_t{4} * kApart, weights += ptrdiff_t{64} * kApart) {
+         x += ptrdiff_t{4} * Apart, weights += ptrdiff_t{64} * Apart) {
 #pragma GCC unroll 8
-      for (ptrdiff_t row = 0; row < ptrdiff_t{kApart} * Count; ++row) {
+      for (ptrdiff_t row = 0; row < ptrdiff_t{Apart} * Count; ++row) {
         const ptrdiff_t input = 4 * (row / Count);
         int32_t bytes = 0;
         __builtin_memcpy(&bytes, x + ((row % Count) * stride) + input, 4);
         const Words spread = hn::Set(WordTag(), bytes);
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (ptrdiff_t i = 0; i < Registers; ++i) {
           const ptrdiff_t output = i * kWords;
           const ptrdiff_t at = (16 * (((output / 16) * inputs) + input)) + (4 * (output % 16));
@@ -146,7 +146,7 @@ class Product {
     for (ptrdiff_t k = 0; k < ptrdiff_t{Count} * Registers; ++k) {
       Sums sum = sums_[k];
 #pragma GCC unroll 4
-      for (ptrdiff_t chain = 1; chain < kApart; ++chain) sum += sums_[k + (chain * Registers)];
+      for (ptrdiff_t chain = 1; chain < Apart; ++chain) sum += sums_[k + (chain * Registers)];
       const ptrdiff_t output = first_ + ((k % Registers) * kWords);
       const ptrdiff_t place = ((k / Registers) * stride) + output;
       const Floats step =
@@ -159,11 +159,9 @@ class Product {
   }
 
  private:
-  static constexpr int kApart = Count == 1 ? kChains : 1;
-
   ByteLayer layer_;
   ptrdiff_t first_;
-  Sums sums_[kApart * Count * Registers] = {};
+  Sums sums_[Apart * Count * Registers] = {};
 };
 
 // Calls work<Size>(first) over `count` things, in the largest of the sizes that fit.
@@ -175,11 +173,55 @@ void in_blocks(ptrdiff_t count, const Work& work) {
   }());
 }
 
+// Lists where each group of four inputs begins, unless all four are zero. Returns their number.
+int list_groups(const uint8_t* x, int inputs, uint16_t* starts) {
+  int count = 0;
+  for (int first = 0; first < inputs; first += 256) {
+    uint64_t used = 0;
+    for (int at = 0; at < 256 && first + at < inputs; at += 4 * kWords) {
+      const Words fours = hn::Load(WordTag(), reinterpret_cast<const int32_t*>(x + first + at));
+      uint64_t bits = 0;
+      hn::StoreMaskBits(WordTag(), hn::Gt(fours, hn::Zero(WordTag())),
+                        reinterpret_cast<uint8_t*>(&bits));
+      used |= bits << (at / 4);
+    }
+    if (inputs - first < 256) used &= (uint64_t{1} << ((inputs - first) / 4)) - 1;
+    for (; used != 0; used &= used - 1) {
+      starts[count++] = static_cast<uint16_t>(first + (4 * __builtin_ctzll(used)));
+    }
+  }
+  return count;
+}
+
+// After ReLU, most of a trained net's units are zero. This takes positions one at a time, for as
+// long as skipping their zeros pays, and returns how many it took.
+int multiply_sparse(const ByteLayer& layer, const uint8_t* x, const float* steps, int positions,
+                    ptrdiff_t stride, float* out) {
+  constexpr int kLeastInputs = 128;
+  constexpr int kMostInputs = 4096;
+  if (layer.inputs < kLeastInputs || layer.inputs > kMostInputs) return 0;
+  uint16_t starts[kMostInputs / 4];
+  for (int position = 0; position < positions; ++position, x += stride, out += stride) {
+    const int count = list_groups(x, layer.inputs, starts);
+    if (4 * count > (positions - position < 4 ? 3 * layer.inputs / 4 : layer.inputs / 2)) {
+      return position;
+    }
+    in_blocks<8 * kWords, 4 * kWords, 16>(layer.outputs, [&]<int Outputs>(ptrdiff_t output) {
+      Product<1, Outputs / kWords, 1> product(layer, output);
+      for (int i = 0; i < count; ++i) product.add(x + starts[i], stride, starts[i], 4);
+      product.write([&](ptrdiff_t /*row*/) { return steps[position]; }, nullptr, stride, out);
+    });
+  }
+  return positions;
+}
+
 [[gnu::flatten]] void multiply(const ByteLayer& layer, const uint8_t* x, const float* steps,
                                int positions, int stride, float* out) {
+  const ptrdiff_t done = multiply_sparse(layer, x, steps, positions, stride, out);
   // All positions pass a strip of the weights while it is in the nearest cache.
   const auto strip = [&]<int Outputs>(ptrdiff_t output) {
-    in_blocks<4, 1>(positions, [&]<int Positions>(ptrdiff_t first) {
+    in_blocks<4, 1>(positions - done, [&]<int Positions>(ptrdiff_t later) {
+      const ptrdiff_t first = done + later;
       Product<Positions, Outputs / kWords> product(layer, output);
       product.add(x + (first * stride), stride, 0, layer.inputs);
       product.write([&](ptrdiff_t row) { return steps[first + row]; }, nullptr, stride,

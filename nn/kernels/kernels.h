@@ -72,7 +72,8 @@ struct IntegerKernels {
   void (*add_byte_rows)(const int8_t* table, Rows rows, const int16_t* multiples, int16_t* sums);
   // out = x, which is not negative. Returns its step. The width is a multiple of 16.
   float (*quantize)(const float* x, int width, uint8_t* out);
-  // out = relu(the layer applied to x), for each position. Both have rows `stride` apart.
+  // out = relu(the layer applied to x), for each position. Both have rows `stride` apart, which is
+  // a multiple of 64.
   void (*multiply)(const ByteLayer& layer, const uint8_t* x, const float* steps, int positions,
                    int stride, float* out);
   // As ConvKernels::convolve, by the direct sum. The layer's inputs are (3, 3, channels).

@@ -37,7 +37,10 @@ def answers_of(build: Path, compiler: str, *runner: str) -> list[Answers]:
     for game, model in MODELS:
         # The ports have this game linked in.
         name = ROOT / "tests/data/games/tiny.cpp" if game == "tiny" and not runner else game
-        rows = (line.split("\t") for line in run(*runner, program, name, model, **variables).splitlines())
+        rows = (
+            line.split("\t")
+            for line in run(*runner, program, name, model, **variables).splitlines()
+        )
         found.append([(text, move, list(map(float, rest.split()))) for text, move, rest in rows])
     return found
 
@@ -63,7 +66,9 @@ def main() -> int:
     os.environ["STONEZERO_CACHE_DIR"] = str(build / "game-cache")
     native, passed = answers_of(build, "cc"), True
     for name, tools in PORTS.items():
-        for (_, model), ours, theirs in zip(MODELS, native, answers_of(ports / name, *tools), strict=True):
+        for (_, model), ours, theirs in zip(
+            MODELS, native, answers_of(ports / name, *tools), strict=True
+        ):
             most = difference(ours, theirs)
             print(f"{name}: {model.relative_to(ROOT)}: {len(ours)} positions, within {most:.6f}")
             passed = passed and most <= TOLERANCE

@@ -5,12 +5,13 @@ import re
 
 SERVER = ["common", "games", "storage", "network", "live"]
 PAGE = ["ui", "game", "board", "skins", "review", "guide", "play", "puzzle"]
-PAGE += ["server", "lobby", "static"]
+PAGE += ["router", "server", "lobby", "static"]
 
 
 def check(top, folders, imports):
     def layer(file):
-        return len(folders) if file.parent == top else folders.index(file.parent.name)
+        name = file.stem if file.parent == top else file.parent.name
+        return folders.index(name) if name in folders or file.parent != top else len(folders)
 
     assert sum(map(len, imports.values())) > len(imports)
     for file, used in imports.items():
@@ -39,7 +40,9 @@ def test_the_page(root):
     top = root / "web"
     imports = {
         file: [
-            (file.parent / to).resolve() for to in re.findall(r'from "(\..*?)"', file.read_text())
+            (file.parent / to).resolve()
+            for to in re.findall(r'from "(\..*?)"', file.read_text())
+            if to not in ("../engine.js", "../native.js")  # an export puts these beside the page
         ]
         for file in top.rglob("*.js")
     }

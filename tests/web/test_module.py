@@ -60,6 +60,7 @@ def test_a_whole_game_in_node_follows_the_native_rules(exported, name):
 def test_a_game_file_exports(exported, tmp_path):
     folder = export(SAMPLES / "game-file/tiny.safetensors", tmp_path, "--game", TINY)
     check_whole_game(folder, stonezero.Game(TINY))
+    assert os.fsencode(ROOT) not in next(folder.rglob("native.wasm")).read_bytes()
     assert "tiny" in node(exported("stones"), 'tell(await failure(() => Game.create("tiny")))')
 
 

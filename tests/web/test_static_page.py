@@ -118,7 +118,9 @@ def test_it_plays_in_a_frame_and_finds_its_game_when_that_is_loaded_again(visit,
 def test_the_sample_of_stored_games_opens(visit):
     text = (SAMPLES / "browser-games/games-1.json").read_text()
     tab = visit()
-    tab.page.evaluate("(text) => { localStorage['stonezero-games-at-/my%20games/fal/'] = text }", text)
+    tab.page.evaluate(
+        "(text) => { localStorage['stonezero-games-at-/my%20games/fal/'] = text }", text
+    )
     for game in json.loads(text):
         tab.page.evaluate("(id) => { location.hash = '#/game/' + id }", game["id"])
         tab.reach(len(game["moves"]))

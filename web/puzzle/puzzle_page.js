@@ -69,7 +69,7 @@ export class PuzzlePage {
       stage.picker.point([path]);
       ask(`The answer: ${moveWords(game, path)}.`);
     };
-    /** @param {string} words */
+    /** @type {(words: string) => void} */
     const ask = (words) =>
       say(
         `${game.players[player]} wins in ${counted(problem.turns, "turn")}`,
@@ -80,7 +80,7 @@ export class PuzzlePage {
         button("Show the answer", showAnswer, { "data-key": "answer" }),
         this.#next(),
       );
-    /** @param {string} move */
+    /** @type {(move: string, dragged?: boolean) => Promise<void>} */
     const play = async (move, dragged = false) => {
       const solution = problem.solutions.find(({ path }) => path.move === move);
       if (!solution) {
@@ -106,7 +106,11 @@ export class PuzzlePage {
     const stage = new Stage(game, player, startsFar(game, player), (path, dragged) =>
       attempt(() => play(path.move, dragged)),
     );
-    const guide = html("a", { href: guideLink(game), target: "_blank" }, `How to play ${game.title}`);
+    const guide = html(
+      "a",
+      { href: guideLink(game), target: "_blank" },
+      `How to play ${game.title}`,
+    );
     const facts = html("p", { class: "facts" }, `Puzzle ${this.#number} · `, guide);
     const card = html("div", { class: "card puzzle" }, this.#status, this.#buttons, facts);
     fill(this.element, stage.element, html("aside", {}, card));

@@ -141,7 +141,9 @@ export class Review {
   #turningPoint() {
     const loser = ["p2win", "p1win"].indexOf(this.#result);
     const { verdicts, positions } = this;
-    const errors = verdicts.filter(({ mark, ply }) => mark && positions[ply].last?.player === loser);
+    const errors = verdicts.filter(
+      ({ mark, ply }) => mark && positions[ply].last?.player === loser,
+    );
     const lost = (/** @type {Verdict} */ each) => cost(verdicts[each.ply - 1], each, loser);
     const [worst] = errors.sort((one, other) => lost(other) - lost(one));
     return this.complete && worst ? worst.ply - 1 : null;

@@ -11,7 +11,9 @@ const LOSSES = ["p2win", "p1win"];
 /** Whether it was played under just these rules. @type {(saved: Saved, facts: Facts) => boolean} */
 export function fits(saved, facts) {
   // A later release may have more options.
-  const same = Object.entries(saved.rules ?? {}).every(([key, value]) => facts.rules[key] === value);
+  const same = Object.entries(saved.rules ?? {}).every(
+    ([key, value]) => facts.rules[key] === value,
+  );
   return same && saved.game === facts.board.name && saved.game_fingerprint === facts.fingerprint;
 }
 

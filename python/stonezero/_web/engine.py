@@ -62,7 +62,9 @@ def _compile(tools: Toolchain, game_file: str) -> Path:
     # Through a file that is new each time, since the game's own may have kept its time too.
     build.mkdir(exist_ok=True)
     (linked := build / "game.cpp").write_bytes(os.fsencode(f'#include "{game_file}"\n'))
-    options = (*tools.cmake_options, f"-DSTONEZERO_GAME_FILE={linked if game_file else ''}")
+    options = [*tools.cmake_options, f"-DSTONEZERO_GAME_FILE={linked if game_file else ''}"]
+    # Its error messages would otherwise publish the name of its maker's folder.
+    options.append(f"-DSTONEZERO_GAME_FLAGS=-fmacro-prefix-map={Path(game_file).parent}/=")
     what = "building the WebAssembly engine"
     tools.run(what, "emcmake", "cmake", "-GNinja", "-S", SOURCES, "-B", build, *options)
     stamp.write_bytes(origin)

@@ -8,7 +8,16 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-PACKAGES = ("emscripten=4.0.9", "nodejs=20", "cmake", "ninja", "eigen", "fmt", "libhwy", "nlohmann_json=3")
+PACKAGES = (
+    "emscripten=4.0.9",
+    "nodejs=20",
+    "cmake",
+    "ninja",
+    "eigen",
+    "fmt",
+    "libhwy",
+    "nlohmann_json=3",
+)
 # The Binaryen that conda-forge pins Emscripten to is too old to optimize what it links.
 BINARYEN = "binaryen=121"
 HEADERS = {"EIGEN3": "include/eigen3", "FMT": "", "HWY": "include", "NLOHMANN_JSON": ""}
@@ -40,12 +49,20 @@ class Toolchain:
             return done.stdout
         (log := self.folder / "failure.log").write_text(done.stdout)
         lines = [line[:300] for line in done.stdout.splitlines()]
-        causes = [line for line in lines if re.search(r"error: |CMake Error", line)][:10] or lines[-10:]
+        causes = [line for line in lines if re.search(r"error: |CMake Error", line)][:10] or lines[
+            -10:
+        ]
         raise RuntimeError("\n".join([f"{what} failed; all the output is in {log}", *causes]))
 
 
 def _conda() -> str | None:
-    names = (os.environ.get("MAMBA_EXE"), "micromamba", "mamba", os.environ.get("CONDA_EXE"), "conda")
+    names = (
+        os.environ.get("MAMBA_EXE"),
+        "micromamba",
+        "mamba",
+        os.environ.get("CONDA_EXE"),
+        "conda",
+    )
     return next((path for name in names if name and (path := shutil.which(name))), None)
 
 
