@@ -98,9 +98,9 @@ class Finder {
     Status status = game_->status(state);
     for (int length = 0; !status.over() && length < kLongestGame; ++length) {
       const bool searches = baseline_ && random_.below(3) > 0;
-      state = game_->after(state, searches
-                                      ? baseline_->search(state, {.nodes = kBaselineNodes}).line[0]
-                                      : game_->random_action(state, random_));
+      state =
+          game_->after(state, searches ? baseline_->search(state, {.nodes = kBaselineNodes}).line[0]
+                                       : game_->random_action(state, random_));
       work_ += searches ? kBaselineNodes : 4;
       const Player mover = std::exchange(status, game_->status(state)).player;
       if (!status.over() && status.player != mover) starts.push_back(state);

@@ -1,4 +1,5 @@
-// loader.h for a build of the library alone, which compiles nothing: one game file may be linked in.
+// loader.h for a build of the library alone, which compiles nothing: one game file may be linked
+// in.
 #include <map>
 #include <mutex>
 

@@ -36,7 +36,9 @@ class Graph {
     Player player;
     bool has_priors;  // until then, its edges hold logits
 
-    FirstPlayerValue net_value() const { return {net_score, static_cast<float>(net_draw) / 65'535}; }
+    FirstPlayerValue net_value() const {
+      return {net_score, static_cast<float>(net_draw) / 65'535};
+    }
     FirstPlayerValue value() const {
       const Result result = proven.get();
       return result == Result::kNone ? mean.get() : FirstPlayerValue::from(result);

@@ -57,7 +57,17 @@ class Act(Message):
     """`ply` is the number of moves that the sender has seen. It makes a repeat harmless."""
 
     type: Literal[
-        "move", "undo", "hint", "resign", "draw", "decline", "rematch", "join", "review", "ping", "explore"
+        "move",
+        "undo",
+        "hint",
+        "resign",
+        "draw",
+        "decline",
+        "rematch",
+        "join",
+        "review",
+        "ping",
+        "explore",
     ]
     ply: int | None = Field(None, ge=0)
     move: str = Field("", max_length=LONGEST_MOVE)
