@@ -62,7 +62,7 @@ void print_moves(const Game& game, const State& state, std::span<const MoveAnaly
 void print_analysis(const Game& game, const State& state, const Analysis& analysis,
                     double seconds) {
   const Status status = game.status(state);
-  std::cout << board_picture(game, state) << "\nPosition: " << game.text(state) << '\n';
+  std::cout << board_picture(game, game.view(state)) << "\nPosition: " << game.text(state) << '\n';
   if (status.over()) {
     std::cout << "The game is over: " << result_text(game, status.result) << ".\n";
     return;
@@ -81,11 +81,7 @@ void print_analysis(const Game& game, const State& state, const Analysis& analys
 StoredRecord chosen_record(const Game& game, const AnalyzeOptions& options) {
   const std::string path = options.record.value_or("");
   StoredRecord stored = load_record(path, options.number);
-  if (!stored.damage.empty()) warn(path + ": " + stored.damage);
-  if (stored.game->info().name != game.info().name) {
-    throw InputError("{}: this game is {}, not {}", path, stored.game->info().name,
-                     game.info().name);
-  }
+  check_record(game, stored, path);
   if (!options.game.rules.empty() && stored.game->rules() != game.rules()) {
     throw InputError("{}: this game has the rules {}; leave out --rule", path,
                      rules_text(stored.game->id().rules));

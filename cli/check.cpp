@@ -31,7 +31,7 @@ void run(const CheckOptions& options) {
   const std::string rules = rules_text(game->rules());
 
   std::cout << formatted("{}{}\n\n", info.title, rules.empty() ? "" : ", with " + rules)
-            << board_picture(*game, game->initial_state())
+            << board_picture(*game, game->view(game->initial_state()))
             << formatted("\nStart:       {}\n", game->text(game->initial_state()))
             << formatted("Random play: {:.0f} moves a game, from {:.0f} legal ones (at most {})\n",
                          positions / static_cast<double>(report.games),

@@ -50,10 +50,11 @@ size_t terminal_width() {
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-std::string board_picture(const Game& game, const State& state) {
-  if (!on_terminal() || !environment("NO_COLOR").empty()) return picture(game, state);
+std::string board_picture(const Game& game, const View& view,
+                          const std::vector<std::string>& marked) {
+  if (!on_terminal() || !environment("NO_COLOR").empty()) return picture(game, view, {}, marked);
   const BoardStyle style = game.style();
-  return picture(game, state, [&](char letter) { return painted(style, letter); });
+  return picture(game, view, [&](char letter) { return painted(style, letter); }, marked);
 }
 
 std::string result_text(const Game& game, Result result) {

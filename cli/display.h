@@ -14,8 +14,9 @@ namespace stonezero {
 bool on_terminal();
 size_t terminal_width();
 
-// In colour on a terminal.
-std::string board_picture(const Game& game, const State& state);
+// In colour on a terminal. The `marked` squares are in brackets.
+std::string board_picture(const Game& game, const View& view,
+                          const std::vector<std::string>& marked = {});
 
 std::string result_text(const Game& game, Result result);
 

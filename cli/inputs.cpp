@@ -133,6 +133,12 @@ Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name) 
   return bot;
 }
 
+void check_record(const Game& game, const StoredRecord& stored, const std::string& path) {
+  if (!stored.damage.empty()) warn(path + ": " + stored.damage);
+  if (stored.game->info().name == game.info().name) return;
+  throw InputError("{}: this game is {}, not {}", path, stored.game->info().name, game.info().name);
+}
+
 std::filesystem::path shipped_file(const std::filesystem::path& relative) {
   const auto prefix = executable_path().parent_path().parent_path();
   return std::filesystem::weakly_canonical(prefix / "share" / "stonezero" / relative);

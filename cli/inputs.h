@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "agent/arena/game_record.h"
 #include "agent/bots/bot.h"
 #include "cli/flags.h"
 
@@ -60,6 +61,9 @@ struct BotArgument {
 
 // Logs the bot's warning, if it has one.
 Bot named_bot(const std::shared_ptr<const Game>& game, const std::string& name);
+
+// Warns of damage in its file. Throws an InputError if it is of another game.
+void check_record(const Game& game, const StoredRecord& stored, const std::string& path);
 
 // A file that ships with StoneZero, under ../share/stonezero from the executable.
 std::filesystem::path shipped_file(const std::filesystem::path& relative);

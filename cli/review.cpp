@@ -54,7 +54,7 @@ void print_heading(const StoredRecord& stored, int number) {
   std::cout << "Game " << number << " of " << stored.games_in_file << ". " << info.players[0]
             << ": " << quote(stored.record.players[0]) << ", " << info.players[1] << ": "
             << quote(stored.record.players[1]) << ".\n\n"
-            << board_picture(*stored.game, stored.record.start) << '\n';
+            << board_picture(*stored.game, stored.game->view(stored.record.start)) << '\n';
 }
 
 }  // namespace
@@ -97,7 +97,7 @@ void review(const StoredRecord& stored, int number, const Bot& bot, const Budget
     return;
   }
   std::cout << '\n'
-            << board_picture(game, state) << "\nResult: "
+            << board_picture(game, game.view(state)) << "\nResult: "
             << (record.result == Result::kNone ? "unfinished" : result_text(game, record.result))
             << (record.forfeit.empty() ? "" : " by forfeit: " + quote(record.forfeit))
             << (record.ending.empty() ? "" : " by " + quote(record.ending)) << ".\n";

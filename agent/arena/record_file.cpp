@@ -150,6 +150,17 @@ StoredRecord load_record(const std::filesystem::path& path, size_t number) {
                      [&](std::string_view bytes) { return decode_record(bytes, number); });
 }
 
+StoredRecord load_last_record(const std::filesystem::path& path) {
+  return decode_file(path, kMaxRecordBytes, [](std::string_view bytes) {
+    Entries entries(bytes);
+    size_t last = 1;
+    for (nlohmann::json object; entries.next(object);) {
+      if (is_record(object)) last = entries.count();
+    }
+    return decode_record(bytes, last);
+  });
+}
+
 RecordWriter::RecordWriter(const std::filesystem::path& path) : file_(checked(path)) {}
 
 }  // namespace stonezero

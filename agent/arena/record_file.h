@@ -11,10 +11,11 @@
 namespace stonezero {
 
 // Game `number`, from 1, replayed under its rules. A damaged entry keeps its number, and costs no
-// other game. Nothing is compiled. Both throw an InputError that gives the cause.
+// other game. Nothing is compiled. They throw an InputError that gives the cause.
 StoredRecord decode_record(std::string_view bytes, size_t number,
                            const GameFinder& find = find_game);
 StoredRecord load_record(const std::filesystem::path& path, size_t number);
+StoredRecord load_last_record(const std::filesystem::path& path);
 
 // Adds each game to a file as it ends, so that an interrupted match keeps those played.
 class RecordWriter {

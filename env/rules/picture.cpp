@@ -1,23 +1,31 @@
 #include "env/rules/picture.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/text.h"
 
 namespace stonezero {
 
 std::string picture(const BoardStyle& style, const View& view, std::string_view legend,
-                    const StonePainter& paint) {
+                    const StonePainter& paint, const std::vector<std::string>& marked) {
   std::string text;
   int rank = style.ranks;
   for (const std::string& row : view.rows) {
     if (style.hexagonal) text.append(rank, ' ');
     // Where moves name no rank, rank numbers would only confuse.
     text += style.drops ? "    " : formatted("{:>3} ", rank);
-    --rank;
+    char file = 'a';
+    bool open = false;  // neighbours share a pair of brackets
     for (const char letter : row.substr(0, row.find_last_not_of(View::kHole) + 1)) {
+      const bool inside = std::ranges::count(marked, formatted("{}{}", file++, rank)) > 0;
+      const char bracket = inside ? '[' : ']';
+      text += std::exchange(open, inside) == inside ? ' ' : bracket;
       const bool stone = letter != View::kEmpty && letter != View::kHole;
-      text += paint && stone ? formatted(" {}", paint(letter)) : formatted(" {}", letter);
+      text += paint && stone ? paint(letter) : std::string(1, letter);
     }
-    text += '\n';
+    text += open ? "]\n" : "\n";
+    --rank;
   }
   text += formatted("     {}\n", join(style.file_labels, " "));
   std::vector<std::string> sentences = view.summary;
