@@ -4,6 +4,7 @@ set(commands
   check
   train
   report
+  balance
   export
   play
   serve
@@ -21,7 +22,8 @@ target_link_libraries(stonezero_cli PUBLIC stonezero_agent PRIVATE CLI11::CLI11)
 # Parsing arguments needs no speed, and CLI11 is slow to optimize.
 set_source_files_properties(flags.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-add_executable(stonezero arena_report.cpp hand_over.cpp main.cpp review.cpp)
+add_executable(stonezero arena_report.cpp hand_over.cpp main.cpp move_help.cpp review.cpp
+  terminal_game.cpp)
 set(command_list "")
 foreach(command IN LISTS commands)
   target_sources(stonezero PRIVATE ${command}.cpp)
@@ -32,8 +34,10 @@ target_include_directories(stonezero PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(stonezero PRIVATE stonezero_cli stonezero_selfplay nlohmann_json::nlohmann_json)
 
 if(STONEZERO_TORCH)
-  add_executable(stonezero-train progress.cpp train_main.cpp train_next_commands.cpp train_request.cpp train_settings.cpp)
-  target_link_libraries(stonezero-train PRIVATE stonezero_cli stonezero_train)
+  add_executable(stonezero-train progress.cpp train_json.cpp train_main.cpp train_next_commands.cpp
+    train_request.cpp train_settings.cpp)
+  target_link_libraries(stonezero-train PRIVATE stonezero_cli stonezero_train
+    nlohmann_json::nlohmann_json)
 endif()
 
 # The executables look for shipped files in ../share/stonezero.

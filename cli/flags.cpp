@@ -47,6 +47,7 @@ const Command& command_named(const std::vector<Command>& commands, const std::st
 Flag Flag::required() { return Flag(option_->required()); }
 Flag Flag::excludes(Flag other) { return Flag(option_->excludes(other.option_)); }
 Flag Flag::needs(Flag other) { return Flag(option_->needs(other.option_)); }
+Flag Flag::hidden() { return Flag(option_->group("")); }
 Flag Flag::shown_as(const std::string& type) { return Flag(option_->type_name(type)); }
 
 Flag Flag::one_of(const std::vector<std::string>& choices) {

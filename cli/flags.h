@@ -23,6 +23,7 @@ class Flag {
   Flag excludes(Flag other);
   Flag needs(Flag other);
   Flag one_of(const std::vector<std::string>& choices);
+  Flag hidden();  // from the help, for a flag that only our own programs give
   Flag shown_as(const std::string& type);
   // `fault` says what is wrong with a value, or gives "".
   Flag check(std::function<std::string(const std::string&)> fault);

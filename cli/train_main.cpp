@@ -10,6 +10,7 @@
 #include "cli/display.h"
 #include "cli/inputs.h"
 #include "cli/progress.h"
+#include "cli/train_json.h"
 #include "cli/train_next_commands.h"
 #include "cli/train_request.h"
 #include "core/log.h"
@@ -94,15 +95,23 @@ void run_train(const TrainOptions& options) {
   keep_freed_memory();
 
   int first_iteration = 0;
-  const RunResult result = train_with_display(request, first_iteration);
+  const RunResult result =
+      options.json
+          ? run_training(request, json_listener(request.config, options.paced, interrupted),
+                         interrupted)
+          : train_with_display(request, first_iteration);
   const RunState& state = result.state;
-  const NextCommands next(options, request.config, state.folder);
   if (state.iterations == 0 && !interrupted) {
     throw RunError(
         "the run ended before its first training step, so the bot in {} is untrained; give it more "
         "time or fewer selfplay.games",
         state.folder.string());
   }
+  if (options.json) {
+    print_end_event(result, request.config, interrupted);
+    return;
+  }
+  const NextCommands next(options, request.config, state.folder);
   std::cout << (interrupted ? "Interrupted. " : "") << "Trained for " << clock_text(state.seconds)
             << ": " << counted(state.iterations, "iteration") << ", " << state.games << " games.\n";
   if (state.iterations > 0) print_strength(result, request.config);

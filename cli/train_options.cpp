@@ -29,6 +29,8 @@ void TrainOptions::declare(Flags& flags) {
              "Play on a Dask scheduler's workers, or with local:N on N of them here");
   flags.list("--set", settings, "KEY=VALUE", "A config key, such as selfplay.simulations=64");
   declare_rules(flags, rules);
+  const Flag as_json = flags.toggle("--json", json, "Print one JSON object on each line");
+  flags.toggle("--paced", paced, "").needs(as_json).hidden();
 }
 
 Command make_train_command(void (*run)(const TrainOptions&)) {

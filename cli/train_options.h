@@ -25,6 +25,8 @@ struct TrainOptions : Invocation {
   std::string cluster;
   std::vector<std::string> settings;  // KEY=VALUE
   std::vector<std::string> rules;     // KEY=VALUE
+  bool json = false;
+  bool paced = false;
 
   void declare(Flags& flags);
 };

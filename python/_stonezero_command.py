@@ -53,3 +53,7 @@ def main() -> NoReturn:
     os.environ["STONEZERO_INTERPRETER"] = os.environ.get("STONEZERO_INTERPRETER") or sys.executable
     name = sys.argv[0] if os.path.basename(sys.argv[0]) != "__main__.py" else "stonezero"
     os.execv(os.path.join(BIN, "stonezero"), [name, *arguments])
+
+
+if __name__ == "__main__":  # as `stonezero.train` runs it
+    main()

@@ -131,7 +131,8 @@ class Run {
       // An interrupted iteration is dropped, so that a resumed run repeats it exactly.
       if (metrics.samples_trained == 0 || (metrics.partial && *interrupt_)) break;
       save(metrics);
-      if (metrics.partial) break;
+      if (listener_->on_iteration) listener_->on_iteration(metrics);
+      if (metrics.partial || *interrupt_) break;
       publish([&](RunProgress& shown) {
         shown.latest = metrics;
         const double expected = latest_.seconds / progress(0);

@@ -16,7 +16,7 @@ constexpr int kMaxSteps = 500;
 }  // namespace
 
 // Newton's method on the Bradley-Terry likelihood, whose curvature then gives the margins.
-std::vector<EloEstimate> fit_elo(int players, std::span<const Pairing> pairings) {
+std::vector<EloEstimate> fit_elo(int players, std::span<const Pairing> pairings, EloZero zero) {
   const int free = players - 1;
   Eigen::VectorXd elos = Eigen::VectorXd::Zero(players);
   Eigen::LLT<Eigen::MatrixXd> factors;
@@ -44,9 +44,11 @@ std::vector<EloEstimate> fit_elo(int players, std::span<const Pairing> pairings)
   }
 
   std::vector<EloEstimate> estimates(players);
-  for (int i = 0; i < free; ++i) {
-    const Eigen::VectorXd covariances = factors.solve(Eigen::VectorXd::Unit(free, i));
-    estimates[i + 1] = {elos[i + 1], 1.96 * std::sqrt(covariances[i])};
+  for (int i = 0; i < players; ++i) {
+    Eigen::VectorXd contrast = Eigen::VectorXd::Unit(players, i);
+    if (zero == EloZero::kMean) contrast.array() -= 1.0 / players;
+    const Eigen::VectorXd part = contrast.tail(free);  // player 0 is fixed at zero
+    estimates[i] = {contrast.dot(elos), 1.96 * std::sqrt(part.dot(factors.solve(part)))};
   }
   return estimates;
 }

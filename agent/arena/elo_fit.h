@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -19,8 +20,12 @@ struct EloEstimate {
   double margin = 0;  // half the 95% interval
 };
 
-// The ratings of two or more players that best explain the matches, with player 0 at zero. A weak
-// prior keeps them finite after clean sweeps, which the wide margins then show.
-std::vector<EloEstimate> fit_elo(int players, std::span<const Pairing> pairings);
+// What is at zero, and what the margins are measured from.
+enum class EloZero : uint8_t { kFirstPlayer, kMean };
+
+// The ratings of two or more players that best explain the matches. A weak prior keeps them finite
+// after clean sweeps, which the wide margins then show.
+std::vector<EloEstimate> fit_elo(int players, std::span<const Pairing> pairings,
+                                 EloZero zero = EloZero::kFirstPlayer);
 
 }  // namespace stonezero

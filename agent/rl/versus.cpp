@@ -1,6 +1,7 @@
 #include "agent/rl/versus.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "env/endless.h"
@@ -13,7 +14,7 @@ constexpr int kMaxDeals = 100;
 
 }  // namespace
 
-void Versus::reset(std::span<const uint32_t> rows, StateSpan starts, const BatchPolicy& opponent) {
+void Versus::reset(std::span<const uint32_t> rows, StateSpan starts, Pool pool) {
   game_->check_unfinished(starts, "position");
   std::vector<size_t> waiting(rows.size());  // places in `rows`
   std::iota(waiting.begin(), waiting.end(), 0);
@@ -24,12 +25,13 @@ void Versus::reset(std::span<const uint32_t> rows, StateSpan starts, const Batch
       Episode& episode = episodes_[rows[place]];
       episode = {{}, episode.random};
       episode.seat = config_.seat ? *config_.seat : static_cast<Player>(episode.random.below(2));
+      if (pool.size() > 1) episode.opponent = episode.random.below(static_cast<int>(pool.size()));
       dealt.push_back(rows[place]);
       states.push_back(starts.empty() ? game_->random_opening(game_->initial_state(),
                                                               config_.opening_moves, episode.random)
                                       : State(starts[place]));
     }
-    let_opponent_act(std::move(dealt), std::move(states), opponent);
+    let_opponent_act(std::move(dealt), std::move(states), pool);
     std::erase_if(waiting, [&](size_t place) { return !episodes_[rows[place]].terminated; });
   }
   if (waiting.empty()) return;
@@ -39,7 +41,7 @@ void Versus::reset(std::span<const uint32_t> rows, StateSpan starts, const Batch
       kMaxDeals);
 }
 
-void Versus::step(std::span<const Action> actions, const BatchPolicy& opponent) {
+void Versus::step(std::span<const Action> actions, Pool pool) {
   std::vector<uint32_t> rows;
   std::vector<Action> legal;
   for (uint32_t row = 0; row < episodes_.size(); ++row) {
@@ -58,7 +60,7 @@ void Versus::step(std::span<const Action> actions, const BatchPolicy& opponent) 
   }
   States states = states_of(rows);
   game_->play(states, legal);
-  let_opponent_act(std::move(rows), std::move(states), opponent);
+  let_opponent_act(std::move(rows), std::move(states), pool);
 }
 
 void Versus::observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* masks) const {
@@ -80,9 +82,28 @@ States Versus::states_of(std::span<const uint32_t> rows) const {
   return states;
 }
 
+// Each opponent is asked once, about all of its games.
+std::vector<Action> Versus::replies(std::span<const uint32_t> rows, StateSpan states,
+                                    std::span<const uint64_t> seeds, Pool pool) const {
+  if (pool.size() == 1) return pool[0](states, seeds);
+  std::map<uint32_t, std::vector<size_t>> places;  // in `rows`, by opponent
+  for (size_t i = 0; i < rows.size(); ++i) places[episodes_[rows[i]].opponent].push_back(i);
+  std::vector<Action> actions(rows.size());
+  for (const auto& [opponent, own] : places) {
+    States own_states;
+    std::vector<uint64_t> own_seeds;
+    for (const size_t place : own) {
+      own_states.push_back(states[place]);
+      own_seeds.push_back(seeds[place]);
+    }
+    const std::vector<Action> chosen = pool[opponent](own_states, own_seeds);
+    for (size_t i = 0; i < own.size(); ++i) actions[own[i]] = chosen[i];
+  }
+  return actions;
+}
+
 // `states` are the rows' new ones. In a chain the opponent acts again, so this goes in rounds.
-void Versus::let_opponent_act(std::vector<uint32_t> rows, States states,
-                              const BatchPolicy& opponent) {
+void Versus::let_opponent_act(std::vector<uint32_t> rows, States states, Pool pool) {
   std::vector<Status> statuses(rows.size());
   std::vector<uint64_t> seeds;
   for (size_t round = 0;; ++round) {
@@ -102,7 +123,7 @@ void Versus::let_opponent_act(std::vector<uint32_t> rows, States states,
     rows.resize(seeds.size());
     states.truncate(seeds.size());
     check_not_endless(*game_, states[0], round);
-    const std::vector<Action> actions = opponent(states, seeds);
+    const std::vector<Action> actions = replies(rows, states, seeds, pool);
     game_->check_legal(states, actions, "the opponent's action");
     game_->play(states, actions);
   }

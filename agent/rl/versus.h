@@ -28,9 +28,13 @@ struct Episode {
   bool terminated = false;
   bool truncated = false;  // by the cap on steps, never by the rules
   bool illegal = false;    // the learner lost by an illegal action
+  uint32_t opponent = 0;   // its place in the pool
 
   bool ended() const { return terminated || truncated; }
 };
+
+// The opponents, of which each episode draws one. Every call gets the same pool.
+using Pool = std::span<const BatchPolicy>;
 
 // Many games between a learner, who is the caller, and an opponent. A call that throws may leave
 // them half stepped, so a caller who must recover works on a copy.
@@ -45,18 +49,20 @@ class Versus {
   std::span<const Episode> episodes() const { return episodes_; }
 
   // Begins new episodes in these rows, from `starts` (one for each) if there are any.
-  void reset(std::span<const uint32_t> rows, StateSpan starts, const BatchPolicy& opponent);
+  void reset(std::span<const uint32_t> rows, StateSpan starts, Pool pool);
 
   // Plays one action for the learner in each episode that has not ended, then the opponent's
   // until the learner is to move. `actions` has a row for every episode.
-  void step(std::span<const Action> actions, const BatchPolicy& opponent);
+  void step(std::span<const Action> actions, Pool pool);
 
   // From the learner's side, even after an ending. A terminated episode has no legal action.
   void observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* masks) const;
 
  private:
   States states_of(std::span<const uint32_t> rows) const;
-  void let_opponent_act(std::vector<uint32_t> rows, States states, const BatchPolicy& opponent);
+  std::vector<Action> replies(std::span<const uint32_t> rows, StateSpan states,
+                              std::span<const uint64_t> seeds, Pool pool) const;
+  void let_opponent_act(std::vector<uint32_t> rows, States states, Pool pool);
 
   std::shared_ptr<const Game> game_;
   VersusConfig config_;

@@ -77,6 +77,8 @@ void bind_view(py::class_<GameHandle>& type);
 void bind_batch_env(py::module_& module);
 void bind_versus(py::module_& module);
 void bind_bots(py::module_& module);
+void bind_function_bot(py::module_& module);
+void bind_matches(py::module_& module);
 void bind_search(py::module_& module);
 void bind_shards(py::module_& module);
 

@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "agent/arena/arena.h"
 #include "agent/arena/record_file.h"
 #include "agent/bot_names.h"
 #include "agent/bots/analysis_json.h"
@@ -9,6 +8,7 @@
 #include "core/os/files.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "nn/mlp/spec.h"
+#include "python/bindings/limits.h"
 #include "python/bindings/policy.h"
 
 namespace stonezero::python {
@@ -16,14 +16,6 @@ namespace {
 
 constexpr size_t kBriefWork = 2000;  // evaluations or nodes; not worth a thread of their own
 constexpr size_t kChunk = 256;
-
-using Limit = std::optional<int64_t>;
-using Limits = std::tuple<Limit, Limit, Limit>;  // one of nodes, milliseconds and a level
-
-Budget budget_of(const Limits& limits) {
-  const auto [nodes, milliseconds, level] = limits;
-  return NamedBudget{nodes, milliseconds, level}.budget();
-}
 
 // Runs work(budget) for so many searches, with a budget that Ctrl-C stops.
 void within(const Limits& limits, int64_t searches,
@@ -188,23 +180,6 @@ void bind_agents(py::module_& module) {
       });
 }
 
-py::tuple match(const GameHandle& game, const py::function& player, const py::function& opponent,
-                int games, int opening_moves, uint64_t seed) {
-  MatchConfig config;
-  config.games = games;
-  config.opening_moves = opening_moves;
-  config.seed = seed;
-  MatchResult result;
-  {
-    const WithoutGil unlocked;
-    result = play_batch_match(*game, {batch_policy(player), batch_policy(opponent)}, config);
-  }
-  const Rating& rating = result.rating;
-  return py::make_tuple(result.wins, result.draws, result.losses, rating.score,
-                        std::pair(rating.low, rating.high), elo(rating.score),
-                        result.distinct_games, py::tuple(py::cast(result.forfeits)));
-}
-
 // A file's game, checked and written as we would write it, the number of games in the file,
 // and any damage to it. Its rules come from find(name, rules, fingerprint) alone.
 std::tuple<std::string, size_t, std::string> read_record(const std::string& file, size_t number,
@@ -234,8 +209,6 @@ std::string write_record(const GameHandle& game, const std::array<std::string, 2
 void bind_bots(py::module_& module) {
   bind_model(module);
   bind_agents(module);
-  module.attr("MAX_MATCH_GAMES") = kMaxMatchGames;
-  module.def("match", match);
   module.def("read_record", read_record);
   module.def("write_record", write_record, py::arg("game"), py::arg("players"), py::arg("start"),
              py::arg("moves"), py::arg("result"), py::arg("forfeit") = "", py::arg("ending") = "");

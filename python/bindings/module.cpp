@@ -71,6 +71,8 @@ PYBIND11_MODULE(_core, module) {
   bind_batch_env(module);
   bind_versus(module);
   bind_bots(module);
+  bind_function_bot(module);
+  bind_matches(module);
   bind_shards(module);
   bind_search(module);
 }

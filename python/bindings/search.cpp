@@ -1,49 +1,13 @@
-#include <cmath>
 #include <map>
 
 #include "nn/cpu/cpu_evaluator.h"
 #include "nn/model.h"
-#include "python/bindings/bindings.h"
+#include "python/bindings/function_evaluator.h"
 #include "search/gumbel/search_all.h"
 #include "selfplay/selfplay.h"
 
 namespace stonezero::python {
 namespace {
-
-// Asks a Python function, which takes states and gives (rows, actions) logits and (rows, 2) of
-// score and draw. It must not outlive the function.
-class FunctionEvaluator final : public Evaluator {
- public:
-  FunctionEvaluator(const Game& game, py::handle function) : game_(&game), function_(function) {}
-
-  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
-                Evaluations& out) override {
-    const WithGil locked;
-    if (interrupted()) throw py::error_already_set();
-    if (rows.empty()) return;
-    States states;
-    for (const uint32_t row : rows) states.push_back(batch.states[row]);
-    const auto [logits, values] = call_python(function_, py::make_tuple(states))
-                                      .cast<std::pair<Array<float>, Array<float>>>();
-
-    for (py::ssize_t i = 0; i < std::ssize(rows); ++i) {
-      out.values[rows[i]] = {values.at(i, 0), values.at(i, 1)};
-      const float* all = logits.data(i, 0);
-      float* legal = out.logits(rows[i]);
-      for (const Action action : batch.actions[rows[i]]) {
-        if (!std::isfinite(all[action])) {
-          throw InputError("the evaluator's logits: {} for the legal action {}, at position {}",
-                           all[action], action, game_->text(states[i]));
-        }
-        *legal++ = all[action];
-      }
-    }
-  }
-
- private:
-  const Game* game_;
-  py::handle function_;
-};
 
 // `net` is a Model or a function. A function is called on this thread, where its caller's
 // settings (no_grad, the device) hold, so the work must then use no other.

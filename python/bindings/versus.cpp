@@ -28,7 +28,8 @@ py::tuple observe(const Versus& games, const Array<uint32_t>& array) {
                         column<double>(games, rows, &Episode::reward),
                         column<bool>(games, rows, &Episode::terminated),
                         column<bool>(games, rows, &Episode::truncated),
-                        column<bool>(games, rows, &Episode::illegal));
+                        column<bool>(games, rows, &Episode::illegal),
+                        column<int64_t>(games, rows, &Episode::opponent));
 }
 
 // An episode in a pickle: plain values, free of any layout in memory.
@@ -43,7 +44,9 @@ std::vector<SavedEpisode> save(const Versus& games) {
   return saved;
 }
 
-void restore(Versus& games, const std::vector<SavedEpisode>& saved) {
+// `opponents` has a place in the pool for each episode.
+void restore(Versus& games, const std::vector<SavedEpisode>& saved,
+             const std::vector<uint32_t>& opponents) {
   for (size_t row = 0; row < games.episodes().size(); ++row) {
     const auto& [text, random, steps, seat, reward, terminated, truncated, illegal] = saved.at(row);
     games.episodes()[row] = {games.game().parse(text),
@@ -53,8 +56,15 @@ void restore(Versus& games, const std::vector<SavedEpisode>& saved) {
                              reward,
                              terminated,
                              truncated,
-                             illegal};
+                             illegal,
+                             opponents.at(row)};
   }
+}
+
+std::vector<BatchPolicy> policies(const std::vector<py::function>& functions) {
+  std::vector<BatchPolicy> pool(functions.size());
+  std::ranges::transform(functions, pool.begin(), batch_policy);
+  return pool;
 }
 
 Versus new_versus(const GameHandle& game, size_t games, std::optional<int> seat, int opening_moves,
@@ -95,14 +105,15 @@ void bind_versus(py::module_& module) {
            })
       .def("reset",
            [](Versus& games, const Array<uint32_t>& rows, const StateBytes& starts,
-              const py::function& opponent) {
+              const std::vector<py::function>& pool) {
              const WithoutGil unlocked;
-             games.reset(view(rows), starts.of(games.game()), batch_policy(opponent));
+             games.reset(view(rows), starts.of(games.game()), policies(pool));
            })
-      .def("step", [](Versus& games, const Array<Action>& actions, const py::function& opponent) {
-        const WithoutGil unlocked;
-        games.step(view(actions), batch_policy(opponent));
-      });
+      .def("step",
+           [](Versus& games, const Array<Action>& actions, const std::vector<py::function>& pool) {
+             const WithoutGil unlocked;
+             games.step(view(actions), policies(pool));
+           });
 }
 
 }  // namespace stonezero::python

@@ -18,6 +18,7 @@ from stonezero._match import MatchResult, match
 from stonezero._rl import versus as _versus
 from stonezero._search import SearchResult, search, self_play
 from stonezero._shard import Samples, Shard
+from stonezero._train import TrainResult, train
 
 __all__ = [
     "Analysis",
@@ -34,11 +35,13 @@ __all__ = [
     "Shard",
     "State",
     "Step",
+    "TrainResult",
     "__version__",
     "game_names",
     "match",
     "search",
     "self_play",
+    "train",
 ]
 
 # Pickles then hold the public names, and outlive the private modules.

@@ -16,11 +16,13 @@ from stonezero._analysis import Analysis, read_analysis
 from stonezero._game import (
     Game,
     GameLike,
+    Rules,
     State,
     game_names,
     resolve_game,
     unfinished,
 )
+from stonezero._players.evaluator import Evaluator, FunctionAgents
 
 # Beside the native module, which in an editable install is not beside this file.
 SHIPPED_MODELS = Path(_core.__file__).parent / "share" / "stonezero" / "models"
@@ -31,17 +33,20 @@ Budget = tuple[int | None, int | None, int | None]  # nodes, milliseconds or a l
 Settings = dict[str, float]  # of a model's search
 
 
-def budget(nodes: object, movetime: object, default_movetime: int, level: object = None) -> Budget:
+def budget(
+    nodes: object, movetime: object, default_movetime: int, level: object = None, prefix: str = ""
+) -> Budget:
+    """`prefix` begins the names of the first two arguments, for errors."""
     if level is not None:
         if nodes is not None or movetime is not None:
             raise ValueError("level cannot be given with nodes or movetime")
         return None, None, _checks.integer("level", level, 1, _core.LEVELS)
     if nodes is None:
         movetime = default_movetime if movetime is None else movetime
-        return None, _checks.integer("movetime", movetime, 1, _core.MAX_MILLISECONDS), None
+        return None, _checks.integer(f"{prefix}movetime", movetime, 1, _core.MAX_MILLISECONDS), None
     if movetime is not None:
-        raise ValueError("nodes and movetime cannot both be given")
-    return _checks.integer("nodes", nodes, 1, _core.MAX_NODES), None, None
+        raise ValueError(f"{prefix}nodes and {prefix}movetime cannot both be given")
+    return _checks.integer(f"{prefix}nodes", nodes, 1, _core.MAX_NODES), None, None
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,20 +67,23 @@ class Evaluation:
 
 
 class Bot:
-    """A player, from `Bot.load` or `Bot.shipped`. Threads may share it, and it can be pickled.
+    """A player, from `Bot.load`, `Bot.shipped` or `Bot.from_evaluator`.
 
-    It keeps nothing from one move to the next, so with `nodes`, a seed and one thread its moves
-    repeat.
+    Threads may share it, and it can be pickled. It keeps nothing from one move to the next, so
+    with `nodes`, a seed and one thread its moves repeat.
     """
 
     _name: str
     _model: _core.Model | None
+    _function: FunctionAgents | None = None
     _own_budget: Budget | None
     _settings: Settings
     _agents: dict[tuple[Game, bytes, int | None], _core.Agents]  # by game, build and threads
 
     def __init__(self, *_: object, **__: object) -> None:
-        raise TypeError("make a Bot with Bot.load(source) or Bot.shipped(game)")
+        raise TypeError(
+            "make a Bot with Bot.load(source), Bot.shipped(game) or Bot.from_evaluator(game, net)"
+        )
 
     @classmethod
     def load(cls, source: str | os.PathLike[str], *, game: GameLike | None = None) -> Bot:
@@ -112,9 +120,28 @@ class Bot:
             )
         return cls.load(SHIPPED_MODELS / f"{game.name}.safetensors")
 
+    @classmethod
+    def from_evaluator(
+        cls, game: GameLike, evaluator: Evaluator, *, rules: Rules | None = None
+    ) -> Bot:
+        """A bot of your own net, with the same search as a model has.
+
+        ``logits, values = evaluator(observation, action_mask)`` is as in `search`, and is called
+        on the caller's thread. In a match or an environment with a budget of nodes, one call has a
+        position from each of up to 256 games. Nothing is cached, so a net may go on learning.
+        """
+        if isinstance(evaluator, Bot) or not callable(evaluator):
+            raise _checks.wrong_type("evaluator", "a function", evaluator)
+        name = getattr(evaluator, "__name__", type(evaluator).__name__)
+        bot = cls.__new__(cls)._become(f"of {name}", None, None)
+        bot._function = FunctionAgents(resolve_game(game, rules), evaluator)
+        return bot
+
     @property
     def game(self) -> Game | None:
-        """What a model was trained for. None for the other bots, which play any game."""
+        """What its net is for. None for the bots with no net, which play any game."""
+        if self._function:
+            return self._function.game
         return self._model and Game._from_native(self._model.game)
 
     def choose(
@@ -167,7 +194,8 @@ class Bot:
     def evaluate(self, states: Iterable[State]) -> Evaluation:
         """A model's policy and value for many unfinished states of one game."""
         game, raw = unfinished("states", states)
-        logits, chances = self._net_for(game).evaluate(game._native, raw)
+        net = self._function_for(game) if self._function else self._net_for(game)
+        logits, chances = net.evaluate(game._native, raw)
         policy = np.exp(logits - logits.max(axis=1, keepdims=True))
         policy /= policy.sum(axis=1, keepdims=True)
         return Evaluation(logits, policy, chances[:, 0] - chances[:, 2], chances)
@@ -180,13 +208,16 @@ class Bot:
 
     def __getstate__(self) -> dict[str, Any]:
         saved = {"name": self._name, "model": self._model and self._model.encode()}
-        optional = {"budget": self._own_budget, "settings": self._settings}
+        optional: dict[str, object] = {"budget": self._own_budget, "settings": self._settings}
+        optional |= {"function": tuple(self._function or ())}
         return saved | {key: value for key, value in optional.items() if value}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         with _checks.naming_game_files():
             model = saved["model"] and _core.Model.decode(saved["model"])
         self._become(saved["name"], model, saved.get("budget"), saved.get("settings"))
+        if "function" in saved:
+            self._function = FunctionAgents(*saved["function"])
 
     @property
     def _searches(self) -> bool:
@@ -203,7 +234,9 @@ class Bot:
         self._settings, self._agents = settings or {}, {}
         return self
 
-    def _agents_for(self, game: Game, threads: int | None = None) -> _core.Agents:
+    def _agents_for(self, game: Game, threads: int | None = None) -> _core.Agents | FunctionAgents:
+        if self._function:
+            return self._function_for(game)
         key = (game, game._build, threads)
         if key not in self._agents:
             settings = self._settings | ({"threads": threads} if threads else {})
@@ -212,6 +245,19 @@ class Bot:
                 _checks.warn(os.fsdecode(agents.warning))
             self._agents[key] = agents
         return self._agents[key]
+
+    def _function_for(self, game: Game) -> FunctionAgents:
+        """A net can play under other rules, if its inputs and actions are the same."""
+        assert self._function is not None
+        own = self._function.game
+        if game != own:
+            if (
+                len({(each.name, each.observation_shape, each.num_actions) for each in (game, own)})
+                > 1
+            ):
+                raise ValueError(f"the bot {self._name} plays {own!r}, not {game!r}")
+            _checks.warn(f"the bot {self._name} is for {own!r}, and is playing {game!r}")
+        return self._function._replace(game=game)
 
     def _net_for(self, game: Game) -> _core.Model:
         if self._model is None:

@@ -111,6 +111,43 @@ def _report(arguments: Sequence[str]) -> None:
     command(options.out or "", *options.runs)
 
 
+def _minutes(given: str) -> float:
+    most = 1e6
+    if re.fullmatch(r"[0-9]*\.?[0-9]+", given.strip()) and 0 < float(given) <= most:
+        return float(given)
+    raise argparse.ArgumentTypeError(f"must be above 0 and at most {most:.0f}, not {given!r}")
+
+
+def _balance(arguments: Sequence[str]) -> None:
+    parser = _Parser("balance", "Study a game's draws and fairness, and compare its variants.")
+    parser.add_argument("games", metavar="GAME", nargs="+", type=_text, help="games or game files")
+    flag = parser.flag
+    about = "a rule option, with the values to compare; repeatable"
+    flag("--vary", "KEY=A,B", about, action="append", default=[])
+    about = "a rule option of every variant; repeatable"
+    flag("--rule", "KEY=VALUE", about, action="append", default=[])
+    flag("--minutes", "M", "the whole study's time", type=_minutes, required=True)
+    flag("--out", "DIR", "its folder; the same command goes on with it", required=True)
+    about = "simulations a move when a bot plays itself (default: %(default)s)"
+    flag("--nodes", "N", about, type=_between(1, 1_000_000), default=200)
+    about, cores = "threads (default: all cores)", _core.usable_cores()
+    flag("--threads", "N", about, type=_between(1, _core.MAX_THREADS), default=cores)
+    flag(
+        "--seed", "N", "the random seed (default: %(default)s)", type=_between(0, 10**15), default=1
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    options = parser.read(arguments)
+    from stonezero._balance import study, terminal, variants
+
+    rules = _rule_options(options.rule)
+    found = variants.variants(options.games, variants.varied_options(options.vary, rules), rules)
+    out = Path(options.out).expanduser()
+    request = study.Request(
+        found, out, options.minutes, options.nodes, options.seed, options.threads
+    )
+    terminal.command(request, options.json)
+
+
 def _serve(arguments: Sequence[str]) -> None:
     parser = _Parser("serve", "Play in the browser: against a bot, on one device, or online.")
     flag = parser.flag
@@ -177,7 +214,8 @@ def _cluster(arguments: Sequence[str]) -> None:
 
 
 def main(command: str, *arguments: str) -> None:
-    commands = {"cluster": _cluster, "export": _export, "report": _report, "serve": _serve}
+    commands = {"balance": _balance, "cluster": _cluster, "export": _export}
+    commands |= {"report": _report, "serve": _serve}
     try:
         commands[command](arguments)
     except (ValueError, OSError, RuntimeError) as error:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from stonezero import _checks, _core
 from stonezero._bot import budget
-from stonezero._game import GameLike, Rules, resolve_game
-from stonezero._players.policy import Player, native_policy, resolve_player, warn_of_unused
+from stonezero._game import Game, GameLike, Rules, resolve_game
+from stonezero._policy import Player, native_policy, resolve_player, warn_of_unused
 
 DEFAULT_MOVETIME = 10
 
@@ -45,6 +45,14 @@ class MatchResult:
         )
 
 
+def play_match(
+    game: Game, first: "_core.Policy", second: "_core.Policy", games: int, opening: int, seed: int
+) -> tuple[MatchResult, float]:
+    """With the number of independent games that would tell as much. -1 is the usual opening."""
+    fields, sample_size = _core.match(game._native, first, second, games, opening, seed)
+    return MatchResult(*fields), sample_size
+
+
 def match(
     game: GameLike,
     player: Player,
@@ -53,6 +61,8 @@ def match(
     games: int = 100,
     nodes: int | None = None,
     movetime: int | None = None,
+    opponent_nodes: int | None = None,
+    opponent_movetime: int | None = None,
     opening_moves: int | None = None,
     rules: Rules | None = None,
     seed: int | None = None,
@@ -68,23 +78,28 @@ def match(
             that game. The default opponent is alphabeta, or mcts in a game with no heuristic.
         games: How many.
         nodes, movetime: A bot's budget for each action; by default 10 milliseconds.
+        opponent_nodes, opponent_movetime: The opponent's, where it differs.
         opening_moves: The length of an opening; by default enough for 2,000 different ones.
         seed: Decides the openings and the bots' random choices.
         threads: How many a bot thinks on, each in its own game.
     """
     game = resolve_game(game, rules)
     limits = budget(nodes, movetime, DEFAULT_MOVETIME)
+    theirs = {"opponent_nodes": opponent_nodes, "opponent_movetime": opponent_movetime}
+    apart = opponent_nodes is not None or opponent_movetime is not None
+    their_limits = budget(opponent_nodes, opponent_movetime, DEFAULT_MOVETIME, prefix="opponent_")
     threads = _checks.threads(threads)
     if opponent is None:
         opponent = _core.baseline_name(game._native)
-    players = {"player": player, "opponent": opponent}
-    resolved = {name: resolve_player(name, each) for name, each in players.items()}
-    first, second = (native_policy(*each, game, limits, threads) for each in resolved.items())
+    sides = resolve_player("player", player), resolve_player("opponent", opponent)
+    first = native_policy("player", sides[0], game, limits, threads)
+    second = native_policy("opponent", sides[1], game, their_limits if apart else limits, threads)
     count = _checks.integer("games", games, 1, _core.MAX_MATCH_GAMES)
     length = -1 if opening_moves is None else _checks.opening_moves(opening_moves)
-    warn_of_unused(resolved.values(), threads, nodes=nodes, movetime=movetime)
-    fields = _core.match(game._native, first, second, count, length, _checks.seed(seed))
-    result = MatchResult(*fields)
+    warn_of_unused(sides, threads)
+    warn_of_unused(sides[:1] if apart else sides, 1, nodes=nodes, movetime=movetime)
+    warn_of_unused(sides[1:], 1, **theirs)
+    result, _ = play_match(game, first, second, count, length, _checks.seed(seed))
     if 3 * result.distinct_games < count:
         _checks.warn(
             f"only {result.distinct_games} of {count} games differ, so the interval is too narrow; "

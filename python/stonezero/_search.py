@@ -1,8 +1,8 @@
 """Gumbel AlphaZero search and self-play, driven by any net."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +10,11 @@ from numpy.typing import NDArray
 from stonezero import _checks, _core
 from stonezero._bot import Bot
 from stonezero._game import Game, GameLike, Rules, State, resolve_game, unfinished
-from stonezero._players import signature
+from stonezero._players.evaluator import Evaluator, native_evaluator
 from stonezero._settings import checked, default, documented
 from stonezero._shard import Shard
 
-Evaluator: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], tuple[Any, Any]]
-
 BOT_BATCH = 64  # these trees fit in a core's cache
-ROUNDING = 0.01  # allowed in values, which may have been 16-bit floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,42 +30,6 @@ class SearchResult:
     action: NDArray[np.int64]
     policy: NDArray[np.float32]
     value: NDArray[np.float32]
-
-
-def _scores_and_draws(answer: object, rows: int) -> NDArray[np.float32]:
-    name = "the evaluator's values"
-    values = _checks.array(name, answer, np.float32)
-    values = _checks.shaped(name, values, (rows,), (rows, 1), (rows, 3)).reshape(rows, -1)
-    pairs = np.zeros((rows, 2), np.float32)
-    if values.shape[1] == 3:
-        expected = "chances that add up to 1"
-        valid = (values >= 0).all(axis=1) & (abs(values.sum(axis=1) - 1) <= ROUNDING)
-        pairs[:, 0], pairs[:, 1] = values[:, 0] - values[:, 2], values[:, 1]
-    else:
-        expected = "from -1 to 1"
-        valid = abs(values[:, 0]) <= 1 + ROUNDING
-        pairs[:, 0] = values[:, 0]
-    if not valid.all():
-        raise ValueError(f"{name} must be {expected}, not {values[valid.argmin()]}")
-    return pairs.clip(-1, 1, out=pairs)
-
-
-def _native_evaluator(evaluator: Evaluator, game: Game, pad_to: int) -> "_core.Evaluator":
-    ask = signature.with_mask(evaluator)
-
-    def evaluate(raw: bytes) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        size = game._native.state_bytes
-        raw += raw[:size] * (pad_to - len(raw) // size)
-        rows = len(raw) // size
-        answer = ask(game._native.observe(raw), game._native.legal_masks(raw))
-        if not isinstance(answer, tuple | list) or len(answer) != 2:
-            raise _checks.wrong_type("the evaluator's answer", "a pair (logits, values)", answer)
-        name = "the evaluator's logits"
-        logits = _checks.array(name, answer[0], np.float32)
-        _checks.shaped(name, logits, (rows, game.num_actions))
-        return np.ascontiguousarray(logits), _scores_and_draws(answer[1], rows)
-
-    return evaluate
 
 
 class _Plan(NamedTuple):
@@ -99,6 +60,8 @@ def _plan(
         reason = f"no side leads a drawn game of {game.name}"
         _checks.no_effect(reason, draw_margin=settings["draw_margin"] > 0)
     net: _core.Model | _core.Evaluator
+    if isinstance(evaluator, Bot) and evaluator._function:
+        evaluator = evaluator._function_for(game).evaluator
     if isinstance(evaluator, Bot):
         net, batch = evaluator._net_for(game), min(batch, BOT_BATCH)
         _checks.no_effect("a Bot takes batches of any size", pad=pad_to > 0)
@@ -107,7 +70,7 @@ def _plan(
     elif threads > 1:
         raise ValueError("threads must be 1 with a function as the evaluator; more need a Bot")
     else:
-        net = _native_evaluator(evaluator, game, pad_to)
+        net = native_evaluator(evaluator, game, pad_to)
     return _Plan(settings, net, min(batch, trees), _checks.seed(seed), threads)
 
 

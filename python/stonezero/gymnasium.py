@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from stonezero import _checks
 from stonezero._game import GameLike, Rules, State, game_names, resolve_game
-from stonezero._players.policy import Player
 from stonezero._rl import rendering, sub_envs, versus
 from stonezero._rl.copying import independent_copy
 
@@ -39,7 +38,8 @@ class Env(gymnasium.Env[_Planes, np.int64]):
 
     Args:
         game: A Game, its name or a game file, with `rules` as in `Game`.
-        opponent: A Bot, anything that `Bot.load` takes, or a function as in `match`.
+        opponent: A Bot, anything that `Bot.load` takes, or a function as in `match`. A list of
+            those is a pool, from which each episode draws one; `info["opponent"]` is its index.
         opponent_nodes: A bot's search for each action; by default 64 simulations for a model or
             mcts, and 1,000 positions for alphabeta.
         seat: Yours: "first" or 0, "second" or 1, or "random" for each episode.
@@ -54,7 +54,7 @@ class Env(gymnasium.Env[_Planes, np.int64]):
         self,
         game: GameLike,
         *,
-        opponent: Player = "random",
+        opponent: versus.Opponent = "random",
         opponent_nodes: int | None = None,
         seat: versus.Seat = "first",
         rules: Rules | None = None,
@@ -114,16 +114,17 @@ class Env(gymnasium.Env[_Planes, np.int64]):
         return super().set_wrapper_attr(name, value, force=force)
 
     def __copy__(self) -> "Env":
-        return independent_copy(self, self._batch.opponent)
+        return independent_copy(self, *self._batch.opponents)
 
     def _show(self, view: versus.View) -> tuple[_Planes, _Info]:
         if self.render_mode == "human":
             self.render()
-        return view.observation[0], {
+        info = {
             "action_mask": view.action_mask[0].astype(np.int8),
             "seat": view.seat.item(),
             "illegal_action": view.illegal_action.item(),
         }
+        return view.observation[0], info | self._batch.pool_info(view.opponent.item())
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[Any]]):
@@ -149,7 +150,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         game: GameLike,
         num_envs: int = 1,
         *,
-        opponent: Player = "random",
+        opponent: versus.Opponent = "random",
         opponent_nodes: int | None = None,
         seat: versus.Seat = "first",
         rules: Rules | None = None,
@@ -261,7 +262,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         sub_envs.assign(self, name, range(self.num_envs), values)
 
     def __copy__(self) -> "VectorEnv":
-        return independent_copy(self, self._batch.opponent)
+        return independent_copy(self, *self._batch.opponents)
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
@@ -276,7 +277,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
             self.render()
         if present is None:
             present = np.ones(self.num_envs, np.bool_)
-        return view.observation, _with_masks(_info(view), present)
+        return view.observation, _with_masks(self._info(view), present)
 
     def _final_info(self, endings: versus.Endings) -> _Info:
         ended = np.zeros(self.num_envs, np.bool_)
@@ -285,19 +286,18 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         for row, planes in zip(endings.rows.tolist(), endings.view.observation, strict=True):
             observations[row] = planes
         info = {}
-        for key, values in _info(endings.view).items():
+        for key, values in self._info(endings.view).items():
             info[key] = np.zeros((self.num_envs, *values.shape[1:]), values.dtype)
             info[key][endings.rows] = values
         final = {"final_obs": observations, "final_info": _with_masks(info, ended)}
         return _with_masks(final, ended)
 
-
-def _info(view: versus.View) -> _Info:
-    return {
-        "action_mask": view.action_mask.view(np.int8).copy(),
-        "seat": view.seat,
-        "illegal_action": view.illegal_action,
-    }
+    def _info(self, view: versus.View) -> _Info:
+        return {
+            "action_mask": view.action_mask.view(np.int8).copy(),
+            "seat": view.seat,
+            "illegal_action": view.illegal_action,
+        } | self._batch.pool_info(view.opponent)
 
 
 def _with_masks(info: _Info, present: NDArray[np.bool_]) -> _Info:

@@ -64,6 +64,9 @@ class VecEnv(base_vec_env.VecEnv):
             {"TimeLimit.truncated": False, "illegal_action": False, "seat": seat}
             for seat in view.seat.tolist()
         ]
+        if self._batch.pooled:
+            for info, drawn in zip(infos, view.opponent.tolist(), strict=True):
+                info["opponent"] = drawn
         if endings:
             last = endings.view
             for i, row in enumerate(endings.rows.tolist()):
@@ -73,7 +76,7 @@ class VecEnv(base_vec_env.VecEnv):
                     "illegal_action": bool(last.illegal_action[i]),
                     "seat": int(last.seat[i]),
                     "terminal_observation": last.observation[i],
-                }
+                } | self._batch.pool_info(int(last.opponent[i]))
         dones = view.terminated | view.truncated
         return self._show(view), view.reward.astype(np.float32), dones, infos
 
@@ -118,7 +121,7 @@ class VecEnv(base_vec_env.VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def __copy__(self) -> "VecEnv":
-        return independent_copy(self, self._batch.opponent)
+        return independent_copy(self, *self._batch.opponents)
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)

@@ -19,6 +19,7 @@ add_custom_command(OUTPUT built COMMAND touch built COMMAND mkdir -p bin
   COMMAND install ${FETCHCONTENT_SOURCE_DIR_FMT}/command bin/stonezero)
 add_custom_target(stonezero DEPENDS built)
 add_custom_target(_core)
+add_custom_target(stonezero-train)
 """
 
 

@@ -1,1 +1,1 @@
-"""How bots and users' functions are called, as players and as evaluators."""
+"""How users' functions are called, as players and as evaluators."""

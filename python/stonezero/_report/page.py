@@ -5,18 +5,18 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import jinja2
 import numpy as np
 
-from stonezero._core import __version__
 from stonezero._report import plots
 from stonezero._report.run import Run, check_is_run, read_run
+from stonezero._report.sweep import Group, compare
+from stonezero._report.templates import render
 
 MAX_RUNS = 28  # so many lines can differ in colour or dashes
 
 
-def _row(number: int, run: Run) -> dict[str, object]:
-    style = plots.line_style(number)
+def _row(run: Run) -> dict[str, object]:
+    style = plots.line_style(run)
     minutes, seconds = divmod(round(run.metrics[-1]["seconds"]) if run.metrics else 0, 60)
     games = run.column("total_games")[-1] if run.metrics else 0
     return {
@@ -28,6 +28,7 @@ def _row(number: int, run: Run) -> dict[str, object]:
         "iterations": f"{run.iterations:,}",
         "games": "" if np.isnan(games) else f"{games:,.0f}",
         "rating": run.closing_rating,
+        "trend": run.trend,
     }
 
 
@@ -38,19 +39,25 @@ def _notes(runs: Sequence[Run]) -> list[str]:
     return notes
 
 
+def _set_styles(runs: Sequence[Run], groups: Sequence[Group]) -> None:
+    """A group shares a colour, if there are enough colours, and enough dashes for its seeds."""
+    for number, run in enumerate(runs):
+        run.style = (number % len(plots.COLOURS), number % len(plots.DASHES))
+    largest = max(len(group.runs) for group in groups)
+    if 1 < len(groups) <= len(plots.COLOURS) and 1 < largest <= len(plots.DASHES):
+        for colour, group in enumerate(groups):
+            for dashes, run in enumerate(group.runs):
+                run.style = (colour, dashes)
+
+
 def _page(runs: Sequence[Run]) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return templates.get_template("report.html.jinja").render(
-        version=__version__,
+    sweep = compare(runs)
+    _set_styles(runs, sweep.groups)
+    return render(
+        Path(__file__).with_name("report.html.jinja"),
         runs=runs,
-        rows=[_row(number, run) for number, run in enumerate(runs)],
+        rows=[_row(run) for run in runs],
+        sweep=sweep,
         notes=_notes(runs),
         plots=[(plot, plots.caption(plot, runs), plots.svg(plot, runs)) for plot in plots.PLOTS],
     )

@@ -35,8 +35,8 @@ class Plot(NamedTuple):
     draw: Callable[[Axes, Sequence[Run]], None]
 
 
-def line_style(number: int) -> dict[str, Any]:
-    return {"color": COLOURS[number % len(COLOURS)], "dashes": DASHES[number % len(DASHES)]}
+def line_style(run: Run) -> dict[str, Any]:
+    return {"color": COLOURS[run.style[0]], "dashes": DASHES[run.style[1]]}
 
 
 def _thinned(seconds: Floats, values: Floats) -> tuple[Floats, Floats]:
@@ -48,10 +48,10 @@ def _thinned(seconds: Floats, values: Floats) -> tuple[Floats, Floats]:
 
 
 def _series(axes: Axes, runs: Sequence[Run], values: Callable[[Run], Floats], unit: str) -> None:
-    for number, run in enumerate(runs):
+    for run in runs:
         minutes, thinned = _thinned(run.column("seconds"), values(run))
         marker = "." if len(minutes) < 20 else ""
-        axes.plot(minutes, thinned, linewidth=1.3, marker=marker, **line_style(number))
+        axes.plot(minutes, thinned, linewidth=1.3, marker=marker, **line_style(run))
     axes.set_xlabel("minutes")
     axes.set_xlim(left=0)
     if unit == "score":
@@ -73,10 +73,10 @@ def _first_player_score(run: Run) -> Floats:
 
 
 def _elo(axes: Axes, runs: Sequence[Run], skipped_share: float = 0) -> None:
-    for number, run in enumerate(runs):
+    for run in runs:
         times = run.ratings[:, 0]
         seconds, elo, margin = run.ratings[times >= skipped_share * times.max(initial=0)].T
-        style = line_style(number)
+        style = line_style(run)
         axes.plot(seconds / 60, elo, marker="o", markersize=3, linewidth=1.5, **style)
         axes.fill_between(
             seconds / 60, elo - margin, elo + margin, color=style["color"], alpha=0.15
@@ -98,8 +98,8 @@ def _elo(axes: Axes, runs: Sequence[Run], skipped_share: float = 0) -> None:
 
 def _calibration(axes: Axes, runs: Sequence[Run]) -> None:
     axes.plot([-1, 1], [-1, 1], **GUIDE)
-    for number, run in enumerate(runs):
-        axes.plot(*run.calibration.T, marker="o", markersize=3, linewidth=1.3, **line_style(number))
+    for run in runs:
+        axes.plot(*run.calibration.T, marker="o", markersize=3, linewidth=1.3, **line_style(run))
     axes.set_xlabel("the net's value")
     axes.set_ylabel("mean result")
 

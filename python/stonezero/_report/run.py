@@ -14,8 +14,10 @@ from stonezero import _checks, _core
 from stonezero._bot import Bot
 from stonezero._report.calibration import calibration
 from stonezero._report.sample_game import SampleGame, sample_game
+from stonezero._report.trend import Trend, trend
 
 MAX_FILE_BYTES = 2**30
+MAX_CONFIG = 2**20
 BASELINES = ("alphabeta", "mcts")
 MAX_MARGIN = 400  # of a closing Elo; a wider one leaves the odds open by over ten times each way
 
@@ -38,10 +40,14 @@ class Baseline(NamedTuple):
 class Run:
     name: str
     config: str = ""
+    settings: dict[str, str] | None = None  # that config, by dotted key
     metrics: list[dict[str, Any]] = field(default_factory=list)  # one for an iteration, in order
     iterations: int = 0  # the number of the last of those, since some may be lost
     ratings: Floats = field(default_factory=lambda: np.zeros((0, 3)))  # seconds, Elo, margin
     closing_rating: Rating | None = None  # the last checkpoint's, if it means anything
+    trend: Trend | None = None
+    sweep_rating: Rating | None = None  # against the other runs of its report
+    style: tuple[int, int] = (0, 0)  # the numbers of its lines' colour and dashes
     baseline: Baseline | None = None
     random_elo: float | None = None
     bot: Bot | None = None
@@ -147,6 +153,8 @@ def _read_ratings(run: Run, path: Path, last_checkpoint: int) -> None:
         name = next((name for name in BASELINES if name in anchors), None)
         if name and (nodes := _number(file.get(f"{name}_nodes"))) > 0:
             run.baseline = Baseline(name, int(nodes))
+        if known.all() and all("name" in each for each in file["checkpoints"]):
+            run.trend = trend(file, last_checkpoint)
     except FileNotFoundError:
         run.notes.append("it has no ratings")
     except (ValueError, LookupError, TypeError, RecursionError) as error:
@@ -159,12 +167,43 @@ def check_is_run(folder: Path) -> None:
         raise ValueError(f"{folder}: not a run folder: {cause}")
 
 
-def read_run(folder: Path) -> Run:
+def _settings(config: str) -> dict[str, str] | None:
+    """None if it is not a config, which has texts, and sections of texts."""
+    import yaml
+
+    try:
+        top = yaml.load(config[:MAX_CONFIG], yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        return None
+    if not isinstance(top, dict):
+        return None
+    flat = dict(top)
+    for name, section in top.items():
+        if isinstance(section, dict):
+            flat |= {f"{name}.{key}": value for key, value in section.items()}
+    return {key: value for key, value in flat.items() if isinstance(value, str)}
+
+
+def read_metrics(folder: Path) -> list[dict[str, Any]]:
+    run = Run(str(folder))
+    if (folder / _core.RUN_METRICS).exists():
+        _read_metrics(run, folder / _core.RUN_METRICS)
+    return run.metrics
+
+
+def read_logs(folder: Path) -> Run:
     run = Run(str(folder))
     _read_metrics(run, folder / _core.RUN_METRICS)
     _read_ratings(run, folder / _core.RUN_RATINGS, _last_checkpoint(run, folder))
     if (folder / _core.RUN_CONFIG).is_file():
         run.config = _text(folder / _core.RUN_CONFIG)
+        run.settings = _settings(run.config)
+    return run
+
+
+def read_run(folder: Path) -> Run:
+    """Its logs, and what its newest model plays afresh."""
+    run = read_logs(folder)
     try:
         run.bot = Bot.load(folder)
         run.calibration, run.sample_game = calibration(run.bot), sample_game(run.bot)

@@ -1,7 +1,7 @@
 """The batch of games against an opponent that the Gymnasium and SB3 environments share."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,15 +13,17 @@ from numpy.typing import NDArray
 from stonezero import _checks, _core
 from stonezero._bot import Bot
 from stonezero._game import Game, State
-from stonezero._players.policy import Player, native_policy, resolve_player, warn_of_unused
+from stonezero._policy import Player, Resolved, native_policy, resolve_player, warn_of_unused
 
 Seat: TypeAlias = Literal["first", "second", "random", 0, 1]
+Opponent: TypeAlias = Player | list[Player] | tuple[Player, ...]
 IllegalAction: TypeAlias = Literal["lose", "raise"]
 Rows: TypeAlias = NDArray[np.uint32]
 
 SEATS = {"first": 0, "second": 1, "random": None}
 DEFAULT_NODES = {"random": 1, "alphabeta": 1000}
 DEFAULT_SIMULATIONS = 64
+MAX_POOL = 1024
 NO_STEP_LIMIT = -1  # as in gymnasium.make
 UNKNOWN_SEED = -1  # as in np_random_seed
 
@@ -50,6 +52,7 @@ class View(NamedTuple):
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
     illegal_action: NDArray[np.bool_]
+    opponent: NDArray[np.int64]  # its place in the pool
 
 
 class Endings(NamedTuple):
@@ -87,6 +90,14 @@ def _step_limit(max_episode_steps: object) -> int:
     return _checks.integer("max_episode_steps", max_episode_steps, 1, 2**62)
 
 
+def _resolved(opponent: Opponent) -> Resolved | tuple[Resolved, ...]:
+    if not isinstance(opponent, list | tuple) or callable(opponent):
+        return resolve_player("opponent", opponent)
+    if not 1 <= len(opponent) <= MAX_POOL:
+        raise ValueError(f"opponent must be a pool of 1 to {MAX_POOL}, not of {len(opponent)}")
+    return tuple(resolve_player(f"opponent[{i}]", each) for i, each in enumerate(opponent))
+
+
 class Versus:
     """Each call works on a copy of the games and keeps it last, so one that fails changes none.
 
@@ -98,7 +109,7 @@ class Versus:
         self,
         game: Game,
         num_envs: int,
-        opponent: Player,
+        opponent: Opponent,
         opponent_nodes: int | None,
         seat: Seat,
         opening_moves: int,
@@ -109,13 +120,11 @@ class Versus:
         self.game = game
         self.size = _checks.integer("num_envs", num_envs, 1, _core.MAX_ENVS)
         self.all_rows: Rows = np.arange(self.size, dtype=np.uint32)
-        self._opponent = resolve_player("opponent", opponent)
+        self._opponent = _resolved(opponent)
         self._threads = _checks.threads(threads)
-        nodes = opponent_nodes
-        if nodes is None:
-            name = self._opponent._name if isinstance(self._opponent, Bot) else ""
-            nodes = DEFAULT_NODES.get(name, DEFAULT_SIMULATIONS)
-        self._nodes = _checks.integer("opponent_nodes", nodes, 1, _core.MAX_NODES)
+        self._nodes = opponent_nodes  # None for each bot's default
+        if opponent_nodes is not None:
+            self._nodes = _checks.integer("opponent_nodes", opponent_nodes, 1, _core.MAX_NODES)
         self._config = (
             SEATS[_checks.choice("seat", seat, list(SEATS))]
             if isinstance(seat, str)
@@ -124,15 +133,23 @@ class Versus:
             _step_limit(max_episode_steps),
             illegal_loses(illegal_action),
         )
-        warn_of_unused([self._opponent], self._threads, opponent_nodes=opponent_nodes)
+        warn_of_unused(self.opponents, self._threads, opponent_nodes=opponent_nodes)
         self._masks: NDArray[np.bool_] | None = None  # until the first reset
         self._seeds: list[int] | None = None
         self._generators: dict[int, np.random.Generator] = {}  # by row, once asked for
         self._connect()
 
     @property
-    def opponent(self) -> Bot | Callable[..., Any]:
-        return self._opponent
+    def pooled(self) -> bool:
+        return isinstance(self._opponent, tuple)
+
+    @property
+    def opponents(self) -> tuple[Resolved, ...]:
+        return self._opponent if isinstance(self._opponent, tuple) else (self._opponent,)
+
+    def pool_info(self, drawn: object) -> dict[str, Any]:
+        """What an `info` has besides, if the opponent is a pool."""
+        return {"opponent": drawn} if self.pooled else {}
 
     @property
     def started(self) -> bool:
@@ -231,18 +248,24 @@ class Versus:
                 self._seeds = list(range(first_seed, first_seed + self.size))
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_games": self._games.save(), "_policy": None}
+        saved = vars(self) | {"_games": self._games.save(), "_policy": None}
+        if self.pooled:
+            saved["_drawn"] = View(*self._games.observe(self.all_rows)).opponent.tolist()
+        return saved
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         seeds = None if saved["_masks"] is None else [UNKNOWN_SEED] * saved["size"]
         vars(self).update({"_seeds": seeds, "_generators": {}} | saved)
         self._connect()
-        self._games.restore(saved["_games"])
+        self._games.restore(saved["_games"], vars(self).pop("_drawn", [0] * self.size))
 
     def _connect(self) -> None:
         self._games = _core.Versus(self.game._native, self.size, *self._config)
-        budget = (self._nodes, None, None)
-        self._policy = native_policy("opponent", self._opponent, self.game, budget, self._threads)
+        self._policy = []
+        for each in self.opponents:
+            name = each._name if isinstance(each, Bot) else ""
+            budget = (self._nodes or DEFAULT_NODES.get(name, DEFAULT_SIMULATIONS), None, None)
+            self._policy.append(native_policy("opponent", each, self.game, budget, self._threads))
 
     def _started(self) -> NDArray[np.bool_]:
         if self._masks is None:

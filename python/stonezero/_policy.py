@@ -15,9 +15,10 @@ from stonezero._players import signature
 ArrayPolicy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], Any]
 StatePolicy: TypeAlias = Callable[[State], str | int]
 Player: TypeAlias = Bot | str | os.PathLike[str] | ArrayPolicy | StatePolicy
+Resolved: TypeAlias = Bot | Callable[..., Any]
 
 
-def resolve_player(name: str, player: Player) -> Bot | Callable[..., Any]:
+def resolve_player(name: str, player: Player) -> Resolved:
     if isinstance(player, str | os.PathLike):
         return load_bot(name, player)
     if isinstance(player, Bot) or callable(player):
@@ -25,9 +26,7 @@ def resolve_player(name: str, player: Player) -> Bot | Callable[..., Any]:
     raise _checks.wrong_type(name, "a bot's name, a path, a Bot or a function", player)
 
 
-def warn_of_unused(
-    players: Collection[Bot | Callable[..., Any]], threads: int, **limits: object
-) -> None:
+def warn_of_unused(players: Collection[Resolved], threads: int, **limits: object) -> None:
     """Warns of the arguments, all meant for bots, that none of these players can use."""
     bots = [each for each in players if isinstance(each, Bot)]
     searching = [bot for bot in bots if bot._searches]
@@ -35,12 +34,12 @@ def warn_of_unused(
         _checks.no_effect("neither a function nor random has a search to limit", **limits)
     elif all(bot._own_budget for bot in searching):
         _checks.no_effect(OWN_BUDGET, **limits)
-    if not bots:
+    if all(bot._function for bot in bots):
         _checks.no_effect("a function is called on this thread alone", threads=threads > 1)
 
 
 def native_policy(
-    name: str, player: Bot | Callable[..., Any], game: Game, budget: Budget, threads: int
+    name: str, player: Resolved, game: Game, budget: Budget, threads: int
 ) -> "_core.Policy":
     """Its actions are in range, but may be illegal. The budget and threads are a bot's."""
     if isinstance(player, Bot):

@@ -1,0 +1,62 @@
+// Matches, and the statistics of their results.
+#include "agent/arena/arena.h"
+#include "agent/arena/elo_fit.h"
+#include "python/bindings/policy.h"
+
+namespace stonezero::python {
+namespace {
+
+// MatchResult's fields, and the rating's sample size.
+py::tuple match(const GameHandle& game, const py::function& player, const py::function& opponent,
+                int games, int opening_moves, uint64_t seed) {
+  MatchConfig config;
+  config.games = games;
+  config.opening_moves = opening_moves;
+  config.seed = seed;
+  MatchResult result;
+  {
+    const WithoutGil unlocked;
+    result = play_batch_match(*game, {batch_policy(player), batch_policy(opponent)}, config);
+  }
+  const Rating& rating = result.rating;
+  return py::make_tuple(py::make_tuple(result.wins, result.draws, result.losses, rating.score,
+                                       std::pair(rating.low, rating.high), elo(rating.score),
+                                       result.distinct_games, py::tuple(py::cast(result.forfeits))),
+                        rating.sample_size);
+}
+
+// Of games that are independent, each worth from 0 to 1.
+std::tuple<double, double, double> mean_and_interval(const std::vector<double>& points) {
+  PairScores scores;
+  for (const double each : points) scores.add({each, 1});
+  const Rating rating = scores.rating();
+  return {rating.score, rating.low, rating.high};
+}
+
+// Each match is two players' numbers, the first's score, and its sample size.
+std::vector<std::pair<double, double>> fit(
+    int players, const std::vector<std::tuple<int, int, double, double>>& matches,
+    bool about_mean) {
+  std::vector<Pairing> pairings;
+  pairings.reserve(matches.size());
+  for (const auto& [first, second, score, size] : matches) {
+    pairings.push_back({first, second, {.score = score, .sample_size = size}});
+  }
+  std::vector<std::pair<double, double>> estimates;
+  const EloZero zero = about_mean ? EloZero::kMean : EloZero::kFirstPlayer;
+  for (const auto [elo, margin] : fit_elo(players, pairings, zero)) {
+    estimates.emplace_back(elo, margin);
+  }
+  return estimates;
+}
+
+}  // namespace
+
+void bind_matches(py::module_& module) {
+  module.attr("MAX_MATCH_GAMES") = kMaxMatchGames;
+  module.def("match", match);
+  module.def("mean_and_interval", mean_and_interval);
+  module.def("fit_elo", fit);
+}
+
+}  // namespace stonezero::python

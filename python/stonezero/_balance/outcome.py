@@ -1,0 +1,84 @@
+"""What a study finds for one variant: an entry of balance.json, which docs/formats.md describes."""
+
+import statistics
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from stonezero import _core
+from stonezero._balance.games import POINTS, Played
+from stonezero._report.run import Run
+
+
+@dataclass
+class Outcome:
+    name: str
+    game: str
+    rules: dict[str, str]
+    folder: str
+    players: list[str]
+    plan: dict[str, float]  # what it was measured with; another plan measures it again
+    training: dict[str, Any]
+    games: int
+    distinct_games: int
+    openings_ran_out: bool
+    wins: list[int]  # the first player's and the second's
+    draw_rate: float
+    draw_interval: list[float]
+    first_player_score: float
+    first_player_interval: list[float]
+    mean_length: float
+    length_interval: list[float]
+    endings: dict[str, int]
+    openings: list[dict[str, Any]]
+
+
+def training_fields(run: Run) -> dict[str, Any]:
+    return {
+        "seconds": run.metrics[-1]["seconds"] if run.metrics else 0,
+        "iterations": run.iterations,
+        "baseline": run.baseline and run.baseline.name,
+        "elo": run.closing_rating and run.closing_rating.elo,
+        "elo_margin": run.closing_rating and run.closing_rating.margin,
+        "improving": run.trend.improving if run.trend else "unknown",
+        "gain": run.trend and run.trend.gain,
+        "gain_margin": run.trend and run.trend.margin,
+    }
+
+
+def _ending(played: Played) -> str:
+    """In the game's own words, which need not say who won."""
+    state, native = played.state, played.state.game._native
+    winner = {"p1win": 0, "p2win": 1}.get(state.result)
+    result = "Drawn." if winner is None else f"{native.players[winner]} wins."
+    return f"{result} {native.view(state._raw)['ending']}".rstrip()
+
+
+def game_fields(games: Sequence[Played], first_moves: Mapping[str, float]) -> dict[str, Any]:
+    points = [POINTS[each.state.result] for each in games]
+    draw_rate, *draw_interval = _core.mean_and_interval([float(each == 0.5) for each in points])
+    score, *score_interval = _core.mean_and_interval(points)
+    lengths = [len(each.moves) for each in games]
+    length = statistics.fmean(lengths)
+    margin = 1.96 * statistics.stdev(lengths) / len(games) ** 0.5 if len(games) > 1 else length
+    openings = []
+    for move, estimate in first_moves.items():
+        own = [p for p, each in zip(points, games, strict=True) if each.moves[:1] == [move]]
+        scored = statistics.fmean(own) if own else None
+        openings.append({"move": move, "estimate": estimate, "games": len(own), "score": scored})
+    # Games that meet in their first half go on alike, and tell no more than one does.
+    later_halves = {(each.state, *each.moves[len(each.moves) // 2 :]) for each in games}
+    return {
+        "games": len(games),
+        "distinct_games": len(later_halves),
+        "wins": [points.count(1), points.count(0)],
+        "draw_rate": draw_rate,
+        "draw_interval": draw_interval,
+        "first_player_score": score,
+        "first_player_interval": score_interval,
+        "mean_length": length,
+        "length_interval": [max(0, length - margin), length + margin],
+        "endings": dict(Counter(map(_ending, games)).most_common()),
+        "openings": openings,
+    }

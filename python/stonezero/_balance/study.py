@@ -1,0 +1,162 @@
+"""Runs a study in its folder, and goes on from what is already there."""
+
+import dataclasses
+import json
+import os
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stonezero import _checks, _core
+from stonezero._balance import games
+from stonezero._balance.finding import finding, limits, share
+from stonezero._balance.outcome import Outcome, game_fields, training_fields
+from stonezero._balance.variants import Variant
+from stonezero._report.run import read_logs
+from stonezero._report.templates import render
+from stonezero._train import train
+
+FORMAT = "stonezero-balance"
+FORMAT_VERSION = 1
+RESULTS, PAGE, RECORDS = "balance.json", "balance.html", "balance-games.jsonl"
+MAX_RESULTS_BYTES = 2**28
+LEAST_SECONDS = 3  # for a variant
+# Of a variant's time. The games get what training leaves, within these bounds.
+TRAINING_SHARE, LEAST_GAMES_SHARE = 0.75, 0.1
+
+
+class Request(NamedTuple):
+    variants: Sequence[Variant]
+    out: Path
+    minutes: float
+    nodes: int
+    seed: int
+    threads: int
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def stored_outcomes(path: Path) -> dict[str, Outcome]:
+    """By folder. They can be measured again from the bots, so damage costs only time."""
+    if not path.exists():
+        return {}
+    if path.stat().st_size > MAX_RESULTS_BYTES:
+        raise ValueError(f"{path}: is over the limit of {MAX_RESULTS_BYTES} bytes")
+    try:
+        file = json.loads(path.read_bytes())
+        ours = isinstance(file, dict) and file.get("format") == FORMAT
+        if ours and file["format_version"] == FORMAT_VERSION:
+            outcomes = [Outcome(**each) for each in file["variants"]]
+            page(summary(outcomes, len(outcomes)))  # which reads every field
+            return {each.folder: each for each in outcomes}
+    except Exception:
+        _checks.warn(f"{path} cannot be read, so the bots play their games again")
+        return {}
+    cause = (
+        "a newer StoneZero wrote it" if ours else "it is not from a study, and would be replaced"
+    )
+    raise ValueError(f"{path}: {cause}; name another folder with --out")
+
+
+def summary(outcomes: Sequence[Outcome], planned: int) -> dict[str, Any]:
+    unfinished = [f"Only {len(outcomes)} of {planned} variants are done; run the command again."]
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "complete": len(outcomes) == planned,
+        "finding": finding(outcomes),
+        "limits": (unfinished if len(outcomes) < planned else []) + limits(outcomes),
+        "variants": [dataclasses.asdict(each) for each in outcomes],
+    }
+
+
+def page(study: dict[str, Any]) -> str:
+    return render(Path(__file__).with_name("balance.html.jinja"), study=study, share=share)
+
+
+def _write(path: Path, text: str) -> None:
+    _core.write_file(os.fsencode(path), text.encode(errors="replace"))
+
+
+def trained(folder: Path) -> bool:
+    return (folder / _core.RUN_METRICS).exists() and (folder / _core.RUN_MODEL).exists()
+
+
+def _measure(variant: Variant, request: Request, plan: dict[str, Any]) -> Outcome:
+    game, folder, start = variant.game, request.out / variant.folder, time.monotonic()
+    whole = 60 * request.minutes / len(request.variants)
+    seed = (read_logs(folder).settings or {}).get("seed") if trained(folder) else None
+    if seed not in (None, str(request.seed)):
+        raise ValueError(f"--seed: {folder} was trained with seed {seed}; name another --out")
+    bot = train(
+        game,
+        out=folder,
+        minutes=plan["training_minutes"],
+        set={"baseline.games": 0},
+        resume=True,
+        seed=request.seed,
+        threads=request.threads,
+    ).bot
+    first_moves = games.first_moves(game, bot)
+    left = whole - (time.monotonic() - start)
+    seconds = min(max(left, LEAST_GAMES_SHARE * whole), (1 - TRAINING_SHARE) * whole)
+    played, ran_out = games.play_itself(
+        game, bot, request.nodes, plan["opening_moves"], request.seed, request.threads, seconds
+    )
+    native, names = game._native, (variant.folder,) * 2
+    records = (
+        _core.write_record(native, names, native.initial_state(), each.moves, each.state.result)
+        for each in played
+    )
+    _write(folder / RECORDS, "".join(records))
+    return Outcome(
+        name=variant.name,
+        game=game.name,
+        rules=native.rules,
+        folder=variant.folder,
+        players=native.players,
+        plan=plan,
+        training=training_fields(read_logs(folder)),
+        openings_ran_out=ran_out,
+        **game_fields(played, first_moves),
+    )
+
+
+def _serves(outcome: Outcome, plan: dict[str, Any], out: Path) -> bool:
+    longer = {"training_minutes": max(outcome.plan["training_minutes"], plan["training_minutes"])}
+    return outcome.plan == plan | longer and trained(out / outcome.folder)
+
+
+def run(request: Request) -> dict[str, Any]:
+    """The results are written after each variant. A variant that is done is left as it is."""
+    variants, out = request.variants, request.out
+    if 60 * request.minutes < LEAST_SECONDS * len(variants):
+        least = LEAST_SECONDS * len(variants) / 60
+        raise ValueError(f"--minutes is for the whole study, and must be at least {least:g} here")
+    if out.exists() and not out.is_dir():
+        raise ValueError(f"--out: {out} is a file, and a study is a folder")
+    plan = {
+        "training_minutes": round(TRAINING_SHARE * request.minutes / len(variants), 5),
+        "nodes": request.nodes,
+        "opening_moves": min(games.opening_length(each.game) for each in variants),
+        "seed": request.seed,
+    }
+    stored = stored_outcomes(out / RESULTS)
+    done = {
+        each: dataclasses.replace(stored[each.folder], name=each.name)
+        for each in variants
+        if each.folder in stored and _serves(stored[each.folder], plan, out)
+    }
+    for number, variant in enumerate(variants, 1):
+        place = f"{variant.name} ({number} of {len(variants)})"
+        _say(f"{place}: {'done before' if variant in done else 'its bot trains, then plays'}")
+        if variant not in done:
+            done[variant] = _measure(variant, request, plan)
+        study = summary([done[each] for each in variants if each in done], len(variants))
+        _write(out / RESULTS, json.dumps(study, indent=1) + "\n")
+        _write(out / PAGE, page(study))
+    return study
