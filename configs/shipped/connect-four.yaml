@@ -1,18 +1,21 @@
 # The run that made models/connect-four.safetensors.
 game: connect-four
-minutes: 64
-threads: 1
-net: mlp:512-128-64
+iterations: 1100
+threads: 2
+net: mlp:768-192-64+lines256
 selfplay:
   games: 2048
   simulations: 48
   root_moves: 4
-  opening_moves: 12
+  opening_moves: 14
+  value_lambda: 0.85
   prior_temperature: 1.2
   value_range: 0.1
 learner:
-  learning_rate: 0.003
-  window: 800000
+  batch_size: 2048
+  learning_rate: 0.0025
+  weight_decay: 0.02
+  window: 1500000
 rating:
   games: 0
 baseline:

@@ -30,6 +30,7 @@ def test_a_study_agrees_with_its_games_keeps_its_bots_and_goes_on(cli, root, tmp
     assert (three["draw_rate"], sum(three["endings"].values())) == (0, three["games"])
     # On three by three, the first player wins from these five cells and no others.
     assert {each["move"] for each in three["openings"][:5]} == {"a3", "a2", "b2", "c2", "c1"}
+    assert 0 < three["decided_by_opening"] <= three["games"]
     assert stonezero.Bot.load(folder).game.rules == three["rules"] == {"size": "3"}
 
     model = (folder / "model.safetensors").read_bytes()
@@ -46,7 +47,9 @@ def test_every_opening_of_a_small_game_is_played_once(root):
     length = games.opening_length(game)
     played, ran_out = games.play_itself(game, stonezero.Bot.load("mcts"), 5, length, 1, 1, 1000)
     assert (length, ran_out) == (2, True)
-    assert len({tuple(each.moves[:2]) for each in played}) == len(played) > 65
+    # Half have a third random move, and there are 72 positions after two.
+    assert len({tuple(each.moves[:2]) for each in played[::2]}) == len(played) // 2 > 65
+    assert len({tuple(each.moves[:3]) for each in played[1::2]}) == len(played) // 2
 
 
 def test_the_finding_claims_only_what_the_intervals_show(sample):
@@ -68,6 +71,9 @@ def test_the_finding_claims_only_what_the_intervals_show(sample):
 
     settled = sample[0].training | {"improving": "no", "elo": 100}
     sound = {"training": settled, "games": 300, "distinct_games": 300, "openings_ran_out": False}
+    sound |= {"decided_by_opening": 0}
+    (early, _) = finding.limits([outcome("A", 0.4, 0.5, **sound | {"decided_by_opening": 150})])
+    assert early.endswith("in 50% of games. Of the other games, 80% are drawn.")
     assert len(finding.limits([outcome("A", 0.5, 0.5, **sound)])) == 1
     growing = outcome("A", 0.5, 0.5, **sound | {"training": settled | {"improving": "yes"}})
     repeating = outcome("B", 0.5, 0.5, **sound | {"distinct_games": 90})

@@ -131,12 +131,23 @@ LIMITS: tuple[tuple[Callable[[Outcome], bool], str], ...] = (
 )
 
 
+def _lost_early(outcome: Outcome) -> str:
+    early, others = outcome.decided_by_opening, outcome.games - outcome.decided_by_opening
+    text = (
+        f"With {outcome.name}, one side had a proven win straight after the random opening in "
+        f"{early / outcome.games:.0%} of games."
+    )
+    drawn = min(1, outcome.draw_rate * outcome.games / max(others, 1))
+    return f"{text} Of the other games, {drawn:.0%} are drawn." if others else text
+
+
 def limits(outcomes: Sequence[Outcome]) -> list[str]:
     found = []
     for applies, text in LIMITS:
         if those := [each for each in outcomes if applies(each)]:
             everywhere = len(those) == len(outcomes) > 1
             found.append(text.format("every variant" if everywhere else _names(those)))
+    found += [_lost_early(each) for each in outcomes if 10 * each.decided_by_opening > each.games]
     seconds = [each.training["seconds"] for each in outcomes]
     if max(seconds) > 1.5 * min(seconds):
         found.append(
@@ -146,6 +157,7 @@ def limits(outcomes: Sequence[Outcome]) -> list[str]:
     return [
         *found,
         f"Each figure is of one bot, at {plan['nodes']:,} simulations a move, after "
-        f"{plan['opening_moves']} random moves. Those moves decide some games that careful play "
-        "would draw, and pull the first player's score toward a half. People may play otherwise.",
+        f"{plan['opening_moves']} or {plan['opening_moves'] + 1} random moves. Those decide some "
+        "games that careful play would draw, and pull the first player's score toward a half. "
+        "People may play otherwise.",
     ]

@@ -28,6 +28,7 @@ POINTS = {"p1win": 1.0, "draw": 0.5, "p2win": 0.0}  # the first player's
 class Played:
     moves: list[str]  # from the start
     state: State  # after them
+    lost_in_opening: bool = False  # the bot's first search proved a win for one side
 
     def play(self, move: str) -> None:
         self.moves.append(move)
@@ -42,7 +43,7 @@ def _random_game(game: Game, moves: int, generator: random.Random) -> Played:
 
 
 def opening_length(game: Game) -> int:
-    """Even, so that both sides make as many random moves, and at most a quarter of a short game."""
+    """The shorter of a study's two lengths. It is at most a quarter of a short game."""
     generator = random.Random(0)
     games = [_random_game(game, 4 * LONGEST_OPENING, generator) for _ in range(20)]
     longest = statistics.mean(len(each.moves) for each in games) / 4
@@ -52,10 +53,13 @@ def opening_length(game: Game) -> int:
 
 
 def _openings(game: Game, length: int, seed: int) -> Iterator[Played]:
-    """Each leads to a new position, since the bot would only repeat its game from an old one."""
+    """Each leads to a new position, since the bot would only repeat its game from an old one.
+
+    The last random move can be punished and earlier ones seldom are, so each side makes it in turn.
+    """
     generator, seen, failures = random.Random(seed), set[State](), 0
     while failures < TRIES_FOR_A_NEW_OPENING:
-        opening = _random_game(game, length, generator)
+        opening = _random_game(game, length + len(seen) % 2, generator)
         if opening.state.result != "none" or opening.state in seen:
             failures += 1
             continue
@@ -90,6 +94,9 @@ def play_itself(
             games = games or [Played([], game.initial_state())]
             _finish(games, bot, nodes, threads)
             return games, True
+        for each in batch:
+            proof = bot.analyze(each.state, nodes=nodes, seed=0).proof
+            each.lost_in_opening = proof is not None and proof.result != "draw"
         _finish(batch, bot, nodes, threads)
         games += batch
         spent = time.monotonic() - start

@@ -23,6 +23,7 @@ class Outcome:
     games: int
     distinct_games: int
     openings_ran_out: bool
+    decided_by_opening: int  # games
     wins: list[int]  # the first player's and the second's
     draw_rate: float
     draw_interval: list[float]
@@ -72,6 +73,7 @@ def game_fields(games: Sequence[Played], first_moves: Mapping[str, float]) -> di
     return {
         "games": len(games),
         "distinct_games": len(later_halves),
+        "decided_by_opening": sum(each.lost_in_opening for each in games),
         "wins": [points.count(1), points.count(0)],
         "draw_rate": draw_rate,
         "draw_interval": draw_interval,
