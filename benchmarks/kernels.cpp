@@ -135,6 +135,7 @@ void report_all(Isa isa) {
   report("int16 first layer, 24 rows of 256", {short_sum, 24 * kWidth},
          {peaks.floats.run, 2 * peaks.floats.operations});
   const ByteWeights dense(weights.data(), kWidth, kWidth);
+  std::ranges::fill(bytes, 1);  // since zeros would be skipped
   const auto product = [&] {
     kernels.integer->multiply(dense.with(x.data()), bytes.data(), x.data(), 16, kWidth, y.data());
   };

@@ -70,7 +70,8 @@ def fal_dachai(options: Options) -> bool:
 def threads(options: Options) -> bool:
     """Two search threads against one in Stones!, at 100 ms, by SPRT"""
     ours = model(options, "stones")
-    flags = ("--sprt", "0,30", "--seed", options.seed)
+    # From the usual short openings, nine games in ten are drawn, and tell nothing.
+    flags = ("--sprt", "0,30", "--opening-moves", 8, "--seed", options.seed)
     result = match("stones", ours + "@threads=2", ours, 100, *flags)
     return verdict("A win", result["sprt"]["result"] == "elo1")
 

@@ -160,7 +160,8 @@ void TerminalGame::introduce() const {
 std::vector<std::string> TerminalGame::last_turns_squares() const {
   std::vector<std::string> squares;
   const auto mover = [&](size_t ply) { return game_->status(history_[ply]).player; };
-  for (size_t ply = actions_.size(); ply-- > 0 && mover(ply) == mover(actions_.size() - 1);) {
+  for (size_t ply = actions_.size(); ply-- > 0;) {
+    if (mover(ply) != mover(actions_.size() - 1)) break;
     for (const std::string& square : squares_of(game_->path(history_[ply], actions_[ply]))) {
       squares.push_back(square);
     }

@@ -202,10 +202,11 @@ int multiply_sparse(const ByteLayer& layer, const uint8_t* x, const float* steps
   if (layer.inputs < kLeastInputs || layer.inputs > kMostInputs) return 0;
   uint16_t starts[kMostInputs / 4];
   for (int position = 0; position < positions; ++position, x += stride, out += stride) {
+    // Four positions share their loads of the weights, which is what limits VNNI.
+    const bool few = positions - position < 4;
+    if (!few && kWords == 16) return position;
     const int count = list_groups(x, layer.inputs, starts);
-    if (4 * count > (positions - position < 4 ? 3 * layer.inputs / 4 : layer.inputs / 2)) {
-      return position;
-    }
+    if (16 * count > (few ? 3 : 2) * layer.inputs) return position;
     in_blocks<8 * kWords, 4 * kWords, 16>(layer.outputs, [&]<int Outputs>(ptrdiff_t output) {
       Product<1, Outputs / kWords, 1> product(layer, output);
       for (int i = 0; i < count; ++i) product.add(x + starts[i], stride, starts[i], 4);

@@ -4,7 +4,7 @@
 #include "core/thread_pool.h"
 #include "nn/cache.h"
 #include "nn/cpu/cpu_evaluator.h"
-#include "nn/kernels/kernels.h"
+#include "nn/kernels/byte_weights.h"
 #include "nn/model.h"
 #include "tests/nn/reference_net.h"
 #include "tests/support/support.h"
@@ -57,6 +57,34 @@ TEST_P(EveryGame, TheShippedNetPlaysInIntegersAsItDoesInFloats) {
   if (current_kernels().integer == nullptr) GTEST_SKIP() << "this processor has no integer kernels";
   const Model model = load_model(source_path("models/" + GetParam() + ".safetensors"));
   expect_integers_agree(*game, *model.net);
+}
+
+// A batch that begins with a dense row is all multiplied densely.
+TEST(IntegerKernels, SkippingZerosChangesNoOutput) {
+  constexpr int kStride = 640;
+  constexpr int kRows = 6;
+  Random random(1);
+  for (const auto& [inputs, outputs] : {std::pair(128, 16), {336, 240}, {592, 128}}) {
+    Buffer<float> weights(size_t{kStride} * kStride);
+    for (float& weight : weights) weight = random.uniform() - 0.5F;
+    const ByteWeights packed(weights.data(), inputs, outputs);
+    const ByteLayer layer = packed.with(weights.data());
+    Buffer<uint8_t> x(size_t{kRows} * kStride);
+    for (size_t i = 0; i < x.size(); ++i) {
+      x[i] = i < kStride || random.below(20) == 0 ? random.between(1, kTopByte) : 0;
+    }
+    const std::vector<float> steps = {1, 2, 3, 4, 5, 6};
+    for_each_isa([&] {
+      const IntegerKernels* kernels = current_kernels().integer;
+      if (kernels == nullptr) return;
+      Buffer<float> dense(x.size());
+      Buffer<float> sparse(x.size());
+      kernels->multiply(layer, x.data(), steps.data(), kRows, kStride, dense.data());
+      kernels->multiply(layer, &x[kStride], &steps[1], kRows - 1, kStride, &sparse[kStride]);
+      EXPECT_TRUE(std::equal(dense.begin() + kStride, dense.end(), sparse.begin() + kStride));
+      EXPECT_GT(std::ranges::max(sparse), 0);
+    });
+  }
 }
 
 TEST_P(EveryGame, TheLargestFirstLayerSumFitsItsIntegers) {
