@@ -63,16 +63,20 @@ pid_t spawn(std::vector<std::string> words, int input, std::optional<int> output
 
 // Once its input has closed, which any death of ours does, it gives the program time to leave and
 // then kills the process group that they share. Those that left the group, as `timeout` and
-// `setsid` do, still have `mark` in their environment, where Linux lets it be seen.
+// `setsid` do, still have `mark` in their environment, where Linux lets it be seen. It looks
+// twice, since an environment reads as empty during an exec.
 std::vector<std::string> watchdog(pid_t program, int seconds, const std::string& mark) {
   constexpr std::string_view kScript = R"(
     trap '' HUP INT TERM TSTP TTIN TTOU
     read _
     tenths=$2
     while [ $((tenths -= 1)) -ge 0 ] && kill -0 "$1"; do sleep 0.1; done
-    for file in $(grep -lzxF "$3" /proc/[0-9]*/environ); do
-      file=${file%/*}
-      kill -KILL "${file##*/}"
+    for pause in 0 0.05; do
+      sleep $pause
+      for file in $(grep -lzxF "$3" /proc/[0-9]*/environ); do
+        file=${file%/*}
+        kill -KILL "${file##*/}"
+      done
     done
     kill -KILL 0)";
   return {"/bin/sh",

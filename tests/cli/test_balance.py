@@ -69,7 +69,7 @@ def test_the_finding_claims_only_what_the_intervals_show(sample):
     assert "Neither side has a measurable edge" in close
     assert "The first player has an edge" in finding.finding([outcome("A", 0.5, 0.6)])
 
-    settled = sample[0].training | {"improving": "no", "elo": 100}
+    settled = sample[0].training | {"improving": "no", "elo": 100, "elo_margin": 50}
     sound = {"training": settled, "games": 300, "distinct_games": 300, "openings_ran_out": False}
     sound |= {"decided_by_opening": 0}
     (early, _) = finding.limits([outcome("A", 0.4, 0.5, **sound | {"decided_by_opening": 150})])

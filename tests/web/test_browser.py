@@ -114,7 +114,7 @@ def test_the_lobby_pairs_two_who_agree_a_draw_before_a_spectator(visitor):
         tab.reach(0)
     tabs.sort(key=lambda tab: "Your move" not in tab.status.inner_text())
     watcher = visitor()
-    watcher.page.locator(".lists a").click()
+    watcher.page.locator(".lists a[href^='#/game']").click()
     expect(watcher.status).to_contain_text("You are watching")
     play_out(tabs, "stones", ["a1c3", "h8f6"])
     expect(watcher.square("f6")).to_have_attribute("aria-label", "f6, black stone, last move")

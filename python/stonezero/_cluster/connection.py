@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 import logging
 import re
+import ssl
 import warnings
 from collections.abc import AsyncIterator
 from pkgutil import resolve_name
+from typing import Any
 
 import dask
 from distributed import Client, Nanny, Scheduler, Security, SpecCluster
@@ -18,6 +20,26 @@ MAX_LOCAL_WORKERS = 256
 CONNECT_SECONDS = 10
 SILENCE_SECONDS = 60  # after which a scheduler that does not answer is lost
 _ADDRESS = re.compile(r"(\w+://)?(\[[^\]\s]+\]|[^\s:/]+):([0-9]{1,5})")
+
+
+class _Security(Security):
+    """Lets a peer hang up with no TLS farewell, as Dask's do. Its messages carry their own lengths.
+
+    OpenSSL would write an alert to that peer. When the write fails, Python leaves the error in the
+    thread's queue, and it then closes sound connections (python/cpython#148594).
+    """
+
+    def get_connection_args(self, role: str) -> dict[str, Any]:
+        return self._lenient(super().get_connection_args(role))
+
+    def get_listen_args(self, role: str) -> dict[str, Any]:
+        return self._lenient(super().get_listen_args(role))
+
+    @staticmethod
+    def _lenient(arguments: dict[str, Any]) -> dict[str, Any]:
+        if context := arguments["ssl_context"]:
+            context.options |= getattr(ssl, "OP_IGNORE_UNEXPECTED_EOF", 0)  # from OpenSSL 3 on
+        return arguments
 
 
 async def mismatch(client: Client, worker: str) -> str:
@@ -58,7 +80,7 @@ async def connect(address: str) -> AsyncIterator[Client]:
             cluster = await stack.enter_async_context(_local_cluster(address))
             client = await Client(cluster, asynchronous=True)
             # A worker that has started may not have joined, and the run would begin without it.
-            await client.wait_for_workers(len(cluster.workers))
+            await client.wait_for_workers(len(cluster.workers), timeout=SILENCE_SECONDS)
         else:
             client = await _remote_client(address)
         stack.push_async_callback(client.close)
@@ -99,7 +121,7 @@ def _local_cluster(address: str) -> SpecCluster:
         }
     )
     # Keys of its own, or the machine's other users could run code through it.
-    security = Security.temporary()
+    security = _Security.temporary()
     # LocalCluster cannot give the workers' HTTP servers an address without starting dashboards.
     node = {
         "host": "127.0.0.1",
@@ -137,7 +159,7 @@ async def _remote_client(address: str) -> Client:
             "distributed.comm.tls in Dask's configuration; see docs/scaling.md"
         )
     try:
-        client: Client = await Client(address, timeout=CONNECT_SECONDS, asynchronous=True)
+        client: Client = await Client(address, timeout=CONNECT_SECONDS, security=_Security(), asynchronous=True)
     except ValueError as error:
         raise ValueError(f"--cluster {address}: {error}") from None
     except (OSError, RuntimeError) as error:
