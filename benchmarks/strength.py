@@ -68,11 +68,11 @@ def fal_dachai(options: Options) -> bool:
 
 
 def threads(options: Options) -> bool:
-    """Two search threads against one in Stones!, at 100 ms, by SPRT"""
-    ours = model(options, "stones")
-    # From the usual short openings, nine games in ten are drawn, and tell nothing.
+    """Two search threads against one, at 100 ms, by SPRT"""
+    ours = model(options, options.game)
+    # From the usual short openings, nine games of Stones! in ten are drawn, and tell nothing.
     flags = ("--sprt", "0,30", "--opening-moves", 8, "--seed", options.seed)
-    result = match("stones", ours + "@threads=2", ours, 100, *flags)
+    result = match(options.game, ours + "@threads=2", ours, 100, *flags)
     return verdict("A win", result["sprt"]["result"] == "elo1")
 
 
@@ -116,6 +116,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="+", choices=ROWS, metavar="ROW", help=", ".join(ROWS))
     parser.add_argument("--bot", type=Path, help="a model or run folder, in place of the row's own")
+    parser.add_argument("--game", default="stones", help="for threads; a game file needs --bot")
     parser.add_argument("--games", type=int, default=400)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(

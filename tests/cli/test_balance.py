@@ -73,7 +73,8 @@ def test_the_finding_claims_only_what_the_intervals_show(sample):
     sound = {"training": settled, "games": 300, "distinct_games": 300, "openings_ran_out": False}
     sound |= {"decided_by_opening": 0}
     (early, _) = finding.limits([outcome("A", 0.4, 0.5, **sound | {"decided_by_opening": 150})])
-    assert early.endswith("in 50% of games. Of the other games, 80% are drawn.")
+    assert "in 50% of games" in early
+    assert early.endswith("Of the other games, 80% are drawn.")
     assert len(finding.limits([outcome("A", 0.5, 0.5, **sound)])) == 1
     growing = outcome("A", 0.5, 0.5, **sound | {"training": settled | {"improving": "yes"}})
     repeating = outcome("B", 0.5, 0.5, **sound | {"distinct_games": 90})

@@ -135,7 +135,7 @@ def _lost_early(outcome: Outcome) -> str:
     early, others = outcome.decided_by_opening, outcome.games - outcome.decided_by_opening
     text = (
         f"With {outcome.name}, one side had a proven win straight after the random opening in "
-        f"{early / outcome.games:.0%} of games."
+        f"{early / outcome.games:.0%} of games, which also sways the first player's score."
     )
     drawn = min(1, outcome.draw_rate * outcome.games / max(others, 1))
     return f"{text} Of the other games, {drawn:.0%} are drawn." if others else text
