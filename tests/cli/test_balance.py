@@ -47,8 +47,9 @@ def test_every_opening_of_a_small_game_is_played_once(root):
     length = games.opening_length(game)
     played, ran_out = games.play_itself(game, stonezero.Bot.load("mcts"), 5, length, 1, 1, 1000)
     assert (length, ran_out) == (2, True)
-    # Half have a third random move, and there are 72 positions after two.
-    assert len({tuple(each.moves[:2]) for each in played[::2]}) == len(played) // 2 > 65
+    # In half, the random moves follow the bot's own, which leaves 56 positions.
+    assert len({each.moves[0] for each in played[1::2]}) == 1
+    assert len({tuple(each.moves[:2]) for each in played[::2]}) >= len(played) // 2 > 50
     assert len({tuple(each.moves[:3]) for each in played[1::2]}) == len(played) // 2
 
 

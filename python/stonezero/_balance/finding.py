@@ -157,7 +157,7 @@ def limits(outcomes: Sequence[Outcome]) -> list[str]:
     return [
         *found,
         f"Each figure is of one bot, at {plan['nodes']:,} simulations a move, after "
-        f"{plan['opening_moves']} or {plan['opening_moves'] + 1} random moves. Those decide some "
+        f"{plan['opening_moves']} random moves. Those decide some "
         "games that careful play would draw, and pull the first player's score toward a half. "
         "People may play otherwise.",
     ]

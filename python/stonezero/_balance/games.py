@@ -35,15 +35,19 @@ class Played:
         self.state = self.state.play(move)
 
 
-def _random_game(game: Game, moves: int, generator: random.Random) -> Played:
+def _random_game(
+    game: Game, moves: int, generator: random.Random, after: Sequence[str] = ()
+) -> Played:
     played = Played([], game.initial_state())
-    while len(played.moves) < moves and played.state.result == "none":
+    for move in after:
+        played.play(move)
+    while len(played.moves) < len(after) + moves and played.state.result == "none":
         played.play(generator.choice(played.state.legal_moves()))
     return played
 
 
 def opening_length(game: Game) -> int:
-    """The shorter of a study's two lengths. It is at most a quarter of a short game."""
+    """Even, so that both sides make as many random moves. At most a quarter of a short game."""
     generator = random.Random(0)
     games = [_random_game(game, 4 * LONGEST_OPENING, generator) for _ in range(20)]
     longest = statistics.mean(len(each.moves) for each in games) / 4
@@ -52,14 +56,15 @@ def opening_length(game: Game) -> int:
     return max(2, min(2 * math.ceil(needed / 2), 2 * int(longest / 2)))
 
 
-def _openings(game: Game, length: int, seed: int) -> Iterator[Played]:
+def _openings(game: Game, length: int, seed: int, best: str) -> Iterator[Played]:
     """Each leads to a new position, since the bot would only repeat its game from an old one.
 
-    The last random move can be punished and earlier ones seldom are, so each side makes it in turn.
+    The last random move can be punished and earlier ones seldom are, so each side makes it in turn:
+    in every second game, the random moves follow the `best` first move.
     """
     generator, seen, failures = random.Random(seed), set[State](), 0
     while failures < TRIES_FOR_A_NEW_OPENING:
-        opening = _random_game(game, length + len(seen) % 2, generator)
+        opening = _random_game(game, length, generator, [best] * (len(seen) % 2))
         if opening.state.result != "none" or opening.state in seen:
             failures += 1
             continue
@@ -86,7 +91,7 @@ def play_itself(
 
     Every game that is begun is finished, or short games would count for too much.
     """
-    openings = _openings(game, length, seed)
+    openings = _openings(game, length, seed, bot.choose(game.initial_state(), nodes=nodes, seed=0))
     games, count, start = list[Played](), 2 * threads, time.monotonic()
     while count > 0:
         if not (batch := list(itertools.islice(openings, count))):

@@ -1,5 +1,6 @@
 """What the command prints."""
 
+import functools
 import json
 import os
 import sys
@@ -10,7 +11,7 @@ from typing import Any
 from stonezero._balance import study
 from stonezero._balance.finding import share
 
-WIDTH = 100
+_fill = functools.partial(textwrap.fill, width=100, break_on_hyphens=False)
 
 
 def _text(results: dict[str, Any], out: Path) -> str:
@@ -27,10 +28,8 @@ def _text(results: dict[str, Any], out: Path) -> str:
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    lines += ["", textwrap.fill(results["finding"], WIDTH), "", "What limits this:"]
-    lines += [
-        textwrap.fill(f"- {each}", WIDTH, subsequent_indent="  ") for each in results["limits"]
-    ]
+    lines += ["", _fill(results["finding"]), "", "What limits this:"]
+    lines += [_fill(f"- {each}", subsequent_indent="  ") for each in results["limits"]]
     lines += ["", f"Wrote {out / study.PAGE} and {study.RESULTS}. Each bot is in a folder there."]
     return "\n".join(lines)
 

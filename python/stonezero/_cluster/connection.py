@@ -159,7 +159,9 @@ async def _remote_client(address: str) -> Client:
             "distributed.comm.tls in Dask's configuration; see docs/scaling.md"
         )
     try:
-        client: Client = await Client(address, timeout=CONNECT_SECONDS, security=_Security(), asynchronous=True)
+        client: Client = await Client(
+            address, timeout=CONNECT_SECONDS, security=_Security(), asynchronous=True
+        )
     except ValueError as error:
         raise ValueError(f"--cluster {address}: {error}") from None
     except (OSError, RuntimeError) as error:
