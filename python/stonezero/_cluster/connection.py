@@ -30,10 +30,10 @@ class _Security(Security):
     """
 
     def get_connection_args(self, role: str) -> dict[str, Any]:
-        return self._lenient(super().get_connection_args(role))
+        return self._lenient(super().get_connection_args(role))  # type: ignore[no-untyped-call]
 
     def get_listen_args(self, role: str) -> dict[str, Any]:
-        return self._lenient(super().get_listen_args(role))
+        return self._lenient(super().get_listen_args(role))  # type: ignore[no-untyped-call]
 
     @staticmethod
     def _lenient(arguments: dict[str, Any]) -> dict[str, Any]:
