@@ -45,7 +45,7 @@ struct RunProgress {
 struct RunListener {
   std::function<void(const RunState&)> on_start;
   std::function<void(const RunProgress&)> on_progress;  // ten times a second, on another thread
-  std::function<void(const Metrics&)> on_iteration{};   // optional; the learner waits for it
+  std::function<void(const Metrics&)> on_iteration;     // optional; the learner waits for it
 };
 
 struct RunResult {

@@ -23,7 +23,7 @@ TrainConfig tiny_run(int iterations) {
 }
 
 RunListener quiet() {
-  return {[](const RunState&) {}, [](const RunProgress&) {}};
+  return {[](const RunState&) {}, [](const RunProgress&) {}, nullptr};
 }
 
 // The weights, the optimizer, the counts that seed each stream, and the replay window.
