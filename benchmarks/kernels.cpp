@@ -43,9 +43,18 @@ void floats_portable() { STONEZERO_PEAK_LOOP(Floats, sum + (x * x)) }
 [[gnu::target("avx512f")]] void floats_avx512() {
   STONEZERO_PEAK_LOOP(__m512, _mm512_fmadd_ps(x, x, sum))
 }
-[[gnu::target("avx2")]] void bytes_avx2() {
-  STONEZERO_PEAK_LOOP(__m256i,
-                      _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_maddubs_epi16(x, x), x)))
+// As the kernels do, it widens once for four products.
+[[gnu::target("avx2")]] __m256i block_avx2(__m256i x) {
+  __m256i pairs = _mm256_maddubs_epi16(x, x);
+#pragma GCC unroll 3
+  for (int i = 1; i < 4; ++i) {
+    STONEZERO_KEEP(x);
+    pairs = _mm256_add_epi16(pairs, _mm256_maddubs_epi16(x, x));
+  }
+  return _mm256_madd_epi16(pairs, x);
+}
+[[gnu::target("avx2"), gnu::flatten]] void bytes_avx2() {
+  STONEZERO_PEAK_LOOP(__m256i, _mm256_add_epi32(sum, block_avx2(x)))
 }
 [[gnu::target("avx512vnni")]] void bytes_avx512() {
   STONEZERO_PEAK_LOOP(__m512i, _mm512_dpbusd_epi32(sum, x, x))
@@ -76,7 +85,7 @@ Peaks peaks_of([[maybe_unused]] Isa isa) {
   constexpr double kSteps = kSums * kRounds;
 #ifdef __x86_64__
   if (isa == Isa::kAvx512) return {{floats_avx512, 16 * kSteps}, {bytes_avx512, 64 * kSteps}};
-  if (isa >= Isa::kAvx2) return {{floats_avx2, 8 * kSteps}, {bytes_avx2, 32 * kSteps}};
+  if (isa >= Isa::kAvx2) return {{floats_avx2, 8 * kSteps}, {bytes_avx2, 128 * kSteps}};
 #endif
   return {{floats_portable, 4 * kSteps}, {}};
 }
@@ -144,8 +153,8 @@ void report_all(Isa isa) {
   const auto direct = [&] {
     kernels.integer->convolve(grid, bytes.data(), 1, taps.with(x.data()), nullptr, y.data());
   };
-  // The top and bottom ranks skip the frame, so the six ranks read 16.
-  report("int8 convolution, 6x7x32", {direct, 16 * 7 * 3 * 32 * 32}, peaks.bytes);
+  // Products with the frame do not count, so the six ranks read 16, and the seven files 19.
+  report("int8 convolution, 6x7x32", {direct, 16 * 19 * 32 * 32}, peaks.bytes);
 }
 
 }  // namespace

@@ -49,6 +49,24 @@ HWY_INLINE Sums add_products(Sums sums, Words x, Words weights) {
 #endif
 }
 
+// AVX2 widens its sums with a second multiplication, so it gains by doing that once for a block of
+// 16 inputs. ByteLayer's weights leave room for it.
+constexpr bool kSumsBlocks = sizeof(Words) == 32;
+using Block = Words[4];  // NOLINT(*-avoid-c-arrays)
+
+// As add_products, for each of a block's groups of four.
+HWY_INLINE Sums add_block(Sums sums, const Block& x, const Block& weights) {
+#if defined(__AVX2__) && !defined(__AVX512VNNI__)
+  const auto pairs = [&](int i) { return _mm256_maddubs_epi16(x[i].raw, weights[i].raw); };
+  const __m256i all =
+      _mm256_add_epi16(_mm256_add_epi16(pairs(0), pairs(1)), _mm256_add_epi16(pairs(2), pairs(3)));
+  return sums + reinterpret_cast<Sums>(_mm256_madd_epi16(all, _mm256_set1_epi16(1)));
+#else
+  for (int i = 0; i < 4; ++i) sums = add_products(sums, x[i], weights[i]);
+  return sums;
+#endif
+}
+
 }  // namespace stonezero::STONEZERO_ISA
 HWY_AFTER_NAMESPACE();
 // NOLINTEND(portability-simd-intrinsics)

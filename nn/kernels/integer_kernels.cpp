@@ -108,6 +108,13 @@ float quantize(const float* x, int width, uint8_t* out) {
   return top / kTopByte;
 }
 
+// Four bytes, in every lane.
+Words spread(const uint8_t* x) {
+  int32_t bytes = 0;
+  __builtin_memcpy(&bytes, x, 4);
+  return hn::Set(WordTag(), bytes);
+}
+
 // `Registers` of a layer's outputs, for a few positions or squares. Integer sums are exact in any
 // order, so an answer does not depend on its company.
 template <int Count, int Registers, int Apart = Count == 1 ? kChains : 1>
@@ -117,25 +124,38 @@ class Product {
 
   // Takes in `count` inputs from `first_input` on, which x holds in rows `stride` apart.
   void add(const uint8_t* x, ptrdiff_t stride, ptrdiff_t first_input, ptrdiff_t count) {
-    const ptrdiff_t inputs = layer_.inputs;
-    const int8_t* weights = layer_.weights + (first_ * inputs) + (16 * first_input);
+    const int8_t* weights = weights_from(first_input);
     for (const uint8_t* end = x + count; x != end;
          x += ptrdiff_t{4} * Apart, weights += ptrdiff_t{64} * Apart) {
 #pragma GCC unroll 8
       for (ptrdiff_t row = 0; row < ptrdiff_t{Apart} * Count; ++row) {
         const ptrdiff_t input = 4 * (row / Count);
-        int32_t bytes = 0;
-        __builtin_memcpy(&bytes, x + ((row % Count) * stride) + input, 4);
-        const Words spread = hn::Set(WordTag(), bytes);
+        const Words inputs = spread(x + ((row % Count) * stride) + input);
 #pragma GCC unroll 8
         for (ptrdiff_t i = 0; i < Registers; ++i) {
-          const ptrdiff_t output = i * kWords;
-          const ptrdiff_t at = (16 * (((output / 16) * inputs) + input)) + (4 * (output % 16));
-          const auto fours = hn::Load(hn::Repartition<int8_t, WordTag>(), weights + at);
           Sums& sum = sums_[(row * Registers) + i];
-          sum = add_products(sum, spread, hn::BitCast(WordTag(), fours));
+          sum = add_products(sum, inputs, fours(weights + (16 * input), i));
         }
       }
+    }
+  }
+
+  // The same for whole blocks of 16 inputs.
+  void add_blocks(const uint8_t* x, ptrdiff_t stride, ptrdiff_t first_input, ptrdiff_t count) {
+    if constexpr (kSumsBlocks) {
+      static_assert(Count == 1);
+      const int8_t* weights = weights_from(first_input);
+      for (const uint8_t* end = x + count; x != end; x += 16, weights += 256) {
+        const Block inputs = {spread(x), spread(x + 4), spread(x + 8), spread(x + 12)};
+#pragma GCC unroll 8
+        for (ptrdiff_t i = 0; i < Registers; ++i) {
+          sums_[i] = add_block(sums_[i], inputs,
+                               {fours(weights, i), fours(weights + 64, i), fours(weights + 128, i),
+                                fours(weights + 192, i)});
+        }
+      }
+    } else {
+      add(x, stride, first_input, count);
     }
   }
 
@@ -159,6 +179,17 @@ class Product {
   }
 
  private:
+  const int8_t* weights_from(ptrdiff_t input) const {
+    return layer_.weights + (first_ / 16 * 16 * layer_.inputs) + (16 * input) + (4 * (first_ % 16));
+  }
+
+  // Four inputs' weights for register i of the outputs. `weights` is those for register 0.
+  Words fours(const int8_t* weights, ptrdiff_t i) const {
+    const ptrdiff_t output = i * kWords;
+    const ptrdiff_t at = (output / 16 * 16 * layer_.inputs) + (4 * (output % 16));
+    return hn::BitCast(WordTag(), hn::Load(hn::Repartition<int8_t, WordTag>(), weights + at));
+  }
+
   ByteLayer layer_;
   ptrdiff_t first_;
   Sums sums_[Apart * Count * Registers] = {};
@@ -221,15 +252,16 @@ int multiply_sparse(const ByteLayer& layer, const uint8_t* x, const float* steps
   const ptrdiff_t done = multiply_sparse(layer, x, steps, positions, stride, out);
   // All positions pass a strip of the weights while it is in the nearest cache.
   const auto strip = [&]<int Outputs>(ptrdiff_t output) {
-    in_blocks<4, 1>(positions - done, [&]<int Positions>(ptrdiff_t later) {
+    // A block's inputs take four registers, which leaves room for one position's sums.
+    in_blocks<kSumsBlocks ? 1 : 4, 1>(positions - done, [&]<int Positions>(ptrdiff_t later) {
       const ptrdiff_t first = done + later;
       Product<Positions, Outputs / kWords> product(layer, output);
-      product.add(x + (first * stride), stride, 0, layer.inputs);
+      product.add_blocks(x + (first * stride), stride, 0, layer.inputs);
       product.write([&](ptrdiff_t row) { return steps[first + row]; }, nullptr, stride,
                     out + (first * stride));
     });
   };
-  if constexpr (kWords == 16) {
+  if constexpr (kWords >= 8) {
     in_blocks<64, 32, 16>(layer.outputs, strip);
   } else {
     in_blocks<16>(layer.outputs, strip);
@@ -246,8 +278,12 @@ template <int Squares, int Outputs>
   const ptrdiff_t run = ptrdiff_t{3} * grid.channels;
   Product<Squares, Outputs / kWords> product(layer, output);
   const ptrdiff_t end = rank + 1 == grid.ranks ? 2 : 3;  // the frame's ranks are all zeros
+  // So are its files, which a lone square can skip too.
+  const ptrdiff_t left = Squares == 1 && file == 0 ? grid.channels : 0;
+  const ptrdiff_t right = Squares == 1 && file + 1 == grid.files ? grid.channels : 0;
   for (ptrdiff_t line = rank == 0 ? 1 : 0; line < end; ++line) {
-    product.add(x + corner + (line * grid.rank_stride), grid.channels, line * run, run);
+    product.add_blocks(x + corner + (line * grid.rank_stride) + left, grid.channels,
+                       (line * run) + left, run - left - right);
   }
   const ptrdiff_t square = corner + grid.rank_stride + grid.channels;
   product.write([step](ptrdiff_t /*square*/) { return step; },
@@ -256,13 +292,15 @@ template <int Squares, int Outputs>
 
 void convolve(Grid grid, const uint8_t* x, float step, const ByteLayer& layer, const float* skip,
               float* out) {
-  in_blocks<kWords == 16 ? 32 : 16, 16>(layer.outputs, [&]<int Outputs>(ptrdiff_t output) {
+  in_blocks<kWords >= 8 ? 32 : 16, 16>(layer.outputs, [&]<int Outputs>(ptrdiff_t output) {
     for (ptrdiff_t rank = 0; rank < grid.ranks; ++rank) {
       const auto block = [&]<int Squares>(ptrdiff_t file) {
         convolve_block<Squares, Outputs>(grid, x, step, layer, skip, out, rank, file, output);
       };
       if constexpr (kWords == 16) {
         in_blocks<8, 7, 4, 1>(grid.files, block);
+      } else if constexpr (kSumsBlocks) {
+        in_blocks<1>(grid.files, block);
       } else {
         in_blocks<4, 3, 1>(grid.files, block);
       }

@@ -50,7 +50,8 @@ struct ConvKernels {
   void (*pool)(Grid grid, const float* x, float* out);
 };
 
-// A layer of 8-bit weights. Both sizes are multiples of 16.
+// A layer of 8-bit weights. Both sizes are multiples of 16. In each block of 16 inputs, an output's
+// products with the even pairs of inputs sum to what 16 bits hold, and so do those with the odd.
 struct ByteLayer {
   const int8_t* weights;  // (outputs / 16, inputs / 4, 16, 4)
   const float* steps;     // by output: what a weight of 1 stands for

@@ -87,10 +87,38 @@ TEST(IntegerKernels, SkippingZerosChangesNoOutput) {
   }
 }
 
+// Every input is the largest, and every weight of an output has one sign.
+TEST(IntegerKernels, TheLargestProductsOfABlockDoNotOverflow) {
+  constexpr int kWidth = 64;
+  Random random(1);
+  Buffer<float> weights(size_t{kWidth} * kWidth);
+  std::vector<float> expected(kWidth);
+  Buffer<float> bias(kWidth);
+  std::ranges::fill(bias, 1e4F);  // which lifts the negative sums over the ReLU
+  for (size_t i = 0; i < weights.size(); ++i) {
+    weights[i] = (i % 2 == 0 ? 1.0F : -1.0F) * (1 - (random.uniform() / 16));
+    expected[i % kWidth] += weights[i] * kTopByte;
+  }
+  const ByteWeights packed(weights.data(), kWidth, kWidth);
+  Buffer<uint8_t> x(kWidth);
+  std::ranges::fill(x, kTopByte);
+  const float step = 1;
+  for_each_isa([&] {
+    const IntegerKernels* kernels = current_kernels().integer;
+    if (kernels == nullptr) return;
+    Buffer<float> out(kWidth);
+    kernels->multiply(packed.with(bias.data()), x.data(), &step, 1, kWidth, out.data());
+    for (int i = 0; i < kWidth; ++i) EXPECT_NEAR((out[i] - bias[i]) / expected[i], 1, 0.01) << i;
+  });
+}
+
 TEST_P(EveryGame, TheLargestFirstLayerSumFitsItsIntegers) {
   // Every weight is the largest, and the position has as many features as any may.
   Net net(NetShape::parse("mlp:8-8", info));
   for (Buffer<float>& tensor : net.tensors) std::ranges::fill(tensor, 0.05F);
+  // The second layer passes the first on, with no rounding of its own.
+  Buffer<float>& second = net.tensor("hidden.1", "weight");
+  for (size_t i = 0; i < second.size(); ++i) second[i] = i / 8 == i % 8 ? 1 : 0;
   PositionBatch batch = described(*game, random_states(*game, 1));
   struct MostFeatures : FeatureSource {
     int count = 0;
