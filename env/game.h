@@ -53,6 +53,9 @@ class Game : public FeatureSource {
   virtual void play(MutableStateSpan states, std::span<const Action> legal_actions) const = 0;
   virtual void statuses(StateSpan states, Status* out) const = 0;
   virtual void describe(StateSpan states, PositionBatch& out) const = 0;
+  // Sets a row to 1 if its mover has an action that wins, should the game be unfinished. Only a
+  // game that can tell without trying its actions does so; the others leave the rows as they are.
+  virtual void mark_wins_in_one(StateSpan /*states*/, uint8_t* /*out*/) const {}
   virtual void observe(StateSpan states, uint8_t* planes) const = 0;
   virtual void legal_masks(StateSpan states, uint8_t* masks) const = 0;
   // Uniform over the legal actions; the games must be unfinished.

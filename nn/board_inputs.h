@@ -5,7 +5,7 @@
 
 namespace stonezero {
 
-// What such a net is sized for.
+// What such a net is sized for. Its lists keep room for all of the game's features.
 GameInfo with_board_inputs(GameInfo info);
 
 // `evaluators` are of such a net, and `info` is the game's own.

@@ -65,6 +65,14 @@ class BitboardGame final : public Game {
     });
   }
 
+  void mark_wins_in_one(StateSpan states, uint8_t* out) const override {
+    if constexpr (requires(Position position) { game_.wins_in_one(position); }) {
+      with_avx2([&] {
+        for (const StateRef state : states) *out++ = game_.wins_in_one(open(state)) ? 1 : 0;
+      });
+    }
+  }
+
   void list_features(StateSpan states, std::span<const uint32_t> rows,
                      NumberLists& out) const override {
     with_isa([&]<Isa Set>(IsaTag<Set>) {

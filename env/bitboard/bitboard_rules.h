@@ -23,7 +23,8 @@ concept CompactPosition = std::is_trivially_copyable_v<P> && sizeof(P) <= kSmall
                           sizeof(P) % 8 == 0 && std::has_unique_object_representations_v<P>;
 
 // R is a game of <stonezero/game.h> with a `heuristic` and a `margin`. These take the place of its
-// `moves` and `play`, and of all that would be derived from them.
+// `moves` and `play`, and of all that would be derived from them. It may also have
+// `wins_in_one(position)`, for Game::mark_wins_in_one.
 template <class R>
 concept BitboardRules =
     CompactPosition<typename R::Position> &&

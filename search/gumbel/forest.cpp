@@ -18,7 +18,8 @@ Forest::Forest(const Game& game, const ForestConfig& config, GumbelSelector& sel
       config_(config),
       selector_(&selector),
       leaves_(game.info(), trees),
-      evaluations_(leaves_) {
+      evaluations_(leaves_),
+      wins_in_one_(trees) {
   const size_t nodes = config.simulations + 1;
   trees_.reserve(trees);
   for (size_t i = 0; i < trees; ++i) trees_.emplace_back(game.info(), nodes);
@@ -39,16 +40,22 @@ void Forest::start(StateSpan roots, std::span<Random> randoms) {
 bool Forest::gather() {
   if (!at_roots_) select_leaves();
   game_->describe(states_, leaves_);
+  // A root is searched all the same, to find which action wins.
+  std::ranges::fill(wins_in_one_, 0);
+  if (!at_roots_) game_->mark_wins_in_one(states_, wins_in_one_.data());
   pending_.clear();
   for (uint32_t row = 0; row < states_.size(); ++row) {
     const Status status = leaves_.statuses[row];
-    if (!status.over()) {
+    Tree& tree = trees_[origins_[row].tree];
+    if (status.over()) {
+      tree.add_proven(origins_[row].node, states_[row], status.player,
+                      ending_value(*game_, states_[row], status, config_.draw_margin), 0);
+    } else if (wins_in_one_[row] != 0) {
+      tree.add_proven(origins_[row].node, states_[row], status.player,
+                      FirstPlayerValue::from(win_for(status.player)), 1);
+    } else {
       pending_.push_back(row);
-      continue;
     }
-    trees_[origins_[row].tree].add_ending(
-        origins_[row].node, states_[row], status.player,
-        ending_value(*game_, states_[row], status, config_.draw_margin));
   }
   return !active_.empty();
 }

@@ -56,6 +56,7 @@ class Forest {
   std::vector<Action> actions_;
   PositionBatch leaves_;
   Evaluations evaluations_;
+  std::vector<uint8_t> wins_in_one_;
   std::vector<uint32_t> pending_;
 };
 

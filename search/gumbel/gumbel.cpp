@@ -47,20 +47,15 @@ template <class Eligible>
 void list_edges(const Tree& tree, const Eligible& eligible, std::vector<uint16_t>& out) {
   const Node& root = tree.node(kRoot);
   out.resize(root.children);
+  const int last = root.children - 1;
+  for (int i = 0; i <= last; ++i) out[i] = eligible(tree.child_node(root, last - i)) ? 1 : 0;
   size_t size = 0;
-  for (uint16_t edge = root.children; edge-- > 0;) {
-    out[size] = edge;
-    size += eligible(tree.child_node(root, edge)) ? 1 : 0;
+  for (int i = 0; i <= last; ++i) {
+    const uint16_t wanted = out[i];
+    out[size] = static_cast<uint16_t>(last - i);
+    size += wanted;
   }
   out.resize(size);
-}
-
-bool all_tried_lose(const Tree& tree) {
-  const Node& root = tree.node(kRoot);
-  for (int edge = 0; edge < root.children; ++edge) {
-    if (!tree.child_node(root, edge).loses_for(root.player)) return false;
-  }
-  return true;
 }
 
 // The most visits of any root child that is not a proven loss; 0 if there is none.
@@ -109,7 +104,7 @@ void GumbelSelector::begin(size_t index, Tree& tree, Random& random) {
   tree.set_temperature(scaling_.prior_temperature);
   const int edges = tree.node(kRoot).edges;
   const float* priors = tree.priors(kRoot);
-  root.scores.resize(edges + kLanes);
+  root.scores.resize(edges + kListSlack);
   // log(p) + g, for g = -log(-log(u)). The outer logarithm keeps the order, so it can wait until
   // the few that are considered are known.
   for (int edge = 0; edge < edges; ++edge) {
@@ -122,18 +117,14 @@ void GumbelSelector::begin(size_t index, Tree& tree, Random& random) {
 }
 
 void GumbelSelector::descend(std::span<Tree> trees, std::span<Walk> walks) {
-  // Those that go below the root are gathered at the front, in order.
-  size_t below = 0;
   with_avx2([&] {
     for (Walk& walk : walks) {
       Tree& tree = trees[walk.tree];
       const int edge = root_edge(walk.tree, tree);
-      if (edge == tree.node(kRoot).children) continue;
-      walk.node = tree.child(tree.node(kRoot), edge);
-      std::swap(walk, walks[below++]);
+      if (edge < tree.node(kRoot).children) walk.node = tree.child(tree.node(kRoot), edge);
     }
   });
-  interior_.finish(trees, walks.first(below));
+  interior_.finish(trees, walks);
 }
 
 int GumbelSelector::root_edge(size_t index, Tree& tree) {
@@ -144,7 +135,7 @@ int GumbelSelector::root_edge(size_t index, Tree& tree) {
   std::vector<uint16_t>& due = roots_[index].due;
   const auto is_due = [&](const Node& child) { return child.visits == turn.visits; };
   if (turn.opens_round) list_edges(tree, is_due, due);
-  if (all_tried_lose(tree)) {
+  if (tree.root_losses() == root.children) {
     // Every action considered is a proven loss, so the schedule gives way to another action.
     const int edge = tree.next_edge(kRoot);
     scores[edge] = std::log(tree.priors(kRoot)[edge]);

@@ -23,7 +23,7 @@ class GumbelSelector {
   void begin(size_t index, Tree& tree, Random& random);
 
   // Takes each walk down from its unproven root, to a proven node or one whose next edge should be
-  // tried. A walk does not depend on the others, but they may be put in another order.
+  // tried. A walk does not depend on the others.
   void descend(std::span<Tree> trees, std::span<Walk> walks);
 
   // The root edge to play in tree number `index`.

@@ -11,9 +11,9 @@ namespace stonezero {
 namespace {
 
 // Without a child, a node has no choice to make but its likeliest action.
-size_t has_choice(const Node& node) {
-  return static_cast<size_t>(!node.proven) & static_cast<size_t>(node.children > 0);
-}
+uint32_t has_choice(const Node& node) { return static_cast<uint32_t>(node.children > 0); }
+
+uint32_t is_open(const Node& node) { return static_cast<uint32_t>(!node.proven); }
 
 template <class Lanes, class Get>
 Lanes from_each(const Get& get) {
@@ -22,67 +22,85 @@ Lanes from_each(const Get& get) {
 
 }  // namespace
 
-// Lists are filtered without branches here: every entry is written, and the count decides.
+// Copies the cursors for which wanted(row) is 1, with no branch. It takes two passes, since where
+// speculative store bypass is off, as on many virtual machines, a store whose address is slow to
+// come holds up every later load.
+template <class Wanted>
+size_t InteriorDescent::filter(size_t count, const Wanted& wanted, Cursor* out) {
+  const Cursor* const going = going_.data();
+  uint32_t* const flags = wanted_.data();
+  for (size_t i = 0; i < count; ++i) flags[i] = wanted(i);
+  size_t kept = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t flag = flags[i];
+    out[kept] = going[i];
+    kept += flag;
+  }
+  return kept;
+}
+
 void InteriorDescent::finish(std::span<Tree> trees, std::span<Walk> walks) {
   going_.resize(walks.size() + kLanes);
   chosen_.resize(going_.size());
   choices_.resize(going_.size());
-  size_t count = 0;
-  for (Walk& walk : walks) {
-    going_[count] = &walk;
-    count += has_choice(trees[walk.tree].node(walk.node));
-  }
-  while (count > 0) {
-    prepare(trees, count);
-    std::fill_n(&going_[count], kLanes, going_[count - 1]);
-    with_avx2([&] {
+  wanted_.resize(going_.size());
+  Cursor* const going = going_.data();
+  const auto start = [&](size_t i) {
+    Tree& tree = trees[walks[i].tree];
+    going[i] = {&walks[i], &tree, &tree.node(walks[i].node)};
+    return static_cast<uint32_t>(walks[i].node != kRoot) & is_open(*going[i].node);
+  };
+  const auto step = [&](size_t i) {
+    auto& [walk, tree, node] = going[i];
+    const auto tried = static_cast<uint32_t>(choices_[i] < node->children);
+    walk->node += (tree->child(*node, choices_[i]) - walk->node) * tried;
+    node = &tree->node(walk->node);
+    return tried & is_open(*node);
+  };
+  with_avx2([&] {
+    for (size_t count = filter(walks.size(), start, going); count > 0;
+         count = filter(count, step, going)) {
+      prepare(count);
+      count = filter(count, [&](size_t i) { return has_choice(*going[i].node); }, going);
+      if (count == 0) break;
+      std::fill_n(&going[count], kLanes, going[count - 1]);
       for (size_t first = 0; first < count; first += kLanes) {
-        const Ints edges = choose(trees, &going_[first]);
+        const Ints edges = choose(&going[first]);
         std::memcpy(&choices_[first], &edges, sizeof edges);
       }
-    });
-    size_t kept = 0;
-    for (size_t i = 0; i < count; ++i) {
-      Walk& walk = *going_[i];
-      const Tree& tree = trees[walk.tree];
-      const Node& node = tree.node(walk.node);
-      const auto tried = static_cast<uint32_t>(choices_[i] < node.children);
-      walk.node += (tree.child(node, choices_[i]) - walk.node) * tried;
-      going_[kept] = &walk;
-      kept += tried & has_choice(tree.node(walk.node));
     }
-    count = kept;
-  }
+  });
 }
 
-// Gives each node its priors, and its likeliest untried edge.
-void InteriorDescent::prepare(std::span<Tree> trees, size_t count) {
-  const auto for_those = [&](const auto& needs, const auto& work) {
-    size_t chosen = 0;
-    for (Walk* walk : std::span(going_).first(count)) {
-      chosen_[chosen] = walk;
-      chosen += needs(trees[walk->tree].node(walk->node));
-    }
-    for (const Walk* walk : std::span(chosen_).first(chosen)) work(trees[walk->tree], walk->node);
+// Gives each node its likeliest untried edge, and its priors if it has a choice to make.
+void InteriorDescent::prepare(size_t count) {
+  const auto those = [&](const auto& needs) {
+    const auto wanted = [&](size_t i) { return static_cast<uint32_t>(needs(*going_[i].node)); };
+    return std::span(chosen_).first(filter(count, wanted, chosen_.data()));
   };
-  for_those([](const Node& node) { return static_cast<size_t>(!node.has_priors); },
-            [](Tree& tree, NodeId id) { tree.priors(id); });
-  for_those(
-      [](const Node& node) {
-        return static_cast<size_t>(node.ranked < std::min<int>(node.children + 1, node.edges));
-      },
-      [](Tree& tree, NodeId id) { tree.next_edge(id); });
+  const std::span unranked = those(
+      [](const Node& node) { return node.ranked < std::min<int>(node.children + 1, node.edges); });
+  for (size_t i = 0; i < unranked.size(); ++i) {
+    choices_[i] = unranked[i].tree->likeliest_unranked(*unranked[i].node);
+  }
+  for (size_t i = 0; i < unranked.size(); ++i) {
+    unranked[i].tree->rank_next(unranked[i].walk->node, choices_[i]);
+  }
+  const auto lacks_priors = [](const Node& node) {
+    return has_choice(node) > static_cast<uint32_t>(node.has_priors);
+  };
+  for (const Cursor& each : those(lacks_priors)) each.tree->priors(each.walk->node);
 }
 
 // The edge whose share of the visits falls furthest short of the improved policy. Untried edges
 // share one sigma, so only the best of them is a candidate. Proven losses are not.
-Ints InteriorDescent::choose(std::span<Tree> trees, Walk* const* four) {
+Ints InteriorDescent::choose(const Cursor* four) {
   std::array<const Tree*, kLanes> tree{};
   std::array<const Node*, kLanes> node{};
   int most_children = 0;
   for (int lane = 0; lane < kLanes; ++lane) {
-    tree[lane] = &trees[four[lane]->tree];
-    node[lane] = &tree[lane]->node(four[lane]->node);
+    tree[lane] = four[lane].tree;
+    node[lane] = four[lane].node;
     most_children = std::max<int>(most_children, node[lane]->children);
   }
   if (std::ssize(edges_) < most_children) edges_.resize(most_children);

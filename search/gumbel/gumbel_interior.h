@@ -14,7 +14,7 @@ class InteriorDescent {
  public:
   explicit InteriorDescent(float value_range) : value_range_(value_range) {}
 
-  // As GumbelSelector::descend, from any nodes. A proven one is where its walk ends.
+  // As GumbelSelector::descend, from any nodes. A walk at a proven one, or at a root, ends there.
   void finish(std::span<Tree> trees, std::span<Walk> walks);
 
  private:
@@ -26,13 +26,22 @@ class InteriorDescent {
     Ints playable;  // in range, and not a proven loss
   };
 
-  void prepare(std::span<Tree> trees, size_t count);
-  Ints choose(std::span<Tree> trees, Walk* const* four);
+  struct Cursor {
+    Walk* walk;
+    Tree* tree;
+    const Node* node;
+  };
+
+  template <class Wanted>
+  size_t filter(size_t count, const Wanted& wanted, Cursor* out);
+  void prepare(size_t count);
+  Ints choose(const Cursor* four);
 
   float value_range_;  // as in LogitScaling
-  std::vector<Walk*> going_;
-  std::vector<Walk*> chosen_;
-  std::vector<int> choices_;  // row for row with going_
+  std::vector<Cursor> going_;
+  std::vector<Cursor> chosen_;
+  std::vector<int> choices_;  // this and the next are row for row with going_
+  std::vector<uint32_t> wanted_;
   std::vector<Edges> edges_;
 };
 

@@ -2,76 +2,45 @@
 
 #include <algorithm>
 #include <cstring>
-#include <limits>
 
-#include "core/lanes.h"
-#include "search/gumbel/best_of.h"
 #include "search/priors.h"
 
 namespace stonezero {
-namespace {
-
-// The first place of the largest value. It reads whole registers, and has no branch on the values.
-int largest(const float* values, int first, int end) {
-  if (end <= 2 * kLanes) {  // too few to repay the work across lanes
-    BestOf best;
-    for (int i = 0; i < end; ++i) best.offer(i, values[i], i >= first);
-    return best.index();
-  }
-  Floats tops = all(-std::numeric_limits<float>::infinity());
-  Ints best = all(first);
-  for (int i = first; i < end; i += kLanes) {
-    const Floats four = load_lanes(values + i);
-    const Ints places = i + kLaneNumbers;
-    const Ints better = (places < end) & (four > tops);
-    best = better ? places : best;
-    tops = better ? four : tops;
-  }
-  const Floats earliness = tops == largest_lane(tops) ? -to_floats(best) : all(-1e9F);
-  return -static_cast<int>(largest_lane(earliness)[0]);
-}
-
-}  // namespace
 
 Tree::Tree(const GameInfo& info, size_t max_nodes)
     : nodes_(max_nodes),
       state_words_(info.state_words()),
       states_(max_nodes * state_words_),
-      actions_((max_nodes * info.max_legal) + kLanes),
+      actions_((max_nodes * info.max_legal) + kListSlack),
       priors_(actions_.size()),
       children_(actions_.size()) {}
 
-int Tree::next_edge(NodeId id) {
-  Node& node = nodes_[id];
-  if (node.ranked == node.children) {
-    swap_edges(node, node.ranked, largest(&priors_[node.first_edge], node.ranked, node.edges));
-    ++node.ranked;
-  }
-  return node.children;
-}
-
 void Tree::rank_by(NodeId id, std::span<float> scores, int count) {
-  Node& node = nodes_[id];
+  const Node& node = nodes_[id];
   for (int edge = 0; edge < count; ++edge) {
     const int best = largest(scores.data(), edge, node.edges);
-    swap_edges(node, edge, best);
+    rank_next(id, best);
     std::swap(scores[edge], scores[best]);
   }
-  node.ranked = static_cast<uint16_t>(count);
 }
 
 void Tree::add_leaf(NodeId parent, StateRef state, Player player, std::span<const Action> actions,
                     const float* logits, MoverValue value) {
   Node& node = add_node(parent, state, player, FirstPlayerValue::from(value, player));
   node.edges = static_cast<uint16_t>(actions.size());
-  std::memcpy(&actions_[edges_used_], actions.data(), actions.size_bytes());
-  std::memcpy(&priors_[edges_used_], logits, actions.size() * sizeof(float));
-  edges_used_ += node.edges;
+  Action* const actions_out = &actions_[edges_used_];
+  float* const logits_out = &priors_[edges_used_];
+  for (size_t i = 0; i < actions.size(); i += kListSlack) {
+    std::memcpy(actions_out + i, &actions[i], kListSlack * sizeof(Action));
+    std::memcpy(logits_out + i, logits + i, kListSlack * sizeof(float));
+  }
+  edges_used_ += static_cast<uint32_t>(actions.size());
   back_up(size_ - 1);
 }
 
-void Tree::add_ending(NodeId parent, StateRef state, Player player, FirstPlayerValue value) {
-  add_node(parent, state, player, value).proven = true;
+void Tree::add_proven(NodeId parent, StateRef state, Player player, FirstPlayerValue value,
+                      int distance) {
+  prove(add_node(parent, state, player, value), value, distance);
   back_up(size_ - 1);
 }
 
@@ -95,7 +64,7 @@ int Tree::best_proven_edge(const Node& node) const {
   return best;
 }
 
-Node& Tree::add_node(NodeId parent, StateRef state, Player player, FirstPlayerValue value) {
+inline Node& Tree::add_node(NodeId parent, StateRef state, Player player, FirstPlayerValue value) {
   if (!empty()) children_[nodes_[parent].first_edge + nodes_[parent].children++] = size_;
   copy_state(state.data(), state_words_, &states_[size_ * state_words_]);
   return nodes_[size_++] = {.value = value,
@@ -121,19 +90,16 @@ void Tree::normalize(Node& node) {
   node.has_priors = true;
 }
 
-void Tree::swap_edges(const Node& node, int a, int b) {
-  std::swap(actions_[node.first_edge + a], actions_[node.first_edge + b]);
-  std::swap(priors_[node.first_edge + a], priors_[node.first_edge + b]);
-}
-
 void Tree::back_up(NodeId id) {
   FirstPlayerValue value = nodes_[id].value;
   while (id != kRoot) {
-    const bool from_proven = nodes_[id].proven;
-    id = nodes_[id].parent;
+    const Node& child = nodes_[id];
+    id = child.parent;
     Node& node = nodes_[id];
     ++node.visits;
-    if (from_proven) try_to_prove(node);
+    if (child.proven && (node.children == node.edges || child.wins_for(node.player))) {
+      try_to_prove(node, child);
+    }
     if (node.proven) {
       value = node.value;
     } else {
@@ -142,18 +108,25 @@ void Tree::back_up(NodeId id) {
   }
 }
 
+void Tree::prove(Node& node, FirstPlayerValue value, int distance) {
+  node.proven = true;
+  node.value = value;
+  node.distance = static_cast<uint16_t>(distance);
+  // This counts a proven root too, but that ends the search.
+  root_losses_ += static_cast<uint32_t>(node.parent == kRoot) &
+                  static_cast<uint32_t>(node.loses_for(nodes_[kRoot].player));
+}
+
 // A node is proven when one action surely wins, or when every action's value is known.
-void Tree::try_to_prove(Node& node) const {
-  const Node& best = child_node(node, best_proven_edge(node));
-  if (!best.wins_for(node.player)) {
-    if (node.children < node.edges) return;
+void Tree::try_to_prove(Node& node, const Node& proven_child) {
+  const Node* best = &proven_child;
+  if (!best->wins_for(node.player)) {
     for (int edge = 0; edge < node.edges; ++edge) {
       if (!child_node(node, edge).proven) return;
     }
+    best = &child_node(node, best_proven_edge(node));
   }
-  node.proven = true;
-  node.value = best.value;
-  node.distance = best.distance + 1;
+  prove(node, best->value, best->distance + 1);
 }
 
 }  // namespace stonezero

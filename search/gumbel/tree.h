@@ -5,6 +5,7 @@
 
 #include "core/buffer.h"
 #include "env/types.h"
+#include "search/gumbel/largest.h"
 
 namespace stonezero {
 
@@ -46,9 +47,10 @@ class Tree {
   static size_t node_bytes(const GameInfo& info) { return sizeof(Node) + info.state_bytes; }
   static constexpr size_t kEdgeBytes = sizeof(Action) + sizeof(float) + sizeof(NodeId);
 
-  void clear() { size_ = edges_used_ = 0; }
+  void clear() { size_ = edges_used_ = root_losses_ = 0; }
   bool empty() const { return size_ == 0; }
   size_t size() const { return size_; }
+  uint32_t root_losses() const { return root_losses_; }  // children that are proven to lose
 
   const Node& node(NodeId id) const { return nodes_[id]; }
   StateRef state(NodeId id) const { return {&states_[id * state_words_], state_words_}; }
@@ -69,16 +71,32 @@ class Tree {
   float known_prior(const Node& node, int edge) const { return priors_[node.first_edge + edge]; }
 
   // The edge to try next: the untried one with the highest prior, unless rank_by chose another.
-  int next_edge(NodeId id);
+  int next_edge(NodeId id) {
+    if (nodes_[id].ranked == nodes_[id].children) rank_next(id, likeliest_unranked(nodes_[id]));
+    return nodes_[id].children;
+  }
 
-  // Orders the first `count` edges by falling score; `scores` moves with them, and has kLanes
-  // spare places. The node must have its priors and no children.
+  // The two halves of finding that edge.
+  int likeliest_unranked(const Node& node) const {
+    return largest(&priors_[node.first_edge], node.ranked, node.edges);
+  }
+  void rank_next(NodeId id, int edge) {
+    Node& node = nodes_[id];
+    const uint32_t next = node.first_edge + node.ranked++;
+    std::swap(actions_[next], actions_[node.first_edge + edge]);
+    std::swap(priors_[next], priors_[node.first_edge + edge]);
+  }
+
+  // Orders the first `count` edges by falling score; `scores` moves with them, and has kListSlack
+  // spare places. The node must have its priors, and no edge ranked.
   void rank_by(NodeId id, std::span<float> scores, int count);
 
   // Each adds the child on `parent`'s next edge (or the root, to an empty tree) and backs it up.
+  // `actions` and `logits` are read up to kListSlack past their ends.
   void add_leaf(NodeId parent, StateRef state, Player player, std::span<const Action> actions,
                 const float* logits, MoverValue value);
-  void add_ending(NodeId parent, StateRef state, Player player, FirstPlayerValue value);
+  void add_proven(NodeId parent, StateRef state, Player player, FirstPlayerValue value,
+                  int distance);
 
   // Counts another visit to a proven node.
   void revisit(NodeId id);
@@ -93,18 +111,19 @@ class Tree {
  private:
   Node& add_node(NodeId parent, StateRef state, Player player, FirstPlayerValue value);
   void normalize(Node& node);
-  void swap_edges(const Node& node, int a, int b);
   void back_up(NodeId id);
-  void try_to_prove(Node& node) const;
+  void prove(Node& node, FirstPlayerValue value, int distance);
+  void try_to_prove(Node& node, const Node& proven_child);
 
   Buffer<Node> nodes_;
   size_t state_words_;
   Buffer<uint64_t> states_;  // (nodes, state_words_)
-  Buffer<Action> actions_;   // this and the next two are by edge, with a register to spare
+  Buffer<Action> actions_;   // this and the next two are by edge, with kListSlack to spare
   Buffer<float> priors_;
   Buffer<NodeId> children_;
   NodeId size_ = 0;
   uint32_t edges_used_ = 0;
+  uint32_t root_losses_ = 0;
   float logit_scale_ = 1;
 };
 

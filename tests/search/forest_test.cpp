@@ -139,6 +139,26 @@ TEST_F(Trees, AProvenLossIsNotPlayedWhileAnotherMoveRemains) {
   }
 }
 
+TEST_F(Trees, AConnectFourLeafWithAWinInOneIsProvenWithoutTheNet) {
+  const auto game = make_game("connect-four");
+  Searcher searcher(*game, 64);
+  std::map<bool, int> seen;
+  for (const State state : random_states(*game, 100)) {
+    const Tree& tree = searcher.run(state, arbitrary);
+    for (NodeId id = 1; id < tree.size(); ++id) {
+      const Node& node = tree.node(id);
+      if (game->status(tree.state(id)).over()) continue;
+      const bool wins = std::ranges::any_of(game->legal_actions(tree.state(id)), [&](Action each) {
+        return game->status(game->after(tree.state(id), each)).result == win_for(node.player);
+      });
+      ++seen[wins];
+      ASSERT_EQ(node.edges == 0, wins) << game->text(tree.state(id));
+      ASSERT_EQ(node.wins_for(node.player) && node.distance == 1, wins);
+    }
+  }
+  EXPECT_GT(std::min(seen[false], seen[true]), 100);
+}
+
 TEST_F(Trees, HugeLogitsOnIllegalMovesLeaveThePriorsFiniteAndLegal) {
   const auto game = make_game("fal-dachai");
   Searcher searcher(*game, 16);
@@ -199,7 +219,7 @@ TEST_F(Trees, Signature) {
       signature += searcher.choice();
     }
   }
-  EXPECT_EQ(signature % 1'000'000'000, 713'651'837U);
+  EXPECT_EQ(signature % 1'000'000'000, 184'121'356U);
 }
 
 }  // namespace

@@ -122,7 +122,7 @@ void compare_with_plain(const Game& game, LogitScaling scaling) {
   Forest search(game, {.simulations = kSimulations}, selector);
   HashEvaluator evaluator;
   int compared = 0;
-  for (const State state : random_states(game, 200)) {
+  for (const State state : random_states(game, 600)) {
     Random random(state.words()[0]);
     Random same = random;
     search.start(only(state), {&random, 1});

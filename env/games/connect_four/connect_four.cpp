@@ -36,6 +36,18 @@ constexpr Bitboard winning_squares(Bitboard stones, Bitboard occupied) {
   return squares & kBoard & ~occupied;
 }
 
+// For each set of files, its columns from the centre out.
+constexpr auto kColumnLists = [] {
+  std::array<std::array<Action, 8>, kFloor + 1> lists{};
+  for (Bitboard files = 0; files <= kFloor; ++files) {
+    Action* out = lists[files].data();
+    for (const Action column : {3, 2, 4, 1, 5, 0, 6}) {
+      if (has(files, column)) *out++ = column;
+    }
+  }
+  return lists;
+}();
+
 class ConnectFour {
  public:
   struct Position {
@@ -101,6 +113,8 @@ class ConnectFour {
   static Position play(const Position& p, Action action) {
     return {p.enemy, p.own | (p.playable() & (kColumn << action))};
   }
+
+  static bool wins_in_one(const Position& p) { return (p.own_wins() & p.playable()) != 0; }
 
   static void list_features(const Position& p, auto& writer) {
     writer.squares(p.own);
@@ -189,14 +203,12 @@ class ConnectFour {
   }
 
  private:
-  // The columns that hold one of `squares`, from the centre out.
+  // The columns that hold one of `squares`.
   static int columns(Bitboard squares, Action* out) {
-    int size = 0;
-    for (const int column : {3, 2, 4, 1, 5, 0, 6}) {
-      out[size] = static_cast<Action>(column);
-      size += (squares & (kColumn << column)) != 0 ? 1 : 0;
-    }
-    return size;
+    for (const int half : {32, 16, 8}) squares |= squares >> half;
+    const Bitboard files = squares & kFloor;
+    std::memcpy(out, &kColumnLists[files], sizeof kColumnLists[files]);
+    return count(files);
   }
 
   // Threats, and stones by how many lines pass through their region.
