@@ -36,7 +36,7 @@ class Peer:
 @dataclass(frozen=True)
 class Row:
     title: str
-    target: float
+    target: float | None
     ours: Callable[..., Report]  # of `seconds` and `core`
     peers: list[Peer]
 
@@ -46,8 +46,13 @@ def pgx(game: str) -> Peer:
     return Peer(f"Pgx {game}", ["jax", "pgx"], "run_jax.py", "steps", settings)
 
 
-def mctx(net: str) -> Peer:
-    settings = [{"net": net, "games": games} for games in (16, 64, 128, 256, 1024)]
+def ludax(game: str) -> Peer:
+    settings = pgx(game).settings
+    return Peer(f"Ludax {game}", ["jax", "pgx", "ludax"], "run_jax.py", "ludax", settings, False)
+
+
+def mctx(net: str, game: str = "connect_four") -> Peer:
+    settings = [{"game": game, "net": net, "games": games} for games in (16, 64, 128, 256, 1024)]
     return Peer("mctx", ["jax", "mctx", "pgx"], "run_jax.py", "selfplay", settings)
 
 
@@ -67,11 +72,9 @@ def steps(game: str, target: float, *peers: Peer) -> Row:
     return Row(f"{Path(game).name} steps", target, ours, list(peers))
 
 
-def selfplay(net: str, target: float, *others: Peer) -> Row:
-    ours = functools.partial(
-        bench, "selfplay", "connect-four", net=net, inputs="board", simulations=32
-    )
-    return Row(f"self-play, net {net}", target, ours, [mctx(net), *others])
+def selfplay(game: str, net: str, target: float | None, *peers: Peer) -> Row:
+    ours = functools.partial(bench, "selfplay", game, net=net, inputs="board", simulations=32)
+    return Row(f"{Path(game).name} self-play, net {net}", target, ours, list(peers))
 
 
 ROWS = {
@@ -80,10 +83,13 @@ ROWS = {
     ),
     "stones": steps("stones", 20, pgx("othello")),
     "fal-dachai": steps("fal-dachai", 20, pgx("othello")),
-    "othello": steps(str(OTHELLO), 2, pgx("othello")),
-    "search": selfplay("none", 8, open_spiel("search", 10, sets_target=False)),
-    "mlp": selfplay("mlp:256x2", 5),
-    "resnet": selfplay("resnet:4x32", 3),
+    "othello": steps(str(OTHELLO), 2, pgx("othello"), ludax("reversi")),
+    "search": selfplay(
+        "connect-four", "none", 10, mctx("none"), open_spiel("search", 10, sets_target=False)
+    ),
+    "mlp": selfplay("connect-four", "mlp:256x2", 8, mctx("mlp:256x2")),
+    "resnet": selfplay("connect-four", "resnet:4x32", 7, mctx("resnet:4x32")),
+    "othello-mlp": selfplay(str(OTHELLO), "mlp:256x2", None, mctx("mlp:256x2", "othello")),
 }
 
 
@@ -131,8 +137,10 @@ def compare(row: Row, python: Path, rounds: int, seconds: float) -> None:
     print()
     for peer, setting, reports in zip(row.peers, settings, theirs, strict=True):
         times = ratios(ours, reports)
-        verdict = "met" if statistics.median(times) >= row.target else "MISSED"
-        target = f", target {row.target:g} {verdict}" if peer.sets_target else ""
+        target = ""
+        if row.target is not None and peer.sets_target:
+            verdict = "met" if statistics.median(times) >= row.target else "MISSED"
+            target = f", target {row.target:g} {verdict}"
         print(f"  {peer.name} {short(median(reports))}/s {setting}: ratio {spread(times)}{target}")
 
 

@@ -1,4 +1,4 @@
-"""Pgx's environments and mctx's Gumbel search, each compiled whole by XLA."""
+"""Pgx's and Ludax's environments and mctx's Gumbel search, each compiled whole by XLA."""
 
 import functools
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from timing import Work, main
 
 Array = Any
 Games = Any  # a batch of Pgx states
-Net = Callable[[Array], tuple[Array, Array]]  # observations to logits and values
+Net = Callable[[Array, int], tuple[Array, Array]]  # observations to so many logits, and values
 SIMULATIONS = 32
 
 
@@ -51,9 +51,20 @@ def repeated(move: Callable[[Array, Games], Games], states: Games, times: int, w
     return work
 
 
-def steps(game: str, games: int, fused: int) -> Work:
+def ludax_steps(game: str, games: int, fused: int) -> Work:
+    """Its steps make no observation, and it is spared that."""
+    import ludax.games  # here, so that the other peers can be measured without it
+
+    return steps_of(ludax.LudaxEnvironment(game_str=getattr(ludax.games, game)), games, fused)
+
+
+def pgx_steps(game: str, games: int, fused: int) -> Work:
+    return steps_of(pgx.make(game), games, fused)
+
+
+def steps_of(env: Any, games: int, fused: int) -> Work:
     """`fused` steps run in one call, without a return to Python."""
-    starts, step = restarting(pgx.make(game), games)
+    starts, step = restarting(env, games)
     return repeated(
         lambda key, states: step(states, random_actions(key, states.legal_action_mask)),
         starts,
@@ -72,21 +83,23 @@ def dense(layer: int, x: Array, width: int) -> Array:
     return x @ matrix.astype(x.dtype) + bias.astype(x.dtype)
 
 
-def heads(x: Array) -> tuple[Array, Array]:
-    outputs = dense(0, x, 8)
-    return outputs[:, :7], jnp.tanh(outputs[:, 7])
+def heads(x: Array, actions: int) -> tuple[Array, Array]:
+    outputs = dense(0, x, actions + 1)
+    return outputs[:, :actions], jnp.tanh(outputs[:, actions])
 
 
-def constant(planes: Array) -> tuple[Array, Array]:
-    return jnp.zeros((len(planes), 7)), jnp.zeros(len(planes))
+def constant(planes: Array, actions: int) -> tuple[Array, Array]:
+    return jnp.zeros((len(planes), actions)), jnp.zeros(len(planes))
 
 
-def mlp(planes: Array) -> tuple[Array, Array]:
+def mlp(planes: Array, actions: int) -> tuple[Array, Array]:
     x = planes.reshape(len(planes), -1)
-    return heads(jax.nn.relu(dense(2, jax.nn.relu(dense(1, x, 256)), 256)))
+    return heads(jax.nn.relu(dense(2, jax.nn.relu(dense(1, x, 256)), 256)), actions)
 
 
-def resnet(blocks: int, channels: int, dtype: Any, planes: Array) -> tuple[Array, Array]:
+def resnet(
+    blocks: int, channels: int, dtype: Any, planes: Array, actions: int
+) -> tuple[Array, Array]:
     """With its norms folded. It is spared our net's pooling."""
 
     def convolve(layer: int, x: Array) -> Array:
@@ -97,7 +110,7 @@ def resnet(blocks: int, channels: int, dtype: Any, planes: Array) -> tuple[Array
     x = jax.nn.relu(convolve(2, planes.astype(dtype)))
     for layer in range(3, 3 + 2 * blocks, 2):
         x = jax.nn.relu(x + convolve(layer + 1, jax.nn.relu(convolve(layer, x))))
-    return heads(jax.nn.relu(dense(1, x, 8)).reshape(len(x), -1).astype(jnp.float32))
+    return heads(jax.nn.relu(dense(1, x, 8)).reshape(len(x), -1).astype(jnp.float32), actions)
 
 
 NETS: dict[str, Net] = {
@@ -108,15 +121,15 @@ NETS: dict[str, Net] = {
 }
 
 
-def selfplay(net: str, games: int) -> Work:
-    """Connect Four. All 32 simulations count, also those that end in a finished game."""
+def selfplay(net: str, games: int, game: str = "connect_four") -> Work:
+    """All 32 simulations count, also those that end in a finished game."""
     import mctx  # here, so that Pgx's steps can be measured without it
 
-    env = pgx.make("connect_four")
+    env = pgx.make(game)
     starts, step = restarting(env, games)
 
     def evaluate(states: Games) -> tuple[Array, Array]:
-        logits, values = NETS[net](states.observation.astype(jnp.float32))
+        logits, values = NETS[net](states.observation.astype(jnp.float32), env.num_actions)
         lowest = jnp.finfo(jnp.float32).min
         return jnp.where(states.legal_action_mask, logits, lowest), values * ~states.terminated
 
@@ -145,4 +158,4 @@ def selfplay(net: str, games: int) -> Work:
 
 
 if __name__ == "__main__":
-    main({"steps": steps, "selfplay": selfplay})
+    main({"steps": pgx_steps, "ludax": ludax_steps, "selfplay": selfplay})
