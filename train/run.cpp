@@ -275,7 +275,6 @@ void keep_positions(TrainConfig& config, const std::filesystem::path& folder) {
 RunResult run_training(RunRequest request, const RunListener& listener,
                        const std::atomic<bool>& interrupt) {
   const SuspensionWatch watch;
-  const Stopwatch clock;
   TrainConfig& config = request.config;
   const bool resume = request.resume && holds_run(request.out);
   // These come first, so that a refusal leaves no folder. A model to start from brings its net,
@@ -285,6 +284,7 @@ RunResult run_training(RunRequest request, const RunListener& listener,
   std::optional<Restored> start;
   if (!resume) start = new_start(config);
   if (request.device == "auto") placement.device = choose_device(request.device, config);
+  const Stopwatch clock;  // after the trial, which loads a GPU's libraries and may take seconds
   check_memory(config, placement);
   if (!config.positions_file.empty()) {
     config.selfplay.positions =
