@@ -28,6 +28,7 @@ POINTS = {"p1win": 1.0, "draw": 0.5, "p2win": 0.0}  # the first player's
 class Played:
     moves: list[str]  # from the start
     state: State  # after them
+    random_first_move: bool = True
     lost_in_opening: bool = False  # the bot's first search proved a win for one side
 
     def play(self, move: str) -> None:
@@ -38,7 +39,7 @@ class Played:
 def _random_game(
     game: Game, moves: int, generator: random.Random, after: Sequence[str] = ()
 ) -> Played:
-    played = Played([], game.initial_state())
+    played = Played([], game.initial_state(), random_first_move=not after)
     for move in after:
         played.play(move)
     while len(played.moves) < len(after) + moves and played.state.result == "none":

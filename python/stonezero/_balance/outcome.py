@@ -64,9 +64,10 @@ def game_fields(games: Sequence[Played], first_moves: Mapping[str, float]) -> di
     length = statistics.fmean(lengths)
     margin = 1.96 * statistics.stdev(lengths) / len(games) ** 0.5 if len(games) > 1 else length
     openings = []
+    # In the other games the bot chose the first move, and then made the last random one.
+    unchosen = [each for each in games if each.random_first_move]
     for move, estimate in first_moves.items():
-        # In the other games the bot chose the first move, and then made the last random one.
-        own = [POINTS[each.state.result] for each in games[::2] if each.moves[:1] == [move]]
+        own = [POINTS[each.state.result] for each in unchosen if each.moves[:1] == [move]]
         scored = statistics.fmean(own) if own else None
         openings.append({"move": move, "estimate": estimate, "games": len(own), "score": scored})
     # Games that meet in their first half go on alike, and tell no more than one does.
