@@ -47,7 +47,7 @@ def pgx(game: str) -> Peer:
 
 
 def ludax(game: str) -> Peer:
-    settings = pgx(game).settings
+    settings = [{"game": game, "games": games, "fused": 16} for games in (64, 512, GAMES)]
     return Peer(f"Ludax {game}", ["jax", "pgx", "ludax"], "run_jax.py", "ludax", settings, False)
 
 

@@ -25,7 +25,8 @@ def run_rate(arguments: list[str], threads: int) -> float:
 
 def selfplay_rate(game: str, threads: int) -> float:
     """With no learner, and games to spare: about as well as anything scales on this machine."""
-    options = {"net": "mlp:256-64", "threads": threads, "games": 1024 * threads, "seconds": 2}
+    games = 1024 * min(threads, len(os.sched_getaffinity(0)))
+    options = {"net": "mlp:256-64", "threads": threads, "games": games, "seconds": 2}
     return float(bench("selfplay", game, core=None, **options)["rate"])
 
 
