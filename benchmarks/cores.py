@@ -43,10 +43,11 @@ def main() -> None:
     parser.add_argument("game")
     everything = [1, len(os.sched_getaffinity(0))]
     parser.add_argument("--threads", type=int, nargs="+", default=everything, metavar="N")
-    parser.add_argument("--seconds", type=float, default=30, help="for each run")
+    # A net speeds up as it learns, so runs of equal time would favour the faster side twice.
+    parser.add_argument("--iterations", type=int, default=20, help="for each run")
     parser.add_argument("--rounds", type=int, choices=range(1, 100), metavar="N", default=3)
     options, rest = parser.parse_known_args()
-    arguments = [options.game, "--device=cpu", f"--minutes={options.seconds / 60}", *rest]
+    arguments = [options.game, "--device=cpu", f"--iterations={options.iterations}", *rest]
     rounds = range(options.rounds)
     runs = [[run_rate(arguments, threads) for threads in options.threads] for _ in rounds]
     show("Samples trained in a whole run", options.threads, runs)

@@ -52,7 +52,8 @@ Trainer::Trainer(const TrainConfig& config, const Placement& placement, const Ch
     : config_(config),
       model_(start.model),
       learner_pool_(learner_threads(config, placement, model_.net->shape),
-                    ThreadPool::Waiting::kAlert),
+                    thread_count(config) <= usable_cores() ? ThreadPool::Waiting::kAlert
+                                                           : ThreadPool::Waiting::kAsleep),
       window_size_(config, *model_.game),
       window_(*model_.game),
       learner_(start.learner, {.weight_decay = config.weight_decay,

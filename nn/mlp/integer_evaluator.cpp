@@ -53,8 +53,8 @@ IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net)
 IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net, const std::vector<int>& widths)
     : BlockEvaluator(net),
       first_width_(round_up(widths[0], 64)),
-      tables_(tables_of(net)),
-      first_step_(first_step(net, tables_)),
+      tables_(std::make_shared<std::vector<BytePatternTable>>(tables_of(net))),
+      first_step_(first_step(net, *tables_)),
       first_((net.shape.info.features + size_t{1}) * first_width_),
       stride_(round_up(std::ranges::max(widths), 64)),
       start_(first_width_),
@@ -72,7 +72,7 @@ IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net, const std::vector<int>&
     std::transform(weights, weights + width, &first_[row * first_width_],
                    [step = first_step_](float weight) { return rounded<int16_t>(weight / step); });
   }
-  for (BytePatternTable& each : tables_) {
+  for (BytePatternTable& each : *tables_) {
     each.quantize(net, first_step_);
     patterns_on_.resize(patterns_on_.size() + each.patterns().most_on() + kListSlack);
   }
@@ -86,9 +86,9 @@ IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net, const std::vector<int>&
 
 const int16_t* IntegerMlpEvaluator::start_of(std::span<const Feature> features) {
   const int16_t* bias = first_.end() - first_width_;
-  if (tables_.empty()) return bias;
+  if (tables_->empty()) return bias;
   std::copy_n(bias, first_width_, start_.data());
-  for (const BytePatternTable& table : tables_) {
+  for (const BytePatternTable& table : *tables_) {
     const int count = table.patterns().list(features, patterns_on_.data());
     kernels_->add_byte_rows(table.weights(), {patterns_on_.data(), count, table.width()},
                             table.multiples(), start_.data());

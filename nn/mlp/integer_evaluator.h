@@ -28,7 +28,7 @@ class IntegerMlpEvaluator final : public BlockEvaluator {
 
   const IntegerKernels* kernels_ = current_kernels().integer;
   int first_width_;
-  std::vector<BytePatternTable> tables_;
+  std::shared_ptr<std::vector<BytePatternTable>> tables_;  // copies of this only read them
   float first_step_;
   Buffer<int16_t> first_;  // (features + 1, first_width): the bias is the last row
   std::vector<Layer> layers_;

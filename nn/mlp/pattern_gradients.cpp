@@ -1,6 +1,7 @@
 #include "nn/mlp/pattern_gradients.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace stonezero {
@@ -29,15 +30,19 @@ void PatternGradients::set_slope(size_t sample, const float* slope) {
 PatternGradients::Touched PatternGradients::touched(int share, int shares) const {
   const uint32_t first = int64_t{patterns_.rows()} * share / shares;
   const uint32_t size = (int64_t{patterns_.rows()} * (share + 1) / shares) - first;
-  const auto for_each_use = [&](const auto& use) {
-    for (size_t sample = 0; sample < on_.counts.size(); ++sample) {
-      for (const uint16_t row : on_[sample]) {
-        if (const uint32_t place = row - first; place < size) use(place, sample);
-      }
+  // Every share reads all the lists, so that is done once, and with no branch.
+  std::vector<uint32_t> uses(std::accumulate(on_.counts.begin(), on_.counts.end(), size_t{1}));
+  size_t used = 0;
+  for (uint32_t sample = 0; sample < on_.counts.size(); ++sample) {
+    for (const uint16_t row : on_[sample]) {
+      const uint32_t place = row - first;
+      uses[used] = (place << 16) | sample;
+      used += place < size ? 1 : 0;
     }
-  };
+  }
+  uses.resize(used);
   std::vector<uint32_t> next(size);
-  for_each_use([&](uint32_t place, size_t /*sample*/) { ++next[place]; });
+  for (const uint32_t use : uses) ++next[use >> 16];
   Touched touched = {{}, {0}, {}};
   for (uint32_t place = 0; place < size; ++place) {
     if (next[place] == 0) continue;
@@ -46,9 +51,7 @@ PatternGradients::Touched PatternGradients::touched(int share, int shares) const
     touched.starts.push_back(start + std::exchange(next[place], start));
   }
   touched.samples.resize(touched.starts.back());
-  for_each_use([&](uint32_t place, size_t sample) {
-    touched.samples[next[place]++] = static_cast<uint16_t>(sample);
-  });
+  for (const uint32_t use : uses) touched.samples[next[use >> 16]++] = static_cast<uint16_t>(use);
   return touched;
 }
 
