@@ -1,6 +1,7 @@
 # The default run for Connect Four. docs/configuration.md lists every key.
 game: connect-four
 minutes: 3
+sized_for_cores: 4
 selfplay:
   games: 768
   simulations: 32

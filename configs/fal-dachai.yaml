@@ -1,6 +1,7 @@
 # The default run for Fal Dachai. docs/configuration.md lists every key.
 game: fal-dachai
 minutes: 5
+sized_for_cores: 4
 selfplay:
   games: 512
   simulations: 48

@@ -1,6 +1,7 @@
 # The default run for Stones!. docs/configuration.md lists every key.
 game: stones
 minutes: 5
+sized_for_cores: 4
 selfplay:
   games: 512
   simulations: 32

@@ -1,7 +1,6 @@
 #include "train/auto_net.h"
 
 #include "core/error.h"
-#include "core/os/machine.h"
 #include "nn/net_shape.h"
 #include "train/game_profile.h"
 
@@ -15,9 +14,7 @@ constexpr double kRepaysWidth = 60;
 constexpr double kSimulationsInAMinute = 3e7;
 
 double core_minutes(const TrainConfig& config, const GameProfile& profile) {
-  if (config.iterations == 0) {
-    return config.minutes * (config.threads > 0 ? config.threads : usable_cores());
-  }
+  if (config.iterations == 0) return config.minutes * cores_used(config);
   const double games = static_cast<double>(config.iterations) * config.selfplay.games;
   return games * profile.length * config.selfplay.simulations / kSimulationsInAMinute;
 }

@@ -2,6 +2,8 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <utility>
+
 #include "core/error.h"
 #include "env/check/check.h"
 #include "env/registry.h"
@@ -70,6 +72,15 @@ std::shared_ptr<const Game> under_rules(const Game& game, const std::vector<Over
   }
 }
 
+// Multiplies the games and the batch, as far as their ranges allow, unless `exact` sets them.
+void scale_up(TrainConfig& config, int sized_for, const std::vector<Override>& exact) {
+  const int scale = scale_for_cores(cores_used(config), sized_for);
+  for (const Setting& row : train_settings(config)) {
+    if (!grows_with_cores(row.name) || last_setting(exact, row.name) != nullptr) continue;
+    row.set_number(std::min(row.high, scale * row.number()));
+  }
+}
+
 }  // namespace
 
 std::string game_name(const std::string& name_or_file) {
@@ -107,7 +118,9 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
     // Sizing plays the game, so this comes first. The run that stored a fingerprint has done it.
     if (game->fingerprint() != config.game_fingerprint) check_game(*game, CheckDepth::kQuick);
     config = applied(settings, sized_config(*game));
+    if (last_setting(settings, kSizedForKey) == nullptr) scale_up(config, kUsualCores, settings);
   }
+  scale_up(config, std::exchange(config.sized_for_cores, 0), overrides);
   if (is_game_file(named->value)) config.game_file = named->value;
   const GameId id = game->id();
   config.game = id.name;
@@ -134,6 +147,7 @@ TrainConfig load_config(const std::filesystem::path& path, const std::vector<Ove
 std::vector<std::pair<std::string, std::string>> stored_values(TrainConfig config) {
   std::vector<std::pair<std::string, std::string>> values;
   for (const Setting& row : train_settings(config)) {
+    if (row.name == kSizedForKey) continue;
     // Without start positions, a built-in game's config has only the first release's keys.
     if (row.name == "selfplay.positions_share" && config.positions_file.empty()) continue;
     if (!row.text().empty()) values.emplace_back(row.name, row.text());

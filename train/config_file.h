@@ -15,6 +15,11 @@ constexpr std::array<std::string_view, 6> kSections = {"rules",   "selfplay", "l
 constexpr std::string_view kRulePrefix = "rules.";
 constexpr std::string_view kFingerprintKey = "game_fingerprint";
 constexpr std::string_view kPositionsKey = "selfplay.positions";
+constexpr std::string_view kSizedForKey = "sized_for_cores";
+
+inline bool grows_with_cores(std::string_view key) {
+  return key == "selfplay.games" || key == "learner.batch_size";
+}
 
 inline bool is_section(std::string_view name) { return std::ranges::count(kSections, name) > 0; }
 

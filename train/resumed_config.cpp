@@ -6,6 +6,7 @@
 #include "env/start_positions.h"
 #include "train/auto_net.h"
 #include "train/run_files.h"
+#include "train/sized_config.h"
 
 namespace stonezero {
 namespace {
@@ -57,9 +58,13 @@ class StoredRun {
  public:
   explicit StoredRun(ConfigFile file) : file_(std::move(file)), run_(resolve_config(file_, {})) {}
 
-  // For a setting in a file that the user named.
-  void check_stated(const Override& setting) const {
+  // For a setting in `stated`, a file that the user named.
+  void check_stated(const Override& setting, const ConfigFile& stated) const {
     const std::string& key = setting.key;
+    if (grows_with_cores(key) && last_setting(stated.settings, kSizedForKey) != nullptr &&
+        is_scaled_from(setting)) {
+      return;
+    }
     if (key == "minutes" || key == "iterations" || key == "threads") {
       // Flags usually set these three, so a file that differs is no sign of a mistake.
       const std::string differs = difference(setting);
@@ -104,6 +109,13 @@ class StoredRun {
                      value_in(run_, key));
   }
 
+  // The run may have begun on any number of cores.
+  bool is_scaled_from(const Override& setting) const {
+    const int given = std::stoi(value_in(resolve_config(file_, {setting}), setting.key));
+    const int stored = std::stoi(value_in(run_, setting.key));
+    return stored % given == 0 && stored / given <= kLargestScale;
+  }
+
   void check_agrees(const Override& setting) const {
     const std::string differs = difference(setting);
     if (differs.empty()) return;
@@ -113,8 +125,8 @@ class StoredRun {
                          : formatted("choose with --set {}=VALUE", setting.key));
   }
 
-  // True for a key that was settled when the run began: `auto` has picked a net, a model to start
-  // from brings its own, and the run has a copy of its start positions.
+  // True for a key that was settled when the run began: its sizes are scaled, `auto` has picked a
+  // net, a model to start from brings its own, and the run has a copy of its start positions.
   bool settled(const Override& setting) const {
     if (setting.key == "start_from") {
       if (began_from(run_, setting.value)) return true;
@@ -129,6 +141,7 @@ class StoredRun {
                      setting.source, setting.value));
       return true;
     }
+    if (setting.key == kSizedForKey) return true;
     if (setting.key == "net" && is_auto_net(setting.value)) return true;
     if (setting.key != "net" || run_.start_from.empty()) return false;
     const std::string differs = difference(setting);
@@ -161,7 +174,7 @@ TrainConfig resumed_config(const fs::path& folder, const ConfigFile& stated,
   };
   for (const Override& setting : stated.settings) {
     if (overridden(setting.key) || (setting.key == "minutes" && overridden("iterations"))) continue;
-    run.check_stated(setting);
+    run.check_stated(setting, stated);
   }
   for (const Override& setting : overrides) {
     if (run.accepts(setting) && setting.key != "game") changes.push_back(setting);

@@ -1,6 +1,7 @@
 #include "train/settings.h"
 
 #include "agent/arena/arena.h"
+#include "core/os/machine.h"
 #include "core/thread_pool.h"
 #include "env/registry.h"
 
@@ -25,6 +26,9 @@ std::vector<Setting> train_settings(TrainConfig& config) {
        "file's `iterations`"},
       {"iterations", &config.iterations, 0, 1e9, "If not 0, the run is this long instead"},
       {"threads", &config.threads, 0, kMaxThreads, "0 uses every core"},
+      {"sized_for_cores", &config.sized_for_cores, 0, kMaxThreads,
+       "If not 0, a new run on a multiple of this many cores [scales](#many-cores) the file's "
+       "`selfplay.games` and `learner.batch_size` up"},
   };
   for (Setting& row : selfplay_settings(config.selfplay)) {
     row.name = "selfplay." + row.name;
@@ -58,6 +62,10 @@ std::vector<Setting> train_settings(TrainConfig& config) {
        {"baseline.movetime", &config.baseline_movetime, 1, 3.6e6,
         "Milliseconds a move, for both sides of that match"}});
   return rows;
+}
+
+int cores_used(const TrainConfig& config) {
+  return config.threads > 0 ? std::min(config.threads, usable_cores()) : usable_cores();
 }
 
 std::shared_ptr<const Game> game_of(const TrainConfig& config) {

@@ -24,6 +24,7 @@ struct TrainConfig {
   double minutes = 5;
   int iterations = 0;
   int threads = 0;
+  int sized_for_cores = 0;  // spent when a new run's config is resolved, and never stored
 
   SelfPlayConfig selfplay;
   std::string positions_file;  // run_training reads it into selfplay.positions
@@ -46,6 +47,9 @@ struct TrainConfig {
 
 // In the order of a stored config, under dotted names. The rows point into `config`.
 std::vector<Setting> train_settings(TrainConfig& config);
+
+// Those that the run's threads can keep busy on this machine.
+int cores_used(const TrainConfig& config);
 
 // The config's game under its rules. It compiles nothing.
 std::shared_ptr<const Game> game_of(const TrainConfig& config);

@@ -27,6 +27,10 @@ int minutes_for(const GameProfile& profile) {
 
 }  // namespace
 
+int scale_for_cores(int cores, int sized_for) {
+  return sized_for == 0 ? 1 : std::clamp(cores / sized_for, 1, kLargestScale);
+}
+
 TrainConfig sized_config(const Game& game) {
   const GameProfile profile(game);
   TrainConfig config;

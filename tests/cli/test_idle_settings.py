@@ -66,6 +66,22 @@ def test_set_minutes_wins_over_a_files_iterations(cli, tmp_path):
 
 
 @needs_trainer
+def test_a_run_resumes_with_the_sizes_that_its_cores_gave_it(cli, tmp_path):
+    config = tmp_path / "mine.yaml"
+    cli(*TRAIN, "stones", "--iterations=1", "--set=learner.batch_size=64")
+    resume = ["train", "mine.yaml", "--out=run", "--resume", "--iterations=2"]
+    config.write_text("game: stones\nlearner: {batch_size: 16}")
+    assert "learner.batch_size is 16" in cli.refusal(*resume)
+    config.write_text("game: stones\nsized_for_cores: 1\nlearner: {batch_size: 24}")
+    assert "learner.batch_size is 24" in cli.refusal(*resume)
+    config.write_text("game: stones\nsized_for_cores: 1\nlearner: {batch_size: 16}")
+    cli(*resume)
+    stored = (tmp_path / "run/config.yaml").read_text()
+    assert "batch_size: 64" in stored
+    assert "sized_for_cores" not in stored
+
+
+@needs_trainer
 def test_a_resume_says_what_it_cannot_change(cli, tmp_path, root):
     model, other = (root / "tests/data/formats/v1/stones.safetensors", root / "models")
     cli(*TRAIN, "stones", "--iterations=1", "--from", model)

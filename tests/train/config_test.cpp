@@ -1,7 +1,9 @@
 #include "train/config.h"
 
 #include "core/os/files.h"
+#include "core/os/machine.h"
 #include "tests/support/support.h"
+#include "train/sized_config.h"
 
 namespace stonezero {
 namespace {
@@ -18,12 +20,31 @@ TEST(Config, EveryGameHasADefaultRun) {
 
 TEST(Config, AnAutoNetGrowsWithTheBudgetAndSuitsTheBoard) {
   const auto net = [](const std::string& yaml) { return parse(yaml).net; };
-  EXPECT_EQ(net("game: stones\nminutes: 1\nthreads: 2"), "mlp:256-64");
-  EXPECT_EQ(net("game: stones\nnet: Auto\nminutes: 5\nthreads: 2"), "mlp:256-64+pairs64");
-  EXPECT_EQ(net("game: connect-four\nminutes: 5\nthreads: 2"), "mlp:256-64+lines64");
-  EXPECT_EQ(net("game: fal-dachai\nminutes: 5\nthreads: 16"), "mlp:512-128+pairs128");
+  EXPECT_EQ(net("game: stones\nminutes: 2\nthreads: 1"), "mlp:256-64");
+  EXPECT_EQ(net("game: stones\nnet: Auto\nminutes: 10\nthreads: 1"), "mlp:256-64+pairs64");
+  EXPECT_EQ(net("game: connect-four\nminutes: 10\nthreads: 1"), "mlp:256-64+lines64");
+  EXPECT_EQ(net("game: fal-dachai\nminutes: 80\nthreads: 1"), "mlp:512-128+pairs128");
+  EXPECT_EQ(net(formatted("game: stones\nminutes: {}\nthreads: 1024", 7.0 / usable_cores())),
+            "mlp:256-64");
   EXPECT_EQ(net("game: stones\niterations: 2\nthreads: 64"), "mlp:256-64");
   EXPECT_EQ(net("game: stones\niterations: 5000\nthreads: 1"), "mlp:512-128+pairs128");
+}
+
+TEST(Config, GamesAndBatchesGrowWithTheCoresOnce) {
+  EXPECT_EQ(scale_for_cores(2, 4), 1);
+  EXPECT_EQ(scale_for_cores(19, 4), 4);
+  EXPECT_EQ(scale_for_cores(1024, 4), 16);
+  EXPECT_EQ(scale_for_cores(64, 0), 1);
+  if (usable_cores() < 2) GTEST_SKIP() << "it needs two cores";
+  const std::string yaml =
+      "game: stones\nthreads: 2\nsized_for_cores: 1\nselfplay: {games: 100}\n"
+      "learner: {batch_size: 40000}";
+  const TrainConfig config = parse(yaml);
+  EXPECT_EQ(config.selfplay.games, 200);
+  EXPECT_EQ(config.batch_size, 65'536);
+  EXPECT_EQ(config_text(parse(config_text(config))), config_text(config));
+  EXPECT_EQ(parse(yaml, {{"selfplay.games", "100", "--set"}}).selfplay.games, 100);
+  EXPECT_EQ(parse(yaml, {{"threads", "1", "--threads"}}).selfplay.games, 100);
 }
 
 TEST(Config, OverridesWinAndTheResolvedTextReadsBack) {

@@ -22,8 +22,9 @@ TEST(GameFileConfig, AFileIsFoundFromItsConfigWhichGetsSizedDefaults) {
   EXPECT_EQ(game_of(config)->id(), game->id());
   EXPECT_EQ(config.window, 77);
   EXPECT_EQ(config.seed, 5);
-  EXPECT_EQ(config.selfplay.games, sized_config(*game).selfplay.games);
-  EXPECT_NE(config.selfplay.games, TrainConfig().selfplay.games);
+  const int games = sized_config(*game).selfplay.games;
+  EXPECT_EQ(config.selfplay.games, games * scale_for_cores(cores_used(config), kUsualCores));
+  EXPECT_NE(games, TrainConfig().selfplay.games);
 
   const std::string stored = config_text(config);
   EXPECT_NE(stored.find("\ngame: hex\ngame_fingerprint: "), std::string::npos);
