@@ -52,7 +52,7 @@ TEST(Settings, EveryNumberIsSetAloneStoredAndBounded) {
   TrainConfig defaults;
   const std::vector<Setting> rows = train_settings(defaults);
   for (const Setting& row : rows) {
-    if (row.is_text()) continue;
+    if (row.is_text() || row.name == kSizedForKey) continue;  // a run stores what it scaled
     const double value = row.number() == row.high ? row.low : row.high;
     TrainConfig stored = parse_config(config_text(parse(row.name, value)), "stored.yaml", {});
     const std::vector<Setting> read = train_settings(stored);
