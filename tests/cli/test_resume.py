@@ -298,7 +298,8 @@ def test_the_closing_elo_is_the_last_checkpoints_or_none(cli, run):
     cli(*train(2))
     assert "Elo" not in closing_lines(1)
     assert "Elo -191 +/- 25 in quick games" in closing_lines(1000)
-    assert "Elo" not in cli("train", "run", "--resume", "--iterations=3", "--set=rating.games=0")
+    longer = cli("train", "run", "--resume", "--iterations=3", "--set=rating.games=0")
+    assert "Elo" not in longer.split("Trained for")[1]  # a line of progress shows the older rating
 
 
 def test_a_failed_write_ends_the_run_with_its_checkpoint_intact(cli, tmp_path, run):
