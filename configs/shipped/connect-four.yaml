@@ -1,6 +1,6 @@
 # The run that made models/connect-four.safetensors.
 game: connect-four
-iterations: 1100
+iterations: 1000
 threads: 2
 net: mlp:768-192-64+lines256
 selfplay:
