@@ -42,7 +42,7 @@ TEST_F(CApi, ShowsAndChangesAPosition) {
 TEST_F(CApi, ABotFromBytesOutlivesThemAndFindsAWin) {
   BotPointer other(nullptr, stonezero_bot_free);
   {
-    const std::string bytes = read_file(path, 5 << 20);
+    const std::string bytes = read_file(path, 10 << 20);
     other.reset(stonezero_bot_from_bytes(game, bytes.data(), bytes.size()));
     EXPECT_TRUE(failed(stonezero_bot_from_bytes(game, bytes.data(), 100) == nullptr, "cut short"));
   }
