@@ -65,8 +65,11 @@ if(EMSCRIPTEN)
   set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
   set(for_size -Oz) # for code whose speed does not matter
-  add_compile_options(-msimd128 -fwasm-exceptions "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+  add_compile_options(-msimd128 -fwasm-exceptions)
   add_link_options(-msimd128 -fwasm-exceptions)
+endif()
+if(EMSCRIPTEN OR SKBUILD) # these builds are handed on, so they must not name this folder
+  add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 endif()
 
 # Each layer uses only those before it.

@@ -109,7 +109,8 @@ def check_contents(wheel: Path, source: Path) -> None:
     check({"stonezero/py.typed", "stonezero/_core.pyi"} <= files.keys(), "it holds its types")
     check("stonezero/share/stonezero/web/index.html" in files, "it holds the page")
     check("stonezero/include/stonezero/game.h" in files, "it holds the header of game files")
-    check(not any(bytes(source) in data for data in files.values()), "it names no source folder")
+    naming = [name for name, data in files.items() if bytes(source) in data]
+    check(not naming, f"no file names the source folder {naming or ''}".strip())
     for binary in binaries:
         dynamic = run("readelf", "--dynamic", binary, LC_ALL="C")
         needed = re.findall(r"NEEDED.*\[(.*)\]", dynamic)
