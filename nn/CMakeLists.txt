@@ -38,6 +38,10 @@ function(stonezero_kernels isa)
   target_sources(stonezero_nn PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
+# A compiler may fuse a multiply-add on one path and not on another, and a position's result would
+# then depend on its batch.
+set_source_files_properties(kernels/integer_kernels.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+
 stonezero_kernels(portable)
 if(EMSCRIPTEN) # Eigen knows WebAssembly's SIMD only as SSE2
   set_source_files_properties(kernels/conv_kernels.cpp kernels/row_kernels.cpp PROPERTIES
