@@ -125,7 +125,9 @@ def check_old_processor(venv: Path) -> None:
     if platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"):
         print("SKIPPED: running without AVX needs qemu-x86_64, from the package qemu-user")
         return
-    run("qemu-x86_64", "-cpu", "Nehalem", venv / "python", "-c", USE)
+    # Under qemu, NumPy's OpenBLAS can pick kernels that the emulated processor lacks.
+    old = "Nehalem"
+    run("qemu-x86_64", "-cpu", old, venv / "python", "-c", USE, OPENBLAS_CORETYPE=old)
     check(True, "it runs on a processor without AVX")
 
 
