@@ -172,13 +172,10 @@ def test_a_view_keeps_its_contents_after_its_step_and_its_environment_are_gone()
     assert view.flags.writeable
 
 
-def test_other_threads_run_during_a_native_call():
+def resumes_during(call, *arguments):
     # With no forced switches, the main thread can resume only where the other gives up the GIL.
-    env = BatchEnv("stones", 50_000)
-    arrays = env._native.new_arrays()
-    actions = env._native.random_actions()
     finished = []
-    thread = threading.Thread(target=lambda: finished.append(env._native.step(actions, arrays)))
+    thread = threading.Thread(target=lambda: finished.append(call(*arguments)))
     interval = sys.getswitchinterval()
     sys.setswitchinterval(100)
     try:
@@ -187,4 +184,12 @@ def test_other_threads_run_during_a_native_call():
     finally:
         sys.setswitchinterval(interval)
         thread.join()
-    assert overlapped
+    assert finished
+    return overlapped
+
+
+def test_other_threads_run_during_a_native_call():
+    env = BatchEnv("stones", 50_000)._native
+    arrays = env.new_arrays()
+    # A busy machine may not wake this thread within one step. A held GIL would fail all of them.
+    assert any(resumes_during(env.step, env.random_actions(), arrays) for _ in range(500))
