@@ -189,7 +189,7 @@ class Match {
 };
 
 // One action in each game where this bot is to move. False if there was none.
-bool play_round(const Game& game, std::span<MatchGame> games, int bot, const BatchPolicy& policy,
+bool play_round(const Game& game, std::span<MatchGame> games, int bot, const MatchPolicy& policy,
                 Random& random) {
   std::vector<MatchGame*> due;
   States states;
@@ -201,15 +201,17 @@ bool play_round(const Game& game, std::span<MatchGame> games, int bot, const Bat
     seeds.push_back(random.next());
   }
   if (due.empty()) return false;
-  const std::vector<Action> actions = policy(states, seeds);
+  const std::vector<Answer> answers = policy(states, seeds);
   for (size_t i = 0; i < due.size(); ++i) {
-    if (game.is_legal(states[i], actions[i])) {
-      due[i]->play(actions[i]);
-    } else {
-      due[i]->forfeit(formatted("{} chose the illegal action {} at position {}",
-                                bot == 0 ? "the player" : "the opponent", actions[i],
-                                game.text(states[i])));
+    const Action* action = std::get_if<Action>(&answers.at(i));
+    if (action != nullptr && game.is_legal(states[i], *action)) {
+      due[i]->play(*action);
+      continue;
     }
+    due[i]->forfeit(formatted(
+        "{} chose the illegal {} at position {}", bot == 0 ? "the player" : "the opponent",
+        action != nullptr ? formatted("action {}", *action) : std::get<std::string>(answers[i]),
+        game.text(states[i])));
   }
   return true;
 }
@@ -225,7 +227,7 @@ MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
   return match.finish();
 }
 
-MatchResult play_batch_match(const Game& game, const std::array<BatchPolicy, 2>& policies,
+MatchResult play_batch_match(const Game& game, const std::array<MatchPolicy, 2>& policies,
                              const MatchConfig& config) {
   const States openings = openings_of(game, config);
   Tally tally(config);

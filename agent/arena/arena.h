@@ -3,12 +3,13 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "agent/arena/game_record.h"
 #include "agent/arena/rating.h"
-#include "agent/bots/batch_policy.h"
 #include "agent/bots/bot.h"
 
 namespace stonezero {
@@ -49,9 +50,15 @@ struct MatchResult {
 MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
                        const MatchConfig& config);
 
-// The same openings, with all games in step, so that each policy is asked about many at once. An
-// illegal action forfeits its game. The policies bring their own budgets and threads.
-MatchResult play_batch_match(const Game& game, const std::array<BatchPolicy, 2>& policies,
+// An action, or words for what was given in place of one, such as "move 'z9'".
+using Answer = std::variant<Action, std::string>;
+// Answers in each of many unfinished games. Each row has a seed of its own.
+using MatchPolicy =
+    std::function<std::vector<Answer>(StateSpan states, std::span<const uint64_t> seeds)>;
+
+// The same openings, with all games in step, so that each policy is asked about many at once. Any
+// answer but a legal action forfeits its game. The policies bring their own budgets and threads.
+MatchResult play_batch_match(const Game& game, const std::array<MatchPolicy, 2>& policies,
                              const MatchConfig& config);
 
 }  // namespace stonezero

@@ -1,10 +1,19 @@
 // Matches, and the statistics of their results.
 #include "agent/arena/arena.h"
 #include "agent/arena/elo_fit.h"
-#include "python/bindings/policy.h"
+#include "python/bindings/bindings.h"
 
 namespace stonezero::python {
 namespace {
+
+// It takes the GIL when called, and must not outlive the function.
+MatchPolicy match_policy(py::handle function) {
+  return [function](StateSpan states, std::span<const uint64_t> seeds) {
+    const WithGil locked;
+    const auto arguments = py::make_tuple(States(states), to_array(seeds));
+    return call_python(function, arguments).cast<std::vector<Answer>>();
+  };
+}
 
 // MatchResult's fields, and the rating's sample size.
 py::tuple match(const GameHandle& game, const py::function& player, const py::function& opponent,
@@ -16,7 +25,7 @@ py::tuple match(const GameHandle& game, const py::function& player, const py::fu
   MatchResult result;
   {
     const WithoutGil unlocked;
-    result = play_batch_match(*game, {batch_policy(player), batch_policy(opponent)}, config);
+    result = play_batch_match(*game, {match_policy(player), match_policy(opponent)}, config);
   }
   const Rating& rating = result.rating;
   return py::make_tuple(py::make_tuple(result.wins, result.draws, result.losses, rating.score,

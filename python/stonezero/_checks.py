@@ -102,7 +102,7 @@ def flag(name: str, value: object) -> bool:
     return bool(value)
 
 
-def integer(name: str, value: Any, low: int, high: float) -> int:
+def integer(name: str, value: Any, low: float, high: float) -> int:
     try:
         number = operator.index(None if isinstance(value, bool) else value)  # type: ignore[arg-type]
     except TypeError:

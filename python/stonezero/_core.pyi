@@ -30,6 +30,7 @@ _Flags: TypeAlias = NDArray[np.bool_]
 # These four exist in this file alone.
 Limits: TypeAlias = tuple[int | None, int | None, int | None]  # nodes, milliseconds or a level
 Policy: TypeAlias = Callable[[bytes, _Seeds], _Actions]
+MatchPolicy: TypeAlias = Callable[[bytes, _Seeds], list[int | str]]
 Evaluator: TypeAlias = Callable[[bytes], tuple[_Floats, _Floats]]
 StepArrays: TypeAlias = tuple[_Planes, _Flags, NDArray[np.int8], _Floats, _Flags]
 
@@ -181,7 +182,13 @@ class Shard:
     ) -> tuple[NDArray[Any], ...]: ...
 
 def match(
-    game: Game, player: Policy, opponent: Policy, games: int, opening_moves: int, seed: int, /
+    game: Game,
+    player: MatchPolicy,
+    opponent: MatchPolicy,
+    games: int,
+    opening_moves: int,
+    seed: int,
+    /,
 ) -> tuple[
     tuple[int, int, int, float, tuple[float, float], float | None, int, tuple[str, ...]], float
 ]: ...

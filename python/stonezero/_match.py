@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from stonezero import _checks, _core
 from stonezero._bot import budget
 from stonezero._game import Game, GameLike, Rules, resolve_game
-from stonezero._policy import Player, native_policy, resolve_player, warn_of_unused
+from stonezero._policy import Player, match_policy, resolve_player, warn_of_unused
 
 DEFAULT_MOVETIME = 10
 
@@ -46,7 +46,12 @@ class MatchResult:
 
 
 def play_match(
-    game: Game, first: "_core.Policy", second: "_core.Policy", games: int, opening: int, seed: int
+    game: Game,
+    first: "_core.MatchPolicy",
+    second: "_core.MatchPolicy",
+    games: int,
+    opening: int,
+    seed: int,
 ) -> tuple[MatchResult, float]:
     """With the number of independent games that would tell as much. -1 is the usual opening."""
     fields, sample_size = _core.match(game._native, first, second, games, opening, seed)
@@ -74,8 +79,9 @@ def match(
         game: A Game, its name or a game file, with `rules` as in `Game`.
         player, opponent: A Bot, anything that `Bot.load` takes, or a function. A function of
             (observation, action_mask) gets a batch of each and returns an action for each row.
-            A function of one State returns a move's text or an action. An illegal action loses
-            that game. The default opponent is alphabeta, or mcts in a game with no heuristic.
+            A function of one State returns a move's text or an action. An illegal move, in any
+            form, loses that game. The default opponent is alphabeta, or mcts in a game with no
+            heuristic.
         games: How many.
         nodes, movetime: A bot's budget for each action; by default 10 milliseconds.
         opponent_nodes, opponent_movetime: The opponent's, where it differs.
@@ -92,8 +98,8 @@ def match(
     if opponent is None:
         opponent = _core.baseline_name(game._native)
     sides = resolve_player("player", player), resolve_player("opponent", opponent)
-    first = native_policy("player", sides[0], game, limits, threads)
-    second = native_policy("opponent", sides[1], game, their_limits if apart else limits, threads)
+    first = match_policy("player", sides[0], game, limits, threads)
+    second = match_policy("opponent", sides[1], game, their_limits if apart else limits, threads)
     count = _checks.integer("games", games, 1, _core.MAX_MATCH_GAMES)
     length = -1 if opening_moves is None else _checks.opening_moves(opening_moves)
     warn_of_unused(sides, threads)

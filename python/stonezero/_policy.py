@@ -1,6 +1,8 @@
 """Turns whatever can play, a bot or a user's function, into what the native code calls."""
 
+import math
 import os
+import reprlib
 from collections.abc import Callable, Collection
 from typing import Any, TypeAlias
 
@@ -16,6 +18,8 @@ ArrayPolicy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], Any]
 StatePolicy: TypeAlias = Callable[[State], str | int]
 Player: TypeAlias = Bot | str | os.PathLike[str] | ArrayPolicy | StatePolicy
 Resolved: TypeAlias = Bot | Callable[..., Any]
+# The States that a function was given, if it takes those, and what it returned for them all.
+_Answers: TypeAlias = tuple[list[State], Any]
 
 
 def resolve_player(name: str, player: Player) -> Resolved:
@@ -45,13 +49,59 @@ def native_policy(
     if isinstance(player, Bot):
         agents, limits = player._agents_for(game), player._own_budget or budget
         return lambda raw, seeds: agents.choose(raw, seeds, limits, threads)
+    ask, label = _asker(name, player, game), f"the {name}'s actions"
 
+    def policy(raw: bytes, seeds: NDArray[np.uint64]) -> NDArray[np.uint16]:
+        states, answers = ask(raw)
+        if states:
+            try:
+                pairs = zip(states, answers, strict=True)
+                answers = [at.action(move) if isinstance(move, str) else move for at, move in pairs]
+            except ValueError as error:
+                raise ValueError(f"the {name}'s move: {error}") from None
+        actions = np.atleast_1d(_checks.array(label, answers))
+        return _checks.indices(label, actions, len(seeds), game.num_actions).astype(np.uint16)
+
+    return policy
+
+
+def match_policy(
+    name: str, player: Resolved, game: Game, budget: Budget, threads: int
+) -> "_core.MatchPolicy":
+    """The same for a match, where what is no action comes as words for it, and forfeits."""
+    if isinstance(player, Bot):
+        choose = native_policy(name, player, game, budget, threads)
+        return lambda raw, seeds: choose(raw, seeds).tolist()
+    ask, label = _asker(name, player, game), f"the {name}'s actions"
+
+    def in_range(action: int) -> int | str:
+        return action if 0 <= action < game.num_actions else f"action {action}"
+
+    def read(state: State, move: object) -> int | str:
+        try:
+            if isinstance(move, str):
+                return state.action(move)
+            return in_range(_checks.integer(label, move, -math.inf, math.inf))
+        except (TypeError, ValueError):
+            return f"move {reprlib.repr(move)}"
+
+    def policy(raw: bytes, seeds: NDArray[np.uint64]) -> list[int | str]:
+        states, answers = ask(raw)
+        if states:
+            return list(map(read, states, answers))
+        actions = np.atleast_1d(_checks.array(label, answers))
+        return list(map(in_range, _checks.integers(label, actions, len(seeds)).tolist()))
+
+    return policy
+
+
+def _asker(name: str, player: Callable[..., Any], game: Game) -> Callable[[bytes], _Answers]:
     with_arrays = signature.with_mask(player)
 
-    def ask_with_states(raw: bytes) -> object:
+    def ask_with_states(raw: bytes) -> _Answers:
         states = game._unpack(raw)
         try:
-            moves = [player(state) for state in states]
+            return states, [player(state) for state in states]
         except Exception as error:
             note = (
                 f"The {name} was called with one State. To be given arrays, a function takes "
@@ -59,32 +109,20 @@ def native_policy(
             )
             vars(error).setdefault("__notes__", []).append(note)  # add_note needs Python 3.11
             raise
-        try:
-            pairs = zip(states, moves, strict=True)
-            return [state.action(move) if isinstance(move, str) else move for state, move in pairs]
-        except ValueError as error:
-            raise ValueError(f"the {name}'s move: {error}") from None
 
-    def ask_with_arrays(raw: bytes) -> object:
-        return with_arrays(game._native.observe(raw), game._native.legal_masks(raw))
+    def ask_with_arrays(raw: bytes) -> _Answers:
+        return [], with_arrays(game._native.observe(raw), game._native.legal_masks(raw))
 
-    ask = ask_with_states if signature.takes_a_state(player) else ask_with_arrays
-
-    def ask_either_way(raw: bytes) -> object:
-        """A State comes first, since functions that want one have always been given it."""
+    def ask_either_way(raw: bytes) -> _Answers:
+        """A State comes first, and the way that works is kept."""
         nonlocal ask
         try:
-            actions, ask = ask_with_states(raw), ask_with_states
+            answers, ask = ask_with_states(raw), ask_with_states
         except Exception:
-            actions, ask = ask_with_arrays(raw), ask_with_arrays
-        return actions
+            answers, ask = ask_with_arrays(raw), ask_with_arrays
+        return answers
 
+    ask = ask_with_states if signature.takes_a_state(player) else ask_with_arrays
     if signature.is_ambiguous(player):
         ask = ask_either_way
-    label = f"the {name}'s actions"
-
-    def policy(raw: bytes, seeds: NDArray[np.uint64]) -> NDArray[np.uint16]:
-        actions = np.atleast_1d(_checks.array(label, ask(raw)))
-        return _checks.indices(label, actions, len(seeds), game.num_actions).astype(np.uint16)
-
-    return policy
+    return lambda raw: ask(raw)

@@ -113,7 +113,6 @@ def test_bad_input(tmp_path):
         (lambda: match(four, 3), "player must be a bot's name"),
         (lambda: match(four, "random", games=0), "games must be from 1"),
         (lambda: match(four, lambda planes, mask: [0]), "the player's actions must have shape"),
-        (lambda: match(four, "random", lambda state: "9"), "the opponent's move: illegal move '9'"),
     ]:
         with pytest.raises((TypeError, ValueError), match=message):
             call()
@@ -160,7 +159,8 @@ def annotated(state: np.ndarray, mask=None):
     [
         lambda observation, action_mask=None: first_legal(observation, action_mask),
         lambda x, masks=None, /: first_legal(x, masks),
-        lambda obs, legal=None: first_legal(obs, legal),
+        lambda obs, hidden=None: obs.action_mask().argmax() if hidden is None else -1,
+        lambda obs=None, hidden=None, mask=None: first_legal(obs, mask),
         lambda obs, *, action_mask: first_legal(obs, action_mask),
         lambda obs, state=None, action_masks=None: first_legal(obs, action_masks),
         annotated,
@@ -209,6 +209,28 @@ def test_an_illegal_action_forfeits():
     result = match("stones", lambda planes, mask: mask.argmin(axis=1), "random", games=6)
     assert (result.losses, len(result.forfeits)) == (6, 6)
     assert "the player chose the illegal action" in result.forfeits[0]
+
+
+@pytest.mark.parametrize("answer", ["9", "I resign", "", "\ud800", -1, 7, 2**70, 2.5, None, True])
+def test_an_illegal_move_forfeits_one_game_in_any_form(answer):
+    calls = []
+
+    def player(state):
+        calls.append(state)
+        return answer if len(calls) == 3 else state.action_mask().argmax()
+
+    result = match("connect-four", "random", player, games=6, seed=0)
+    assert result.wins + result.draws + result.losses == 6
+    (cause,) = result.forfeits
+    assert cause.startswith("the opponent chose the illegal ")
+    assert cause.endswith(f" {answer!r} at position {calls[2]}")
+
+
+@pytest.mark.parametrize("action", [-1, 7, 65_536])
+def test_a_policys_action_out_of_range_forfeits(action):
+    result = match("connect-four", lambda planes, mask: [action] * len(mask), "random", games=4)
+    assert result.losses == 4
+    assert all(f"illegal action {action} at" in cause for cause in result.forfeits)
 
 
 def test_an_outside_engine_plays(cli):

@@ -182,6 +182,17 @@ def test_an_evaluator_may_take_its_mask_by_keyword(random_states):
     assert same(search(states, evaluator, seed=0), search(states, hashed, seed=0))
 
 
+def test_an_evaluators_other_parameters_keep_their_defaults(random_states):
+    given = set()
+
+    def evaluator(observation, training=False):
+        given.add(repr(training))
+        return np.zeros((len(observation), 7)), np.zeros(len(observation))
+
+    search(random_states("connect-four", 2), evaluator)
+    assert given == {"False"}
+
+
 def test_the_evaluators_own_exception_comes_through():
     with pytest.raises(ZeroDivisionError):
         self_play("stones", lambda *_: 1 / 0)

@@ -14,12 +14,7 @@ def takes_a_state(function: Callable[..., Any]) -> bool:
     if len(_needed(parameters)) != 1:
         return False
     first, *others = parameters
-    if _is_a_state(first):
-        return True
-    if _named_mask(others):
-        return False
-    second_is_optional = bool(others) and _by_place(others[0]) and others[0].default is None
-    return not (first.name.startswith("obs") and second_is_optional)
+    return _is_a_state(first) or not _named_mask(others)
 
 
 def is_ambiguous(function: Callable[..., Any]) -> bool:
@@ -31,10 +26,18 @@ def is_ambiguous(function: Callable[..., Any]) -> bool:
 
 
 def with_mask(function: Callable[..., Any]) -> Callable[..., Any]:
-    """It as a function of (observation, action_mask), wherever its mask comes."""
+    """It as a function of (observation, action_mask), wherever its mask comes.
+
+    An optional parameter that is not named as the mask keeps its default.
+    """
     parameters = _parameters(function)
-    mask = _named_mask(parameters[1:]) if len(_needed(parameters)) == 1 else None
-    if mask is None or (mask is parameters[1] and _by_place(mask)):
+    if len(parameters) < 2 or len(_needed(parameters)) > 1 or not _by_place(parameters[0]):
+        return function
+    mask = _named_mask(parameters[1:])
+    if mask is None:
+        optional = parameters[1].default is not Parameter.empty
+        return (lambda observation, _masks: function(observation)) if optional else function
+    if mask is parameters[1] and _by_place(mask):
         return function
     return lambda observation, masks: function(observation, **{mask.name: masks})
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from stonezero import _core
 from stonezero._game import Game
 from stonezero._match import play_match
-from stonezero._policy import native_policy
+from stonezero._policy import match_policy
 from stonezero._report.run import Rating, Run
 
 SIMULATIONS = 32  # as in a run's own ratings
@@ -41,7 +41,7 @@ class Sweep(NamedTuple):
 def _round_robin(game: Game, runs: Sequence[Run], seconds: float) -> int:
     """Sets their `sweep_rating`, and gives each one's number of games."""
     budget, threads = (SIMULATIONS, None, None), _core.usable_cores()
-    policies = [native_policy("run", run.bot, game, budget, threads) for run in runs if run.bot]
+    policies = [match_policy("run", run.bot, game, budget, threads) for run in runs if run.bot]
     opponents = len(runs) - 1
     each = 2 * max(1, ROUND // (2 * opponents))
     matches: list[tuple[int, int, float, float]] = []
