@@ -31,6 +31,7 @@ void TrainOptions::declare(Flags& flags) {
   declare_rules(flags, rules);
   const Flag as_json = flags.toggle("--json", json, "Print one JSON object on each line");
   flags.toggle("--paced", paced, "").needs(as_json).hidden();
+  flags.toggle("--save-each", save_each, "").needs(as_json).hidden();
 }
 
 Command make_train_command(void (*run)(const TrainOptions&)) {

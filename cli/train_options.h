@@ -27,6 +27,7 @@ struct TrainOptions : Invocation {
   std::vector<std::string> rules;     // KEY=VALUE
   bool json = false;
   bool paced = false;
+  bool save_each = false;
 
   void declare(Flags& flags);
 };

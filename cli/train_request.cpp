@@ -103,7 +103,8 @@ RunRequest run_request(const TrainOptions& options) {
           out,
           options.resume,
           options.device,
-          {options.cluster, python_command(driver)}};
+          {options.cluster, python_command(driver)},
+          options.save_each};
 }
 
 }  // namespace stonezero

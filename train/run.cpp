@@ -54,7 +54,7 @@ class Run {
         writer_(folder_, std::move(store), latest_),
         ladder_(folder_, *latest_.model.game, latest_.iteration) {}
 
-  RunResult go(std::unique_ptr<ShardSource> source) {
+  RunResult go(std::unique_ptr<ShardSource> source, bool save_each) {
     save_model(latest_.model, folder_ / kRunModelName);
     listener_->on_start(state());
     const Stopwatch queued;
@@ -66,7 +66,7 @@ class Run {
     const Ticker display(std::chrono::milliseconds(100), [this] { show_progress(); });
     try {
       const int before = latest_.iteration;
-      train(*source);
+      train(*source, save_each);
       source.reset();  // workers that play ahead would disturb the match
       RunResult result;
       writer_.flush();
@@ -117,7 +117,7 @@ class Run {
     return std::max(whole / 2, whole - match_seconds(whole) - rating);
   }
 
-  void train(ShardSource& source) {
+  void train(ShardSource& source, bool save_each) {
     const Deadline deadline(
         timed() ? training_end() - seconds() : std::numeric_limits<double>::max(), *interrupt_);
     const std::atomic<bool>& stop = deadline.reached();
@@ -131,6 +131,7 @@ class Run {
       // An interrupted iteration is dropped, so that a resumed run repeats it exactly.
       if (metrics.samples_trained == 0 || (metrics.partial && *interrupt_)) break;
       save(metrics);
+      if (save_each) writer_.flush();
       if (listener_->on_iteration) listener_->on_iteration(metrics);
       if (metrics.partial || *interrupt_) break;
       publish([&](RunProgress& shown) {
@@ -306,7 +307,7 @@ RunResult run_training(RunRequest request, const RunListener& listener,
   if (start->checkpoint.iteration == 0) store.save(start->checkpoint, {});
   return Run(config, placement, folder.path(), std::move(store), std::move(*start), clock, listener,
              interrupt)
-      .go(std::move(source));
+      .go(std::move(source), request.save_each);
 }
 
 }  // namespace stonezero

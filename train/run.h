@@ -20,6 +20,7 @@ struct RunRequest {
   bool resume = false;         // go on with the run in `out`, if it holds one
   std::string device = "cpu";  // as after --device
   ClusterPlace cluster{};
+  bool save_each = false;  // each iteration is on disk before the listener hears of it
 };
 
 // Where a run stands, at its last checkpoint.

@@ -70,6 +70,7 @@ Trainer::Trainer(const TrainConfig& config, const Placement& placement, const Ch
 
 Metrics Trainer::iterate(ShardSource& source, const std::function<double(double)>& progress,
                          const std::atomic<bool>& stop) {
+  const Stopwatch clock;
   Metrics metrics;
   metrics.iteration = iteration_ + 1;
   if (ordered_ == shards_) order(source, model_, iteration_, stop);
@@ -79,7 +80,6 @@ Metrics Trainer::iterate(ShardSource& source, const std::function<double(double)
     if (metrics.partial) return metrics;
   }
 
-  const Stopwatch clock;
   Model trained;
   {
     const SparedCores spared(source, learner_pool_.threads());
@@ -133,11 +133,11 @@ void Trainer::take(ShardSource& source, Metrics& metrics, const std::atomic<bool
   auto [shard, staleness, workers] = source.take(stop);
   metrics.staleness = staleness;
   metrics.workers = workers;
-  metrics.selfplay = shard.stats;
-  metrics.positions = std::ssize(shard.samples);
   if (shard.stats.games < config_.selfplay.games) {
     metrics.partial = true;  // it has only the shortest games, so it is dropped
   } else {
+    metrics.selfplay += shard.stats;
+    metrics.positions += std::ssize(shard.samples);
     ++shards_;
     games_ += shard.stats.games;
     add(std::move(shard));

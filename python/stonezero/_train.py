@@ -168,7 +168,7 @@ def train(
         start_from: A model file or run folder, whose weights a new run starts with.
         seed, threads, device, cluster: As the command's flags. The default is all cores.
         on_iteration: Called on this thread with each iteration's metrics, while the learner waits.
-            Returning False stops the run there.
+            The run folder then holds that iteration's model. Returning False stops the run there.
         progress: Whether to show a bar; by default, in a terminal or a notebook.
     """
     config, own_rules = _source_of(source)
@@ -186,6 +186,7 @@ def train(
     plain_text = plain | {"device": device, "cluster": cluster}
     arguments += [f"--{name}={value}" for name, value in plain_text.items() if value is not None]
     arguments += ["--resume"] * _checks.flag("resume", resume)
+    arguments += ["--save-each"] * (on_iteration is not None)
 
     folder, elo = Path(), None
     shown = None if progress is None else _checks.flag("progress", progress)

@@ -50,6 +50,26 @@ def test_a_stopped_and_an_interrupted_run_resume_to_the_same_model(tmp_path):
     assert (out / model).read_bytes() == (whole.folder / model).read_bytes()
 
 
+def test_a_callback_can_load_its_iterations_net(tmp_path):
+    def model(folder):
+        return (folder / "model.safetensors").read_bytes()
+
+    seen = []
+    train(
+        tmp_path / "run", iterations=5, on_iteration=lambda _: seen.append(model(tmp_path / "run"))
+    )
+    assert len(set(seen)) == 5
+    assert seen[-1] == model(tmp_path / "run")
+
+
+def test_the_metrics_add_up(tmp_path):
+    kept = SMALL | {"learner.window": 10**6}
+    train(tmp_path, iterations=2, set=kept)
+    rows = train(tmp_path, minutes=0.03, set=kept, resume=True).metrics  # ends in mid-iteration
+    assert sum(row["games"] for row in rows) == rows[-1]["total_games"]
+    assert sum(row["positions"] for row in rows[:2]) == rows[1]["window"]
+
+
 def test_a_signal_ends_the_closing_match_and_leaves_no_trainer(tmp_path):
     def press_soon(_row):
         threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()

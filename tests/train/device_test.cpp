@@ -136,7 +136,7 @@ TEST_P(OnDevice, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelfOnTheCpu) {
   constexpr int kIterations = 10;
   for (int done = 0; done < kIterations; ++done) {
     const auto progress = [&](double share) { return (done + share) / kIterations; };
-    EXPECT_EQ(trainer.iterate(*source, progress, never).selfplay.games, 256);
+    EXPECT_EQ(trainer.iterate(*source, progress, never).selfplay.games, done == 0 ? 512 : 256);
   }
   MatchConfig match;
   match.games = 400;
