@@ -89,9 +89,10 @@ void print_strength(const RunResult& result, const TrainConfig& config) {
 }
 
 void run_train(const TrainOptions& options) {
-  for (const int number : {SIGINT, SIGTERM}) static_cast<void>(std::signal(number, on_signal));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // so that the write fails, and is reported
   const RunRequest request = run_request(options);
+  // Until here there was nothing to save, so a signal ended the process at once.
+  for (const int number : {SIGINT, SIGTERM}) static_cast<void>(std::signal(number, on_signal));
   keep_freed_memory();
 
   int first_iteration = 0;

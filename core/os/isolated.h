@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace stonezero {
 
@@ -20,8 +21,9 @@ struct IsolatedResult {
 };
 
 // `work` must not throw, or use any lock or thread of this process. It counts as hung once it has
-// computed for a few seconds without changing `progress`. What it prints goes to standard error.
+// computed or waited for some seconds without changing `progress`. What it prints goes to standard
+// error. `doing` and the RunError are as for finish_child.
 IsolatedResult run_isolated(const std::function<std::string()>& work,
-                            const std::atomic<uint64_t>& progress);
+                            const std::atomic<uint64_t>& progress, std::string_view doing);
 
 }  // namespace stonezero

@@ -37,18 +37,6 @@ Pipe::~Pipe() {
   close_end(writer);
 }
 
-std::string Pipe::drain() {
-  constexpr size_t kMostBytes = size_t{16} << 20;
-  close_end(writer);
-  std::string text;
-  std::array<char, 1 << 14> block{};
-  for (ssize_t size = 0; (size = read(reader, block.data(), block.size())) != 0;) {
-    if (size < 0 && errno != EINTR) break;
-    if (size > 0 && text.size() < kMostBytes) text.append(block.data(), size);
-  }
-  return text;
-}
-
 int wait_for(pid_t child) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {

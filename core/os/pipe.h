@@ -3,7 +3,6 @@
 #include <sys/types.h>
 
 #include <mutex>
-#include <string>
 
 namespace stonezero {
 
@@ -13,9 +12,6 @@ struct Pipe {
   ~Pipe();
   Pipe(const Pipe&) = delete;
   Pipe& operator=(const Pipe&) = delete;
-
-  // Closes our writer, and reads until every other is closed. It keeps the first 16 MB.
-  std::string drain();
 
   int reader = -1;
   int writer = -1;

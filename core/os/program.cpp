@@ -10,7 +10,7 @@
 #include <cstdlib>
 
 #include "core/error.h"
-#include "core/os/pipe.h"
+#include "core/os/child.h"
 
 #ifdef __APPLE__
 extern char** environ;
@@ -30,7 +30,7 @@ std::filesystem::path find_program(const std::string& name) {
   return {};
 }
 
-ProgramResult run_program(std::vector<std::string> words) {
+ProgramResult run_program(std::vector<std::string> words, std::string_view doing) {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   std::string english = "LC_ALL=C";
@@ -55,8 +55,8 @@ ProgramResult run_program(std::vector<std::string> words) {
   if (failure != 0) {
     throw RunError("cannot run {}: {}", words[0], std::generic_category().message(failure));
   }
-  std::string text = output.drain();
-  return {wait_for(child) == 0, std::move(text)};
+  ChildEnd end = finish_child(child, output, doing);
+  return {end.status == 0, std::move(end.output)};
 }
 
 }  // namespace stonezero

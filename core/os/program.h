@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace stonezero {
@@ -15,7 +16,7 @@ struct ProgramResult {
   std::string output;  // standard output and standard error, in English
 };
 
-// Throws a RunError if it cannot be started.
-ProgramResult run_program(std::vector<std::string> words);
+// Throws a RunError if it cannot be started, or is interrupted. `doing` is as for finish_child.
+ProgramResult run_program(std::vector<std::string> words, std::string_view doing);
 
 }  // namespace stonezero

@@ -74,6 +74,7 @@ Words flags_for(Build build) {
                  "-fvisibility=hidden",
                  "-fvisibility-inlines-hidden",
                  "-ffp-contract=off",
+                 "-fsigned-char",
                  "-Werror=return-type",
                  "-fdiagnostics-color=never"};
 #ifndef __APPLE__
@@ -87,9 +88,21 @@ Words flags_for(Build build) {
   if (build == Build::kChecked) {
     flags.insert(flags.end(),
                  {"-O0", "-DSTONEZERO_CHECKED", "-U_FORTIFY_SOURCE", "-D_GLIBCXX_ASSERTIONS",
-                  "-fsanitize=bounds", "-fsanitize-undefined-trap-on-error"});
+                  "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE", "-fsanitize=bounds",
+                  "-fsanitize-undefined-trap-on-error"});
   }
   return flags;
+}
+
+// Compilers check no index into a struct's last array unless asked, and each has its own flag.
+void check_last_arrays(const Words& compiler, Words& flags) {
+  for (const char* flag : {"-fsanitize=bounds-strict", "-fstrict-flex-arrays=3"}) {
+    Words command = compiler;
+    command.insert(command.end(), {flag, "-fsyntax-only", "-xc++", "/dev/null"});
+    if (!run_program(command, "trying the compiler").succeeded) continue;
+    flags.emplace_back(flag);
+    return;
+  }
 }
 
 std::string input_line(const fs::path& path, std::string_view bytes) {
@@ -187,7 +200,7 @@ std::pair<fs::path, std::string> run_compiler(const fs::path& source, const Word
                   fs::absolute(source).parent_path(), "-MMD", "-MT", "game", "-MF", rule});
   command.insert(command.end(), flags.begin(), flags.end());
   log_detail(join(command, " "));
-  const ProgramResult result = run_program(command);
+  const ProgramResult result = run_program(command, "compiling " + source.string());
   if (!result.output.empty()) log_detail(result.output);
   if (!result.succeeded || !fs::exists(library)) {
     throw InputError(first_error(result.output, source, text, compiler[0]));
@@ -208,7 +221,7 @@ std::pair<fs::path, std::string> run_compiler(const fs::path& source, const Word
 
 fs::path compile_game(const fs::path& source, Build build) {
   const Words compiler = compiler_command();
-  const Words flags = flags_for(build);
+  Words flags = flags_for(build);
   read_file(source, kLargestSource);  // for its error
   const fs::path place = fs::canonical(fs::absolute(source).parent_path()) / source.filename();
   const std::string key = Hash()
@@ -225,6 +238,7 @@ fs::path compile_game(const fs::path& source, Build build) {
         "{} must be compiled, and there is no C++ compiler; install g++ or clang++, or set CXX",
         source.string());
   }
+  if (build == Build::kChecked) check_last_arrays(compiler, flags);
   const auto [library, record] = run_compiler(source, compiler, flags);
   remember("builds", key, record);
   return library;

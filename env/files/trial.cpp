@@ -10,6 +10,8 @@
 namespace stonezero {
 namespace {
 
+constexpr std::string_view kDoing = "trying the game file in random games";
+
 // The first letter of the other process's answer.
 constexpr char kReturned = 'R';
 constexpr char kRefused = 'I';
@@ -59,7 +61,7 @@ std::string run_trial(const TableSource& table, const RuleOptions& options, cons
   const auto memory = shared_memory(sizeof(CallTrace));
   CallTrace& trace = *new (memory.get()) CallTrace();
   const IsolatedResult result =
-      run_isolated([&] { return attempt(table, options, trial, trace); }, trace.calls);
+      run_isolated([&] { return attempt(table, options, trial, trace); }, trace.calls, kDoing);
   const std::string answer = result.text.value_or(" ");
   if (answer[0] == kReturned) return answer.substr(1);
   if (answer[0] == kRefused) throw InputError(answer.substr(1));
@@ -82,7 +84,7 @@ std::string run_trial(const TableSource& table, const RuleOptions& options, cons
   const State state(StateRef(trace.state.data(), trace.words));
   const Trial show = [&](const auto& book, CallTrace&) { return shown(*book, state); };
   const auto picture =
-      run_isolated([&] { return attempt(table, options, show, trace); }, trace.calls).text;
+      run_isolated([&] { return attempt(table, options, show, trace); }, trace.calls, kDoing).text;
   throw InputError(picture && picture->starts_with(kReturned) ? message + picture->substr(1)
                                                               : message);
 }

@@ -94,39 +94,36 @@ void bind_batches(Class& type) {
            });
 }
 
+// A game file may have to be compiled or surveyed first.
+GameHandle loaded(const std::function<std::shared_ptr<const Game>()>& load, bool built_in = false) {
+  GameHandle handle;
+  interruptibly(built_in, [&](const std::atomic<bool>& /*stop*/) { handle.game = load(); });
+  return handle;
+}
+
 }  // namespace
 
 void bind_game(py::module_& module) {
   module.def("game_names", game_names);
   module.def("is_game_file", is_game_file);
   Class type(module, "Game");
-  // Each of these may compile or survey a game file.
   type.def(py::init([](std::string_view name, const RuleOptions& rules) {
-    const WithoutGil unlocked;
-    return GameHandle{make_game(name, rules)};
+    const bool built_in = std::ranges::count(game_names(), name) > 0;
+    return loaded([&] { return make_game(name, rules); }, built_in);
   }));
-  const py::call_guard<WithoutGil> unlocked;
-  type.def(
-      "with_rules",
-      [](const GameHandle& game, const RuleOptions& rules) {
-        return GameHandle{game->with_rules(rules)};
-      },
-      unlocked);
-  module.def(
-      "name_game_file", [](std::string_view path) { return GameHandle{name_game_file(path)}; },
-      unlocked);
-  module.def(
-      "find_game",
-      [](const std::string& name, const RuleOptions& rules, const std::string& fingerprint) {
-        return GameHandle{find_game({name, rules, fingerprint})};
-      },
-      unlocked);
-  module.def(
-      "load_game_library",
-      [](std::string_view bytes, const RuleOptions& rules) {
-        return GameHandle{load_game_library(bytes, rules)};
-      },
-      unlocked);
+  type.def("with_rules", [](const GameHandle& game, const RuleOptions& rules) {
+    return loaded([&] { return game->with_rules(rules); }, game->fingerprint().empty());
+  });
+  module.def("name_game_file",
+             [](std::string_view path) { return loaded([&] { return name_game_file(path); }); });
+  module.def("find_game",
+             [](const std::string& name, const RuleOptions& rules, const std::string& fingerprint) {
+               const GameId id = {name, rules, fingerprint};
+               return loaded([&] { return find_game(id); }, fingerprint.empty());
+             });
+  module.def("load_game_library", [](std::string_view bytes, const RuleOptions& rules) {
+    return loaded([&] { return load_game_library(bytes, rules); });
+  });
   bind_view(type);
   bind_facts(type);
   bind_one_state(type);

@@ -1,6 +1,7 @@
 #include <chrono>
 #include <future>
 
+#include "core/os/child.h"
 #include "core/os/machine.h"
 #include "core/thread_pool.h"
 #include "nn/model.h"
@@ -41,21 +42,26 @@ void bind_run_folder_names(py::module_& module) {
 
 void interruptibly(bool brief, const std::function<void(const std::atomic<bool>& stop)>& work) {
   std::atomic<bool> stop = false;
+  std::future<void> done;
   {
     const WithoutGil unlocked;
     if (brief) {
       work(stop);
     } else {
-      std::future<void> done = std::async(std::launch::async, [&] { work(stop); });
+      done = std::async(std::launch::async, [&] {
+        const StoppableWaits waits(stop);
+        work(stop);
+      });
       while (!stop && done.wait_for(kSignalPeriod) != std::future_status::ready) {
         const WithGil locked;
         stop = interrupted();
       }
-      if (!stop) done.get();  // otherwise its destructor waits
+      done.wait();
     }
   }
   // Brief calls may come in a native loop, where nothing else would look.
   if (stop || interrupted()) throw py::error_already_set();
+  if (done.valid()) done.get();  // last, since the same Ctrl-C may be what made the work fail
 }
 
 }  // namespace stonezero::python

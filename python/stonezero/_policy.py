@@ -113,6 +113,8 @@ def _asker(name: str, player: Callable[..., Any], game: Game) -> Callable[[bytes
     def ask_with_arrays(raw: bytes) -> _Answers:
         return [], with_arrays(game._native.observe(raw), game._native.legal_masks(raw))
 
+    ask = ask_with_states if signature.takes_a_state(player) else ask_with_arrays
+
     def ask_either_way(raw: bytes) -> _Answers:
         """A State comes first, and the way that works is kept."""
         nonlocal ask
@@ -122,7 +124,6 @@ def _asker(name: str, player: Callable[..., Any], game: Game) -> Callable[[bytes
             answers, ask = ask_with_arrays(raw), ask_with_arrays
         return answers
 
-    ask = ask_with_states if signature.takes_a_state(player) else ask_with_arrays
     if signature.is_ambiguous(player):
         ask = ask_either_way
     return lambda raw: ask(raw)

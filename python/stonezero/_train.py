@@ -5,6 +5,7 @@ import contextlib
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Generator, Iterator, Mapping
@@ -126,7 +127,8 @@ def _events(
                 say(line.rstrip())
         status = trainer.wait()
     finally:
-        trainer.terminate()  # it saves its last whole iteration
+        if trainer.poll() is None:  # it saves its last whole iteration; its compiler just ends
+            os.killpg(trainer.pid, signal.SIGTERM)
         if failure := trainer.communicate()[0].partition(ERROR)[2]:
             _checks.warn(_in_python(failure.rstrip()))
     if status != 0:
