@@ -36,8 +36,7 @@ class AlphaBeta final : public Baseline {
     schedule_ = {};
 
     root_ = rules_.open(state);
-    ActionList list;
-    const std::span actions(list.data(), rules_.legal_actions(root_, list.data()));
+    const std::span actions(spare_.data(), rules_.legal_actions(root_, spare_.data()));
     random_.shuffle(actions);
     moves_.clear();
     for (const Action action : actions) moves_.push_back({action, rules_.heuristic(root_)});
@@ -61,6 +60,11 @@ class AlphaBeta final : public Baseline {
     Action action;
     int8_t depth;
     Bound bound;
+  };
+  // A ply's moves. A wide game's would overflow a small stack, such as a Mac's threads have.
+  struct Lists {
+    ActionList actions;
+    std::array<int, R::kMaxLegal> ranks;
   };
   struct RootMove {
     Action action;
@@ -133,7 +137,7 @@ class AlphaBeta final : public Baseline {
   int quiesce(const Position& position, int alpha, int beta, int ply) {
     int best = rules_.heuristic(position);
     if (best >= beta) return best;
-    ActionList actions;
+    ActionList& actions = lists_[ply].actions;
     const int size = rules_.tactical_actions(position, actions.data());
     for (int i = 0; i < size && best < beta; ++i) {
       const Position next = rules_.play(position, actions[i]);
@@ -157,8 +161,7 @@ class AlphaBeta final : public Baseline {
       }
     }
 
-    ActionList actions;
-    std::array<int, R::kMaxLegal> ranks;
+    auto& [actions, ranks] = lists_[ply];
     const int size = rules_.legal_actions(position, actions.data());
     rank_actions(position, std::span(actions.data(), size), known ? entry.action : kNoAction, ply,
                  ranks.data());
@@ -187,9 +190,8 @@ class AlphaBeta final : public Baseline {
   }
 
   void rank_actions(const Position& position, std::span<const Action> actions, Action hashed,
-                    int ply, int* ranks) const {
-    ActionList list;
-    const std::span tactical(list.data(), rules_.tactical_actions(position, list.data()));
+                    int ply, int* ranks) {
+    const std::span tactical(spare_.data(), rules_.tactical_actions(position, spare_.data()));
     const auto& history = history_[index(rules_.player(position))];
     for (const Action action : actions) {
       int rank = history[action];
@@ -229,6 +231,8 @@ class AlphaBeta final : public Baseline {
 
   R rules_;
   Buffer<Entry> table_{kTableSize};
+  Buffer<Lists> lists_{kMaxPly};
+  ActionList spare_{};  // for a list that is done with before the search goes deeper
   uint64_t salt_ = 0;
   std::array<std::array<int, R::kActions>, 2> history_{};  // (player, action)
   std::array<std::array<Action, 2>, kMaxPly> killers_{};

@@ -8,7 +8,7 @@
 namespace stonezero {
 namespace {
 
-constexpr int kUsualMoves = 512;  // a search keeps lists of moves on the stack
+constexpr int kUsualMoves = 512;  // a search keeps a list of moves for every ply
 
 template <int MaxLegal>
 class SearchedRules {

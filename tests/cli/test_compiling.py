@@ -1,6 +1,7 @@
 """Writing, compiling and caching a game file."""
 
 import os
+import resource
 import shutil
 import signal
 import subprocess
@@ -136,3 +137,35 @@ def test_what_is_missing_is_named(cli, tmp_path, compiler, monkeypatch):
     assert "STONEZERO_GAME" in cli.refusal("check", "empty.cpp")
     monkeypatch.setenv("CXX", "no-such-compiler")
     assert "CXX names the compiler no-such-compiler" in cli.refusal("check", "empty.cpp")
+
+
+def test_an_index_outside_a_structs_last_array_is_found(cli, tmp_path, compiler):
+    mover = "Player mover = Player::kFirst;"
+    text = TINY.replace(mover, f"{mover} unsigned char extra[2] = {{}};")
+    reading = "{ volatile int past = 2; [[maybe_unused]] volatile int seen = p.extra[past]; return"
+    (tmp_path / "tiny.cpp").write_text(text.replace("{ return p.mover", f"{reading} p.mover"))
+    assert "an index outside an array" in cli.refusal("check", "tiny.cpp")
+
+
+def test_a_plain_char_is_signed_whatever_the_compiler_prefers(cli, tmp_path, compiler):
+    compiler.write(before='set -- -funsigned-char "$@"')
+    (tmp_path / "tiny.cpp").write_text(f"static_assert(char(-1) < 0);\n{TINY}")
+    assert cli("perft", "tiny.cpp", 1) == "9\n"
+
+
+def test_alphabeta_follows_a_wide_games_long_line_on_a_small_stack(cli, tmp_path, compiler):
+    # One move in each position, and steps that never come, for an action space of thousands.
+    one = "return square.rank < 8 ? list.place(square) : list.step(square, square);"
+    text = TINY.replace("Grid<3>", "Grid<8>").replace("list.place(square);", one)
+    text = text.replace(".files = 3, .ranks = 3", ".files = 8, .ranks = 8, .most_moves = 600")
+    text = text.replace("line && !stone.empty()", "line && false")
+    heuristic = "  int heuristic(const Position&) const { return 0; }\n  Position initial()"
+    (tmp_path / "tiny.cpp").write_text(text.replace("  Position initial()", heuristic))
+    command = ["analyze", "tiny.cpp", "--bot=alphabeta", "--nodes=100000"]
+    expected = cli.json(*command)["line"]
+
+    def as_on_a_mac():
+        resource.setrlimit(resource.RLIMIT_STACK, (512 << 10, 512 << 10))
+
+    assert cli.json(*command, preexec_fn=as_on_a_mac)["line"] == expected
+    assert len(expected) > 50
