@@ -5,6 +5,7 @@
 
 #include "core/log.h"
 #include "train/metrics_log.h"
+#include "train/run_files.h"
 
 namespace stonezero {
 namespace {
@@ -23,7 +24,7 @@ bool same_weights(const Net& a, const Net& b) {
 void set_aside(const fs::path& model, std::string_view reason) {
   fs::path aside;
   for (int number = 1; aside.empty() || fs::exists(aside); ++number) {
-    aside = model.parent_path() / formatted("model-kept-{}.safetensors", number);
+    aside = model.parent_path() / formatted("{}{}.safetensors", kRunKeptModelPrefix, number);
   }
   fs::rename(model, aside);
   warn(formatted("{} {}; it is kept as {}", model.string(), reason, aside.string()));

@@ -13,6 +13,7 @@ constexpr std::string_view kRunPositionsName = "start-positions.txt";
 constexpr std::string_view kRunCheckpointsName = "checkpoints";
 constexpr std::string_view kRunRatingsName = "ratings.json";
 constexpr std::string_view kRunRatedName = "rated";  // the folder of the latest rated models
+constexpr std::string_view kRunKeptModelPrefix = "model-kept-";  // then a number
 constexpr std::string_view kRunLockName = "lock";
 
 inline bool holds_run(const std::filesystem::path& folder) {

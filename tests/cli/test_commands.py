@@ -1,5 +1,6 @@
 import os
 import shlex
+import shutil
 
 import pytest
 import stonezero
@@ -146,3 +147,20 @@ def test_a_new_net_can_be_timed_on_the_board_alone(cli, root):
     assert (report["inputs"], report["net"]) == ("board", "mlp:16-16")
     model = root / "models/stones.safetensors"
     assert "--net takes a shape" in cli.refusal(*bench, "--net", model)
+
+
+def test_export_replaces_no_checkpoint_and_no_other_runs_model(cli, root, tmp_path):
+    run = shutil.copytree(root / "tests/data/formats/v1/run", tmp_path / "run")
+    model = root / "tests/data/formats/v1/stones.safetensors"
+    shutil.copy(max((run / "checkpoints").iterdir()), tmp_path / "copied.safetensors")
+    (tmp_path / "link.safetensors").symlink_to(run / "model.safetensors")
+    (run / "rated").mkdir(exist_ok=True)
+    for name in ("model-kept-1.safetensors", "rated/0000000001.safetensors"):
+        shutil.copy(run / "model.safetensors", run / name)
+    for file in list(tmp_path.rglob("*.safetensors")):
+        before = file.read_bytes()
+        assert "would be lost" in cli.refusal("export", model, "--out", file)
+        assert file.read_bytes() == before
+    for source in ("run", model):
+        cli("export", source, "--out", "run/best.safetensors")
+    cli("export", "run", "--out", "run/model.safetensors")
