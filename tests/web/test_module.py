@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 import stonezero
-from stonezero._web import engine
+from stonezero._web import engine, toolchain
 from web_client import TINY
 from web_export import ROOT, SAMPLES, export
 from web_page import replay
@@ -62,6 +62,31 @@ def test_a_game_file_exports(exported, tmp_path):
     check_whole_game(folder, stonezero.Game(TINY))
     assert os.fsencode(ROOT) not in next(folder.rglob("native.wasm")).read_bytes()
     assert "tiny" in node(exported("stones"), 'tell(await failure(() => Game.create("tiny")))')
+
+
+def test_a_game_file_exports_with_its_flags_and_a_large_table(exported, tmp_path, monkeypatch):
+    (tmp_path / "headers").mkdir()
+    (tmp_path / "headers/table.h").write_text(
+        "inline volatile long long table[ROWS][4096] = {{1}};"
+    )
+    text = TINY.read_text().replace("{ return {}; }", "{ table[ROWS - 1][7] = 1; return {}; }")
+    (tmp_path / "tiny.cpp").write_text(f"#include <table.h>\n{text}")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CXXFLAGS", "-I headers -DROWS=128 -fno-plt")
+    monkeypatch.setenv("STONEZERO_CACHE_DIR", str(tmp_path / "cache"))
+    folder = export(SAMPLES / "game-file/tiny.safetensors", tmp_path / "site", "--game", "tiny.cpp")
+    monkeypatch.undo()
+    check_whole_game(folder, stonezero.Game(TINY))
+
+
+def test_on_arm_linux_a_conda_tool_does_not_hide_the_users_emscripten(tmp_path, monkeypatch):
+    for name in ("micromamba", "emcmake"):
+        (tmp_path / name).write_text("#!/bin/sh\nexit 1\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("sys.platform", "linux")
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    assert toolchain.toolchain(tmp_path, 1).environment["PATH"] == str(tmp_path)
 
 
 def test_the_export_is_small_and_names_no_folder_of_its_maker(exported):

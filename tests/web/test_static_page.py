@@ -128,8 +128,48 @@ def test_the_sample_of_stored_games_opens(visit):
     expect(tab.status).to_contain_text("Red resigned")
 
 
+def test_a_new_game_starts_when_the_storage_is_full(visit):
+    tab = visit()
+    start(tab, "A friend here")
+    tab.move("b2c4")
+    tab.reach(1)
+    fill = """() => {
+      for (let size = 1 << 23, key = 0; size > 0; key += 1) {
+        try { localStorage[key] = "x".repeat(size); } catch { size >>= 1; }
+      }
+      location.hash = "#/";
+    }"""
+    tab.page.evaluate(fill)
+    start(tab, "A friend here")
+    tab.reach(0)
+    tab.move("f2e4")
+    tab.reach(1)
+
+
+def test_a_game_follows_the_export_to_a_new_address(visit):
+    tab = visit()
+    start(tab, "A friend here")
+    tab.move("b2c4")
+    tab.reach(1)
+    old, own = "'stonezero-games-at-/upload-1/'", "'stonezero-games-at-/my%20games/fal/'"
+    tab.page.evaluate(f"localStorage[{old}] = localStorage[{own}]; delete localStorage[{own}]")
+    tab.page.goto(tab.page.url.partition("#")[0] + "?again")
+    tab.reach(1)
+    tab.move("b6a4")
+    tab.reach(2)
+    lists = tab.page.evaluate(f"[{old}, {own}].map((key) => JSON.parse(localStorage[key]))")
+    assert [[game["moves"] for game in each] for each in lists] == [[], [["b2c4", "b6a4"]]]
+
+
+def test_the_page_needs_no_file_whose_name_an_older_export_had(visit, folder):
+    (folder / "model.safetensors").write_bytes(b"what a CDN kept")
+    tab = visit()
+    start(tab, "The bot", "1", "Second")
+    tab.reach(1)
+
+
 def test_a_damaged_model_is_named(visit, folder):
-    model = folder / "model.safetensors"
+    (model,) = folder.glob("app-*/model.safetensors")
     model.write_bytes(model.read_bytes()[:-1] + b"?")
     expect(visit().page.locator("main")).to_contain_text("checksum")
 

@@ -1,25 +1,36 @@
-// The games that this browser keeps for this export, the last one played first.
+// The games that this browser keeps, the last one played first.
 
 /** @import {Saved} from "./types.js" */
-import { recall, remember } from "../ui/storage.js";
+import { recall, remember, storedKeys } from "../ui/storage.js";
 
 const MOST_GAMES = 50;
-// A site may hold several exports, which share its storage.
-const KEY = `games-at-${new URL(".", location.href).pathname}`;
+// Each of a site's exports writes a list of its own. It reads the others' too, since a host such as
+// itch.io gives every upload a new folder.
+const LISTS = "games-at-";
+const KEY = LISTS + new URL(".", location.href).pathname;
 
-/** @returns {Saved[]} */
-export function savedGames() {
+/** @param {string} key @returns {Saved[]} */
+function listAt(key) {
   try {
-    return JSON.parse(recall(KEY) ?? "[]").filter((/** @type {Saved} */ each) => each?.id);
+    return JSON.parse(recall(key) ?? "[]").filter((/** @type {Saved} */ each) => each?.id);
   } catch {
     return [];
   }
 }
 
-/** @param {Saved} game */
+const otherKeys = () => storedKeys(LISTS).filter((key) => key !== KEY);
+
+/** This export's come first. Some may be of other games. */
+export const savedGames = () => [KEY, ...otherKeys()].flatMap(listAt);
+
+/** Moves it here, if it was in another list. @param {Saved} game */
 export function save(game) {
-  const others = savedGames().filter(({ id }) => id !== game.id);
-  remember(KEY, JSON.stringify([game, ...others].slice(0, MOST_GAMES)));
+  const without = (/** @type {Saved[]} */ list) => list.filter(({ id }) => id !== game.id);
+  if (!remember(KEY, JSON.stringify([game, ...without(listAt(KEY))].slice(0, MOST_GAMES)))) return;
+  for (const key of otherKeys()) {
+    const list = listAt(key);
+    if (without(list).length < list.length) remember(key, JSON.stringify(without(list)));
+  }
 }
 
 /** Saves it, and gives its id. @param {Omit<Saved, "id" | "moves" | "result">} terms */

@@ -1,22 +1,37 @@
 // What this browser remembers from one visit to the next.
 
-/** @type {Map<string, string>} */
-const forThisVisit = new Map(); // where the browser allows no storage
+const PREFIX = "stonezero-";
+
+/** @type {Map<string, string>} What the browser would not store, as when its storage is full. */
+const forThisVisit = new Map();
 
 /** @param {string} key */
 export function recall(key) {
   try {
-    return localStorage.getItem(`stonezero-${key}`) ?? forThisVisit.get(key) ?? null;
+    return forThisVisit.get(key) ?? localStorage.getItem(PREFIX + key);
   } catch {
-    return forThisVisit.get(key) ?? null;
+    return null;
   }
 }
 
-/** @type {(key: string, value: string) => void} */
+/** Gives whether it will outlast this visit. @type {(key: string, value: string) => boolean} */
 export function remember(key, value) {
   try {
-    localStorage.setItem(`stonezero-${key}`, value);
+    localStorage.setItem(PREFIX + key, value);
+    forThisVisit.delete(key);
+    return true;
   } catch {
     forThisVisit.set(key, value);
+    return false;
+  }
+}
+
+/** The stored keys that begin so. @param {string} start */
+export function storedKeys(start) {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
+    return keys.map((key) => key.slice(PREFIX.length));
+  } catch {
+    return [];
   }
 }

@@ -5,6 +5,7 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -49,6 +50,14 @@ def _sources_hash() -> str:
     return digest.hexdigest()[:16]
 
 
+def _preprocessor_flags() -> Iterator[str]:
+    """Those of CXXFLAGS that decide what a game file says. The rest are for this processor."""
+    pattern = r"(?<!\S)(-[DUI]|-isystem|-iquote|-include)\s*(\S+)"
+    for flag, value in re.findall(pattern, os.environ.get("CXXFLAGS", "")):
+        here = flag not in ("-D", "-U") and Path(value).exists()  # the build is in another folder
+        yield flag + (str(Path(value).absolute()) if here else value)
+
+
 def _compile(tools: Toolchain, game_file: str) -> Path:
     """Gives the folder that the engine is then in."""
     build = tools.folder / "build"
@@ -64,7 +73,8 @@ def _compile(tools: Toolchain, game_file: str) -> Path:
     (linked := build / "game.cpp").write_bytes(os.fsencode(f'#include "{game_file}"\n'))
     options = [*tools.cmake_options, f"-DSTONEZERO_GAME_FILE={linked if game_file else ''}"]
     # Its error messages would otherwise publish the name of its maker's folder.
-    options.append(f"-DSTONEZERO_GAME_FLAGS=-fmacro-prefix-map={Path(game_file).parent}/=")
+    flags = [f"-fmacro-prefix-map={Path(game_file).parent}/=", *_preprocessor_flags()]
+    options.append(f"-DSTONEZERO_GAME_FLAGS={';'.join(flags)}")
     what = "building the WebAssembly engine"
     tools.run(what, "emcmake", "cmake", "-GNinja", "-S", SOURCES, "-B", build, *options)
     stamp.write_bytes(origin)

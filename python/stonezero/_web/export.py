@@ -33,11 +33,11 @@ def _page_files() -> dict[str, bytes]:
     return files
 
 
-def _index(app: str, game: _core.Game, model_link: str) -> str:
+def _index(app: str, game: _core.Game) -> str:
     """The page of `serve`, with another host for its games."""
     text = (SOURCES / "web/index.html").read_text(encoding="utf-8")
     text = re.sub(r'(href|src)="(?!#)', rf'\1="{app}/', text)
-    facts = {"game": game.name, "rules": json.dumps(game.rules), "model": model_link}
+    facts = {"game": game.name, "rules": json.dumps(game.rules), "model": f"{app}/{MODEL}"}
     attributes = "".join(f' data-{key}="{html.escape(value)}"' for key, value in facts.items())
     changes = {
         f'{app}/main.js"></script>': f'{app}/static/main.js"></script>\n'
@@ -51,21 +51,22 @@ def _index(app: str, game: _core.Game, model_link: str) -> str:
 
 def _files(game: _core.Game, model: bytes) -> dict[str, bytes]:
     """By name, in an order in which a host can be given them while people play."""
-    inner = _page_files() | engine_files(game)
-    digest = hashlib.sha256(model + _index("", game, "").encode())
+    # The page has a model of its own: a CDN may ignore a version that is only in a query string.
+    inner = _page_files() | engine_files(game) | {MODEL: model}
+    digest = hashlib.sha256(_index("", game).encode())
     for name, contents in inner.items():
         digest.update(name.encode() + contents)
     version = digest.hexdigest()[:12]
-    app, model_link = f"app-{version}", f"{MODEL}?{version}"
+    app = f"app-{version}"
     worker = inner.pop("static/service_worker.js").decode()
     files = {f"{app}/{name}": contents for name, contents in inner.items()}
-    listing = json.dumps({"version": version, "files": [*files, model_link]})
+    listing = json.dumps({"version": version, "files": list(files)})
     texts = {
         "package.json": '{"type": "module"}\n',  # or Node would take the modules for CommonJS
         "stonezero.d.ts": (SOURCES / "embed/js/api.d.ts").read_text(encoding="utf-8"),
         "stonezero.js": f'export * from "./{app}/stonezero.js";\n',
         "service_worker.js": worker.replace('{ version: "", files: [] }', listing),
-        "index.html": _index(app, game, model_link),
+        "index.html": _index(app, game),
     }
     return files | {MODEL: model} | {name: text.encode() for name, text in texts.items()}
 

@@ -1,6 +1,7 @@
 """Emscripten, and the other tools that build the WebAssembly engine."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -56,6 +57,9 @@ class Toolchain:
 
 
 def _conda() -> str | None:
+    """A conda tool that can install Emscripten, which conda-forge has for no other Linux."""
+    if sys.platform == "linux" and platform.machine() != "x86_64":
+        return None
     names = (
         os.environ.get("MAMBA_EXE"),
         "micromamba",
@@ -90,8 +94,8 @@ def toolchain(folder: Path, lock: int) -> Toolchain:
     if not stamp.exists():
         if not available():
             raise RuntimeError(
-                "a web export needs Emscripten. Install micromamba, with which this command "
-                "fetches it, or put emcmake, cmake, ninja and node on the PATH"
+                "a web export needs Emscripten. Put emcmake, cmake, ninja and node on the PATH, or "
+                "on x86-64 or a Mac install micromamba, with which this command fetches them"
             )
         if (conda := _conda()) is None:
             return bare
