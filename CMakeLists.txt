@@ -20,6 +20,11 @@ if(SKBUILD AND STONEZERO_TORCH STREQUAL "") # an empty environment variable coun
   set(STONEZERO_TORCH ON)
 endif()
 
+list(LENGTH CMAKE_OSX_ARCHITECTURES architectures)
+if(architectures GREATER 1) # each has its own kernels, which are chosen as the build is configured
+  message(FATAL_ERROR "Build for one of CMAKE_OSX_ARCHITECTURES at a time, and join the results with lipo.")
+endif()
+
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()

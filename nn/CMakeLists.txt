@@ -48,7 +48,7 @@ if(EMSCRIPTEN) # Eigen knows WebAssembly's SIMD only as SSE2
     COMPILE_OPTIONS -msse2)
 endif()
 if(STONEZERO_X86_64)
-  stonezero_kernels(avx2 -mavx2 -mfma)
+  stonezero_kernels(avx2 -mavx2 -mfma -mno-avx512f) # whatever -march the user gave
   stonezero_kernels(avx512 -mfma -mavx512bw -mavx512dq -mavx512vl -mavx512vnni)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # Its own AVX-512 headers set these off.

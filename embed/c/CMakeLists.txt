@@ -10,15 +10,24 @@ add_library(stonezero::stonezero ALIAS stonezero_c)
 if(MINGW) # one DLL that needs no other, under the name that P/Invoke looks for
   target_link_options(stonezero_c PRIVATE -static)
   set_target_properties(stonezero_c PROPERTIES PREFIX "")
+elseif(IOS) # an app may embed a dynamic library only as a framework
+  set_target_properties(stonezero_c PROPERTIES FRAMEWORK ON
+    MACOSX_FRAMEWORK_IDENTIFIER org.stonezero.stonezero
+    XCODE_ATTRIBUTE_PRODUCT_BUNDLE_IDENTIFIER org.stonezero.stonezero
+    MACOSX_FRAMEWORK_BUNDLE_VERSION ${PROJECT_VERSION}
+    MACOSX_FRAMEWORK_SHORT_VERSION_STRING ${PROJECT_VERSION})
 elseif(NOT APPLE) # hidden visibility alone would still export the standard library's templates
   file(CONFIGURE OUTPUT exports.map CONTENT "{ global: stonezero_*; local: *; };\n")
   target_link_options(stonezero_c PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
 endif()
+if(ANDROID) # Google Play requires pages of 16 KB, and older NDKs align to 4
+  target_link_options(stonezero_c PRIVATE LINKER:-z,max-page-size=16384)
+endif()
 
 set(package "${CMAKE_INSTALL_LIBDIR}/cmake/stonezero")
 set(models share/stonezero/models)
-install(TARGETS stonezero_c EXPORT stonezero)
+install(TARGETS stonezero_c EXPORT stonezero FRAMEWORK DESTINATION "${CMAKE_INSTALL_LIBDIR}")
 install(EXPORT stonezero FILE stonezero-targets.cmake NAMESPACE stonezero:: DESTINATION "${package}")
 configure_package_config_file(stonezero-config.cmake.in stonezero-config.cmake
   INSTALL_DESTINATION "${package}" PATH_VARS models)

@@ -154,9 +154,11 @@ add_cuda_libraries() {
   done
 }
 
-# Game files need a compiler, and on a bare machine the environment's own is the only one.
+# Game files need a compiler. The machine's own may be absent, or older than GCC 11.
 offer_compiler() {
-  [[ -z ${CXX:-} ]] && ! command -v c++ >/dev/null || return 0
+  [[ -z ${CXX:-} ]] || return 0
+  local probe=$'#if !__has_include(<span>) || (!__clang__ && __GNUC__ < 11)\n#error\n#endif'
+  ! c++ -std=c++20 -E -xc++ - <<<"$probe" >/dev/null 2>&1 || return 0
   CXX=$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt")
   export CXX
 }

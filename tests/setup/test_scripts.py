@@ -151,3 +151,12 @@ def test_the_lock_lasts_as_long_as_a_killed_scripts_installer(checkout, tmp_path
     second.communicate(timeout=60)
     assert b"waiting for another set-up" in said
     assert (second.returncode, installs(checkout)) == (0, ["conda", "done"] * 2 + ["pip"])
+
+
+@pytest.mark.parametrize(("status", "expected"), [(0, ""), (1, "/the/projects/c++")])
+def test_a_compiler_that_is_too_old_gives_way_to_the_projects(checkout, status, expected):
+    checkout.run("scripts/stonezero")
+    program(checkout.tools / "c++", f"exit {status}")
+    program(checkout.work / "build/bin/stonezero", 'printf %s "${CXX:-}"')
+    put(checkout.work / "build/CMakeCache.txt", "CMAKE_CXX_COMPILER:STRING=/the/projects/c++\n")
+    assert checkout.run("scripts/stonezero").stdout == expected

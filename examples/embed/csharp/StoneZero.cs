@@ -86,8 +86,20 @@ public sealed class Bot : SafeHandle {
 }
 
 static class Native {
-  const string Library = "stonezero";  // "__Internal" on iOS
+  const string Library = "stonezero";  // "@rpath/stonezero.framework/stonezero" on iOS
   const UnmanagedType Utf8 = UnmanagedType.LPUTF8Str;
+
+#if GODOT
+  // Godot loads this assembly from memory, and so does not look for a library beside it.
+  static Native() => NativeLibrary.SetDllImportResolver(typeof(Native).Assembly, (name, _, _) => {
+    if (name != Library) return IntPtr.Zero;
+    string folder = Godot.OS.HasFeature("editor") ? Godot.ProjectSettings.GlobalizePath("res://")
+                                                  : System.IO.Path.GetDirectoryName(Godot.OS.GetExecutablePath());
+    string file = OperatingSystem.IsWindows() ? "stonezero.dll"
+                  : OperatingSystem.IsMacOS() ? "libstonezero.dylib" : "libstonezero.so";
+    return NativeLibrary.Load(System.IO.Path.Combine(folder, file));
+  });
+#endif
 
   static Exception Failure() => new InvalidOperationException(Text(stonezero_error()));
   public static int Check(int status) => status < 0 ? throw Failure() : status;
