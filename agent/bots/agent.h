@@ -17,7 +17,7 @@ namespace stonezero {
 // The result under best play, which the search has seen to the end.
 struct Proof {
   Result result;
-  int actions;  // along the line found; a quicker one may exist
+  int actions;  // in the line, which ends the game; a quicker win may exist
 };
 
 struct MoveAnalysis {

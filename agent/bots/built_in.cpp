@@ -8,6 +8,8 @@
 namespace stonezero {
 namespace {
 
+constexpr int64_t kLeastNodesAgain = 10'000;
+
 class RandomAgent final : public Agent {
  public:
   explicit RandomAgent(std::shared_ptr<const Game> game) : game_(std::move(game)) {}
@@ -34,7 +36,7 @@ class AlphaBetaAgent final : public Agent {
 
   void report_to(const Report& report) override {
     search_->on_progress = [this, report](const Baseline::PrincipalVariation& so_far) {
-      report(read(so_far));
+      if (!following_) report(read(so_far));
     };
   }
 
@@ -45,6 +47,7 @@ class AlphaBetaAgent final : public Agent {
   // Each slice deepens from the first ply again, quickly where the transposition table has been.
   Analysis search(const State& state, const Budget& budget, bool afresh) override {
     mover_ = game_->status(state).player;
+    following_ = false;
     const Baseline::PrincipalVariation found = search_->search(state, budget);
     if (afresh || found.depth > deepest_.depth) deepest_ = found;
     deepest_.nodes = found.nodes;
@@ -54,9 +57,32 @@ class AlphaBetaAgent final : public Agent {
   void decide(const State& state, const Budget& budget, const Stopwatch& clock,
               Analysis& analysis) override {
     hold_out(*game_, state, budget, clock, analysis);
+    if (line_falls_short(*game_, state, analysis)) follow_proof(state, budget, analysis);
   }
 
  private:
+  // The table may have lost part of the line, or never held it. Each later position is searched
+  // again, which is quick while the table is warm.
+  void follow_proof(const State& state, const Budget& budget, Analysis& analysis) {
+    const Proof proof = analysis.proof.value_or(Proof());
+    following_ = true;
+    std::vector<Action> line = {analysis.best()};
+    State at = game_->after(state, line[0]);
+    while (!game_->status(at).over() && std::ssize(line) < Baseline::kMaxPly && !budget.stopped()) {
+      const Budget again = {.nodes = std::max(kLeastNodesAgain, analysis.nodes),
+                            .depth = std::max<int64_t>(1, proof.actions - std::ssize(line)),
+                            .stop = budget.stop};
+      line.push_back(search_->search(at, again).line[0]);
+      at = game_->after(at, line.back());
+    }
+    if (game_->status(at).result == proof.result) {
+      prove(proof.result, std::move(line), analysis);
+    } else {  // it claims no proof that it cannot show
+      analysis.proof.reset();
+      analysis.heuristic = reward(proof.result, mover_) * (Baseline::kDecided - 1);
+    }
+  }
+
   Analysis read(Baseline::PrincipalVariation verdict) const {
     Analysis analysis;
     analysis.line = std::move(verdict.line);
@@ -75,6 +101,7 @@ class AlphaBetaAgent final : public Agent {
   std::unique_ptr<Baseline> search_;
   Player mover_ = Player::kFirst;  // this and the next are of the search in hand
   Baseline::PrincipalVariation deepest_;
+  bool following_ = false;  // its searches are of later positions, and are not reported
 };
 
 template <class Kind>

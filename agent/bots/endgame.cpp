@@ -80,16 +80,28 @@ void prefer(Action action, Analysis& analysis) {
   if (found != analysis.moves.end()) std::rotate(analysis.moves.begin(), found, found + 1);
 }
 
+void prove(Result result, std::vector<Action> line, Analysis& analysis) {
+  prefer(line[0], analysis);
+  analysis.heuristic.reset();
+  analysis.proof = {result, static_cast<int>(line.size())};
+  analysis.line = std::move(line);
+}
+
+bool line_falls_short(const Game& game, State state, const Analysis& analysis) {
+  if (!analysis.proof) return false;
+  for (const Action action : analysis.line) state = game.after(state, action);
+  return std::ssize(analysis.line) != analysis.proof->actions ||
+         game.status(state).result != analysis.proof->result;
+}
+
 // A search ends at the first win that it proves, and a short one may not even see a win at once.
 void take_quickest_win(const Game& game, const State& state, Analysis& analysis) {
   const Result win = win_for(game.status(state).player);
   const bool won = analysis.proof && analysis.proof->result == win;
-  const auto quicker = quick_win(game, state, won ? analysis.proof->actions - 1 : 1);
-  if (!quicker) return;
-  prefer(quicker->action, analysis);
-  analysis.line.resize(1);
+  const std::vector<Action> quicker = quick_win(game, state, won ? analysis.proof->actions - 1 : 1);
+  if (quicker.empty()) return;
   analysis.value = {1, 0};
-  analysis.proof = {win, quicker->actions};
+  prove(win, quicker, analysis);
 }
 
 // To a search all losses are alike, and the length of one that it proves is only a bound.
@@ -124,9 +136,9 @@ void hold_out(const Game& game, const State& state, const Budget& budget, const 
     };
     if (defence.avoid(loses)) continue;
     if (analysis.value) analysis.value = {-1, 0};
-    analysis.heuristic.reset();
-    analysis.proof = {win_for(opponent), actions + 1};
-    analysis.line.resize(std::min<size_t>(analysis.line.size(), actions + 1));
+    std::vector<Action> line = wins.line(game.after(state, analysis.best()), actions);
+    line.insert(line.begin(), analysis.best());
+    prove(win_for(opponent), std::move(line), analysis);
     return;
   }
 }

@@ -13,6 +13,12 @@ constexpr int64_t kCarefulNodes = 32;
 // Makes `action` the choice, with what the search knows of it.
 void prefer(Action action, Analysis& analysis);
 
+// `line` ends the game with that result, and its first action becomes the choice.
+void prove(Result result, std::vector<Action> line, Analysis& analysis);
+
+// Whether there is a proof that the line does not show, as after another action was preferred.
+bool line_falls_short(const Game& game, State state, const Analysis& analysis);
+
 // Takes a win at once, or a quicker one than the search has proven.
 void take_quickest_win(const Game& game, const State& state, Analysis& analysis);
 

@@ -39,6 +39,23 @@ bool ForcedWins::within(StateRef state, int actions) {
   return actions >= distance.at_most;
 }
 
+std::vector<Action> ForcedWins::line(State state, int actions) {
+  spent_ = [](int64_t /*positions*/) { return false; };
+  gave_up_ = false;
+  std::vector<Action> found;
+  for (; actions > 0; --actions) {
+    const bool winners_turn = game_->status(state).player == winner_;
+    const std::vector<Action> legal = game_->legal_actions(state);
+    // The last needs no search: it is the one if no other is.
+    found.push_back(*std::find_if(legal.begin(), legal.end() - 1, [&](Action action) {
+      const State next = game_->after(state, action);
+      return winners_turn ? within(next, actions - 1) : actions == 1 || !within(next, actions - 2);
+    }));
+    state = game_->after(state, found.back());
+  }
+  return found;
+}
+
 bool ForcedWins::search(StateRef state, bool winners_turn, int actions) {
   gave_up_ = gave_up_ || spent_(positions_);
   if (gave_up_) return false;
@@ -71,15 +88,15 @@ States ForcedWins::successors(StateRef state) {
   return states;
 }
 
-std::optional<QuickWin> quick_win(const Game& game, StateRef state, int longest) {
+std::vector<Action> quick_win(const Game& game, StateRef state, int longest) {
   ForcedWins wins(game, game.status(state).player,
                   [](int64_t positions) { return positions > kQuickPositions; });
   for (int actions = 1; actions <= longest && !wins.gave_up(); ++actions) {
     for (const Action action : game.legal_actions(state)) {
-      if (wins.within(game.after(state, action), actions - 1)) return QuickWin{action, actions};
+      if (wins.within(game.after(state, action), actions - 1)) return wins.line(state, actions);
     }
   }
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace stonezero

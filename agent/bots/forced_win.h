@@ -3,8 +3,8 @@
 
 #include <functional>
 #include <limits>
-#include <optional>
 #include <unordered_map>
+#include <vector>
 
 #include "agent/bots/state_hash.h"
 #include "env/game.h"
@@ -26,6 +26,10 @@ class ForcedWins {
   // True is always a proof. False is one too, unless the search has given up.
   bool within(StateRef state, int actions);
   bool gave_up() const { return gave_up_; }
+
+  // The quickest win against the longest defence, where `within` has shown that it takes exactly so
+  // many actions. It goes over that search again, and does not ask `spent`.
+  std::vector<Action> line(State state, int actions);
 
   // By the end of the winner's next turn, or of this one if it is to move. It does not ask `spent`:
   // false is a proof until all calls together have looked at kMostTurnPositions.
@@ -54,13 +58,8 @@ class ForcedWins {
   bool gave_up_ = false;
 };
 
-struct QuickWin {
-  Action action;
-  int actions;  // until the game ends, against the best defence
-};
-
-// The mover's quickest forced win of at most `longest` actions. It gives up after a thousand
-// positions, but never misses a win at once.
-std::optional<QuickWin> quick_win(const Game& game, StateRef state, int longest);
+// The line of the mover's quickest forced win of at most `longest` actions, or an empty one. It
+// gives up after a thousand positions, but never misses a win at once.
+std::vector<Action> quick_win(const Game& game, StateRef state, int longest);
 
 }  // namespace stonezero

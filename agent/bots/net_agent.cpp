@@ -53,6 +53,26 @@ Action draw_action(const Graph& graph, float temperature, Random& random, Action
   return best;
 }
 
+// One of the actions that are about as good as the choice, drawn by its visits. A value counts only
+// with enough search behind it.
+Action draw_equal_action(const Analysis& analysis, float tolerance, Random& random) {
+  constexpr int64_t kLeastShare = 8;  // one part in so many of the choice's visits
+  Action drawn = analysis.best();
+  if (analysis.moves.empty() || analysis.moves[0].action != drawn) return drawn;
+  const MoveAnalysis& best = analysis.moves[0];
+  float total = 0;
+  for (const MoveAnalysis& move : analysis.moves) {
+    const bool lost = move.proven && move.value.score <= -1;
+    if (lost || kLeastShare * move.visits < best.visits ||
+        move.value.score < best.value.score - tolerance) {
+      continue;
+    }
+    total += static_cast<float>(move.visits);
+    if (random.uniform() * total < static_cast<float>(move.visits)) drawn = move.action;
+  }
+  return drawn;
+}
+
 }  // namespace
 
 NetAgent::NetAgent(std::shared_ptr<const Game> game, EvaluatorFactory evaluators, int64_t megabytes)
@@ -91,8 +111,14 @@ void NetAgent::decide(const State& state, const Budget& budget, const Stopwatch&
     const float temperature = budget.temperature / std::sqrt(game_->info().value_scale);
     prefer(draw_action(search_->graph(), temperature, random_, analysis.best()), analysis);
   }
+  if (budget.tolerance > 0 && !analysis.proof) {
+    prefer(draw_equal_action(analysis, budget.tolerance, random_), analysis);
+  }
   take_quickest_win(*game_, state, analysis);
   hold_out(*game_, state, budget, clock, analysis);
+  if (analysis.proof && line_falls_short(*game_, state, analysis)) {
+    prove(analysis.proof->result, principal_line(search_->graph(), analysis.best()), analysis);
+  }
 }
 
 }  // namespace stonezero

@@ -17,6 +17,8 @@ struct Budget {
   const std::atomic<bool>* stop = nullptr;  // the caller's; may be raised from any thread
   // Above 0, a model draws its move at random: the higher, the more often one that it likes less.
   float temperature = 0;
+  // Above 0, it draws among the moves whose score it finds to be within this much of the best.
+  float tolerance = 0;
 
   bool stopped() const { return stop != nullptr && *stop; }
   bool expired(double seconds) const {

@@ -45,21 +45,35 @@ std::vector<int> ranked_edges(const Graph& graph, const Node& node) {
   return edges;
 }
 
-std::vector<Action> principal_line(const Graph& graph) {
-  const Node& root = graph.node(graph.root());
-  std::vector<Action> line;
-  for (const Node* node = &root;;) {
+namespace {
+
+// `line` leads to `node`.
+std::vector<Action> continued(const Graph& graph, const Node* node, std::vector<Action> line) {
+  while (true) {
     const std::vector<int> edges = ranked_edges(graph, *node);
     const auto tried = static_cast<int>(edges.size());
     const Node* next = tried > 0 ? &graph.node(graph.links(*node)[edges[0]].child) : nullptr;
     // When all that was tried loses, an untried action is better.
     if (next == nullptr || (tried < node->edges && reward(next->proven.get(), node->player) < 0)) {
-      if (line.empty()) line.push_back(graph.actions(root)[tried]);
+      if (line.empty()) line.push_back(graph.actions(*node)[tried]);
       return line;
     }
     line.push_back(graph.actions(*node)[edges[0]]);
     node = next;
   }
+}
+
+}  // namespace
+
+std::vector<Action> principal_line(const Graph& graph) {
+  return continued(graph, &graph.node(graph.root()), {});
+}
+
+std::vector<Action> principal_line(const Graph& graph, Action first) {
+  const Node& root = graph.node(graph.root());
+  int edge = 0;
+  while (graph.actions(root)[edge] != first) ++edge;
+  return continued(graph, &graph.node(graph.links(root)[edge].child), {first});
 }
 
 }  // namespace stonezero

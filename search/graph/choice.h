@@ -17,4 +17,7 @@ std::vector<int> ranked_edges(const Graph& graph, const Graph::Node& node);
 // The best action at the root, then the expected replies. Never empty.
 std::vector<Action> principal_line(const Graph& graph);
 
+// The same after this action, which must have been tried.
+std::vector<Action> principal_line(const Graph& graph, Action first);
+
 }  // namespace stonezero

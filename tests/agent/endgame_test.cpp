@@ -40,6 +40,10 @@ TEST_P(EveryGame, NoBudgetGivesAFalseProof) {
         ASSERT_EQ(reward(analysis.proof->result, brief->status(state).player), truth)
             << name << " at " << nodes << " nodes: " << brief->text(state);
         ASSERT_EQ(brute_force(*brief, state, analysis.best()), truth);
+        State end = state;
+        for (const Action action : analysis.line) end = brief->after(end, action);
+        ASSERT_EQ(brief->status(end).result, analysis.proof->result) << brief->text(state);
+        ASSERT_EQ(std::ssize(analysis.line), analysis.proof->actions) << brief->text(state);
       }
     }
     EXPECT_GT(proofs, 100) << name;

@@ -54,11 +54,11 @@ TEST_P(EveryGame, AQuickWinIsTheShortestThereIs) {
     const Player mover = game->status(state).player;
     const int distance = win_distance(*game, state, mover, 3);
     const auto win = quick_win(*game, state, 3);
-    ASSERT_TRUE(distance > 1 || win);
-    if (!win) continue;
+    ASSERT_TRUE(distance > 1 || !win.empty());
+    if (win.empty()) continue;
     ++found;
-    ASSERT_EQ(win->actions, distance) << game->text(state);
-    ASSERT_EQ(win_distance(*game, game->after(state, win->action), mover, 2), distance - 1);
+    ASSERT_EQ(std::ssize(win), distance) << game->text(state);
+    ASSERT_EQ(win_distance(*game, game->after(state, win[0]), mover, 2), distance - 1);
   }
   EXPECT_GT(found, 0);
 }
