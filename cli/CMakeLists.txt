@@ -9,6 +9,7 @@ set(commands
   play
   serve
   analyze
+  solve
   arena
   ugi
   perft
@@ -22,8 +23,8 @@ target_link_libraries(stonezero_cli PUBLIC stonezero_agent PRIVATE CLI11::CLI11)
 # Parsing arguments needs no speed, and CLI11 is slow to optimize.
 set_source_files_properties(flags.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-add_executable(stonezero arena_report.cpp hand_over.cpp main.cpp move_help.cpp review.cpp
-  terminal_game.cpp)
+add_executable(stonezero analysis.cpp arena_report.cpp hand_over.cpp main.cpp move_help.cpp
+  review.cpp terminal_game.cpp)
 set(command_list "")
 foreach(command IN LISTS commands)
   target_sources(stonezero PRIVATE ${command}.cpp)

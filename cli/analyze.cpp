@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "agent/bots/analysis_json.h"
+#include "cli/analysis.h"
 #include "cli/command.h"
 #include "cli/display.h"
 #include "cli/inputs.h"
@@ -120,9 +121,10 @@ void run(const AnalyzeOptions& options) {
   }
   const auto agent = options.bot.load(game, options.budget).make_agent();
   const Stopwatch clock;
-  const Analysis analysis = game->status(state).over()
-                                ? Analysis()
-                                : agent->think(state, options.budget.limits(kMilliseconds));
+  const Analysis analysis =
+      game->status(state).over()
+          ? Analysis()
+          : analysis_of(*game, *agent, state, options.budget.limits(kMilliseconds));
   if (options.json) {
     Json report = analysis_json(*game, state, analysis);
     report["seconds"] = clock.seconds();

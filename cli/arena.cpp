@@ -29,7 +29,7 @@ struct ArenaOptions {
   std::optional<std::string> save;
   BudgetArguments budget;
   std::optional<std::string> positions;
-  int opening_moves = -1;
+  int opening_moves = kSoundOpenings;
   std::optional<int> threads;
   std::optional<int64_t> seed;
   bool json = false;

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "agent/bots/analysis_json.h"
+#include "cli/analysis.h"
 #include "cli/display.h"
 #include "cli/json.h"
 
@@ -75,7 +76,7 @@ void review(const StoredRecord& stored, int number, const Bot& bot, const Budget
   for (size_t ply = 0; ply < record.actions.size(); ++ply) {
     const Action played = record.actions[ply];
     agent->new_game(ply);  // each position gets a search of its own
-    const Analysis analysis = agent->think(state, budget);
+    const Analysis analysis = analysis_of(game, *agent, state, budget);
     if (json) {
       positions.push_back(analysis_json(game, state, analysis));
       positions.back()["played"] = game.move_text(state, played);

@@ -4,6 +4,6 @@ add_library(stonezero_search STATIC
 if(NOT STONEZERO_LIBRARY_ONLY)
   target_sources(stonezero_search PRIVATE
     gumbel/forest.cpp gumbel/gumbel.cpp gumbel/gumbel_interior.cpp gumbel/gumbel_search.cpp
-    gumbel/search_all.cpp gumbel/tree.cpp)
+    gumbel/search_all.cpp gumbel/tree.cpp solver/solver.cpp)
 endif()
 target_link_libraries(stonezero_search PUBLIC stonezero_nn)

@@ -92,6 +92,7 @@ bool Ladder::rate(const Checkpoint& checkpoint, const Limits& limits) {
     });
     MatchConfig config;
     config.games = limits.games;
+    config.opening_moves = kAnyOpenings;  // the scale of every stored rating rests on these
     config.budget.stop = &stop;
     config.on_game = [&](const GameRecord& /*record*/) { ++games; };
     config.seed = substream(substream(checkpoint.seed, checkpoint.iteration), i);

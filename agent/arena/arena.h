@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "agent/arena/game_record.h"
+#include "agent/arena/openings.h"
 #include "agent/arena/rating.h"
 #include "agent/bots/bot.h"
 
@@ -22,7 +23,7 @@ struct MatchConfig {
   uint64_t seed = 1;
   int threads = 1;
   StateSpan starts;  // the caller's; pick_openings says how these two make each pair's opening
-  int opening_moves = -1;
+  int opening_moves = kSoundOpenings;
   std::optional<Sprt> sprt;  // ends the match once it is decided
   // For each game that counts, in order, on one thread at a time.
   std::function<void(const GameRecord&)> on_game;

@@ -1,8 +1,10 @@
 #include "agent/arena/openings.h"
 
+#include <cmath>
 #include <set>
 
 #include "agent/bots/state_hash.h"
+#include "search/solver/solver.h"
 
 namespace stonezero {
 namespace {
@@ -17,6 +19,31 @@ int default_length(const Game& game, StateRef start) {
   return length;
 }
 
+// A game whose tree is far too large to solve is searched only for a quick forced win.
+int64_t solver_positions(const Game& game) {
+  constexpr double kSmallTreeDigits = 16;
+  Random random(0);
+  double digits = 0;
+  State state = game.initial_state();
+  for (int ply = 0; ply < Solver::kLongestLine && digits <= kSmallTreeDigits; ++ply) {
+    if (game.status(state).over()) return 2'000'000;
+    digits += std::log10(game.legal_actions(state).size());
+    state = game.after(state, game.random_action(state, random));
+  }
+  return 50'000;
+}
+
+// As Game::random_opening, but each action keeps the state's result.
+State sound_opening(const Game& game, Solver& solver, State state, Result result, int actions,
+                    Random& random) {
+  for (int i = 0; i < actions; ++i) {
+    const State next = game.after(state, solver.keeping_action(state, result, random));
+    if (game.status(next).over()) break;
+    state = next;
+  }
+  return state;
+}
+
 }  // namespace
 
 States pick_openings(const Game& game, StateSpan starts, int moves, int pairs, uint64_t seed) {
@@ -25,6 +52,13 @@ States pick_openings(const Game& game, StateSpan starts, int moves, int pairs, u
   int length = free_length ? default_length(game, new_game) : std::max(moves, 0);
   if (starts.empty()) starts = only(new_game);
 
+  Solver solver(game);
+  Result proven = Result::kNone;
+  if (free_length && moves == kSoundOpenings) {
+    solver.allow({.nodes = solver_positions(game)});
+    proven = solver.solve(new_game);
+  }
+
   Random random(seed);
   States openings;
   std::set<uint64_t> seen;
@@ -32,7 +66,9 @@ States pick_openings(const Game& game, StateSpan starts, int moves, int pairs, u
     State opening;
     bool fresh = false;
     for (int tries = 0; tries < kTriesForANewOpening && !fresh; ++tries) {
-      opening = game.random_opening(starts[pair % starts.size()], length, random);
+      opening = proven == Result::kNone
+                    ? game.random_opening(starts[pair % starts.size()], length, random)
+                    : sound_opening(game, solver, new_game, proven, length, random);
       fresh = seen.insert(hash_of(opening)).second;
     }
     openings.push_back(opening);

@@ -85,7 +85,8 @@ def match(
         games: How many.
         nodes, movetime: A bot's budget for each action; by default 10 milliseconds.
         opponent_nodes, opponent_movetime: The opponent's, where it differs.
-        opening_moves: The length of an opening; by default enough for 2,000 different ones.
+        opening_moves: The length of an opening; by default enough for 2,000 different ones,
+            which keep the game's result if a short search can prove it.
         seed: Decides the openings and the bots' random choices.
         threads: How many a bot thinks on, each in its own game.
     """

@@ -12,6 +12,7 @@ COMMANDS = [
     "play",
     "serve",
     "analyze",
+    "solve",
     "arena",
     "ugi",
     "perft",
