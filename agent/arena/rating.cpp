@@ -18,10 +18,9 @@ double PairScores::squares_about(double score) const {
   return points_squared_ - (2 * score * points_by_games_) + (score * score * games_squared_);
 }
 
-// Wilson's interval, which stays inside [0, 1]. Games of one opening are not independent, so the
-// sample size is the one that explains the variance seen between pairs.
+// Games of one opening are not independent, so the sample size is the one that explains the
+// variance seen between pairs.
 Rating PairScores::rating() const {
-  constexpr double kZ = 1.96;
   if (games_ == 0) return {};
 
   const double score = points_ / games_;
@@ -29,7 +28,12 @@ Rating PairScores::rating() const {
   // Starts from one pair with a coin's variance, so that a few equal pairs prove little.
   const double size =
       coin > 0 ? coin * games_ * games_ / ((2 * coin) + squares_about(score)) : games_;
+  return wilson(score, size);
+}
 
+Rating wilson(double score, double size) {
+  constexpr double kZ = 1.96;
+  const double coin = score * (1 - score);
   const double pull = kZ * kZ / size;
   const double centre = (score + (pull / 2)) / (1 + pull);
   const double radius = std::sqrt((pull * coin) + (pull * pull / 4)) / (1 + pull);

@@ -81,6 +81,7 @@ void bind_function_bot(py::module_& module);
 void bind_matches(py::module_& module);
 void bind_search(py::module_& module);
 void bind_shards(py::module_& module);
+void bind_solver(py::module_& module);
 
 }  // namespace stonezero::python
 

@@ -167,17 +167,21 @@ void bind_agents(py::module_& module) {
                     [&](const Budget& budget) { analysis = pool.think(state, seed, budget); });
              return analysis_json(*game, state, analysis).dump();
            })
-      .def("choose", [](AgentPool& pool, const StateBytes& raw, const Array<uint64_t>& seeds,
-                        const Limits& limits, int threads) {
-        const size_t rows = seeds.size();
-        const StateSpan states(raw.words.data(), raw.words.size() / std::max<size_t>(rows, 1),
-                               rows);
-        std::vector<Action> actions;
-        within(limits, seeds.size(), [&](const Budget& budget) {
-          actions = pool.choose(states, view(seeds), budget, threads);
-        });
-        return to_array<Action>(actions);
-      });
+      .def(
+          "choose",
+          [](AgentPool& pool, const StateBytes& raw, const Array<uint64_t>& seeds,
+             const Limits& limits, int threads, float tolerance) {
+            const size_t rows = seeds.size();
+            const StateSpan states(raw.words.data(), raw.words.size() / std::max<size_t>(rows, 1),
+                                   rows);
+            std::vector<Action> actions;
+            within(limits, seeds.size(), [&](Budget budget) {
+              budget.tolerance = tolerance;
+              actions = pool.choose(states, view(seeds), budget, threads);
+            });
+            return to_array<Action>(actions);
+          },
+          py::arg(), py::arg(), py::arg(), py::arg(), py::arg("tolerance") = 0);
 }
 
 // A file's game, checked and written as we would write it, the number of games in the file,

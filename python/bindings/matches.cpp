@@ -34,11 +34,31 @@ py::tuple match(const GameHandle& game, const py::function& player, const py::fu
                         rating.sample_size);
 }
 
-// Of games that are independent, each worth from 0 to 1.
-std::tuple<double, double, double> mean_and_interval(const std::vector<double>& points) {
+// Each game's moves from the start, with the policy on both sides.
+std::vector<std::vector<std::string>> play_itself(const GameHandle& game,
+                                                  const py::function& policy, int games,
+                                                  uint64_t seed) {
+  std::vector<std::vector<std::string>> played;
+  MatchConfig config;
+  config.games = games;
+  config.opening_moves = 0;
+  config.seed = seed;
+  config.on_game = [&](const GameRecord& record) {
+    played.push_back(game->line_text(record.start, record.actions));
+  };
+  const WithoutGil unlocked;
+  play_batch_match(*game, {match_policy(policy), match_policy(policy)}, config);
+  return played;
+}
+
+// Of games that are each worth from 0 to 1, and of which so many tell something new.
+std::tuple<double, double, double> mean_and_interval(const std::vector<double>& points,
+                                                     int distinct) {
   PairScores scores;
   for (const double each : points) scores.add({each, 1});
-  const Rating rating = scores.rating();
+  const Rating all = scores.rating();
+  const Rating rating =
+      wilson(all.score, all.sample_size * distinct / static_cast<double>(points.size()));
   return {rating.score, rating.low, rating.high};
 }
 
@@ -64,6 +84,7 @@ std::vector<std::pair<double, double>> fit(
 void bind_matches(py::module_& module) {
   module.attr("MAX_MATCH_GAMES") = kMaxMatchGames;
   module.def("match", match);
+  module.def("play_itself", play_itself);
   module.def("mean_and_interval", mean_and_interval);
   module.def("fit_elo", fit);
 }

@@ -81,4 +81,5 @@ PYBIND11_MODULE(_core, module) {
   bind_matches(module);
   bind_shards(module);
   bind_search(module);
+  bind_solver(module);
 }

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 import stonezero
-from stonezero._balance import finding, games, study, variants
+from stonezero._balance import finding, games, study, variants, verdict
 
 needs_trainer = pytest.mark.skipif(not shutil.which("stonezero-train"), reason="no trainer")
 
@@ -30,7 +30,9 @@ def test_a_study_agrees_with_its_games_keeps_its_bots_and_goes_on(cli, root, tmp
     assert (three["draw_rate"], sum(three["endings"].values())) == (0, three["games"])
     # On three by three, the first player wins from these five cells and no others.
     assert {each["move"] for each in three["openings"][:5]} == {"a3", "a2", "b2", "c2", "c1"}
-    assert 0 < three["decided_by_opening"] <= three["games"]
+    assert (three["proven"], three["verdict"], three["first_player_score"]) == ("p1win", "first", 1)
+    skills = [each["skill"] for each in three["skills"]]
+    assert skills == ["level 1", "level 3", "5 nodes", "20 nodes", "perfect"]
     assert stonezero.Bot.load(folder).game.rules == three["rules"] == {"size": "3"}
 
     model = (folder / "model.safetensors").read_bytes()
@@ -42,46 +44,96 @@ def test_a_study_agrees_with_its_games_keeps_its_bots_and_goes_on(cli, root, tmp
     assert "No variant had a drawn game" in (tmp_path / "<b>study/balance.html").read_text()
 
 
-def test_every_opening_of_a_small_game_is_played_once(root):
-    game = stonezero.Game(root / "examples/games/hex.cpp", {"size": 3})
-    length = games.opening_length(game)
-    played, ran_out = games.play_itself(game, stonezero.Bot.load("mcts"), 5, length, 1, 1, 1000)
-    assert (length, ran_out) == (2, True)
-    # In half, the random moves follow the bot's own, which leaves 56 positions.
-    assert len({each.moves[0] for each in played[1::2]}) == 1
-    assert len({tuple(each.moves[:2]) for each in played[::2]}) >= len(played) // 2 > 50
-    assert len({tuple(each.moves[:3]) for each in played[1::2]}) == len(played) // 2
+@pytest.mark.parametrize(
+    ("file", "rules", "truth"),
+    [
+        ("tiny", {}, "draw"),
+        ("heap", {"heap": 21}, "p1win"),
+        ("heap", {"heap": 20}, "p2win"),
+        ("heap", {"heap": 21, "pie": "on"}, "p2win"),
+        # With two takes a turn, the mover loses from one less than a multiple of eight too.
+        ("heap", {"heap": 23, "takes": 2}, "p2win"),
+        ("heap", {"heap": 20, "takes": 2}, "p1win"),
+    ],
+)
+def test_a_small_game_is_proven_and_its_varied_games_agree(root, file, rules, truth):
+    game = stonezero.Game(root / f"tests/data/games/{file}.cpp", rules)
+    prover = games.Prover(game, 60)
+    assert prover.proven == truth
+    played = games.play_itself(game, prover.perfect_play(), 40, 1, 1, 1000)
+    assert {each.state.result for each in played} == {truth}
+    assert len({tuple(each.moves) for each in played}) > 10
 
 
-def test_the_finding_claims_only_what_the_intervals_show(sample):
-    def outcome(name, draws, score, **others):
+def test_a_strong_bots_varied_games_keep_connect_fours_known_result():
+    bot = stonezero.Bot.shipped("connect-four")
+    *_, careful = games.skills(bot.game, bot, 200, 2)
+    played = games.play_itself(bot.game, careful, 60, 1, 2, 1000)
+    assert {each.moves[0] for each in played} == {"4"}
+    assert sum(each.state.result == "p1win" for each in played) >= 54
+    assert len({tuple(each.moves) for each in played}) >= 30
+
+
+def figures(score, draws=0.0, margin=0.03, distinct=300):
+    return {
+        "distinct_games": distinct,
+        "first_player_interval": [score - margin, score + margin],
+        "draw_interval": [draws - margin, draws + margin],
+    }
+
+
+@pytest.mark.parametrize(
+    ("lower", "top", "training", "estimate", "expected"),
+    [
+        (figures(0.55), figures(0.6), {}, 0.6, "first"),
+        (figures(0.45), figures(0.4), {}, 0.4, "second"),
+        (figures(0.8), figures(0.9), {"improving": "yes"}, 0.9, "first"),
+        (figures(0.55), figures(0.6), {"improving": "yes"}, 0.6, "still improving"),
+        (figures(0.8), figures(0.6), {}, 0.6, "does not hold steady"),
+        (figures(0.3), figures(0.6), {}, 0.6, "does not hold steady"),
+        (figures(0.55), figures(0.6), {}, 0.3, "different sides"),
+        (figures(0.8), figures(0.9), {"elo": -100}, 0.9, "weaker than"),
+        (figures(0.8), figures(0.9, distinct=3), {}, 0.9, "only 3 of"),
+        (figures(0.5), figures(0.5), {}, 0.5, "even"),
+        (figures(0.5), figures(0.5), {"improving": "unknown"}, 0.5, "may have been"),
+        (figures(0.5), figures(0.5, margin=0.2), {}, 0.5, "too few games"),
+        (figures(0.5), figures(0.5), {}, 0.9, "sees a lead"),
+        (figures(0.5, 0.8), figures(0.5, 0.95), {}, 0.5, "drawn"),
+        (figures(0.5, 0.95), figures(0.5, 0.95), {}, 0.5, "careless play draws too"),
+    ],
+)
+def test_the_verdict_is_what_the_evidence_supports(lower, top, training, estimate, expected):
+    training = {"improving": "no", "elo": 100, "elo_margin": 50} | training
+    found, doubt = verdict.verdict([lower, lower, top], training, estimate)
+    assert expected in doubt if found == "undecided" else (found, doubt) == (expected, "")
+
+
+def test_the_finding_leads_with_proofs_and_claims_only_what_the_intervals_show(sample):
+    def outcome(name, draws, **others):
         fields = {"draw_rate": draws, "draw_interval": [draws - 0.05, draws + 0.05]}
-        fields |= {
-            "first_player_score": score,
-            "first_player_interval": [score - 0.05, score + 0.05],
-        }
+        fields |= {"first_player_interval": [0.45, 0.55]}
         return dataclasses.replace(sample[0], name=name, **fields | others)
 
-    apart = finding.finding([outcome("A", 0.9, 0.52), outcome("B", 0.5, 0.3)])
+    proven = outcome("B", 0.5, proven="p2win", verdict="second")
+    apart = finding.finding([outcome("A", 0.9, doubt="it rained"), proven])
+    assert apart.startswith("It is proven that with perfect play the second player wins in B.")
+    assert "The balance of A is undecided, since it rained." in apart
     assert "least drawn variant is B, where 50% (45% to 55%)" in apart
-    assert "The second player has an edge with B;" in apart
-    close = finding.finding([outcome("A", 0.58, 0.52), outcome("B", 0.5, 0.48)])
+    close = finding.finding([outcome("A", 0.58, verdict="even"), outcome("B", 0.5, verdict="even")])
     assert "do not separate" in close
-    assert "Neither side has a measurable edge" in close
-    assert "The first player has an edge" in finding.finding([outcome("A", 0.5, 0.6)])
+    assert "In A and B, neither side has an edge" in close
 
     settled = sample[0].training | {"improving": "no", "elo": 100, "elo_margin": 50}
-    sound = {"training": settled, "games": 300, "distinct_games": 300, "openings_ran_out": False}
-    sound |= {"decided_by_opening": 0}
-    (early, _) = finding.limits([outcome("A", 0.4, 0.5, **sound | {"decided_by_opening": 150})])
-    assert "in 50% of games" in early
-    assert early.endswith("Of the other games, 80% are drawn.")
-    assert len(finding.limits([outcome("A", 0.5, 0.5, **sound)])) == 1
-    growing = outcome("A", 0.5, 0.5, **sound | {"training": settled | {"improving": "yes"}})
-    repeating = outcome("B", 0.5, 0.5, **sound | {"distinct_games": 90})
-    improving, repeats, _ = finding.limits([growing, repeating])
+    assert len(finding.limits([outcome("A", 0.5, training=settled)])) == 1
+    improving, _ = finding.limits([outcome("A", 0.5, training=settled | {"improving": "yes"})])
     assert improving.startswith("With A, the bot was still improving")
-    assert repeats.startswith("With B, over a third of the games repeat")
+
+
+def test_the_second_versions_sample_opens_whole(root):
+    path = root / "tests/data/formats/balance/balance-2.json"
+    (outcome,) = study.stored_outcomes(path).values()
+    assert dataclasses.asdict(outcome) == json.loads(path.read_text())["variants"][0]
+    assert "proven: first player wins" in study.page(study.summary([outcome], 1))
 
 
 def test_the_sample_opens_and_its_texts_stay_text(sample):

@@ -1,27 +1,48 @@
 """A study's finding, and what limits it, in plain words."""
 
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from stonezero._balance.outcome import Outcome
+from stonezero._balance.verdict import is_weak
 
 WIDE = 0.2  # of an interval for a share
 MOST_NAMED = 4
 
 
+PROOFS = {
+    "p1win": "the first player wins",
+    "p2win": "the second player wins",
+    "draw": "it is a draw",
+}
+VERDICTS = {
+    "first": "the first player has an edge",
+    "second": "the second player has an edge",
+    "drawn": "careful play draws",
+    "even": "neither side has an edge",
+}
+
+
 def share(value: float, interval: Sequence[float]) -> str:
-    return f"{value:.0%} ({interval[0]:.0%} to {interval[1]:.0%})"
+    exact = interval[0] == interval[1]
+    return f"{value:.0%}" + ("" if exact else f" ({interval[0]:.0%} to {interval[1]:.0%})")
+
+
+def label(variant: Mapping[str, Any]) -> str:
+    """For a table."""
+    verdict = str(variant["verdict"])
+    if verdict in ("first", "second"):
+        verdict += " player wins" if variant["proven"] else " player's edge"
+    return f"proven: {verdict}" if variant["proven"] else verdict
 
 
 def _draws(outcome: Outcome) -> str:
     return share(outcome.draw_rate, outcome.draw_interval)
 
 
-def _favoured(outcome: Outcome) -> str | None:
-    low, high = outcome.first_player_interval
-    if low <= 0.5 <= high:
-        return None
-    return "first" if low > 0.5 else "second"
+def _score(figures: Mapping[str, Any]) -> str:
+    return share(figures["first_player_score"], figures["first_player_interval"])
 
 
 def _names(outcomes: Sequence[Outcome]) -> str:
@@ -31,15 +52,37 @@ def _names(outcomes: Sequence[Outcome]) -> str:
     return " and ".join(filter(None, ["; ".join(names[:-1]), names[-1]]))
 
 
+def _verdicts(outcomes: Sequence[Outcome]) -> list[str]:
+    """A sentence for each kind, with the proofs first."""
+    alike: dict[str, list[Outcome]] = {}
+    for each in sorted(outcomes, key=lambda each: (not each.proven, each.verdict == "undecided")):
+        if each.proven:
+            text = f"It is proven that with perfect play {PROOFS[each.proven]} in {{}}."
+        elif each.verdict in VERDICTS:
+            text = f"In {{}}, {VERDICTS[each.verdict]} at this bot's skill."
+        else:
+            text = f"The balance of {{}} is undecided, since {each.doubt}."
+        alike.setdefault(text, []).append(each)
+    return [text.format(_names(those)) for text, those in alike.items()]
+
+
 def _of_one(outcome: Outcome) -> list[str]:
-    score = share(outcome.first_player_score, outcome.first_player_interval)
-    side = _favoured(outcome)
-    edge = f"The {side} player has an edge" if side else "Neither side has a measurable edge"
+    sentences = []
+    if bots := [each for each in outcome.skills if each["skill"] != "perfect"]:
+        casual, careful = bots[0], bots[-1]
+        sentences = [
+            f"{when}, {outcome.players[0]}, who moves first, scores {_score(figures)}, and "
+            f"{share(figures['draw_rate'], figures['draw_interval'])} of games are drawn."
+            for when, figures in (
+                ("In the bot's best play", careful),
+                ("Between beginners", casual),
+            )
+        ]
+    best = "A best" if outcome.proven else "The bot's best"
     return [
-        f"In {outcome.name}, {_draws(outcome)} of games are drawn.",
-        f"{edge}: {outcome.players[0]}, who moves first, scores {score}.",
+        *sentences,
         f"A game lasts {outcome.mean_length:.0f} moves on average.",
-        f"The bot's best first move is {outcome.openings[0]['move']}.",
+        f"{best} first move is {outcome.openings[0]['move']}.",
     ]
 
 
@@ -50,7 +93,8 @@ def _by_option(outcomes: Sequence[Outcome]) -> list[str]:
         for key, value in outcome.rules.items():
             options.setdefault(key, {}).setdefault(value, []).append(outcome.draw_rate)
     varied = {key: values for key, values in options.items() if len(values) > 1}
-    if len(varied) < 2 or len({outcome.game for outcome in outcomes}) > 1:
+    alike = len({outcome.draw_rate for outcome in outcomes}) == 1
+    if len(varied) < 2 or alike or len({outcome.game for outcome in outcomes}) > 1:
         return []
     means = (
         ", ".join(f"{statistics.mean(rates):.0%} with {key}={value}" for value, rates in by.items())
@@ -75,36 +119,22 @@ def _of_several(outcomes: Sequence[Outcome]) -> list[str]:
             f"These games do not separate the variants' draw rates, which run from "
             f"{_draws(fewest)} with {fewest.name} to {_draws(most)} with {most.name}."
         )
-    edges = []
-    for side, extreme in (("first", max), ("second", min)):
-        if favoured := [each for each in outcomes if _favoured(each) == side]:
-            worst = extreme(favoured, key=lambda each: each.first_player_score)
-            score = share(worst.first_player_score, worst.first_player_interval)
-            edges.append(
-                f"The {side} player has an edge with {_names(favoured)}; "
-                f"with {worst.name} the first player scores {score}."
-            )
     shortest, *_, longest = sorted(outcomes, key=lambda each: each.mean_length)
     lengths = (
         f"Games last from {shortest.mean_length:.0f} moves with {shortest.name} "
         f"to {longest.mean_length:.0f} with {longest.name}."
     )
-    edges = edges or ["Neither side has a measurable edge in any variant."]
-    return [draws, *_by_option(outcomes), *edges, lengths]
+    return [draws, *_by_option(outcomes), lengths]
 
 
 def finding(outcomes: Sequence[Outcome]) -> str:
-    return " ".join(_of_one(outcomes[0]) if len(outcomes) == 1 else _of_several(outcomes))
-
-
-def _is_weak(outcome: Outcome) -> bool:
-    elo, margin = outcome.training["elo"], outcome.training["elo_margin"]
-    return elo is not None and bool(elo + margin < 0)
+    details = _of_one(outcomes[0]) if len(outcomes) == 1 else _of_several(outcomes)
+    return " ".join(_verdicts(outcomes) + details)
 
 
 def _is_vague(outcome: Outcome) -> bool:
     intervals = (outcome.draw_interval, outcome.first_player_interval)
-    return not outcome.openings_ran_out and any(high - low > WIDE for low, high in intervals)
+    return any(high - low > WIDE for low, high in intervals)
 
 
 LIMITS: tuple[tuple[Callable[[Outcome], bool], str], ...] = (
@@ -117,47 +147,26 @@ LIMITS: tuple[tuple[Callable[[Outcome], bool], str], ...] = (
         lambda each: each.training["improving"] in ("unclear", "unknown"),
         "With {}, the ratings cannot tell whether the bot was still improving.",
     ),
-    (_is_weak, "With {}, the bot is weaker in quick games than the game's baseline search."),
-    (_is_vague, "With {}, there was time for few games, so the intervals are wide."),
     (
-        lambda each: each.openings_ran_out,
-        "With {}, every opening was played, and further games would only repeat these.",
+        lambda each: is_weak(each.training),
+        "With {}, the bot is weaker in quick games than the game's baseline search.",
     ),
-    (
-        lambda each: 3 * each.distinct_games < 2 * each.games,
-        "With {}, over a third of the games repeat another's second half, "
-        "so the intervals are too narrow.",
-    ),
+    (_is_vague, "With {}, few games differ, so the intervals are wide."),
 )
-
-
-def _lost_early(outcome: Outcome) -> str:
-    early, others = outcome.decided_by_opening, outcome.games - outcome.decided_by_opening
-    text = (
-        f"With {outcome.name}, one side had a proven win straight after the random opening in "
-        f"{early / outcome.games:.0%} of games, which also sways the first player's score."
-    )
-    drawn = min(1, outcome.draw_rate * outcome.games / max(others, 1))
-    return f"{text} Of the other games, {drawn:.0%} are drawn." if others else text
 
 
 def limits(outcomes: Sequence[Outcome]) -> list[str]:
     found = []
     for applies, text in LIMITS:
-        if those := [each for each in outcomes if applies(each)]:
+        if those := [each for each in outcomes if not each.proven and applies(each)]:
             everywhere = len(those) == len(outcomes) > 1
             found.append(text.format("every variant" if everywhere else _names(those)))
-    found += [_lost_early(each) for each in outcomes if 10 * each.decided_by_opening > each.games]
     seconds = [each.training["seconds"] for each in outcomes]
     if max(seconds) > 1.5 * min(seconds):
         found.append(
             f"The bots trained for unequal times, from {min(seconds):.0f} to {max(seconds):.0f} s."
         )
-    plan = outcomes[0].plan
     return [
         *found,
-        f"Each figure is of one bot, at {plan['nodes']:,} simulations a move, after "
-        f"{plan['opening_moves']} random moves. Those decide some "
-        "games that careful play would draw, and pull the first player's score toward a half. "
-        "People may play otherwise.",
+        "A figure that is not proven is of one bot. Stronger play may differ, and so may people's.",
     ]

@@ -3,7 +3,7 @@
 import statistics
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from stonezero import _core
@@ -33,6 +33,11 @@ class Outcome:
     length_interval: list[float]
     endings: dict[str, int]
     openings: list[dict[str, Any]]
+    # Version 1 lacks the rest.
+    proven: str | None = None
+    verdict: str = "undecided"
+    doubt: str = "its games began with random moves"
+    skills: list[dict[str, Any]] = field(default_factory=list)
 
 
 def training_fields(run: Run) -> dict[str, Any]:
@@ -56,31 +61,40 @@ def _ending(played: Played) -> str:
     return f"{result} {native.view(state._raw)['ending']}".rstrip()
 
 
-def game_fields(games: Sequence[Played], first_moves: Mapping[str, float]) -> dict[str, Any]:
+def skill_fields(games: Sequence[Played], perfect: bool) -> dict[str, Any]:
     points = [POINTS[each.state.result] for each in games]
-    draw_rate, *draw_interval = _core.mean_and_interval([float(each == 0.5) for each in points])
-    score, *score_interval = _core.mean_and_interval(points)
-    lengths = [len(each.moves) for each in games]
-    length = statistics.fmean(lengths)
-    margin = 1.96 * statistics.stdev(lengths) / len(games) ** 0.5 if len(games) > 1 else length
-    openings = []
-    # In the other games the bot chose the first move, and then made the last random one.
-    unchosen = [each for each in games if each.random_first_move]
-    for move, estimate in first_moves.items():
-        own = [POINTS[each.state.result] for each in unchosen if each.moves[:1] == [move]]
-        scored = statistics.fmean(own) if own else None
-        openings.append({"move": move, "estimate": estimate, "games": len(own), "score": scored})
     # Games that meet in their first half go on alike, and tell no more than one does.
-    later_halves = {(each.state, *each.moves[len(each.moves) // 2 :]) for each in games}
+    distinct = len({(each.state, *each.moves[len(each.moves) // 2 :]) for each in games})
+
+    def mean_and_interval(values: Sequence[float]) -> tuple[float, list[float]]:
+        mean, *interval = _core.mean_and_interval(values, distinct)
+        return mean, [mean, mean] if perfect else interval
+
+    draw_rate, draw_interval = mean_and_interval([float(each == 0.5) for each in points])
+    score, score_interval = mean_and_interval(points)
     return {
         "games": len(games),
-        "distinct_games": len(later_halves),
-        "decided_by_opening": sum(each.lost_in_opening for each in games),
+        "distinct_games": distinct,
         "wins": [points.count(1), points.count(0)],
         "draw_rate": draw_rate,
         "draw_interval": draw_interval,
         "first_player_score": score,
         "first_player_interval": score_interval,
+    }
+
+
+def game_fields(games: Sequence[Played], first_moves: Mapping[str, float]) -> dict[str, Any]:
+    lengths = [len(each.moves) for each in games]
+    length = statistics.fmean(lengths)
+    margin = 1.96 * statistics.stdev(lengths) / len(games) ** 0.5
+    openings = []
+    for move, estimate in first_moves.items():
+        own = [POINTS[each.state.result] for each in games if each.moves[0] == move]
+        scored = statistics.fmean(own) if own else None
+        openings.append({"move": move, "estimate": estimate, "games": len(own), "score": scored})
+    return {
+        "openings_ran_out": False,
+        "decided_by_opening": 0,
         "mean_length": length,
         "length_interval": [max(0, length - margin), length + margin],
         "endings": dict(Counter(map(_ending, games)).most_common()),

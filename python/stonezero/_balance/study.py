@@ -11,20 +11,23 @@ from typing import Any, NamedTuple
 
 from stonezero import _checks, _core
 from stonezero._balance import games
-from stonezero._balance.finding import finding, limits, share
-from stonezero._balance.outcome import Outcome, game_fields, training_fields
+from stonezero._balance.finding import finding, label, limits, share
+from stonezero._balance.outcome import Outcome, game_fields, skill_fields, training_fields
 from stonezero._balance.variants import Variant
+from stonezero._balance.verdict import PROVEN, verdict
 from stonezero._report.run import read_logs
 from stonezero._report.templates import render
 from stonezero._train import train
 
 FORMAT = "stonezero-balance"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RESULTS, PAGE, RECORDS = "balance.json", "balance.html", "balance-games.jsonl"
 MAX_RESULTS_BYTES = 2**28
 LEAST_SECONDS = 3  # for a variant
 # Of a variant's time. The games get what training leaves, within these bounds.
-TRAINING_SHARE, LEAST_GAMES_SHARE = 0.75, 0.1
+TRAINING_SHARE, LEAST_GAMES_SHARE = 0.75, 0.15
+SKILL_SHARES = (0.05, 0.1, 0.25, 0.6)  # of the games' time, from the lowest skill
+SOLVER_SHARE, SOLVER_SECONDS = 0.03, (1, 10)  # of a variant's time, within those bounds
 
 
 class Request(NamedTuple):
@@ -49,7 +52,7 @@ def stored_outcomes(path: Path) -> dict[str, Outcome]:
     try:
         file = json.loads(path.read_bytes())
         ours = isinstance(file, dict) and file.get("format") == FORMAT
-        if ours and file["format_version"] == FORMAT_VERSION:
+        if ours and file["format_version"] in (1, FORMAT_VERSION):
             outcomes = [Outcome(**each) for each in file["variants"]]
             page(summary(outcomes, len(outcomes)))  # which reads every field
             return {each.folder: each for each in outcomes}
@@ -75,7 +78,9 @@ def summary(outcomes: Sequence[Outcome], planned: int) -> dict[str, Any]:
 
 
 def page(study: dict[str, Any]) -> str:
-    return render(Path(__file__).with_name("balance.html.jinja"), study=study, share=share)
+    return render(
+        Path(__file__).with_name("balance.html.jinja"), study=study, share=share, label=label
+    )
 
 
 def _write(path: Path, text: str) -> None:
@@ -101,11 +106,28 @@ def _measure(variant: Variant, request: Request, plan: dict[str, Any]) -> Outcom
         seed=request.seed,
         threads=request.threads,
     ).bot
-    first_moves = games.first_moves(game, bot)
+    prover = games.Prover(
+        game, min(max(SOLVER_SHARE * whole, SOLVER_SECONDS[0]), SOLVER_SECONDS[1])
+    )
+    first_moves = games.first_moves(game, bot, prover)
     left = whole - (time.monotonic() - start)
     seconds = min(max(left, LEAST_GAMES_SHARE * whole), (1 - TRAINING_SHARE) * whole)
-    played, ran_out = games.play_itself(
-        game, bot, request.nodes, plan["opening_moves"], request.seed, request.threads, seconds
+    skills = list(
+        zip(games.skills(game, bot, request.nodes, request.threads), SKILL_SHARES, strict=True)
+    )
+    if prover.proven:
+        skills.append((prover.perfect_play(), SKILL_SHARES[1]))
+    rows = []
+    for skill, part in skills:  # the last one's games are the variant's own
+        most = games.MOST_GAMES if part > SKILL_SHARES[1] else games.MOST_CASUAL_GAMES
+        played = games.play_itself(game, skill, most, request.seed, request.threads, part * seconds)
+        figures = skill_fields(played, perfect=skill.name == "perfect")
+        rows.append({"skill": skill.name, **figures})
+    training = training_fields(read_logs(folder))
+    found, doubt = (
+        (PROVEN[prover.proven], "")
+        if prover.proven
+        else verdict(rows, training, next(iter(first_moves.values())))
     )
     native, names = game._native, (variant.folder,) * 2
     records = (
@@ -120,8 +142,12 @@ def _measure(variant: Variant, request: Request, plan: dict[str, Any]) -> Outcom
         folder=variant.folder,
         players=native.players,
         plan=plan,
-        training=training_fields(read_logs(folder)),
-        openings_ran_out=ran_out,
+        training=training,
+        proven=prover.proven,
+        verdict=found,
+        doubt=doubt,
+        skills=rows,
+        **figures,
         **game_fields(played, first_moves),
     )
 
@@ -142,7 +168,7 @@ def run(request: Request) -> dict[str, Any]:
     plan = {
         "training_minutes": round(TRAINING_SHARE * request.minutes / len(variants), 5),
         "nodes": request.nodes,
-        "opening_moves": min(games.opening_length(each.game) for each in variants),
+        "opening_moves": 0,
         "seed": request.seed,
     }
     stored = stored_outcomes(out / RESULTS)
