@@ -87,11 +87,8 @@ StoredRecord chosen_record(const Game& game, const AnalyzeOptions& options) {
     throw InputError("{}: this game has the rules {}; leave out --rule", path,
                      rules_text(stored.game->id().rules));
   }
-  if (game.edited_since(stored.game->id())) {
-    warn(
-        formatted("the rules of {} were edited since this game; it is analyzed under those that it "
-                  "was played by",
-                  game.info().name));
+  if (const Edit edit = game.edit_since(stored.game->id()); edit.code) {
+    warn(edit.text(game.info().name) + " since this game; it is analyzed as it was played");
   }
   return stored;
 }

@@ -6,7 +6,7 @@ set(games
 )
 
 add_library(stonezero_env STATIC
-  game.cpp registry.cpp rule_options.cpp
+  edition.cpp game.cpp registry.cpp rule_options.cpp
   derived/action_space.cpp derived/derived_baseline.cpp derived/derived_game.cpp
   derived/derived_steps.cpp derived/inputs.cpp derived/survey.cpp
   rules/description.cpp rules/geometry.cpp rules/notation.cpp rules/picture.cpp rules/rule_book.cpp
@@ -28,8 +28,8 @@ endif()
 target_sources(stonezero_env PRIVATE start_positions.cpp
   batch/batch_env.cpp
   check/check.cpp check/inspector.cpp
-  files/cache.cpp files/compiler.cpp files/diagnostics.cpp files/library.cpp files/loader.cpp
-  files/trial.cpp)
+  files/bare_code.cpp files/cache.cpp files/compiler.cpp files/diagnostics.cpp files/library.cpp
+  files/loader.cpp files/trial.cpp)
 target_link_libraries(stonezero_env PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB hashed include/stonezero/[a-z]*.h derived/[a-z]* rules/[a-z]*)

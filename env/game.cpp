@@ -37,10 +37,19 @@ Game::Game(std::shared_ptr<const RuleBook> book, const GameInfo& info)
 const RuleOptions& Game::rules() const { return book_->options(); }
 bool Game::has_heuristic() const { return book_->table().heuristic != nullptr; }
 
-bool Game::edited_since(const GameId& stored) const try {
-  return with_rules(stored.rules)->fingerprint() != stored.fingerprint;
+Edit Game::edit_since(const GameId& stored) const try {
+  const auto now = with_rules(stored.rules);
+  return Edit::between(stored.edition, now->edition(), now->fingerprint() == stored.fingerprint);
 } catch (const InputError&) {
-  return true;  // it no longer has those options
+  return {.code = true, .rules = true};  // it no longer has those options
+}
+
+void Game::check_notation(const GameId& stored) const {
+  if (stored.fingerprint.empty() || !edit_since(stored).notation) return;
+  throw InputError(
+      "the notation of {} was edited since this was stored, as by renaming a player; it needs the "
+      "game file as it was",
+      info_.name);
 }
 
 State Game::parse(std::string_view text) const { return parse_position(*book_, text); }

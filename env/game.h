@@ -11,6 +11,7 @@
 #include "core/error.h"
 #include "core/random.h"
 #include "env/baseline/baseline.h"
+#include "env/edition.h"
 #include "env/position_batch.h"
 #include "env/rule_options.h"
 #include "env/rules/view.h"
@@ -24,6 +25,7 @@ struct GameId {
   std::string name;
   RuleOptions rules;
   std::string fingerprint;  // empty for a built-in game
+  Edition edition{};        // unknown for that, and in the first releases' files
 
   bool operator==(const GameId&) const = default;
 };
@@ -35,7 +37,7 @@ class Game : public FeatureSource {
   const GameInfo& info() const { return info_; }
   const RuleBook& book() const { return *book_; }  // the game's own functions
   const RuleOptions& rules() const;                // resolved: every option is present
-  virtual GameId id() const { return {std::string(info_.name), rules(), fingerprint()}; }
+  virtual GameId id() const { return {std::string(info_.name), rules(), fingerprint(), edition()}; }
   bool has_heuristic() const;
 
   // The same code under other options. Those that are left out take their defaults.
@@ -43,11 +45,14 @@ class Game : public FeatureSource {
 
   // Of a game file: a hash of its behaviour under these options, and its build in the cache.
   virtual std::string fingerprint() const { return ""; }
+  virtual Edition edition() const { return {}; }
   virtual std::filesystem::path library() const { return {}; }
   virtual std::filesystem::path source() const { return {}; }  // empty if only its build is known
 
-  // Whether this code plays otherwise than it did, under the options that were stored.
-  bool edited_since(const GameId& stored) const;
+  // How this code differs from what was stored, under the options that were stored.
+  Edit edit_since(const GameId& stored) const;
+  // Throws an InputError if this code would misread the positions and moves that were stored.
+  void check_notation(const GameId& stored) const;
 
   // Batches. Each span or array has one row for each state.
   virtual void play(MutableStateSpan states, std::span<const Action> legal_actions) const = 0;
@@ -72,6 +77,13 @@ class Game : public FeatureSource {
 
   // Element a is what action a becomes under the symmetry.
   virtual std::span<const Action> action_map(int symmetry) const = 0;
+
+  // A bit for each symmetry, but for those `skipped`, under which this step would go otherwise. A
+  // game file's are guessed from random games.
+  virtual uint32_t false_symmetries(StateRef /*state*/, Action /*legal_action*/,
+                                    uint32_t /*skipped*/) const {
+    return 0;
+  }
 
   virtual State initial_state() const = 0;
   virtual State random_setup(Random& random) const = 0;

@@ -106,7 +106,9 @@ struct GameInfo {
   bool hexagonal = false;   // each rank lies half a cell to the right of the one below
   int max_features = 0;     // bound on the features that are on in one position
   int feature_version = 0;  // rises whenever features or action numbers change meaning
-  int symmetries = 1;       // of the board; number 0 is the identity
+  // If not empty, each feature's number in version 1, where several may have shared one.
+  std::span<const Feature> former_features{};  // NOLINT(readability-redundant-member-init)
+  int symmetries = 1;                          // of the board; number 0 is the identity
   // Below 1 where good and bad actions are close in value, so that PUCT explores less in play.
   float value_scale = 1;
   bool draws_have_margins = false;  // a player may lead in a game that is drawn

@@ -53,8 +53,8 @@ void put_net(const Net& net, const std::string& prefix, TensorFile& file) {
 
 std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string& prefix,
                                     NetForm form) {
-  stored.check_version("feature_version", stored.game->info().feature_version);
-  const NetShape shape = NetShape::parse(stored.field("net"), stored.game->info());
+  stored.check_version("feature_version", stored.info().feature_version);
+  const NetShape shape = NetShape::parse(stored.field("net"), stored.info());
   const auto& tensors = stored.file.tensors;
   for (const auto& [name, tensor] : tensors) {
     if (tensor.type != "F32") throw InputError("tensor {} is not of type F32", quote(name));
@@ -70,10 +70,21 @@ std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string&
     }
   }
 
-  auto net = std::make_shared<Net>(shape, form);
+  const GameInfo& info = stored.game->info();
+  auto net = std::make_shared<Net>(NetShape::parse(stored.field("net"), info), form);
   for (size_t i = 0; i < specs.size(); ++i) {
     const std::string_view bytes = tensors.at(prefix + specs[i].name).bytes;
-    std::memcpy(net->tensors[i].data(), bytes.data(), bytes.size());
+    float* weights = net->tensors[i].data();
+    if (specs[i] == net->specs()[i]) {
+      std::memcpy(weights, bytes.data(), bytes.size());
+      continue;
+    }
+    // It has a row for each feature. Those that were one each get its row, so no answer changes.
+    const size_t width = specs[i].size() / specs[i].shape[0];
+    for (const Feature former : info.former_features) {
+      std::memcpy(weights, &bytes[former * width * sizeof(float)], width * sizeof(float));
+      weights += width;
+    }
   }
   if (!net->finite()) throw InputError("some of its weights are not finite");
   return net;
@@ -117,8 +128,8 @@ std::string check_plays(const Model& model, const Game& game, std::string_view n
   const GameId now = game.id();
   if (then == now) return "";
   std::vector<std::string> parts;
-  if (game.edited_since(then)) {
-    parts.push_back(formatted("the rules of {} were edited since {} was trained", now.name, name));
+  if (const Edit edit = game.edit_since(then); edit.code) {
+    parts.push_back(formatted("{} since {} was trained", edit.text(now.name), name));
   }
   if (then.rules != now.rules) {
     const auto text = [](const RuleOptions& rules) {

@@ -41,9 +41,18 @@ void check_same_game(StoredFormat format, const GameId& id, const Game& game) {
                    kind(id.fingerprint.empty()), id.name, kind(game.fingerprint().empty()));
 }
 
+GameInfo info_as_stored(const Metadata& stored, GameInfo info) {
+  const auto version = stored.find("feature_version");
+  if (version == stored.end() || version->second != "1" || info.former_features.empty())
+    return info;
+  info.features = info.former_features.back() + 1;
+  info.feature_version = 1;
+  return info;
+}
+
 void check_sizes(StoredFormat format, const GameId& id, const Metadata& stored, const Game& game) {
   std::vector<std::string> differences;
-  for (const auto& [key, size] : sizes_of(game.info())) {
+  for (const auto& [key, size] : sizes_of(info_as_stored(stored, game.info()))) {
     const auto found = stored.find(key);
     if (found == stored.end() || found->second == size) continue;
     differences.push_back(
@@ -55,6 +64,14 @@ void check_sizes(StoredFormat format, const GameId& id, const Metadata& stored, 
                    join(differences, ", "),
                    other_options ? "it was made with the rules " + rules_text(id.rules)
                                  : "the rules were edited since it was made");
+}
+
+void check_inputs(StoredFormat format, const GameId& id, const Game& game) {
+  if (!id.edition.known() || !game.edit_since(id).inputs) return;
+  throw InputError(
+      "this {} does not fit {}: the net's inputs or actions have changed their order or meaning "
+      "since it was made",
+      format.kind, game.info().name);
 }
 
 }  // namespace
@@ -76,6 +93,8 @@ const std::string& StoredFile::field(const std::string& key) const {
   return found->second;
 }
 
+GameInfo StoredFile::info() const { return info_as_stored(file.metadata, game->info()); }
+
 void StoredFile::check_version(const std::string& key, int known) const {
   if (field(key) == std::to_string(known)) return;
   throw InputError("its {} is {} and this release reads {}; a newer StoneZero may open it", key,
@@ -94,6 +113,7 @@ std::string write_stored(StoredFormat format, const GameId& id, const GameInfo& 
   file.metadata["rules"] = rules_text(id.rules);
   if (!id.fingerprint.empty()) {
     file.metadata["game_fingerprint"] = id.fingerprint;
+    if (id.edition.known()) file.metadata["game_edition"] = id.edition.text();
     file.metadata.merge(sizes_of(info));
   }
   file.metadata["feature_version"] = std::to_string(info.feature_version);
@@ -115,6 +135,9 @@ StoredFile read_stored(StoredFormat format, std::string_view bytes, const Game* 
   if (of_game_file) check_printable(stored.file.metadata);
   stored.id = {stored.field("game"), parse_rules(stored.field("rules")),
                of_game_file ? stored.field("game_fingerprint") : ""};
+  if (of_game_file && stored.file.metadata.contains("game_edition")) {
+    stored.id.edition = Edition::parse(stored.field("game_edition"));
+  }
   if (game == nullptr || stored.id.fingerprint.empty()) stored.game = find_game(stored.id);
   if (stored.id.fingerprint.empty()) stored.id = stored.game->id();  // in its usual spelling
   if (game != nullptr) {
@@ -122,12 +145,14 @@ StoredFile read_stored(StoredFormat format, std::string_view bytes, const Game* 
     stored.game = game->with_rules(game->rules());
   }
   if (of_game_file) check_sizes(format, stored.id, stored.file.metadata, *stored.game);
+  check_inputs(format, stored.id, *stored.game);
   return stored;
 }
 
 void check_fits(StoredFormat format, const GameId& id, const GameInfo& info, const Game& game) {
   check_same_game(format, id, game);
   check_sizes(format, id, sizes_of(info), game);
+  check_inputs(format, id, game);
 }
 
 }  // namespace stonezero

@@ -20,6 +20,8 @@ struct StoredFile {
   const std::string& field(const std::string& key) const;
   void check_version(const std::string& key, int known) const;
 
+  GameInfo info() const;  // the game's, with the features of this file's version
+
   StoredFormat format;
   TensorFile file;
   GameId id;                         // of the game that it was made with

@@ -34,7 +34,7 @@ assert stonezero.match(game, "mcts", "random", games=20, nodes=200, seed=0).scor
 pathlib.Path("state.pickle").write_bytes(pickle.dumps(game.initial_state()))
 examples = pathlib.Path(stonezero.__file__).parent / "share/stonezero/examples/games"
 options = {"game": examples / "hex.cpp", "rules": {"size": 7}, "render_mode": "rgb_array"}
-env = gymnasium.make("stonezero/Game-v0", **options)
+env = gymnasium.make("stonezero/Game-v1", **options)
 assert env.reset()[1]["action_mask"].sum() == 49 and env.render().ndim == 3
 """
 

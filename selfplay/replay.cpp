@@ -2,7 +2,19 @@
 
 namespace stonezero {
 
+// Skilled play reaches what random games miss: above all, endings. A test costs as much as several
+// simulations, so it takes few of the other positions.
+void ReplayWindow::test_symmetries(const Shard& shard) {
+  constexpr size_t kStride = 61;
+  const auto test = [&](const Sample& sample) {
+    false_symmetries_ |= game_->false_symmetries(sample.state, sample.action, false_symmetries_);
+  };
+  for (const GameEnd& end : shard.games) test(shard.samples[end.samples - 1]);
+  for (size_t i = 0; i < shard.samples.size(); i += kStride) test(shard.samples[i]);
+}
+
 void ReplayWindow::add(Shard shard, WindowLimits limits) {
+  test_symmetries(shard);
   shards_.push_back(std::make_shared<const Shard>(std::move(shard)));
   size_ = 0;
   auto oldest = shards_.end();
@@ -33,6 +45,10 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
     __builtin_prefetch(&sample->entries);
   }
 
+  std::vector<uint8_t> usable;
+  for (int symmetry = 0; symmetry < info.symmetries; ++symmetry) {
+    if ((false_symmetries_ >> symmetry & 1) == 0) usable.push_back(symmetry);
+  }
   States states;
   std::vector<uint8_t> symmetries(rows);
   std::vector<std::span<const PolicyEntry>> policies(rows);
@@ -40,7 +56,7 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
     const auto [shard, sample] = picks[row];
     states.push_back(sample->state);
     batch.values[row] = sample->value;
-    symmetries[row] = static_cast<uint8_t>(random.below(info.symmetries));
+    symmetries[row] = usable[random.below(static_cast<int>(usable.size()))];
     policies[row] = shard->policy(*sample);
     __builtin_prefetch(policies[row].data());
   }

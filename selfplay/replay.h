@@ -24,21 +24,26 @@ struct WindowLimits {
 class ReplayWindow {
  public:
   // `game` must outlive this.
-  explicit ReplayWindow(const Game& game) : game_(&game) {}
+  explicit ReplayWindow(const Game& game, uint32_t false_symmetries = 0)
+      : game_(&game), false_symmetries_(false_symmetries) {}
 
-  // Drops the shards that then lie wholly outside the limits.
+  // Drops the shards that then lie wholly outside the limits, and the symmetries that the new one
+  // contradicts.
   void add(Shard shard, WindowLimits limits);
   size_t size() const { return size_; }
+  uint32_t false_symmetries() const { return false_symmetries_; }  // a bit for each
   const Shards& shards() const { return shards_; }
 
-  // Fills the batch with uniformly drawn samples, each under a random symmetry. The window must
-  // not be empty. Threads may draw at the same time.
+  // Fills the batch with uniformly drawn samples, each under a random true symmetry. The window
+  // must not be empty. Threads may draw at the same time.
   void draw(Random& random, TrainingBatch& batch) const;
 
  private:
+  void test_symmetries(const Shard& shard);
   size_t held() const { return ends_.empty() ? 0 : ends_.back(); }
 
   const Game* game_;
+  uint32_t false_symmetries_;
   size_t size_ = 0;
   Shards shards_;             // the oldest may reach out of the window
   std::vector<size_t> ends_;  // the samples in each shard and those before it

@@ -135,9 +135,11 @@ void save_shard(const Game& game, const Shard& shard, const std::filesystem::pat
   write_file_atomically(path, bytes);
 }
 
-StoredShard decode_shard(std::string_view bytes) {
-  const StoredFile stored = read_stored(kFormat, bytes);
+namespace {
+
+StoredShard shard_of(const StoredFile& stored) {
   const Game& game = *stored.game;
+  game.check_notation(stored.id);
   const Columns columns = read_columns(stored.file);
   require(std::ranges::count(columns.starts, '\n') == std::ssize(columns.game_length),
           "it needs one start for each game");
@@ -158,6 +160,14 @@ StoredShard decode_shard(std::string_view bytes) {
     shard.end_game(status.result);
   }
   return {stored.game, std::move(shard)};
+}
+
+}  // namespace
+
+StoredShard decode_shard(std::string_view bytes) { return shard_of(read_stored(kFormat, bytes)); }
+
+StoredShard decode_shard_for(std::string_view bytes, const Game& game) {
+  return shard_of(read_stored(kFormat, bytes, &game));
 }
 
 StoredShard load_shard(const std::filesystem::path& path) {

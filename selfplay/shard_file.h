@@ -29,8 +29,9 @@ struct StoredShard {
 std::string encode_shard(const Game& game, const Shard& shard);
 void save_shard(const Game& game, const Shard& shard, const std::filesystem::path& path);
 
-// Both throw an InputError that gives the cause.
+// All throw an InputError that gives the cause.
 StoredShard decode_shard(std::string_view bytes);
+StoredShard decode_shard_for(std::string_view bytes, const Game& game);  // whatever code made it
 StoredShard load_shard(const std::filesystem::path& path);
 
 }  // namespace stonezero

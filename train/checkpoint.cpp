@@ -7,6 +7,7 @@ namespace {
 
 constexpr StoredFormat kFormat = {"checkpoint", 1};
 constexpr const char* kEarlierKey = "earlier_metrics";
+constexpr const char* kSymmetriesKey = "false_symmetries";
 
 }  // namespace
 
@@ -22,6 +23,9 @@ std::string encode_checkpoint(const Checkpoint& checkpoint) {
       {"milliseconds", std::to_string(std::llround(std::ceil(1000 * checkpoint.seconds)))},
       {"metrics", checkpoint.metrics}};
   if (!checkpoint.earlier_metrics.empty()) file.metadata[kEarlierKey] = checkpoint.earlier_metrics;
+  if (checkpoint.false_symmetries != 0) {
+    file.metadata[kSymmetriesKey] = std::to_string(checkpoint.false_symmetries);
+  }
   put_net(*checkpoint.learner.weights, "", file);
   put_net(*checkpoint.learner.first_moments, "first_moment.", file);
   put_net(*checkpoint.learner.second_moments, "second_moment.", file);
@@ -51,6 +55,9 @@ Checkpoint decode_checkpoint(std::string_view bytes) {
   checkpoint.metrics = stored.field("metrics");
   if (stored.file.metadata.contains(kEarlierKey))
     checkpoint.earlier_metrics = stored.field(kEarlierKey);
+  if (stored.file.metadata.contains(kSymmetriesKey)) {  // the identity is always true
+    checkpoint.false_symmetries = static_cast<uint32_t>(count(kSymmetriesKey, UINT32_MAX)) & ~1U;
+  }
   return checkpoint;
 }
 

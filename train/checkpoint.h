@@ -17,8 +17,9 @@ struct Checkpoint {
   LearnerState learner;
   int64_t seed = 0;
   int iteration = 0;
-  int64_t first_shard = 0;  // the window is the shards from this
-  int64_t end_shard = 0;    // to just before this, the next to be played
+  int64_t first_shard = 0;        // the window is the shards from this
+  int64_t end_shard = 0;          // to just before this, the next to be played
+  uint32_t false_symmetries = 0;  // as in ReplayWindow
   int64_t games = 0;
   double seconds = 0;
   std::string metrics;          // the iteration's line, in case the run is killed before writing it

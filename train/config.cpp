@@ -53,9 +53,10 @@ TrainConfig applied(const std::vector<Override>& settings, TrainConfig config) {
 
 // Under any rule options.
 std::shared_ptr<const Game> stored_game(const std::string& name, const ConfigFile& file) {
-  const Override* fingerprint = last_setting(file.settings, kFingerprintKey);
-  if (fingerprint == nullptr) return find_game({name, {}, ""});
-  return find_game({name, rules_in(file.settings), fingerprint->value});
+  GameId id = stored_id(file);
+  id.name = name;
+  if (id.fingerprint.empty()) id.rules.clear();
+  return find_game(id);
 }
 
 // A refusal is blamed on the option that causes it, if one does so alone.
@@ -96,9 +97,20 @@ RuleOptions rules_in(const std::vector<Override>& settings) {
   return rules;
 }
 
+GameId stored_id(const ConfigFile& file) {
+  const auto text = [&](std::string_view key) {
+    const Override* setting = last_setting(file.settings, key);
+    return setting == nullptr ? "" : setting->value;
+  };
+  return {text("game"), rules_in(file.settings), text(kFingerprintKey),
+          Edition::parse(text(kEditionKey))};
+}
+
 TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& overrides) {
-  if (const Override* given = last_setting(overrides, kFingerprintKey)) {
-    throw InputError("{}: {} cannot be set; a run works it out", given->source, given->key);
+  for (const std::string_view key : {kFingerprintKey, kEditionKey}) {
+    if (const Override* given = last_setting(overrides, key)) {
+      throw InputError("{}: {} cannot be set; a run works it out", given->source, given->key);
+    }
   }
   std::vector<Override> settings = file.settings;
   settings.insert(settings.end(), overrides.begin(), overrides.end());
@@ -116,7 +128,10 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
 
   if (!game->fingerprint().empty()) {
     // Sizing plays the game, so this comes first. The run that stored a fingerprint has done it.
-    if (game->fingerprint() != config.game_fingerprint) check_game(*game, CheckDepth::kQuick);
+    if (game->fingerprint() != config.game_fingerprint ||
+        game->edition().text() != config.game_edition) {
+      check_game(*game, CheckDepth::kQuick);
+    }
     config = applied(settings, sized_config(*game));
     if (last_setting(settings, kSizedForKey) == nullptr) scale_up(config, kUsualCores, settings);
   }
@@ -125,6 +140,7 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
   const GameId id = game->id();
   config.game = id.name;
   config.game_fingerprint = id.fingerprint;
+  config.game_edition = id.edition.text();
   config.rules = id.rules;
   const Override* net = last_setting(settings, "net");
   if (net != nullptr && !is_auto_net(net->value)) {

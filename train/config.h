@@ -26,6 +26,9 @@ std::string game_name(const std::string& name_or_file);
 // The options among these settings, unchecked.
 RuleOptions rules_in(const std::vector<Override>& settings);
 
+// What a run's own config says of its game.
+GameId stored_id(const ConfigFile& file);
+
 // The keys and values that a stored config has, in its order.
 std::vector<std::pair<std::string, std::string>> stored_values(TrainConfig config);
 

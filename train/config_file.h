@@ -14,6 +14,7 @@ constexpr std::array<std::string_view, 6> kSections = {"rules",   "selfplay", "l
                                                        "cluster", "rating",   "baseline"};
 constexpr std::string_view kRulePrefix = "rules.";
 constexpr std::string_view kFingerprintKey = "game_fingerprint";
+constexpr std::string_view kEditionKey = "game_edition";
 constexpr std::string_view kPositionsKey = "selfplay.positions";
 constexpr std::string_view kSizedForKey = "sized_for_cores";
 

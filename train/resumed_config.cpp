@@ -2,9 +2,11 @@
 
 #include "core/error.h"
 #include "core/log.h"
+#include "env/files/loader.h"
 #include "env/registry.h"
 #include "env/start_positions.h"
 #include "train/auto_net.h"
+#include "train/edited_game.h"
 #include "train/run_files.h"
 #include "train/sized_config.h"
 
@@ -15,8 +17,8 @@ namespace fs = std::filesystem;
 
 // What a checkpoint is bound to.
 bool is_fixed(const std::string& key) {
-  return key == "game" || key == kFingerprintKey || key == "net" || key == "seed" ||
-         key.starts_with(kRulePrefix);
+  return key == "game" || key == kFingerprintKey || key == kEditionKey || key == "net" ||
+         key == "seed" || key.starts_with(kRulePrefix);
 }
 
 std::string value_in(const TrainConfig& config, const std::string& wanted) {
@@ -33,24 +35,20 @@ bool began_from(const TrainConfig& run, const fs::path& model) {
                                      folder(run.start_from).ends_with("/" + folder(model)));
 }
 
-// The samples and the optimizer's state of other rules are of no use, but the weights may be.
-void check_unedited(const std::string& game_file, const ConfigFile& stored, const fs::path& run) {
-  const auto game = make_game(game_file);
-  const Override* name = last_setting(stored.settings, "game");
-  const Override* fingerprint = last_setting(stored.settings, kFingerprintKey);
-  if (name == nullptr || name->value != game->info().name) return;  // that is refused by itself
-  std::string cause;
-  try {
-    const auto now = game->with_rules(rules_in(stored.settings));
-    if (fingerprint != nullptr && now->fingerprint() == fingerprint->value) return;
-  } catch (const InputError& error) {
-    cause = formatted(" ({})", error.what());
+// If the run may go on with the game, `stored` takes that game's edition.
+void adopt_game(const Game& game, const std::string& file, ConfigFile& stored,
+                const fs::path& run) {
+  const GameId id = stored_id(stored);
+  if (id.name != game.info().name) return;  // that is refused by itself
+  SelfPlayConfig selfplay;
+  for (const Setting& row : selfplay_settings(selfplay)) {
+    if (const Override* given = last_setting(stored.settings, "selfplay." + row.name)) {
+      row.set_text(given->value);
+    }
   }
-  throw InputError(
-      "the rules in {} have been edited since {} was trained{}, so that run cannot go on with "
-      "them; "
-      "in place of --resume, --from {} starts a new run from its weights",
-      game_file, run.string(), cause, run.string());
+  check_edit(run, id, selfplay, game, file);
+  stored.settings.push_back(
+      {std::string(kEditionKey), game.with_rules(id.rules)->edition().text(), stored.name});
 }
 
 // Sets what is given against the stored config.
@@ -101,6 +99,8 @@ class StoredRun {
     std::string given = setting.value;
     if (key == "game") {
       given = game_name(setting.value);
+    } else if (key == kEditionKey) {
+      return "";  // the run's own changes as it goes on with edited code
     } else if (key != kFingerprintKey) {
       given = value_in(resolve_config(file_, {setting}), key);
     }
@@ -164,8 +164,10 @@ TrainConfig resumed_config(const fs::path& folder, const ConfigFile& stated,
   const Override* named = last_setting(overrides, "game");
   if (named == nullptr) named = last_setting(stated.settings, "game");
   if (named != nullptr && is_game_file(named->value)) {
-    check_unedited(named->value, file, folder);
+    adopt_game(*make_game(named->value), named->value, file, folder);
     changes.push_back(*named);
+  } else if (const GameId id = stored_id(file); !id.fingerprint.empty()) {
+    if (const auto built = built_game(id)) adopt_game(*built, "its cached build", file, folder);
   }
 
   const StoredRun run(file);

@@ -7,9 +7,11 @@
 #include "agent/bot_names.h"
 #include "agent/bots/built_in.h"
 #include "core/deadline.h"
+#include "env/files/loader.h"
 #include "env/start_positions.h"
 #include "train/checkpoint_writer.h"
 #include "train/device_choice.h"
+#include "train/history.h"
 #include "train/ladder.h"
 #include "train/model_guard.h"
 #include "train/run_folder.h"
@@ -33,6 +35,17 @@ constexpr double kLateRatingGap = 0.04;
 // The last rating is the one that is reported, and no later match adds to it.
 double last_rating_seconds(double whole_run) {
   return std::max(kShortestRating, kLastRatingShare * whole_run);
+}
+
+double match_seconds(const TrainConfig& config, double whole_run) {
+  return config.baseline_games > 0 ? std::max(kShortestMatch, kMatchShare * whole_run) : 0;
+}
+
+// When a timed run stops learning, to leave room for its last rating and its match.
+double training_end(const TrainConfig& config) {
+  const double whole = 60 * config.minutes;
+  const double rating = config.rating_games > 0 ? last_rating_seconds(whole) : 0;
+  return std::max(whole / 2, whole - match_seconds(config, whole) - rating);
 }
 
 using Restored = CheckpointStore::Restored;
@@ -106,23 +119,13 @@ class Run {
                      saved, folder_.string());
   }
 
-  double match_seconds(double whole_run) const {
-    return config_.baseline_games > 0 ? std::max(kShortestMatch, kMatchShare * whole_run) : 0;
-  }
-
-  // When a timed run stops learning, to leave room for its last rating and its match.
-  double training_end() const {
-    const double whole = 60 * config_.minutes;
-    const double rating = config_.rating_games > 0 ? last_rating_seconds(whole) : 0;
-    return std::max(whole / 2, whole - match_seconds(whole) - rating);
-  }
-
   void train(ShardSource& source, bool save_each) {
     const Deadline deadline(
-        timed() ? training_end() - seconds() : std::numeric_limits<double>::max(), *interrupt_);
+        timed() ? training_end(config_) - seconds() : std::numeric_limits<double>::max(),
+        *interrupt_);
     const std::atomic<bool>& stop = deadline.reached();
     const auto progress = [&](double share) {
-      return timed() ? seconds() / training_end()
+      return timed() ? seconds() / training_end(config_)
                      : (latest_.iteration + share) / config_.iterations;
     };
     if (latest_.iteration == 0) rate(true, &source);
@@ -137,7 +140,7 @@ class Run {
       publish([&](RunProgress& shown) {
         shown.latest = metrics;
         const double expected = latest_.seconds / progress(0);
-        if (!timed()) end_ = expected + match_seconds(expected);
+        if (!timed()) end_ = expected + match_seconds(config_, expected);
       });
       if (!stop) rate(false, &source);
     }
@@ -161,7 +164,7 @@ class Run {
     double allowed = (kRatingShare * now) - ladder_.seconds_spent();
     if (!must && (allowed < least_rating_ || now - ladder_.last_rated_at() < gap)) return;
     if (must) allowed = std::max(allowed, last_rating_seconds(now));
-    if (timed()) allowed = std::min(allowed, whole - match_seconds(whole) - now);
+    if (timed()) allowed = std::min(allowed, whole - match_seconds(config_, whole) - now);
     allowed = std::max(allowed, kShortestRating);
 
     std::optional<SparedCores> spared;
@@ -178,7 +181,7 @@ class Run {
   std::optional<MatchResult> play_baseline() {
     if (config_.baseline_games == 0) return std::nullopt;
     const double start = seconds();
-    const double end = timed() ? 60 * config_.minutes : start + match_seconds(start);
+    const double end = timed() ? 60 * config_.minutes : start + match_seconds(config_, start);
     const Deadline deadline(end - start, *interrupt_);
     publish([&](RunProgress& shown) {
       shown.match_games = 0;
@@ -271,6 +274,17 @@ void keep_positions(TrainConfig& config, const std::filesystem::path& folder) {
   config.positions_file = kRunPositionsName;
 }
 
+// A run that has its whole length trains no more, so it keeps the settings that did train it.
+void store_settings(TrainConfig& config, const std::filesystem::path& folder,
+                    const Checkpoint& start) {
+  const bool finished = config.iterations > 0 ? start.iteration >= config.iterations
+                                              : start.seconds >= training_end(config);
+  if (finished && exists(folder / kRunConfigName)) return;
+  record_settings(folder, config, start);
+  if (config.selfplay.positions) keep_positions(config, folder);
+  write_file_atomically(folder / kRunConfigName, config_text(config));
+}
+
 }  // namespace
 
 RunResult run_training(RunRequest request, const RunListener& listener,
@@ -278,6 +292,7 @@ RunResult run_training(RunRequest request, const RunListener& listener,
   const SuspensionWatch watch;
   TrainConfig& config = request.config;
   const bool resume = request.resume && holds_run(request.out);
+  const PinnedGame pinned(game_of(config));
   // These come first, so that a refusal leaves no folder. A model to start from brings its net,
   // which `auto` needs to know.
   Placement placement = {{}, request.cluster};
@@ -302,8 +317,7 @@ RunResult run_training(RunRequest request, const RunListener& listener,
   }
   check_fits(start->checkpoint, config);
   protect_model(folder.path(), start->checkpoint, store);
-  if (config.selfplay.positions) keep_positions(config, folder.path());
-  write_file_atomically(folder.path() / kRunConfigName, config_text(config));
+  store_settings(config, folder.path(), start->checkpoint);
   if (start->checkpoint.iteration == 0) store.save(start->checkpoint, {});
   return Run(config, placement, folder.path(), std::move(store), std::move(*start), clock, listener,
              interrupt)

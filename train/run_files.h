@@ -8,6 +8,7 @@
 namespace stonezero {
 
 constexpr std::string_view kRunConfigName = "config.yaml";
+constexpr std::string_view kRunHistoryName = "history.json";
 constexpr std::string_view kRunMetricsName = "metrics.jsonl";
 constexpr std::string_view kRunPositionsName = "start-positions.txt";
 constexpr std::string_view kRunCheckpointsName = "checkpoints";

@@ -14,6 +14,8 @@ std::vector<Setting> train_settings(TrainConfig& config) {
        "config's folder"},
       {"game_fingerprint", &config.game_fingerprint, 0, 0,
        "A run writes it for a game file. With it, `game` is a name, and nothing is compiled"},
+      {"game_edition", &config.game_edition, 0, 0,
+       "A run writes it for a game file, to find the very code that it was trained with"},
       {"net", &config.net, 0, 0,
        "The [kind of net, and its size](#nets). With `auto`, a new run picks one for its game and "
        "its length, and stores that"},
@@ -69,7 +71,8 @@ int cores_used(const TrainConfig& config) {
 }
 
 std::shared_ptr<const Game> game_of(const TrainConfig& config) {
-  return find_game({config.game, config.rules, config.game_fingerprint});
+  return find_game(
+      {config.game, config.rules, config.game_fingerprint, Edition::parse(config.game_edition)});
 }
 
 }  // namespace stonezero

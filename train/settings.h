@@ -17,6 +17,7 @@ constexpr std::string_view kAutoNet = "auto";
 struct TrainConfig {
   std::string game;
   std::string game_fingerprint;
+  std::string game_edition;
   RuleOptions rules;
   std::string net = std::string(kAutoNet);
   std::string start_from;

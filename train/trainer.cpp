@@ -1,6 +1,7 @@
 #include "train/trainer.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/error.h"
@@ -55,7 +56,7 @@ Trainer::Trainer(const TrainConfig& config, const Placement& placement, const Ch
                     thread_count(config) <= usable_cores() ? ThreadPool::Waiting::kAlert
                                                            : ThreadPool::Waiting::kAsleep),
       window_size_(config, *model_.game),
-      window_(*model_.game),
+      window_(*model_.game, start.false_symmetries),
       learner_(start.learner, {.weight_decay = config.weight_decay,
                                .value_weight = config.value_weight,
                                .device = placement.device}),
@@ -108,12 +109,20 @@ Checkpoint Trainer::checkpoint() const {
   state.first_shard = shards_ - std::ssize(window_.shards());
   state.end_shard = shards_;
   state.games = games_;
+  state.false_symmetries = window_.false_symmetries();
   return state;
 }
 
 void Trainer::add(Shard shard) {
   if (!shard.samples.empty()) newest_samples_ = std::ssize(shard.samples);
+  const uint32_t before = window_.false_symmetries();
   window_.add(std::move(shard), window_size_.after(games_));
+  if (window_.false_symmetries() == before) return;
+  const int all = model_.game->info().symmetries;
+  log_at(
+      LogLevel::kNote,
+      formatted("Self-play contradicts a symmetry of random games, so training uses {} of the {}.",
+                all - std::popcount(window_.false_symmetries()), all));
 }
 
 Model Trainer::sound_model(const Losses& losses) const {

@@ -24,11 +24,13 @@ T field(const Input& object, const char* key, std::string_view kind) {
 
 GameId game_id(const Input& object) {
   const auto rules = field<std::map<std::string, std::string>>(object, "rules", "texts by name");
+  const auto optional = [&](const char* key) {
+    return object.contains(key) ? field<std::string>(object, key, "text") : "";
+  };
   return {field<std::string>(object, "game", "text"),
           {rules.begin(), rules.end()},
-          object.contains("game_fingerprint")
-              ? field<std::string>(object, "game_fingerprint", "text")
-              : ""};
+          optional("game_fingerprint"),
+          Edition::parse(optional("game_edition"))};
 }
 
 }  // namespace
@@ -66,7 +68,9 @@ StoredRecord replay_record(const Input& object, const GameFinder& find) {
         "its format_version is {} and this release reads {}; a newer StoneZero may open it",
         version, kFormatVersion);
   }
-  const auto game = find(game_id(object));
+  const GameId id = game_id(object);
+  const auto game = find(id);
+  game->check_notation(id);
   GameRecord record;
   record.players = field<std::array<std::string, 2>>(object, "players", "two names");
   record.start = game->parse(field<std::string>(object, "start", "a position"));
@@ -102,6 +106,7 @@ std::string record_line(const Game& game, const GameRecord& record) {
                  {"start", game.text(record.start)},
                  {"moves", game.line_text(record.start, record.actions)}};
   if (!id.fingerprint.empty()) object["game_fingerprint"] = id.fingerprint;
+  if (id.edition.known()) object["game_edition"] = id.edition.text();
   if (!record.forfeit.empty()) object["forfeit"] = record.forfeit;
   if (!record.ending.empty()) object["ending"] = record.ending;
   return json_text(object) + "\n";

@@ -4,6 +4,7 @@
 #include "agent/bots/levels.h"
 #include "agent/bots/net_agent.h"
 #include "agent/bots/sliced_search.h"
+#include "core/log.h"
 #include "embed/c/findings.h"
 #include "embed/c/game.h"
 #include "embed/c/guard.h"
@@ -24,7 +25,10 @@ struct stonezero_bot {  // NOLINT(readability-identifier-naming)
   }
   stonezero_bot(const stonezero_game& game, const Model& model)
       : stonezero_bot(
-            game, std::make_unique<NetAgent>(game.rules, cpu_evaluators(model.net), kMegabytes)) {}
+            game, std::make_unique<NetAgent>(game.rules, cpu_evaluators(model.net), kMegabytes)) {
+    const std::string warning = check_plays(model, *game.rules, "the model");
+    if (!warning.empty()) warn(warning);
+  }
 
   std::shared_ptr<const Game> rules;
   std::unique_ptr<Agent> agent;

@@ -113,7 +113,7 @@ CheckReport check_game(const Game& game, CheckDepth depth) {
   const bool quick = depth == CheckDepth::kQuick;
   if (file == nullptr && quick) return {};
   const std::filesystem::path source = file == nullptr ? "" : file->origin().source;
-  const auto checked = source.empty() ? source : compile_game(source, Build::kChecked);
+  const auto checked = source.empty() ? source : compile_game(source, Build::kChecked).library;
   try {
     if (!source.empty()) {
       check_apart([&]() -> const abi::Table& { return open_game_library(checked); }, game, nullptr,

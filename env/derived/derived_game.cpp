@@ -7,7 +7,6 @@
 namespace stonezero {
 namespace {
 
-constexpr int kFeatureVersion = 1;
 constexpr int kSetUpTries = 10'000;
 
 // Buffers are sized by this bound, so it is kept near what games really reach.
@@ -23,7 +22,18 @@ std::vector<uint16_t> inverse(const std::vector<uint16_t>& map) {
   return back;
 }
 
+void check_turn_limit(const RuleBook& book) {
+  if (book.description().turn_limit <= kLongestGame / 2) return;
+  throw InputError("a turn_limit may be at most {}", kLongestGame / 2);
+}
+
 }  // namespace
+
+void DerivedGame::check_limits(const RuleBook& book) {
+  check_turn_limit(book);
+  const ActionSpace space(book);
+  const Inputs fewest(book, Survey(), space.size());
+}
 
 DerivedGame::DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey survey, Origin origin)
     : Game(book, {}),
@@ -33,9 +43,8 @@ DerivedGame::DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey sur
       max_legal_(legal_bound(*book, survey_, space_.size())),
       inputs_(*book, survey_, max_legal_),
       initial_(book->initial()) {
-  if (book->description().turn_limit > kLongestGame / 2) {
-    throw InputError("a turn_limit may be at most {}", kLongestGame / 2);
-  }
+  check_turn_limit(*book);
+  survey_.edition.code = origin_.code;
   const std::vector<BoardMap> maps = book->geometry().maps();
   for (const int side : {0, 1}) {
     const BoardMap& view = maps[side == 0 ? 0 : survey_.colour_swap.value_or(0)];
@@ -46,6 +55,8 @@ DerivedGame::DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey sur
     for (const int symmetry : survey_.symmetries) {
       auto& images = square_maps_[side].emplace_back(view.squares);
       for (uint16_t& square : images) square = back[maps[symmetry].squares[square]];
+      trials_[side].emplace_back(*book, *std::ranges::find(maps, images, &BoardMap::squares),
+                                 false);
     }
   }
   for (const int symmetry : survey_.symmetries)
@@ -56,7 +67,6 @@ DerivedGame::DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey sur
   facts.action_kinds = space_.site_kinds();
   facts.action_sites = space_.sites();
   facts.max_legal = max_legal_;
-  facts.feature_version = kFeatureVersion;
   facts.symmetries = static_cast<int>(survey_.symmetries.size());
   facts.draws_have_margins = book->table().margin != nullptr;
   inputs_.describe(facts);
@@ -183,6 +193,16 @@ void DerivedGame::transform(MutableStateSpan states, const uint8_t* symmetries) 
     }
     book().setup(image, mover, states.data(row));
   }
+}
+
+uint32_t DerivedGame::false_symmetries(StateRef state, Action action, uint32_t skipped) const {
+  const Step step = {state, move(state, action)};
+  const std::vector<SymmetryTrial>& trials = trials_[index(book().player(state))];
+  uint32_t found = 0;
+  for (size_t i = 1; i < trials.size(); ++i) {
+    if ((skipped >> i & 1) == 0 && !trials[i].difference(step).empty()) found |= 1U << i;
+  }
+  return found;
 }
 
 State DerivedGame::random_setup(Random& random) const {

@@ -17,16 +17,21 @@ class DerivedGame final : public Game {
   struct Origin {
     std::filesystem::path library;
     std::filesystem::path source;  // empty if only its build is known
+    std::string code;              // as in Edition
     std::function<std::shared_ptr<const Game>(const RuleOptions&)> with_rules;
   };
 
   // Throws an InputError if the game is too large.
   DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey survey, Origin origin);
 
+  // The same, as far as the description alone shows it: the survey of a large game is slow.
+  static void check_limits(const RuleBook& book);
+
   const Survey& survey() const { return survey_; }
   const Origin& origin() const { return origin_; }
 
   std::string fingerprint() const override { return survey_.fingerprint; }
+  Edition edition() const override { return survey_.edition; }
   std::filesystem::path library() const override { return origin_.library; }
   std::filesystem::path source() const override { return origin_.source; }
   std::shared_ptr<const Game> with_rules(const RuleOptions& options) const override {
@@ -49,6 +54,7 @@ class DerivedGame final : public Game {
   void draw_actions(const LiveGames& games, Random* randoms, Action* out) const override;
 
   std::span<const Action> action_map(int symmetry) const override { return action_maps_[symmetry]; }
+  uint32_t false_symmetries(StateRef state, Action action, uint32_t skipped) const override;
   State initial_state() const override { return initial_; }
   State random_setup(Random& random) const override;
   float margin(StateRef state) const override;
@@ -81,6 +87,7 @@ class DerivedGame final : public Game {
   std::array<std::vector<Action>, 2> as_seen_;   // from its number on the real board
   std::array<std::vector<Action>, 2> on_board_;  // the inverse
   std::array<std::vector<std::vector<uint16_t>>, 2> square_maps_;  // (symmetry, real square)
+  std::array<std::vector<SymmetryTrial>, 2> trials_;               // of those
   std::vector<std::vector<Action>> action_maps_;
 };
 

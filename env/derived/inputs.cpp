@@ -9,12 +9,23 @@
 namespace stonezero {
 namespace {
 
-constexpr int kCounterSteps = 32;
+constexpr int kExactCounts = 256;
+constexpr int kScaledSteps = 32;
 constexpr int kOctaveSteps = 16;
 constexpr int kMostChoices = 1024;
 
-int counter_steps(const contract::Counter& counter) {
-  return std::min(counter.most + 1, kCounterSteps);
+// All that feature version 1 had. Rounded up, so that none is told from any.
+int scaled_steps(int most) { return std::min(most + 1, kScaledSteps); }
+int scaled_step(int count, int most) {
+  return ((count * (scaled_steps(most) - 1)) + most - 1) / most;
+}
+
+// Each lies within one scaled step, so a net of that version can be given these in their place.
+int counter_steps(int most) {
+  return most <= kExactCounts ? most + 1 : kExactCounts + 1 + kScaledSteps;
+}
+int counter_step(int count, int most) {
+  return count <= kExactCounts ? count : kExactCounts + 1 + scaled_step(count, most);
 }
 
 // Half-octaves: exact for small counts, where one more matters.
@@ -78,7 +89,6 @@ Inputs::Inputs(const RuleBook& book, const Survey& survey, int max_legal)
     : book_(&book),
       squares_(book.geometry().squares()),
       max_legal_(max_legal),
-      shows_side_(!survey.colour_swap),
       move_planes_((book.table().forms & abi::kSteps) != 0 ? 2 : 1) {
   if (survey.moves_are_empty_cells) move_planes_ = 0;
   const contract::Description& game = book.description();
@@ -101,8 +111,26 @@ Inputs::Inputs(const RuleBook& book, const Survey& survey, int max_legal)
   };
   for_each_count(game, Player::kFirst, [&](size_t i, int) { add_number(game.counters[i].most); });
   if (game.turn_limit > 0) add_number(UINT16_MAX);  // so that the shape is the same for any limit
-  if (shows_side_) add_number(1);
+  add_number(1);  // the side, since random games may have missed what sets the players apart
   lay_out_features();
+  map_to_first_version();
+}
+
+void Inputs::map_to_first_version() {
+  const contract::Description& game = book_->description();
+  std::vector<Feature> former;
+  int next = 0;
+  while (next < (feature_planes_ * squares_) + 2) former.push_back(next++);
+  for_each_count(game, Player::kFirst, [&](size_t i, int) {
+    const int most = game.counters[i].most;
+    for (int step = 0; step < counter_steps(most); ++step) {
+      former.push_back(next +
+                       (step <= kExactCounts ? scaled_step(step, most) : step - kExactCounts - 1));
+    }
+    next += scaled_steps(most);
+  });
+  while (std::ssize(former) < features_) former.push_back(next++);
+  if (next < features_) former_features_ = std::move(former);
 }
 
 void Inputs::lay_out_features() {
@@ -110,7 +138,7 @@ void Inputs::lay_out_features() {
   if (book_->table().features != nullptr) own_layout_ = book_->features(book_->initial());
   std::vector<int> choices = {2};  // the side to move
   for_each_count(game, Player::kFirst,
-                 [&](size_t i, int) { choices.push_back(counter_steps(game.counters[i])); });
+                 [&](size_t i, int) { choices.push_back(counter_steps(game.counters[i].most)); });
   choices.resize(choices.size() + (game.turn_limit > 0 ? 1 : 0) + (move_planes_ > 0 ? 2 : 0),
                  kOctaveSteps);
   for (const int each : std::span(own_layout_.choices, own_layout_.numbers)) {
@@ -136,6 +164,8 @@ void Inputs::describe(GameInfo& info) const {
   info.planes = static_cast<int>(plane_limits_.size());
   info.plane_limits = plane_limits_;
   info.features = features_;
+  info.feature_version = former_features_.empty() ? 1 : 2;
+  info.former_features = former_features_;
   info.feature_planes = feature_planes_;
   info.max_features = max_features_;
 }
@@ -164,7 +194,7 @@ void Inputs::observe(const abi::Board& board, Player viewer, uint8_t* planes) co
   for_each_count(game, viewer,
                  [&](size_t i, int side) { fill(board.counters[i][side], game.counters[i].most); });
   if (game.turn_limit > 0) fill(game.turn_limit - board.turns, UINT16_MAX);
-  if (shows_side_) fill(index(viewer), 1);
+  fill(index(viewer), 1);
 }
 
 int Inputs::list_features(StateRef state, Feature* out) const {
@@ -180,10 +210,8 @@ int Inputs::list_features(StateRef state, Feature* out) const {
   writer.one_of(index(mover), 2);
   for_each_count(game, mover, [&](size_t i, int side) {
     const int most = game.counters[i].most;
-    const int steps = counter_steps(game.counters[i]);
-    // Rounded up, so that none is told from any.
-    writer.one_of(((std::clamp(board.counters[i][side], 0, most) * (steps - 1)) + most - 1) / most,
-                  steps);
+    writer.one_of(counter_step(std::clamp(board.counters[i][side], 0, most), most),
+                  counter_steps(most));
   });
   if (game.turn_limit > 0) writer.one_of(half_octave(game.turn_limit - board.turns), kOctaveSteps);
   if (move_planes_ > 0) add_moves(state, board, mover, writer);

@@ -27,13 +27,13 @@ class Inputs {
   class Writer;
 
   void lay_out_features();
+  void map_to_first_version();
   void add_moves(StateRef state, const abi::Board& board, Player mover, Writer& writer) const;
   void add_own(StateRef state, Writer& writer) const;
 
   const RuleBook* book_;
   int squares_;
   int max_legal_;
-  bool shows_side_;  // in observations: the players' rules differ
   int move_planes_;  // for each side: none, the moves' ends, or their starts too
 
   // Each of these is by viewer.
@@ -42,6 +42,7 @@ class Inputs {
   std::array<std::array<Feature, 256>, 2> stone_base_{};  // by stone: its plane's first feature
 
   std::vector<uint8_t> plane_limits_;
+  std::vector<Feature> former_features_;
   abi::Features own_layout_{};
   int feature_planes_ = 0;
   int features_ = 0;

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/hash.h"
+#include "env/rules/description.h"
 #include "env/rules/mistake.h"
+#include "env/rules/notation.h"
 
 namespace stonezero {
 namespace {
@@ -102,31 +104,67 @@ void find_symmetries(const RuleBook& book, const std::vector<Step>& steps, Surve
   }
 }
 
+std::string brief(const Hash& hash) { return hash.text().substr(0, 8); }
+
+// The description is in it only as far as that is a rule which the games may not reach.
+std::string transcript_of(const RuleBook& book, const std::vector<Step>& steps) {
+  Hash hash;
+  hash.add_text(rules_text(book.options())).add(book.description().turn_limit);
+  try {
+    for (const auto& [state, move] : steps) {
+      hash.add_text(position_text(book, state)).add_text(move_text(book, state, move));
+      const Status next = book.status(book.after(state, move));
+      hash.add(book.moves(state).size(), next.player, next.result);
+    }
+  } catch (const GameMistake&) {
+    hash.add(0);  // `check` explains it
+  }
+  return brief(hash);
+}
+
+void hash_layout(const contract::Description& game, Survey& survey) {
+  std::vector<std::string> names;
+  for (const contract::Kind& kind : game.kinds) names.push_back("kind " + kind.name);
+  for (const contract::Counter& counter : game.counters) names.push_back("counter " + counter.name);
+  for (const std::string& mark : game.marks) names.push_back("mark " + mark);
+  for (const std::string& move : game.named_moves) names.push_back("move " + move);
+  // The map is how the second player's inputs are turned.
+  survey.edition.order =
+      brief(Hash().add_text(join(names, "\n")).add(survey.colour_swap.value_or(0)));
+  std::ranges::sort(names);
+  survey.edition.names = brief(Hash().add_text(join(names, "\n")));
+}
+
 }  // namespace
 
 Survey survey_game(const RuleBook& book) {
   Survey survey;
   Hash hash;
   add_description(book, hash);
-  find_symmetries(book, play_games(book, survey, hash), survey);
+  const std::vector<Step> steps = play_games(book, survey, hash);
+  find_symmetries(book, steps, survey);
   hash.add(survey.colour_swap.value_or(-1));
   survey.fingerprint = hash.text();
+  survey.edition.transcript = transcript_of(book, steps);
+  survey.edition.letters = brief(Hash().add_text(side_letters(book.description())));
+  hash_layout(book.description(), survey);
   return survey;
 }
 
 std::string Survey::encode() const {
-  return formatted("{} {} {:d} {} {}\n", fingerprint, most_moves_seen, moves_are_empty_cells,
-                   colour_swap.value_or(-1), join(symmetries, " "));
+  return formatted("{} {} {} {:d} {} {}\n", fingerprint, edition.text(), most_moves_seen,
+                   moves_are_empty_cells, colour_swap.value_or(-1), join(symmetries, " "));
 }
 
 std::optional<Survey> Survey::decode(std::string_view text, const Geometry& geometry) {
   const auto parts = words(text);
-  if (parts.size() < 5 || !text.ends_with('\n') || !Hash::is_text(parts[0])) return std::nullopt;
+  if (parts.size() < 6 || !text.ends_with('\n') || !Hash::is_text(parts[0])) return std::nullopt;
   std::vector<int> numbers;
-  for (const std::string_view part : std::span(parts).subspan(1)) {
+  for (const std::string_view part : std::span(parts).subspan(2)) {
     numbers.push_back(static_cast<int>(parse_integer(part).value_or(-1)));
   }
   Survey survey = {std::string(parts[0]),
+                   Edition::parse(parts[1]),
                    numbers[0],
                    numbers[1] == 1,
                    std::nullopt,

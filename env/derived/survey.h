@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "env/edition.h"
 #include "env/rules/rule_book.h"
 
 namespace stonezero {
@@ -15,6 +16,7 @@ namespace stonezero {
 // Maps are places in Geometry::maps().
 struct Survey {
   std::string fingerprint;  // 16 hex digits
+  Edition edition;          // with no code
   int most_moves_seen = 0;
   bool moves_are_empty_cells = true;  // always, so that they tell a net nothing new
   // The map under which the colours can be exchanged, if any. The second player sees the board so.

@@ -47,6 +47,16 @@ std::optional<std::string> recall(std::string_view folder, const std::string& ke
   return Hash::is_text(key) ? content_of(cache_root() / folder / key) : std::nullopt;
 }
 
+std::vector<std::string> remembered_keys(std::string_view folder) {
+  std::vector<std::string> keys;
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(cache_root() / folder, absent)) {
+    if (std::string key = entry.path().filename(); Hash::is_text(key))
+      keys.push_back(std::move(key));
+  }
+  return keys;
+}
+
 void remember(std::string_view folder, const std::string& key, const std::string& text) {
   if (recall(folder, key) != text) write_file_atomically(cache_folder(folder) / key, text);
 }

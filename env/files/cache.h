@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace stonezero {
 
@@ -15,6 +16,7 @@ std::filesystem::path cache_folder(std::string_view name);
 
 // Small texts, by a folder's name and a hash's text.
 std::optional<std::string> recall(std::string_view folder, const std::string& key);
+std::vector<std::string> remembered_keys(std::string_view folder);
 void remember(std::string_view folder, const std::string& key, const std::string& text);
 
 // A library is named by its bytes, so an edited game is never taken for one that is loaded already.

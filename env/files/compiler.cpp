@@ -12,6 +12,7 @@
 #include "core/log.h"
 #include "core/os/files.h"
 #include "core/os/program.h"
+#include "env/files/bare_code.h"
 #include "env/files/cache.h"
 #include "env/files/diagnostics.h"
 
@@ -116,15 +117,18 @@ std::string input_line(const fs::path& path) try {
   return "";
 }
 
-// A build's record has a line each for its library, its compiler and every file that went in.
-fs::path current_library(const std::string& record, const Words& compiler) {
+// A build's record has a line each for its library and code, its compiler, and every file that
+// went in.
+Built current_build(const std::string& record, const Words& compiler) {
   const auto lines = split(trim(record), '\n');
   // With no compiler at all, the last build is still the right one.
   if (lines.size() < 3 || (!compiler.empty() && lines[1] != compiler_stamp(compiler))) return {};
   for (const std::string_view line : std::span(lines).subspan(2)) {
     if (input_line(line.substr(line.find(' ') + 1)) != line) return {};
   }
-  return stored_library(lines[0]);
+  const auto built = words(lines[0]);
+  if (built.size() != 2) return {};
+  return {stored_library(built[0]), std::string(built[1])};
 }
 
 // The files that a Makefile rule lists after its colon.
@@ -181,9 +185,20 @@ class Scratch {
   fs::path path_;
 };
 
-// Gives the library, and its record if no file changed under the compiler.
-std::pair<fs::path, std::string> run_compiler(const fs::path& source, const Words& compiler,
-                                              const Words& flags) {
+// The macros that CXXFLAGS sets are part of a game's code. Its other flags are not.
+Hash hash_of_macros() {
+  const Words flags = words_in("CXXFLAGS");
+  Hash hash;
+  for (size_t i = 0; i < flags.size(); ++i) {
+    if (!flags[i].starts_with("-D") && !flags[i].starts_with("-U")) continue;
+    hash.add_text(flags[i] + (flags[i].size() == 2 && i + 1 < flags.size() ? flags[i + 1] : ""));
+  }
+  return hash;
+}
+
+// Gives the build, and its record if no file changed under the compiler.
+std::pair<Built, std::string> run_compiler(const fs::path& source, const Words& compiler,
+                                           const Words& flags) {
   const Scratch scratch;
   const std::string bytes = read_file(source, kLargestSource);
   const std::string text = as_utf8(bytes);
@@ -206,20 +221,25 @@ std::pair<fs::path, std::string> run_compiler(const fs::path& source, const Word
     throw InputError(first_error(result.output, source, text, compiler[0]));
   }
 
-  fs::path stored = store_library(read_file(library, kLargestLibrary));
-  std::string record = formatted("{}\n{}\n{}\n", stored.stem().string(), compiler_stamp(compiler),
-                                 input_line(fs::absolute(source), bytes));
+  Hash code = hash_of_macros().add_text(bare_code(text));
+  std::string inputs = input_line(fs::absolute(source), bytes) + "\n";
+  bool steady = true;
   for (const fs::path& input : prerequisites(read_file(rule, kLargestSource))) {
     if (input.string().starts_with(scratch.path().string())) continue;
-    record += input_line(input) + "\n";
-    if (change_stamp(input) > began) return {stored, ""};
+    const std::string header = read_file(input, kLargestSource);
+    code.add_text(bare_code(header));
+    inputs += input_line(input, header) + "\n";
+    steady = steady && change_stamp(input) <= began;
   }
-  return {stored, record};
+  const Built built = {store_library(read_file(library, kLargestLibrary)), code.text()};
+  return {built, steady ? formatted("{} {}\n{}\n{}", built.library.stem().string(), built.code,
+                                    compiler_stamp(compiler), inputs)
+                        : ""};
 }
 
 }  // namespace
 
-fs::path compile_game(const fs::path& source, Build build) {
+Built compile_game(const fs::path& source, Build build) {
   const Words compiler = compiler_command();
   Words flags = flags_for(build);
   read_file(source, kLargestSource);  // for its error
@@ -229,9 +249,9 @@ fs::path compile_game(const fs::path& source, Build build) {
                               .add_text(join(flags, " "))
                               .add_text(env_sources_hash())
                               .text();
-  if (fs::path library = current_library(recall("builds", key).value_or(""), compiler);
-      !library.empty()) {
-    return library;
+  if (Built built = current_build(recall("builds", key).value_or(""), compiler);
+      !built.library.empty()) {
+    return built;
   }
   if (compiler.empty()) {
     throw InputError(
@@ -239,9 +259,9 @@ fs::path compile_game(const fs::path& source, Build build) {
         source.string());
   }
   if (build == Build::kChecked) check_last_arrays(compiler, flags);
-  const auto [library, record] = run_compiler(source, compiler, flags);
+  const auto [built, record] = run_compiler(source, compiler, flags);
   remember("builds", key, record);
-  return library;
+  return built;
 }
 
 }  // namespace stonezero

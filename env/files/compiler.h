@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
 namespace stonezero {
 
@@ -12,8 +13,13 @@ enum class Build : uint8_t {
              // checked
 };
 
-// The library's path in the cache. It is built again after any change to the file, a header that
+struct Built {
+  std::filesystem::path library;  // in the cache
+  std::string code;               // as in Edition
+};
+
+// It is built again after any change to the file, a header that
 // it includes, the compiler, the flags or StoneZero. Throws an InputError that names the cause.
-std::filesystem::path compile_game(const std::filesystem::path& source, Build build);
+Built compile_game(const std::filesystem::path& source, Build build);
 
 }  // namespace stonezero

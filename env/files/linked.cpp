@@ -23,7 +23,7 @@ SharedGame linked_game(const RuleOptions& options) {
   SharedGame& game = (*games)[book->options()];
   if (!game) {
     game = std::make_shared<DerivedGame>(book, survey_game(*book),
-                                         DerivedGame::Origin{{}, {}, linked_game});
+                                         DerivedGame::Origin{{}, {}, "", linked_game});
   }
   return game;
 }
@@ -52,7 +52,7 @@ SharedGame named_game(std::string_view name, const RuleOptions& options) {
 
 SharedGame built_game(const GameId& id) {
   SharedGame game = named_game(id.name, id.rules);
-  return game && game->id() == id ? game : nullptr;
+  return game && game->fingerprint() == id.fingerprint ? game : nullptr;
 }
 
 std::string other_games(std::string_view /*wanted*/) { return linked_name(); }

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/hash.h"
+#include "core/log.h"
 #include "env/derived/derived_game.h"
 #include "env/files/cache.h"
 #include "env/files/compiler.h"
@@ -19,10 +20,13 @@ using SharedGame = std::shared_ptr<const Game>;
 
 struct Loaded {
   std::recursive_mutex mutex;
-  std::map<std::tuple<fs::path, fs::path, RuleOptions>, SharedGame>
-      games;                                               // (library, source, options)
-  std::map<std::string, SharedGame, std::less<>> by_name;  // of those that the user named
+  // By library, code, source and options.
+  std::map<std::tuple<fs::path, std::string, fs::path, RuleOptions>, SharedGame> games;
+  // The last that the user named.
+  std::map<std::string, SharedGame, std::less<>> by_name;
   std::map<std::string, SharedGame> by_fingerprint;
+  std::map<std::string, SharedGame> by_code;
+  std::vector<SharedGame> pinned;
 };
 
 // Never destroyed, since other threads may still be playing at exit.
@@ -44,14 +48,21 @@ std::string survey_apart(const fs::path& library, const RuleOptions& options) {
                    [&](const std::shared_ptr<const RuleBook>& book, CallTrace& /*trace*/) {
                      const auto known = recall("surveys", survey_key(library, book->options()));
                      if (known && Survey::decode(*known, book->geometry())) return *known;
+                     DerivedGame::check_limits(*book);
                      return survey_game(*book).encode();
                    });
 }
 
-SharedGame game_of(const fs::path& library, const fs::path& source, const RuleOptions& options) {
+// The cache's folder that has a library's name under each code with this fingerprint.
+std::string codes_folder(const std::string& fingerprint) { return "codes/" + fingerprint; }
+
+SharedGame game_of(const Built& built, const fs::path& source, const RuleOptions& options) {
   const std::scoped_lock lock(loaded().mutex);
-  if (const auto known = loaded().games.find({library, source, options});
-      known != loaded().games.end()) {
+  const fs::path& library = built.library;
+  const auto key = [&](const RuleOptions& spelling) {
+    return std::tuple(library, built.code, source, spelling);
+  };
+  if (const auto known = loaded().games.find(key(options)); known != loaded().games.end()) {
     return known->second;
   }
   auto text = recall("surveys", survey_key(library, options));
@@ -64,19 +75,56 @@ SharedGame game_of(const fs::path& library, const fs::path& source, const RuleOp
     remember("surveys", survey_key(library, spelling), survey->encode());
   }
 
-  const auto same = loaded().games.find({library, source, book->options()});
-  const auto with_rules = [=](const RuleOptions& others) {
-    return game_of(library, source, others);
-  };
+  const auto same = loaded().games.find(key(book->options()));
+  const auto with_rules = [=](const RuleOptions& others) { return game_of(built, source, others); };
   const SharedGame game =
       same != loaded().games.end()
           ? same->second
-          : std::make_shared<DerivedGame>(book, *survey,
-                                          DerivedGame::Origin{library, source, with_rules});
-  remember("fingerprints", game->fingerprint(), library.stem());
-  loaded().games[{library, source, options}] = loaded().games[{library, source, book->options()}] =
-      game;
-  return loaded().by_fingerprint[game->fingerprint()] = game;
+          : std::make_shared<DerivedGame>(
+                book, *survey, DerivedGame::Origin{library, source, built.code, with_rules});
+  if (!built.code.empty()) remember(codes_folder(game->fingerprint()), built.code, library.stem());
+  if (!source.empty())
+    loaded().by_fingerprint[game->fingerprint()] = loaded().by_code[built.code] = game;
+  return loaded().games[key(options)] = loaded().games[key(book->options())] = game;
+}
+
+// Null unless it has the fingerprint, under the options.
+SharedGame fitting(const GameId& id, const std::function<SharedGame()>& make) try {
+  const SharedGame game = make();
+  return game != nullptr && game->fingerprint() == id.fingerprint ? game : nullptr;
+} catch (const InputError&) {
+  return nullptr;  // it lacks these options, or is another release's
+}
+
+SharedGame named_in(const std::map<std::string, SharedGame>& games, const std::string& key,
+                    const GameId& id) {
+  const auto found = games.find(key);
+  if (found == games.end()) return nullptr;
+  return fitting(id, [&] { return found->second->with_rules(id.rules); });
+}
+
+SharedGame cached(const std::optional<std::string>& stem, const std::string& code,
+                  const GameId& id) {
+  const fs::path library = stored_library(stem.value_or(""));
+  if (library.empty()) return nullptr;
+  return fitting(id, [&] { return game_of({library, code}, {}, id.rules); });
+}
+
+SharedGame only_cached(const GameId& id) {
+  std::map<std::string, std::string> codes;  // by library, since two codes may compile alike
+  // Releases before editions kept the last library of each fingerprint.
+  if (const auto stem = recall("fingerprints", id.fingerprint)) codes[*stem] = "";
+  for (const std::string& code : remembered_keys(codes_folder(id.fingerprint))) {
+    codes[recall(codes_folder(id.fingerprint), code).value_or("")] = code;
+  }
+  std::erase_if(codes, [](const auto& each) { return stored_library(each.first).empty(); });
+  if (codes.size() > 1) {
+    throw InputError(
+        "its game, {}, is a game file, and several that were built here may be the one; name the "
+        "file with --game FILE",
+        quote(id.name));
+  }
+  return codes.empty() ? nullptr : cached(codes.begin()->first, codes.begin()->second, id);
 }
 
 }  // namespace
@@ -84,9 +132,9 @@ SharedGame game_of(const fs::path& library, const fs::path& source, const RuleOp
 SharedGame load_game_file(const fs::path& source, const RuleOptions& options,
                           const std::vector<std::string>& taken) {
   const std::scoped_lock lock(loaded().mutex);
-  const fs::path library = compile_game(source, Build::kFast);
+  const Built built = compile_game(source, Build::kFast);
   try {
-    SharedGame game = game_of(library, source, options);
+    SharedGame game = game_of(built, source, options);
     if (std::ranges::count(taken, game->info().name) > 0) {
       throw InputError("{} is a built-in game; give yours another name", game->info().name);
     }
@@ -98,7 +146,7 @@ SharedGame load_game_file(const fs::path& source, const RuleOptions& options,
 
 SharedGame load_compiled_game(std::string_view bytes, const RuleOptions& options) {
   const std::scoped_lock lock(loaded().mutex);
-  return game_of(store_library(bytes), {}, options);
+  return game_of({store_library(bytes), ""}, {}, options);
 }
 
 SharedGame named_game(std::string_view name, const RuleOptions& options) {
@@ -114,24 +162,32 @@ std::string other_games(std::string_view wanted) {
 }
 
 SharedGame built_game(const GameId& id) {
+  if (!Hash::is_text(id.fingerprint)) return nullptr;  // it names a folder
   const std::scoped_lock lock(loaded().mutex);
-  const auto candidate = [&](const auto& make) -> SharedGame {
-    try {
-      SharedGame game = make();
-      return game != nullptr && game->id() == id ? game : nullptr;
-    } catch (const InputError&) {
-      return nullptr;  // it lacks these options, or is another release's
-    }
-  };
-  if (SharedGame game = candidate([&] { return named_game(id.name, id.rules); })) return game;
-  if (const auto known = loaded().by_fingerprint.find(id.fingerprint);
-      known != loaded().by_fingerprint.end() && known->second->id() == id) {
-    return known->second;
+  for (const SharedGame& game : loaded().pinned) {
+    if (game->fingerprint() == id.fingerprint) return game;
   }
-  return candidate([&] {
-    const fs::path library = stored_library(recall("fingerprints", id.fingerprint).value_or(""));
-    return library.empty() ? nullptr : game_of(library, {}, id.rules);
-  });
+  const std::string& code = id.edition.code;
+  SharedGame game = named_in(loaded().by_code, code, id);
+  if (!game) game = cached(recall(codes_folder(id.fingerprint), code), code, id);
+  if (!game) game = fitting(id, [&] { return named_game(id.name, id.rules); });
+  if (!game) game = named_in(loaded().by_fingerprint, id.fingerprint, id);
+  if (!game) game = only_cached(id);
+  if (!game || game->info().name != id.name) return nullptr;
+  if (const Edit edit = game->edit_since(id); edit.code) {
+    warn(edit.text(id.name) + " since this was stored");
+  }
+  return game;
+}
+
+PinnedGame::PinnedGame(SharedGame game) : game_(std::move(game)) {
+  const std::scoped_lock lock(loaded().mutex);
+  loaded().pinned.push_back(game_);
+}
+
+PinnedGame::~PinnedGame() {
+  const std::scoped_lock lock(loaded().mutex);
+  loaded().pinned.erase(std::ranges::find(loaded().pinned, game_));
 }
 
 }  // namespace stonezero

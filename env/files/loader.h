@@ -20,8 +20,23 @@ std::shared_ptr<const Game> load_compiled_game(std::string_view bytes, const Rul
 // From the file of that game's name that was loaded last, or null.
 std::shared_ptr<const Game> named_game(std::string_view name, const RuleOptions& options);
 
-// A loaded game or a cached build with just this fingerprint, or null. It compiles nothing.
+// A loaded game or a cached build with just this fingerprint, or null. It compiles nothing. That of
+// the same code comes first, then a file that the user named, and then the cache's only one, both
+// with a warning if their code differs. Throws an InputError if the cache has several.
 std::shared_ptr<const Game> built_game(const GameId& id);
+
+// While this lives, built_game gives this game for all that has its fingerprint: a run that goes on
+// with edited code reads its earlier files by that code.
+class PinnedGame {
+ public:
+  explicit PinnedGame(std::shared_ptr<const Game> game);
+  ~PinnedGame();
+  PinnedGame(const PinnedGame&) = delete;
+  PinnedGame& operator=(const PinnedGame&) = delete;
+
+ private:
+  std::shared_ptr<const Game> game_;
+};
 
 // What can be played besides the built-in games, for the error that `wanted` is not there.
 std::string other_games(std::string_view wanted);

@@ -30,6 +30,15 @@ void bind_facts(Class& type) {
       .def_property_readonly("stored_rules",
                              [](const GameHandle& game) { return game->id().rules; })
       .def_property_readonly("fingerprint", forward(&Game::fingerprint))
+      .def_property_readonly("edition",
+                             [](const GameHandle& game) { return game->edition().text(); })
+      .def("edit_since",
+           [](const GameHandle& game, std::string_view edition) {
+             const Edit edit =
+                 Edit::between(Edition::parse(edition), game->edition(), /*same_fingerprint=*/true);
+             return std::pair(edit.code, edit.notation);
+           })
+      .def_property_readonly("code", [](const GameHandle& game) { return game->edition().code; })
       .def_property_readonly("library",
                              [](const GameHandle& game) { return py::bytes(game->library()); })
       .def_property_readonly("source",
@@ -116,11 +125,11 @@ void bind_game(py::module_& module) {
   });
   module.def("name_game_file",
              [](std::string_view path) { return loaded([&] { return name_game_file(path); }); });
-  module.def("find_game",
-             [](const std::string& name, const RuleOptions& rules, const std::string& fingerprint) {
-               const GameId id = {name, rules, fingerprint};
-               return loaded([&] { return find_game(id); }, fingerprint.empty());
-             });
+  module.def("find_game", [](const std::string& name, const RuleOptions& rules,
+                             const std::string& fingerprint, std::string_view edition) {
+    const GameId id = {name, rules, fingerprint, Edition::parse(edition)};
+    return loaded([&] { return find_game(id); }, fingerprint.empty());
+  });
   module.def("load_game_library", [](std::string_view bytes, const RuleOptions& rules) {
     return loaded([&] { return load_game_library(bytes, rules); });
   });

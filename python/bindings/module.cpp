@@ -32,6 +32,7 @@ void translate(std::exception_ptr failure) {
 void bind_run_folder_names(py::module_& module) {
   module.attr("RUN_CHECKPOINTS") = kRunCheckpointsName;
   module.attr("RUN_CONFIG") = kRunConfigName;
+  module.attr("RUN_HISTORY") = kRunHistoryName;
   module.attr("RUN_METRICS") = kRunMetricsName;
   module.attr("RUN_MODEL") = kRunModelName;
   module.attr("RUN_RATINGS") = kRunRatingsName;

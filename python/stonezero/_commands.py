@@ -82,10 +82,9 @@ def _between(low: int, high: int) -> Callable[[str], int]:
     return number
 
 
-def _load_games(files: Sequence[str]) -> None:
+def _load_games(files: Sequence[str]) -> list[_core.Game]:
     """So that stored files find them."""
-    for file in files:
-        _core.name_game_file(os.fsencode(file))
+    return [_core.name_game_file(os.fsencode(file)) for file in files]
 
 
 def _rule_options(given: Sequence[str]) -> dict[str, str]:
@@ -193,11 +192,11 @@ def _export(arguments: Sequence[str]) -> None:
     parser.flag("--format", "NAME", "onnx or web", default="onnx")
     parser.game_flag("the model's game file, where its build is not in the cache")
     options = parser.read(arguments)
-    _load_games(options.game)
+    named = _load_games(options.game)
     if options.format.strip().lower() == "web":
         from stonezero._web import export
 
-        return export.command(options.source, Path(options.out))
+        return export.command(options.source, Path(options.out), named)
     from stonezero._onnx import command
 
     return command(options.source, options.out)

@@ -95,17 +95,19 @@ class Game:
             return Game, (self.name, self.rules)
         # It holds no path, so that opening a pickle never compiles.
         blank = copyreg.__newobj__  # type: ignore[attr-defined]
-        return blank, (Game,), (self.name, self.rules, self.fingerprint)
+        return blank, (Game,), (self.name, self.rules, self.fingerprint, self._native.edition)
 
-    def __setstate__(self, saved: tuple[str, dict[str, str], str]) -> None:
-        name, rules, fingerprint = saved
+    def __setstate__(self, saved: tuple[Any, ...]) -> None:
+        name, rules, fingerprint, *rest = saved
+        edition = rest[0] if rest else ""  # the first pickles have none
         with _checks.naming_game_files():
-            self._become(_core.find_game(name, rules, fingerprint))
+            self._become(_core.find_game(name, rules, fingerprint, edition))
 
     def __repr__(self) -> str:
         rules = f", rules={self.rules}" if self.rules else ""
         if self.fingerprint:
-            return f"<Game {self.name!r}{rules}, fingerprint={self.fingerprint}>"
+            hashes = f"fingerprint={self.fingerprint}, code={self._native.code}"
+            return f"<Game {self.name!r}{rules}, {hashes}>"
         return f"Game({self.name!r}{rules})"
 
     @classmethod
@@ -114,7 +116,8 @@ class Game:
         return cls.__new__(cls)._become(native)
 
     def _become(self, native: _core.Game) -> Game:
-        self._native, self._key = native, (native.name, native.fingerprint, *native.rules.items())
+        self._native = native
+        self._key = (native.name, native.fingerprint, native.code, *native.rules.items())
         return self
 
     @property

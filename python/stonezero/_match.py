@@ -1,5 +1,6 @@
 """Rates one player against another."""
 
+import math
 from dataclasses import dataclass
 
 from stonezero import _checks, _core
@@ -33,13 +34,23 @@ class MatchResult:
     distinct_games: int
     forfeits: tuple[str, ...]
 
+    @property
+    def elo_interval(self) -> tuple[float, float]:
+        """`score_interval` as differences in rating. An end is infinite at a score of 0 or 1."""
+        low, high = (
+            400 * math.log10(score / (1 - score)) if 0 < score < 1 else (score - 0.5) * math.inf
+            for score in self.score_interval
+        )
+        return low, high
+
     def __str__(self) -> str:
         low, high = self.score_interval
+        least, most = self.elo_interval
         repeats = self.distinct_games < self.wins + self.draws + self.losses
         return (
             f"+{self.wins} ={self.draws} -{self.losses}: {self.score:.1%} "
             f"(95% interval {low:.1%} to {high:.1%})"
-            + ("" if self.elo is None else f", Elo {self.elo:+.0f}")
+            + ("" if self.elo is None else f", Elo {self.elo:+.0f} ({least:+.0f} to {most:+.0f})")
             + (f", {self.distinct_games} distinct" if repeats else "")
             + (f", {len(self.forfeits)} forfeited" if self.forfeits else "")
         )

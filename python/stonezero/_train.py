@@ -42,12 +42,14 @@ class TrainResult:
         metrics: The rows of its metrics.jsonl, one for each iteration since the run began.
         bot: Its newest model.
         elo: That model's rating, with the game's baseline at 0, or None if it was not rated.
+        elo_margin: Half the width of that rating's 95% interval.
     """
 
     folder: Path
     metrics: list[dict[str, Any]] = field(repr=False)
     bot: Bot
     elo: float | None
+    elo_margin: float | None
 
 
 def _source_of(source: object) -> tuple[str, dict[str, str]]:
@@ -190,7 +192,7 @@ def train(
     arguments += ["--resume"] * _checks.flag("resume", resume)
     arguments += ["--save-each"] * (on_iteration is not None)
 
-    folder, elo = Path(), None
+    folder, elo, margin = Path(), None, None
     shown = None if progress is None else _checks.flag("progress", progress)
     with (
         contextlib.closing(ProgressBar(shown)) as bar,
@@ -201,10 +203,10 @@ def train(
             if kind == "start":  # JSON cannot hold every name that a folder can have
                 folder = Path(event["folder"] if out is None else os.path.expanduser(out))  # noqa: PTH111
             elif kind == "end":
-                elo = event["elo"]
+                elo, margin = event["elo"], event["elo_margin"]
             elif kind == "iteration" and on_iteration and _is_false(on_iteration(event)):
                 break
-    return TrainResult(folder, read_metrics(folder), Bot.load(folder), elo)
+    return TrainResult(folder, read_metrics(folder), Bot.load(folder), elo, margin)
 
 
 def _is_false(answer: object) -> bool:

@@ -24,7 +24,7 @@ _METADATA = {"render_modes": list(rendering.MODES), "render_fps": rendering.FPS}
 class Env(gymnasium.Env[_Planes, np.int64]):
     """One game against an opponent; ``gymnasium.make("stonezero/Stones-v0")`` gives one.
 
-    For any game, such as a game file, it is ``gymnasium.make("stonezero/Game-v0", game=...)``.
+    For any game, such as a game file, it is ``gymnasium.make("stonezero/Game-v1", game=...)``.
 
     A step plays your action, then the opponent's until you are to move again, which in a Fal Dachai
     chain may be at once. Observations are always from your side. The reward is +1, 0 or -1 at the
@@ -112,6 +112,10 @@ class Env(gymnasium.Env[_Planes, np.int64]):
         if name in versus.SETTINGS and not hasattr(self, name):
             _checks.warn(f"setting {name} has no effect: it is fixed once the environment is made")
         return super().set_wrapper_attr(name, value, force=force)
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self.observation_space = versus.current_space(self.observation_space, self.game)
 
     def __copy__(self) -> "Env":
         return independent_copy(self, *self._batch.opponents)
@@ -266,6 +270,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
+        single = versus.current_space(self.single_observation_space, self.game)
+        if single is not self.single_observation_space:
+            self.single_observation_space = single
+            self.observation_space = batch_space(single, self.num_envs)
         if "_attributes" not in saved:
             self._attributes = {}
             self._batch.upgrade(self.autoreset_mode, self._np_random_seed)
@@ -306,7 +314,7 @@ def _with_masks(info: _Info, present: NDArray[np.bool_]) -> _Info:
 
 def _register() -> None:
     for name in (*game_names(), None):
-        env_id = f"stonezero/{(name or 'game').title().replace('-', '')}-v0"
+        env_id = f"stonezero/{name.title().replace('-', '')}-v0" if name else "stonezero/Game-v1"
         if env_id not in gymnasium.registry:
             gymnasium.register(
                 env_id,

@@ -44,7 +44,7 @@ class Env(AECEnv[str, _Observation, Any]):
         self.game = resolve_game(game, rules)
         self.render_mode = rendering.checked_mode(render_mode)
         self.metadata = {
-            "name": f"{self.game.name.replace('-', '_')}_v0",
+            "name": f"{self.game.name.replace('-', '_')}_v{1 if self.game.fingerprint else 0}",
             "is_parallelizable": False,
             "render_modes": list(rendering.MODES),
             "render_fps": rendering.FPS,
@@ -111,6 +111,11 @@ class Env(AECEnv[str, _Observation, Any]):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        for each in saved["observation_spaces"].values():
+            each["observation"] = versus.current_space(each["observation"], self.game)
 
     def __copy__(self) -> "Env":
         return independent_copy(self)

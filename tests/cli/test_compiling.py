@@ -169,3 +169,10 @@ def test_alphabeta_follows_a_wide_games_long_line_on_a_small_stack(cli, tmp_path
 
     assert cli.json(*command, preexec_fn=as_on_a_mac)["line"] == expected
     assert len(expected) > 50
+
+
+def test_a_limit_of_the_description_is_refused_before_any_game_is_played(cli, tmp_path, compiler):
+    text = TINY.replace(".ranks = 3", ".ranks = 3, .turn_limit = 60000")
+    text = text.replace("Move move) const {", "Move move) const { __builtin_trap();")
+    (tmp_path / "tiny.cpp").write_text(text)
+    assert "a turn_limit may be at most" in cli.refusal("perft", "tiny.cpp", 1)

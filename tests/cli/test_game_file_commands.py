@@ -68,7 +68,9 @@ def test_a_stored_record_opens_and_a_new_one_has_its_fingerprint(cli, tmp_path):
     )
 
 
-def test_an_edited_rule_is_said(cli, tmp_path):
+def test_an_edited_rule_is_said(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("STONEZERO_CACHE_DIR", str(tmp_path / "cache"))  # with no other tiny in it
+    monkeypatch.setenv("CXXFLAGS", "-O0")
     review = ["analyze", "--bot=random", "--record"]
     unbuilt = json.loads(RECORD.read_text()) | {"game_fingerprint": "0123456789abcdef"}
     (tmp_path / "unbuilt").write_text(json.dumps(unbuilt))

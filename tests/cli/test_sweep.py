@@ -72,3 +72,44 @@ def test_a_run_was_still_improving_if_it_surely_gained_in_its_second_half(
     ratings = {"checkpoints": checkpoints, "matches": matches}
     assert trend(ratings, 4).improving == improving
     assert trend(ratings, 1) is None
+
+
+@pytest.mark.skipif(not shutil.which("stonezero-train"), reason="no trainer")
+def test_a_run_is_credited_to_the_settings_and_files_that_trained_it(tmp_path, monkeypatch):
+    def train(name, iterations, simulations, seed=1, position="7/7/7/7/7/7 x"):
+        (tmp_path / "starts").write_text(position)
+        small = {"games": 4, "simulations": simulations, "positions": tmp_path / "starts"}
+        settings = {"selfplay": small, "net": "mlp:8", "rating.games": 0, "baseline.games": 0}
+        how = {"iterations": iterations, "seed": seed, "threads": 1, "resume": True}
+        stonezero.train("connect-four", out=tmp_path / name, set=settings, **how)
+        return read_logs(tmp_path / name)
+
+    config = train("plain", 3, 4).config
+    plain = train("plain", 3, 800)  # it is finished, so this trains nothing
+    assert (plain.config, plain.settings["selfplay.simulations"], plain.changes) == (
+        config,
+        "4",
+        [],
+    )
+
+    train("changed", 2, 9)
+    changed = train("changed", 3, 4)
+    assert changed.changes == [
+        "iterations 1 to 2: iterations=2, selfplay.simulations=9",
+        "iterations 3 to 3: iterations=3, selfplay.simulations=4",
+    ]
+    twin, elsewhere = train("twin", 3, 4, 2), train("elsewhere", 3, 4, 2, "7/7/7/7/7/3X3 o")
+    groups = sweep.compare([plain, changed, twin, elsewhere]).groups
+    assert [group.runs for group in groups] == [[plain, twin], [changed], [elsewhere]]
+    monkeypatch.setattr(plots, "PLOTS", ())
+    page.command("", str(tmp_path / "changed"))
+    assert "Iterations 1 to 2: iterations=2" in (tmp_path / "changed/report.html").read_text()
+
+
+def test_the_sample_of_a_history_opens(make_run, root):
+    folder = make_run("run", "")
+    shutil.copy(root / "tests/data/formats/history/history.json", folder)
+    assert [change.split(": ")[0] for change in read_logs(folder).changes] == [
+        "iterations 1 to 1",
+        "iterations 2 to 2",
+    ]

@@ -4,6 +4,7 @@
 #include "core/hash.h"
 #include "env/check/check.h"
 #include "env/derived/derived_game.h"
+#include "env/files/bare_code.h"
 #include "env/include/stonezero/board.h"
 #include "env/picture.h"
 #include "tests/support/support.h"
@@ -108,6 +109,14 @@ TEST(GameFile, TheSurveyFindsTheSymmetriesThatTheBuiltInGamesState) {
   EXPECT_EQ(example_game("assorted")->info().symmetries, 2);
 }
 
+// The observation without its last plane, which is the side to move.
+std::vector<uint8_t> but_the_side(const Game& game, StateRef state) {
+  std::vector<uint8_t> planes = observation(game, state);
+  EXPECT_EQ(planes.back(), index(game.status(state).player));
+  planes.resize(planes.size() - (planes.size() / game.info().planes));
+  return planes;
+}
+
 TEST(GameFile, EachPlayerSeesTheBoardFromTheirOwnSide) {
   const std::array<std::array<const char*, 5>, 2> cases = {
       {{"hex", "5/5/5/1W3/BB3 b", "e1", "5/5/5/WB3/W4 w", "a5"},
@@ -117,7 +126,7 @@ TEST(GameFile, EachPlayerSeesTheBoardFromTheirOwnSide) {
     const auto game =
         example_game(name, name[0] == 'h' ? RuleOptions{{"size", "5"}} : RuleOptions{});
     const States pair = {game->parse(first), game->parse(second)};
-    EXPECT_EQ(observation(*game, pair[0]), observation(*game, pair[1])) << name;
+    EXPECT_EQ(but_the_side(*game, pair[0]), but_the_side(*game, pair[1])) << name;
     EXPECT_EQ(game->parse_move(pair[0], first_move), game->parse_move(pair[1], second_move));
     const PositionBatch batch = described(*game, pair);
     const std::vector<Feature> own = features_of(batch, 0);
@@ -149,13 +158,13 @@ TEST(GameFile, TheNumberingAndTheFingerprintStayAsReleased) {
   const auto game = example_game("assorted");
   const GameInfo& info = game->info();
   EXPECT_EQ(formatted("{} {} {} {}", info.actions, info.features, info.planes, game->fingerprint()),
-            "3469 459 13 06a023bc8b02ebff");
+            "3469 459 14 06a023bc8b02ebff");
   Hash hash;
   const PositionBatch batch = described(*game, random_states(*game, 200));
   for (const uint32_t row : batch.all_rows()) {
     for (const Action action : batch.actions[row]) hash.add(action);
     for (const Feature feature : features_of(batch, row)) hash.add(feature);
-    for (const uint8_t value : observation(*game, batch.states[row])) hash.add(value);
+    for (const uint8_t value : but_the_side(*game, batch.states[row])) hash.add(value);
   }
   EXPECT_EQ(hash.text(), "5158f86fac418add");
 }
@@ -219,6 +228,33 @@ TEST(GameFile, AStoredNameFindsItsBuildAndNeverAFile) {
   const Warnings warnings;
   EXPECT_EQ(find_game({"tiny", {}, "0123456789abcdef"}), game);
   EXPECT_NE(warnings.text().find("rules of tiny were edited"), std::string::npos);
+}
+
+TEST(GameFile, BareCodeLosesOnlyCommentsAndSpacing) {
+  for (const auto& [one, other] : {std::pair("a + b; // c\n", "a+b/* d */;"),
+                                   std::pair("int\r\n\tx = 1'000; // it's", "int x=1'000;"),
+                                   std::pair("a<b<c> > d; // \\\n e", "a<b<c>> d;"),
+                                   std::pair("#define A \\\n  1\nA", "# define A 1 // one\n\nA")}) {
+    EXPECT_EQ(bare_code(one), bare_code(other));
+  }
+  for (const auto& [one, other] :
+       {std::pair("a b", "ab"), std::pair("a - -b", "a--b"), std::pair("\"a b\"", "\"a  b\""),
+        std::pair("\"// a\"", "\"// b\""), std::pair("'\"' \"/*a*/\"", "'\"' \"\""),
+        std::pair("R\"x(\" /*a*/ )\" )x\"", "R\"x(\" )\" )x\""),
+        std::pair("\"\\\" a\"", "\"\\\"a\""), std::pair("#define F(x) x\n", "#define F (x) x\n"),
+        std::pair("#if A\n-1", "#if A -1\n")}) {
+    EXPECT_NE(bare_code(one), bare_code(other)) << one;
+  }
+}
+
+TEST(GameFile, EveryValueOfACounterHasAnInputOfItsOwn) {
+  const auto game = example_game("heap", {{"heap", "60"}});
+  std::set<std::vector<Feature>> inputs;
+  for (int left = 1; left <= 60; ++left) {
+    const State state = game->parse(formatted("3 b {},0,0", left));
+    inputs.insert(features_of(described(*game, only(state)), 0));
+  }
+  EXPECT_EQ(inputs.size(), 60);
 }
 
 TEST(GameFile, OptionsAreCheckedAndChangeTheFingerprint) {

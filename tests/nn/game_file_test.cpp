@@ -19,6 +19,7 @@ Model new_model(const std::shared_ptr<const Game>& game, const char* shape = "ml
 std::string of_another_version(Model model) {
   model.trained_for = model.id();
   model.trained_for->fingerprint = "0123456789abcdef";
+  model.trained_for->edition.transcript = "01234567";
   return encode_model(model);
 }
 

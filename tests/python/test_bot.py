@@ -139,6 +139,14 @@ def test_a_match_is_from_the_players_side(game):
     assert str(result).startswith(f"+{result.wins} ={result.draws} -{result.losses}: ")
 
 
+def test_a_matchs_elo_comes_with_its_interval():
+    result = match("connect-four", first_legal, "random", games=40, seed=0)
+    low, high = result.elo_interval
+    assert low < result.elo < high
+    assert 1 / (1 + 10 ** (-low / 400)) == pytest.approx(result.score_interval[0])
+    assert f"({low:+.0f} to {high:+.0f})" in str(result)
+
+
 def test_both_kinds_of_function_play_the_same_match(game):
     def by_state(state, unused=None):
         return state.move(state.action_mask().argmax())

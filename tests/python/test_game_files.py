@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parents[2]
 TINY, ASSORTED = (ROOT / f"tests/data/games/{name}.cpp" for name in ("tiny", "assorted"))
 OTHELLO, HEX, FAL = (ROOT / f"examples/games/{n}.cpp" for n in ("othello", "hex", "fal_dachai"))
 SAMPLE = ROOT / "tests/data/formats/pickles/game-file-1.pickle"
-ANY_GAME = "stonezero/Game-v0"
+ANY_GAME = "stonezero/Game-v1"
 ONE_SHORT = "3/OO1/XX1 x"  # c1 completes the first player's line
 
 every_file = pytest.mark.parametrize(
@@ -175,18 +175,26 @@ def test_an_edited_rule_makes_a_new_game_and_leaves_the_old(edits):
         BatchEnv(new).reset(states=old.initial_state())
 
 
-def test_an_edit_that_keeps_the_rules_keeps_the_game(edits):
+def test_a_game_is_its_code_whatever_random_games_show(edits, tmp_path):
     old, wider = Game(TINY), edits[0]
-    states = [game.state(ONE_SHORT) for game in (old, wider)]
-    assert states[0]._raw != states[1]._raw
-    assert (len({old, wider}), len(set(states))) == (1, 1)
-    envs = VectorEnv(wider, 2)
+    assert (old.fingerprint, old != wider) == (wider.fingerprint, True)
+    assert repickled(wider) == wider
+    (tmp_path / "copy.cpp").write_text(f"// A copy.\n{TINY.read_text()}")
+    same = Game(tmp_path / "copy.cpp")
+    states = [game.state(ONE_SHORT) for game in (old, same)]
+    assert (len({old, same}), len(set(states))) == (1, 1)
+    envs = VectorEnv(same, 2)
     envs.reset(options={"position": states})
     assert [str(state) for state in envs.states()] == [ONE_SHORT] * 2
-    bot = Bot.load("mcts")
-    assert [bot.choose(state, nodes=200, seed=0) for state in states] == ["c1"] * 2
-    shards = [self_play(game, uniform, games=2, seed=0) for game in (old, wider)]
+    shards = [self_play(game, uniform, games=2, seed=0) for game in (old, same)]
     assert Shard.join(shards).states() == shards[0].states() + shards[1].states()
+
+
+def test_an_observation_shows_the_side_to_move_where_the_colours_seem_alike():
+    game = Game(TINY)
+    first, second = (game.state(text).observation() for text in ("3/3/XO1 x", "3/3/OX1 o"))
+    assert (first[:-1] == second[:-1]).all()
+    assert (first[-1].max(), second[-1].min()) == (0, 1)
 
 
 @pytest.fixture
@@ -206,6 +214,7 @@ def test_a_stored_pickle_opens_with_the_same_rules(capfd):
     assert state == game.state(ONE_SHORT)
     assert bot.game == env.game == game
     assert bot.choose(state) == "c1"
+    assert env.observation_space.contains(env.state.observation())
     assert len(env.state.legal_moves()) == env.action_masks().sum() == 7
     assert b"tiny.cpp" not in pickle.dumps((state, bot, env))
     assert b"stonezero._" not in pickle.dumps((state, bot))
@@ -275,3 +284,12 @@ def test_without_its_build_a_stored_file_asks_for_the_game_file(model, tmp_path)
     assert "name the file with stonezero.Game(FILE)" in of_pickle
     assert of_model.endswith("name the file with Bot.load(source, game=FILE)")
     assert same_game == "True"
+
+
+def test_a_model_with_scaled_counters_answers_as_it_did():
+    samples = SAMPLE.parents[1] / "scaled-counters"
+    bot = Bot.load(samples / "heap.safetensors", game=TINY.with_name("heap.cpp"))
+    states = [bot.game.state(f"3 b {left},0,0") for left in range(3, 61)]
+    expected = np.loadtxt(samples / "logits.txt")
+    for each in (bot, repickled(bot)):
+        np.testing.assert_allclose(each.evaluate(states).logits[:, :3], expected, atol=1e-5)

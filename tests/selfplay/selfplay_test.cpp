@@ -36,6 +36,7 @@ Shard shard_of(const Game& game, const States& states, float score) {
   for (const State state : states) {
     shard.samples.push_back({state, {score, 0}, static_cast<uint32_t>(shard.entries.size()), 1});
     shard.entries.push_back({game.legal_actions(state).back(), 100});
+    shard.samples.back().action = game.legal_actions(state).back();
   }
   return shard;
 }

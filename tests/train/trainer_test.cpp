@@ -1,5 +1,7 @@
 #include "train/trainer.h"
 
+#include <set>
+
 #include "agent/arena/arena.h"
 #include "nn/cpu/cpu_evaluator.h"
 #include "tests/support/support.h"
@@ -104,6 +106,38 @@ TEST(Trainer, OneSeedAndThreadCountGiveTheSameWeights) {
   EXPECT_TRUE(weights(1, 1) == weights(1, 2));  // the learner has one thread in both
   EXPECT_TRUE(weights(1, 4) == weights(1, 4));  // and here two
   EXPECT_FALSE(weights(1, 2) == weights(2, 2));
+}
+
+TEST(Trainer, DropsTheSymmetriesThatSelfPlayContradictsAndRemembersThat) {
+  const auto game = example_game("lopsided");
+  ASSERT_EQ(game->info().symmetries, 4);
+  TrainConfig config;
+  config.game = "lopsided";
+  config.game_fingerprint = game->fingerprint();
+  config.net = "mlp:8";
+  config.threads = 1;
+  config.selfplay = {.games = 16, .simulations = 4, .cache_mb = 1};
+  config.selfplay.positions =
+      std::make_shared<States>(States{game->parse("WWWWWWWWWWWWWWWWWW1/BBBBBBBBBBBBBBBBBB1 b")});
+  const std::atomic<bool> never = false;
+  const Warnings said;
+  Trainer trainer(config, {}, first_checkpoint(config));
+  trainer.iterate(*make_source(config, {}, never), [](double) { return 0; }, never);
+  EXPECT_NE(said.text().find("training uses 2 of the 4"), std::string::npos);
+
+  TrainingBatch batch(game->info(), 200);
+  Random random(1);
+  trainer.window().draw(random, batch);
+  std::set<std::string> first_ranks;
+  for (const StateRef state : batch.positions.states) {
+    const std::string text = game->text(state);
+    first_ranks.insert(text.substr(text.find('/') + 1, 2));
+  }
+  EXPECT_TRUE(first_ranks.contains("BB") && first_ranks.contains("1B"));
+  EXPECT_FALSE(first_ranks.contains("WW") || first_ranks.contains("1W"));
+
+  const Trainer resumed(config, {}, decode_checkpoint(encode_checkpoint(trainer.checkpoint())));
+  EXPECT_EQ(resumed.window().false_symmetries(), trainer.window().false_symmetries());
 }
 
 }  // namespace

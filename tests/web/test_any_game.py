@@ -109,7 +109,7 @@ def test_stored_games_wait_untouched_while_their_rules_are_away(
     with closing(sqlite3.connect(tmp_path / "games.db")) as db, db:  # longer than it may lie idle
         db.execute("UPDATE games SET updated = ?", (time.time() - 30 * 24 * 3600,))
     before = stored_rows(tmp_path)
-    assert before[0][-1] == stonezero.Game(TINY).fingerprint
+    assert before[0][-2] == stonezero.Game(TINY).fingerprint
     for games, cause in (([], "--game FILE"), ([edited_tiny], "have been edited")):
         site = serve(games=games)
         site.alone("local").move()
@@ -124,6 +124,26 @@ def test_stored_games_wait_untouched_while_their_rules_are_away(
     assert again.state["moves"] == ["b2", "a1"]
     with pytest.raises(ValueError, match="two games are named tiny"):
         serve(games=[TINY, edited_tiny])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("win_for(last)", "win_for(p.mover)", "rules of ladder have been edited"),
+        ('"Black", "White"', '"Red", "Blue"', "notation of ladder has been edited"),
+    ],
+)
+def test_a_game_waits_under_an_edit_that_random_games_miss(
+    serve, tmp_path, caplog, old, new, cause
+):
+    ladder = TINY.with_name("ladder.cpp")
+    line = serve(games=[ladder]).alone("local", "ladder")
+    for move in ["a1", "b1"] * 7 + ["a1"]:
+        line.move(move)
+    (tmp_path / "ladder.cpp").write_text(ladder.read_text().replace(old, new))
+    path = f"games/{line.state['id']}/record"
+    assert cause in serve(games=[tmp_path / "ladder.cpp"]).call("GET", path, status=404)
+    assert "damaged" not in caplog.text
 
 
 def test_no_client_can_name_a_game_that_is_not_on_offer(serve, monkeypatch):
@@ -155,8 +175,9 @@ def test_no_client_can_name_a_game_that_is_not_on_offer(serve, monkeypatch):
         )
 
 
-def test_the_version_2_database_opens_whole(serve, root, tmp_path):
-    shutil.copy(root / "tests/data/formats/database-2/games.db", tmp_path)
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_database_of_each_later_version_opens_whole(serve, root, tmp_path, version):
+    shutil.copy(root / f"tests/data/formats/database-{version}/games.db", tmp_path)
     site = serve(games=[TINY])
     games = site.call("GET", "me", token="sample")["games"]
     states = [site.enter(each["id"], "sample").state for each in games]

@@ -78,11 +78,16 @@ def _of_one(outcome: Outcome) -> list[str]:
                 ("Between beginners", casual),
             )
         ]
-    best = "A best" if outcome.proven else "The bot's best"
+    opening = outcome.openings[0]
+    best = (
+        "A best"
+        if outcome.proven and opening["estimate"] == outcome.first_player_score
+        else "The bot's best"
+    )
     return [
         *sentences,
         f"A game lasts {outcome.mean_length:.0f} moves on average.",
-        f"{best} first move is {outcome.openings[0]['move']}.",
+        f"{best} first move is {opening['move']}.",
     ]
 
 
@@ -124,6 +129,8 @@ def _of_several(outcomes: Sequence[Outcome]) -> list[str]:
         f"Games last from {shortest.mean_length:.0f} moves with {shortest.name} "
         f"to {longest.mean_length:.0f} with {longest.name}."
     )
+    if round(shortest.mean_length) == round(longest.mean_length):
+        lengths = f"Games last {longest.mean_length:.0f} moves in every variant."
     return [draws, *_by_option(outcomes), lengths]
 
 

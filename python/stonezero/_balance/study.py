@@ -172,6 +172,9 @@ def run(request: Request) -> dict[str, Any]:
         "seed": request.seed,
     }
     stored = stored_outcomes(out / RESULTS)
+    for each in variants:  # its bot goes on, under the name that it would get today
+        if trained(out / each.first_releases_folder) and not (out / each.folder).exists():
+            (out / each.first_releases_folder).rename(out / each.folder)
     done = {
         each: dataclasses.replace(stored[each.folder], name=each.name)
         for each in variants

@@ -20,11 +20,18 @@ class Variant(NamedTuple):
 
     @property
     def folder(self) -> str:
-        """The same in any study, and new after an edit to a game file's rules."""
+        """The same in any study, and new after any edit to a game file's code."""
+        return self._named(self.game._native.code)
+
+    @property
+    def first_releases_folder(self) -> str:
+        return self._named(self.game.fingerprint)
+
+    def _named(self, digits: str) -> str:
         rules = self.game._native.rules
         usual = self.game._native.with_rules({}).rules
         changed = [f"{key}={value}" for key, value in rules.items() if usual[key] != value]
-        name = "_".join([self.game.name, *changed, *filter(None, [self.game.fingerprint[:8]])])
+        name = "_".join([self.game.name, *changed, *filter(None, [digits[:8]])])
         if len(name) <= LONGEST_FOLDER and re.fullmatch("[a-z0-9_=-]+", name):
             return name
         return f"{self.game.name}_{hashlib.sha256(name.encode()).hexdigest()[:12]}"
@@ -59,6 +66,6 @@ def variants(
             words += [f"{key}={game._native.rules[key]}" for key in varied]
             name = " ".join(words)
             if game in found:
-                _checks.warn(f"{name} is left out, since it plays just as {found[game].name} does")
+                _checks.warn(f"{name} is left out, since it is the same game as {found[game].name}")
             found.setdefault(game, Variant(name, game))
     return list(found.values())

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from stonezero import _checks, _core
 from stonezero._bot import Bot
+from stonezero._report import history
 from stonezero._report.calibration import calibration
 from stonezero._report.sample_game import SampleGame, sample_game
 from stonezero._report.trend import Trend, trend
@@ -40,7 +41,8 @@ class Baseline(NamedTuple):
 class Run:
     name: str
     config: str = ""
-    settings: dict[str, str] | None = None  # that config, by dotted key
+    settings: dict[str, str] | None = None  # those that trained it last, by dotted key
+    changes: list[str] = field(default_factory=list)  # if other settings trained it before
     metrics: list[dict[str, Any]] = field(default_factory=list)  # one for an iteration, in order
     iterations: int = 0  # the number of the last of those, since some may be lost
     ratings: Floats = field(default_factory=lambda: np.zeros((0, 3)))  # seconds, Elo, margin
@@ -161,6 +163,14 @@ def _read_ratings(run: Run, path: Path, last_checkpoint: int) -> None:
         run.notes.append(f"{path.name} cannot be read ({error})")
 
 
+def _read_history(run: Run, path: Path) -> None:
+    try:
+        stages = history.stages(json.loads(_text(path)), run.iterations)
+        run.settings, run.changes = stages[-1].settings, history.changes(stages)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        run.notes.append(f"{path.name} cannot be read ({error})")
+
+
 def check_is_run(folder: Path) -> None:
     if not (folder / _core.RUN_METRICS).is_file():
         cause = f"it has no {_core.RUN_METRICS}" if folder.is_dir() else "there is no such folder"
@@ -198,6 +208,8 @@ def read_logs(folder: Path) -> Run:
     if (folder / _core.RUN_CONFIG).is_file():
         run.config = _text(folder / _core.RUN_CONFIG)
         run.settings = _settings(run.config)
+    if (folder / _core.RUN_HISTORY).is_file():
+        _read_history(run, folder / _core.RUN_HISTORY)
     return run
 
 

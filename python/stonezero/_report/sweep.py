@@ -1,6 +1,7 @@
 """Compares the runs of a sweep: their settings, and their last models on one Elo scale."""
 
 import itertools
+import math
 import statistics
 import time
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ GAMES = 1200  # for each run, if there is time
 SECONDS = 20
 ROUND = 100  # games for each run, after which the clock is read
 UNSET = "—"
+CHANGES = "changed in the run"  # a key of the table, beside the config's
 IGNORED = ("seed", "format_version")
 
 
@@ -27,9 +29,13 @@ class Group(NamedTuple):
     runs: list[Run]
 
     @property
-    def elo(self) -> float | None:
-        elos = [run.sweep_rating.elo for run in self.runs if run.sweep_rating]
-        return statistics.mean(elos) if elos else None
+    def rating(self) -> Rating | None:
+        """The mean of its runs'. Its margin, like theirs, leaves out the luck of training."""
+        ratings = [run.sweep_rating for run in self.runs if run.sweep_rating]
+        if not ratings:
+            return None
+        elos, margins = zip(*ratings, strict=True)
+        return Rating(statistics.mean(elos), math.hypot(*margins) / len(ratings))
 
 
 class Sweep(NamedTuple):
@@ -61,9 +67,11 @@ def compare(runs: Sequence[Run]) -> Sweep:
     named = {key: None for run in runs for key in run.settings or () if key not in IGNORED}
     known = [run.settings for run in runs if run.settings is not None]
     keys = [key for key in named if len({settings.get(key) for settings in known}) > 1]
+    changed = any(run.changes for run in runs)
     groups: dict[object, Group] = {}
     for run in runs:
         values = [(run.settings or {}).get(key, UNSET) for key in keys]
+        values += ["; ".join(run.changes) or UNSET] * changed
         identity = id(run) if run.settings is None else tuple(values)
         groups.setdefault(identity, Group(values, [])).runs.append(run)
 
@@ -73,4 +81,4 @@ def compare(runs: Sequence[Run]) -> Sweep:
             by_game.setdefault(run.bot.game, []).append(run)
     fields = [(game, field) for game, field in by_game.items() if len(field) > 1]
     games = [_round_robin(game, field, SECONDS / len(fields)) for game, field in fields]
-    return Sweep(keys, list(groups.values()), min(games, default=0))
+    return Sweep(keys + [CHANGES] * changed, list(groups.values()), min(games, default=0))

@@ -67,6 +67,11 @@ def observation_space(game: Game) -> spaces.Space[Any]:
     return spaces.Box(0, limits.copy(), dtype=np.uint8)
 
 
+def current_space(stored: spaces.Space[Any], game: Game) -> spaces.Space[Any]:
+    """A game file's pickle may be from before every observation showed the side to move."""
+    return stored if stored.shape == game.observation_shape else observation_space(game)
+
+
 def illegal_loses(setting: object) -> bool:
     return _checks.choice("illegal_action", setting, ["lose", "raise"]) == "lose"
 

@@ -8,9 +8,10 @@ import re
 import shlex
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from stonezero import _core
+from stonezero import _checks, _core
 from stonezero._web.engine import SOURCES, engine_files
 
 MODEL = "model.safetensors"
@@ -87,10 +88,21 @@ def _earlier_apps(out: Path) -> list[Path]:
     return apps
 
 
-def command(source: str, out: Path) -> None:
+def _game_to_play(model: _core.Model, source: str, named: Sequence[_core.Game]) -> _core.Game:
+    """The page is built from the file as it is now, so the model must still fit that."""
+    for file in named:
+        if file.name == model.game.name and file.source != model.game.source:
+            game = file.with_rules(model.game.rules)
+            if warning := _core.Agents(game, os.fsencode(source), model, {}).warning:
+                _checks.warn(os.fsdecode(warning))
+            return game
+    return model.game
+
+
+def command(source: str, out: Path, named: Sequence[_core.Game]) -> None:
     model = _core.Model.load(os.fsencode(source))
     earlier = _earlier_apps(out)
-    files = _files(model.game, model.encode())
+    files = _files(_game_to_play(model, source, named), model.encode())
     for name, contents in files.items():
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         _core.write_file(os.fsencode(out / name), contents)

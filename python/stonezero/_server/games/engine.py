@@ -69,3 +69,12 @@ def write_record(
 ) -> str:
     native = start.game._native
     return _core.write_record(native, players, start._raw, list(moves), result, ending=ending)
+
+
+def edition(game: Game) -> str:
+    return game._native.edition
+
+
+def edit_since(game: Game, stored_edition: str) -> tuple[bool, bool]:
+    """Whether its code has changed, and whether its notation has, under an equal fingerprint."""
+    return game._native.edit_since(stored_edition)

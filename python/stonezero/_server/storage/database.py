@@ -43,6 +43,7 @@ MIGRATIONS = (
     CREATE INDEX open_games ON games (id) WHERE ending IS NULL;
     """,
     "ALTER TABLE games ADD COLUMN fingerprint TEXT;",  # a game file's; NULL for a built-in game
+    "ALTER TABLE games ADD COLUMN edition TEXT;",  # likewise, and NULL in older rows
 )
 
 

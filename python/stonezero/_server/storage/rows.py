@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from stonezero._game import Game, Result, State
 from stonezero._server.games.catalog import Catalog, NotOnOffer
-from stonezero._server.games.engine import LEVELS
+from stonezero._server.games.engine import LEVELS, edit_since
 from stonezero._server.games.stored_game import BY_RULES, LONGEST_MOVE, Mode, StoredGame, canonical
 from stonezero._server.storage.database import Connection
 
@@ -84,6 +84,7 @@ class GameRow(Row):
     rematch: Word | None
     updated: float = Field(ge=0)
     fingerprint: Annotated[Text, Field(pattern="^[0-9a-f]{16}$")] | None
+    edition: Text | None
 
 
 R = TypeVar("R", bound=Row)
@@ -132,10 +133,15 @@ def game_of(db: Connection, catalog: Catalog, row: sqlite3.Row) -> StoredGame | 
     sound = checked(db, GameRow, row)
     if sound is None:
         return None
+    edited = False
     try:
-        stored = _replayed(_rules_of(catalog, sound), sound)
+        game = _rules_of(catalog, sound)
+        edited, _ = edit_since(game, sound.edition or "")
+        stored = _replayed(game, sound)
         _check_consistent(db, sound, stored)
     except (ValueError, TypeError, RuntimeError) as error:
+        if edited:
+            raise NotOnOffer(f"the rules of {sound.game} have been edited: {error}") from None
         db.report_damage(_place(GameRow, row), str(error))
         return None
     db.damage.discard(_place(GameRow, row))  # it may have been mended
@@ -154,7 +160,11 @@ def _rules_of(catalog: Catalog, row: GameRow) -> Game:
     if not isinstance(options, dict):
         raise ValueError("its rules are not a JSON object")
     rules = {key: str(value) for key, value in options.items()}
-    return catalog.find(row.game, rules, row.fingerprint or "")
+    game = catalog.find(row.game, rules, row.fingerprint or "")
+    _, notation_edited = edit_since(game, row.edition or "")
+    if notation_edited:
+        raise NotOnOffer(f"the notation of {row.game} has been edited since it was played")
+    return game
 
 
 def _read_moves(start: State, text: str) -> tuple[tuple[State, ...], tuple[str, ...]]:

@@ -54,7 +54,7 @@ def save(db: Connection, *games: StoredGame) -> None:
     for stored in games:
         rules = json.dumps(engine.stored_rules(stored.game))
         db.execute(
-            f"INSERT INTO games VALUES ({', '.join('?' * 22)}) ON CONFLICT (id) DO UPDATE SET "
+            f"INSERT INTO games VALUES ({', '.join('?' * 23)}) ON CONFLICT (id) DO UPDATE SET "
             "(first, second, first_name, second_name, moves, first_left, second_left, result, "
             "ending, offer, rematch, updated) = "
             "(?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)",
@@ -64,6 +64,7 @@ def save(db: Connection, *games: StoredGame) -> None:
                 *(*stored.players, *stored.names, " ".join(stored.moves), *stored.left),
                 *(stored.result, stored.ending, stored.offer, stored.rematch, stored.updated),
                 stored.game.fingerprint or None,
+                engine.edition(stored.game) or None,
             ),
         )
 
