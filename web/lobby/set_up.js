@@ -16,7 +16,9 @@ import { CLOCKS, clockWords } from "./clocks.js";
 const gameKey = (lobby) => `game-of-${lobby.games[0].name}`;
 
 /** For the next time that the form is shown. @type {(lobby: Lobby, game: Game) => void} */
-export const chooseGame = (lobby, game) => remember(gameKey(lobby), game.name);
+export const chooseGame = (lobby, game) => {
+  remember(gameKey(lobby), game.name);
+};
 
 /**
  * @param {Lobby} lobby
