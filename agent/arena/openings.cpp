@@ -19,18 +19,27 @@ int default_length(const Game& game, StateRef start) {
   return length;
 }
 
-// A game whose tree is far too large to solve is searched only for a quick forced win.
-int64_t solver_positions(const Game& game) {
+// Whether the choices along one random game multiply to a tree that the solver might finish.
+bool tree_looks_small(const Game& game, Random& random) {
   constexpr double kSmallTreeDigits = 16;
-  Random random(0);
   double digits = 0;
   State state = game.initial_state();
   for (int ply = 0; ply < Solver::kLongestLine && digits <= kSmallTreeDigits; ++ply) {
-    if (game.status(state).over()) return 2'000'000;
+    if (game.status(state).over()) return true;
     digits += std::log10(game.legal_actions(state).size());
     state = game.after(state, game.random_action(state, random));
   }
-  return 50'000;
+  return false;
+}
+
+// A game whose tree is far too large to solve is searched only for a quick forced win.
+int64_t solver_positions(const Game& game) {
+  constexpr int kPlayouts = 16;  // a large game's random games may be short too
+  Random random(0);
+  for (int i = 0; i < kPlayouts; ++i) {
+    if (!tree_looks_small(game, random)) return 50'000;
+  }
+  return 2'000'000;
 }
 
 // As Game::random_opening, but each action keeps the state's result.
