@@ -124,6 +124,8 @@ std::string transcript_of(const RuleBook& book, const std::vector<Step>& steps) 
 
 void hash_layout(const contract::Description& game, Survey& survey) {
   std::vector<std::string> names;
+  names.reserve(game.kinds.size() + game.counters.size() + game.marks.size() +
+                game.named_moves.size());
   for (const contract::Kind& kind : game.kinds) names.push_back("kind " + kind.name);
   for (const contract::Counter& counter : game.counters) names.push_back("counter " + counter.name);
   for (const std::string& mark : game.marks) names.push_back("mark " + mark);

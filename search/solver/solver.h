@@ -49,7 +49,7 @@ class Solver {
   struct Question {
     int threshold;
     // A search for this player's quick win gives up on a line that is longer than its depth.
-    std::optional<Player> hunter{};
+    std::optional<Player> hunter = std::nullopt;
 
     bool answered_by(Bounds bounds) const {
       return bounds.low >= threshold || bounds.high < threshold;

@@ -239,10 +239,9 @@ TEST(GameFile, BareCodeLosesOnlyCommentsAndSpacing) {
   }
   for (const auto& [one, other] :
        {std::pair("a b", "ab"), std::pair("a - -b", "a--b"), std::pair("\"a b\"", "\"a  b\""),
-        std::pair("\"// a\"", "\"// b\""), std::pair("'\"' \"/*a*/\"", "'\"' \"\""),
-        std::pair("R\"x(\" /*a*/ )\" )x\"", "R\"x(\" )\" )x\""),
-        std::pair("\"\\\" a\"", "\"\\\"a\""), std::pair("#define F(x) x\n", "#define F (x) x\n"),
-        std::pair("#if A\n-1", "#if A -1\n")}) {
+        std::pair("\"// a\"", "\"// b\""), std::pair(R"('"' "/*a*/")", R"('"' "")"),
+        std::pair("R\"x(\" /*a*/ )\" )x\"", "R\"x(\" )\" )x\""), std::pair(R"("\" a")", R"("\"a")"),
+        std::pair("#define F(x) x\n", "#define F (x) x\n"), std::pair("#if A\n-1", "#if A -1\n")}) {
     EXPECT_NE(bare_code(one), bare_code(other)) << one;
   }
 }
