@@ -113,9 +113,9 @@ MatchResult play(const Game& game, const Bot& first, const Bot& second, MatchCon
     log_at(LogLevel::kNote, "forfeit: " + cause);
   }
   if (3 * match.distinct_games < match.games()) {
-    warn(formatted(
-        "only {} of {} games differ, so the intervals are too narrow; raise --opening-moves",
-        match.distinct_games, match.games()));
+    warn(
+        formatted("only {} of {} games differ, and repeats tell nothing new; raise --opening-moves",
+                  match.distinct_games, match.games()));
   }
   return match;
 }

@@ -68,6 +68,7 @@ class Tally {
   void add(std::span<const MatchGame> pair) {
     PairScore bot;
     PairScore first_player;
+    uint64_t pair_hash = 0;
     for (const MatchGame& each : pair) {
       const GameRecord& record = each.record();
       const int points = reward(record.result, each.first_bot_seat());
@@ -78,10 +79,13 @@ class Tally {
       bot.points += (points + 1) / 2.0;
       first_player.points += (reward(record.result, Player::kFirst) + 1) / 2.0;
       first_player.games = ++bot.games;
-      hashes_.insert(game_hash(record));
+      const uint64_t hash = game_hash(record);
+      game_hashes_.insert(hash);
+      pair_hash = mix64(pair_hash + hash);
       if (!record.forfeit.empty()) result_.forfeits.push_back(record.forfeit);
       if (config_->on_game) config_->on_game(record);
     }
+    first_player.repeated = bot.repeated = !pair_hashes_.insert(pair_hash).second;
     bot_scores_.add(bot);
     first_player_scores_.add(first_player);
     if (config_->sprt)
@@ -93,7 +97,7 @@ class Tally {
   }
 
   MatchResult finish() {
-    result_.distinct_games = static_cast<int>(hashes_.size());
+    result_.distinct_games = static_cast<int>(game_hashes_.size());
     result_.rating = bot_scores_.rating();
     result_.first_player = first_player_scores_.rating();
     return std::move(result_);
@@ -110,7 +114,8 @@ class Tally {
   MatchResult result_;
   PairScores bot_scores_;
   PairScores first_player_scores_;
-  std::set<uint64_t> hashes_;
+  std::set<uint64_t> game_hashes_;
+  std::set<uint64_t> pair_hashes_;
 };
 
 States openings_of(const Game& game, const MatchConfig& config) {

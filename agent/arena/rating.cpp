@@ -7,6 +7,7 @@ namespace stonezero {
 
 void PairScores::add(PairScore pair) {
   pairs_ += 1;
+  distinct_pairs_ += pair.repeated ? 0 : 1;
   points_ += pair.points;
   games_ += pair.games;
   points_squared_ += pair.points * pair.points;
@@ -15,7 +16,8 @@ void PairScores::add(PairScore pair) {
 }
 
 double PairScores::squares_about(double score) const {
-  return points_squared_ - (2 * score * points_by_games_) + (score * score * games_squared_);
+  return distinct_share() *
+         (points_squared_ - (2 * score * points_by_games_) + (score * score * games_squared_));
 }
 
 // Games of one opening are not independent, so the sample size is the one that explains the
@@ -25,9 +27,9 @@ Rating PairScores::rating() const {
 
   const double score = points_ / games_;
   const double coin = score * (1 - score);
+  const double games = games_ * distinct_share();
   // Starts from one pair with a coin's variance, so that a few equal pairs prove little.
-  const double size =
-      coin > 0 ? coin * games_ * games_ / ((2 * coin) + squares_about(score)) : games_;
+  const double size = coin > 0 ? coin * games * games / ((2 * coin) + squares_about(score)) : games;
   return wilson(score, size);
 }
 
@@ -45,7 +47,7 @@ Rating wilson(double score, double size) {
 // best. Both start from one pair of coin tosses, as above.
 double PairScores::log_likelihood_ratio(Sprt test) const {
   const auto misfit = [&](double gap) { return 0.5 + squares_about(expected_score(gap)); };
-  return pairs_ / 2 * std::log(misfit(test.elo0) / misfit(test.elo1));
+  return distinct_pairs_ / 2 * std::log(misfit(test.elo0) / misfit(test.elo1));
 }
 
 double expected_score(double elo) { return 1 / (1 + std::pow(10, -elo / 400)); }

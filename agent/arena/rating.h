@@ -8,6 +8,7 @@ namespace stonezero {
 struct PairScore {
   double points = 0;
   int games = 0;
+  bool repeated = false;  // they went just as an earlier pair's did, so they are no new evidence
 };
 
 // A share of the points, with its 95% interval.
@@ -38,9 +39,12 @@ class PairScores {
   double log_likelihood_ratio(Sprt test) const;
 
  private:
+  // Every sum counts at this share, as if only the distinct pairs had been played.
+  double distinct_share() const { return pairs_ > 0 ? distinct_pairs_ / pairs_ : 0; }
   double squares_about(double score) const;
 
   double pairs_ = 0;
+  double distinct_pairs_ = 0;
   double points_ = 0;
   double games_ = 0;
   double points_squared_ = 0;

@@ -55,10 +55,8 @@ std::vector<std::vector<std::string>> play_itself(const GameHandle& game,
 std::tuple<double, double, double> mean_and_interval(const std::vector<double>& points,
                                                      int distinct) {
   PairScores scores;
-  for (const double each : points) scores.add({each, 1});
-  const Rating all = scores.rating();
-  const Rating rating =
-      wilson(all.score, all.sample_size * distinct / static_cast<double>(points.size()));
+  for (const double each : points) scores.add({each, 1, distinct-- <= 0});
+  const Rating rating = scores.rating();
   return {rating.score, rating.low, rating.high};
 }
 

@@ -20,8 +20,8 @@ class MatchResult:
         score: The share of the points, with a draw as half.
         score_interval: Its 95% interval, which allows for games coming in pairs.
         elo: The difference in rating, or None after a clean sweep.
-        distinct_games: How many games differed from one another. The interval counts repeats as
-            new evidence, so `match` warns when this is under a third of the games.
+        distinct_games: How many games differed from one another. A repeated pair of games does not
+            narrow the interval. `match` warns when this is under a third of the games.
         forfeits: The cause of each game that either side lost by an illegal action.
     """
 
@@ -120,7 +120,7 @@ def match(
     result, _ = play_match(game, first, second, count, length, _checks.seed(seed))
     if 3 * result.distinct_games < count:
         _checks.warn(
-            f"only {result.distinct_games} of {count} games differ, so the interval is too narrow; "
+            f"only {result.distinct_games} of {count} games differ, and repeats tell nothing new; "
             "raise opening_moves"
         )
     return result

@@ -46,6 +46,22 @@ TEST(Arena, RepeatedGamesAreCountedOnce) {
   EXPECT_EQ(result.wins, result.losses);
 }
 
+TEST(Arena, RepeatedGamesAreNoEvidence) {
+  const auto game = make_game("connect-four");
+  const std::string model = source_path("tests/data/formats/v1/connect-four.safetensors");
+  const Bot first = load_bot(game, model + "@nodes=400");
+  const Bot second = load_bot(game, model + "@nodes=2");
+  MatchConfig config;
+  config.games = 60;
+  config.opening_moves = 0;
+  config.sprt = Sprt{-300, 0};
+  const MatchResult result = play_match(*game, first, second, config);
+  ASSERT_LE(result.distinct_games, 2);
+  EXPECT_EQ(result.games(), 60);
+  EXPECT_GT(result.rating.high - result.rating.low, 0.6);
+  EXPECT_GT(result.first_player.high - result.first_player.low, 0.6);
+}
+
 TEST(Arena, ANodeBudgetGivesOneResultOnAnyThreads) {
   const auto game = make_game("stones");
   const MatchResult one = match(game, "alphabeta", "alphabeta", 41, 500, 1);
