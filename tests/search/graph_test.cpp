@@ -108,6 +108,13 @@ TEST_P(Graphs, AWinThatNeedsAMultiTakeIsFoundEveryTimeForBothColours) {
   }
 }
 
+bool reaches_an_ending(const Graph& graph, const Node& node) {
+  return node.proven.get() != Result::kNone ||
+         std::ranges::any_of(links_of(graph, node), [&](const Graph::Link& link) {
+           return reaches_an_ending(graph, graph.node(link.child));
+         });
+}
+
 TEST_P(Graphs, ANetsValueKeepsItsSignThroughAChain) {
   const auto game = make_game("fal-dachai");
   const State red = game->parse("7/1WW4/4W2/3W1W1/3R3/1RR4/7 r 0,5,0 0,3,0 - 0");
@@ -117,6 +124,8 @@ TEST_P(Graphs, ANetsValueKeepsItsSignThroughAChain) {
     int chain_steps = 0;
     for (Graph::Id id = 0; id < graph.size(); ++id) {
       const Node& node = graph.node(id);
+      // Threads may go deep enough to finish a game, whose result is not the net's value.
+      if (reaches_an_ending(graph, node)) continue;
       ASSERT_NEAR(node.value().score, 0.75, 1e-4);
       for (const Graph::Link& link : links_of(graph, node)) {
         chain_steps += graph.node(link.child).player == node.player ? 1 : 0;
