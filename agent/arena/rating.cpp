@@ -4,6 +4,20 @@
 #include <cmath>
 
 namespace stonezero {
+namespace {
+
+// Wilson's interval, which stays inside [0, 1].
+Rating wilson(double score, double size) {
+  constexpr double kZ = 1.96;
+  const double coin = score * (1 - score);
+  const double pull = kZ * kZ / size;
+  const double centre = (score + (pull / 2)) / (1 + pull);
+  const double radius = std::sqrt((pull * coin) + (pull * pull / 4)) / (1 + pull);
+  return {score, score > 0 ? std::max(0.0, centre - radius) : 0,
+          score < 1 ? std::min(1.0, centre + radius) : 1, size};
+}
+
+}  // namespace
 
 void PairScores::add(PairScore pair) {
   pairs_ += 1;
@@ -31,16 +45,6 @@ Rating PairScores::rating() const {
   // Starts from one pair with a coin's variance, so that a few equal pairs prove little.
   const double size = coin > 0 ? coin * games * games / ((2 * coin) + squares_about(score)) : games;
   return wilson(score, size);
-}
-
-Rating wilson(double score, double size) {
-  constexpr double kZ = 1.96;
-  const double coin = score * (1 - score);
-  const double pull = kZ * kZ / size;
-  const double centre = (score + (pull / 2)) / (1 + pull);
-  const double radius = std::sqrt((pull * coin) + (pull * pull / 4)) / (1 + pull);
-  return {score, score > 0 ? std::max(0.0, centre - radius) : 0,
-          score < 1 ? std::min(1.0, centre + radius) : 1, size};
 }
 
 // Of two normal laws for a pair's points, each with its own mean and the variance that fits it

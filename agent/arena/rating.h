@@ -19,9 +19,6 @@ struct Rating {
   double sample_size = 0;  // so many tosses of a coin would tell as much
 };
 
-// Wilson's interval, which stays inside [0, 1].
-Rating wilson(double score, double size);
-
 // A sequential test of "the first bot is elo1 stronger" against "only elo0".
 struct Sprt {
   static constexpr double kBound = 2.9444;  // ln 19: either error has a chance of 5%

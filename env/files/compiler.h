@@ -18,8 +18,8 @@ struct Built {
   std::string code;               // as in Edition
 };
 
-// It is built again after any change to the file, a header that
-// it includes, the compiler, the flags or StoneZero. Throws an InputError that names the cause.
+// A file is built again after any change to it, a header that it includes, the compiler, the flags
+// or StoneZero. Throws an InputError that names the cause.
 Built compile_game(const std::filesystem::path& source, Build build);
 
 }  // namespace stonezero

@@ -126,4 +126,4 @@ def _asker(name: str, player: Callable[..., Any], game: Game) -> Callable[[bytes
 
     if signature.is_ambiguous(player):
         ask = ask_either_way
-    return lambda raw: ask(raw)
+    return lambda raw: ask(raw)  # the first call may rebind `ask`
