@@ -15,7 +15,7 @@
 namespace stonezero {
 namespace {
 
-constexpr int kGamesInStep = 4096;  // even, so that no pair is split
+constexpr int kMostInStep = 4096;
 
 // A game of a match, in play or finished. The first bot moves first in the even-numbered ones.
 class MatchGame {
@@ -34,14 +34,23 @@ class MatchGame {
   int bot_to_move() const { return mover_ == first_bot_seat_ ? 0 : 1; }
   Player first_bot_seat() const { return first_bot_seat_; }
 
-  void name_bots(const std::string& first, const std::string& second) {
-    record_.players[index(first_bot_seat_)] = first;
-    record_.players[index(other(first_bot_seat_))] = second;
+  void name_bots(const std::array<std::string, 2>& names) {
+    record_.players[index(first_bot_seat_)] = names[0];
+    record_.players[index(other(first_bot_seat_))] = names[1];
   }
 
-  void play(Action legal_action) {
-    record_.actions.push_back(legal_action);
-    state_ = game_->after(state_, legal_action);
+  void play(const Answer& answer) {
+    const Action* action = std::get_if<Action>(&answer);
+    if (action == nullptr || !game_->is_legal(state_, *action)) {
+      forfeit(formatted(
+          "{} chose the illegal {} at position {}",
+          bot_to_move() == 0 ? "the player" : "the opponent",
+          action != nullptr ? formatted("action {}", *action) : std::get<std::string>(answer),
+          game_->text(state_)));
+      return;
+    }
+    record_.actions.push_back(*action);
+    state_ = game_->after(state_, *action);
     const Status status = game_->status(state_);
     mover_ = status.player;
     record_.result = status.result;
@@ -118,139 +127,128 @@ class Tally {
   std::set<uint64_t> pair_hashes_;
 };
 
-States openings_of(const Game& game, const MatchConfig& config) {
-  return pick_openings(game, config.starts, config.opening_moves, (config.games + 1) / 2,
-                       config.seed);
-}
+// One thread's two players. They are asked about all the games that it has in step.
+struct Table {
+  std::array<MatchPolicy, 2> policies;
+  std::array<std::string, 2> names;
+  std::function<void(int number)> begin_game = [](int /*number*/) {};
+};
 
-// Threads take pairs of games from it.
+// Threads take runs of games from it, and play the games of a run in step.
 class Match {
  public:
-  Match(const Game& game, const Bot& first, const Bot& second, const MatchConfig& config)
+  Match(const Game& game, const MatchConfig& config, int in_step)
       : game_(&game),
-        bots_{&first, &second},
         config_(&config),
-        openings_(openings_of(game, config)),
+        in_step_(in_step),
+        openings_(pick_openings(game, config.starts, config.opening_moves, (config.games + 1) / 2,
+                                config.seed)),
         tally_(config) {}
 
-  int pairs() const { return static_cast<int>(openings_.size()); }
-
-  void work() {
-    try {
-      const std::array agents = {bots_[0]->make_agent(), bots_[1]->make_agent()};
-      for (int pair = next_pair_++; pair < pairs(); pair = next_pair_++) {
-        std::vector<MatchGame> games;
-        for (int number = 2 * pair; number < std::min((2 * pair) + 2, config_->games); ++number) {
-          if (!play(games.emplace_back(*game_, openings_[pair], number), number, agents)) return;
-        }
-        hand_in(pair, std::move(games));
+  MatchResult play(int threads, const std::function<Table()>& make_table) {
+    ThreadPool pool(threads);
+    pool.run(threads, [&](int /*thread*/) {
+      try {
+        work(make_table());
+      } catch (...) {
+        ended_ = true;
+        throw;
       }
-    } catch (...) {
-      ended_ = true;
-      throw;
+    });
+    return tally_.finish();
+  }
+
+ private:
+  void work(const Table& table) {
+    for (int first = next_.fetch_add(in_step_); first < config_->games;
+         first = next_.fetch_add(in_step_)) {
+      std::vector<MatchGame> games;
+      for (int number = first; number < std::min(first + in_step_, config_->games); ++number) {
+        games.emplace_back(*game_, openings_[number / 2], number).name_bots(table.names);
+        table.begin_game(number);
+      }
+      Random random(substream(config_->seed, first));
+      for (int bot = 0; !std::ranges::all_of(games, &MatchGame::over); bot ^= 1) {
+        play_round(games, bot, table.policies[bot], random);
+        if (ended_ || config_->budget.stopped()) return;
+      }
+      hand_in(first, std::move(games));
     }
   }
 
-  MatchResult finish() { return tally_.finish(); }
-
- private:
-  // False if the match ended first.
-  bool play(MatchGame& current, int number, const std::array<std::unique_ptr<Agent>, 2>& agents) {
-    current.name_bots(bots_[0]->name, bots_[1]->name);
-    for (const int bot : {0, 1})
-      agents[bot]->new_game(substream(config_->seed, (2 * number) + bot));
-    while (!current.over()) {
-      try {
-        current.play(agents[current.bot_to_move()]->think(current.state(), config_->budget).best());
-      } catch (const AgentFault& fault) {
-        current.forfeit(fault.what());
-      }
-      if (ended_ || config_->budget.stopped()) return false;
+  // One action in each game where this bot is to move.
+  void play_round(std::span<MatchGame> games, int bot, const MatchPolicy& policy,
+                  Random& random) const {
+    std::vector<MatchGame*> due;
+    States states;
+    std::vector<uint64_t> seeds;
+    for (MatchGame& each : games) {
+      if (each.over() || each.bot_to_move() != bot) continue;
+      due.push_back(&each);
+      states.push_back(each.state());
+      seeds.push_back(random.next());
     }
-    return true;
+    if (due.empty()) return;
+    try {
+      const std::vector<Answer> answers = policy(states, seeds);
+      for (size_t i = 0; i < due.size(); ++i) due[i]->play(answers.at(i));
+    } catch (const AgentFault& fault) {
+      for (MatchGame* each : due) each->forfeit(fault.what());
+    }
   }
 
   // Quick games finish first, so counting pairs as they came would bias a match that ends early.
-  void hand_in(int pair, std::vector<MatchGame> games) {
+  void hand_in(int number, std::vector<MatchGame> games) {
     const std::scoped_lock lock(mutex_);
-    waiting_[pair] = std::move(games);
+    for (MatchGame& each : games) waiting_.emplace(number++, std::move(each));
     while (!ended_ && waiting_.contains(counted_)) {
-      tally_.add(waiting_.extract(counted_++).mapped());
+      const int end = std::min(counted_ + 2, config_->games);
+      if (!waiting_.contains(end - 1)) return;
+      std::vector<MatchGame> pair;
+      while (counted_ < end) pair.push_back(std::move(waiting_.extract(counted_++).mapped()));
+      tally_.add(pair);
       if (tally_.decided()) ended_ = true;
     }
   }
 
   const Game* game_;
-  std::array<const Bot*, 2> bots_;
   const MatchConfig* config_;
+  int in_step_;
   States openings_;
-  std::atomic<int> next_pair_ = 0;
+  std::atomic<int> next_ = 0;
   std::atomic<bool> ended_ = false;
 
-  std::mutex mutex_;  // guards the rest
-  std::map<int, std::vector<MatchGame>> waiting_;
+  std::mutex mutex_;                  // guards the rest
+  std::map<int, MatchGame> waiting_;  // by number
   int counted_ = 0;
   Tally tally_;
 };
 
-// One action in each game where this bot is to move. False if there was none.
-bool play_round(const Game& game, std::span<MatchGame> games, int bot, const MatchPolicy& policy,
-                Random& random) {
-  std::vector<MatchGame*> due;
-  States states;
-  std::vector<uint64_t> seeds;
-  for (MatchGame& each : games) {
-    if (each.over() || each.bot_to_move() != bot) continue;
-    due.push_back(&each);
-    states.push_back(each.state());
-    seeds.push_back(random.next());
-  }
-  if (due.empty()) return false;
-  const std::vector<Answer> answers = policy(states, seeds);
-  for (size_t i = 0; i < due.size(); ++i) {
-    const Action* action = std::get_if<Action>(&answers.at(i));
-    if (action != nullptr && game.is_legal(states[i], *action)) {
-      due[i]->play(*action);
-      continue;
-    }
-    due[i]->forfeit(formatted(
-        "{} chose the illegal {} at position {}", bot == 0 ? "the player" : "the opponent",
-        action != nullptr ? formatted("action {}", *action) : std::get<std::string>(answers[i]),
-        game.text(states[i])));
-  }
-  return true;
-}
-
 }  // namespace
 
+// An agent keeps its search from move to move, so it plays one game at a time.
 MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
                        const MatchConfig& config) {
   const SuspensionWatch watch;
-  Match match(game, first, second, config);
-  ThreadPool pool(std::clamp(match.pairs(), 1, config.threads));
-  pool.run(pool.threads(), [&](int /*thread*/) { match.work(); });
-  return match.finish();
+  const int threads = std::clamp((config.games + 1) / 2, 1, config.threads);
+  return Match(game, config, 1).play(threads, [&] {
+    const std::array<std::shared_ptr<Agent>, 2> agents = {first.make_agent(), second.make_agent()};
+    const auto policy = [&](int bot) -> MatchPolicy {
+      return [&config, agent = agents[bot]](StateSpan states, std::span<const uint64_t> /*seeds*/) {
+        return std::vector<Answer>{agent->think(states[0], config.budget).best()};
+      };
+    };
+    const auto begin_game = [&config, agents](int number) {
+      for (const int bot : {0, 1})
+        agents[bot]->new_game(substream(config.seed, (2 * number) + bot));
+    };
+    return Table{{policy(0), policy(1)}, {first.name, second.name}, begin_game};
+  });
 }
 
 MatchResult play_batch_match(const Game& game, const std::array<MatchPolicy, 2>& policies,
                              const MatchConfig& config) {
-  const States openings = openings_of(game, config);
-  Tally tally(config);
-  Random random(substream(config.seed, 0));
-  for (int first = 0; first < config.games; first += kGamesInStep) {
-    std::vector<MatchGame> games;
-    for (int number = first; number < std::min(first + kGamesInStep, config.games); ++number) {
-      games.emplace_back(game, openings[number / 2], number);
-    }
-    for (bool playing = true; playing;) {
-      playing = play_round(game, games, 0, policies[0], random);
-      playing = play_round(game, games, 1, policies[1], random) || playing;
-    }
-    for (size_t i = 0; i < games.size(); i += 2) {
-      tally.add(std::span(games).subspan(i, std::min<size_t>(2, games.size() - i)));
-    }
-  }
-  return tally.finish();
+  return Match(game, config, kMostInStep).play(1, [&] { return Table{policies, {}}; });
 }
 
 }  // namespace stonezero

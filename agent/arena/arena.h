@@ -57,7 +57,7 @@ using Answer = std::variant<Action, std::string>;
 using MatchPolicy =
     std::function<std::vector<Answer>(StateSpan states, std::span<const uint64_t> seeds)>;
 
-// The same openings, with all games in step, so that each policy is asked about many at once. Any
+// The same match, with all games in step, so that each policy is asked about many at once. Any
 // answer but a legal action forfeits its game. The policies bring their own budgets and threads.
 MatchResult play_batch_match(const Game& game, const std::array<MatchPolicy, 2>& policies,
                              const MatchConfig& config);
