@@ -6,7 +6,7 @@ if(STONEZERO_LIBRARY_ONLY)
 else()
   target_sources(stonezero_core PRIVATE checksum.cpp
     os/cgroups.cpp os/child.cpp os/files.cpp os/isolated.cpp os/line_file.cpp os/machine.cpp
-    os/pipe.cpp os/program.cpp os/subprocess.cpp)
+    os/pipe.cpp os/program.cpp os/spawn.cpp os/subprocess.cpp)
   target_link_libraries(stonezero_core PRIVATE ZLIB::ZLIB)
 endif()
 target_include_directories(stonezero_core PUBLIC "${PROJECT_SOURCE_DIR}")

@@ -1,22 +1,39 @@
 #include "core/os/program.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
+#include <csignal>
 #include <cstdlib>
 
 #include "core/error.h"
 #include "core/os/child.h"
-
-#ifdef __APPLE__
-extern char** environ;
-#endif
+#include "core/os/spawn.h"
 
 namespace stonezero {
+namespace {
+
+// It ends when this object or this process does, so a compiler's own children end too. Its leader
+// waits on a pipe, which any death of ours closes. SIGTERM lets a compiler remove its files.
+class ProcessGroup {
+ public:
+  ProcessGroup()
+      : id_(spawn({"/bin/sh", "-c", "read _; kill -TERM 0"}, {.input = lifeline_.reader})) {}
+  ~ProcessGroup() {
+    kill(-id_, SIGTERM);
+    kill(id_, SIGKILL);  // it may have inherited a deafness to the other
+    wait_for(id_);
+  }
+  ProcessGroup(const ProcessGroup&) = delete;
+  ProcessGroup& operator=(const ProcessGroup&) = delete;
+
+  pid_t id() const { return id_; }
+
+ private:
+  Pipe lifeline_;
+  pid_t id_;
+};
+
+}  // namespace
 
 std::filesystem::path find_program(const std::string& name) {
   const auto runs = [](const std::filesystem::path& path) {
@@ -31,30 +48,12 @@ std::filesystem::path find_program(const std::string& name) {
 }
 
 ProgramResult run_program(std::vector<std::string> words, std::string_view doing) {
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  std::string english = "LC_ALL=C";
-  std::vector<char*> variables = {english.data()};
-  for (char** each = environ; *each != nullptr; ++each) {
-    if (!std::string_view(*each).starts_with("LC_ALL=")) variables.push_back(*each);
-  }
-  variables.push_back(nullptr);
-
+  const ProcessGroup group;
   Pipe output;
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, output.writer, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output.writer, STDERR_FILENO);
-  pid_t child = 0;
-  std::unique_lock lock(inheritance());
-  const int failure =
-      posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), variables.data());
-  lock.unlock();
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) {
-    throw RunError("cannot run {}: {}", words[0], std::generic_category().message(failure));
-  }
+  const pid_t child = spawn(std::move(words), {.output = output.writer,
+                                               .errors = output.writer,
+                                               .group = group.id(),
+                                               .variable = "LC_ALL=C"});
   ChildEnd end = finish_child(child, output, doing);
   return {end.status == 0, std::move(end.output)};
 }

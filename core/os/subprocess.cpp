@@ -2,64 +2,25 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <mutex>
 #include <random>
 #include <system_error>
 #include <utility>
 
 #include "core/error.h"
 #include "core/lines.h"
+#include "core/os/spawn.h"
 #include "core/stopwatch.h"
-
-#ifdef __APPLE__
-extern char** environ;
-#endif
 
 namespace stonezero {
 namespace {
 
 constexpr int kPollMilliseconds = 10;
-
-// With no `output`, both of its outputs are discarded. Group 0 is a new one. `mark`, if not empty,
-// joins its environment.
-pid_t spawn(std::vector<std::string> words, int input, std::optional<int> output, pid_t group,
-            std::string mark) {
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-  if (output) {
-    posix_spawn_file_actions_adddup2(&files, *output, STDOUT_FILENO);
-  } else {
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-  }
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  posix_spawnattr_setpgroup(&attributes, group);
-  std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  std::vector<char*> variables;
-  for (char** each = environ; *each != nullptr; ++each) variables.push_back(*each);
-  if (!mark.empty()) variables.push_back(mark.data());
-  variables.push_back(nullptr);
-
-  const std::scoped_lock lock(inheritance());
-  pid_t id = 0;
-  const int failure =
-      posix_spawnp(&id, argv[0], &files, &attributes, argv.data(), variables.data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  if (failure == 0) return id;
-  throw RunError("cannot run {}: {}", words[0], std::generic_category().message(failure));
-}
 
 // Once its input has closed, which any death of ours does, it gives the program time to leave and
 // then kills the process group that they share. Those that left the group, as `timeout` and
@@ -99,10 +60,13 @@ std::string new_mark() {
 Subprocess::Subprocess(const std::vector<std::string>& words, int seconds_to_exit)
     : seconds_to_exit_(seconds_to_exit),
       mark_(new_mark()),
-      program_(spawn(words, input_.reader, output_.writer, 0, mark_)) {
+      program_(spawn(words, {.input = input_.reader,
+                             .output = output_.writer,
+                             .errors = STDERR_FILENO,
+                             .variable = mark_})) {
   try {
-    watchdog_ = spawn(watchdog(program_, seconds_to_exit, mark_), lifeline_.reader, std::nullopt,
-                      program_, "");
+    watchdog_ = spawn(watchdog(program_, seconds_to_exit, mark_),
+                      {.input = lifeline_.reader, .group = program_});
   } catch (const RunError&) {
     kill(-program_, SIGKILL);
     waitpid(program_, nullptr, 0);

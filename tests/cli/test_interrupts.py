@@ -31,7 +31,7 @@ def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("interrupts")
     text = TINY.replace("const {\n    for (const Square square", DAWDLE)
     (folder / "slow.cpp").write_text(f"#include <cstdio>\n#include <ctime>\n{text}")
-    (folder / "slow compiler").write_text("#!/bin/sh\ntouch begun\nexec sleep 600\n")
+    (folder / "slow compiler").write_text("#!/bin/sh\ntouch begun\nsleep 600\ntrue\n")
     (folder / "slow compiler").chmod(0o755)
     return folder
 
@@ -91,9 +91,10 @@ def test_in_a_trial(home, name, send):
 
 
 @needs_proc
+@pytest.mark.parametrize("send", [os.killpg, os.kill])
 @pytest.mark.parametrize("name", COMMANDS)
-def test_in_a_compile(home, name):
-    interrupt(home, name, os.killpg, CXX=str(home / "slow compiler"))
+def test_in_a_compile(home, name, send):
+    interrupt(home, name, send, CXX=str(home / "slow compiler"))
 
 
 def test_a_trial_that_blocks_is_ended(cli, tmp_path, monkeypatch):
