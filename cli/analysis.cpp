@@ -11,17 +11,13 @@ constexpr int64_t kPositionsPerNode = 16;
 constexpr int64_t kMostPositions = 20'000'000;
 constexpr int64_t kTimeShare = 2;  // one part in so many
 
-}  // namespace
-
-Analysis analysis_of(const Game& game, Agent& agent, const State& state, const Budget& budget) {
-  Analysis analysis = agent.think(state, budget);
-  if (analysis.proof || analysis.nodes == 0) return analysis;
+void try_to_solve(const Game& game, const State& state, const Budget& budget, Analysis& analysis) {
   Solver solver(game);
   solver.allow(
       {.nodes = kPositionsPerNode * std::min(budget.nodes, kMostPositions / kPositionsPerNode),
        .milliseconds = budget.milliseconds / kTimeShare});
   const Result result = solver.solve(state);
-  if (result == Result::kNone) return analysis;
+  if (result == Result::kNone) return;
 
   // The bot's own choice stays, if it is as good.
   const State next = game.after(state, analysis.best());
@@ -35,6 +31,14 @@ Analysis analysis_of(const Game& game, Agent& agent, const State& state, const B
     analysis.moves[0].value = certain;
     analysis.moves[0].proven = true;
   }
+}
+
+}  // namespace
+
+Analysis analysis_of(const Game& game, Agent& agent, const State& state, const Budget& budget) {
+  Analysis analysis = agent.think(state, budget);
+  if (!analysis.proof && analysis.nodes > 0) try_to_solve(game, state, budget, analysis);
+  agent.foretell(analysis);
   return analysis;
 }
 

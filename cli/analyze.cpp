@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include "agent/bots/analysis_json.h"
@@ -51,12 +52,21 @@ void print_moves(const Game& game, const State& state, std::span<const MoveAnaly
   size_t width = 6;
   for (const MoveAnalysis& move : moves)
     width = std::max(width, game.move_text(state, move.action).size());
-  std::cout << formatted("\n  {:{}}   visits  prior    win   draw   loss\n", "move", width);
+  const bool chances =
+      std::ranges::all_of(moves, [](const MoveAnalysis& move) { return move.chances.has_value(); });
+  // Where margins count, the score is what sets apart moves that all draw.
+  const bool scores = !chances || game.info().draws_have_margins;
+  std::cout << formatted("\n  {:{}}   visits  prior{}{}\n", "move", width, scores ? "  score" : "",
+                         chances ? "    win   draw   loss" : "");
   for (const MoveAnalysis& move : moves) {
-    std::cout << formatted("  {:{}}{:9}{:6.0f}%{:6.0f}%{:6.0f}%{:6.0f}%{}\n",
-                           game.move_text(state, move.action), width, move.visits,
-                           100.0 * move.prior, 100.0 * move.value.win(), 100.0 * move.value.draw,
-                           100.0 * move.value.loss(), move.proven ? "  proven" : "");
+    std::cout << formatted("  {:{}}{:9}{:6.0f}%", game.move_text(state, move.action), width,
+                           move.visits, 100.0 * move.prior);
+    if (scores) std::cout << formatted("{:+7.2f}", move.value.score);
+    if (chances && move.chances) {
+      std::cout << formatted("{:6.0f}%{:6.0f}%{:6.0f}%", 100.0 * move.chances->win(),
+                             100.0 * move.chances->draw, 100.0 * move.chances->loss());
+    }
+    std::cout << (move.proven ? "  proven\n" : "\n");
   }
 }
 

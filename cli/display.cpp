@@ -68,10 +68,11 @@ std::string verdict_text(const Game& game, const State& state, const Analysis& a
     return formatted("with best play, {} in {}{}", result_text(game, analysis.proof->result),
                      analysis.proof->actions, analysis.proof->actions == 1 ? " move" : " moves");
   }
-  if (analysis.value) {
-    return formatted("{} wins {}, draws {}, loses {}", mover, percent(analysis.value->win()),
-                     percent(analysis.value->draw), percent(analysis.value->loss()));
+  if (analysis.chances) {
+    return formatted("{} wins {}, draws {}, loses {}", mover, percent(analysis.chances->win()),
+                     percent(analysis.chances->draw), percent(analysis.chances->loss()));
   }
+  if (analysis.value) return formatted("{} has a score of {:+.2f}", mover, analysis.value->score);
   if (!analysis.heuristic) return "";
   return formatted("{} stands at {}{:.2f}", mover, *analysis.heuristic < 0 ? "" : "+",
                    *analysis.heuristic / 100.0);

@@ -198,7 +198,8 @@ void TerminalGame::pick_or_object(const std::string& typed) const {
 
 void TerminalGame::hint() {
   if (status().over()) throw InputError("no hint: the game is over");
-  const Analysis analysis = agent_->think(state(), opponent_.hint_budget);
+  Analysis analysis = agent_->think(state(), opponent_.hint_budget);
+  agent_->foretell(analysis);
   agent_->new_game(random_.next());  // or the bot would play on from this longer search
   const std::string verdict = verdict_text(*game_, state(), analysis);
   std::cout << "Hint: " << game_->move_text(state(), analysis.best())

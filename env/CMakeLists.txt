@@ -21,7 +21,8 @@ target_include_directories(stonezero_env PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(stonezero_env PUBLIC stonezero_core)
 
 if(STONEZERO_LIBRARY_ONLY)
-  target_sources(stonezero_env PRIVATE files/linked.cpp files/no_linked_game.cpp)
+  target_sources(stonezero_env PRIVATE files/linked.cpp files/no_linked_game.cpp
+    files/unknown_code.cpp)
   return()
 endif()
 

@@ -11,6 +11,13 @@
 
 namespace stonezero {
 
+// Where a net has the chances of a win, a draw and a loss under the real rules.
+enum class ChanceSource : uint8_t {
+  kValue,
+  kHead,
+  kNone,  // its value may count a draw's margin as part of a win, and it has no head for them
+};
+
 // A net's answers, row for row with a PositionBatch.
 struct Evaluations {
   explicit Evaluations(const PositionBatch& batch)
@@ -25,6 +32,8 @@ struct Evaluations {
   size_t stride;
   std::vector<MoverValue> values;
   std::vector<float> logit_lists;  // (capacity, stride)
+  // Under the real rules. A CPU evaluator fills it if the caller has sized it like `values`.
+  std::vector<MoverValue> chances;
 };
 
 // Knows shapes, never games. An evaluator belongs to one thread.

@@ -9,7 +9,7 @@
 namespace stonezero {
 namespace {
 
-constexpr StoredFormat kFormat = {"model", 1};
+constexpr StoredFormat kFormat = {"model", kNewestNetVersion};
 
 Model model_of(const StoredFile& stored) {
   Model model = {stored.game, read_net(stored, "", NetForm::kExported), stored.id};
@@ -28,7 +28,8 @@ std::filesystem::path model_file(const std::filesystem::path& path) {
 NetShape shape_for(const Model& model, const Game& game, std::string_view name) {
   try {
     check_fits(kFormat, model.id(), model.net->shape.info, game);
-    NetShape shape = NetShape::parse(model.net->shape.text(), game.info());
+    NetShape shape = NetShape::parse(model.net->shape.text(), game.info())
+                         .with_chances_head(model.net->shape.has_chances_head());
     for (const TensorSpec& spec : shape.tensors(model.net->form)) {
       if (std::ranges::count(model.net->specs(), spec) > 0) continue;
       throw InputError("it has no tensor {} of shape ({})", spec.name, join(spec.shape, ", "));
@@ -54,13 +55,15 @@ void put_net(const Net& net, const std::string& prefix, TensorFile& file) {
 std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string& prefix,
                                     NetForm form) {
   stored.check_version("feature_version", stored.info().feature_version);
-  const NetShape shape = NetShape::parse(stored.field("net"), stored.info());
+  const auto shape_with = [&](const GameInfo& info) {
+    return NetShape::parse(stored.field("net"), info).with_chances_head(stored.format.version >= 2);
+  };
   const auto& tensors = stored.file.tensors;
   for (const auto& [name, tensor] : tensors) {
     if (tensor.type != "F32") throw InputError("tensor {} is not of type F32", quote(name));
   }
   // Sizes are checked against the bytes present before anything is allocated.
-  const std::vector<TensorSpec> specs = shape.tensors(form);
+  const std::vector<TensorSpec> specs = shape_with(stored.info()).tensors(form);
   for (const TensorSpec& spec : specs) {
     const auto found = tensors.find(prefix + spec.name);
     if (found == tensors.end() || found->second.shape != spec.shape ||
@@ -71,7 +74,7 @@ std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string&
   }
 
   const GameInfo& info = stored.game->info();
-  auto net = std::make_shared<Net>(NetShape::parse(stored.field("net"), info), form);
+  auto net = std::make_shared<Net>(shape_with(info), form);
   for (size_t i = 0; i < specs.size(); ++i) {
     const std::string_view bytes = tensors.at(prefix + specs[i].name).bytes;
     float* weights = net->tensors[i].data();
@@ -93,7 +96,8 @@ std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string&
 std::string encode_model(const Model& model) {
   TensorFile file;
   put_net(*model.net, "", file);
-  return write_stored(kFormat, model.id(), model.game->info(), std::move(file));
+  return write_stored({kFormat.kind, stored_version(*model.net)}, model.id(), model.game->info(),
+                      std::move(file));
 }
 
 Model decode_model(std::string_view bytes) { return model_of(read_stored(kFormat, bytes)); }

@@ -25,6 +25,11 @@ struct Model {
   std::optional<GameId> trained_for = std::nullopt;  // needed where that is not `game`
 };
 
+// Of the files that hold a net. Version 2 has a head for chances, and a net without one is still
+// written as version 1, which earlier releases open.
+constexpr int kNewestNetVersion = 2;
+inline int stored_version(const Net& net) { return net.shape.has_chances_head() ? 2 : 1; }
+
 // A net's tensors in any stored file, with `prefix` before their names. The file borrows them.
 void put_net(const Net& net, const std::string& prefix, TensorFile& file);
 std::shared_ptr<const Net> read_net(const StoredFile& stored, const std::string& prefix,

@@ -59,6 +59,15 @@ Net Net::in_form(NetForm wanted) const {
   return copy;
 }
 
+Net Net::with_chances_head() const {
+  Net copy(shape.with_chances_head(true), form);
+  for (const char* part : {"weight", "bias"}) {
+    copy.tensor(kChancesHead, part) = tensor(kValueHead, part).clone();
+  }
+  for (size_t i = 0; i < tensors.size(); ++i) copy.tensors[i] = tensors[i].clone();  // it is last
+  return copy;
+}
+
 bool Net::finite() const {
   return std::ranges::all_of(tensors, [](const Buffer<float>& tensor) {
     return std::ranges::all_of(tensor, [](float weight) { return std::isfinite(weight); });

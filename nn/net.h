@@ -27,6 +27,9 @@ struct Net {
   // trains is dropped, or starts as zeros.
   Net in_form(NetForm wanted) const;
 
+  // A copy with a head for chances. If that is new, it starts as the value's.
+  Net with_chances_head() const;
+
   const std::vector<TensorSpec>& specs() const { return specs_; }
   bool finite() const;
 

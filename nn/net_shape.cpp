@@ -11,10 +11,6 @@ namespace {
 constexpr float kHeadRange = 0.01F;  // play starts out nearly uniform
 constexpr size_t kMegabyte = 1 << 20;
 
-std::vector<Head> heads_for(const GameInfo& info) {
-  return {{kPolicyHead, info.actions}, {kValueHead, 3}};
-}
-
 const NetFamily& family_of(std::string_view spelling) {
   std::vector<std::string_view> examples;
   for (const NetFamily* family : net_families()) {
@@ -54,8 +50,11 @@ NetShape NetShape::parse(std::string_view text, const GameInfo& info) {
   const std::string spelling = lower(trim(text));
   try {
     const NetFamily& family = family_of(spelling);
-    NetShape shape = {&family, family.parse(spelling.substr(family.name.size() + 1)),
-                      heads_for(info), info};
+    NetShape shape = {&family,
+                      family.parse(spelling.substr(family.name.size() + 1)),
+                      {{kPolicyHead, info.actions}, {kValueHead, 3}},
+                      info};
+    shape = shape.with_chances_head(info.draws_have_margins);
     check_size(shape);
     return shape;
   } catch (const InputError& error) {
@@ -64,6 +63,18 @@ NetShape NetShape::parse(std::string_view text, const GameInfo& info) {
 }
 
 std::string NetShape::text() const { return formatted("{}:{}", family->name, spec->sizes_text()); }
+
+NetShape NetShape::with_chances_head(bool wanted) const {
+  NetShape shape = *this;
+  if (has_chances_head()) shape.heads.pop_back();
+  if (wanted) shape.heads.push_back({kChancesHead, 3});
+  return shape;
+}
+
+ChanceSource NetShape::chances() const {
+  if (has_chances_head()) return ChanceSource::kHead;
+  return info.draws_have_margins ? ChanceSource::kNone : ChanceSource::kValue;
+}
 
 std::vector<LayerSpec> NetShape::layers(NetForm form) const {
   std::vector<LayerSpec> list = spec->trunk_layers(info);

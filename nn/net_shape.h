@@ -33,6 +33,9 @@ struct Head {
 // reads the vector that stands for the whole position.
 constexpr std::string_view kPolicyHead = "policy";
 constexpr std::string_view kValueHead = "value";  // logits of the mover's win, draw and loss
+// The same under the real rules, in a game whose value may count a draw's margin as part of a win.
+// No search reads it, and it passes no gradient to the trunk, so it costs no strength.
+constexpr std::string_view kChancesHead = "chances";
 
 struct TensorSpec {
   std::string name;
@@ -50,6 +53,11 @@ struct NetShape {
   // "mlp:256-64" or "resnet:4x32". Throws an InputError, also if no model file could hold the net.
   static NetShape parse(std::string_view text, const GameInfo& info);
   std::string text() const;
+
+  // A new net has the head if its game has margins, and a stored one if it was trained with it.
+  bool has_chances_head() const { return heads.back().name == kChancesHead; }
+  NetShape with_chances_head(bool wanted) const;
+  ChanceSource chances() const;
 
   // The trunk's, then the heads'. This order fixes the initial weights that a seed gives.
   std::vector<LayerSpec> layers(NetForm form) const;

@@ -127,7 +127,9 @@ StoredFile read_stored(StoredFormat format, std::string_view bytes, const Game* 
     throw InputError("not a StoneZero {}: its format is {}", format.kind,
                      quote(stored.field("format")));
   }
-  stored.check_version("format_version", format.version);
+  const int64_t version = parse_integer(stored.field("format_version")).value_or(0);
+  if (version >= 1 && version < format.version) stored.format.version = static_cast<int>(version);
+  stored.check_version("format_version", stored.format.version);
   if (stored.field("checksum") != stored_checksum(stored.file)) {
     throw InputError("the file is damaged: its checksum does not match");
   }

@@ -12,7 +12,7 @@ namespace stonezero {
 
 struct StoredFormat {
   std::string_view kind;  // the format's name is stonezero-<kind>
-  int version;
+  int version;            // a reader takes this and every earlier one
 };
 
 struct StoredFile {
@@ -22,7 +22,7 @@ struct StoredFile {
 
   GameInfo info() const;  // the game's, with the features of this file's version
 
-  StoredFormat format;
+  StoredFormat format;  // with the file's own version
   TensorFile file;
   GameId id;                         // of the game that it was made with
   std::shared_ptr<const Game> game;  // what it is read for: that game, or one of the same sizes

@@ -15,6 +15,7 @@ struct TrainingBatch {
   std::vector<float>
       policies;  // (size, actions.stride): one for each legal action; the rest is unread
   std::vector<MoverValue> values;
+  std::vector<MoverValue> results;  // of the rows' games; sized only for a net with a chances head
 };
 
 }  // namespace stonezero

@@ -1,6 +1,6 @@
 add_library(stonezero_search STATIC
-  graph/choice.cpp graph/graph.cpp graph/graph_search.cpp graph/settings.cpp graph/walker.cpp
-  mcts.cpp)
+  graph/chances.cpp graph/choice.cpp graph/graph.cpp graph/graph_search.cpp graph/settings.cpp
+  graph/walker.cpp mcts.cpp)
 if(NOT STONEZERO_LIBRARY_ONLY)
   target_sources(stonezero_search PRIVATE
     gumbel/forest.cpp gumbel/gumbel.cpp gumbel/gumbel_interior.cpp gumbel/gumbel_search.cpp

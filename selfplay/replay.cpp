@@ -56,6 +56,10 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
     const auto [shard, sample] = picks[row];
     states.push_back(sample->state);
     batch.values[row] = sample->value;
+    if (!batch.results.empty()) {
+      batch.results[row] = FirstPlayerValue::from(shard->result(*sample))
+                               .for_mover(game_->status(sample->state).player);
+    }
     symmetries[row] = usable[random.below(static_cast<int>(usable.size()))];
     policies[row] = shard->policy(*sample);
     __builtin_prefetch(policies[row].data());

@@ -1,5 +1,6 @@
 #include "selfplay/shard.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "core/error.h"
@@ -15,6 +16,11 @@ SelfPlayStats& SelfPlayStats::operator+=(const SelfPlayStats& more) {
   cache_hits += more.cache_hits;
   seconds += more.seconds;
   return *this;
+}
+
+Result Shard::result(const Sample& sample) const {
+  const auto row = static_cast<uint32_t>(&sample - samples.data());
+  return std::ranges::upper_bound(games, row, {}, &GameEnd::samples)->result;
 }
 
 void Shard::end_game(Result result) {

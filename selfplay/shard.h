@@ -61,6 +61,9 @@ struct Shard {
     return std::span(entries).subspan(sample.first_entry, sample.entries);
   }
 
+  // Of the game that one of its own samples is in.
+  Result result(const Sample& sample) const;
+
   // Makes the samples since the last ending a game.
   void end_game(Result result);
 

@@ -13,6 +13,8 @@ namespace stonezero {
 namespace {
 
 constexpr StoredFormat kFormat = {"shard", 1};
+// A byte for each game. Only a game file's rules can change, so only its shards have it.
+constexpr const char* kResultsName = "result";
 constexpr float kRounding = 1e-4F;
 
 // The file's tensors, each of one dimension.
@@ -97,6 +99,12 @@ void read_sample(const Game& game, const Columns& columns, const State& state,
   shard.samples.push_back(sample);
 }
 
+std::string results_of(const Shard& shard) {
+  std::string results;
+  for (const GameEnd& end : shard.games) results += static_cast<char>(end.result);
+  return results;
+}
+
 }  // namespace
 
 std::string encode_shard(const Game& game, const Shard& shard) {
@@ -124,6 +132,9 @@ std::string encode_shard(const Game& game, const Shard& shard) {
     const auto* bytes = reinterpret_cast<const char*>(column.data());
     file.tensors[name] = {{std::ssize(column)}, {bytes, column.size() * sizeof(T)}, type};
   });
+  const std::string results = results_of(shard);
+  if (!game.fingerprint().empty())
+    file.tensors[kResultsName] = {{std::ssize(results)}, results, "U8"};
   return write_stored(kFormat, game, std::move(file));
 }
 
@@ -159,6 +170,9 @@ StoredShard shard_of(const StoredFile& stored) {
     require(status.over() && columns.game_length[number] > 0, "a game is unfinished or empty");
     shard.end_game(status.result);
   }
+  const auto results = stored.file.tensors.find(kResultsName);
+  require(results == stored.file.tensors.end() || results->second.bytes == results_of(shard),
+          "a game now has another result");
   return {stored.game, std::move(shard)};
 }
 

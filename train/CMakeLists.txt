@@ -1,9 +1,9 @@
 # Apart, so that the fuzzers need no LibTorch.
 add_library(stonezero_train_formats STATIC
-  auto_net.cpp checkpoint.cpp config.cpp config_file.cpp edited_game.cpp game_profile.cpp
-  resumed_config.cpp settings.cpp sized_config.cpp)
+  auto_net.cpp calibration.cpp checkpoint.cpp config.cpp config_file.cpp edited_game.cpp
+  game_profile.cpp resumed_config.cpp settings.cpp sized_config.cpp)
 target_link_libraries(stonezero_train_formats
-  PUBLIC stonezero_agent stonezero_selfplay PRIVATE yaml-cpp::yaml-cpp)
+  PUBLIC stonezero_agent stonezero_selfplay PRIVATE Eigen3::Eigen yaml-cpp::yaml-cpp)
 
 add_library(stonezero_train STATIC
   checkpoint_store.cpp checkpoint_writer.cpp cluster_source.cpp device_choice.cpp divergence.cpp

@@ -5,9 +5,10 @@
 namespace stonezero {
 namespace {
 
-constexpr StoredFormat kFormat = {"checkpoint", 1};
+constexpr StoredFormat kFormat = {"checkpoint", kNewestNetVersion};
 constexpr const char* kEarlierKey = "earlier_metrics";
 constexpr const char* kSymmetriesKey = "false_symmetries";
+constexpr const char* kCalibratedKey = "calibrated";
 
 }  // namespace
 
@@ -26,10 +27,12 @@ std::string encode_checkpoint(const Checkpoint& checkpoint) {
   if (checkpoint.false_symmetries != 0) {
     file.metadata[kSymmetriesKey] = std::to_string(checkpoint.false_symmetries);
   }
+  if (checkpoint.calibrated) file.metadata[kCalibratedKey] = "1";
   put_net(*checkpoint.learner.weights, "", file);
   put_net(*checkpoint.learner.first_moments, "first_moment.", file);
   put_net(*checkpoint.learner.second_moments, "second_moment.", file);
-  return write_stored(kFormat, *checkpoint.model.game, std::move(file));
+  return write_stored({kFormat.kind, stored_version(*checkpoint.learner.weights)},
+                      *checkpoint.model.game, std::move(file));
 }
 
 Checkpoint decode_checkpoint(std::string_view bytes) {
@@ -58,6 +61,7 @@ Checkpoint decode_checkpoint(std::string_view bytes) {
   if (stored.file.metadata.contains(kSymmetriesKey)) {  // the identity is always true
     checkpoint.false_symmetries = static_cast<uint32_t>(count(kSymmetriesKey, UINT32_MAX)) & ~1U;
   }
+  checkpoint.calibrated = stored.file.metadata.contains(kCalibratedKey);
   return checkpoint;
 }
 

@@ -20,6 +20,7 @@ struct Checkpoint {
   int64_t first_shard = 0;        // the window is the shards from this
   int64_t end_shard = 0;          // to just before this, the next to be played
   uint32_t false_symmetries = 0;  // as in ReplayWindow
+  bool calibrated = false;        // its chances head was, at the end of the run
   int64_t games = 0;
   double seconds = 0;
   std::string metrics;          // the iteration's line, in case the run is killed before writing it

@@ -99,6 +99,10 @@ void CheckpointStore::save(const Checkpoint& checkpoint, const Shards& window) {
   log_detail("saved " + checkpoints_.path(checkpoint.iteration).string());
 }
 
+void CheckpointStore::replace(const Checkpoint& checkpoint) const {
+  write_file_atomically(checkpoints_.path(checkpoint.iteration), encode_checkpoint(checkpoint));
+}
+
 Checkpoint CheckpointStore::read(int64_t iteration) const {
   return decode_file(checkpoints_.path(iteration), kMaxCheckpointBytes, decode_checkpoint);
 }

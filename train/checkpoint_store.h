@@ -30,6 +30,7 @@ class CheckpointStore {
 
   // Throws a RunError if it cannot be written.
   void save(const Checkpoint& checkpoint, const Shards& window);
+  void replace(const Checkpoint& checkpoint) const;  // the saved one of its iteration
 
  private:
   Checkpoint read(int64_t iteration) const;

@@ -48,6 +48,12 @@ void CheckpointWriter::flush() {
   if (failure_) std::rethrow_exception(failure_);
 }
 
+void CheckpointWriter::replace(const Checkpoint& checkpoint) {
+  flush();
+  store_.replace(checkpoint);
+  save_model(checkpoint.model, run_ / kRunModelName);
+}
+
 void CheckpointWriter::finish() {
   {
     const std::scoped_lock lock(mutex_);

@@ -32,6 +32,9 @@ class CheckpointWriter {
   // Returns when all that was added is on disk.
   void flush();
 
+  // Writes the last checkpoint and its model again, with other weights.
+  void replace(const Checkpoint& checkpoint);
+
   // The same, but it ends the thread, and a failure shows only in `saved_iteration`.
   void finish();
 

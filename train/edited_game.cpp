@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kRounding = 0.01;
 
-// A shard holds no results, but a game's last value target is within reach of its result.
+// An older shard holds no results, but a game's last value target is within reach of its result.
 bool ended_alike(const Game& game, const SelfPlayConfig& config, const Sample& last,
                  Result result) {
   const double reach = (2 * (1 - config.value_lambda)) + kRounding +

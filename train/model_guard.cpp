@@ -12,13 +12,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Another compiler may round differently as it folds a residual net.
+// Another compiler may round differently as it folds a residual net. A chances head is left out,
+// since a kill may come between a calibrated checkpoint and its model.
 bool same_weights(const Net& a, const Net& b) {
   const auto close = [](float x, float y) { return std::abs(x - y) <= 1e-5F * std::abs(x); };
+  const size_t count = a.shape.with_chances_head(false).tensors(a.form).size();
   return a.shape.text() == b.shape.text() &&
-         std::ranges::equal(a.tensors, b.tensors, [&](const auto& x, const auto& y) {
-           return std::ranges::equal(x, y, close);
-         });
+         std::ranges::equal(
+             std::span(a.tensors).first(count), std::span(b.tensors).first(count),
+             [&](const auto& x, const auto& y) { return std::ranges::equal(x, y, close); });
 }
 
 void set_aside(const fs::path& model, std::string_view reason) {

@@ -17,7 +17,8 @@ struct Placement {
   ClusterPlace cluster{};  // with no address, self-play is on this machine
 };
 
-enum RunStream : uint8_t { kWeightStream, kGameStream, kBatchStream };  // of a run's seed
+// Of a run's seed.
+enum RunStream : uint8_t { kWeightStream, kGameStream, kBatchStream, kCalibrationStream };
 
 int thread_count(const TrainConfig& config);
 

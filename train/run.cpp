@@ -7,8 +7,10 @@
 #include "agent/bot_names.h"
 #include "agent/bots/built_in.h"
 #include "core/deadline.h"
+#include "core/log.h"
 #include "env/files/loader.h"
 #include "env/start_positions.h"
+#include "train/calibration.h"
 #include "train/checkpoint_writer.h"
 #include "train/device_choice.h"
 #include "train/history.h"
@@ -26,6 +28,9 @@ constexpr double kLastRatingShare = 0.007;
 constexpr double kMatchShare = 0.055;
 constexpr double kShortestRating = 0.15;
 constexpr double kShortestMatch = 1;
+// Only in a game with margins. The number of games is set by their work, so that a run repeats.
+constexpr double kCalibrationShare = 0.02;
+constexpr double kCalibrationWork = 0.015;
 // A run with no clock to keep waits this long for its first and last ratings, if it has to.
 constexpr double kRatingPatience = 5;
 // Ratings come this much of the time so far apart, or of the whole run, whichever is less.
@@ -41,11 +46,13 @@ double match_seconds(const TrainConfig& config, double whole_run) {
   return config.baseline_games > 0 ? std::max(kShortestMatch, kMatchShare * whole_run) : 0;
 }
 
-// When a timed run stops learning, to leave room for its last rating and its match.
+// When a timed run stops learning, to leave room for what follows.
 double training_end(const TrainConfig& config) {
   const double whole = 60 * config.minutes;
   const double rating = config.rating_games > 0 ? last_rating_seconds(whole) : 0;
-  return std::max(whole / 2, whole - match_seconds(config, whole) - rating);
+  const double calibration =
+      game_of(config)->info().draws_have_margins ? kCalibrationShare * whole : 0;
+  return std::max(whole / 2, whole - match_seconds(config, whole) - rating - calibration);
 }
 
 using Restored = CheckpointStore::Restored;
@@ -83,6 +90,7 @@ class Run {
       source.reset();  // workers that play ahead would disturb the match
       RunResult result;
       writer_.flush();
+      if (!*interrupt_) calibrate();
       if (!*interrupt_) rate(true, nullptr);
       writer_.flush();
       if (!*interrupt_ && latest_.iteration > before) result.match = play_baseline();
@@ -120,13 +128,12 @@ class Run {
   }
 
   void train(ShardSource& source, bool save_each) {
-    const Deadline deadline(
-        timed() ? training_end(config_) - seconds() : std::numeric_limits<double>::max(),
-        *interrupt_);
+    const double end = training_end(config_);
+    const Deadline deadline(timed() ? end - seconds() : std::numeric_limits<double>::max(),
+                            *interrupt_);
     const std::atomic<bool>& stop = deadline.reached();
     const auto progress = [&](double share) {
-      return timed() ? seconds() / training_end(config_)
-                     : (latest_.iteration + share) / config_.iterations;
+      return timed() ? seconds() / end : (latest_.iteration + share) / config_.iterations;
     };
     if (latest_.iteration == 0) rate(true, &source);
     while (!stop && (timed() || latest_.iteration < config_.iterations)) {
@@ -152,6 +159,29 @@ class Run {
     metrics.total_games = next.games;
     next.metrics = metrics.json();
     writer_.add(next, trainer_.window().shards());
+    latest_ = std::move(next);
+  }
+
+  void calibrate() {
+    const Model& model = latest_.model;
+    if (!model.net->shape.has_chances_head() || latest_.calibrated || latest_.iteration == 0)
+      return;
+    const Deadline deadline(
+        timed() ? kCalibrationShare * 60 * config_.minutes : std::numeric_limits<double>::max(),
+        *interrupt_);
+    const auto games = play_for_forecasts(
+        model, config_.selfplay,
+        calibration_games(latest_.games, config_.selfplay, kCalibrationWork),
+        substream(config_.seed, kCalibrationStream), thread_count(config_), deadline.reached());
+    if (*interrupt_) return;
+    const Calibration calibration = Calibration::fit(games);
+    log_detail(formatted("{} games scale the chances' logits by {:.2f}, and add {:.2f} to a draw's",
+                         games.size(), calibration.scale, calibration.draw_bias));
+    Checkpoint next = latest_;
+    next.learner.weights = std::make_shared<Net>(calibration.applied_to(*next.learner.weights));
+    next.model.net = std::make_shared<Net>(next.learner.weights->in_form(NetForm::kExported));
+    next.calibrated = true;
+    writer_.replace(next);
     latest_ = std::move(next);
   }
 

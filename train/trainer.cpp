@@ -40,7 +40,9 @@ Checkpoint first_checkpoint(const TrainConfig& config) {
       warn(formatted("the net is the starting model's, {}, not {}", source.net->shape.text(),
                      config.net));
     }
-    start.model.net = source.net;
+    start.model.net = source.net->shape.chances() == ChanceSource::kNone
+                          ? std::make_shared<Net>(source.net->with_chances_head())
+                          : source.net;
   }
   start.learner = LearnerState::fresh(*start.model.net);
   // Folding rounds, and a resumed run must play with exactly the same weights.
@@ -66,6 +68,9 @@ Trainer::Trainer(const TrainConfig& config, const Placement& placement, const Ch
       shards_(start.end_shard),
       ordered_(start.end_shard),
       games_(start.games) {
+  if (model_.net->shape.has_chances_head()) {
+    for (TrainingBatch& part : parts_) part.results.resize(part.values.size());
+  }
   for (Shard& shard : shards) add(std::move(shard));
 }
 

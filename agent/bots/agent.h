@@ -26,13 +26,15 @@ struct MoveAnalysis {
   float prior;
   MoverValue value;  // for the player who would make the move
   bool proven;
+  std::optional<MoverValue> chances = std::nullopt;  // as in Analysis
 };
 
 // Each kind of agent fills in what it knows.
 struct Analysis {
-  std::vector<Action> line;  // the action to play, then the expected replies
-  std::optional<MoverValue> value;
-  std::optional<int> heuristic;  // for the mover, at about 100 a stone
+  std::vector<Action> line;           // the action to play, then the expected replies
+  std::optional<MoverValue> value;    // what guides the search
+  std::optional<MoverValue> chances;  // of the real results; Agent::foretell gives them
+  std::optional<int> heuristic;       // for the mover, at about 100 a stone
   std::optional<Proof> proof;
   std::vector<MoveAnalysis> moves;  // those that were searched: the choice, then the best first
   int64_t nodes = 0;
@@ -82,6 +84,13 @@ class Agent {
   }
   virtual void decide(const State& /*state*/, const Budget& /*budget*/, const Stopwatch& /*clock*/,
                       Analysis& /*analysis*/) {}
+
+  // Adds the chances that it knows to the analysis of its last search. It is a step of its own,
+  // since it may take work that a match has no use for.
+  virtual void foretell(Analysis& analysis) {
+    analysis.chances = analysis.value;
+    for (MoveAnalysis& move : analysis.moves) move.chances = move.value;
+  }
 };
 
 // Held through a search, so that a suspension takes none of its time. A brief one has too little

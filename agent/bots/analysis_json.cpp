@@ -3,8 +3,9 @@
 namespace stonezero {
 namespace {
 
-Json value_json(MoverValue value) {
-  return {{"win", value.win()}, {"draw", value.draw}, {"loss", value.loss()}};
+Json chances_json(const std::optional<MoverValue>& chances) {
+  if (!chances) return {};
+  return {{"win", chances->win()}, {"draw", chances->draw}, {"loss", chances->loss()}};
 }
 
 }  // namespace
@@ -17,7 +18,8 @@ Json analysis_json(const Game& game, const State& state, const Analysis& analysi
     moves.push_back({{"move", game.move_text(state, move.action)},
                      {"visits", move.visits},
                      {"prior", move.prior},
-                     {"value", value_json(move.value)},
+                     {"value", chances_json(move.chances)},
+                     {"score", move.value.score},
                      {"proven", move.proven}});
   }
   Json proof;
@@ -30,7 +32,8 @@ Json analysis_json(const Game& game, const State& state, const Analysis& analysi
           {"result", result_name(status.result)},
           {"best_move", line.empty() ? Json() : Json(line[0])},
           {"line", line},
-          {"value", analysis.value ? value_json(*analysis.value) : Json()},
+          {"value", chances_json(analysis.chances)},
+          {"score", analysis.value ? Json(analysis.value->score) : Json()},
           {"heuristic", or_null(analysis.heuristic)},
           {"proof", proof},
           {"moves", moves},

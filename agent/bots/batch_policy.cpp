@@ -10,6 +10,7 @@ Analysis AgentPool::think(const State& state, uint64_t seed, const Budget& budge
   auto agent = take();
   agent->new_game(seed);
   Analysis analysis = agent->think(state, budget);
+  agent->foretell(analysis);
   give_back(std::move(agent));
   return analysis;
 }

@@ -14,6 +14,7 @@ class BudgetedAgent final : public Agent {
   void limit_memory(int64_t megabytes) override { inner_->limit_memory(megabytes); }
   void configure(const SearchSettings& settings) override { inner_->configure(settings); }
   void report_to(const Report& report) override { inner_->report_to(report); }
+  void foretell(Analysis& analysis) override { inner_->foretell(analysis); }
   Analysis think(const State& state, const Budget& budget) override {
     budget_.stop = budget.stop;
     return inner_->think(state, budget_);
@@ -54,7 +55,8 @@ Bot model_bot(const std::shared_ptr<const Game>& game, const Model& model,
 Bot net_bot(const std::shared_ptr<const Game>& game, const std::shared_ptr<const Net>& net,
             const std::string& name) {
   const EvaluatorFactory evaluators = cpu_evaluators(net);  // quantized once for all its agents
-  return {name, [=] { return std::make_unique<NetAgent>(game, evaluators); }, "", false,
+  const ChanceSource chances = net->shape.chances();
+  return {name, [=] { return std::make_unique<NetAgent>(game, evaluators, chances); }, "", false,
           SearchSettings()};
 }
 

@@ -5,6 +5,7 @@
 
 #include "agent/bots/endgame.h"
 #include "core/stopwatch.h"
+#include "search/graph/chances.h"
 #include "search/graph/choice.h"
 
 namespace stonezero {
@@ -75,9 +76,11 @@ Action draw_equal_action(const Analysis& analysis, float tolerance, Random& rand
 
 }  // namespace
 
-NetAgent::NetAgent(std::shared_ptr<const Game> game, EvaluatorFactory evaluators, int64_t megabytes)
+NetAgent::NetAgent(std::shared_ptr<const Game> game, EvaluatorFactory evaluators,
+                   ChanceSource chances, int64_t megabytes)
     : game_(std::move(game)),
       evaluators_(std::move(evaluators)),
+      chances_(chances),
       search_(std::make_unique<GraphSearch>(*game_, evaluators_, megabytes)) {}
 
 void NetAgent::new_game(uint64_t seed) {
@@ -118,6 +121,35 @@ void NetAgent::decide(const State& state, const Budget& budget, const Stopwatch&
   hold_out(*game_, state, budget, clock, analysis);
   if (analysis.proof && line_falls_short(*game_, state, analysis)) {
     prove(analysis.proof->result, principal_line(search_->graph(), analysis.best()), analysis);
+  }
+}
+
+void NetAgent::foretell(Analysis& analysis) {
+  if (chances_ == ChanceSource::kValue) {
+    Agent::foretell(analysis);
+    return;
+  }
+  constexpr int64_t kPositions = 32;  // shared by the moves' visits, but each gets one
+  const Graph& graph = search_->graph();
+  const Graph::Node& root = graph.node(graph.root());
+  const auto at = [&](Graph::Id id, int64_t visits) -> std::optional<MoverValue> {
+    if (chances_ == ChanceSource::kNone) return std::nullopt;
+    const auto positions = static_cast<int>(kPositions * visits / root.visits.get());
+    return searched_chances(*game_, graph, id, positions, search_->evaluator())
+        .for_mover(root.player);
+  };
+  const std::span actions(graph.actions(root), root.children.get());
+  for (MoveAnalysis& move : analysis.moves) {
+    const auto edge = std::ranges::find(actions, move.action) - actions.begin();
+    move.chances = move.proven ? move.value : at(graph.links(root)[edge].child, move.visits);
+  }
+  // The value is the best move's, which a level need not play.
+  const auto best = std::ranges::find(analysis.moves, analysis.value.value_or(MoverValue()).score,
+                                      [](const MoveAnalysis& move) { return move.value.score; });
+  if (analysis.proof) {
+    analysis.chances = FirstPlayerValue::from(analysis.proof->result).for_mover(root.player);
+  } else {
+    analysis.chances = best != analysis.moves.end() ? best->chances : at(graph.root(), 0);
   }
 }
 

@@ -11,7 +11,7 @@ namespace stonezero {
 // position, and ends early when its memory is full.
 class NetAgent final : public Agent {
  public:
-  NetAgent(std::shared_ptr<const Game> game, EvaluatorFactory evaluators,
+  NetAgent(std::shared_ptr<const Game> game, EvaluatorFactory evaluators, ChanceSource chances,
            int64_t megabytes = kDefaultMegabytes);
 
   void new_game(uint64_t seed) override;
@@ -24,10 +24,12 @@ class NetAgent final : public Agent {
   Analysis search(const State& state, const Budget& budget, bool afresh) override;
   void decide(const State& state, const Budget& budget, const Stopwatch& clock,
               Analysis& analysis) override;
+  void foretell(Analysis& analysis) override;
 
  private:
   std::shared_ptr<const Game> game_;
   EvaluatorFactory evaluators_;
+  ChanceSource chances_;
   std::unique_ptr<GraphSearch> search_;
   Random random_;
   Report report_;

@@ -30,4 +30,10 @@ bool SlicedSearch::advance(int64_t milliseconds) {
   return true;
 }
 
+Analysis SlicedSearch::analysis() const {
+  Analysis found = analysis_;
+  agent_->foretell(found);
+  return found;
+}
+
 }  // namespace stonezero

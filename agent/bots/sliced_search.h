@@ -17,7 +17,7 @@ class SlicedSearch {
 
   const State& state() const { return state_; }
   bool decided() const { return stage_ == Stage::kDecided; }
-  const Analysis& analysis() const { return analysis_; }  // empty before the first slice
+  Analysis analysis() const;  // with its chances; there must have been a slice
 
  private:
   enum class Stage : uint8_t { kNew, kSearching, kSearched, kDecided };

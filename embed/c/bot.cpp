@@ -24,8 +24,8 @@ struct stonezero_bot {  // NOLINT(readability-identifier-naming)
     agent->new_game(std::random_device()());
   }
   stonezero_bot(const stonezero_game& game, const Model& model)
-      : stonezero_bot(
-            game, std::make_unique<NetAgent>(game.rules, cpu_evaluators(model.net), kMegabytes)) {
+      : stonezero_bot(game, std::make_unique<NetAgent>(game.rules, cpu_evaluators(model.net),
+                                                       model.net->shape.chances(), kMegabytes)) {
     const std::string warning = check_plays(model, *game.rules, "the model");
     if (!warning.empty()) warn(warning);
   }
@@ -140,8 +140,9 @@ const char* stonezero_bot_choose(stonezero_bot* bot, const stonezero_game* game,
   return guarded([&] {
     begin_choice(bot, game);
     const State& state = game->now.state;
-    bot->findings =
-        std::make_unique<Findings>(*bot->rules, state, bot->agent->think(state, bot->budget));
+    Analysis found = bot->agent->think(state, bot->budget);
+    bot->agent->foretell(found);
+    bot->findings = std::make_unique<Findings>(*bot->rules, state, found);
     const stonezero_analysis& analysis = bot->findings->analysis();
     if (chances != nullptr) std::ranges::copy(analysis.chances, chances);
     bot->move = analysis.move;

@@ -120,8 +120,7 @@ typedef struct stonezero_bot stonezero_bot;
 STONEZERO_API stonezero_bot* stonezero_bot_load(const stonezero_game* game, const char* path);
 STONEZERO_API stonezero_bot* stonezero_bot_from_bytes(const stonezero_game* game, const void* bytes,
                                                       size_t size);
-/* "mcts", "alphabeta" or "random", which need no model. The last two know no chances, and
- * give a half each for a win and a loss. */
+/* "mcts", "alphabeta" or "random", which need no model. The last two know no chances. */
 STONEZERO_API stonezero_bot* stonezero_bot_built_in(const stonezero_game* game, const char* name);
 STONEZERO_API void stonezero_bot_free(stonezero_bot* bot);
 
@@ -141,7 +140,7 @@ STONEZERO_API int stonezero_bot_set_search(stonezero_bot* bot, const char* name,
 STONEZERO_API int stonezero_bot_set_seed(stonezero_bot* bot, uint64_t seed);
 
 /* Returns when it has thought, and gives a move without playing it. The text lasts until the bot's
- * next choice. Unless `chances` is NULL, it gets the mover's three: of a win, a draw and a loss. */
+ * next choice. Unless `chances` is NULL, it gets those of stonezero_bot_analysis. */
 STONEZERO_API const char* stonezero_bot_choose(stonezero_bot* bot, const stonezero_game* game,
                                                double* chances);
 /* Makes a choice that is under way return at once. Any thread may call it. */
@@ -163,7 +162,9 @@ typedef struct stonezero_analysis {
   int64_t nodes;
   int line_length;
   int candidate_count;
-  int proven; /* the result under best play, or STONEZERO_UNFINISHED if that is not known */
+  int proven;      /* the result under best play, or STONEZERO_UNFINISHED if that is not known */
+  int has_chances; /* if 0, the bot knows none, and `chances` is its score alone, with no draw */
+  double score;    /* what guides the search, from -1 to 1 for the mover; 0 if the bot has none */
 } stonezero_analysis;
 /* What the last choice found, or the slices so far. It and its candidates last until the bot next
  * starts, thinks or chooses. */
@@ -174,7 +175,9 @@ typedef struct stonezero_candidate {
   double chances[3]; /* after it, for the player who would make it */
   double prior;      /* the share of the search that it began with */
   int64_t visits;
-  int proven; /* if 1, the chances are certain */
+  int proven;      /* if 1, the chances are certain */
+  int has_chances; /* this and the next are as in stonezero_analysis */
+  double score;
 } stonezero_candidate;
 /* The moves that were searched: the choice, then the best first. "alphabeta" and "random" have
  * none. */

@@ -90,11 +90,21 @@ export interface Analysis {
   best_move: string;
   /** That move, then the expected replies. */
   line: string[];
-  value: Chances;
+  /** Under the real rules, or null if the model knows none. */
+  value: Chances | null;
+  /** What guides the search, from -1 to 1 for the player who is to move. */
+  score: number;
   /** The result under best play, if the search has seen to the end. */
   proof: { result: Result; moves: number } | null;
   /** Those that were searched: the choice, then the best first. */
-  moves: { move: string; visits: number; prior: number; value: Chances; proven: boolean }[];
+  moves: {
+    move: string;
+    visits: number;
+    prior: number;
+    value: Chances | null;
+    score: number;
+    proven: boolean;
+  }[];
   nodes: number;
 }
 

@@ -53,6 +53,7 @@ class Rules {
       return json_text({{"board", board},
                         {"rules", game_->rules()},
                         {"fingerprint", game_->fingerprint()},
+                        {"code", game_->edition().code},
                         {"start", game_->text(start)}});
     });
   }
@@ -102,27 +103,33 @@ class Rules {
 };
 
 // WebAssembly's memory never shrinks, so each copy of the weights goes before the next is made.
-EvaluatorFactory evaluators_of(const val& file, const Game& game) {
-  const auto net = [&] {
+std::unique_ptr<Agent> agent_of(const val& file, const std::shared_ptr<const Game>& game,
+                                int megabytes, std::string& warning) {
+  const auto decode = [&] {
     if (file["length"].as<double>() > kMaxModelBytes) {
       throw InputError("it is over the limit of {} bytes", kMaxModelBytes);
     }
     const auto bytes = emscripten::convertJSArrayToNumberVector<uint8_t>(file);
-    return decode_model_for({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, game).net;
+    return decode_model_for({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, *game);
   };
+  EvaluatorFactory evaluators;
+  ChanceSource chances{};
   try {
-    return cpu_evaluators(net());
+    const Model model = decode();
+    warning = check_plays(model, *game, "the model");
+    evaluators = cpu_evaluators(model.net);
+    chances = model.net->shape.chances();
   } catch (const InputError& error) {
     throw InputError("the model cannot be loaded: {}", error.what());
   }
+  return std::make_unique<NetAgent>(game, evaluators, chances, megabytes);
 }
 
 class Search {
  public:
   Search(const Rules& rules, const val& model, int megabytes)
-      : game_(rules.game()), agent_(guarded([&] {
-          return std::make_unique<NetAgent>(game_, evaluators_of(model, *game_), megabytes);
-        })) {
+      : game_(rules.game()),
+        agent_(guarded([&] { return agent_of(model, game_, megabytes, warning_); })) {
     agent_->new_game(std::random_device()());
   }
 
@@ -143,6 +150,8 @@ class Search {
     return guarded([&] { return slices_.value().advance(milliseconds); });
   }
 
+  std::string warning() const { return warning_; }
+
   std::string analysis() const {
     return guarded([&] {
       return json_text(analysis_json(*game_, slices_.value().state(), slices_->analysis()));
@@ -151,6 +160,7 @@ class Search {
 
  private:
   std::shared_ptr<const Game> game_;
+  std::string warning_;
   std::unique_ptr<Agent> agent_;
   std::optional<SlicedSearch> slices_;
 };
@@ -171,6 +181,7 @@ EMSCRIPTEN_BINDINGS(stonezero) {
       .constructor<const Rules&, const val&, int>()
       .function("start", &Search::start)
       .function("think", &Search::think)
+      .function("warning", &Search::warning)
       .function("analysis", &Search::analysis);
 }
 

@@ -79,7 +79,9 @@ export class Search {
   /** @type {(rules: NativeRules, model: Uint8Array, megabytes?: number) => Promise<Search>} */
   static async load(rules, model, megabytes = MEGABYTES) {
     const { Search: Native, LEVELS } = await engine();
-    return new Search(new Native(rules, model, whole("megabytes", megabytes, 8, 1024)), LEVELS);
+    const search = new Native(rules, model, whole("megabytes", megabytes, 8, 1024));
+    if (search.warning()) console.warn(`StoneZero: ${search.warning()}`);
+    return new Search(search, LEVELS);
   }
 
   /**

@@ -12,6 +12,7 @@ export interface NativeRules {
 export interface NativeSearch {
   start(position: string, level: number, nodes: number, milliseconds: number, seed: number): void;
   think(milliseconds: number): boolean;
+  warning(): string;
   analysis(): string;
   delete(): void;
 }

@@ -8,6 +8,8 @@
 
 // From the game file, or else from no_linked_game.cpp.
 extern "C" const stonezero::abi::Table* stonezero_game();
+// As in Edition: from a web export, or else from unknown_code.cpp.
+extern "C" const char* stonezero_game_code();
 
 namespace stonezero {
 namespace {
@@ -22,8 +24,8 @@ SharedGame linked_game(const RuleOptions& options) {
   const std::scoped_lock lock(*mutex);
   SharedGame& game = (*games)[book->options()];
   if (!game) {
-    game = std::make_shared<DerivedGame>(book, survey_game(*book),
-                                         DerivedGame::Origin{{}, {}, "", linked_game});
+    game = std::make_shared<DerivedGame>(
+        book, survey_game(*book), DerivedGame::Origin{{}, {}, stonezero_game_code(), linked_game});
   }
   return game;
 }

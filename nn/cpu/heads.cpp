@@ -16,6 +16,7 @@ Ints in_range(Floats logits) { return (logits < 1e30F) & (logits > -1e30F); }
 Heads::Heads(const Net& net)
     : policy_(net.copy_layer(kPolicyHead)),
       value_(net.copy_layer(kValueHead)),
+      chances_(net.copy_layer(net.shape.has_chances_head() ? kChancesHead : kValueHead)),
       width_(net.shape.spec->head_inputs()) {}
 
 void Heads::answer(const float* hidden, size_t stride, const PositionBatch& batch,
@@ -30,25 +31,29 @@ void Heads::answer(const float* hidden, size_t stride, const PositionBatch& batc
 
 void Heads::finish(const float* hidden, size_t stride, const PositionBatch& batch,
                    std::span<const uint32_t> rows, Evaluations& out) const {
-  static constexpr std::array<uint16_t, kLanes> kOutcomes = {0, 1, 2, 2};  // a whole register
-  std::array<float, kBlock * kLanes> outcomes;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    kernels_->dot_rows(value_.weight.data(), {kOutcomes.data(), kLanes, width_},
-                       hidden + (i * stride), value_.bias.data(), &outcomes[i * kLanes]);
-  }
   Ints bounded = all(-1);
+  const auto read_outcomes = [&](const LayerWeights& head, std::vector<MoverValue>& values) {
+    static constexpr std::array<uint16_t, kLanes> kOutcomes = {0, 1, 2, 2};  // a whole register
+    std::array<float, kBlock * kLanes> outcomes;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      kernels_->dot_rows(head.weight.data(), {kOutcomes.data(), kLanes, width_},
+                         hidden + (i * stride), head.bias.data(), &outcomes[i * kLanes]);
+    }
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const Floats logits = load_lanes(&outcomes[i * kLanes]);
+      bounded &= in_range(logits);
+      const Floats odds = fast_exp(logits - largest_lane(logits));
+      const float scale = 1 / (odds[0] + odds[1] + odds[2]);
+      values[rows[i]] = {(odds[0] - odds[2]) * scale, odds[1] * scale};
+    }
+  };
+  read_outcomes(value_, out.values);
+  if (!out.chances.empty()) read_outcomes(chances_, out.chances);
   for (const uint32_t row : rows) {
     const int count = batch.actions.counts[row];
     for (int i = 0; i < count; i += kLanes) {
       bounded &= in_range(load_lanes(out.logits(row) + i)) | (i + kLaneNumbers >= count);
     }
-  }
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const Floats logits = load_lanes(&outcomes[i * kLanes]);
-    bounded &= in_range(logits);
-    const Floats odds = fast_exp(logits - largest_lane(logits));
-    const float scale = 1 / (odds[0] + odds[1] + odds[2]);
-    out.values[rows[i]] = {(odds[0] - odds[2]) * scale, odds[1] * scale};
   }
   if ((bounded[0] & bounded[1] & bounded[2] & bounded[3]) == 0) {
     throw RunError("the net's outputs overflow: its training diverged");

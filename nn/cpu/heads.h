@@ -6,7 +6,7 @@
 
 namespace stonezero {
 
-// The policy and value heads, which are in floats at any precision.
+// The heads, which are in floats at any precision.
 class Heads {
  public:
   explicit Heads(const Net& net);
@@ -28,6 +28,7 @@ class Heads {
   const RowKernels* kernels_ = current_kernels().rows;
   LayerWeights policy_;
   LayerWeights value_;
+  LayerWeights chances_;  // the value's, in a net that has no head for them
   int width_;
 };
 

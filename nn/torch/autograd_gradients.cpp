@@ -16,6 +16,7 @@ struct Slice {
   Lists legal;
   Tensor policy;
   Tensor value;
+  Tensor result;  // only for a net with a chances head
   double weight;
 };
 
@@ -32,11 +33,12 @@ Tensor policy_targets(const TrainingBatch& batch, std::span<const uint32_t> rows
   return targets;
 }
 
-Tensor value_targets(const TrainingBatch& batch, std::span<const uint32_t> rows, Device device) {
+Tensor value_targets(std::span<const MoverValue> values, std::span<const uint32_t> rows,
+                     Device device) {
   Tensor targets = staging({std::ssize(rows), 3}, torch::kFloat, device);
   auto* target = targets.data_ptr<float>();
   for (const uint32_t row : rows) {
-    const MoverValue value = batch.values[row];
+    const MoverValue value = values[row];
     for (const float chance : {value.win(), value.draw, value.loss()}) *target++ = chance;
   }
   return targets;
@@ -97,8 +99,11 @@ std::vector<Tensor> Part::differentiate(const Slice& slice) const {
   const NetOutput output = forward_->run(forward_->prepare(leaves), slice.features, slice.legal);
   const Tensor policy = mean_cross_entropy(output.logits, slice.policy);
   const Tensor value = mean_cross_entropy(output.heads.at(kValueHead), slice.value);
-  std::vector<Tensor> results =
-      torch::autograd::grad({(policy + config_.value_weight * value) * slice.weight}, leaves);
+  Tensor loss = policy + config_.value_weight * value;
+  if (slice.result.defined()) {
+    loss = loss + mean_cross_entropy(output.heads.at(kChancesHead), slice.result);
+  }
+  std::vector<Tensor> results = torch::autograd::grad({loss * slice.weight}, leaves);
   // The fused update walks memory in order.
   for (Tensor& result : results) result = result.contiguous().flatten().view(result.sizes());
   results.push_back(torch::stack({policy.detach(), value.detach()}) * slice.weight);
@@ -115,9 +120,12 @@ void Part::compute(std::span<const TrainingBatch> batches, double weight) {
       const double share =
           weight * (static_cast<double>(rows.size()) / static_cast<double>(batch.positions.size));
       const Tensor policy = policy_targets(batch, rows, legal.indices.size(1), device);
-      const Tensor value = value_targets(batch, rows, device);
+      const Tensor value = value_targets(batch.values, rows, device);
+      const Tensor result = forward_->shape().has_chances_head()
+                                ? upload(value_targets(batch.results, rows, device), device)
+                                : Tensor();
       std::vector<Tensor> terms =
-          differentiate({on, legal, upload(policy, device), upload(value, device), share});
+          differentiate({on, legal, upload(policy, device), upload(value, device), result, share});
       if (sums.empty()) {
         sums = std::move(terms);
       } else {

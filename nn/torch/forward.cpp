@@ -61,7 +61,8 @@ NetOutput Forward::run(const Weights& prepared, const Lists& features, const Lis
   const TrunkOutput trunk = trunk_->run(prepared, features, legal);
   NetOutput output = {trunk.logits, {}};
   for (const auto& [name, layer] : heads_) {
-    output.heads[name] = layer.head(prepared, trunk.summary).to(torch::kFloat);
+    const Tensor read = name == kChancesHead ? trunk.summary.detach() : trunk.summary;
+    output.heads[name] = layer.head(prepared, read).to(torch::kFloat);
   }
   return output;
 }

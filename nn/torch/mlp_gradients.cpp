@@ -46,11 +46,20 @@ struct RowUpdates {
   Tensor vectors;             // (samples, the table's width)
 };
 
-enum Table : uint8_t { kFirst, kPolicy, kValue, kTables };
+// (samples, 3): the targets of a head over kOutcomes.
+std::vector<float> outcomes(std::span<const MoverValue> values, size_t samples) {
+  std::vector<float> targets;
+  for (const MoverValue value : values.first(samples)) {
+    targets.insert(targets.end(), {value.win(), value.draw, value.loss()});
+  }
+  return targets;
+}
+
+enum Table : uint8_t { kFirst, kPolicy, kValue, kChances, kMostTables };
 
 struct Part {
   NumberLists features{0, 0};
-  std::array<RowUpdates, kTables> updates;
+  std::array<RowUpdates, kMostTables> updates;
   std::vector<Tensor> gradients;  // by parameter; a table's weights have none
   Losses losses;
 };
@@ -63,6 +72,7 @@ class MlpGradients final : public Gradients {
         value_weight_(config.value_weight) {
     const std::vector<TensorSpec> specs = shape.tensors(NetForm::kTraining);
     tables_ = {{specs, MlpSpec::layer_name(0)}, {specs, kPolicyHead}, {specs, kValueHead}};
+    if (shape.has_chances_head()) tables_.emplace_back(specs, kChancesHead);
     for (size_t layer = 1; layer < shape.spec_as<MlpSpec>().widths.size(); ++layer) {
       dense_.emplace_back(specs, MlpSpec::layer_name(layer));
     }
@@ -92,7 +102,7 @@ class MlpGradients final : public Gradients {
     for (size_t i = 0; i < terms.size(); ++i) {
       for (const Part& part : parts_) terms[i].push_back(part.gradients[i]);
     }
-    for (int table = 0; table < kTables; ++table) {
+    for (int table = 0; table < std::ssize(tables_); ++table) {
       terms[tables_[table].weight] = {table_gradients_[table]};
     }
     for (const auto& [index, table] : patterns_) terms[index].clear();
@@ -136,19 +146,16 @@ class MlpGradients final : public Gradients {
     const size_t samples = positions.size;
     if (part.features.counts.size() < samples) part.features = NumberLists(max_features_, samples);
     positions.list_features(positions.all_rows(), part.features);
-    auto& [first, policy, value] = part.updates;
+    auto& [first, policy, value, chances] = part.updates;
     first.lists.clear();
     policy.lists.clear();
     value.lists.assign(samples, kOutcomes);
     std::vector<float> policies;
-    std::vector<float> outcomes;
     for (size_t i = 0; i < samples; ++i) {
       first.lists.push_back(part.features[i]);
       policy.lists.push_back(positions.actions[i]);
       const float* target = &batch.policies[i * positions.actions.stride];
       policies.insert(policies.end(), target, target + positions.actions.counts[i]);
-      const MoverValue result = batch.values[i];
-      outcomes.insert(outcomes.end(), {result.win(), result.draw, result.loss()});
     }
 
     std::vector<Tensor> hidden = {first_layer(first.lists, start)};  // each after its ReLU
@@ -160,8 +167,14 @@ class MlpGradients final : public Gradients {
     policy.vectors = value.vectors = hidden.back();
     Tensor slope = torch::zeros_like(hidden.back());  // the loss's, by the layer in hand
     const double each = share / static_cast<double>(samples);
-    part.losses = {each * head(kPolicy, policies, each, part, slope),
-                   each * head(kValue, outcomes, each * value_weight_, part, slope)};
+    part.losses = {
+        each * head(kPolicy, policies, each, part, slope),
+        each * head(kValue, outcomes(batch.values, samples), each * value_weight_, part, slope)};
+    if (tables_.size() > kChances) {
+      chances.lists = value.lists;
+      chances.vectors = hidden.back();
+      head(kChances, outcomes(batch.results, samples), each, part, {});
+    }
     for (size_t layer = dense_.size();; --layer) {
       at::threshold_backward_out(slope, slope, hidden[layer], 0);
       if (layer == 0) break;
@@ -192,7 +205,7 @@ class MlpGradients final : public Gradients {
   }
 
   // A softmax over the listed rows of a head. Returns the sum of its divergences from the targets.
-  // The gradient of that sum, times `factor`, goes to the part and is added to `hidden_slope`.
+  // The gradient of that sum, times `factor`, goes to the part and to `hidden_slope`, if any.
   double head(Table which, std::span<const float> targets, double factor, Part& part,
               const Tensor& hidden_slope) const {
     RowUpdates& updates = part.updates[which];
@@ -214,7 +227,7 @@ class MlpGradients final : public Gradients {
 
     auto* bias_slope =
         (part.gradients[tables_[which].bias] = torch::zeros_like(bias)).data_ptr<float>();
-    const Matrix slope(hidden_slope);
+    float* slope = hidden_slope.defined() ? hidden_slope.data_ptr<float>() : nullptr;
     double divergence = 0;
     size_t first = 0;
     for (size_t i = 0; i < updates.lists.size(); ++i) {
@@ -231,8 +244,10 @@ class MlpGradients final : public Gradients {
         scales[k] = static_cast<float>(factor) * ((odds[k] * to_chance) - target[k]);
         bias_slope[list[k]] += scales[k];
       }
-      kernels_->sum_rows(table[0], table.rows(list), scales, slope[i], slope[i]);
       first += list.size();
+      if (slope == nullptr) continue;
+      kernels_->sum_rows(table[0], table.rows(list), scales, slope, slope);
+      slope += table.width();
     }
     return divergence;
   }
@@ -241,7 +256,7 @@ class MlpGradients final : public Gradients {
   void cut_into_blocks(int threads) {
     if (std::exchange(block_threads_, threads) == threads) return;
     blocks_.clear();
-    for (int table = 0; table < kTables; ++table) {
+    for (int table = 0; table < std::ssize(tables_); ++table) {
       const Tensor& gradient = table_gradients_[table];
       const auto width = static_cast<int>(gradient.size(1));
       const int most = (width + (threads * kLeastColumns) - 1) / (threads * kLeastColumns);

@@ -72,6 +72,14 @@ inline uint8_t* bytes_of(Array<bool>& flags) {
 // another, unless it is `brief`. Call with the GIL.
 void interruptibly(bool brief, const std::function<void(const std::atomic<bool>& stop)>& work);
 
+// For a `load` that may have to compile or survey a game file. Call with the GIL.
+template <class Load>
+auto loaded_interruptibly(const Load& load, bool brief = false) {
+  decltype(load()) loaded;
+  interruptibly(brief, [&](const std::atomic<bool>& /*stop*/) { loaded = load(); });
+  return loaded;
+}
+
 void bind_game(py::module_& module);
 void bind_view(py::class_<GameHandle>& type);
 void bind_batch_env(py::module_& module);

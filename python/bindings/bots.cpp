@@ -28,19 +28,22 @@ void within(const Limits& limits, int64_t searches,
   });
 }
 
-// The caller's rows of (actions) logits, and of (3) chances.
+// The caller's rows of (actions) logits, values, and (3) chances.
 void evaluate_chunk(const Game& game, Evaluator& evaluator, StateSpan states, float* logits,
-                    float* chances) {
+                    float* values, float* chances) {
   PositionBatch batch(game.info(), states.size());
   game.describe(states, batch);
-  const Evaluations answers = evaluator.evaluate_all(batch);
+  Evaluations answers(batch);
+  answers.chances.resize(batch.size);
+  evaluator.evaluate(batch, batch.all_rows(), answers);
   for (size_t row = 0; row < batch.size; ++row) {
     std::fill_n(logits, game.info().actions, -INFINITY);
     const float* legal = answers.logits(row);
     for (const Action action : batch.actions[row]) logits[action] = *legal++;
     logits += game.info().actions;
-    const MoverValue value = answers.values[row];
-    for (const float chance : {value.win(), value.draw, value.loss()}) *chances++ = chance;
+    values[row] = answers.values[row].score;
+    const MoverValue real = answers.chances[row];
+    for (const float chance : {real.win(), real.draw, real.loss()}) *chances++ = chance;
   }
 }
 
@@ -49,16 +52,19 @@ py::tuple evaluate(const Model& model, const GameHandle& game, const StateBytes&
   const size_t actions = game->info().actions;
   auto logits = matrix<float>(states.size(), actions);
   auto chances = matrix<float>(states.size(), 3);
-  const std::array out = {logits.mutable_data(), chances.mutable_data()};
+  Array<float> values(std::ssize(states));
+  const std::array out = {logits.mutable_data(), values.mutable_data(), chances.mutable_data()};
   const auto net = model_for(model, *game, "the bot").net;
   interruptibly(states.size() <= kBriefWork, [&](const std::atomic<bool>& stop) {
     const auto evaluator = make_cpu_evaluator(*net, Precision::kFloat);
     for (size_t first = 0; first < states.size() && !stop; first += kChunk) {
       const auto chunk = states.subspan(first, std::min(kChunk, states.size() - first));
-      evaluate_chunk(*game, *evaluator, chunk, out[0] + (first * actions), out[1] + (first * 3));
+      evaluate_chunk(*game, *evaluator, chunk, out[0] + (first * actions), out[1] + first,
+                     out[2] + (first * 3));
     }
   });
-  return py::make_tuple(logits, chances);
+  const bool known = net->shape.chances() != ChanceSource::kNone;
+  return py::make_tuple(logits, values, known ? py::object(chances) : py::none());
 }
 
 py::dict tensors_of(const Model& model) {
@@ -79,6 +85,7 @@ std::map<std::string, std::string> metadata_of(const Model& model) {
       {"feature_version", std::to_string(model.game->info().feature_version)},
       {"net", model.net->shape.text()}};
   if (!id.fingerprint.empty()) metadata["game_fingerprint"] = id.fingerprint;
+  if (id.edition.known()) metadata["game_edition"] = id.edition.text();
   return metadata;
 }
 
@@ -101,8 +108,14 @@ std::map<std::string_view, std::vector<std::vector<uint16_t>>> pattern_sites(con
 
 void bind_model(py::module_& module) {
   py::class_<Model>(module, "Model")
-      .def_static("load", [](const std::string& path) { return load_model(path); })
-      .def_static("decode", decode_model)
+      .def_static("load",
+                  [](const std::string& path) {
+                    return loaded_interruptibly([&] { return load_model(path); });
+                  })
+      .def_static("decode",
+                  [](std::string_view bytes) {
+                    return loaded_interruptibly([&] { return decode_model(bytes); });
+                  })
       .def("encode", [](const Model& model) { return py::bytes(encode_model(model)); })
       .def_property_readonly("game", [](const Model& model) { return GameHandle{model.game}; })
       .def("tensors", tensors_of)
@@ -110,6 +123,8 @@ void bind_model(py::module_& module) {
       .def("action_sites", sites_of)
       .def("pattern_sites", pattern_sites)
       .def("stone_planes", [](const Model& model) { return model.game->info().stone_planes; })
+      .def("value_is_chances",
+           [](const Model& model) { return model.net->shape.chances() == ChanceSource::kValue; })
       .def("evaluate", evaluate);
   module.def("write_file", [](const std::string& path, std::string_view bytes) {
     write_file_atomically(path, bytes);

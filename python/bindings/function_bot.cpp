@@ -94,9 +94,12 @@ size_t megabytes_for(const Game& game, const Budget& budget) {
 
 Analysis think(const GameHandle& game, const EvaluatorFactory& evaluators, const State& state,
                uint64_t seed, const Budget& budget) {
-  NetAgent agent(game.game, evaluators, static_cast<int64_t>(megabytes_for(*game, budget)));
+  NetAgent agent(game.game, evaluators, ChanceSource::kValue,
+                 static_cast<int64_t>(megabytes_for(*game, budget)));
   agent.new_game(seed);
-  return agent.think(state, budget);
+  Analysis analysis = agent.think(state, budget);
+  agent.foretell(analysis);
+  return analysis;
 }
 
 void choose_together(const GameHandle& game, const FunctionEvaluator& evaluator, StateSpan states,

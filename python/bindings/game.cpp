@@ -103,11 +103,8 @@ void bind_batches(Class& type) {
            });
 }
 
-// A game file may have to be compiled or surveyed first.
 GameHandle loaded(const std::function<std::shared_ptr<const Game>()>& load, bool built_in = false) {
-  GameHandle handle;
-  interruptibly(built_in, [&](const std::atomic<bool>& /*stop*/) { handle.game = load(); });
-  return handle;
+  return {loaded_interruptibly(load, built_in)};
 }
 
 }  // namespace

@@ -61,9 +61,14 @@ std::pair<GameHandle, Shard> opened(StoredShard stored) {
 void bind_shards(py::module_& module) {
   const py::call_guard<WithoutGil> unlocked;
   py::class_<Shard>(module, "Shard")
-      .def_static(
-          "load", [](const std::string& path) { return opened(load_shard(path)); }, unlocked)
-      .def_static("decode", [](std::string_view bytes) { return opened(decode_shard(bytes)); })
+      .def_static("load",
+                  [](const std::string& path) {
+                    return opened(loaded_interruptibly([&] { return load_shard(path); }));
+                  })
+      .def_static("decode",
+                  [](std::string_view bytes) {
+                    return opened(loaded_interruptibly([&] { return decode_shard(bytes); }));
+                  })
       .def_static("join", [](const std::vector<const Shard*>& parts) { return join_shards(parts); })
       .def(
           "save",

@@ -8,7 +8,7 @@ from stonezero._game import Result
 
 @dataclass(frozen=True)
 class Chances:
-    """For the player to move. They add up to 1."""
+    """Under the real rules, for the player to move. They add up to 1."""
 
     win: float
     draw: float
@@ -25,13 +25,14 @@ class Proof:
 
 @dataclass(frozen=True)
 class MoveAnalysis:
-    """One searched move: its simulations, the net's prior, and its value for whoever plays it."""
+    """One searched move: its simulations, the net's prior, and its worth to whoever plays it."""
 
     move: str
     visits: int
     prior: float
-    value: Chances
+    value: Chances | None
     proven: bool
+    score: float
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,14 @@ class Analysis:
     Attributes:
         best_move: The move that it would play.
         line: That move, then the play that it expects.
-        value: A model's view of the position.
+        value: The mover's chances.
         heuristic: alphabeta's score for the mover, at about 100 a stone.
         proof: The result, if the search saw it to the end.
         moves: A model's searched moves, the best first.
         nodes: Simulations for a model, positions for alphabeta.
         depth: How far ahead it looked.
+        score: What guides the search, from -1 to 1 for the mover. It is the chance of a win less
+            that of a loss, unless training scored draws by their margins.
     """
 
     best_move: str
@@ -57,6 +60,7 @@ class Analysis:
     moves: tuple[MoveAnalysis, ...]
     nodes: int
     depth: int
+    score: float | None
 
 
 def read_analysis(text: str) -> Analysis:
@@ -68,8 +72,10 @@ def read_analysis(text: str) -> Analysis:
         heuristic=fields["heuristic"],
         proof=fields["proof"] and Proof(**fields["proof"]),
         moves=tuple(
-            MoveAnalysis(**move | {"value": Chances(**move["value"])}) for move in fields["moves"]
+            MoveAnalysis(**move | {"value": move["value"] and Chances(**move["value"])})
+            for move in fields["moves"]
         ),
         nodes=fields["nodes"],
         depth=fields["depth"],
+        score=fields["score"],
     )

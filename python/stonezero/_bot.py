@@ -56,14 +56,15 @@ class Evaluation:
     Attributes:
         logits: (N, actions), and -inf for illegal actions.
         policy: (N, actions), their softmax.
-        value: (N,), the chance of a win less that of a loss.
-        chances: (N, 3), of a win, a draw and a loss.
+        value: (N,), what guides a search, from -1 to 1. It is the chance of a win less that of a
+            loss, unless training scored draws by their margins.
+        chances: (N, 3), of a win, a draw and a loss, or None if the model knows none.
     """
 
     logits: NDArray[np.float32]
     policy: NDArray[np.float32]
     value: NDArray[np.float32]
-    chances: NDArray[np.float32]
+    chances: NDArray[np.float32] | None
 
 
 class Bot:
@@ -195,10 +196,10 @@ class Bot:
         """A model's policy and value for many unfinished states of one game."""
         game, raw = unfinished("states", states)
         net = self._function_for(game) if self._function else self._net_for(game)
-        logits, chances = net.evaluate(game._native, raw)
+        logits, value, chances = net.evaluate(game._native, raw)
         policy = np.exp(logits - logits.max(axis=1, keepdims=True))
         policy /= policy.sum(axis=1, keepdims=True)
-        return Evaluation(logits, policy, chances[:, 0] - chances[:, 2], chances)
+        return Evaluation(logits, policy, value, chances)
 
     def __repr__(self) -> str:
         return f"<Bot {self._name}>"

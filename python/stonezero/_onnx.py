@@ -142,6 +142,16 @@ def _resnet(graph: Graph, sizes: str, model: _core.Model) -> str:
 FAMILIES: dict[str, Callable[[Graph, str, _core.Model], str]] = {"mlp": _mlp, "resnet": _resnet}
 
 
+def _outcomes(graph: Graph, summary: str, model: _core.Model) -> dict[str, int]:
+    """Adds the outputs that follow the logits, and gives their widths."""
+    heads = {"chances": "value"}
+    if not model.value_is_chances():
+        heads = {name: name for name in ("chances", "value") if f"{name}.bias" in model.tensors()}
+    for output, head in heads.items():
+        graph.node("Softmax", graph.dense(head, summary, head=True), axis=1, name=output)
+    return dict.fromkeys(heads, 3)
+
+
 def encode(model: _core.Model) -> bytes:
     from onnx import TensorProto, helper, numpy_helper
 
@@ -150,7 +160,7 @@ def encode(model: _core.Model) -> bytes:
         raise ValueError(f"{family} nets cannot be exported to ONNX")
     graph = Graph(model.tensors())
     summary = FAMILIES[family](graph, sizes, model)
-    graph.node("Softmax", graph.dense("value", summary, head=True), axis=1, name="chances")
+    outputs = {"logits": model.game.actions} | _outcomes(graph, summary, model)
 
     def rows(name: str, width: int) -> Any:
         return helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", width])
@@ -160,7 +170,7 @@ def encode(model: _core.Model) -> bytes:
         graph.nodes,
         game.name,
         [rows("features", game.features)],
-        [rows("logits", game.actions), rows("chances", 3)],
+        [rows(name, width) for name, width in outputs.items()],
         [numpy_helper.from_array(values, name) for name, values in graph.constants.items()],
     )
     file = helper.make_model(

@@ -61,6 +61,8 @@ GraphSearch::GraphSearch(const Game& game, EvaluatorFactory make_evaluator, size
 
 GraphSearch::~GraphSearch() = default;
 
+Evaluator& GraphSearch::evaluator() { return *workers_[0]->evaluator; }
+
 void GraphSearch::configure(const SearchSettings& settings) {
   if (pool_ && settings == settings_) return;
   auto pool = std::make_unique<ThreadPool>(settings.threads, ThreadPool::Waiting::kAlert);

@@ -35,6 +35,7 @@ class GraphSearch {
   int64_t run(int64_t simulations, const std::function<bool(int64_t)>& enough);
 
   const Graph& graph() const { return graph_; }
+  Evaluator& evaluator();  // of the calling thread, for use between runs
 
  private:
   struct Worker;

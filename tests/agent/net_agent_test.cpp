@@ -10,7 +10,7 @@ namespace {
 class NetAgentTest : public testing::Test {
  protected:
   Model model = load_model(source_path("models/stones.safetensors"));
-  NetAgent agent{model.game, cpu_evaluators(model.net)};
+  NetAgent agent{model.game, cpu_evaluators(model.net), model.net->shape.chances()};
   State start = model.game->initial_state();
 };
 
@@ -53,6 +53,25 @@ TEST_F(NetAgentTest, ItsSettingsChangeTheSearchAndOutlastANewLimitOnMemory) {
   agent.configure({.threads = 3, .exploration = 50, .policy_temperature = 9});
   const Analysis threaded = agent.think(start, {.nodes = 500});
   EXPECT_EQ(std::pair(threaded.nodes, threaded.reused), std::pair(int64_t{500}, int64_t{500}));
+}
+
+// A head that is a copy of the value's must tell the same story, for the right player.
+TEST(NetAgentChances, FollowTheSearchesBestLines) {
+  const Model model = load_model(source_path("models/connect-four.safetensors"));
+  NetAgent agent(model.game, cpu_evaluators_of(model.net->with_chances_head(), Precision::kFast),
+                 ChanceSource::kHead);
+  double gap = 0;
+  double size = 0;
+  for (const StateRef state : random_states(*model.game, 100)) {
+    Analysis analysis = agent.think(state, {.nodes = 200});
+    agent.foretell(analysis);
+    const MoverValue value = analysis.value.value_or(MoverValue());
+    const MoverValue chances = analysis.chances.value_or(MoverValue());
+    EXPECT_NEAR(chances.win() + chances.draw + chances.loss(), 1, 1e-3);
+    gap += analysis.proof ? 0 : std::abs(chances.score - value.score);
+    size += analysis.proof ? 0 : std::abs(value.score);
+  }
+  EXPECT_LT(gap, size / 5);
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ TEST(ModelFile, RefusalsGiveTheCause) {
   const auto decode = [&] { decode_model(write_safetensors(file)); };
   file.metadata["game"] = "stones";
   EXPECT_TRUE(refuses(decode, "checksum"));
-  file.metadata["format_version"] = "2";
+  file.metadata["format_version"] = "3";
   EXPECT_TRUE(refuses(decode, "newer StoneZero"));
   file.metadata.clear();
   EXPECT_TRUE(refuses(decode, "not a StoneZero model"));

@@ -289,5 +289,20 @@ TEST(ReplayWindow, DrawsEvenlyFromTheNewestSamplesOnly) {
   EXPECT_NEAR(by_age[2], 1000, 150);
 }
 
+// With a lambda of 1 and no margins, a value target is the result too.
+TEST(ReplayWindow, GivesEachSampleItsOwnGamesResult) {
+  const auto game = make_game("stones");
+  ReplayWindow window(*game);
+  window.add(play(*game, {.games = 20, .simulations = 2, .value_lambda = 1}), {});
+  TrainingBatch batch(game->info(), 2000);
+  batch.results.resize(2000);
+  Random random(1);
+  window.draw(random, batch);
+  for (size_t row = 0; row < 2000; ++row) {
+    ASSERT_EQ(batch.results[row].score, batch.values[row].score);
+    ASSERT_EQ(batch.results[row].draw, batch.values[row].draw);
+  }
+}
+
 }  // namespace
 }  // namespace stonezero

@@ -64,6 +64,13 @@ def test_a_game_file_exports(exported, tmp_path):
     assert "tiny" in node(exported("stones"), 'tell(await failure(() => Game.create("tiny")))')
 
 
+def test_a_model_is_told_of_an_edit_that_random_games_miss(tmp_path):
+    (edited := tmp_path / "tiny.cpp").write_text(TINY.read_text().replace("== 0 ?", "< 1 ?"))
+    folder = export(SAMPLES / "edition/tiny.safetensors", tmp_path / "site", "--game", edited)
+    script = 'console.warn = tell; await Bot.load(await Game.create("tiny"), model);'
+    assert "the code of tiny was edited" in node(folder, script)
+
+
 def test_a_game_file_exports_with_its_flags_and_a_large_table(exported, tmp_path, monkeypatch):
     (tmp_path / "headers").mkdir()
     (tmp_path / "headers/table.h").write_text(

@@ -128,6 +128,17 @@ def test_the_sample_of_stored_games_opens(visit):
     expect(tab.status).to_contain_text("Red resigned")
 
 
+def test_a_stored_game_of_other_code_is_not_passed_off(visit):
+    games = json.loads((SAMPLES / "browser-games/games-1.json").read_text())
+    tab = visit()
+    tab.page.evaluate(
+        "(text) => { localStorage['stonezero-games-at-/my%20games/fal/'] = text }",
+        json.dumps([games[0] | {"game_code": "0123456789abcdef"}]),
+    )
+    tab.page.evaluate("(id) => { location.hash = '#/game/' + id }", games[0]["id"])
+    expect(tab.page.locator("body")).to_contain_text("played under other rules")
+
+
 def test_a_new_game_starts_when_the_storage_is_full(visit):
     tab = visit()
     start(tab, "A friend here")

@@ -57,7 +57,9 @@
 
 /**
  * @typedef {object} Outlook The bot's view of a position.
- * @property {number[]} chances Of the first player's win, a draw, and the second's win.
+ * @property {number} score What guides its search, from -1 to 1 for the first player.
+ * @property {number[] | null} chances Of the first player's win, a draw, and the second's win, if
+ *   the bot knows them.
  * @property {Path | null} best
  * @property {Path[]} legal
  */

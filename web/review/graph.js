@@ -1,4 +1,5 @@
 // The win chances over a game, as bands: the first player's below, draws between, the second's above.
+// A line gives the bot's score, which in a drawn game may still show who leads.
 
 /** @import {Game, Verdict} from "../game/types.js" */
 import { fill, svg } from "../ui/dom.js";
@@ -41,11 +42,12 @@ export class Graph {
     /** @type {(seat: number, base: number, sign: number) => SVGPathElement} */
     const band = (seat, base, sign) => {
       const points = verdicts.map(
-        (each) => `L${x(each.ply)} ${base + sign * HEIGHT * each.chances[2 * seat]}`,
+        (each) => `L${x(each.ply)} ${base + sign * HEIGHT * (each.chances?.[2 * seat] ?? 0)}`,
       );
       const d = `M${x(0)} ${base}${points.join("")}V${base}Z`;
       return svg("path", { fill: skin?.paints?.[seat].body ?? colours[seat], d });
     };
+    const line = verdicts.map((each) => `${x(each.ply)},${(HEIGHT * (1 - each.score)) / 2}`);
     const marks = verdicts.map(
       ({ mark, ply: index }) =>
         mark &&
@@ -62,6 +64,7 @@ export class Graph {
       band(0, HEIGHT, -1),
       band(1, 0, 1),
       svg("path", { class: "half", d: `M${INSET} ${HEIGHT / 2}H${WIDTH - INSET}` }),
+      svg("polyline", { class: "score", points: line.join(" ") }),
       svg("path", { class: "cursor", d: `M${x(ply)} 0V${HEIGHT}` }),
       svg("text", { class: "side", x: INSET + 6, y: 13 }, `${players[1]} wins`),
       svg("text", { class: "side", x: INSET + 6, y: HEIGHT - 6 }, `${players[0]} wins`),

@@ -1,11 +1,10 @@
-// Judging a move by the expected score that it gives away, where a win is 1 and a draw a half.
+// Judging a move by the share of the bot's scale, from a loss to a win, that it gives away.
 
 /** @import {Outlook, Verdict} from "../game/types.js" */
 
 /** @type {(before: Outlook, after: Outlook, mover: number) => number} */
 export function cost(before, after, mover) {
-  const [was, now] = [before, after].map(({ chances }) => chances[2 * mover] + chances[1] / 2);
-  return was - now;
+  return (before.score - after.score) * (0.5 - mover);
 }
 
 /** @type {(before: Outlook, after: Outlook, mover: number, move: string) => Verdict["mark"]} */

@@ -177,8 +177,12 @@ export class Review {
   }
 
   /** @param {Outlook} outlook */
-  #chanceWords({ chances }) {
+  #chanceWords({ score, chances }) {
     const { players } = this.#game;
+    if (!chances) {
+      const leader = players[score < 0 ? 1 : 0];
+      return html("p", {}, `${leader} has a score of +${Math.abs(score).toFixed(2)}.`);
+    }
     const [first, draw, second] = chances.map((each) => Math.round(100 * each));
     return html("p", {}, `${players[0]} ${first}% · draw ${draw}% · ${players[1]} ${second}%`);
   }

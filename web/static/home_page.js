@@ -13,7 +13,7 @@ import { fits } from "./local_game.js";
 import { gameLink, newGame, savedGames } from "./saved_games.js";
 
 /** @param {Facts & {levels: number}} facts */
-function setUpForm({ board, rules, fingerprint, levels }) {
+function setUpForm({ board, rules, fingerprint, code, levels }) {
   const mode = choice("mode", "Opponent", [
     ["bot", "The bot"],
     ["local", "A friend here"],
@@ -22,7 +22,12 @@ function setUpForm({ board, rules, fingerprint, levels }) {
   const start = () => {
     const own = { first: 0, second: 1 }[seat.value()] ?? Number(Math.random() < 0.5);
     const seats = mode.value() === "bot" ? [own] : [0, 1];
-    const game = { game: board.name, rules, game_fingerprint: fingerprint };
+    const game = {
+      game: board.name,
+      rules,
+      game_fingerprint: fingerprint,
+      ...(code && { game_code: code }),
+    };
     const id = newGame({ format_version: 1, ...game, seats, level: Number(level.value()) });
     location.hash = gameLink(id);
   };

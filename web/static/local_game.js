@@ -14,6 +14,7 @@ export function fits(saved, facts) {
   const same = Object.entries(saved.rules ?? {}).every(
     ([key, value]) => facts.rules[key] === value,
   );
+  if (saved.game_code && saved.game_code !== facts.code) return false;
   return same && saved.game === facts.board.name && saved.game_fingerprint === facts.fingerprint;
 }
 

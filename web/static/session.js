@@ -113,12 +113,13 @@ export class Session {
   async #judge(position, budget) {
     if (position.result !== "none") {
       const chances = ["p1win", "draw", "p2win"].map((each) => Number(each === position.result));
-      return { chances, best: null, legal: [] };
+      return { score: chances[0] - chances[2], chances, best: null, legal: [] };
     }
-    const { value, best_move } = await this.#search.analyze(position.text, budget);
-    const chances = [value.win, value.draw, value.loss];
+    const { value, score, best_move } = await this.#search.analyze(position.text, budget);
+    const chances = value && [value.win, value.draw, value.loss];
+    if (position.player) chances?.reverse();
     const legal = this.#game.paths(position);
     const best = legal.find(({ move }) => move === best_move) ?? null;
-    return { chances: position.player ? chances.reverse() : chances, best, legal };
+    return { score: position.player ? -score : score, chances, best, legal };
   }
 }

@@ -7,6 +7,7 @@
  * @property {Description} board
  * @property {Record<string, string>} rules
  * @property {string} fingerprint Empty for a built-in game.
+ * @property {string} code A hash of a game file's code; likewise.
  * @property {string} start
  */
 
@@ -19,6 +20,7 @@
  * @property {string} game
  * @property {Record<string, string>} rules
  * @property {string} game_fingerprint
+ * @property {string} [game_code]
  * @property {number[]} seats Those that people hold. The bot has any other.
  * @property {number} level
  * @property {string[]} moves

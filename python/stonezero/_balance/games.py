@@ -87,9 +87,10 @@ def first_moves(game: Game, bot: Bot, prover: Prover) -> dict[str, float]:
             return POINTS[state.result]
         if prover.proven and (result := prover.solve(state, 1 / len(moves))):
             return POINTS[result]
-        value = bot.analyze(state, nodes=max(1, FIRST_MOVE_NODES // len(moves)), seed=0).value
-        assert value is not None
-        return value.draw / 2 + (value.loss if state.player else value.win)
+        found = bot.analyze(state, nodes=max(1, FIRST_MOVE_NODES // len(moves)), seed=0)
+        lead = found.value.win - found.value.loss if found.value else found.score
+        assert lead is not None
+        return (1 - lead if state.player else 1 + lead) / 2
 
     scores = {move: expected(start.play(move)) for move in moves}
     return dict(sorted(scores.items(), key=lambda item: item[1], reverse=start.player == 0))

@@ -69,8 +69,12 @@ class FunctionAgents(NamedTuple):
 
     def evaluate(
         self, game: _core.Game, states: bytes
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
         logits, values = native_evaluator(self.evaluator, self.game)(states)
         score, draw = values.T
         chances = np.stack([(1 - draw + score) / 2, draw, (1 - draw - score) / 2], axis=1)
-        return np.where(game.legal_masks(states), logits, np.float32(-np.inf)), chances
+        return (
+            np.where(game.legal_masks(states), logits, np.float32(-np.inf)),
+            score.copy(),
+            chances,
+        )

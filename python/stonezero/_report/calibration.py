@@ -27,7 +27,9 @@ def calibration(bot: Bot) -> NDArray[np.float64]:
         shard = self_play(bot.game, bot, games=GAMES_AT_ONCE, cache_mb=4, seed=games)
         games += GAMES_AT_ONCE
         rows = np.arange(0, len(shard), 1 + len(shard) // most)
-        predicted.append(bot.evaluate(shard.states(rows)).value)
+        answers = bot.evaluate(shard.states(rows))
+        chances = answers.chances
+        predicted.append(answers.value if chances is None else chances[:, 0] - chances[:, 2])
         real.append(shard.arrays(rows).outcome)
     pairs = np.stack([np.concatenate(predicted), np.concatenate(real)], axis=1, dtype=np.float64)
     bins = np.digitize(pairs[:, 0], np.linspace(-1, 1, BINS + 1)[1:-1])

@@ -48,13 +48,15 @@ def sample_game(bot: Bot) -> SampleGame:
     state, frames = bot.game.initial_state(), list[Frame]()
     while state.result == "none" and len(frames) < MAX_MOVES:
         analysis = bot.analyze(state, nodes=NODES)
-        assert analysis.value is not None
-        win, draw, loss = analysis.value.win, analysis.value.draw, analysis.value.loss
-        words = (
-            f"{players[state.player]} plays {analysis.best_move}, and expects to "
-            f"win {win:.0%}, draw {draw:.0%} and lose {loss:.0%}."
-        )
-        frames.append(Frame(state, (win - loss) * (1 - 2 * state.player), words))
+        assert analysis.score is not None
+        outlook = f"scores it {analysis.score:+.2f}"
+        if chances := analysis.value:
+            outlook = (
+                f"expects to win {chances.win:.0%}, draw {chances.draw:.0%} "
+                f"and lose {chances.loss:.0%}"
+            )
+        words = f"{players[state.player]} plays {analysis.best_move}, and {outlook}."
+        frames.append(Frame(state, analysis.score * (1 - 2 * state.player), words))
         state = state.play(analysis.best_move)
     ending = "The rest is left out." if state.result == "none" else _ending(state)
     frames.append(Frame(state, {"p1win": 1, "p2win": -1}.get(state.result, 0), ending))

@@ -58,7 +58,7 @@ def _preprocessor_flags() -> Iterator[str]:
         yield flag + (str(Path(value).absolute()) if here else value)
 
 
-def _compile(tools: Toolchain, game_file: str) -> Path:
+def _compile(tools: Toolchain, game_file: str, code: str) -> Path:
     """Gives the folder that the engine is then in."""
     build = tools.folder / "build"
     stamp, origin = build / "sources.txt", os.fsencode(SOURCES)
@@ -70,7 +70,8 @@ def _compile(tools: Toolchain, game_file: str) -> Path:
     say("building the WebAssembly engine (a few minutes the first time)")
     # Through a file that is new each time, since the game's own may have kept its time too.
     build.mkdir(exist_ok=True)
-    (linked := build / "game.cpp").write_bytes(os.fsencode(f'#include "{game_file}"\n'))
+    edition = f'extern "C" const char* stonezero_game_code() {{ return "{code}"; }}'
+    (linked := build / "game.cpp").write_bytes(os.fsencode(f'#include "{game_file}"\n{edition}\n'))
     options = [*tools.cmake_options, f"-DSTONEZERO_GAME_FILE={linked if game_file else ''}"]
     # Its error messages would otherwise publish the name of its maker's folder.
     flags = [f"-fmacro-prefix-map={Path(game_file).parent}/=", *_preprocessor_flags()]
@@ -102,12 +103,12 @@ def engine_files(game: _core.Game) -> dict[str, bytes]:
     game_file = os.fsdecode(game.source)
     if game.fingerprint and not game_file:
         raise ValueError(f"a web export compiles {game.name} anew; name its file with --game FILE")
-    # A game file's own build is named by a hash of its code.
-    code = Path(os.fsdecode(game.library)).stem if game_file else "built-in"
+    # A game file's own build is named by a hash of its bytes.
+    code = f"{Path(os.fsdecode(game.library)).stem}-{game.code}" if game_file else "built-in"
     with locked_toolchain() as tools:
         kept = tools.folder / "engines" / f"{_sources_hash()}-{code}"
         if not kept.exists():
-            built = _compile(tools, str(Path(game_file).resolve()) if game_file else "")
+            built = _compile(tools, str(Path(game_file).resolve()) if game_file else "", game.code)
             kept.parent.mkdir(exist_ok=True)
             built.rename(kept)
             built.mkdir()

@@ -18,6 +18,7 @@ TrainingBatch arbitrary_batch(const Game& game, StateSpan states) {
     for (const float share : {0.75F, 0.25F})
       policy[random.below(batch.positions.actions.counts[row])] += share;
     batch.values[row] = {random.uniform() - 0.5F, 0.4F};
+    batch.results.push_back(random.below(2) == 0 ? MoverValue{0, 1} : MoverValue{-1, 0});
   }
   return batch;
 }
@@ -124,6 +125,22 @@ TEST_F(Learning, ALossThatIsNotFiniteIsReportedAndChangesNoWeight) {
     Learner learner(start, {.device = device});
     EXPECT_THROW(learner.step(whole, 0.01, pool), RunError);
     EXPECT_TRUE(std::ranges::equal(learner.net().tensors, start.tensors, std::ranges::equal));
+  }
+}
+
+TEST_F(Learning, TheChancesHeadChangesNoOtherWeight) {
+  const Net without = Net::random(start.shape.with_chances_head(false), 1);
+  for (const Device device : {Device(), kPlain}) {
+    const auto learned = [&](const Net& net) {
+      Learner learner(net, {.device = device});
+      for (int step = 0; step < 3; ++step) learner.step(whole, 0.01, pool);
+      return learner.net();
+    };
+    const Net with = learned(start);
+    EXPECT_TRUE(std::ranges::equal(learned(without).tensors,
+                                   std::span(with.tensors).first(without.tensors.size()),
+                                   std::ranges::equal));
+    EXPECT_LT(with.tensor(kChancesHead, "bias")[0], 0);  // no game was won
   }
 }
 

@@ -72,11 +72,12 @@ def _lower_priority() -> None:
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), os.nice(0) + NICENESS)
 
 
-def _mean_value(analysis: Analysis) -> Chances:
+def _with_mean_value(analysis: Analysis) -> Analysis:
     """Of all playouts. The best move's alone flatters whoever is to move, as luck picks it."""
     visits = [each.visits for each in analysis.moves]
-    chances = [astuple(each.value) for each in analysis.moves]
-    return Chances(*np.average(chances, axis=0, weights=visits).tolist())
+    chances = [astuple(each.value) for each in analysis.moves if each.value]
+    mean = Chances(*np.average(chances, axis=0, weights=visits).tolist())
+    return replace(analysis, value=mean, score=mean.win - mean.loss)
 
 
 @dataclass(frozen=True)
@@ -165,7 +166,7 @@ class Bots:
         if level := budget.get("level"):
             budget = {"nodes": MCTS_LEVELS[level - 1]}
         analysis = bot.analyze(state, **budget)
-        return replace(analysis, value=_mean_value(analysis)) if analysis.moves else analysis
+        return _with_mean_value(analysis) if analysis.moves else analysis
 
     def _add(self, source: Source, offered: Game) -> None:
         """The model plays the game file as it is today, under the options that it trained with."""

@@ -1,7 +1,7 @@
 """A bot's view of each position of a finished game, and of other lines from them."""
 
 from collections.abc import AsyncIterator
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from stonezero._game import State
 from stonezero._server.games import engine, view
@@ -9,20 +9,22 @@ from stonezero._server.games.bots import Bots
 from stonezero._server.games.engine import Json
 from stonezero._server.games.stored_game import StoredGame
 
-# By the expected score that a move gives away, where a win is 1 and a draw a half.
+# By the share of the bot's scale, from a loss to a win, that a move gives away.
 MARKS = ((0.25, "blunder"), (0.12, "mistake"))
 
 
 async def _judge(bots: Bots, state: State, nodes: int) -> Json:
-    """`chances` are those of the first player's win, a draw, and the second's win."""
+    """`score` and `chances` are the first player's. A bot may know no chances."""
     if state.result != "none":
-        chances = [float(state.result == each) for each in ("p1win", "draw", "p2win")]
-        return {"chances": chances, "best": None, "legal": []}
+        sure = [float(state.result == each) for each in ("p1win", "draw", "p2win")]
+        return {"score": sure[0] - sure[2], "chances": sure, "best": None, "legal": []}
     analysis = await bots.think(state, nodes=nodes, seed=0)
-    assert analysis.value is not None
-    chances = [round(getattr(analysis.value, each), 3) for each in ("win", "draw", "loss")]
+    assert analysis.score is not None
+    side = -1 if state.player else 1
+    chances = analysis.value and [round(each, 3) for each in astuple(analysis.value)[::side]]
     return {
-        "chances": chances[::-1] if state.player else chances,
+        "score": round(side * analysis.score, 3),
+        "chances": chances,
         "best": engine.path(state, analysis.best_move),
         "legal": engine.legal_paths(state),
     }
@@ -31,8 +33,8 @@ async def _judge(bots: Bots, state: State, nodes: int) -> Json:
 def mark(before: Json, after: Json, mover: int, move: str) -> str | None:
     if move == before["best"]["move"]:
         return None
-    was, now = (each["chances"][2 * mover] + each["chances"][1] / 2 for each in (before, after))
-    return next((name for least, name in MARKS if was - now >= least), None)
+    lost = (before["score"] - after["score"]) * (0.5 - mover)
+    return next((name for least, name in MARKS if lost >= least), None)
 
 
 async def verdicts(bots: Bots, stored: StoredGame, nodes: int) -> AsyncIterator[Json]:
