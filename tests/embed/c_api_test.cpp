@@ -28,6 +28,23 @@ TEST_F(CApi, AModelsSearchTakesSettingsAndThreads) {
   EXPECT_GE(whole_game().size(), 7U);
 }
 
+TEST_F(CApi, ABotSaysWhetherItKnowsChances) {
+  open("fal-dachai");
+  for (const auto& [model, known] :
+       {std::pair("models/fal-dachai.safetensors", 1),
+        std::pair("tests/data/formats/v1/fal-dachai.safetensors", 0)}) {
+    bot_owner.reset(stonezero_bot_load(game, source_path(model).c_str()));
+    bot = bot_owner.get();
+    stonezero_bot_set_limits(bot, 100, 0);
+    ASSERT_NE(stonezero_bot_choose(bot, game, nullptr), nullptr);
+    const stonezero_analysis& found = *stonezero_bot_analysis(bot);
+    EXPECT_EQ(found.has_chances, known);
+    EXPECT_EQ(stonezero_bot_candidate(bot, 0)->has_chances, known);
+    EXPECT_EQ(stonezero_bot_candidate(bot, 0)->score, found.score);
+    EXPECT_NEAR(found.chances[1], known, 0.05);
+  }
+}
+
 TEST_F(CApi, ShowsAndChangesAPosition) {
   ASSERT_EQ(stonezero_game_set_position(game, "7/7/7/7/OOO4/XXX4 x"), 0);
   EXPECT_EQ(stonezero_game_player(game), 0);
