@@ -1,5 +1,5 @@
-# bots/ uses no other folder here. arena/, rl/ and ugi/ use only bots/, and bot_names uses ugi/ too.
-# puzzles/ uses only view_json.
+# bots/ uses no other folder here. arena/, gtp/, rl/ and ugi/ use only bots/, and bot_names uses gtp/
+# and ugi/ too. puzzles/ uses only view_json.
 add_library(stonezero_agent STATIC
   bots/bot.cpp bots/built_in.cpp bots/endgame.cpp bots/forced_win.cpp bots/levels.cpp
   bots/mcts_agent.cpp bots/net_agent.cpp bots/sliced_search.cpp)
@@ -12,6 +12,7 @@ if(NOT STONEZERO_LIBRARY_ONLY)
   target_sources(stonezero_agent PRIVATE
     bots/batch_policy.cpp
     arena/arena.cpp arena/elo_fit.cpp arena/openings.cpp arena/rating.cpp arena/record_file.cpp
+    gtp/gtp.cpp gtp/gtp_agent.cpp gtp/route.cpp gtp/vertex.cpp
     rl/versus.cpp
     ugi/engine.cpp ugi/ugi.cpp ugi/ugi_agent.cpp ugi/ugi_limits.cpp
     bot_names.cpp)

@@ -5,13 +5,15 @@
 
 #include "agent/bots/built_in.h"
 #include "agent/bots/levels.h"
+#include "agent/gtp/gtp_agent.h"
 #include "agent/ugi/ugi_agent.h"
 #include "core/log.h"
 
 namespace stonezero {
 namespace {
 
-constexpr std::string_view kEnginePrefix = "ugi:";
+constexpr std::string_view kUgiPrefix = "ugi:";
+constexpr std::string_view kGtpPrefix = "gtp:";
 
 NamedBudget parse_budget(std::string_view text) {
   const auto [key, value] = key_and_value(text, "what follows a bot's @");
@@ -30,7 +32,12 @@ Bot without_budget(const std::shared_ptr<const Game>& game, const BotName& name)
   if (name.kind == BotKind::kBuiltIn) return built_in_bot(game, name.source);
   if (name.kind == BotKind::kModel)
     return model_bot(game, load_model(name.source, *game), name.source);
-  return {name.source, [game, name] { return std::make_unique<UgiAgent>(game, name.source); }, ""};
+  const std::string command = name.source.substr(name.source.find(':') + 1);
+  if (name.source.starts_with(kGtpPrefix)) {
+    return {command, [=] { return std::make_unique<GtpAgent>(game, command); }, "",
+            /*own_budget=*/true};
+  }
+  return {command, [=] { return std::make_unique<UgiAgent>(game, command); }, ""};
 }
 
 }  // namespace
@@ -45,8 +52,8 @@ BotName parse_bot_name(const std::string& name) {
   const std::vector<std::string> built_in = built_in_bot_names();
   if (std::ranges::count(built_in, lower(name)) > 0)
     return {BotKind::kBuiltIn, lower(name), {}, {}, ""};
-  if (name.starts_with(kEnginePrefix))
-    return {BotKind::kEngine, name.substr(kEnginePrefix.size()), {}, {}, ""};
+  if (name.starts_with(kUgiPrefix) || name.starts_with(kGtpPrefix))
+    return {BotKind::kEngine, name, {}, {}, ""};
   std::error_code unreadable;  // load_model reports it
   if (std::filesystem::exists(name, unreadable) || unreadable)
     return {BotKind::kModel, name, {}, {}, ""};
@@ -85,8 +92,8 @@ Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
 }
 
 std::string bot_kinds_text() {
-  return formatted("{}, a model file, a run folder or {}COMMAND", join(built_in_bot_names(), ", "),
-                   kEnginePrefix);
+  return formatted("{}, a model file, a run folder, {}COMMAND or {}COMMAND",
+                   join(built_in_bot_names(), ", "), kUgiPrefix, kGtpPrefix);
 }
 
 }  // namespace stonezero

@@ -12,6 +12,7 @@ set(commands
   solve
   arena
   ugi
+  gtp
   perft
   bench
 )

@@ -88,7 +88,8 @@ class Bot:
 
     @classmethod
     def load(cls, source: str | os.PathLike[str], *, game: GameLike | None = None) -> Bot:
-        """From a model file, a run folder, "random", "alphabeta", "mcts" or "ugi:COMMAND".
+        """From a model file, a run folder, "random", "alphabeta", "mcts", or an outside engine as
+        "ugi:COMMAND" or "gtp:COMMAND".
 
         The last runs an outside engine through the shell. The others may end in a budget that
         holds wherever the bot plays: "@nodes=N", "@movetime=MS" or "@level=N". A model's name
@@ -283,8 +284,7 @@ def load_bot(name: str, source: object) -> Bot:
         _checks.warn(os.fsdecode(warning))
     if kind == "model":
         return _model_bot(bare, own_budget, settings)
-    label = os.fsdecode(text if kind == "engine" else bare)
-    return Bot.__new__(Bot)._become(label, None, own_budget)
+    return Bot.__new__(Bot)._become(os.fsdecode(bare), None, own_budget)
 
 
 def _model_bot(path: bytes, own_budget: Budget | None, settings: Settings) -> Bot:
