@@ -1,4 +1,4 @@
-"""The first release, built apart from this checkout, as an opponent that never changes."""
+"""A release, by default the first, built apart from this checkout, as a fixed opponent."""
 
 import shlex
 import shutil
@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[1]
 DEFAULT_FOLDER = ROOT / f"runs/release-{COMMIT}"
 
 
-def build(folder: Path) -> Path:
+def build(folder: Path, commit: str = COMMIT, *, trains: bool = False) -> Path:
     """Its executable. It is built once, with the tools and libraries of scripts/python."""
     program = folder / "build/bin/stonezero"
     if program.exists():
@@ -20,16 +20,17 @@ def build(folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     tools = Path(sys.prefix) / "bin"
     options = [
-        "-DSTONEZERO_TORCH=OFF",
+        f"-DSTONEZERO_TORCH={'ON' if trains else 'OFF'}",
         "-DSTONEZERO_TESTS=OFF",
         f"-DCMAKE_PREFIX_PATH={sys.prefix}",
     ]
     options += [f"-DCMAKE_CXX_COMPILER={each}" for each in tools.glob("*-conda-linux-gnu-g++")]
     options.append(f"-DCMAKE_MAKE_PROGRAM={tools / 'ninja'}")
-    _run("git", "-C", ROOT, "archive", f"--output={folder / 'source.tar'}", COMMIT)
+    _run("git", "-C", ROOT, "archive", f"--output={folder / 'source.tar'}", commit)
     shutil.unpack_archive(folder / "source.tar", folder)
     _run(tools / "cmake", "-S", folder, "-B", folder / "build", "-GNinja", *options)
-    _run(tools / "cmake", "--build", folder / "build", "--target", "stonezero")
+    for target in ["stonezero-train", "stonezero"] if trains else ["stonezero"]:
+        _run(tools / "cmake", "--build", folder / "build", "--target", target)
     return program
 
 

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/log.h"
+#include "train/auto_net.h"
 
 namespace stonezero {
 namespace {
@@ -35,6 +36,8 @@ std::vector<Idleness> idle_keys(const TrainConfig& config, bool cluster) {
        "neither player leads when this game is drawn"},
       {"selfplay.setup_share", selfplay.setup_share > 0 && only_positions, "", kOnlyPositions},
       {"selfplay.opening_moves", only_positions, "", kOnlyPositions},
+      {"learner.owner_weight", !is_cell_net(config.net) && !is_auto_net(config.net), "",
+       "only a cell net learns owners"},
       {"selfplay.positions_share", !positions, "", "there are no start positions"},
       {kPositionsKey, selfplay.positions_share == 0, "selfplay.positions_share",
        "selfplay.positions_share is 0"}};

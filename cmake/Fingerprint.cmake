@@ -23,7 +23,7 @@ foreach(layer core env nn search selfplay)
   endif()
   list(APPEND files ${found})
 endforeach()
-list(FILTER files EXCLUDE REGEX "^nn/torch/|/\\.") # workers have no LibTorch
+list(FILTER files EXCLUDE REGEX "^nn/(.*/)?torch/|/\\.") # workers have no LibTorch
 list(SORT files)
 
 set(hashes "")

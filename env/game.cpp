@@ -28,6 +28,7 @@ Game::Game(std::shared_ptr<const RuleBook> book, const GameInfo& info)
   info_.ranks = game.ranks;
   info_.files = game.files;
   info_.hexagonal = game.cells == contract::Cells::kHexagonal;
+  info_.holes = book_->geometry().holes();
   for (const contract::Kind& kind : game.kinds) {
     info_.stone_planes += kind.letters.size() == 1 ? 1 : 2;  // a neutral kind has one letter
   }
@@ -62,6 +63,19 @@ BoardStyle Game::style() const { return board_style(*book_, info_.drops); }
 View Game::view(StateRef state) const { return view_of(*book_, state); }
 MovePath Game::path(StateRef state, Action legal_action) const {
   return path_of(*book_, state, move(state, legal_action));
+}
+
+// A built-in game's symmetries are the same for both players, and the viewer's planes come first.
+void Game::owners(StateRef state, Player viewer, uint8_t symmetry, int8_t* out) const {
+  States image(1, state);
+  transform(image, &symmetry);
+  std::vector<uint8_t> planes(info_.observation_size());
+  observe_as(image[0], viewer, planes.data());
+  const int squares = info_.ranks * info_.files;
+  std::fill_n(out, squares, 0);
+  for (int i = 0; i < info_.stone_planes * squares; ++i) {
+    if (planes[i] != 0) out[i % squares] = 2 * i < info_.stone_planes * squares ? 1 : -1;
+  }
 }
 
 Status Game::status(StateRef state) const {

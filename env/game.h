@@ -85,6 +85,10 @@ class Game : public FeatureSource {
     return 0;
   }
 
+  // For each square, as `viewer` sees it under the symmetry: 1 for their stone, -1 for the
+  // opponent's, and otherwise 0. The game may be over.
+  virtual void owners(StateRef state, Player viewer, uint8_t symmetry, int8_t* out) const;
+
   virtual State initial_state() const = 0;
   virtual State random_setup(Random& random) const = 0;
   virtual float margin(StateRef state) const = 0;  // the mover's lead, in (-1, 1)

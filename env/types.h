@@ -79,8 +79,11 @@ constexpr int kLongestGame = 20'000;
 
 // Where on the board a convolutional net reads an action's logit.
 struct ActionSite {
-  uint16_t kind;    // such as "two squares up and left"
-  uint16_t square;  // counted rank by rank, on the board as the mover sees it
+  static constexpr uint16_t kNowhere = UINT16_MAX;
+
+  uint16_t kind;         // such as "two squares up and left"
+  uint16_t square;       // counted rank by rank, on the board as the mover sees it
+  uint16_t to = square;  // where a step ends; kNowhere for a move that has no square
 };
 
 // What it points to lasts as long as the process.
@@ -98,6 +101,7 @@ struct GameInfo {
   int actions = 0;
   int action_kinds = 0;
   std::span<const ActionSite> action_sites{};  // one for each action
+  std::span<const uint16_t> holes{};           // squares that are not part of the board
   // NOLINTEND(readability-redundant-member-init)
   int max_legal = 0;  // bound on the legal actions of one position
   int features = 0;

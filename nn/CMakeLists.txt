@@ -1,30 +1,54 @@
+# One line for each folder of a family. net_family.h says what it holds.
+set(families
+  mlp
+  cell
+  resnet
+)
+
 add_library(stonezero_nn STATIC
   model.cpp net.cpp net_family.cpp net_shape.cpp safetensors.cpp stored_file.cpp
   cpu/cpu_evaluator.cpp cpu/heads.cpp
-  kernels/byte_weights.cpp kernels/kernels.cpp
-  mlp/family.cpp mlp/float_evaluator.cpp mlp/integer_evaluator.cpp mlp/pattern_table.cpp
-  mlp/patterns.cpp mlp/spec.cpp
-  resnet/evaluator.cpp resnet/family.cpp resnet/spec.cpp)
+  kernels/byte_weights.cpp kernels/kernels.cpp)
 if(NOT STONEZERO_LIBRARY_ONLY)
-  target_sources(stonezero_nn PRIVATE
-    batch_queue.cpp board_inputs.cpp cache.cpp mlp/pattern_gradients.cpp save_model.cpp)
+  target_sources(stonezero_nn PRIVATE batch_queue.cpp board_inputs.cpp cache.cpp save_model.cpp)
 endif()
+target_include_directories(stonezero_nn PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
+set(float_kernels kernels/conv_kernels.cpp kernels/row_kernels.cpp)
+set(integer_kernels kernels/integer_kernels.cpp)
+set(torch_sources "")
+# A family's CMakeLists.txt lists its files with this. Kernels are compiled for each instruction set.
+macro(stonezero_family)
+  cmake_parse_arguments(own "" "" "SOURCES;FLOAT_KERNELS;INTEGER_KERNELS;TORCH" ${ARGN})
+  foreach(kind SOURCES FLOAT_KERNELS INTEGER_KERNELS TORCH)
+    list(TRANSFORM own_${kind} PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
+  endforeach()
+  target_sources(stonezero_nn PRIVATE ${own_SOURCES})
+  list(APPEND float_kernels ${own_FLOAT_KERNELS})
+  list(APPEND integer_kernels ${own_INTEGER_KERNELS})
+  list(APPEND torch_sources ${own_TORCH})
+endmacro()
+set(family_list "")
+foreach(family IN LISTS families)
+  include(${family}/CMakeLists.txt)
+  string(APPEND family_list "STONEZERO_FAMILY(${family})\n")
+endforeach()
+file(CONFIGURE OUTPUT family_list.inc CONTENT "${family_list}")
 target_link_libraries(stonezero_nn PUBLIC stonezero_env PRIVATE nlohmann_json::nlohmann_json)
 
 # These two have vectors of bytes in every processor, so their one copy has integers.
 check_cxx_symbol_exists(__aarch64__ "" STONEZERO_ARM64)
 if(STONEZERO_ARM64 OR EMSCRIPTEN)
   set(portable_integers ON)
-  set_source_files_properties(kernels/kernels.cpp PROPERTIES
-    COMPILE_DEFINITIONS STONEZERO_PORTABLE_INTEGERS)
+  target_compile_definitions(stonezero_nn PRIVATE STONEZERO_PORTABLE_INTEGERS)
 endif()
 
 # One copy of the kernels for an instruction set; further arguments are its compiler flags.
 function(stonezero_kernels isa)
   set(target stonezero_kernels_${isa})
-  add_library(${target} OBJECT kernels/conv_kernels.cpp kernels/row_kernels.cpp)
+  add_library(${target} OBJECT ${float_kernels})
   if(portable_integers OR NOT isa STREQUAL portable)
-    target_sources(${target} PRIVATE kernels/integer_kernels.cpp)
+    target_sources(${target} PRIVATE ${integer_kernels})
     # Only its headers.
     target_include_directories(${target} SYSTEM PRIVATE
       "$<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>")
@@ -40,12 +64,11 @@ endfunction()
 
 # A compiler may fuse a multiply-add on one path and not on another, and a position's result would
 # then depend on its batch.
-set_source_files_properties(kernels/integer_kernels.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_source_files_properties(${integer_kernels} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
 stonezero_kernels(portable)
 if(EMSCRIPTEN) # Eigen knows WebAssembly's SIMD only as SSE2
-  set_source_files_properties(kernels/conv_kernels.cpp kernels/row_kernels.cpp PROPERTIES
-    COMPILE_OPTIONS -msse2)
+  set_source_files_properties(${float_kernels} PROPERTIES COMPILE_OPTIONS -msse2)
 endif()
 if(STONEZERO_X86_64)
   stonezero_kernels(avx2 -mavx2 -mfma -mno-avx512f) # whatever -march the user gave

@@ -7,12 +7,18 @@
 
 namespace stonezero {
 
-// Each is defined in its folder's family.cpp, so that nn/ includes none of them.
-extern const NetFamily kMlpFamily;
-extern const NetFamily kResNetFamily;
+#define STONEZERO_FAMILY(name)    \
+  namespace name {                \
+  extern const NetFamily kFamily; \
+  }
+#include "family_list.inc"
+#undef STONEZERO_FAMILY
 
 std::span<const NetFamily* const> net_families() {
-  static constexpr std::array kFamilies = {&kMlpFamily, &kResNetFamily};
+#define STONEZERO_FAMILY(name) &name::kFamily,
+  static constexpr std::array kFamilies = {
+#include "family_list.inc"
+  };
   return kFamilies;
 }
 

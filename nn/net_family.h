@@ -1,8 +1,10 @@
-// What a family of nets must supply. Each has a folder, a row in net_family.cpp, a forward pass in
-// nn/torch/, and one in python/stonezero/_onnx.py. docs/formats.md gives their arithmetic.
+// What a family of nets must supply. It is a folder here and a line in CMakeLists.txt. The folder
+// defines FAMILY::kFamily, and its torch/ what nn/torch/torch_family.h asks for. Its ONNX graph is
+// a module of its name in python/stonezero/_onnx/. docs/formats.md gives the families' arithmetic.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -21,7 +23,7 @@ struct Net;
 struct LayerSpec {
   std::string name;
   std::vector<int64_t> weight;
-  std::vector<int64_t> bias;
+  std::vector<int64_t> bias;  // empty if it has none
   float initial_range;  // new weights are uniform from minus this to this; new biases are zero
   // Weight normalization: in training, the weights of an output (the last axis) give only a
   // direction, and the tensor NAME.scale gives its length.
@@ -33,6 +35,9 @@ struct LayerSpec {
 // Initial ranges: He's for a dense layer before a ReLU, and one for a layer over sparse features.
 float he_range(int inputs);
 constexpr float kSparseRange = 0.1F;
+
+// Lists of squares, by what they are of.
+using SquareLists = std::map<std::string_view, std::vector<std::vector<uint16_t>>>;
 
 // A family's own sizes, such as an MLP's widths, which hold for any game. They describe the trunk:
 // all that lies between the features and the heads.
@@ -49,6 +54,10 @@ class NetSpec {
   virtual size_t activations(const GameInfo& info) const = 0;  // computed for one position
 
   virtual bool gains_from_integers() const = 0;
+  virtual bool learns_owners() const { return false; }  // of the squares, as their game ends
+
+  // What the net makes of the game's board, for a forward pass that is written elsewhere.
+  virtual SquareLists square_lists(const GameInfo& /*info*/) const { return {}; }
 };
 
 struct NetFamily {
@@ -58,6 +67,7 @@ struct NetFamily {
   std::shared_ptr<const NetSpec> (*parse)(std::string_view sizes);
   // The net is in the exported form.
   EvaluatorFactory (*cpu_evaluators)(const Net& net, bool integers);
+  std::string_view integers;  // their usual type
 
   // Whether a core takes longer to evaluate a position than a trip to the GPU does.
   bool repays_a_gpu;

@@ -94,7 +94,7 @@ std::vector<TensorSpec> NetShape::tensors(NetForm form) const {
       if (form == NetForm::kMoments) list.back().shape.pop_back();
       continue;
     }
-    list.push_back({layer.name + ".bias", layer.bias});
+    if (!layer.bias.empty()) list.push_back({layer.name + ".bias", layer.bias});
     if (layer.normalized && form != NetForm::kExported) {
       list.push_back({layer.name + ".scale", {layer.weight.back()}});
     }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "env/position_batch.h"
+#include "nn/net_shape.h"
 
 namespace stonezero {
 
@@ -10,12 +11,19 @@ namespace stonezero {
 struct TrainingBatch {
   TrainingBatch(const GameInfo& info, size_t size)
       : positions(info, size), policies(size * positions.actions.stride), values(size) {}
+  // With room for all that this net learns.
+  TrainingBatch(const NetShape& shape, size_t size) : TrainingBatch(shape.info, size) {
+    if (shape.has_chances_head()) results.resize(size);
+    if (shape.spec->learns_owners()) owners.resize(size * shape.squares());
+  }
 
   PositionBatch positions;
   std::vector<float>
       policies;  // (size, actions.stride): one for each legal action; the rest is unread
   std::vector<MoverValue> values;
-  std::vector<MoverValue> results;  // of the rows' games; sized only for a net with a chances head
+  // Of each row's game, or empty.
+  std::vector<MoverValue> results;
+  std::vector<int8_t> owners;  // (size, squares), as Game::owners gives them for its last position
 };
 
 }  // namespace stonezero

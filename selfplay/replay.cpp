@@ -30,6 +30,19 @@ void ReplayWindow::add(Shard shard, WindowLimits limits) {
   for (const auto& kept : shards_) ends_.push_back(held() + kept->samples.size());
 }
 
+void ReplayWindow::add_ending(const Shard& shard, const Sample& sample, uint8_t symmetry,
+                              size_t row, TrainingBatch& batch) const {
+  const GameEnd& end = shard.game_of(sample);
+  const Player mover = game_->status(sample.state).player;
+  if (!batch.results.empty())
+    batch.results[row] = FirstPlayerValue::from(end.result).for_mover(mover);
+  if (batch.owners.empty()) return;
+  const Sample& last = shard.samples[end.samples - 1];
+  const size_t squares = batch.owners.size() / batch.values.size();
+  game_->owners(game_->after(last.state, last.action), mover, symmetry,
+                &batch.owners[row * squares]);
+}
+
 void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
   const size_t rows = batch.values.size();
   const GameInfo& info = game_->info();
@@ -56,11 +69,9 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
     const auto [shard, sample] = picks[row];
     states.push_back(sample->state);
     batch.values[row] = sample->value;
-    if (!batch.results.empty()) {
-      batch.results[row] = FirstPlayerValue::from(shard->result(*sample))
-                               .for_mover(game_->status(sample->state).player);
-    }
     symmetries[row] = usable[random.below(static_cast<int>(usable.size()))];
+    if (!batch.results.empty() || !batch.owners.empty())
+      add_ending(*shard, *sample, symmetries[row], row, batch);
     policies[row] = shard->policy(*sample);
     __builtin_prefetch(policies[row].data());
   }

@@ -40,6 +40,8 @@ class ReplayWindow {
 
  private:
   void test_symmetries(const Shard& shard);
+  void add_ending(const Shard& shard, const Sample& sample, uint8_t symmetry, size_t row,
+                  TrainingBatch& batch) const;
   size_t held() const { return ends_.empty() ? 0 : ends_.back(); }
 
   const Game* game_;

@@ -18,9 +18,9 @@ SelfPlayStats& SelfPlayStats::operator+=(const SelfPlayStats& more) {
   return *this;
 }
 
-Result Shard::result(const Sample& sample) const {
+const GameEnd& Shard::game_of(const Sample& sample) const {
   const auto row = static_cast<uint32_t>(&sample - samples.data());
-  return std::ranges::upper_bound(games, row, {}, &GameEnd::samples)->result;
+  return *std::ranges::upper_bound(games, row, {}, &GameEnd::samples);
 }
 
 void Shard::end_game(Result result) {

@@ -61,8 +61,8 @@ struct Shard {
     return std::span(entries).subspan(sample.first_entry, sample.entries);
   }
 
-  // Of the game that one of its own samples is in.
-  Result result(const Sample& sample) const;
+  // The game that one of its own samples is in.
+  const GameEnd& game_of(const Sample& sample) const;
 
   // Makes the samples since the last ending a game.
   void end_game(Result result);

@@ -43,7 +43,8 @@ endif()
 if(STONEZERO_TORCH)
   stonezero_test(training_tests LIBRARIES stonezero_train
     SOURCES fuzz/corpus_test.cpp fuzz/targets.cpp
-      nn/made_up_game.cpp nn/torch/large_game_test.cpp nn/torch/learner_test.cpp
+      nn/made_up_game.cpp nn/torch/cell_test.cpp nn/torch/large_game_test.cpp
+      nn/torch/learner_test.cpp
       train/calibration_test.cpp train/checkpoint_writer_test.cpp train/config_test.cpp
       train/device_choice_test.cpp train/device_test.cpp train/run_test.cpp
       train/game_file_config_test.cpp train/settings_test.cpp train/trainer_test.cpp)

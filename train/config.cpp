@@ -132,7 +132,11 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
         game->edition().text() != config.game_edition) {
       check_game(*game, CheckDepth::kQuick);
     }
-    config = applied(settings, sized_config(*game));
+    const TrainConfig sized = sized_config(*game, config.net);
+    config = applied(settings, sized);
+    if (gets_cell_net(*game, config.net) && repays_depth(*game, config)) {
+      config = applied(settings, sized_for_depth(sized));
+    }
     if (last_setting(settings, kSizedForKey) == nullptr) scale_up(config, kUsualCores, settings);
   }
   scale_up(config, std::exchange(config.sized_for_cores, 0), overrides);
@@ -164,8 +168,11 @@ std::vector<std::pair<std::string, std::string>> stored_values(TrainConfig confi
   std::vector<std::pair<std::string, std::string>> values;
   for (const Setting& row : train_settings(config)) {
     if (row.name == kSizedForKey) continue;
-    // Without start positions, a built-in game's config has only the first release's keys.
+    // Without start positions or a cell net, a built-in game's config has only the first release's
+    // keys.
     if (row.name == "selfplay.positions_share" && config.positions_file.empty()) continue;
+    if (row.name == "learner.owner_weight" && !is_cell_net(config.net) && config.owner_weight == 1)
+      continue;
     if (!row.text().empty()) values.emplace_back(row.name, row.text());
   }
   for (const auto& [name, value] : config.rules)

@@ -25,11 +25,18 @@ GameProfile::GameProfile(const Game& game) {
   Random random(1);
   for (int number = 0; number < kGames; ++number) {
     State state = game.initial_state();
+    std::vector<int8_t> owners(static_cast<size_t>(game.info().ranks) * game.info().files);
+    std::vector<int8_t> before = owners;
     for (size_t played = 0; !game.status(state).over(); ++played) {
       check_not_endless(game, state, played);
       legal += static_cast<double>(game.legal_actions(state).size());
       ++length;
       state = game.after(state, game.random_action(state, random));
+      if (captures) continue;
+      before.swap(owners);
+      game.owners(state, Player::kFirst, 0, owners.data());
+      captures = !std::ranges::equal(before, owners,
+                                     [](int8_t was, int8_t now) { return was == 0 || was == now; });
     }
     fullest = std::max(fullest, filled_share(game, state));
   }

@@ -12,6 +12,7 @@ struct GameProfile {
   double length = 0;          // the mean actions of a game
   double legal = 0;           // the mean legal actions of a position
   double fullest = 0;         // the largest share of the squares that held stones as a game ended
+  bool captures = false;      // a square that held a stone lost it, or changed its owner
   double policy_entries = 0;  // this and the next are estimates for one stored sample
   double sample_bytes = 0;
 };

@@ -48,6 +48,8 @@ std::vector<Setting> train_settings(TrainConfig& config) {
        {"learner.weight_decay", &config.weight_decay, 0, 1e3, "AdamW's weight decay"},
        {"learner.value_weight", &config.value_weight, 0, 1e3,
         "The value loss's weight, where the policy loss's is 1"},
+       {"learner.owner_weight", &config.owner_weight, 0, 1e3,
+        "For a cell net, the weight of the mean squared error of each square's final owner"},
        {"learner.reuse", &config.reuse, 0.001, 1e3, "Samples drawn for each new one"},
        {"learner.window", &config.window, 0, 1e9,
         "The replay window: how many of the newest samples are kept. With 0 it [grows with the "

@@ -34,6 +34,7 @@ struct TrainConfig {
   double learning_rate = 0.004;
   double weight_decay = 0.05;
   double value_weight = 1;
+  double owner_weight = 1;
   double reuse = 2;
   int window = 0;
 

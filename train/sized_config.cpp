@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "env/rules/rule_book.h"
+#include "train/auto_net.h"
 #include "train/game_profile.h"
 
 namespace stonezero {
@@ -25,13 +26,28 @@ int minutes_for(const GameProfile& profile) {
   return tree_digits < 25 ? 3 : 5;
 }
 
+// Each square of a sample teaches it, so it learns most from many small steps on fresh games.
+void size_for_cell_net(const GameProfile& profile, TrainConfig& config) {
+  config.selfplay.games = 16;
+  config.selfplay.simulations = 16;
+  config.selfplay.root_moves = 8;
+  config.selfplay.opening_moves = rounded(profile.length / 3, 1, 2, 1000);
+  config.selfplay.value_lambda = 0.95;
+  config.batch_size = 64;
+  config.learning_rate = 0.008;
+  config.weight_decay = 0.02;
+  config.reuse = 2;
+  // Where no stone is ever lost, a final owner is either plain to see or mostly luck.
+  config.owner_weight = profile.captures ? 6 : 1;
+}
+
 }  // namespace
 
 int scale_for_cores(int cores, int sized_for) {
   return sized_for == 0 ? 1 : std::clamp(cores / sized_for, 1, kLargestScale);
 }
 
-TrainConfig sized_config(const Game& game) {
+TrainConfig sized_config(const Game& game, std::string_view net) {
   const GameProfile profile(game);
   TrainConfig config;
   config.minutes = minutes_for(profile);
@@ -53,6 +69,16 @@ TrainConfig sized_config(const Game& game) {
   config.batch_size = 512;
   config.learning_rate = 0.003;
   config.reuse = 4;  // plain rules make games dearer than the built-in ones
+  if (gets_cell_net(game, net)) size_for_cell_net(profile, config);
+  return config;
+}
+
+TrainConfig sized_for_depth(TrainConfig config) {
+  config.selfplay.simulations = 24;
+  config.selfplay.opening_moves = std::max(2, config.selfplay.opening_moves / 2);
+  config.batch_size = 128;
+  config.learning_rate = 0.005;
+  config.reuse = 3;
   return config;
 }
 

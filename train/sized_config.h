@@ -4,9 +4,12 @@
 
 namespace stonezero {
 
-// The defaults for a game file, which has no config of its own. They depend on the game and its
-// rule options alone. docs/configuration.md gives the rules.
-TrainConfig sized_config(const Game& game);
+// The defaults for a game file, which has no config of its own. They depend on the game, its rule
+// options and the family of `net` alone. docs/configuration.md gives the rules.
+TrainConfig sized_config(const Game& game, std::string_view net = kAutoNet);
+
+// A cell net's defaults, changed for a run that repays depth.
+TrainConfig sized_for_depth(TrainConfig config);
 
 // Those defaults suit this many cores.
 constexpr int kUsualCores = 4;

@@ -61,16 +61,14 @@ Trainer::Trainer(const TrainConfig& config, const Placement& placement, const Ch
       window_(*model_.game, start.false_symmetries),
       learner_(start.learner, {.weight_decay = config.weight_decay,
                                .value_weight = config.value_weight,
+                               .owner_weight = config.owner_weight,
                                .device = placement.device}),
       parts_(learner_pool_.threads(),
-             TrainingBatch(model_.game->info(), config.batch_size / learner_pool_.threads())),
+             TrainingBatch(model_.net->shape, config.batch_size / learner_pool_.threads())),
       iteration_(start.iteration),
       shards_(start.end_shard),
       ordered_(start.end_shard),
       games_(start.games) {
-  if (model_.net->shape.has_chances_head()) {
-    for (TrainingBatch& part : parts_) part.results.resize(part.values.size());
-  }
   for (Shard& shard : shards) add(std::move(shard));
 }
 

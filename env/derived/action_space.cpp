@@ -48,7 +48,8 @@ ActionSpace::ActionSpace(const RuleBook& book)
   const int centre = geometry.number({geometry.files() / 2, geometry.ranks() / 2});
   for (int name = 0; name < names; ++name) {
     moves_.push_back({abi::kNames, name, 0, 0, 0, 0});
-    sites_.push_back({static_cast<uint16_t>(site_kinds_++), static_cast<uint16_t>(centre)});
+    sites_.push_back({static_cast<uint16_t>(site_kinds_++), static_cast<uint16_t>(centre),
+                      ActionSite::kNowhere});
   }
 
   const int wanted = first_step + (step_kinds * steps_of_a_kind_) + names;
@@ -69,7 +70,8 @@ void ActionSpace::add_kind(const Geometry& geometry, int form, int kind, Offset 
     if (kind == 0 && form == abi::kSteps)
       steps_[(cell * places_.size()) + geometry.number(to)] = size();
     moves_.push_back({form, kind, from.file, from.rank, to.file, to.rank});
-    sites_.push_back({static_cast<uint16_t>(site_kinds_), static_cast<uint16_t>(cell)});
+    sites_.push_back({static_cast<uint16_t>(site_kinds_), static_cast<uint16_t>(cell),
+                      static_cast<uint16_t>(geometry.number(to))});
   }
   if (size() > before) ++site_kinds_;
 }

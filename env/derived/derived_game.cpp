@@ -195,6 +195,21 @@ void DerivedGame::transform(MutableStateSpan states, const uint8_t* symmetries) 
   }
 }
 
+void DerivedGame::owners(StateRef state, Player viewer, uint8_t symmetry, int8_t* out) const {
+  abi::Board board;
+  book().boards(only(state), &board);
+  const std::vector<uint16_t>& images = square_maps_[index(viewer)][symmetry];
+  const std::span<const uint16_t> seen_at = inputs_.seen_at(viewer);
+  std::array<int8_t, 256> by_code{};
+  for (int kind = 0; kind < abi::kMostKinds; ++kind) {
+    by_code[stone_code(kind, index(viewer))] = 1;
+    by_code[stone_code(kind, index(other(viewer)))] = -1;
+  }
+  for (size_t square = 0; square < images.size(); ++square) {
+    out[seen_at[images[square]]] = by_code[board.stones[square]];
+  }
+}
+
 uint32_t DerivedGame::false_symmetries(StateRef state, Action action, uint32_t skipped) const {
   const Step step = {state, move(state, action)};
   const std::vector<SymmetryTrial>& trials = trials_[index(book().player(state))];

@@ -55,6 +55,7 @@ class DerivedGame final : public Game {
 
   std::span<const Action> action_map(int symmetry) const override { return action_maps_[symmetry]; }
   uint32_t false_symmetries(StateRef state, Action action, uint32_t skipped) const override;
+  void owners(StateRef state, Player viewer, uint8_t symmetry, int8_t* out) const override;
   State initial_state() const override { return initial_; }
   State random_setup(Random& random) const override;
   float margin(StateRef state) const override;

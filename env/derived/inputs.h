@@ -18,6 +18,8 @@ class Inputs {
   // Sets the sizes of observations and features. They point into this object.
   void describe(GameInfo& info) const;
 
+  std::span<const uint16_t> seen_at(Player viewer) const { return seen_at_[index(viewer)]; }
+
   void observe(const abi::Board& board, Player viewer, uint8_t* planes) const;
 
   // Of an unfinished game. Returns how many are on.

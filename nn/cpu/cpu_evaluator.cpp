@@ -49,7 +49,8 @@ void check_cpu_settings() {
 }
 
 std::string arithmetic_name(const NetShape& shape) {
-  return formatted("{}{}", isa_name(current_isa()), uses_integers(shape) ? ", int8" : ", float");
+  return formatted("{}, {}", isa_name(current_isa()),
+                   uses_integers(shape) ? shape.family->integers : "float");
 }
 
 }  // namespace stonezero

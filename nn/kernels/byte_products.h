@@ -49,6 +49,22 @@ HWY_INLINE Sums add_products(Sums sums, Words x, Words weights) {
 #endif
 }
 
+// Adds to each sum the products of its two 16-bit numbers of x and of the weights.
+HWY_INLINE Sums add_pair_products(Sums sums, Words x, Words weights) {
+#ifdef __AVX512VNNI__
+  return reinterpret_cast<Sums>(
+      _mm512_dpwssd_epi32(reinterpret_cast<__m512i>(sums), x.raw, weights.raw));
+#elif defined(__AVX2__)
+  return sums + reinterpret_cast<Sums>(_mm256_madd_epi16(x.raw, weights.raw));
+#elif defined(__aarch64__)
+  const int16x8_t a = vreinterpretq_s16_s32(x.raw);
+  const int16x8_t b = vreinterpretq_s16_s32(weights.raw);
+  return sums + vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
+#else
+  return sums + wasm_i32x4_dot_i16x8(x.raw, weights.raw);
+#endif
+}
+
 // AVX2 widens its sums with a second multiplication, so it gains by doing that once for a block of
 // 16 inputs. ByteLayer's weights leave room for it.
 constexpr bool kSumsBlocks = sizeof(Words) == 32;

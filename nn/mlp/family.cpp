@@ -2,10 +2,10 @@
 #include "nn/mlp/integer_evaluator.h"
 #include "nn/mlp/spec.h"
 
-namespace stonezero {
+namespace stonezero::mlp {
 
-extern const NetFamily kMlpFamily;
-constexpr NetFamily kMlpFamily = {
+extern const NetFamily kFamily;
+constexpr NetFamily kFamily = {
     .name = "mlp",
     .examples = "mlp:256-64, mlp:256x2",
     .parse = MlpSpec::parse,
@@ -13,9 +13,10 @@ constexpr NetFamily kMlpFamily = {
         [](const Net& net, bool integers) {
           return integers ? copies_of(IntegerMlpEvaluator(net)) : copies_of(MlpEvaluator(net));
         },
+    .integers = "int8",
     .repays_a_gpu = false,
     .threads_per_learner_thread = 3,
     .smallest_batch_part = 128,
 };
 
-}  // namespace stonezero
+}  // namespace stonezero::mlp

@@ -68,6 +68,12 @@ std::vector<Patterns> MlpSpec::patterns(const GameInfo& info) const {
   return list;
 }
 
+SquareLists MlpSpec::square_lists(const GameInfo& info) const {
+  SquareLists sites;
+  for (const Patterns& each : patterns(info)) sites[each.name()] = each.sites();
+  return sites;
+}
+
 std::vector<LayerSpec> MlpSpec::trunk_layers(const GameInfo& info) const {
   std::vector<LayerSpec> layers;
   int inputs = info.features;

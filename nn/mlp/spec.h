@@ -19,6 +19,7 @@ struct MlpSpec final : NetSpec {
   size_t activations(const GameInfo& info) const override;
   // One layer has no product for bytes to speed up.
   bool gains_from_integers() const override { return widths.size() > 1; }
+  SquareLists square_lists(const GameInfo& info) const override;  // each table's sites
 
   std::vector<Patterns> patterns(const GameInfo& info) const;
 

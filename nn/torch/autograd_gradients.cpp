@@ -17,6 +17,7 @@ struct Slice {
   Tensor policy;
   Tensor value;
   Tensor result;  // only for a net with a chances head
+  Tensor owners;  // only for one that learns them
   double weight;
 };
 
@@ -41,6 +42,16 @@ Tensor value_targets(std::span<const MoverValue> values, std::span<const uint32_
     const MoverValue value = values[row];
     for (const float chance : {value.win(), value.draw, value.loss()}) *target++ = chance;
   }
+  return targets;
+}
+
+Tensor owner_targets(const TrainingBatch& batch, std::span<const uint32_t> rows, Device device) {
+  const size_t squares = batch.owners.size() / batch.values.size();
+  Tensor targets =
+      staging({std::ssize(rows), static_cast<int64_t>(squares)}, torch::kFloat, device);
+  auto* target = targets.data_ptr<float>();
+  for (const uint32_t row : rows)
+    target = std::copy_n(&batch.owners[row * squares], squares, target);
   return targets;
 }
 
@@ -103,6 +114,10 @@ std::vector<Tensor> Part::differentiate(const Slice& slice) const {
   if (slice.result.defined()) {
     loss = loss + mean_cross_entropy(output.heads.at(kChancesHead), slice.result);
   }
+  if (slice.owners.defined()) {
+    loss = loss +
+           config_.owner_weight * (output.owners.to(torch::kFloat) - slice.owners).square().mean();
+  }
   std::vector<Tensor> results = torch::autograd::grad({loss * slice.weight}, leaves);
   // The fused update walks memory in order.
   for (Tensor& result : results) result = result.contiguous().flatten().view(result.sizes());
@@ -124,8 +139,11 @@ void Part::compute(std::span<const TrainingBatch> batches, double weight) {
       const Tensor result = forward_->shape().has_chances_head()
                                 ? upload(value_targets(batch.results, rows, device), device)
                                 : Tensor();
-      std::vector<Tensor> terms =
-          differentiate({on, legal, upload(policy, device), upload(value, device), result, share});
+      const Tensor owners = forward_->shape().spec->learns_owners()
+                                ? upload(owner_targets(batch, rows, device), device)
+                                : Tensor();
+      std::vector<Tensor> terms = differentiate(
+          {on, legal, upload(policy, device), upload(value, device), result, owners, share});
       if (sums.empty()) {
         sums = std::move(terms);
       } else {

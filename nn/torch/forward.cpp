@@ -5,29 +5,34 @@
 #include <bit>
 #include <numeric>
 
+#include "nn/torch/torch_family.h"
+
 namespace stonezero {
 namespace {
 
 constexpr size_t kMostDenseElements = size_t{1} << 25;  // 128 MB of floats
 
-struct TorchFamily {
-  std::string_view name;
-  std::unique_ptr<Trunk> (*make_trunk)(const NetShape& shape, NetForm form, Device device);
-};
-constexpr std::array kTorchFamilies = {TorchFamily{"mlp", make_mlp_trunk},
-                                       TorchFamily{"resnet", make_resnet_trunk}};
-
-std::unique_ptr<Trunk> make_trunk(const NetShape& shape, NetForm form, Device device) {
-  for (const TorchFamily& family : kTorchFamilies) {
-    if (family.name == shape.family->name) return family.make_trunk(shape, form, device);
-  }
-  throw RunError(std::string(shape.family->name) + " nets have no forward pass in LibTorch");
-}
-
 }  // namespace
 
+#define STONEZERO_FAMILY(name)           \
+  namespace name {                       \
+  extern const TorchFamily kTorchFamily; \
+  }
+#include "family_list.inc"
+#undef STONEZERO_FAMILY
+
+const TorchFamily& torch_family(const NetShape& shape) {
+#define STONEZERO_FAMILY(name) &name::kTorchFamily,
+  static constexpr std::array kFamilies = {
+#include "family_list.inc"
+  };
+  return *kFamilies[std::ranges::find(net_families(), shape.family) - net_families().begin()];
+}
+
 Forward::Forward(NetShape shape, NetForm form, Device device)
-    : shape_(std::move(shape)), device_(device), trunk_(make_trunk(shape_, form, device)) {
+    : shape_(std::move(shape)),
+      device_(device),
+      trunk_(torch_family(shape_).trunk(shape_, form, device)) {
   const std::vector<TensorSpec> specs = shape_.tensors(form);
   const bool training = form == NetForm::kTraining;
   for (const LayerSpec& layer : shape_.layers(form)) {
@@ -59,7 +64,7 @@ Weights Forward::prepare(Weights weights) const {
 
 NetOutput Forward::run(const Weights& prepared, const Lists& features, const Lists& legal) const {
   const TrunkOutput trunk = trunk_->run(prepared, features, legal);
-  NetOutput output = {trunk.logits, {}};
+  NetOutput output = {trunk.logits, {}, trunk.owners};
   for (const auto& [name, layer] : heads_) {
     const Tensor read = name == kChancesHead ? trunk.summary.detach() : trunk.summary;
     output.heads[name] = layer.head(prepared, read).to(torch::kFloat);

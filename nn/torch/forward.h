@@ -14,6 +14,7 @@ struct NetOutput {
   // places hold kUnusedLogit.
   Tensor logits;
   std::map<std::string_view, Tensor> heads;  // the others, by name: (batch, size)
+  Tensor owners;                             // as in TrunkOutput
 };
 
 // A net's forward pass on one device. Threads may share it.

@@ -29,7 +29,7 @@ class Gradients {
                            int /*shares*/) const {}
 
   // Of that batch: a scalar on the device, 1 if a loss is not finite and otherwise 0.
-  virtual Tensor diverged() const = 0;
+  virtual Tensor diverged() const { return torch::full({}, losses().finite() ? 0.0F : 1.0F); }
 
   virtual Losses losses() const = 0;  // waits for the device
 };
@@ -37,9 +37,5 @@ class Gradients {
 // For any net on any device. On a GPU, its calls are all on one stream.
 std::unique_ptr<Gradients> autograd_gradients(const Forward& forward, const Weights& parameters,
                                               const LearnerConfig& config);
-
-// For an MLP on our own kernels.
-std::unique_ptr<Gradients> mlp_gradients(const NetShape& shape, const Weights& parameters,
-                                         const LearnerConfig& config);
 
 }  // namespace stonezero

@@ -8,7 +8,7 @@
 
 #include "core/error.h"
 #include "nn/torch/batch_slicer.h"
-#include "nn/torch/gradients.h"
+#include "nn/torch/torch_family.h"
 
 namespace stonezero {
 namespace {
@@ -77,8 +77,8 @@ struct Learner::Tensors {
         parameters(tensors_on(config.device, *start.weights)),
         first_moments(tensors_on(config.device, *start.first_moments)),
         second_moments(tensors_on(config.device, *start.second_moments)),
-        gradients(config.device.own_kernels() && forward.shape().family->name == "mlp"
-                      ? mlp_gradients(forward.shape(), parameters, config)
+        gradients(config.device.own_kernels() && torch_family(forward.shape()).gradients != nullptr
+                      ? torch_family(forward.shape()).gradients(forward.shape(), parameters, config)
                       : autograd_gradients(forward, parameters, config)) {}
 
   template <class Work>

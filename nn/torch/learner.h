@@ -30,6 +30,7 @@ struct Losses {
 struct LearnerConfig {
   double weight_decay = 0;
   double value_weight = 1;
+  double owner_weight = 1;  // of the mean squared error of the squares' owners, if it learns them
   Device device{};
 };
 

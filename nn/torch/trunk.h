@@ -34,6 +34,8 @@ struct TorchLayer {
 struct TrunkOutput {
   Tensor logits;   // as NetOutput's
   Tensor summary;  // (batch, head inputs): what every head but the policy reads
+  Tensor owners =
+      {};  // NOLINT(readability-redundant-member-init): (batch, squares), if it learns them
 };
 
 // Threads may share it.
@@ -49,9 +51,6 @@ class Trunk {
   // Of the widest matrix that `run` makes for a game's features or actions, with a row a position.
   virtual int64_t dense_columns() const = 0;
 };
-
-std::unique_ptr<Trunk> make_mlp_trunk(const NetShape& shape, NetForm form, Device device);
-std::unique_ptr<Trunk> make_resnet_trunk(const NetShape& shape, NetForm form, Device device);
 
 // (batch, size): 1 in each of a row's columns, and 0 for the rest. Column `size` is a spare.
 inline Tensor multi_hot(const Tensor& columns, int64_t size, const torch::TensorOptions& options) {

@@ -7,7 +7,6 @@
 #include "agent/bots/levels.h"
 #include "core/os/files.h"
 #include "nn/cpu/cpu_evaluator.h"
-#include "nn/mlp/spec.h"
 #include "python/bindings/limits.h"
 #include "python/bindings/policy.h"
 
@@ -89,19 +88,11 @@ std::map<std::string, std::string> metadata_of(const Model& model) {
   return metadata;
 }
 
-std::vector<std::pair<int, int>> sites_of(const Model& model) {
-  std::vector<std::pair<int, int>> sites;
-  for (const ActionSite site : model.game->info().action_sites)
-    sites.emplace_back(site.kind, site.square);
-  return sites;
-}
-
-// Of an MLP, by table: each site's squares.
-std::map<std::string_view, std::vector<std::vector<uint16_t>>> pattern_sites(const Model& model) {
-  std::map<std::string_view, std::vector<std::vector<uint16_t>>> sites;
-  const NetShape& shape = model.net->shape;
-  for (const Patterns& each : shape.spec_as<MlpSpec>().patterns(shape.info)) {
-    sites[each.name()] = each.sites();
+// By action: its kind, its square, and where it ends, which is -1 if nowhere.
+std::vector<std::array<int, 3>> sites_of(const Model& model) {
+  std::vector<std::array<int, 3>> sites;
+  for (const ActionSite site : model.game->info().action_sites) {
+    sites.push_back({site.kind, site.square, site.to == ActionSite::kNowhere ? -1 : site.to});
   }
   return sites;
 }
@@ -121,7 +112,11 @@ void bind_model(py::module_& module) {
       .def("tensors", tensors_of)
       .def("metadata", metadata_of)
       .def("action_sites", sites_of)
-      .def("pattern_sites", pattern_sites)
+      .def("square_lists",
+           [](const Model& model) {
+             return model.net->shape.spec->square_lists(model.net->shape.info);
+           })
+      .def("feature_planes", [](const Model& model) { return model.game->info().feature_planes; })
       .def("stone_planes", [](const Model& model) { return model.game->info().stone_planes; })
       .def("value_is_chances",
            [](const Model& model) { return model.net->shape.chances() == ChanceSource::kValue; })

@@ -197,7 +197,7 @@ def _export(arguments: Sequence[str]) -> None:
         from stonezero._web import export
 
         return export.command(options.source, Path(options.out), named)
-    from stonezero._onnx import command
+    from stonezero._onnx.export import command
 
     return command(options.source, options.out)
 

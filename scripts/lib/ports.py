@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "tests/data/formats"
 MODELS = [(path.stem, path) for path in sorted(ROOT.glob("models/*.safetensors"))]
 MODELS += [("connect-four", SAMPLES / "v1/resnet-run/model.safetensors")]
-MODELS += [("tiny", SAMPLES / "game-file/tiny.safetensors")]
+MODELS += [("tiny", SAMPLES / name / "tiny.safetensors") for name in ("game-file", "cell")]
 ARM = ("aarch64-linux-gnu-gcc", "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu")
 # By the name of its build: a C compiler, and the command that runs its programs.
 PORTS = {"arm64": ARM, "arm64-dotprod": ARM, "windows": ("x86_64-w64-mingw32-gcc", "wine")}

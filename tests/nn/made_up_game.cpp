@@ -62,7 +62,9 @@ Net net_with_large_heads(const GameInfo& info, std::string_view shape) {
   const auto redraw = [&](Buffer<float>& tensor) {
     for (float& weight : tensor) weight = 0.4F * (random.uniform() - 0.5F);
   };
-  for (const LayerSpec& layer : net.shape.layers(net.form)) redraw(net.tensor(layer.name, "bias"));
+  for (const LayerSpec& layer : net.shape.layers(net.form)) {
+    if (!layer.bias.empty()) redraw(net.tensor(layer.name, "bias"));
+  }
   for (const Head& head : net.shape.heads) redraw(net.tensor(head.name, "weight"));
   return net;
 }

@@ -1,5 +1,7 @@
 """The model file against the reference safetensors library and docs/formats.md."""
 
+import json
+
 import numpy as np
 import pytest
 from stonezero import Bot, Game
@@ -86,3 +88,12 @@ def test_a_model_of_an_edited_game_file_plays_and_exports_as_itself(cli, root, s
         stored.read(tmp_path / "copy.safetensors")[0]
         == stored.read(tmp_path / "old.safetensors")[0]
     )
+
+
+def test_the_sample_of_a_cell_net_answers_as_it_did(root):
+    game = Game(root / "tests/data/games/tiny.cpp")
+    sample = root / "tests/data/formats/cell"
+    recorded = json.loads((sample / "answers.json").read_text())
+    answers = Bot.load(sample / "tiny.safetensors").evaluate([game.state(recorded["position"])])
+    assert np.allclose(answers.policy[0], recorded["policy"], atol=1e-4)
+    assert np.allclose(answers.chances[0], recorded["chances"], atol=1e-4)

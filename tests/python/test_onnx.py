@@ -45,13 +45,18 @@ def test_so_does_a_residual_net(cli, game, random_states):
 
 
 @needs_libtorch
+def test_so_does_a_cell_net(cli, game, random_states):
+    check_export(cli, train_briefly(cli, game, "cell:2x32"), random_states(game, 200))
+
+
+@needs_libtorch
 def test_so_does_a_net_with_patterns(cli, game, random_states):
     run = train_briefly(cli, game, "mlp:16-8+pairs+lines8")
     check_export(cli, run, random_states(game, 200))
 
 
 @needs_libtorch
-@pytest.mark.parametrize("net", ["mlp:16x3", "mlp:16-8+pairs8+lines", "resnet:1x16"])
+@pytest.mark.parametrize("net", ["mlp:16x3", "mlp:16-8+pairs8+lines", "resnet:1x16", "cell:2x32"])
 def test_so_does_a_game_files_net(cli, root, net, random_states):
     file = root / "tests/data/games/assorted.cpp"
     metadata = check_export(cli, train_briefly(cli, file, net), random_states(file, 50))

@@ -52,7 +52,7 @@ TEST_P(OnDevice, ManyThreadsGetTheAnswersOfOurOwnKernels) {
   for (const std::string& name : game_names()) {
     const auto game = make_game(name);
     DeviceNet runner(game->info(), device);
-    for (const char* shape : {"mlp:64-32", "resnet:2x16"}) {
+    for (const char* shape : {"mlp:64-32", "resnet:2x16", "cell:2x32"}) {
       SCOPED_TRACE(name + " " + shape);
       const Net net = lively_net(shape, game->info(), 1);
       const EvaluatorFactory evaluators = runner.load(net);

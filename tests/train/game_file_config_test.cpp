@@ -40,7 +40,7 @@ TEST(GameFileConfig, AFileIsFoundFromItsConfigWhichGetsSizedDefaults) {
 
 TEST(GameFileConfig, TheDefaultsKeepTheLargestGamesWithinAFewHundredMegabytes) {
   for (const auto& game : {example_game("hex", {{"size", "19"}}), example_game("unruly")}) {
-    const TrainConfig config = sized_config(*game);
+    const TrainConfig config = sized_config(*game, "mlp:256-64");
     const auto window = static_cast<double>(WindowSize(config, *game).most_samples());
     const GameProfile profile(*game);
     EXPECT_GT(profile.sample_bytes, game->info().state_bytes + (profile.legal * 3));
@@ -48,6 +48,22 @@ TEST(GameFileConfig, TheDefaultsKeepTheLargestGamesWithinAFewHundredMegabytes) {
     EXPECT_LT(samples * profile.sample_bytes, 800e6) << game->info().name;
     EXPECT_GE(config.selfplay.games, 64) << game->info().name;
   }
+}
+
+TEST(GameFileConfig, TheFamilyFollowsTheGameAndTheOtherDefaultsFollowTheFamily) {
+  const auto resolved = [](const char* file, std::vector<Override> overrides) {
+    overrides.push_back({"game", source_path("examples/games") / file, "GAME"});
+    overrides.insert(overrides.begin(), {"minutes", "2", "--minutes"});
+    overrides.push_back({"threads", "1", "--set"});
+    const TrainConfig config = parse_config("seed: 1", "none", overrides);
+    return formatted("{} {} {}", config.net.substr(0, config.net.find(':')), config.batch_size,
+                     config.owner_weight);
+  };
+  EXPECT_EQ(resolved("hex.cpp", {}), "cell 64 1");
+  EXPECT_EQ(resolved("hex.cpp", {{"net", "mlp:64", "--set"}}), "mlp 512 1");
+  EXPECT_EQ(resolved("go.cpp", {{"minutes", "10", "--minutes"}}), "cell 128 6");
+  EXPECT_EQ(resolved("othello.cpp", {}), "mlp 512 1");
+  EXPECT_EQ(resolved("othello.cpp", {{"net", "Cell:1x32", "--set"}}), "cell 64 6");
 }
 
 TEST(GameFileConfig, TheMemoryCheckFollowsTheRuleOptions) {

@@ -63,10 +63,10 @@ TEST(Run, AHundredInterruptsEachReturnAndChangeNothing) {
   EXPECT_EQ(warnings.text(), "");
 }
 
-TEST(Run, AResidualNetResumesExactly) {
+void expect_exact_resume(const char* net) {
   const TemporaryFolder folder;
   TrainConfig config = tiny_run(4);
-  config.net = "resnet:1x16";
+  config.net = net;
   run_training({config, folder / "whole"}, quiet(), false);
 
   // A run that has lost its newest checkpoint goes back to the one before.
@@ -77,6 +77,9 @@ TEST(Run, AResidualNetResumesExactly) {
   run_training({config, folder / "broken", true}, quiet(), false);
   EXPECT_TRUE(whole_state(folder / "broken") == whole_state(folder / "whole"));
 }
+
+TEST(Run, AResidualNetResumesExactly) { expect_exact_resume("resnet:1x16"); }
+TEST(Run, ACellNetResumesExactly) { expect_exact_resume("cell:1x32"); }
 
 TEST(Run, PatternsAndAGrowingWindowResumeExactly) {
   const TemporaryFolder folder;

@@ -44,6 +44,45 @@ TEST(Trainer, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelf) {
   }
 }
 
+// Each side plays the first choice of its policy, so no search can hide a net that learns nothing.
+TEST(Trainer, AGameFilesPolicyLearnsInEachFamily) {
+  const auto game = example_game("hex", {{"size", "5"}});
+  for (const char* net : {"cell:2x32", "mlp:64-32+lines16"}) {
+    TrainConfig config = small_run("hex", 32);
+    config.rules = game->id().rules;
+    config.game_fingerprint = game->fingerprint();
+    config.game_edition = game->edition().text();
+    config.net = net;
+    config.selfplay.opening_moves = 2;
+    config.batch_size = 64;
+    config.reuse = 4;
+    Trainer trainer = new_trainer(config);
+    const Model before = trainer.model();
+    train(trainer, config, 40);
+    const auto policy = [&](const Model& model) -> MatchPolicy {
+      return [&](StateSpan states, std::span<const uint64_t> /*seeds*/) {
+        const PositionBatch batch = described(*game, states);
+        const Evaluations found =
+            make_cpu_evaluator(*model.net, Precision::kFast)->evaluate_all(batch);
+        std::vector<Answer> answers;
+        for (size_t row = 0; row < batch.size; ++row) {
+          const std::span logits(found.logits(row), batch.actions.counts[row]);
+          answers.emplace_back(
+              batch.actions[row][std::ranges::max_element(logits) - logits.begin()]);
+        }
+        return answers;
+      };
+    };
+    MatchConfig match;
+    match.games = 200;
+    match.opening_moves = 2;
+    EXPECT_GT(
+        play_batch_match(*game, {policy(trainer.model()), policy(before)}, match).rating.score,
+        0.85)
+        << net;
+  }
+}
+
 void expect_export_agrees(const Model& model, const Learner& learner) {
   const Model exported = decode_model(encode_model(model));
   const PositionBatch batch = described(*exported.game, random_states(*exported.game, 1000));

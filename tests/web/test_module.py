@@ -64,6 +64,18 @@ def test_a_game_file_exports(exported, tmp_path):
     assert "tiny" in node(exported("stones"), 'tell(await failure(() => Game.create("tiny")))')
 
 
+def test_a_cell_net_answers_as_it_does_natively(tmp_path):
+    model = SAMPLES / "cell/tiny.safetensors"
+    script = """const game = await Game.create("tiny");
+        game.setPosition(given);
+        tell(await (await Bot.load(game, model)).analyze(game, { nodes: 2 }));"""
+    state = stonezero.Game(TINY).initial_state().play("a1").play("b2").play("a2")
+    found = node(export(model, tmp_path, "--game", TINY), script, str(state))
+    native = stonezero.Bot.load(model).analyze(state, nodes=2)
+    assert found["score"] == pytest.approx(native.score, abs=2e-3)
+    assert found["moves"][0]["prior"] == pytest.approx(native.moves[0].prior, abs=2e-3)
+
+
 def test_a_model_is_told_of_an_edit_that_random_games_miss(tmp_path):
     (edited := tmp_path / "tiny.cpp").write_text(TINY.read_text().replace("== 0 ?", "< 1 ?"))
     folder = export(SAMPLES / "edition/tiny.safetensors", tmp_path / "site", "--game", edited)

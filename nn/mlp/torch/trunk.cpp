@@ -2,7 +2,8 @@
 #include <algorithm>
 
 #include "nn/mlp/spec.h"
-#include "nn/torch/trunk.h"
+#include "nn/mlp/torch/gradients.h"
+#include "nn/torch/torch_family.h"
 
 namespace stonezero {
 namespace {
@@ -110,8 +111,9 @@ class MlpTrunk final : public Trunk {
 
 }  // namespace
 
-std::unique_ptr<Trunk> make_mlp_trunk(const NetShape& shape, NetForm form, Device device) {
-  return std::make_unique<MlpTrunk>(shape, shape.tensors(form), device);
-}
+namespace mlp {
+extern const TorchFamily kTorchFamily;
+constexpr TorchFamily kTorchFamily = {make_trunk<MlpTrunk>, mlp_gradients};
+}  // namespace mlp
 
 }  // namespace stonezero

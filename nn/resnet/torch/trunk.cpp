@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "nn/resnet/spec.h"
-#include "nn/torch/trunk.h"
+#include "nn/torch/torch_family.h"
 
 namespace stonezero {
 namespace {
@@ -133,8 +133,9 @@ class ResNetTrunk final : public Trunk {
 
 }  // namespace
 
-std::unique_ptr<Trunk> make_resnet_trunk(const NetShape& shape, NetForm form, Device device) {
-  return std::make_unique<ResNetTrunk>(shape, shape.tensors(form), device);
-}
+namespace resnet {
+extern const TorchFamily kTorchFamily;
+constexpr TorchFamily kTorchFamily = {make_trunk<ResNetTrunk>, nullptr};
+}  // namespace resnet
 
 }  // namespace stonezero

@@ -4,6 +4,8 @@
 //
 // So there are two stages. Threads first take parts of the batch, through the net and back to each
 // table's vectors. Then they take blocks of the tables' columns, over all the parts.
+#include "nn/mlp/torch/gradients.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -13,7 +15,6 @@
 #include "nn/kernels/kernels.h"
 #include "nn/mlp/pattern_gradients.h"
 #include "nn/mlp/spec.h"
-#include "nn/torch/gradients.h"
 
 namespace stonezero {
 namespace {
@@ -127,8 +128,6 @@ class MlpGradients final : public Gradients {
     for (const Part& part : parts_) sum += part.losses;
     return sum;
   }
-
-  Tensor diverged() const override { return torch::full({}, losses().finite() ? 0.0F : 1.0F); }
 
  private:
   struct Block {

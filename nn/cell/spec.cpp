@@ -1,0 +1,73 @@
+#include "nn/cell/spec.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/error.h"
+#include "nn/cell/kernels.h"
+
+namespace stonezero {
+namespace {
+
+constexpr int kMaxBlocks = 24;
+
+}  // namespace
+
+std::shared_ptr<const NetSpec> CellSpec::parse(std::string_view sizes) {
+  const auto [blocks, channels] = parse_product(sizes, 0);
+  if (blocks < 1 || blocks > kMaxBlocks || channels < 1 || channels > cell::kMostChannels ||
+      channels % cell::kSlab != 0) {
+    throw InputError(
+        "write cell:BLOCKSxCHANNELS, with 1 to {} blocks, and channels a multiple of {}, up to {}",
+        kMaxBlocks, cell::kSlab, cell::kMostChannels);
+  }
+  auto spec = std::make_shared<CellSpec>();
+  spec->blocks = static_cast<int>(blocks);
+  spec->channels = static_cast<int>(channels);
+  return spec;
+}
+
+std::string CellSpec::sizes_text() const { return formatted("{}x{}", blocks, channels); }
+
+std::vector<LayerSpec> CellSpec::trunk_layers(const GameInfo& info) const {
+  const int64_t c = channels;
+  const int64_t numbers = info.features - (info.feature_planes * info.ranks * info.files);
+  const int64_t inputs = ((kEdgeSets - 1) * info.stone_planes) + info.feature_planes + numbers;
+  const float root = std::sqrt(static_cast<float>(channels));
+  // What starts at zero adds nothing until training has seen it.
+  return {{std::string(kStem), {3, 3, codes(info), c}, {info.ranks, info.files, c}, 0.43F},
+          {std::string(kInputs), {inputs, c}, {}, 0},
+          {std::string(kGather), {blocks, cell::kSources, c}, {}, 0.45F},
+          {std::string(kMix), {blocks, c, c}, {blocks, c}, 0.87F / root},
+          {std::string(kPool), {blocks, c, c}, {}, 0},
+          {std::string(kSummary), {2 * c, 2 * c}, {2 * c}, 0.7F / root},
+          {std::string(kOwners), {1, c}, {1}, 0}};
+}
+
+size_t CellSpec::activations(const GameInfo& info) const {
+  return ((size_t{2} * blocks) + 1) * info.ranks * info.files * channels;
+}
+
+SquareLists CellSpec::square_lists(const GameInfo& info) const {
+  constexpr std::array<std::array<int, 2>, 6> kWays = {
+      {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {1, -1}, {-1, 1}}};
+  const auto is_cell = [&](int file, int rank) {
+    return file >= 0 && file < info.files && rank >= 0 && rank < info.ranks &&
+           std::ranges::count(info.holes, (rank * info.files) + file) == 0;
+  };
+  const int squares = info.ranks * info.files;
+  std::vector<std::vector<uint16_t>> neighbours(squares);
+  for (int square = 0; square < squares; ++square) {
+    const int file = square % info.files;
+    const int rank = square / info.files;
+    if (!is_cell(file, rank)) continue;
+    for (const auto [right, up] : std::span(kWays).first(info.hexagonal ? 6 : 4)) {
+      neighbours[square].push_back(
+          is_cell(file + right, rank + up) ? square + right + (up * info.files) : squares);
+    }
+  }
+  return {{"neighbours", neighbours}};
+}
+
+}  // namespace stonezero
