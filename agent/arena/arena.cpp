@@ -177,8 +177,8 @@ class Match {
   }
 
   // One action in each game where this bot is to move.
-  void play_round(std::span<MatchGame> games, int bot, const MatchPolicy& policy,
-                  Random& random) const {
+  static void play_round(std::span<MatchGame> games, int bot, const MatchPolicy& policy,
+                         Random& random) {
     std::vector<MatchGame*> due;
     States states;
     std::vector<uint64_t> seeds;

@@ -79,6 +79,7 @@ class Session {
     return join(names, "\n");
   }
 
+  // NOLINTBEGIN(modernize-use-string-view): all commands have one signature
   std::string boardsize(Arguments sizes) {
     if (number_of(sizes.front()) != game_->info().files ||
         number_of(sizes.back()) != game_->info().ranks) {
@@ -154,6 +155,7 @@ class Session {
         std::max<int64_t>(1, 1000 * number_of(clock[1]) / (stones > 0 ? stones + 1 : kMovesAhead));
     return "";
   }
+  // NOLINTEND(modernize-use-string-view)
 
   const Game* game_;
   std::unique_ptr<Agent> agent_;

@@ -28,6 +28,7 @@ Floats load(const float* from) { return hn::Load(FloatTag(), from); }
 void store(int16_t* to, Shorts x) { hn::Store(x, ShortTag(), to); }
 void add_to(int16_t* to, Shorts x) { store(to, hn::SaturatedAdd(load(to), x)); }
 Shorts factor(float share) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is positive, and lround would be a call
   return hn::Set(ShortTag(), static_cast<int16_t>((kOne * share) + 0.5F));
 }
 Floats all(float x) { return hn::Set(FloatTag(), x); }
@@ -157,7 +158,7 @@ class Trunk {
         sum = hn::Add(sum, to_floats(groups_ + (rank * c) + k));
       hn::Store(hn::Mul(sum, step), FloatTag(), mean + k);
     }
-    constexpr float kMost = 1 << 30;
+    constexpr float kMost = 0x1p30F;
     for (Index k = 0; k < c; k += kWords) {
       Floats sums[4] = {load(bias + k), all(0.5F / (1 << kBoardBits)), all(0), all(0)};
       for (Index input = 0; input < c; input += 4) {
@@ -206,14 +207,22 @@ class Trunk {
     }
   }
 
-  // Saturation is the clipping at the ceiling.
-  void mix(const int16_t* weights, const int32_t* starts, int bits) const {
-    const Index c = channels();
-    const auto narrowed = [&](Sums sums) {
+  // To one slab of a square. Saturation is the clipping at the ceiling.
+  static HWY_INLINE void add_branch(const Sums (&sums)[kSums], int bits, int16_t* x) {
+    const auto narrowed = [&](Sums some) {
       Words words;
-      __builtin_memcpy(&words.raw, &sums, sizeof sums);
+      __builtin_memcpy(&words.raw, &some, sizeof some);
       return hn::DemoteTo(HalfTag(), hn::ShiftRightSame(words, bits));
     };
+#pragma GCC unroll 4
+    for (Index p = 0; p < kSums; p += 2, x += kShorts) {
+      const Shorts branch = hn::Combine(ShortTag(), narrowed(sums[p + 1]), narrowed(sums[p]));
+      store(x, hn::Max(hn::SaturatedAdd(load(x), branch), hn::Zero(ShortTag())));
+    }
+  }
+
+  void mix(const int16_t* weights, const int32_t* starts, int bits) const {
+    const Index c = channels();
     for (Index square = 0; square < grid_.squares; square += kRowsAtOnce) {
       for (Index first = 0; first < c; first += kSlab) {
         Sums sums[kRowsAtOnce][kSums];
@@ -239,13 +248,7 @@ class Trunk {
         }
 #pragma GCC unroll 9
         for (Index i = 0; i < kRowsAtOnce; ++i) {
-#pragma GCC unroll 4
-          for (Index p = 0; p < kSums; p += 2) {
-            int16_t* x = board_ + (grid_.place_of[square + i] * c) + first + (p * kWords);
-            const Shorts branch =
-                hn::Combine(ShortTag(), narrowed(sums[i][p + 1]), narrowed(sums[i][p]));
-            store(x, hn::Max(hn::SaturatedAdd(load(x), branch), hn::Zero(ShortTag())));
-          }
+          add_branch(sums[i], bits, board_ + (grid_.place_of[square + i] * c) + first);
         }
       }
     }

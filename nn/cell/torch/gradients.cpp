@@ -109,7 +109,7 @@ class Part {
     const double divergence = differentiate_softmax(logits, targets.data(), factor);
     rows_->add_to_rows(terms_[head.weight].data_ptr<float>(), rows, logits.data(), pass_.summary());
     auto* bias = terms_[head.bias].data_ptr<float>();
-    std::transform(logits.begin(), logits.end(), bias, bias, std::plus());
+    for (const float each : logits) *bias++ += each;
     if (slope != nullptr) rows_->sum_rows(weight, rows, logits.data(), slope, slope);
     return divergence;
   }
