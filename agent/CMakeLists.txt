@@ -10,7 +10,7 @@ if(EMSCRIPTEN OR NOT STONEZERO_LIBRARY_ONLY)
 endif()
 if(NOT STONEZERO_LIBRARY_ONLY)
   target_sources(stonezero_agent PRIVATE
-    bots/batch_policy.cpp
+    bots/batch_policy.cpp bots/engine_process.cpp
     arena/arena.cpp arena/elo_fit.cpp arena/openings.cpp arena/rating.cpp arena/record_file.cpp
     gtp/gtp.cpp gtp/gtp_agent.cpp gtp/route.cpp gtp/vertex.cpp
     rl/versus.cpp

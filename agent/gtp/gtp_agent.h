@@ -1,11 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "agent/bots/agent.h"
-#include "core/os/subprocess.h"
+#include "agent/bots/engine_process.h"
 #include "env/game.h"
 
 namespace stonezero {
@@ -16,24 +15,19 @@ class GtpAgent final : public Agent {
  public:
   // Throws an InputError if the command does not answer as an engine for this board.
   GtpAgent(std::shared_ptr<const Game> game, std::string command);
-  ~GtpAgent() override;
-  GtpAgent(const GtpAgent&) = delete;
-  GtpAgent& operator=(const GtpAgent&) = delete;
 
-  void new_game(uint64_t /*seed*/) override { held_.reset(); }
+  void new_game(uint64_t /*seed*/) override { held_.clear(); }
   Analysis think(const State& state, const Budget& budget) override;
 
  private:
   void start();
-  void dismiss();
   void lead_to(const State& state);
   // Throws an AgentFault if it refuses, but of a pass, which some engines make by themselves.
   std::string ask(const std::string& command, const std::atomic<bool>* stop = nullptr);
 
   std::shared_ptr<const Game> game_;
-  std::string command_;
-  std::unique_ptr<Subprocess> engine_;
-  std::optional<State> held_;  // the engine's position, if that is known
+  EngineProcess engine_;
+  States held_;  // the engine's position, if that is known
 };
 
 }  // namespace stonezero

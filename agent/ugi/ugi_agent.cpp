@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/log.h"
 #include "core/stopwatch.h"
 
 namespace stonezero {
@@ -10,7 +9,6 @@ namespace {
 
 constexpr double kSecondsToAnswer = 30;  // `ugi` and `isready`
 constexpr double kSecondsOverTime = 5;
-constexpr int kSecondsToQuit = 1;
 constexpr double kSlowestNodesPerSecond = 200;
 
 // How long an engine may be silent before it counts as hung.
@@ -31,7 +29,7 @@ std::string go_command(const Budget& budget) {
 }  // namespace
 
 UgiAgent::UgiAgent(std::shared_ptr<const Game> game, std::string command)
-    : game_(std::move(game)), command_(std::move(command)) {
+    : game_(std::move(game)), engine_(std::move(command)) {
   const SuspensionWatch watch;
   try {
     start();
@@ -40,44 +38,31 @@ UgiAgent::UgiAgent(std::shared_ptr<const Game> game, std::string command)
   }
 }
 
-UgiAgent::~UgiAgent() { dismiss(); }
-
 void UgiAgent::start() {
-  engine_ = std::make_unique<Subprocess>(std::vector<std::string>{"/bin/sh", "-c", command_},
-                                         kSecondsToQuit);
+  engine_.start();
   game_announced_ = false;
-  send("ugi");
+  engine_.send("ugi");
   await("ugiok", kSecondsToAnswer);
   synchronize();
 }
 
-void UgiAgent::dismiss() {
-  if (engine_) engine_->write_line("quit");
-  engine_.reset();
-}
-
-void UgiAgent::send(const std::string& line) {
-  log_detail(formatted("to '{}': {}", command_, line));
-  engine_->write_line(line);
-}
-
 void UgiAgent::synchronize() {
-  send("isready");
+  engine_.send("isready");
   await("readyok", kSecondsToAnswer);
 }
 
 Analysis UgiAgent::think(const State& state, const Budget& budget) {
   const SuspensionWatch watch;  // so that no engine is late because we were asleep
   stop_ = nullptr;
-  if (!engine_) start();
+  if (!engine_.started()) start();
   if (!game_announced_) {
-    send("uginewgame");
+    engine_.send("uginewgame");
     synchronize();
     game_announced_ = true;
   }
-  send("position fen " + game_->text(state));
+  engine_.send("position fen " + game_->text(state));
   synchronize();
-  send(go_command(budget));
+  engine_.send(go_command(budget));
   stop_ = budget.stop;
   const std::string move = await("bestmove", patience(budget));
   try {
@@ -85,7 +70,7 @@ Analysis UgiAgent::think(const State& state, const Budget& budget) {
     analysis.line = {game_->parse_move(state, move)};
     return analysis;
   } catch (const InputError& error) {
-    throw AgentFault("the engine '{}' made an {}", command_, error.what());
+    throw AgentFault("the engine '{}' made an {}", engine_.command(), error.what());
   }
 }
 
@@ -94,18 +79,17 @@ std::string UgiAgent::await(std::string_view word, double seconds) {
   bool gone = false;
   while (!gone && clock.seconds() < seconds) {
     if (stop_ != nullptr && *stop_) {
-      send("stop");
+      engine_.send("stop");
       stop_ = nullptr;
       seconds = std::min(seconds, clock.seconds() + kSecondsOverTime);
     }
-    const auto line = engine_->read_line(20);
-    gone = !line && engine_->gone();
-    if (line) log_detail(formatted("from '{}': {}", command_, quote(*line)));
+    const auto line = engine_.read_line();
+    gone = !line && engine_.gone();
     const auto parts = line ? words(*line) : std::vector<std::string_view>();
     if (!parts.empty() && parts[0] == word) return std::string(parts.size() > 1 ? parts[1] : "");
   }
-  dismiss();
-  throw AgentFault("the engine '{}' {} without saying {}", command_,
+  engine_.dismiss();
+  throw AgentFault("the engine '{}' {} without saying {}", engine_.command(),
                    gone ? "ended" : formatted("took over {:g} s", seconds), word);
 }
 

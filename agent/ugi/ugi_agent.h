@@ -4,7 +4,7 @@
 #include <string>
 
 #include "agent/bots/agent.h"
-#include "core/os/subprocess.h"
+#include "agent/bots/engine_process.h"
 #include "env/game.h"
 
 namespace stonezero {
@@ -14,24 +14,18 @@ class UgiAgent final : public Agent {
  public:
   // Throws an InputError if the command does not answer as an engine.
   UgiAgent(std::shared_ptr<const Game> game, std::string command);
-  ~UgiAgent() override;
-  UgiAgent(const UgiAgent&) = delete;
-  UgiAgent& operator=(const UgiAgent&) = delete;
 
   void new_game(uint64_t /*seed*/) override { game_announced_ = false; }
   Analysis think(const State& state, const Budget& budget) override;
 
  private:
   void start();
-  void dismiss();
-  void send(const std::string& line);
   void synchronize();
   // Waits for a line that begins with `word`, and gives its second word.
   std::string await(std::string_view word, double seconds);
 
   std::shared_ptr<const Game> game_;
-  std::string command_;
-  std::unique_ptr<Subprocess> engine_;
+  EngineProcess engine_;
   bool game_announced_ = false;
   const std::atomic<bool>* stop_ = nullptr;  // of the search in hand, until it is passed on
 };

@@ -14,7 +14,7 @@ def _outcomes(graph: Graph, summary: str, model: _core.Model) -> dict[str, int]:
     """Adds the outputs that follow the logits, and gives their widths."""
     heads = {"chances": "value"}
     if not model.value_is_chances():
-        heads = {name: name for name in ("chances", "value") if f"{name}.bias" in model.tensors()}
+        heads = {name: name for name in ("chances", "value") if f"{name}.bias" in graph.tensors}
     for output, head in heads.items():
         graph.node("Softmax", graph.dense(head, summary, head=True), axis=1, name=output)
     return dict.fromkeys(heads, 3)
