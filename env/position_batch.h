@@ -21,6 +21,8 @@ struct NumberLists {
   std::vector<uint16_t> numbers;  // (capacity, stride)
 };
 
+struct PositionBatch;
+
 // All that an evaluator may ask of a game.
 class FeatureSource {
  public:
@@ -29,6 +31,9 @@ class FeatureSource {
   // List i gets the features that are on in states[rows[i]], an unfinished game.
   virtual void list_features(StateSpan states, std::span<const uint32_t> rows,
                              NumberLists& out) const = 0;
+  // The same, for a game that gains by knowing the legal actions.
+  virtual void list_described_features(const PositionBatch& batch, std::span<const uint32_t> rows,
+                                       NumberLists& out) const;
 };
 
 // Positions as a search and a net see them. Game::describe fills it, and must outlive its use.
@@ -44,7 +49,7 @@ struct PositionBatch {
     return rows;
   }
   void list_features(std::span<const uint32_t> rows, NumberLists& out) const {
-    source->list_features(states, rows, out);
+    source->list_described_features(*this, rows, out);
   }
 
   size_t size = 0;
@@ -54,5 +59,11 @@ struct PositionBatch {
   std::vector<Status> statuses;
   NumberLists actions;  // the legal ones; a finished game has none
 };
+
+inline void FeatureSource::list_described_features(const PositionBatch& batch,
+                                                   std::span<const uint32_t> rows,
+                                                   NumberLists& out) const {
+  list_features(batch.states, rows, out);
+}
 
 }  // namespace stonezero

@@ -145,6 +145,22 @@ void DerivedGame::list_features(StateSpan states, std::span<const uint32_t> rows
   }
 }
 
+void DerivedGame::list_described_features(const PositionBatch& batch,
+                                          std::span<const uint32_t> rows, NumberLists& out) const {
+  if (!inputs_.sees_moves()) {
+    list_features(batch.states, rows, out);
+    return;
+  }
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const Player mover = batch.statuses[rows[i]].player;
+    MoveSquares squares(book().geometry());
+    squares.count = batch.actions.counts[rows[i]];
+    for (const Action action : batch.actions[rows[i]]) squares.add(move(mover, action));
+    out.counts[i] =
+        inputs_.list_features(batch.states[rows[i]], &out.numbers[i * out.stride], &squares);
+  }
+}
+
 void DerivedGame::observe(StateSpan states, uint8_t* planes) const {
   for (const StateRef state : states) {
     observe_as(state, book().player(state), planes);

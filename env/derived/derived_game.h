@@ -43,6 +43,8 @@ class DerivedGame final : public Game {
   void describe(StateSpan states, PositionBatch& out) const override;
   void list_features(StateSpan states, std::span<const uint32_t> rows,
                      NumberLists& out) const override;
+  void list_described_features(const PositionBatch& batch, std::span<const uint32_t> rows,
+                               NumberLists& out) const override;
   void observe(StateSpan states, uint8_t* planes) const override;
   void legal_masks(StateSpan states, uint8_t* masks) const override;
   void random_actions(StateSpan states, Random* randoms, Action* out) const override;

@@ -197,7 +197,7 @@ void Inputs::observe(const abi::Board& board, Player viewer, uint8_t* planes) co
   fill(index(viewer), 1);
 }
 
-int Inputs::list_features(StateRef state, Feature* out) const {
+int Inputs::list_features(StateRef state, Feature* out, const MoveSquares* legal) const {
   const contract::Description& game = book_->description();
   const Player mover = book_->player(state);
   abi::Board board;
@@ -214,7 +214,7 @@ int Inputs::list_features(StateRef state, Feature* out) const {
                   counter_steps(most));
   });
   if (game.turn_limit > 0) writer.one_of(half_octave(game.turn_limit - board.turns), kOctaveSteps);
-  if (move_planes_ > 0) add_moves(state, board, mover, writer);
+  if (sees_moves()) add_moves(state, board, mover, legal, writer);
   if (book_->table().features != nullptr) add_own(state, writer);
   return writer.size();
 }
@@ -222,28 +222,28 @@ int Inputs::list_features(StateRef state, Feature* out) const {
 // The waiting player's moves are those on the same board without its marks, which are the mover's
 // affair. Play may never reach that position, so whatever is wrong with it is passed over.
 void Inputs::add_moves(StateRef state, const abi::Board& board, Player mover,
-                       Writer& writer) const {
+                       const MoveSquares* legal, Writer& writer) const {
   thread_local std::vector<abi::Move> moves;
   if (std::ssize(moves) < max_legal_) moves.resize(max_legal_);
-  const contract::Squares on_board(board.files, board.ranks);
-  const auto add_side = [&](int count) {
-    std::array<uint8_t, abi::kMostSquares> flags;
-    std::fill_n(flags.data(), squares_, 0);
-    for (const abi::Move& move : std::span(moves.data(), std::min(count, max_legal_))) {
-      if (move.form == abi::kNames || !on_board.contains(to_square(move)) ||
-          !on_board.contains(from_square(move))) {
-        continue;
-      }
-      flags[(move.to_rank * board.files) + move.to_file] |= 1;
-      flags[(move.from_rank * board.files) + move.from_file] |= move.form == abi::kSteps ? 2 : 0;
-    }
-    writer.planes(flags.data(), move_planes_);
-    writer.one_of(half_octave(count), kOctaveSteps);
+  const auto write = [&](const MoveSquares& squares) {
+    writer.planes(squares.flags.data(), move_planes_);
+    writer.one_of(half_octave(squares.count), kOctaveSteps);
   };
-  int count = 0;
-  book_->list_moves(only(state), moves.data(), max_legal_, &count);
-  add_side(count);
-  add_side(book_->moves_out_of_turn(board, other(mover), moves.data(), max_legal_));
+  const auto write_listed = [&](int count) {
+    MoveSquares squares(book_->geometry());
+    squares.count = count;
+    for (const abi::Move& move : std::span(moves.data(), std::min(count, max_legal_)))
+      squares.add(move);
+    write(squares);
+  };
+  if (legal != nullptr) {
+    write(*legal);
+  } else {
+    int count = 0;
+    book_->list_moves(only(state), moves.data(), max_legal_, &count);
+    write_listed(count);
+  }
+  write_listed(book_->moves_out_of_turn(board, other(mover), moves.data(), max_legal_));
 }
 
 void Inputs::add_own(StateRef state, Writer& writer) const {

@@ -1,12 +1,35 @@
 // The observation and the net's features of a game file. docs/formats.md gives their layout.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
 #include "env/derived/survey.h"
 
 namespace stonezero {
+
+// The squares where one side's moves end and start.
+struct MoveSquares {
+  explicit MoveSquares(const Geometry& geometry)
+      : board(geometry.files(), geometry.ranks()), files(geometry.files()) {
+    std::fill_n(flags.data(), geometry.squares(), 0);
+  }
+
+  void add(const abi::Move& move) {
+    if (move.form == abi::kNames || !board.contains(to_square(move)) ||
+        !board.contains(from_square(move))) {
+      return;
+    }
+    flags[(move.to_rank * files) + move.to_file] |= 1;
+    if (move.form == abi::kSteps) flags[(move.from_rank * files) + move.from_file] |= 2;
+  }
+
+  contract::Squares board;
+  int files;
+  int count = 0;                                 // of all the moves
+  std::array<uint8_t, abi::kMostSquares> flags;  // by square: 1 for an end, plus 2 for a start
+};
 
 class Inputs {
  public:
@@ -22,15 +45,19 @@ class Inputs {
 
   void observe(const abi::Board& board, Player viewer, uint8_t* planes) const;
 
-  // Of an unfinished game. Returns how many are on.
-  int list_features(StateRef state, Feature* out) const;
+  bool sees_moves() const { return move_planes_ > 0; }
+
+  // Of an unfinished game. It lists the mover's moves unless they are given. Returns how many are
+  // on.
+  int list_features(StateRef state, Feature* out, const MoveSquares* legal = nullptr) const;
 
  private:
   class Writer;
 
   void lay_out_features();
   void map_to_first_version();
-  void add_moves(StateRef state, const abi::Board& board, Player mover, Writer& writer) const;
+  void add_moves(StateRef state, const abi::Board& board, Player mover, const MoveSquares* legal,
+                 Writer& writer) const;
   void add_own(StateRef state, Writer& writer) const;
 
   const RuleBook* book_;

@@ -70,11 +70,14 @@ CellBoard::CellBoard(const NetShape& shape)
          static_cast<uint16_t>(row + (feature < stone_features_ ? 0 : edge_rows))});
   }
 
-  codes_ = parents_ = chain_of_ = stones_ = empties_ = empty_codes_;
+  codes_ = parents_ = chain_of_ = stones_ = empties_ = by_chain_ = chain_ends_ = empty_codes_;
   std::ranges::fill(chain_of_, 0);
   links_.resize(size_t{6} * (squares + 1));
   chains_.resize(squares + 2);
   shares_.assign(squares + 2, 1);
+  short_shares_.resize(squares);
+  for (int size = 0; size <= squares; ++size)
+    short_share_of_.push_back(0x10001 * ((INT16_MAX + (size / 2)) / std::max(size, 1)));
   marks_.resize(info.max_features + squares);
   numbers_.resize(info.max_features);
 }
@@ -112,12 +115,25 @@ cell::Position CellBoard::read(std::span<const Feature> features) {
   count_liberties(empties);
   for (const uint16_t place : std::span(stones_).first(stones)) {
     const Chain& chain = chains_[chain_of_[place]];
+    const int order = chain_ends_[chain_of_[place]]++;
+    by_chain_[order] = place;
+    short_shares_[order] = short_share_of_[chain.size];
     const int plane = (codes_[place] - CellSpec::kFirstStone) / kLibertyCodes;
     marks_[marks++] = {place, static_cast<uint16_t>((CellSpec::kEdgeSets * plane) + chain.edges)};
     codes_[place] += std::min<int>(chain.liberties, CellSpec::kMostLiberties);
   }
-  return {codes_.data(),   chain_of_.data(), stones_.data(), shares_.data(), marks_.data(),
-          numbers_.data(), stones,           chains,         marks,          numbers};
+  return {codes_.data(),
+          chain_of_.data(),
+          by_chain_.data(),
+          chain_ends_.data(),
+          shares_.data(),
+          short_shares_.data(),
+          marks_.data(),
+          numbers_.data(),
+          stones,
+          chains,
+          marks,
+          numbers};
 }
 
 // Union-find, in which a stone's parent is never after it. Gives the number of chains, plus one.
@@ -163,8 +179,10 @@ void CellBoard::describe_chains(int stones, int chains) {
     ++chain.size;
     chain.edges |= edges_[place];
   }
-  for (int chain = 1; chain < chains; ++chain)
+  for (int chain = 1, before = 0; chain < chains; before += chains_[chain++].size) {
     shares_[chain] = 1 / static_cast<float>(chains_[chain].size);
+    chain_ends_[chain] = before;  // until its stones are listed
+  }
 }
 
 // An empty cell counts once for each chain that it touches.

@@ -35,6 +35,7 @@ class CellBoard {
   std::vector<cell::Mark> by_feature_;  // a stone's row is its plane
   std::vector<uint16_t> empty_codes_;   // this and the next are by place
   std::vector<uint8_t> edges_;
+  std::vector<int32_t> short_share_of_;  // by a chain's size
 
   std::vector<uint16_t> codes_;  // this and the next two are by place
   std::vector<uint16_t> parents_;
@@ -48,7 +49,10 @@ class CellBoard {
     uint16_t edges;
   };
   std::vector<Chain> chains_;
+  std::vector<uint16_t> by_chain_;  // this and the rest are as in a Position
+  std::vector<uint16_t> chain_ends_;
   std::vector<float> shares_;
+  std::vector<int32_t> short_shares_;
   std::vector<cell::Mark> marks_;
   std::vector<uint16_t> numbers_;
 };

@@ -47,10 +47,12 @@ struct Mark {
 };
 
 struct Position {
-  const uint16_t* codes;     // by place
-  const uint16_t* chain_of;  // by place; chain 0 is none, and pools to zero
-  const uint16_t* stones;    // their places
-  const float* shares;       // by chain: one over its size
+  const uint16_t* codes;        // by place
+  const uint16_t* chain_of;     // by place; chain 0 is none, and pools to zero
+  const uint16_t* stones;       // their places, chain after chain
+  const uint16_t* chain_ends;   // by chain: the stones in it and in those before
+  const float* shares;          // by chain: one over its size
+  const int32_t* short_shares;  // by stone: the same in 15 bits, in both halves
   const Mark* marks;
   const uint16_t* numbers;  // rows of `inputs` that are added everywhere
   int stone_count;
