@@ -30,6 +30,7 @@ struct LayerSpec {
   bool normalized = false;
   // A large table with no bias, of whose rows a batch touches few. It has its own optimizer.
   bool sparse = false;
+  double rate_share = 1;  // of the learning rate
 };
 
 // Initial ranges: He's for a dense layer before a ReLU, and one for a layer over sparse features.

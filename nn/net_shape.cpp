@@ -89,14 +89,14 @@ std::vector<LayerSpec> NetShape::layers(NetForm form) const {
 std::vector<TensorSpec> NetShape::tensors(NetForm form) const {
   std::vector<TensorSpec> list;
   for (const LayerSpec& layer : layers(form)) {
-    list.push_back({layer.name + ".weight", layer.weight});
+    list.push_back({layer.name + ".weight", layer.weight, layer.rate_share});
     if (layer.sparse) {
       if (form == NetForm::kMoments) list.back().shape.pop_back();
       continue;
     }
-    if (!layer.bias.empty()) list.push_back({layer.name + ".bias", layer.bias});
+    if (!layer.bias.empty()) list.push_back({layer.name + ".bias", layer.bias, layer.rate_share});
     if (layer.normalized && form != NetForm::kExported) {
-      list.push_back({layer.name + ".scale", {layer.weight.back()}});
+      list.push_back({layer.name + ".scale", {layer.weight.back()}, layer.rate_share});
     }
   }
   return list;

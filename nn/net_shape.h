@@ -40,6 +40,7 @@ constexpr std::string_view kChancesHead = "chances";
 struct TensorSpec {
   std::string name;
   std::vector<int64_t> shape;
+  double rate_share = 1;  // as in its layer
 
   size_t size() const;
   bool operator==(const TensorSpec&) const = default;

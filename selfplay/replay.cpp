@@ -1,5 +1,9 @@
 #include "selfplay/replay.h"
 
+#include <cmath>
+
+#include "env/rules/rule_book.h"
+
 namespace stonezero {
 
 // Skilled play reaches what random games miss: above all, endings. A test costs as much as several
@@ -43,7 +47,27 @@ void ReplayWindow::add_ending(const Shard& shard, const Sample& sample, uint8_t 
                 &batch.owners[row * squares]);
 }
 
-void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
+// A policy that has learned only to attack never samples a block, so the search would never find
+// what one is worth. Near the end of a lost game, the winner's next placement is a likely one.
+ReplayWindow::Block ReplayWindow::missed_block(const Shard& shard, const Sample& sample) const {
+  constexpr float kFading = 0.9F;  // with each action before the end
+  constexpr ptrdiff_t kFurthest = 48;
+  const GameEnd& end = shard.game_of(sample);
+  const ptrdiff_t left = &shard.samples[end.samples - 1] - &sample;
+  if (left == 0 || left > kFurthest) return {};
+  const Sample& next = *std::next(&sample);
+  const Player opponent = other(game_->status(sample.state).player);
+  if (end.result != win_for(opponent) || game_->status(next.state).player != opponent) return {};
+  const abi::Move reply = game_->move(next.state, next.action);
+  if (reply.form != abi::kPlaces) return {};
+  for (const Action action : game_->legal_actions(sample.state)) {
+    if (same_move(game_->move(sample.state, action), reply))
+      return {action, std::pow(kFading, static_cast<float>(left))};
+  }
+  return {};
+}
+
+void ReplayWindow::draw(Random& random, TrainingBatch& batch, float block_share) const {
   const size_t rows = batch.values.size();
   const GameInfo& info = game_->info();
 
@@ -82,13 +106,17 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch) const {
   for (size_t row = 0; row < rows; ++row) {
     uint16_t place = 0;
     for (const Action action : batch.positions.actions[row]) places[action] = place++;
-    const float total = total_weight(policies[row]);
+    const auto [shard, sample] = picks[row];
+    const Block block = block_share > 0 ? missed_block(*shard, *sample) : Block();
+    const float moved = block_share * block.weight;
+    const float total = total_weight(policies[row]) / (1 - moved);
     const std::span<const Action> image = game_->action_map(symmetries[row]);
     float* target = &batch.policies[row * batch.positions.actions.stride];
     std::fill_n(target, place, 0.0F);
     for (const PolicyEntry& entry : policies[row]) {
       target[places[image[entry.action]]] = static_cast<float>(entry.weight) / total;
     }
+    if (moved > 0) target[places[image[block.action]]] += moved;
   }
 }
 

@@ -35,13 +35,20 @@ class ReplayWindow {
   const Shards& shards() const { return shards_; }
 
   // Fills the batch with uniformly drawn samples, each under a random true symmetry. The window
-  // must not be empty. Threads may draw at the same time.
-  void draw(Random& random, TrainingBatch& batch) const;
+  // must not be empty. Threads may draw at the same time. `block_share` is the setting of that
+  // name.
+  void draw(Random& random, TrainingBatch& batch, float block_share = 0) const;
 
  private:
+  struct Block {
+    Action action = 0;
+    float weight = 0;  // up to 1
+  };
+
   void test_symmetries(const Shard& shard);
   void add_ending(const Shard& shard, const Sample& sample, uint8_t symmetry, size_t row,
                   TrainingBatch& batch) const;
+  Block missed_block(const Shard& shard, const Sample& sample) const;
   size_t held() const { return ends_.empty() ? 0 : ends_.back(); }
 
   const Game* game_;

@@ -57,7 +57,8 @@ if(STONEZERO_FUZZ)
 endif()
 
 # StoneZero compiles game files itself. This is for the compiler's warnings, and the linter.
-file(GLOB game_files "${PROJECT_SOURCE_DIR}/examples/games/[a-z]*.cpp" data/games/[a-z]*.cpp)
+file(GLOB game_files "${PROJECT_SOURCE_DIR}/examples/games/[a-z]*.cpp"
+  "${PROJECT_SOURCE_DIR}/benchmarks/games/*.cpp" data/games/[a-z]*.cpp)
 add_library(game_files OBJECT ${game_files})
 target_include_directories(game_files PRIVATE "${PROJECT_SOURCE_DIR}/env/include")
 target_compile_options(game_files PRIVATE -O0)

@@ -1,9 +1,7 @@
 #include "train/auto_net.h"
 
 #include "core/error.h"
-#include "env/rules/rule_book.h"
 #include "nn/net_shape.h"
-#include "train/game_profile.h"
 
 namespace stonezero {
 namespace {
@@ -25,27 +23,24 @@ double core_minutes(const TrainConfig& config, const GameProfile& profile) {
 bool is_auto_net(std::string_view text) { return lower(trim(text)) == kAutoNet; }
 bool is_cell_net(std::string_view text) { return lower(trim(text)).starts_with("cell:"); }
 
-// It gains where a shape means the same in many places, and most of those are open to play.
-bool gets_cell_net(const Game& game, std::string_view net) {
-  constexpr double kLeastLegal = 25;
+// It gains where a shape means the same in many places, and many of those are open to play.
+bool gets_cell_net(const GameInfo& info, const GameProfile& profile, std::string_view net) {
+  constexpr double kLeastLegal = 20;
+  constexpr int kLeastCells = 36;
   if (!is_auto_net(net)) return is_cell_net(net);
-  return !game.fingerprint().empty() && (game.book().table().forms & abi::kSteps) == 0 &&
-         GameProfile(game).legal >= kLeastLegal;
+  const ptrdiff_t cells = (ptrdiff_t{info.ranks} * info.files) - std::ssize(info.holes);
+  return cells >= kLeastCells && profile.legal >= kLeastLegal;
 }
 
 // A game costs as its squares times its length.
-bool repays_depth(const Game& game, const TrainConfig& config) {
+bool repays_depth(const GameInfo& info, const GameProfile& profile, const TrainConfig& config) {
   constexpr double kLeastMinutes = 5;
   constexpr double kCostOfAMinute = 2000;
-  const GameProfile profile(game);
-  const double cost = game.info().ranks * game.info().files * profile.length;
+  const double cost = info.ranks * info.files * profile.length;
   return core_minutes(config, profile) >= std::max(kLeastMinutes, cost / kCostOfAMinute);
 }
 
-std::string auto_net(const Game& game, const TrainConfig& config) {
-  if (gets_cell_net(game, kAutoNet)) return repays_depth(game, config) ? "cell:6x32" : "cell:3x32";
-  const GameInfo& info = game.info();
-  const GameProfile profile(game);
+std::string auto_mlp(const GameInfo& info, const GameProfile& profile, const TrainConfig& config) {
   const double budget = core_minutes(config, profile);
   const int scale = budget < kRepaysWidth ? 1 : 2;
 

@@ -7,7 +7,7 @@
 #include "core/error.h"
 #include "env/check/check.h"
 #include "env/registry.h"
-#include "nn/net.h"
+#include "nn/model.h"
 #include "train/auto_net.h"
 #include "train/sized_config.h"
 
@@ -73,6 +73,12 @@ std::shared_ptr<const Game> under_rules(const Game& game, const std::vector<Over
   }
 }
 
+// A model to start from brings its own.
+std::string intended_net(const TrainConfig& config, const Game& game) {
+  if (config.start_from.empty() || !is_auto_net(config.net)) return config.net;
+  return load_model(config.start_from, game).net->shape.text();
+}
+
 // Multiplies the games and the batch, as far as their ranges allow, unless `exact` sets them.
 void scale_up(TrainConfig& config, int sized_for, const std::vector<Override>& exact) {
   const int scale = scale_for_cores(cores_used(config), sized_for);
@@ -126,17 +132,21 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
   const auto code = is_game_file(named->value) ? load() : blaming(*named, load);
   const auto game = under_rules(*code, settings);
 
-  if (!game->fingerprint().empty()) {
-    // Sizing plays the game, so this comes first. The run that stored a fingerprint has done it.
-    if (game->fingerprint() != config.game_fingerprint ||
-        game->edition().text() != config.game_edition) {
-      check_game(*game, CheckDepth::kQuick);
+  const bool from_file = !game->fingerprint().empty();
+  // Sizing plays the game, so this comes first. The run that stored a fingerprint has done it.
+  if (from_file && (game->fingerprint() != config.game_fingerprint ||
+                    game->edition().text() != config.game_edition)) {
+    check_game(*game, CheckDepth::kQuick);
+  }
+  const GameProfile profile(*game);
+  TrainConfig defaults;
+  if (from_file) {
+    defaults = sized_config(*game, profile, intended_net(config, *game));
+    if (is_cell_net(defaults.net) &&
+        repays_depth(game->info(), profile, applied(settings, defaults))) {
+      defaults = sized_for_depth(defaults);
     }
-    const TrainConfig sized = sized_config(*game, config.net);
-    config = applied(settings, sized);
-    if (gets_cell_net(*game, config.net) && repays_depth(*game, config)) {
-      config = applied(settings, sized_for_depth(sized));
-    }
+    config = applied(settings, defaults);
     if (last_setting(settings, kSizedForKey) == nullptr) scale_up(config, kUsualCores, settings);
   }
   scale_up(config, std::exchange(config.sized_for_cores, 0), overrides);
@@ -149,8 +159,10 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
   const Override* net = last_setting(settings, "net");
   if (net != nullptr && !is_auto_net(net->value)) {
     config.net = blaming(*net, [&] { return NetShape::parse(net->value, game->info()).text(); });
+  } else if (!config.start_from.empty()) {
+    config.net = kAutoNet;
   } else {
-    config.net = config.start_from.empty() ? auto_net(*game, config) : kAutoNet;
+    config.net = is_auto_net(defaults.net) ? auto_mlp(game->info(), profile, config) : defaults.net;
   }
   return config;
 }
@@ -172,6 +184,8 @@ std::vector<std::pair<std::string, std::string>> stored_values(TrainConfig confi
     // keys.
     if (row.name == "selfplay.positions_share" && config.positions_file.empty()) continue;
     if (row.name == "learner.owner_weight" && !is_cell_net(config.net) && config.owner_weight == 1)
+      continue;
+    if (row.name == "learner.block_share" && !is_cell_net(config.net) && config.block_share == 0)
       continue;
     if (!row.text().empty()) values.emplace_back(row.name, row.text());
   }

@@ -50,6 +50,9 @@ std::vector<Setting> train_settings(TrainConfig& config) {
         "The value loss's weight, where the policy loss's is 1"},
        {"learner.owner_weight", &config.owner_weight, 0, 1e3,
         "For a cell net, the weight of the mean squared error of each square's final owner"},
+       {"learner.block_share", &config.block_share, 0, 0.9,
+        "Near the end of a lost game, up to this share of a policy target goes to [the square that "
+        "the winner took next](#blocks)"},
        {"learner.reuse", &config.reuse, 0.001, 1e3, "Samples drawn for each new one"},
        {"learner.window", &config.window, 0, 1e9,
         "The replay window: how many of the newest samples are kept. With 0 it [grows with the "

@@ -35,6 +35,7 @@ struct TrainConfig {
   double weight_decay = 0.05;
   double value_weight = 1;
   double owner_weight = 1;
+  double block_share = 0;
   double reuse = 2;
   int window = 0;
 

@@ -5,7 +5,6 @@
 
 #include "env/rules/rule_book.h"
 #include "train/auto_net.h"
-#include "train/game_profile.h"
 
 namespace stonezero {
 namespace {
@@ -28,6 +27,7 @@ int minutes_for(const GameProfile& profile) {
 
 // Each square of a sample teaches it, so it learns most from many small steps on fresh games.
 void size_for_cell_net(const GameProfile& profile, TrainConfig& config) {
+  config.net = "cell:3x32";
   config.selfplay.games = 16;
   config.selfplay.simulations = 16;
   config.selfplay.root_moves = 8;
@@ -36,6 +36,8 @@ void size_for_cell_net(const GameProfile& profile, TrainConfig& config) {
   config.batch_size = 64;
   config.learning_rate = 0.008;
   config.weight_decay = 0.02;
+  config.value_weight = 2;
+  config.block_share = 0.3;
   config.reuse = 2;
   // Where no stone is ever lost, a final owner is either plain to see or mostly luck.
   config.owner_weight = profile.captures ? 6 : 1;
@@ -47,8 +49,7 @@ int scale_for_cores(int cores, int sized_for) {
   return sized_for == 0 ? 1 : std::clamp(cores / sized_for, 1, kLargestScale);
 }
 
-TrainConfig sized_config(const Game& game, std::string_view net) {
-  const GameProfile profile(game);
+TrainConfig sized_config(const Game& game, const GameProfile& profile, std::string_view net) {
   TrainConfig config;
   config.minutes = minutes_for(profile);
 
@@ -69,15 +70,15 @@ TrainConfig sized_config(const Game& game, std::string_view net) {
   config.batch_size = 512;
   config.learning_rate = 0.003;
   config.reuse = 4;  // plain rules make games dearer than the built-in ones
-  if (gets_cell_net(game, net)) size_for_cell_net(profile, config);
+  if (gets_cell_net(game.info(), profile, net)) size_for_cell_net(profile, config);
   return config;
 }
 
 TrainConfig sized_for_depth(TrainConfig config) {
+  config.net = "cell:6x32";
   config.selfplay.simulations = 24;
   config.selfplay.opening_moves = std::max(2, config.selfplay.opening_moves / 2);
   config.batch_size = 128;
-  config.learning_rate = 0.005;
   config.reuse = 3;
   return config;
 }

@@ -1,12 +1,15 @@
 #pragma once
 
+#include "train/game_profile.h"
 #include "train/settings.h"
 
 namespace stonezero {
 
 // The defaults for a game file, which has no config of its own. They depend on the game, its rule
-// options and the family of `net` alone. docs/configuration.md gives the rules.
-TrainConfig sized_config(const Game& game, std::string_view net = kAutoNet);
+// options and the family of `net` alone. docs/configuration.md gives the rules. Their `net` is
+// `auto` for an MLP.
+TrainConfig sized_config(const Game& game, const GameProfile& profile,
+                         std::string_view net = kAutoNet);
 
 // A cell net's defaults, changed for a run that repays depth.
 TrainConfig sized_for_depth(TrainConfig config);

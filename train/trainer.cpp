@@ -166,7 +166,7 @@ void Trainer::learn(Metrics& metrics, const std::function<double(double)>& progr
   const auto draw = [&] {
     learner_pool_.run(learner_pool_.threads(), [&](int part) {
       Random random(substream(substream(seed, learner_.steps()), part));
-      window_.draw(random, parts_[part]);
+      window_.draw(random, parts_[part], static_cast<float>(config_.block_share));
     });
   };
   if (steps > 0) draw();

@@ -35,14 +35,23 @@ std::vector<LayerSpec> CellSpec::trunk_layers(const GameInfo& info) const {
   const int64_t numbers = info.features - (info.feature_planes * info.ranks * info.files);
   const int64_t inputs = ((kEdgeSets - 1) * info.stone_planes) + info.feature_planes + numbers;
   const float root = std::sqrt(static_cast<float>(channels));
-  // What starts at zero adds nothing until training has seen it.
-  return {{std::string(kStem), {3, 3, codes(info), c}, {info.ranks, info.files, c}, 0.43F},
-          {std::string(kInputs), {inputs, c}, {}, 0},
-          {std::string(kGather), {blocks, cell::kSources, c}, {}, 0.45F},
-          {std::string(kMix), {blocks, c, c}, {blocks, c}, 0.87F / root},
-          {std::string(kPool), {blocks, c, c}, {}, 0},
-          {std::string(kSummary), {2 * c, 2 * c}, {2 * c}, 0.7F / root},
-          {std::string(kOwners), {1, c}, {1}, 0}};
+  const auto layer = [](std::string_view name, std::vector<int64_t> weight,
+                        std::vector<int64_t> bias, float range, double rate_share) {
+    return LayerSpec{.name = std::string(name),
+                     .weight = std::move(weight),
+                     .bias = std::move(bias),
+                     .initial_range = range,
+                     .rate_share = rate_share};
+  };
+  // What starts at zero adds nothing until training has seen it. Adam moves each weight about as
+  // far, so a layer that sums many positive inputs learns slowly, or its units would switch off.
+  return {layer(kStem, {3, 3, codes(info), c}, {info.ranks, info.files, c}, 0.43F, 1.5),
+          layer(kInputs, {inputs, c}, {}, 0, 1.5),
+          layer(kGather, {blocks, cell::kSources, c}, {}, 0.45F, 2),
+          layer(kMix, {blocks, c, c}, {blocks, c}, 0.87F / root, 0.5),
+          layer(kPool, {blocks, c, c}, {}, 0, 0.4),
+          layer(kSummary, {2 * c, 2 * c}, {2 * c}, 0.7F / root, 0.1),
+          layer(kOwners, {1, c}, {1}, 0, 1)};
 }
 
 size_t CellSpec::activations(const GameInfo& info) const {

@@ -82,13 +82,15 @@ std::vector<LayerSpec> MlpSpec::trunk_layers(const GameInfo& info) const {
     layers.push_back({layer_name(layers.size()), {inputs, width}, {width}, range});
     inputs = width;
   }
-  // They start at zero, so a pattern that training never saw adds nothing.
+  // They start at zero, so a pattern that training never saw adds nothing. They learn slowly, since
+  // a rare row's gradient is mostly the luck of a few samples.
   for (const Patterns& each : patterns(info)) {
     layers.push_back({.name = std::string(each.name()),
                       .weight = {each.rows(), pattern_widths[static_cast<int>(each.kind())]},
                       .bias = {},
                       .initial_range = 0,
-                      .sparse = true});
+                      .sparse = true,
+                      .rate_share = 0.4});
   }
   return layers;
 }

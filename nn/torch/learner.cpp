@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "core/error.h"
 #include "nn/torch/batch_slicer.h"
@@ -16,9 +17,6 @@ namespace {
 constexpr double kBeta1 = 0.9;
 constexpr double kBeta2 = 0.99;
 constexpr double kEpsilon = 1e-8;
-// Of the learning rate, for sparse tables: a rare row's gradient is mostly the luck of a few
-// samples.
-constexpr double kRowRateShare = 0.4;
 
 std::vector<Tensor> tensors_on(Device device, const Net& net) {
   std::vector<Tensor> tensors = tensors_of(net);
@@ -56,11 +54,31 @@ struct Update {
   Tensor skip;
   torch_internals::AdamW rule;
 
-  torch_internals::AdamW row_rule() const {
-    torch_internals::AdamW slower = rule;
-    slower.learning_rate *= kRowRateShare;
-    return slower;
+  torch_internals::AdamW rule_at(double rate_share) const {
+    torch_internals::AdamW scaled = rule;
+    scaled.learning_rate *= rate_share;
+    return scaled;
   }
+};
+
+// Dense parameters, which one kernel updates for each share of the learning rate.
+class DenseUpdates {
+ public:
+  // A parameter, its gradient and its two moments.
+  void add(double rate_share, const std::array<Tensor, 4>& tensors) {
+    auto& lists = groups_[rate_share];
+    for (size_t i = 0; i < tensors.size(); ++i) lists[i].push_back(tensors[i]);
+  }
+
+  void apply(const Update& update) const {
+    for (const auto& [rate_share, lists] : groups_) {
+      torch_internals::fused_adamw(lists[0], lists[1], lists[2], lists[3], update.steps,
+                                   update.skip, update.rule_at(rate_share));
+    }
+  }
+
+ private:
+  std::map<double, std::array<std::vector<Tensor>, 4>> groups_;
 };
 
 Tensor view_of(std::span<float> elements) {
@@ -74,6 +92,7 @@ struct Learner::Tensors {
   Tensors(const LearnerState& start, const LearnerConfig& config)
       : stream(new_stream(config.device)),
         forward(start.weights->shape, NetForm::kTraining, config.device),
+        specs(start.weights->specs()),
         parameters(tensors_on(config.device, *start.weights)),
         first_moments(tensors_on(config.device, *start.first_moments)),
         second_moments(tensors_on(config.device, *start.second_moments)),
@@ -91,11 +110,12 @@ struct Learner::Tensors {
 
   // One thread's share of summing the gradients' terms, and of the update.
   void update_share(const Update& update, int share, int shares) const {
-    std::array<std::vector<Tensor>, 4> views;
+    DenseUpdates dense;
     for (size_t i = 0; i < parameters.size(); ++i) {
       if (sparse(i)) {
         if (update.skip.item<float>() != 0) continue;
-        gradients->update_rows(i, RowOptimizer(table(i), update.row_rule()), share, shares);
+        gradients->update_rows(i, RowOptimizer(table(i), update.rule_at(specs[i].rate_share)),
+                               share, shares);
         continue;
       }
       const std::span<float> sum = share_of(update.terms[i][0], share, shares);
@@ -103,30 +123,26 @@ struct Learner::Tensors {
       for (const Tensor& term : std::span(update.terms[i]).subspan(1)) {
         std::ranges::transform(sum, share_of(term, share, shares), sum.begin(), std::plus());
       }
-      views[0].push_back(view_of(share_of(parameters[i], share, shares)));
-      views[1].push_back(view_of(sum));
-      views[2].push_back(view_of(share_of(first_moments[i], share, shares)));
-      views[3].push_back(view_of(share_of(second_moments[i], share, shares)));
+      const auto view = [&](const Tensor& whole) {
+        return view_of(share_of(whole, share, shares));
+      };
+      dense.add(specs[i].rate_share, {view(parameters[i]), view_of(sum), view(first_moments[i]),
+                                      view(second_moments[i])});
     }
-    if (views[0].empty()) return;
-    torch_internals::fused_adamw(views[0], views[1], views[2], views[3], update.steps, update.skip,
-                                 update.rule);
+    dense.apply(update);
   }
 
   void update_all(const Update& update) const {
-    std::array<std::vector<Tensor>, 4> dense;
+    DenseUpdates dense;
     for (size_t i = 0; i < parameters.size(); ++i) {
       if (sparse(i)) {
-        update_rows(table(i), update.terms[i][0], update.skip, update.row_rule());
+        update_rows(table(i), update.terms[i][0], update.skip, update.rule_at(specs[i].rate_share));
         continue;
       }
-      dense[0].push_back(parameters[i]);
-      dense[1].push_back(update.terms[i][0]);
-      dense[2].push_back(first_moments[i]);
-      dense[3].push_back(second_moments[i]);
+      dense.add(specs[i].rate_share,
+                {parameters[i], update.terms[i][0], first_moments[i], second_moments[i]});
     }
-    torch_internals::fused_adamw(dense[0], dense[1], dense[2], dense[3], update.steps, update.skip,
-                                 update.rule);
+    dense.apply(update);
   }
 
   bool sparse(size_t i) const { return first_moments[i].dim() < parameters[i].dim(); }
@@ -134,6 +150,7 @@ struct Learner::Tensors {
 
   c10::Stream stream;
   Forward forward;
+  std::vector<TensorSpec> specs;
   std::vector<Tensor> parameters;
   std::vector<Tensor> first_moments;
   std::vector<Tensor> second_moments;

@@ -1,6 +1,7 @@
 #include "selfplay/selfplay.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -249,6 +250,41 @@ TEST_P(AnyGame, ADrawnSampleAndItsPolicyTurnTogether) {
     }
     ASSERT_EQ(drawn.size(), images.size());
   }
+}
+
+// White sees the board transposed, so the same cell has another number for each player.
+TEST(ReplayWindow, ALosersTargetLeansToTheCellThatTheWinnerTookNext) {
+  const auto game = example_game("hex", {{"size", "3"}});
+  Shard shard;
+  State state = game->initial_state();
+  for (const char* move : {"a1", "c1", "a2", "b3", "a3"}) {
+    const Action action = game->parse_move(state, move);
+    shard.samples.push_back({state, {}, static_cast<uint32_t>(shard.entries.size()), 1, action});
+    shard.entries.push_back({action, 100});
+    state = game->after(state, action);
+  }
+  ASSERT_EQ(game->status(state).result, Result::kFirstWins);
+  shard.end_game(Result::kFirstWins);
+  ReplayWindow window(*game, /*false_symmetries=*/~1U);
+  window.add(shard, {});
+  TrainingBatch batch(game->info(), 100);
+  Random random(1);
+  window.draw(random, batch, 0.5);
+
+  std::set<std::string> targets;
+  for (size_t row = 0; row < batch.values.size(); ++row) {
+    std::map<float, std::string> moves;  // by their share
+    for (size_t i = row * batch.positions.actions.stride;
+         const Action action : batch.positions.actions[row]) {
+      const float share = batch.policies[i++];
+      if (share > 0) moves[share] = game->move_text(batch.positions.states[row], action);
+    }
+    std::string text;
+    for (const auto& [share, move] : moves) text += formatted("{} {:.2f} ", move, share);
+    targets.insert(text);
+  }
+  EXPECT_EQ(targets, (std::set<std::string>{"a1 1.00 ", "a2 0.36 c1 0.64 ", "a2 1.00 ",
+                                            "a3 0.45 b3 0.55 ", "a3 1.00 "}));
 }
 
 TEST(ReplayWindow, ALimitOnGamesCutsIntoTheOldestShard) {

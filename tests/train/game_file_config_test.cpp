@@ -1,5 +1,6 @@
 // Configs that name a game file, and the stored ones that must not.
 #include "core/os/files.h"
+#include "nn/model.h"
 #include "tests/support/support.h"
 #include "train/config.h"
 #include "train/game_profile.h"
@@ -22,7 +23,7 @@ TEST(GameFileConfig, AFileIsFoundFromItsConfigWhichGetsSizedDefaults) {
   EXPECT_EQ(game_of(config)->id(), game->id());
   EXPECT_EQ(config.window, 77);
   EXPECT_EQ(config.seed, 5);
-  const int games = sized_config(*game).selfplay.games;
+  const int games = sized_config(*game, GameProfile(*game)).selfplay.games;
   EXPECT_EQ(config.selfplay.games, games * scale_for_cores(cores_used(config), kUsualCores));
   EXPECT_NE(games, TrainConfig().selfplay.games);
 
@@ -40,7 +41,7 @@ TEST(GameFileConfig, AFileIsFoundFromItsConfigWhichGetsSizedDefaults) {
 
 TEST(GameFileConfig, TheDefaultsKeepTheLargestGamesWithinAFewHundredMegabytes) {
   for (const auto& game : {example_game("hex", {{"size", "19"}}), example_game("unruly")}) {
-    const TrainConfig config = sized_config(*game, "mlp:256-64");
+    const TrainConfig config = sized_config(*game, GameProfile(*game), "mlp:256-64");
     const auto window = static_cast<double>(WindowSize(config, *game).most_samples());
     const GameProfile profile(*game);
     EXPECT_GT(profile.sample_bytes, game->info().state_bytes + (profile.legal * 3));
@@ -63,7 +64,16 @@ TEST(GameFileConfig, TheFamilyFollowsTheGameAndTheOtherDefaultsFollowTheFamily) 
   EXPECT_EQ(resolved("hex.cpp", {{"net", "mlp:64", "--set"}}), "mlp 512 1");
   EXPECT_EQ(resolved("go.cpp", {{"minutes", "10", "--minutes"}}), "cell 128 6");
   EXPECT_EQ(resolved("othello.cpp", {}), "mlp 512 1");
+  EXPECT_EQ(resolved("../../benchmarks/games/breakthrough.cpp", {}), "cell 64 6");
+  EXPECT_EQ(resolved("hex.cpp", {{"rules.size", "5", "--rule"}}), "mlp 512 1");
   EXPECT_EQ(resolved("othello.cpp", {{"net", "Cell:1x32", "--set"}}), "cell 64 6");
+
+  const TemporaryFolder folder;
+  const auto hex = example_game("hex");
+  const auto mlp = std::make_shared<Net>(NetShape::parse("mlp:8", hex->info()));
+  save_model({hex, mlp}, folder / "mlp.safetensors");
+  EXPECT_EQ(resolved("hex.cpp", {{"start_from", folder / "mlp.safetensors", "--from"}}),
+            "auto 512 1");
 }
 
 TEST(GameFileConfig, TheMemoryCheckFollowsTheRuleOptions) {

@@ -50,6 +50,48 @@ TEST_P(CellNet, EveryKernelSetAnswersAsLibTorchDoes) {
   }
 }
 
+// One chain fills the board, and its stones are at the ceiling.
+TEST(CellNetLimits, TheMeanOfALongChainDoesNotOverflow) {
+  const auto game = example_game("go", {{"size", "7"}});
+  Net net = lively_net(*game, "cell:1x32");
+  std::ranges::fill(net.tensor("stem", "bias"), 30.0F);
+  const PositionBatch batch = described(
+      *game, only(game->parse("BBBBBBB/BBBBBBB/BBBBBBB/BBBBBBB/BBBBBBB/BBBBBBB/BBBBBB1 w - 0,60")));
+  for_each_isa([&] {
+    expect_close(batch, make_cpu_evaluator(net, Precision::kFast)->evaluate_all(batch),
+                 make_cpu_evaluator(net, Precision::kFloat)->evaluate_all(batch), 0.01F);
+  });
+}
+
+// Adam's first step is its learning rate, wherever there is a gradient.
+TEST(CellNetLimits, EachLayerLearnsAtItsOwnRate) {
+  const auto game = example_game("go", {{"size", "7"}});
+  const Net net = lively_net(*game, "cell:1x32");
+  std::vector parts(1, TrainingBatch(net.shape, 8));
+  game->describe(random_states(*game, 8), parts[0].positions);
+  ThreadPool pool(1);
+  for (const Device device : {Device(), kPlain}) {
+    Learner learner(net, {.weight_decay = 0, .device = device});
+    learner.step(parts, 0.01, pool);
+    const Net after = learner.net();
+    for (const auto& [layer, step] :
+         {std::pair("summary", 0.001), {"gather", 0.02}, {"value", 0.01}}) {
+      float largest = 0;
+      for (size_t i = 0; const float weight : net.tensor(layer, "weight"))
+        largest = std::max(largest, std::abs(after.tensor(layer, "weight")[i++] - weight));
+      EXPECT_NEAR(largest, step, 1e-5) << layer;
+    }
+  }
+}
+
+TEST_P(CellNet, ABatchsLegalActionsGiveTheFeaturesThatTheStatesAloneDo) {
+  const PositionBatch batch = described(*game, states);
+  NumberLists alone(game->info().max_features, states.size());
+  game->list_features(states, batch.all_rows(), alone);
+  for (const uint32_t row : batch.all_rows())
+    ASSERT_EQ(features_of(batch, row), std::vector(alone[row].begin(), alone[row].end()));
+}
+
 // AdamW's first moment after one step is a tenth of the gradient.
 TEST_P(CellNet, TheGradientsAreAutogradsOwn) {
   for (const char* shape : {"cell:2x32", "cell:1x64"}) {
