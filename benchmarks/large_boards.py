@@ -1,7 +1,9 @@
-"""Default runs on large boards, against GNU Go and against the release before the cell net."""
+"""Default runs of game files, against GNU Go and against the release before the cell net.
+
+The release's runs stay beside its build, in runs/, and are used again.
+"""
 
 import argparse
-import json
 import shlex
 import subprocess
 import sys
@@ -9,56 +11,70 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+import open_threes
 import release
 from measure import verdict
-from runs import train
+from runs import play, train
 
-GAMES = release.ROOT / "examples/games"
+EXAMPLES = release.ROOT / "examples/games"
+OTHERS = release.ROOT / "benchmarks/games"
 RELEASE = "bf68af5"
 GNUGO = "--mode gtp --chinese-rules --capture-all-dead --play-out-aftermath --never-resign"
 
 
 class Row(NamedTuple):
-    game: str
-    size: int
-    minutes: float
-    movetime: int
-    games: int
-    target: float
+    game: Path
+    size: int = 0  # 0 if the game has no such option
+    minutes: float = 5
+    movetime: int = 20
+    games: int = 100
+    target: float = 0.5
     gnugo_level: int = 0  # or else the opponent is the release's default run
-    release_minutes: float = 0
+    release_minutes: float = 5
 
 
 ROWS = {
-    "go": Row("go", 9, 5, 50, 60, 0.8, gnugo_level=10),
-    "go-short": Row("go", 9, 1, 50, 30, 0.4, gnugo_level=10),
-    "hex": Row("hex", 11, 1, 20, 100, 0.7, release_minutes=5),
-    "gomoku": Row("gomoku", 15, 5, 20, 100, 0.8, release_minutes=5),
-    "hex-19": Row("hex", 19, 30, 100, 100, 0.9, release_minutes=30),
-    "go-13": Row("go", 13, 30, 100, 20, 0.5, gnugo_level=1),
+    "go": Row(EXAMPLES / "go.cpp", 9, 5, 50, 60, 0.8, gnugo_level=10),
+    "go-short": Row(EXAMPLES / "go.cpp", 9, 1, 50, 30, 0.4, gnugo_level=10),
+    "go-13": Row(EXAMPLES / "go.cpp", 13, 30, 100, 20, gnugo_level=1),
+    "hex": Row(EXAMPLES / "hex.cpp", 11, 1, target=0.7),
+    "hex-19": Row(EXAMPLES / "hex.cpp", 19, 30, 100, target=0.9, release_minutes=30),
+    "gomoku": Row(EXAMPLES / "gomoku.cpp", 15, target=0.8),
+    # In these, the cell net only has to be no weaker than the MLP that it replaced.
+    "starter": Row(EXAMPLES / "starter.cpp", minutes=3, movetime=5, release_minutes=3),
+    "fal-dachai": Row(EXAMPLES / "fal_dachai.cpp", movetime=5),
+    "breakthrough": Row(OTHERS / "breakthrough.cpp", 8, movetime=5),
+    "clobber": Row(OTHERS / "clobber.cpp", 8, movetime=5),
+    "king-hunt": Row(OTHERS / "king_hunt.cpp", movetime=5),
+    "pente": Row(OTHERS / "pente.cpp", 13, movetime=5),
 }
 
 
-def opponent(row: Row, game: list[str], folder: Path, gnugo: Path) -> str:
+def opponent(row: Row, game: list[str], gnugo: Path) -> str:
     if row.gnugo_level > 0:
         return f"gtp:{shlex.quote(str(gnugo))} {GNUGO} --level {row.gnugo_level}"
-    program = str(release.build(release.ROOT / f"runs/release-{RELEASE}", RELEASE, trains=True))
-    length = f"--minutes={row.release_minutes}"
-    subprocess.run([program, "train", *game, length, "--device=cpu", "--out", folder], check=True)
+    home = release.ROOT / f"runs/release-{RELEASE}"
+    program = str(release.build(home, RELEASE, trains=True))
+    folder = home / f"{row.game.stem}-{row.size}-{row.release_minutes:g}"
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(dir=home) as unfinished:
+            flags = [f"--minutes={row.release_minutes}", "--device=cpu", f"--out={unfinished}/run"]
+            subprocess.run([program, "train", *game, *flags], check=True)
+            Path(unfinished, "run").rename(folder)
     return "ugi:" + shlex.join([program, "ugi", *game, "--bot", str(folder)])
 
 
-def run(row: Row, bot: Path | None, gnugo: Path) -> bool:
-    game = [str(GAMES / f"{row.game}.cpp"), f"--rule=size={row.size}"]
-    with tempfile.TemporaryDirectory() as name:
+def run(name: str, bot: Path | None, gnugo: Path) -> bool:
+    row = ROWS[name]
+    game = [str(row.game), *([f"--rule=size={row.size}"] if row.size else [])]
+    with tempfile.TemporaryDirectory() as folder:
         if bot is None:
-            train(bot := Path(name, "ours"), *game, f"--minutes={row.minutes}", "--device=cpu")
-        other = opponent(row, game, Path(name, "theirs"), gnugo)
-        flags = [f"--movetime={row.movetime}", f"--games={row.games}", "--json"]
-        command = [str(release.ROOT / "scripts/stonezero"), "arena", *game, str(bot), other, *flags]
-        (match,) = json.loads(subprocess.check_output(command))["matches"]
-    print(json.dumps(match))
-    return verdict(f"{row.target:.0%}", match["score"] >= row.target)
+            metrics = train(bot := Path(folder), *game, f"--minutes={row.minutes}", "--device=cpu")
+            print(f"Its peak memory was {max(line['peak_memory_mb'] for line in metrics)} MB")
+        flags = [f"--movetime={row.movetime}", f"--games={row.games}"]
+        score = play(game, str(bot), opponent(row, game, gnugo), *flags)
+        met = verdict(f"{name}: {row.target:.0%}", score >= row.target)
+        return (name != "gomoku" or open_threes.check(bot)) and met
 
 
 def main() -> None:
@@ -67,10 +83,9 @@ def main() -> None:
     parser.add_argument("--bot", type=Path, help="a model or run folder, in place of a new run")
     parser.add_argument("--gnugo", type=Path, default=Path("/usr/games/gnugo"))
     options = parser.parse_args()
-    rows = [ROWS[name] for name in options.rows]
-    if any(row.gnugo_level for row in rows) and not options.gnugo.exists():
+    if any(ROWS[name].gnugo_level for name in options.rows) and not options.gnugo.exists():
         parser.error(f"{options.gnugo} is not there; install gnugo")
-    met = [run(row, options.bot, options.gnugo) for row in rows]
+    met = [run(name, options.bot, options.gnugo) for name in options.rows]
     sys.exit(0 if all(met) else 1)
 
 

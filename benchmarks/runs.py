@@ -1,13 +1,14 @@
-"""Training runs that are made to be measured."""
+"""Training runs and matches that are made to be measured."""
 
 import json
 import subprocess
 import sys
 from pathlib import Path
 
-from measure import Report
+from measure import Report, launch
 
-TRAIN = [str(Path(__file__).resolve().parents[1] / "scripts/stonezero"), "train"]
+STONEZERO = str(Path(__file__).resolve().parents[1] / "scripts/stonezero")
+TRAIN = [STONEZERO, "train"]
 
 
 def train(folder: Path, *arguments: str, quiet: bool = False) -> list[Report]:
@@ -17,6 +18,13 @@ def train(folder: Path, *arguments: str, quiet: bool = False) -> list[Report]:
     if done.returncode != 0:
         sys.exit(done.returncode)
     return list(map(json.loads, (folder / "metrics.jsonl").read_text().splitlines()))
+
+
+def play(game: list[str], bot: str, opponent: str, *flags: str) -> float:
+    """The bot's score. `game` is a name or a file, and its rule options."""
+    (match,) = launch(STONEZERO, "arena", *game, bot, opponent, *flags, "--json")["matches"]
+    print(json.dumps(match), flush=True)
+    return float(match["score"])
 
 
 def total(lines: list[Report], key: str) -> float:
