@@ -18,18 +18,13 @@ constexpr int kRowsAtOnce =
 inline Packet& at(float* start) { return *reinterpret_cast<Packet*>(start); }
 inline Packet at(const float* start) { return *reinterpret_cast<const Packet*>(start); }
 
-template <int Size>
-float sum_of(const float* numbers) {
-  using Half [[gnu::vector_size(2 * Size)]] = float;
-  const auto* halves = reinterpret_cast<const Half*>(numbers);
-  const Half sum = halves[0] + halves[1];
-  if constexpr (Size == 4) {
-    return sum[0] + sum[1];
-  } else {
-    return sum_of<Size / 2>(reinterpret_cast<const float*>(&sum));
-  }
+inline float total(Packet x) {
+  using Four [[gnu::vector_size(16)]] = float;
+  const auto* fours = reinterpret_cast<const Four*>(&x);
+  Four sum = fours[0];
+  for (int i = 1; i < kPacket / 4; ++i) sum += fours[i];
+  return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
-inline float total(Packet x) { return sum_of<kPacket>(reinterpret_cast<const float*>(&x)); }
 
 // Most nets have one slab, and their loops are tighter if the compiler knows so.
 template <int KnownChannels>
