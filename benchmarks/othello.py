@@ -8,9 +8,8 @@ met.
 
 import argparse
 import os
-import random
 import re
-import subprocess
+import shlex
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +17,7 @@ from pathlib import Path
 
 import stonezero
 from measure import verdict
-from runs import train
+from runs import play, train
 from solved_positions import read_lines
 
 GAME_FILE = Path(__file__).resolve().parents[1] / "examples/games/othello.cpp"
@@ -61,48 +60,11 @@ def check_positions(bot: stonezero.Bot, sets: dict[str, list[Case]]) -> bool:
     return verdict(f"At most {MOST_ERRORS * count:.0f}", total <= round(MOST_ERRORS * count))
 
 
-class Rhino:
-    """One game of gtp-rhino, which passes without being told."""
-
-    def __init__(self, process: subprocess.Popen[str]) -> None:
-        self.process = process
-        self.ask("boardsize 8")
-        self.ask("clear_board")
-
-    def ask(self, command: str) -> str:
-        print(command, file=self.process.stdin, flush=True)
-        answer = next((line for line in self.process.stdout or () if line.strip()), "")
-        if not answer.startswith("="):
-            sys.exit(f"error: gtp-rhino answered {answer!r} to {command!r}")
-        return answer[1:].strip().lower()
-
-
-def play(bot: stonezero.Bot, game: stonezero.Game, command: list[str], number: int) -> float:
-    """The bot's points. Games 2n and 2n + 1 have the same opening, and the colours exchanged."""
-    opening, ours, state = random.Random(number // 2), number % 2, game.initial_state()
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as gtp:
-        rhino, played = Rhino(gtp), 0
-        while state.result == "none":
-            colour, moves = ("black", "white")[state.player], state.legal_moves()
-            if moves == ["pass"]:
-                move = "pass"
-            elif played >= OPENING_MOVES and state.player != ours:
-                move = rhino.ask(f"genmove {colour}")
-            else:
-                early = played < OPENING_MOVES
-                move = opening.choice(moves) if early else bot.choose(state, movetime=MOVETIME)
-                rhino.ask(f"play {colour} {move}")
-            state, played = state.play(move), played + 1
-        rhino.ask("quit")
-    return 0.5 if state.result == "draw" else float(state.result == f"p{ours + 1}win")
-
-
-def check_match(bot: stonezero.Bot, game: stonezero.Game, rhino: Path, games: int) -> bool:
+def check_match(bot: Path, rhino: Path, games: int) -> bool:
     print(f"At {MOVETIME} ms against gtp-rhino --level 4, from {OPENING_MOVES} random moves")
-    points = [play(bot, game, [str(rhino), "--level", "4"], number) for number in range(games)]
-    wins, draws, losses = map(points.count, (1, 0.5, 0))
-    print(f"  {wins} wins, {draws} draws, {losses} losses: {sum(points) / games:.1%}")
-    return verdict("90%", sum(points) >= 0.9 * games)
+    flags = [f"--movetime={MOVETIME}", f"--opening-moves={OPENING_MOVES}", f"--games={games}"]
+    score = play([str(GAME_FILE)], str(bot), f"gtp:{shlex.quote(str(rhino))} --level 4", *flags)
+    return verdict("90%", score >= 0.9)
 
 
 def main() -> None:
@@ -121,14 +83,14 @@ def main() -> None:
         if options.games > 0 and not options.rhino.exists():
             raise ValueError(f"{options.rhino} is not there; install grhino, or give --games 0")
         with tempfile.TemporaryDirectory() as folder:
+            bot = options.bot or Path(folder)
             if options.bot is None:
-                train(Path(folder), str(GAME_FILE), "--device=cpu", "--minutes=5", quiet=True)
-            bot = stonezero.Bot.load(options.bot or Path(folder), game=game)
+                train(bot, str(GAME_FILE), "--device=cpu", "--minutes=5", quiet=True)
+            met = check_positions(stonezero.Bot.load(bot, game=game), sets)
+            if options.games > 0:
+                met = check_match(bot, options.rhino, options.games) and met
     except (ValueError, OSError) as error:
         parser.error(str(error))
-    met = check_positions(bot, sets)
-    if options.games > 0:
-        met = check_match(bot, game, options.rhino, options.games) and met
     sys.exit(0 if met else 1)
 
 
