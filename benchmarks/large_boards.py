@@ -64,12 +64,13 @@ def opponent(row: Row, game: list[str], gnugo: Path) -> str:
     return "ugi:" + shlex.join([program, "ugi", *game, "--bot", str(folder)])
 
 
-def run(name: str, bot: Path | None, gnugo: Path) -> bool:
+def run(name: str, bot: Path | None, minutes: float | None, gnugo: Path) -> bool:
     row = ROWS[name]
     game = [str(row.game), *([f"--rule=size={row.size}"] if row.size else [])]
     with tempfile.TemporaryDirectory() as folder:
         if bot is None:
-            metrics = train(bot := Path(folder), *game, f"--minutes={row.minutes}", "--device=cpu")
+            bot = Path(folder)
+            metrics = train(bot, *game, f"--minutes={minutes or row.minutes}", "--device=cpu")
             print(f"Its peak memory was {max(line['peak_memory_mb'] for line in metrics)} MB")
         flags = [f"--movetime={row.movetime}", f"--games={row.games}"]
         score = play(game, str(bot), opponent(row, game, gnugo), *flags)
@@ -80,12 +81,14 @@ def run(name: str, bot: Path | None, gnugo: Path) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="+", choices=ROWS, metavar="ROW", help=", ".join(ROWS))
-    parser.add_argument("--bot", type=Path, help="a model or run folder, in place of a new run")
+    ours = parser.add_mutually_exclusive_group()
+    ours.add_argument("--bot", type=Path, help="a model or run folder, in place of a new run")
+    ours.add_argument("--minutes", type=float, help="of our run, in place of the row's")
     parser.add_argument("--gnugo", type=Path, default=Path("/usr/games/gnugo"))
     options = parser.parse_args()
     if any(ROWS[name].gnugo_level for name in options.rows) and not options.gnugo.exists():
         parser.error(f"{options.gnugo} is not there; install gnugo")
-    met = [run(name, options.bot, options.gnugo) for name in options.rows]
+    met = [run(name, options.bot, options.minutes, options.gnugo) for name in options.rows]
     sys.exit(0 if all(met) else 1)
 
 
