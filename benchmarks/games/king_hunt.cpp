@@ -47,19 +47,10 @@ struct KingHunt {
     for (const Square from : p.pieces.squares()) {
       if (!p.pieces[from].belongs_to(p.mover)) continue;
       const int piece = p.pieces[from].kind();
-      const bool slides = piece != kKnight && piece != kKing;
-      const auto go = [&](const auto& ways) {
-        for (const Offset way : ways) {
-          for (Square to = from + way; p.pieces.contains(to); to += way) {
-            if (!p.pieces[to].belongs_to(p.mover)) list.step(from, to);
-            if (!slides || !p.pieces[to].empty()) break;
-          }
-        }
-      };
       if (piece == kPawn) pawn_moves(p, from, list);
-      if (piece == kKnight) go(kKnightMoves);
-      if (piece == kBishop || piece >= kQueen) go(kDiagonal);
-      if (piece >= kRook) go(kOrthogonal);
+      if (piece == kKnight) piece_moves(p, from, kKnightMoves, list);
+      if (piece == kBishop || piece >= kQueen) piece_moves(p, from, kDiagonal, list);
+      if (piece >= kRook) piece_moves(p, from, kOrthogonal, list);
     }
     if (list.empty()) list.named("pass");
   }
@@ -75,6 +66,16 @@ struct KingHunt {
   }
 
  private:
+  static void piece_moves(const Position& p, Square from, const auto& ways, MoveList& list) {
+    const bool slides = p.pieces[from].kind() != kKnight && p.pieces[from].kind() != kKing;
+    for (const Offset way : ways) {
+      for (Square to = from + way; p.pieces.contains(to); to += way) {
+        if (!p.pieces[to].belongs_to(p.mover)) list.step(from, to);
+        if (!slides || !p.pieces[to].empty()) break;
+      }
+    }
+  }
+
   static void pawn_moves(const Position& p, Square from, MoveList& list) {
     for (const int aside : {-1, 0, 1}) {
       const Square to = from + Offset{aside, p.mover == Player::kFirst ? 1 : -1};

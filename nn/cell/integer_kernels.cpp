@@ -122,7 +122,7 @@ class Trunk {
       }
       for (Index i = 0; i < position.mark_count; ++i)
         add_to(board + (position.marks[i].place * c), load(inputs + (position.marks[i].row * c)));
-      for (Index i = grid.stride * c; i < (grid.ranks + 1) * grid.stride * c; i += c) {
+      for (Index i = grid.stride * c; i < (grid.ranks + 1) * c * grid.stride; i += c) {
         const Shorts sum = hn::Min(hn::Max(load(board + i), hn::Zero(ShortTag())), ceiling);
         store(board + i, hn::ShiftLeft<kBoardBits - kStemBits>(sum));
       }
