@@ -18,18 +18,15 @@ from release import ROOT
 
 GAME = str(ROOT / "examples/games/go.cpp")
 FLAGS = ["-std=c++20", "-O3", "-march=native", "-ffast-math", "-DGAME=0"]
-# It calls the prototype's own functions, as benchmarks/cell_net.cpp calls ours.
+# After the prototype's main, it calls the prototype's own functions as cell_net.cpp calls ours.
 DRIVER = r"""
-#define main prototype_main
 #include PROTOTYPE
-#undef main
 template <class Work> double nanoseconds(Work work) {
   double start = cpu(), done = 0;
   for (; cpu() < start + 1; done += 512) for (int i = 0; i < 512; ++i) work(i);
   return 1e9 * (cpu() - start) / done;
 }
-int main(int count, char** arguments) {
-  prototype_main(count, arguments);
+void time_the_net() {
   vector<Pos> positions;
   vector<Input> inputs;
   for (Pos p = initial(); positions.size() < 512;) {
@@ -40,8 +37,8 @@ int main(int count, char** arguments) {
   }
   printf("%f ns alone\n", nanoseconds([&](int i) { forward(inputs[i]); }));
   printf("%f ns with inputs\n", nanoseconds([&](int i) { forward(Input(positions[i], 0)); }));
-  return 0;
 }
+const int registered = atexit(time_the_net);
 """
 
 
