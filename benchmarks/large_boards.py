@@ -31,6 +31,7 @@ class Row(NamedTuple):
     target: float = 0.5
     gnugo_level: int = 0  # or else the opponent is the release's default run
     release_minutes: float = 5
+    release_flags: tuple[str, ...] = ()
 
 
 ROWS = {
@@ -38,7 +39,16 @@ ROWS = {
     "go-short": Row(EXAMPLES / "go.cpp", 9, 1, 50, 30, 0.4, gnugo_level=10),
     "go-13": Row(EXAMPLES / "go.cpp", 13, 30, 100, 20, gnugo_level=1),
     "hex": Row(EXAMPLES / "hex.cpp", 11, 1, target=0.7),
-    "hex-19": Row(EXAMPLES / "hex.cpp", 19, 30, 100, target=0.9, release_minutes=30),
+    # At its default rate, the release's run of this diverges after one iteration.
+    "hex-19": Row(
+        EXAMPLES / "hex.cpp",
+        19,
+        30,
+        100,
+        target=0.9,
+        release_minutes=30,
+        release_flags=("--set=learner.learning_rate=0.001",),
+    ),
     "gomoku": Row(EXAMPLES / "gomoku.cpp", 15, target=0.8),
     # In these, the cell net only has to be no weaker than the MLP that it replaced.
     "starter": Row(EXAMPLES / "starter.cpp", minutes=3, movetime=5, release_minutes=3),
@@ -59,7 +69,7 @@ def opponent(row: Row, game: list[str], gnugo: Path) -> str:
     if not folder.exists():
         with tempfile.TemporaryDirectory(dir=home) as unfinished:
             flags = [f"--minutes={row.release_minutes}", "--device=cpu", f"--out={unfinished}/run"]
-            subprocess.run([program, "train", *game, *flags], check=True)
+            subprocess.run([program, "train", *game, *flags, *row.release_flags], check=True)
             Path(unfinished, "run").rename(folder)
     return "ugi:" + shlex.join([program, "ugi", *game, "--bot", str(folder)])
 
