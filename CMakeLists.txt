@@ -80,6 +80,7 @@ endif()
 # Each layer uses only those before it.
 add_subdirectory(core)
 add_subdirectory(env)
+add_subdirectory(formats)
 add_subdirectory(nn)
 add_subdirectory(search)
 add_subdirectory(agent)

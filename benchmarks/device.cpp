@@ -6,8 +6,8 @@
 #include "core/json.h"
 #include "core/stopwatch.h"
 #include "nn/torch/device_net.h"
-#include "train/device_choice.h"
-#include "train/trainer.h"
+#include "train/loop/device_choice.h"
+#include "train/loop/trainer.h"
 
 namespace stonezero {
 namespace {

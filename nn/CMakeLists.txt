@@ -6,7 +6,7 @@ set(families
 )
 
 add_library(stonezero_nn STATIC
-  model.cpp net.cpp net_family.cpp net_shape.cpp safetensors.cpp stored_file.cpp
+  model.cpp net.cpp net_family.cpp net_shape.cpp
   cpu/cpu_evaluator.cpp cpu/heads.cpp
   kernels/byte_weights.cpp kernels/kernels.cpp)
 if(NOT STONEZERO_LIBRARY_ONLY)
@@ -34,7 +34,7 @@ foreach(family IN LISTS families)
   string(APPEND family_list "STONEZERO_FAMILY(${family})\n")
 endforeach()
 file(CONFIGURE OUTPUT family_list.inc CONTENT "${family_list}")
-target_link_libraries(stonezero_nn PUBLIC stonezero_env PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(stonezero_nn PUBLIC stonezero_formats PRIVATE nlohmann_json::nlohmann_json)
 
 # These two have vectors of bytes in every processor, so their one copy has integers.
 check_cxx_symbol_exists(__aarch64__ "" STONEZERO_ARM64)

@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "env/game.h"
+#include "formats/stored_file.h"
 #include "nn/net.h"
-#include "nn/stored_file.h"
 
 namespace stonezero {
 

@@ -43,7 +43,7 @@ if(SKBUILD)
   install(DIRECTORY ../examples/games DESTINATION stonezero/share/stonezero/examples)
   install(DIRECTORY ../env/include DESTINATION stonezero) # for the editor of a game file
   # A web export compiles these for WebAssembly.
-  install(DIRECTORY ../cmake ../core ../env ../nn ../search ../agent ../embed
+  install(DIRECTORY ../cmake ../core ../env ../formats ../nn ../search ../agent ../embed
     DESTINATION stonezero/share/stonezero PATTERN __pycache__ EXCLUDE)
   install(FILES ../CMakeLists.txt DESTINATION stonezero/share/stonezero)
   if(STONEZERO_TORCH)

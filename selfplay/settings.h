@@ -1,6 +1,6 @@
 // Self-play's settings, and the table that describes them. Config files, --set, a cluster's
-// messages, Python's keywords and the manual all read the table; train/settings.h adds the rest of
-// a run's rows.
+// messages, Python's keywords and the manual all read the table; train/config/settings.h adds the
+// rest of a run's rows.
 #pragma once
 
 #include <cstdint>

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "core/os/files.h"
-#include "nn/stored_file.h"
+#include "formats/stored_file.h"
 
 namespace stonezero {
 namespace {

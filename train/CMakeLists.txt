@@ -1,12 +1,17 @@
 # Apart, so that the fuzzers need no LibTorch.
 add_library(stonezero_train_formats STATIC
-  auto_net.cpp calibration.cpp checkpoint.cpp config.cpp config_file.cpp edited_game.cpp
-  game_profile.cpp resumed_config.cpp settings.cpp sized_config.cpp)
+  config/auto_net.cpp config/config.cpp config/config_file.cpp config/edited_game.cpp
+  config/game_profile.cpp config/resumed_config.cpp config/settings.cpp config/sized_config.cpp
+  rating/calibration.cpp
+  store/checkpoint.cpp)
 target_link_libraries(stonezero_train_formats
   PUBLIC stonezero_agent stonezero_selfplay PRIVATE Eigen3::Eigen yaml-cpp::yaml-cpp)
 
 add_library(stonezero_train STATIC
-  checkpoint_store.cpp checkpoint_writer.cpp cluster_source.cpp device_choice.cpp divergence.cpp
-  history.cpp ladder.cpp metrics.cpp metrics_log.cpp model_guard.cpp placement.cpp run.cpp
-  run_folder.cpp tensorboard.cpp trainer.cpp window_size.cpp)
+  divergence.cpp
+  loop/cluster_source.cpp loop/device_choice.cpp loop/metrics.cpp loop/placement.cpp loop/run.cpp
+  loop/trainer.cpp loop/window_size.cpp
+  rating/ladder.cpp
+  store/checkpoint_store.cpp store/checkpoint_writer.cpp store/history.cpp store/metrics_log.cpp
+  store/model_guard.cpp store/run_folder.cpp store/tensorboard.cpp)
 target_link_libraries(stonezero_train PUBLIC stonezero_nn_torch stonezero_train_formats)

@@ -19,7 +19,8 @@ def tool(name):
 @pytest.fixture
 def sources(root, tmp_path):
     copy = tmp_path / "my sources"
-    for folder in ("core", "env", "nn", "search", "selfplay", "agent", "python/stonezero/_cluster"):
+    layers = ("core", "env", "formats", "nn", "search", "selfplay", "agent")
+    for folder in (*layers, "python/stonezero/_cluster"):
         shutil.copytree(root / folder, copy / folder)
     return copy
 

@@ -10,8 +10,8 @@
 #include "env/registry.h"
 #include "selfplay/replay.h"
 #include "selfplay/shard_file.h"
-#include "train/checkpoint.h"
-#include "train/config.h"
+#include "train/config/config.h"
+#include "train/store/checkpoint.h"
 
 namespace stonezero {
 namespace {

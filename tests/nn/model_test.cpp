@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "formats/safetensors.h"
 #include "nn/cpu/cpu_evaluator.h"
-#include "nn/safetensors.h"
 #include "tests/support/support.h"
 
 namespace stonezero {

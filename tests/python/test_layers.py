@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-LAYERS = ["core", "env", "nn", "search", "selfplay", "agent", "train", "cli", "embed", "python"]
+LAYERS = ["core", "env", "formats", "nn", "search", "selfplay", "agent", "train", "cli"]
+LAYERS += ["embed", "python"]
 
 Edges = set[tuple[Path, Path]]  # a file and one that it uses, both from the root
 

@@ -1,8 +1,8 @@
-#include "train/checkpoint_writer.h"
+#include "train/store/checkpoint_writer.h"
 
 #include "core/os/files.h"
 #include "tests/support/support.h"
-#include "train/trainer.h"
+#include "train/loop/trainer.h"
 
 namespace stonezero {
 namespace {

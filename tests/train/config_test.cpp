@@ -1,9 +1,9 @@
-#include "train/config.h"
+#include "train/config/config.h"
 
 #include "core/os/files.h"
 #include "core/os/machine.h"
 #include "tests/support/support.h"
-#include "train/sized_config.h"
+#include "train/config/sized_config.h"
 
 namespace stonezero {
 namespace {

@@ -1,4 +1,4 @@
-#include "train/device_choice.h"
+#include "train/loop/device_choice.h"
 
 #include "tests/support/support.h"
 

@@ -3,8 +3,8 @@
 #include "nn/cpu/cpu_evaluator.h"
 #include "nn/torch/device_net.h"
 #include "tests/support/support.h"
-#include "train/device_choice.h"
-#include "train/trainer.h"
+#include "train/loop/device_choice.h"
+#include "train/loop/trainer.h"
 
 namespace stonezero {
 namespace {

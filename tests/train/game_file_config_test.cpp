@@ -2,11 +2,11 @@
 #include "core/os/files.h"
 #include "nn/model.h"
 #include "tests/support/support.h"
-#include "train/config.h"
-#include "train/game_profile.h"
-#include "train/placement.h"
-#include "train/sized_config.h"
-#include "train/window_size.h"
+#include "train/config/config.h"
+#include "train/config/game_profile.h"
+#include "train/config/sized_config.h"
+#include "train/loop/placement.h"
+#include "train/loop/window_size.h"
 
 namespace stonezero {
 namespace {

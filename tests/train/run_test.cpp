@@ -1,10 +1,10 @@
-#include "train/run.h"
+#include "train/loop/run.h"
 
 #include <thread>
 
 #include "core/os/files.h"
 #include "tests/support/support.h"
-#include "train/checkpoint_store.h"
+#include "train/store/checkpoint_store.h"
 
 namespace stonezero {
 namespace {

@@ -1,11 +1,11 @@
-#include "train/settings.h"
+#include "train/config/settings.h"
 
 #include <cmath>
 
 #include "core/os/files.h"
 #include "search/graph/settings.h"
 #include "tests/support/support.h"
-#include "train/config.h"
+#include "train/config/config.h"
 
 namespace stonezero {
 namespace {

@@ -1,4 +1,4 @@
-"""The pipes to the trainer, whose ends are in train/cluster_source.cpp.
+"""The pipes to the trainer, whose ends are in train/loop/cluster_source.cpp.
 
 A message is a line of JSON, then blocks of bytes with the lengths in its "sizes". The trainer sends
 orders, whose blocks are the run's set-up and a model; an empty one repeats the last. What we send

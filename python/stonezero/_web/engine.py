@@ -18,7 +18,7 @@ SHARED = _bot.SHIPPED_MODELS.parent
 SOURCES = (SHARED / "web").resolve().parent
 FILES = ("native.js", "native.wasm")
 KEPT_ENGINES = 20
-COMPILED = ("CMakeLists.txt", "cmake", "core", "env", "nn", "search", "agent", "embed")
+COMPILED = ("CMakeLists.txt", "cmake", "core", "env", "formats", "nn", "search", "agent", "embed")
 
 
 def work_folder() -> Path:

@@ -1,0 +1,99 @@
+#include <iostream>
+
+#include "agent/bots/agent.h"
+#include "cli/command.h"
+#include "cli/inputs.h"
+#include "cli/json.h"
+#include "cli/terminal/display.h"
+#include "search/solver/solver.h"
+
+namespace stonezero {
+namespace {
+
+constexpr int64_t kMostSeconds = kMaxMilliseconds / 1000;
+
+struct SolveOptions {
+  GameArgument game;
+  PositionArgument position;
+  int64_t seconds = 10;
+  int64_t megabytes = Solver::kDefaultMegabytes;
+  bool json = false;
+
+  void declare(Flags& flags) {
+    game.declare(flags);
+    position.declare(flags);
+    flags.number("--seconds", seconds, 1, kMostSeconds,
+                 formatted("Give up after so long (default: {})", seconds));
+    flags.number("--megabytes", megabytes, Agent::kLeastMegabytes, Agent::kMostMegabytes,
+                 formatted("Give up at so much memory (default: {})", megabytes));
+    declare_json(flags, json);
+  }
+};
+
+std::string why_it_gave_up(Solver::Limit limit, const SolveOptions& options) {
+  if (limit == Solver::Limit::kMemory) {
+    return formatted("its {} MB are used up; --megabytes allows more", options.megabytes);
+  }
+  if (limit == Solver::Limit::kLength) {
+    return formatted("a line of play has over {} moves", Solver::kLongestLine);
+  }
+  return formatted("its {} s are used up; --seconds allows more", options.seconds);
+}
+
+std::vector<std::string> sorted_moves(const Game& game, StateRef state,
+                                      std::span<const Action> actions) {
+  std::vector<std::string> moves;
+  for (const Action action : actions) moves.push_back(game.move_text(state, action));
+  std::ranges::sort(moves);
+  return moves;
+}
+
+void run(const SolveOptions& options) {
+  const auto game = options.game.load();
+  const State state = options.position.state(*game);
+  const Stopwatch clock;
+  Solver solver(*game, options.megabytes);
+  solver.allow({.milliseconds = 1000 * options.seconds});
+  const Solution solution = solver.solve_each_action(state);
+  const bool solved = solution.result != Result::kNone;
+  const auto best = sorted_moves(*game, state, solution.best);
+  const auto unproven = sorted_moves(*game, state, solution.unproven);
+  const auto line =
+      game->line_text(state, solved ? solver.line(state, solution.result) : std::vector<Action>());
+  const std::string gave_up =
+      solved && unproven.empty() ? "" : why_it_gave_up(solver.limit_met(), options);
+  if (options.json) {
+    print_json({{"game", game->info().name},
+                {"position", game->text(state)},
+                {"result", solved ? Json(result_name(solution.result)) : Json()},
+                {"best_moves", best},
+                {"unproven_moves", unproven},
+                {"line", line},
+                {"gave_up", gave_up.empty() ? Json() : Json(gave_up)},
+                {"positions", solver.positions()},
+                {"seconds", clock.seconds()}});
+    return;
+  }
+  std::cout << board_picture(*game, game->view(state)) << "\nPosition: " << game->text(state)
+            << '\n';
+  if (game->status(state).over()) {
+    std::cout << "The game is over: " << result_text(*game, solution.result) << ".\n";
+    return;
+  }
+  if (solved) {
+    std::cout << "Proven: with perfect play, " << result_text(*game, solution.result) << ".\n"
+              << wrap("Best moves:", best) << wrap("Line:", line);
+  }
+  if (!unproven.empty()) std::cout << wrap("Perhaps as good:", unproven);
+  if (!gave_up.empty()) std::cout << "It gave up, since " << gave_up << ".\n";
+  std::cout << formatted("Searched {} positions in {:.2f} s.\n", solver.positions(),
+                         clock.seconds());
+}
+
+}  // namespace
+
+Command solve_command() {
+  return make_command("solve", "Prove the result of a small game or position", run);
+}
+
+}  // namespace stonezero

@@ -1,0 +1,156 @@
+#include "cli/terminal/arena_report.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "agent/arena/elo_fit.h"
+#include "cli/json.h"
+#include "cli/terminal/display.h"
+
+namespace stonezero {
+namespace {
+
+// A bot's results over all its matches.
+struct Standing {
+  std::string name;
+  EloEstimate rating;
+  int wins = 0;
+  int draws = 0;
+  int losses = 0;
+
+  void add(int more_wins, int more_draws, int more_losses) {
+    wins += more_wins;
+    draws += more_draws;
+    losses += more_losses;
+  }
+  double score() const { return (wins + (draws / 2.0)) / (wins + draws + losses); }
+  Json json() const {
+    return {
+        {"bot", name}, {"wins", wins}, {"draws", draws}, {"losses", losses}, {"score", score()}};
+  }
+};
+
+std::vector<Standing> standings_of(const ArenaReport& report) {
+  std::vector<Pairing> pairings(report.matches.size());
+  std::ranges::transform(report.matches, pairings.begin(), [](const ArenaMatch& match) {
+    return Pairing{match.first, match.second, match.result.rating};
+  });
+  std::vector<Standing> standings;
+  for (const EloEstimate& rating : fit_elo(static_cast<int>(report.bots.size()), pairings)) {
+    standings.push_back({report.bots[standings.size()], rating});
+  }
+  for (const auto& [first, second, result] : report.matches) {
+    standings[first].add(result.wins, result.draws, result.losses);
+    standings[second].add(result.losses, result.draws, result.wins);
+  }
+  return standings;
+}
+
+double mean_length(const MatchResult& match) {
+  return static_cast<double>(match.actions) / match.games();
+}
+
+double draw_rate(const MatchResult& match) { return 1.0 * match.draws / match.games(); }
+
+std::string_view sprt_result(double ratio) {
+  if (ratio >= Sprt::kBound) return "elo1";
+  return ratio <= -Sprt::kBound ? "elo0" : "undecided";
+}
+
+std::string balance_text(const Game& game, const MatchResult& match) {
+  return formatted("{} scores {}; {} drawn; {:.1f} moves a game", game.info().players[0],
+                   rating_text(match.first_player), percent(draw_rate(match)), mean_length(match));
+}
+
+Json balance_json(const MatchResult& match) {
+  return {{"first_player_score", match.first_player.score},
+          {"first_player_interval", {match.first_player.low, match.first_player.high}},
+          {"draw_rate", draw_rate(match)},
+          {"mean_length", mean_length(match)}};
+}
+
+Json match_json(const ArenaReport& report, const ArenaMatch& match) {
+  const MatchResult& result = match.result;
+  const Rating& rating = result.rating;
+  Json object = {{"bot", report.bots[match.first]},
+                 {"opponent", report.bots[match.second]},
+                 {"wins", result.wins},
+                 {"draws", result.draws},
+                 {"losses", result.losses},
+                 {"score", rating.score},
+                 {"score_interval", {rating.low, rating.high}},
+                 {"elo", or_null(elo(rating.score))},
+                 {"elo_interval", {or_null(elo(rating.low)), or_null(elo(rating.high))}},
+                 {"distinct_games", result.distinct_games},
+                 {"forfeits", result.forfeits.size()}};
+  object.update(balance_json(result));
+  if (report.sprt && result.log_likelihood_ratio) {
+    object["sprt"] = {{"elo0", report.sprt->elo0},
+                      {"elo1", report.sprt->elo1},
+                      {"llr", *result.log_likelihood_ratio},
+                      {"bound", Sprt::kBound},
+                      {"result", sprt_result(*result.log_likelihood_ratio)}};
+  }
+  return object;
+}
+
+}  // namespace
+
+void ArenaReport::print_match(const ArenaMatch& match) const {
+  const MatchResult& result = match.result;
+  std::cout << bots[match.first] << " against " << bots[match.second] << ", " << result.games()
+            << " games, " << result.distinct_games << " distinct\n  " << match_text(result)
+            << "\n  " << balance_text(*game, result) << '\n';
+  if (sprt && result.log_likelihood_ratio) {
+    const double ratio = *result.log_likelihood_ratio;
+    const auto [chosen, refused] =
+        ratio > 0 ? std::pair(sprt->elo1, sprt->elo0) : std::pair(sprt->elo0, sprt->elo1);
+    std::cout << "  SPRT: "
+              << (std::abs(ratio) < Sprt::kBound
+                      ? "undecided"
+                      : formatted("accepts Elo {} over {}", chosen, refused))
+              << formatted(" (LLR {:.2f}, bounds +/-{:.2f})\n", ratio, Sprt::kBound);
+  }
+  std::cout.flush();
+}
+
+void ArenaReport::print_summary() const {
+  if (under_default_rules) {
+    const MatchResult& usual = *under_default_rules;
+    const MatchResult& variant = matches[0].result;
+    const auto change = [](double amount) {
+      return formatted("{}{:.1f}", amount < 0 ? "" : "+", amount);
+    };
+    std::cout << "Under the default rules, " << usual.games() << " games\n  "
+              << balance_text(*game, usual) << "\nThe variant's change\n  "
+              << game->info().players[0] << "'s score "
+              << change(100 * (variant.first_player.score - usual.first_player.score))
+              << " points; draws " << change(100 * (draw_rate(variant) - draw_rate(usual)))
+              << " points; " << change(mean_length(variant) - mean_length(usual))
+              << " moves a game\n";
+  }
+  if (bots.size() == 2) return;
+  std::vector<Standing> standings = standings_of(*this);
+  std::ranges::stable_sort(standings, std::greater(), &Standing::score);
+  std::cout << "\n  score   wins  draws losses    Elo    +/-  bot\n";
+  for (const Standing& each : standings) {
+    std::cout << formatted("{:6.1f}%{:7}{:7}{:7}{:>7}{:7.0f}  {}\n", 100 * each.score(), each.wins,
+                           each.draws, each.losses, elo_text(each.rating.elo), each.rating.margin,
+                           each.name);
+  }
+}
+
+void ArenaReport::print_as_json() const {
+  const std::vector<Standing> standings = standings_of(*this);
+  Json report = bots.size() == 2 ? match_json(*this, matches[0]) : standings[0].json();
+  for (const ArenaMatch& match : matches) report["matches"].push_back(match_json(*this, match));
+  for (const Standing& each : standings) {
+    Json line = each.json();
+    line.update({{"elo", each.rating.elo}, {"elo_margin", each.rating.margin}});
+    report["standings"].push_back(line);
+  }
+  if (under_default_rules) report["default_rules"] = balance_json(*under_default_rules);
+  print_json(report);
+}
+
+}  // namespace stonezero

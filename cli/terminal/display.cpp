@@ -1,0 +1,115 @@
+#include "cli/terminal/display.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
+#include "env/picture.h"
+
+namespace stonezero {
+namespace {
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+// Only the terminal's own colours are sure to show on its background, so this picks one by hue.
+// White is bold. Black and blue are cyan, since either may vanish.
+std::string_view escape_code(const std::string& colour) {
+  constexpr int kLeastChroma = 48;
+  const int rgb = std::stoi(colour.substr(1), nullptr, 16);
+  const std::array parts = {rgb >> 16, (rgb >> 8) & 255, rgb & 255};
+  const auto [low, high] = std::ranges::minmax(parts);
+  if (high - low < kLeastChroma) return high < 96 ? "1;36" : "1";
+  constexpr std::array<std::string_view, 8> kByParts = {"1",    "1;31", "1;32", "1;33",
+                                                        "1;36", "1;35", "1;36", "1"};
+  int strong = 0;
+  for (int part = 0; part < 3; ++part) strong |= 2 * parts[part] > low + high ? 1 << part : 0;
+  return kByParts[strong];
+}
+
+// Letters tell the stones apart; colour only helps. A stone that is crossed out is dim.
+std::string painted(const BoardStyle& style, char letter) {
+  const auto stone = std::ranges::find(style.stones, letter, &StoneStyle::letter);
+  if (stone == style.stones.end()) return {letter};
+  return formatted("\033[{}m{}\033[0m", stone->symbol == "×" ? "2" : escape_code(stone->colour),
+                   letter);
+}
+
+}  // namespace
+
+bool on_terminal() { return isatty(STDOUT_FILENO) != 0 && environment("TERM") != "dumb"; }
+
+size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string board_picture(const Game& game, const View& view,
+                          const std::vector<std::string>& marked) {
+  if (!on_terminal() || !environment("NO_COLOR").empty()) return picture(game, view, {}, marked);
+  const BoardStyle style = game.style();
+  return picture(game, view, [&](char letter) { return painted(style, letter); }, marked);
+}
+
+std::string result_text(const Game& game, Result result) {
+  if (result == Result::kDraw) return "a draw";
+  return formatted("{} wins", game.info().players[result == Result::kFirstWins ? 0 : 1]);
+}
+
+std::string verdict_text(const Game& game, const State& state, const Analysis& analysis) {
+  const std::string_view mover = game.info().players[index(game.status(state).player)];
+  if (analysis.proof) {
+    return formatted("with best play, {} in {}{}", result_text(game, analysis.proof->result),
+                     analysis.proof->actions, analysis.proof->actions == 1 ? " move" : " moves");
+  }
+  if (analysis.chances) {
+    return formatted("{} wins {}, draws {}, loses {}", mover, percent(analysis.chances->win()),
+                     percent(analysis.chances->draw), percent(analysis.chances->loss()));
+  }
+  if (analysis.value) return formatted("{} has a score of {:+.2f}", mover, analysis.value->score);
+  if (!analysis.heuristic) return "";
+  return formatted("{} stands at {}{:.2f}", mover, *analysis.heuristic < 0 ? "" : "+",
+                   *analysis.heuristic / 100.0);
+}
+
+std::string elo_text(double gap) {
+  return formatted("{}{}", gap <= -0.5 ? "" : "+", std::lround(gap));
+}
+
+std::string rating_text(const Rating& rating) {
+  return formatted("{} (95% interval {} to {})", percent(rating.score, 1), percent(rating.low, 1),
+                   percent(rating.high, 1));
+}
+
+std::string match_text(const MatchResult& match) {
+  const Rating& rating = match.rating;
+  std::string text =
+      formatted("+{} ={} -{}: {}", match.wins, match.draws, match.losses, rating_text(rating));
+  const auto gap = elo(rating.score);
+  const auto low = elo(rating.low);
+  const auto high = elo(rating.high);
+  if (!gap || !low || !high) return text;
+  return formatted("{}, Elo {} ({} to {})", text, elo_text(*gap), elo_text(*low), elo_text(*high));
+}
+
+std::string wrap(const std::string& lead, const std::vector<std::string>& items) {
+  const size_t width = std::min<size_t>(terminal_width(), 100);
+  std::string text = lead;
+  size_t line_start = 0;
+  for (const std::string& item : items) {
+    if (text.size() - line_start + item.size() + 1 >= width) {
+      line_start = text.size() + 1;
+      text += "\n ";
+    }
+    text += " " + item;
+  }
+  return text + "\n";
+}
+
+}  // namespace stonezero

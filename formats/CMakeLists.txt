@@ -1,0 +1,2 @@
+add_library(stonezero_formats STATIC safetensors.cpp stored_file.cpp)
+target_link_libraries(stonezero_formats PUBLIC stonezero_env PRIVATE nlohmann_json::nlohmann_json)
