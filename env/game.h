@@ -37,7 +37,7 @@ class Game : public FeatureSource {
   const GameInfo& info() const { return info_; }
   const RuleBook& book() const { return *book_; }  // the game's own functions
   const RuleOptions& rules() const;                // resolved: every option is present
-  virtual GameId id() const { return {std::string(info_.name), rules(), fingerprint(), edition()}; }
+  GameId id() const { return {std::string(info_.name), rules(), fingerprint(), edition()}; }
   bool has_heuristic() const;
 
   // The same code under other options. Those that are left out take their defaults.

@@ -59,7 +59,7 @@ void check_sizes(StoredFormat format, const GameId& id, const Metadata& stored, 
         formatted("{} ({} in the {}, {} in the game)", key, found->second, format.kind, size));
   }
   if (differences.empty()) return;
-  const bool other_options = !id.rules.empty() && id.rules != game.id().rules;
+  const bool other_options = !id.rules.empty() && id.rules != game.rules();
   throw InputError("this {} does not fit {}: they differ in {}; {}", format.kind, game.info().name,
                    join(differences, ", "),
                    other_options ? "it was made with the rules " + rules_text(id.rules)
@@ -141,7 +141,7 @@ StoredFile read_stored(StoredFormat format, std::string_view bytes, const Game* 
     stored.id.edition = Edition::parse(stored.field("game_edition"));
   }
   if (game == nullptr || stored.id.fingerprint.empty()) stored.game = find_game(stored.id);
-  if (stored.id.fingerprint.empty()) stored.id = stored.game->id();  // in its usual spelling
+  if (stored.id.fingerprint.empty()) stored.id = stored.game->id();  // with options added since
   if (game != nullptr) {
     check_same_game(format, stored.id, *game);
     stored.game = game->with_rules(game->rules());

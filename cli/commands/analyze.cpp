@@ -95,7 +95,7 @@ StoredRecord chosen_record(const Game& game, const AnalyzeOptions& options) {
   check_record(game, stored, path);
   if (!options.game.rules.empty() && stored.game->rules() != game.rules()) {
     throw InputError("{}: this game has the rules {}; leave out --rule", path,
-                     rules_text(stored.game->id().rules));
+                     rules_text(stored.game->rules()));
   }
   if (const Edit edit = game.edit_since(stored.game->id()); edit.code) {
     warn(edit.text(game.info().name) + " since this game; it is analyzed as it was played");

@@ -88,7 +88,7 @@ void review(const StoredRecord& stored, int number, const Bot& bot, const Budget
 
   if (json) {
     print_json({{"game", game.info().name},
-                {"rules", game.id().rules},
+                {"rules", game.rules()},
                 {"players", record.players},
                 {"result", result_name(record.result)},
                 {"forfeit", record.forfeit.empty() ? Json() : Json(record.forfeit)},

@@ -23,7 +23,7 @@ NextCommands::NextCommands(const TrainOptions& options, const TrainConfig& confi
 
   play = formatted("{} play {} --bot {}", program, file.empty() ? shell_word(config.game) : file,
                    folder);
-  const RuleOptions defaults = game_of(config)->with_rules({})->id().rules;
+  const RuleOptions defaults = game_of(config)->with_rules({})->rules();
   for (const auto& [name, value] : config.rules) {
     if (defaults.contains(name) && defaults.at(name) == value) continue;
     play += " --rule " + shell_word(formatted("{}={}", name, value));

@@ -27,18 +27,6 @@ class BitboardGame final : public Game {
     return std::make_shared<BitboardGame>(options);
   }
 
-  // An option that was added after files were first stored is left out of them at its default.
-  GameId id() const override {
-    GameId stored = Game::id();
-    if constexpr (requires { R::kLaterOptions; }) {
-      static const RuleOptions usual = make_book({})->options();
-      for (const char* name : R::kLaterOptions) {
-        if (stored.rules.at(name) == usual.at(name)) stored.rules.erase(name);
-      }
-    }
-    return stored;
-  }
-
   void play(MutableStateSpan states, std::span<const Action> actions) const override {
     for (size_t i = 0; i < states.size(); ++i) {
       store(game_.play(open(states[i]), actions[i]), states.data(i));

@@ -27,8 +27,6 @@ void bind_facts(Class& type) {
   info_field(type, "features", &GameInfo::features);
   info_field(type, "symmetries", &GameInfo::symmetries);
   type.def_property_readonly("rules", forward(&Game::rules))
-      .def_property_readonly("stored_rules",
-                             [](const GameHandle& game) { return game->id().rules; })
       .def_property_readonly("fingerprint", forward(&Game::fingerprint))
       .def_property_readonly("edition",
                              [](const GameHandle& game) { return game->edition().text(); })

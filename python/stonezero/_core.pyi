@@ -65,7 +65,6 @@ def write_file(path: bytes, contents: bytes, /) -> None: ...
 class Game:
     name: str
     players: list[str]
-    stored_rules: dict[str, str]
     fingerprint: str
     edition: str
     code: str

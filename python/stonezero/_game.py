@@ -44,11 +44,8 @@ class Game:
 
     @property
     def rules(self) -> dict[str, str]:
-        """Every rule option with its value, as text.
-
-        Fal Dachai's `home` and `hand` are left out while they have their defaults.
-        """
-        return self._native.stored_rules
+        """Every rule option with its value, as text."""
+        return self._native.rules
 
     @property
     def fingerprint(self) -> str:

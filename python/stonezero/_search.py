@@ -118,7 +118,7 @@ def self_play(
     game: GameLike,
     evaluator: Evaluator | Bot,
     *,
-    games: int = 1024,  # as released; a config's default is another
+    games: int = 1024,  # enough to fill a batch
     simulations: int = default("simulations"),
     root_moves: int = default("root_moves"),
     opening_moves: int = default("opening_moves"),

@@ -59,21 +59,11 @@ TEST(RecordFile, AListThatIsCutShortSaysSo) {
   EXPECT_EQ(decode_record(list, 2).damage, "its list of games is cut short");
 }
 
-TEST(RecordFile, EveryEncodingWithAMarkOpens) {
-  const std::u16string_view name = u"\u00E9\u20AC\U0001F600";
-  std::u16string units = u"\uFEFF";
-  for (const char letter : line("@")) units += letter == '@' ? name : std::u16string(1, letter);
-  std::string little;
-  std::string big;
-  for (const char16_t unit : units) {
-    little += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
-    big += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
-  }
-  const std::string expected = "\u00E9\u20AC\U0001F600";
-  for (const std::string& file : {little, big, "\xEF\xBB\xBF" + line(expected)}) {
-    EXPECT_EQ(first_player(file, 1), expected);
-    EXPECT_EQ(decode_record(file, 1).damage, "");
-  }
+TEST(RecordFile, AByteOrderMarkIsNoDamage) {
+  const std::string name = "\u00E9\u20AC\U0001F600";
+  const std::string file = "\xEF\xBB\xBF" + line(name);
+  EXPECT_EQ(first_player(file, 1), name);
+  EXPECT_EQ(decode_record(file, 1).damage, "");
 }
 
 TEST(RecordFile, GamesAreAddedAfterAnyTornLine) {

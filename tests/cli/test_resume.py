@@ -1,4 +1,3 @@
-import fcntl
 import json
 import os
 import random
@@ -257,8 +256,6 @@ def test_two_runs_cannot_share_a_folder(cli, run):
     with running(cli, train(10**6), lambda: lines(run)):
         assert "another run is using" in cli.refusal(*train(10**6), "--resume")
         assert "already holds" in cli.refusal(*train(1))
-        with (run / "metrics.jsonl").open() as metrics:
-            fcntl.flock(metrics, fcntl.LOCK_EX | fcntl.LOCK_NB)  # the run has left it free
     assert "add --resume" in cli.refusal("train", "run")
 
 

@@ -200,16 +200,14 @@ def test_unfit_workers_are_named_and_weights_go_out_once_a_version(cli, processe
     cluster = Cluster(processes, "tcp", older)  # a scheduler plays nothing, so any version will do
     cluster.add("old", older)
     core = "--preload=from stonezero import _core; vars(_core)"
-    cluster.add("released", f"{core}.pop('SELFPLAY_FINGERPRINT', None)")
     cluster.add("edited", f"{core}.update(SELFPLAY_FINGERPRINT='a1')")
     cluster.add("bare", "--preload=import sys; sys.modules['stonezero'] = None")
     options = ["--set=selfplay.cache_mb=400", "--iterations=6", f"--cluster={cluster.address}"]
     run = Run(processes, cli, "run", "stones", *SMALL, *options)
-    run.until(lambda: run.output().count("is refused") == 4)
+    run.until(lambda: run.output().count("is refused") == 3)
     run.says("waiting")
     refusals = {line.split()[3]: line for line in run.output().splitlines() if "refused" in line}
     assert f"0.0.1, and this run has {stonezero.__version__}" in refusals["old"]
-    assert "an older build of stonezero" in refusals["released"]
     assert f"fingerprint a1, and this run has {SELFPLAY_FINGERPRINT}" in refusals["edited"]
     assert "cannot import stonezero" in refusals["bare"]
     assert run.lines() == []

@@ -77,11 +77,10 @@ TEST(Rules, FalDachaiHasHouseRules) {
   for (const State state : random_states(*game, 500))
     EXPECT_EQ(game->parse(game->text(state)), state);
 
-  // Files that are stored under the usual rules are as they were before these options.
-  EXPECT_EQ(rules_text(game->id().rules),
+  EXPECT_EQ(rules_text(game->rules()),
             "chain=optional hand=0 home=1 move=own take=any turn_limit=200");
-  EXPECT_EQ(rules_text(make_game("fal-dachai")->id().rules),
-            "chain=optional move=own take=any turn_limit=200");
+  EXPECT_EQ(rules_text(make_game("fal-dachai")->rules()),
+            "chain=optional hand=3 home=3 move=own take=any turn_limit=200");
 }
 
 TEST(Rules, ConnectFourEndings) {

@@ -32,7 +32,8 @@ def test_states_are_values(game):
 def test_rule_options_are_resolved():
     game = stonezero.Game("Fal-Dachai", rules={"turn_limit": 30})
     assert game.name == "fal-dachai"
-    assert game.rules == {"chain": "optional", "move": "own", "take": "any", "turn_limit": "30"}
+    assert game.rules == stonezero.Game("fal-dachai").rules | {"turn_limit": "30"}
+    assert list(game.rules) == ["chain", "hand", "home", "move", "take", "turn_limit"]
 
 
 def test_bad_input_raises_value_error():

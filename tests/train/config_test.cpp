@@ -56,7 +56,8 @@ TEST(Config, OverridesWinAndTheResolvedTextReadsBack) {
              {"seed", "999999999999999", "--seed"}});
   EXPECT_EQ(config.game, "fal-dachai");
   EXPECT_EQ(config.net, "mlp:64-64");
-  EXPECT_EQ(rules_text(config.rules), "chain=optional move=own take=orthogonal turn_limit=30");
+  EXPECT_EQ(rules_text(config.rules),
+            "chain=optional hand=3 home=3 move=own take=orthogonal turn_limit=30");
   EXPECT_EQ(config.window, 100'000);
   EXPECT_EQ(config.learning_rate, 0.001);
   EXPECT_EQ(config.seed, 999'999'999'999'999);
@@ -116,14 +117,16 @@ TEST(Config, AVersion1RunFolderOpens) {
   }
 }
 
-TEST(Config, ABuiltInGamesStoredConfigHasOnlyTheKeysOfTheFirstRelease) {
+TEST(Config, AStoredConfigStatesEveryKey) {
   const std::string stored = config_text(parse("game: stones\nnet: mlp:256-64"));
   EXPECT_EQ(stored,
             "format_version: 1\ngame: stones\nnet: mlp:256-64\nseed: 1\nminutes: 5\niterations: 0\n"
             "threads: 0\nselfplay:\n  games: 2048\n  simulations: 32\n  root_moves: 8\n"
             "  opening_moves: 10\n  setup_share: 0\n  draw_margin: 0\n  value_lambda: 0.9\n"
-            "  prior_temperature: 1\n  value_range: 1e-08\n  cache_mb: 64\nlearner:\n"
+            "  prior_temperature: 1\n  value_range: 1e-08\n  cache_mb: 64\n  positions_share: 1\n"
+            "learner:\n"
             "  batch_size: 1024\n  learning_rate: 0.004\n  weight_decay: 0.05\n  value_weight: 1\n"
+            "  owner_weight: 1\n  block_share: 0\n"
             "  reuse: 2\n  window: 0\ncluster:\n  staleness: 1\nrating:\n  games: 400\n"
             "baseline:\n  games: 200\n  movetime: 10\nrules:\n  end: on-turn\n");
 }

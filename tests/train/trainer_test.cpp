@@ -49,7 +49,7 @@ TEST(Trainer, AGameFilesPolicyLearnsInEachFamily) {
   const auto game = example_game("hex", {{"size", "5"}});
   for (const char* net : {"cell:2x32", "mlp:64-32+lines16"}) {
     TrainConfig config = small_run("hex", 32);
-    config.rules = game->id().rules;
+    config.rules = game->rules();
     config.game_fingerprint = game->fingerprint();
     config.game_edition = game->edition().text();
     config.net = net;

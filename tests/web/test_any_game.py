@@ -82,12 +82,10 @@ def test_a_position_has_the_view_and_the_keys_that_programs_know(serve):
     assert position["counters"][0] == {"name": "hand", "values": [3, 3]}
     assert position["marks"] == [{"name": "resting", "squares": ["a3"]}]
     assert (position["rows"][3], position["turns_left"]) == (".. ..", 40)
-    assert not position.keys() & {"score", "reserves", "chain"}
 
     stones, fal_dachai = (site.alone("local", game).state["position"] for game in BUILT_IN[:2])
-    assert (stones["score"], stones.keys() & {"turns_left", "chain"}) == ([0, 0], set())
-    assert fal_dachai["reserves"] == [{"hand": 3, "bank": 0, "home": 0}] * 2
-    assert (fal_dachai["chain"], fal_dachai["turns_left"]) == (None, 200)
+    assert stones["counters"] == [{"name": "score", "values": [0, 0]}]
+    assert ("turns_left" in stones, fal_dachai["turns_left"]) == (False, 200)
 
 
 def test_the_clocks_wait_for_both_sides_however_long_a_turn(serve):

@@ -179,15 +179,7 @@ TrainConfig load_config(const std::filesystem::path& path, const std::vector<Ove
 std::vector<std::pair<std::string, std::string>> stored_values(TrainConfig config) {
   std::vector<std::pair<std::string, std::string>> values;
   for (const Setting& row : train_settings(config)) {
-    if (row.name == kSizedForKey) continue;
-    // Without start positions or a cell net, a built-in game's config has only the first release's
-    // keys.
-    if (row.name == "selfplay.positions_share" && config.positions_file.empty()) continue;
-    if (row.name == "learner.owner_weight" && !is_cell_net(config.net) && config.owner_weight == 1)
-      continue;
-    if (row.name == "learner.block_share" && !is_cell_net(config.net) && config.block_share == 0)
-      continue;
-    if (!row.text().empty()) values.emplace_back(row.name, row.text());
+    if (row.name != kSizedForKey && !row.text().empty()) values.emplace_back(row.name, row.text());
   }
   for (const auto& [name, value] : config.rules)
     values.emplace_back(formatted("{}{}", kRulePrefix, name), value);

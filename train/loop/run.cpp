@@ -271,7 +271,7 @@ void check_fits(const Checkpoint& checkpoint, const TrainConfig& config) {
     throw InputError("{} is {}, and the checkpoint to resume has {}", key, given, stored);
   };
   check("game", config.game, checkpoint.model.game->info().name);
-  check("rules", rules_text(config.rules), rules_text(checkpoint.model.game->id().rules));
+  check("rules", rules_text(config.rules), rules_text(checkpoint.model.game->rules()));
   check(kFingerprintKey, config.game_fingerprint, checkpoint.model.game->fingerprint());
   check("net", config.net, checkpoint.model.net->shape.text());
   check("seed", std::to_string(config.seed), std::to_string(checkpoint.seed));

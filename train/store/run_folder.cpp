@@ -68,11 +68,7 @@ fs::path newest_run(const std::string& game) {
 // The lock has a file of its own: on SMB, a locked file refuses every other descriptor.
 RunFolder::RunFolder(const fs::path& path, const std::string& game, bool resume)
     : path_(resume ? path : new_folder(path, game)), lock_(path_ / kRunLockName) {
-  // A run that the first release is training holds a lock on its metrics instead.
-  const fs::path metrics = path_ / kRunMetricsName;
-  if (!lock_.held() || (fs::exists(metrics) && !FileLock(metrics).held())) {
-    throw InputError("{}: another run is using this folder", path_.string());
-  }
+  if (!lock_.held()) throw InputError("{}: another run is using this folder", path_.string());
   if (resume) remove_partial_writes(path_);
 }
 

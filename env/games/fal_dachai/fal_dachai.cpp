@@ -44,7 +44,6 @@ class FalDachai {
       .value_scale = 0.25F,
       .draws_have_margins = true,
   };
-  static constexpr std::array kLaterOptions = {"home", "hand"};
 
   explicit FalDachai(contract::Options& options)
       : moves_any_(options.choice("move", {"own", "any"}) == "any"),

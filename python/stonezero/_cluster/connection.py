@@ -63,12 +63,9 @@ async def mismatch(client: Client, worker: str) -> str:
     fingerprint = await ask("stonezero._core:SELFPLAY_FINGERPRINT")
     if fingerprint == SELFPLAY_FINGERPRINT:
         return ""
-    build = f"another build of stonezero {version}, with the self-play fingerprint {fingerprint}"
-    if isinstance(fingerprint, Exception):
-        build = f"an older build of stonezero {version}, with no self-play fingerprint"
     return (
-        f"it has {build}, and this run has {SELFPLAY_FINGERPRINT}; "
-        f"install both from the same commit"
+        f"it has another build of stonezero {version}, with the self-play fingerprint "
+        f"{fingerprint}, and this run has {SELFPLAY_FINGERPRINT}; install both from the same commit"
     )
 
 

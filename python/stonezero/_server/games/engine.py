@@ -32,11 +32,6 @@ def with_rules(game: Game, rules: Mapping[str, str]) -> Game:
     return Game._from_native(game._native.with_rules(dict(rules)))
 
 
-def stored_rules(game: Game) -> dict[str, str]:
-    """Its options, as every stored file has them."""
-    return game._native.stored_rules
-
-
 def board(game: Game) -> Json:
     return dict(game._native.board)
 

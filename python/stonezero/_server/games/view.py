@@ -7,8 +7,6 @@ from stonezero._server.games import engine
 from stonezero._server.games.engine import Json
 from stonezero._server.games.stored_game import BY_RULES, WINS, StoredGame
 
-RESERVES = ("hand", "bank", "home")
-
 
 @functools.lru_cache(256)
 def description(game: Game) -> Json:
@@ -24,18 +22,6 @@ def players(game: Game) -> tuple[str, str]:
     return first, second
 
 
-def _shortcuts(view: Json) -> Json:
-    """Version 0.1.0 gave some counters and marks a key of their own, which programs may read."""
-    counters = {each["name"]: each["values"] for each in view["counters"] if each["values"][1:]}
-    marks = {each["name"]: each["squares"] for each in view["marks"]}
-    keys: Json = {"score": counters["score"]} if "score" in counters else {}
-    if counters.keys() >= set(RESERVES):
-        keys["reserves"] = [{name: counters[name][seat] for name in RESERVES} for seat in (0, 1)]
-    if "reserves" in keys or "chain" in marks:
-        keys["chain"] = next(iter(marks.get("chain", ())), None)
-    return keys
-
-
 def position(stored: StoredGame, ply: int) -> Json:
     state = stored.states[ply]
     view = engine.view(state)
@@ -43,7 +29,7 @@ def position(stored: StoredGame, ply: int) -> Json:
     if ply > 0:
         before = stored.states[ply - 1]
         last = engine.path(before, stored.moves[ply - 1]) | {"player": before.player}
-    shown = {"text": str(state), "player": state.player, "last": last} | _shortcuts(view)
+    shown = {"text": str(state), "player": state.player, "last": last}
     keys = ("rows", "counters", "marks", "turns_left")
     return shown | {key: view[key] for key in keys if view[key] is not None}
 
