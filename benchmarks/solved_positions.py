@@ -6,7 +6,6 @@ letter is worse than the best.
 """
 
 import argparse
-import json
 import os
 import re
 import sys
@@ -28,11 +27,8 @@ Case = TypeVar("Case")
 def read_lines(path: Path, parse: Callable[[str], Case]) -> list[Case]:
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path}: is over {MAX_BYTES >> 20} MB")
-    data = path.read_bytes()
     cases = []
-    for number, line in enumerate(
-        data.decode(json.detect_encoding(data), "replace").splitlines(), 1
-    ):
+    for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
         try:
             if line.strip():
                 cases.append(parse(line.strip().upper()))

@@ -1,5 +1,5 @@
 add_library(stonezero_core STATIC
-  encoding.cpp format.cpp isa.cpp log.cpp stopwatch.cpp setting.cpp text.cpp thread_pool.cpp
+  format.cpp isa.cpp log.cpp stopwatch.cpp setting.cpp text.cpp thread_pool.cpp
   os/huge_pages.cpp os/read_file.cpp)
 if(STONEZERO_LIBRARY_ONLY)
   target_sources(stonezero_core PRIVATE plain_checksum.cpp)

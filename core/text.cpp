@@ -54,6 +54,13 @@ std::vector<std::string_view> words(std::string_view text) {
   return found;
 }
 
+std::string_view utf8_text(std::string_view bytes) {
+  if (bytes.starts_with('\xFE') || bytes.starts_with('\xFF')) {
+    throw InputError("it is not UTF-8 text, and may be UTF-16; save it as UTF-8");
+  }
+  return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 std::string lower(std::string_view text) {
   std::string result(text);
   for (char& letter : result) {

@@ -27,6 +27,10 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> words(std::string_view text);
 
+// A file's text, without a byte-order mark. Throws an InputError if no UTF-8 could begin as it
+// does.
+std::string_view utf8_text(std::string_view bytes);
+
 std::string lower(std::string_view text);
 
 // A user's text for a message: in quotes, cut short, with control characters escaped.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/encoding.h"
 #include "core/os/files.h"
 
 namespace stonezero {
@@ -27,13 +26,13 @@ State unfinished_position(const Game& game, std::string_view text) {
 States decode_start_positions(const Game& game, std::string_view bytes) {
   const size_t most =
       std::min(kMaxStartPositions, kMaxStartPositionsBytes / game.info().state_bytes);
-  const std::string text = as_utf8(bytes);
-  const char line_end = text.find('\n') == std::string::npos ? '\r' : '\n';
+  const std::string_view text = utf8_text(bytes);
+  const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
   States states;
   // Not `split`: a file of nothing but line ends would take 16 times its size.
   for (size_t start = 0, number = 1; start < text.size(); ++number) {
     const size_t end = std::min(text.find(line_end, start), text.size());
-    const auto line = trim(without_comment(std::string_view(text).substr(start, end - start)));
+    const auto line = trim(without_comment(text.substr(start, end - start)));
     start = end + 1;
     if (line.empty()) continue;
     try {

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "core/encoding.h"
 #include "core/log.h"
 #include "core/os/files.h"
 
@@ -29,7 +28,8 @@ size_t remark_size(std::string_view text) {
 // Steps through a file's entries: objects on a line each, over many lines, or in a list.
 class Entries {
  public:
-  explicit Entries(std::string_view bytes) : in_(as_utf8(bytes)), text_(in_.view()) {}
+  explicit Entries(std::string_view bytes)
+      : in_(std::string(utf8_text(bytes))), text_(in_.view()) {}
 
   size_t count() const { return count_; }
 
@@ -100,7 +100,6 @@ class Entries {
 };
 
 void check_can_take_records(std::string_view bytes) {
-  if (is_utf16(bytes)) throw InputError("it is in UTF-16");
   Entries entries(bytes);
   bool has_games = false;
   for (nlohmann::json object; entries.next(object);) has_games = has_games || is_record(object);
@@ -120,7 +119,7 @@ std::filesystem::path checked(const std::filesystem::path& path) {
     if (is_regular_file(path, absent)) decode_file(path, kMaxRecordBytes, check_can_take_records);
     return path;
   } catch (const InputError& error) {
-    throw InputError("games are added only to a file of game records in UTF-8; {}", error.what());
+    throw InputError("games are added only to a file of game records; {}", error.what());
   }
 }
 

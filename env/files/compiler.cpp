@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "core/encoding.h"
 #include "core/hash.h"
 #include "core/log.h"
 #include "core/os/files.h"
@@ -201,8 +200,8 @@ std::pair<Built, std::string> run_compiler(const fs::path& source, const Words& 
                                            const Words& flags) {
   const Scratch scratch;
   const std::string bytes = read_file(source, kLargestSource);
-  const std::string text = as_utf8(bytes);
-  // A copy is compiled, which is in UTF-8, under the file's own name.
+  const std::string_view text = utf8_text(bytes);
+  // A copy is compiled, so that an edit cannot come between, under the file's own name.
   const fs::path copy =
       scratch.write("source.cpp", formatted("#line 1 {:?}\n{}", source.string(), text));
   const std::string began = change_stamp(copy);
@@ -242,7 +241,7 @@ std::pair<Built, std::string> run_compiler(const fs::path& source, const Words& 
 Built compile_game(const fs::path& source, Build build) {
   const Words compiler = compiler_command();
   Words flags = flags_for(build);
-  read_file(source, kLargestSource);  // for its error
+  decode_file(source, kLargestSource, [](std::string_view bytes) { utf8_text(bytes); });  // or fail
   const fs::path place = fs::canonical(fs::absolute(source).parent_path()) / source.filename();
   const std::string key = Hash()
                               .add_text(place.string())

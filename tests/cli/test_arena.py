@@ -118,7 +118,7 @@ def record(root):
     return (root / "tests/data/formats/v1/games.jsonl").read_text().splitlines()[0]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_record_of_version_1_opens_however_it_was_saved(cli, tmp_path, record, encoding):
     text = json.dumps([json.loads(record)], indent=2).replace("\n", "\r\n")
     (tmp_path / "game.json").write_text(f"\n{text}\n\n{record[:40]}", encoding)

@@ -71,7 +71,7 @@ def test_every_change_is_built_and_nothing_else_is(cli, tmp_path, compiler, monk
     game, header = folder / "game.cpp", folder / "side $.h"
     header.write_text("#ifndef SIDE\n#define SIDE 3\n#endif\n")
     text = '#include "side $.h"\n' + TINY.replace("<3>", "<SIDE>").replace("= 3", "= SIDE")
-    game.write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+    game.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
 
     def moves_and_runs():
         return int(cli("perft", game, 1)), compiler.runs

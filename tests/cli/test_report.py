@@ -153,7 +153,7 @@ def test_a_game_files_run_has_its_plots_even_without_the_file(cli, root, run, st
 
 def test_a_broken_run_is_shown_as_far_as_it_goes(cli, run):
     text = (run / "metrics.jsonl").read_text()
-    (run / "metrics.jsonl").write_text(text.replace("\n", "\r\n") + text[:30], "utf-16")
+    (run / "metrics.jsonl").write_text(text.replace("\n", "\r\n") + text[:30], "utf-8-sig")
     (run / "ratings.json").write_text("[]")
     (run / "model.safetensors").unlink()
     warnings = cli.run("report", "run").stderr
@@ -269,8 +269,6 @@ def test_torn_ratings_are_named(logs, summary):
     [
         (b"", "utf-8", b"\xff"),
         (codecs.BOM_UTF8, "utf-8", b"\xe9"),
-        (codecs.BOM_UTF16_LE, "utf-16-le", b"\x00\xdc"),
-        (codecs.BOM_UTF16_BE, "utf-16-be", b"\xdc\x00"),
     ],
 )
 def test_files_open_as_editors_save_them(logs, summary, mark, encoding, stray):

@@ -18,7 +18,7 @@ def match(cli, tmp_path):
     return play
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_each_position_is_played_from_both_sides(match, encoding):
     wanted = [(start, bot) for start in POSITIONS for bot in ("alphabeta", "mcts")]
     assert match(encoding=encoding) == (wanted, "")

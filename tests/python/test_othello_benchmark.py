@@ -34,7 +34,7 @@ def score(root, tmp_path, stored):
 
 
 def test_a_move_with_a_worse_result_is_an_error(score, tmp_path):
-    (tmp_path / "two.obf").write_text(POSITIONS, "utf-16", newline="\r\n")
+    (tmp_path / "two.obf").write_text(POSITIONS, "utf-8-sig", newline="\r\n")
     done = score()
     assert (done.returncode, "two: 1 of 2" in done.stdout) == (1, True)
 

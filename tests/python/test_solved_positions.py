@@ -12,12 +12,9 @@ def score(root, folder):
     return subprocess.run(command, capture_output=True, text=True, timeout=60)
 
 
-@pytest.mark.parametrize(
-    ("mark", "encoding"),
-    [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be")],
-)
-def test_a_worse_letter_is_an_error(root, tmp_path, mark, encoding):
-    (tmp_path / "two.txt").write_text(mark + POSITIONS + "\n", encoding, newline="\r\n")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_worse_letter_is_an_error(root, tmp_path, encoding):
+    (tmp_path / "two.txt").write_text(POSITIONS + "\n", encoding, newline="\r\n")
     assert score(root, tmp_path).stdout == "two: 50.0%\n"
 
 

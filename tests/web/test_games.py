@@ -209,7 +209,7 @@ def test_records_go_both_ways_between_the_server_and_the_commands(site, cli, tmp
     (tmp_path / "game.json").write_text(json.dumps(record))
     review = cli.json("analyze", "stones", "--record", "game.json", "--nodes", 2)
     assert (review["result"], review["ending"]) == ("p1win", "resignation")
-    as_saved = json.dumps(record, indent=2).replace("\n", "\r\n").encode("utf-16")
+    as_saved = json.dumps(record, indent=2).replace("\n", "\r\n").encode("utf-8-sig")
     loaded = site.enter(site.call("POST", "records", as_saved, line.token)["id"], line.token)
     assert (loaded.state["reason"], loaded.state["actions"]) == ("Black resigned.", ["review"])
 

@@ -74,9 +74,10 @@ def _number(value: object) -> float:
 def _text(path: Path) -> str:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{path}: is over the limit of {MAX_FILE_BYTES} bytes")
-    data = path.read_bytes()
-    # Three bytes hold any mark, and are too few for stray zeros to pass for UTF-16.
-    return data.decode(json.detect_encoding(data[:3]), errors="replace")
+    text = path.read_text("utf-8-sig", errors="replace")  # a torn line spoils only itself
+    if text.startswith("\ufffd\ufffd"):
+        raise ValueError(f"{path}: is not UTF-8 text, and may be UTF-16; save it as UTF-8")
+    return text
 
 
 def _record(text: str) -> dict[str, Any] | None:
