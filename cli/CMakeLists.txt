@@ -44,6 +44,8 @@ if(STONEZERO_TORCH)
     nlohmann_json::nlohmann_json)
 endif()
 
+configure_file(../python/run_command.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/run_command.py" COPYONLY)
+
 # The executables look for shipped files in ../share/stonezero.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/stonezero")
 foreach(folder configs examples models web)

@@ -37,7 +37,7 @@ int run_command_line(int argc, char** argv, const std::vector<Command>& commands
       if (invocation.verbose) set_log_level(LogLevel::kDetail);
       log_detail(formatted("usable cores: {}; memory: {} MB", usable_cores(),
                            usable_memory_bytes() >> 20));
-      check_cpu_settings();
+      if (command->declare) check_cpu_settings();  // or else Python does
       const SuspensionWatch watch;
       command->run(invocation);
     }

@@ -1,4 +1,4 @@
-"""The installed ``stonezero`` command, which becomes the native executable.
+"""The installed ``stonezero`` command. It runs Python's commands, or becomes the native executable.
 
 It stands outside the package, so that it starts without importing NumPy or Gymnasium.
 """
@@ -42,15 +42,29 @@ def _torch_libraries() -> list[str]:
     return [os.path.join(package, "lib"), *sorted(cuda)]
 
 
+def _run_in_python(arguments: list[str]) -> NoReturn:
+    # A file that is opened later must not take the number of a closed stream.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(spare, True)
+    os.close(spare)
+    from stonezero._commands import main
+
+    main(*arguments)
+    sys.exit()
+
+
 def main() -> NoReturn:
     arguments = sys.argv[1:]
+    interpreter = os.environ.get("STONEZERO_INTERPRETER") or sys.executable
+    os.environ["STONEZERO_INTERPRETER"] = interpreter
+    if arguments[:1] in (["balance"], ["report"], ["serve"]) and interpreter == sys.executable:
+        _run_in_python(arguments)
     if arguments[:1] == ["train"] and not {"-h", "--help", "--version"} & set(arguments):
         variable = "DYLD_LIBRARY_PATH" if sys.platform == "darwin" else "LD_LIBRARY_PATH"
         folders = [*_torch_libraries(), os.environ.get(variable)]
         os.environ[variable] = os.pathsep.join(filter(None, folders))
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and exec would keep that
         signal.signal(number, signal.SIG_DFL)
-    os.environ["STONEZERO_INTERPRETER"] = os.environ.get("STONEZERO_INTERPRETER") or sys.executable
     name = sys.argv[0] if os.path.basename(sys.argv[0]) != "__main__.py" else "stonezero"
     os.execv(os.path.join(BIN, "stonezero"), [name, *arguments])
 

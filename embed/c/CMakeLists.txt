@@ -43,6 +43,7 @@ endif()
 
 # The command looks for its files in ../share/stonezero.
 install(TARGETS stonezero DESTINATION bin)
+install(FILES ../../python/run_command.py DESTINATION bin)
 install(DIRECTORY ../../configs DESTINATION share/stonezero)
 install(DIRECTORY ../../examples/games DESTINATION share/stonezero/examples)
 install(DIRECTORY ../../env/include/stonezero DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")

@@ -4,6 +4,7 @@
 #include "core/os/child.h"
 #include "core/os/machine.h"
 #include "core/thread_pool.h"
+#include "nn/cpu/cpu_evaluator.h"
 #include "nn/model.h"
 #include "python/bindings/bindings.h"
 #include "selfplay/shard_file.h"
@@ -72,6 +73,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("__version__") = STONEZERO_VERSION;
   module.attr("MAX_THREADS") = stonezero::kMaxThreads;
   module.def("usable_cores", stonezero::usable_cores);
+  module.def("check_cpu_settings", stonezero::check_cpu_settings);
   py::register_local_exception_translator(translate);
   bind_run_folder_names(module);
   bind_game(module);

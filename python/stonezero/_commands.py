@@ -1,4 +1,4 @@
-"""The commands that run in Python. The native executable passes its arguments on as they are."""
+"""The commands that run in Python."""
 
 import argparse
 import importlib.util
@@ -216,6 +216,8 @@ def main(command: str, *arguments: str) -> None:
     commands = {"balance": _balance, "cluster": _cluster, "export": _export}
     commands |= {"report": _report, "serve": _serve}
     try:
+        if command not in ("cluster", "export"):  # a native command has begun those two
+            _core.check_cpu_settings()
         commands[command](arguments)
     except (ValueError, OSError, RuntimeError) as error:
         cause = error.__cause__ if isinstance(error, _checks.MissingGameFile) else error

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 import stonezero
@@ -286,6 +287,8 @@ def test_files_open_as_editors_save_them(logs, summary, mark, encoding, stray):
 
 
 def test_report_says_when_python_lacks_the_package(cli, tmp_path):
-    cli.path = shutil.copy(cli.path, tmp_path)
+    (folder := tmp_path / "bin").mkdir()
+    shutil.copy(Path(cli.path).with_name("run_command.py"), folder)
+    cli.path = shutil.copy(cli.path, folder)
     done = cli.run("report", ".", status=1, env={"STONEZERO_INTERPRETER": sys.executable})
     assert "needs the Python package" in done.stderr

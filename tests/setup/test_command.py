@@ -38,5 +38,13 @@ def test_training_has_pips_cuda_on_the_library_path(site):
     ]
 
 
+@pytest.mark.parametrize("command", ["balance", "report", "serve"])
+def test_a_command_in_python_starts_no_executable(site, command):
+    put(site / "stonezero/__init__.py", "")
+    put(site / "stonezero/_commands.py", "main = print")
+    script = [sys.executable, site / "_stonezero_command.py", command, "a b"]
+    assert subprocess.check_output(script, env={}, text=True, timeout=120) == f"{command} a b\n"
+
+
 def test_a_chosen_interpreter_is_kept(site):
     assert train(site, STONEZERO_INTERPRETER="/my/python")[1] == "/my/python"
