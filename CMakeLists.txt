@@ -40,16 +40,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 
-if(SKBUILD) # pip runs Ninja with its own number of jobs, which ignores memory
-  find_package(Python REQUIRED COMPONENTS Interpreter)
-  execute_process(COMMAND "${Python_EXECUTABLE}" "${PROJECT_SOURCE_DIR}/scripts/lib/jobs.py"
-    OUTPUT_VARIABLE jobs OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+if(PROJECT_IS_TOP_LEVEL) # Ninja's own number of jobs ignores memory
+  cmake_host_system_information(RESULT megabytes QUERY TOTAL_PHYSICAL_MEMORY)
+  math(EXPR jobs "1 + ${megabytes} / 2000")
   set_property(GLOBAL APPEND PROPERTY JOB_POOLS stonezero=${jobs})
   set(CMAKE_JOB_POOL_COMPILE stonezero)
-  set(CMAKE_JOB_POOL_LINK stonezero)
 endif()
 
 include(Dependencies)
+include(Unity)
 
 add_compile_options(-Wall -Wextra -Wshadow)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -66,10 +65,11 @@ endif()
 if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options(-Wa,-muse-unaligned-vector-move) # it does not align its stack for AVX
 endif()
+set(cold $<$<CONFIG:Release>:-O1>) # for code whose speed does not matter
 if(EMSCRIPTEN)
   set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-  set(for_size -Oz) # for code whose speed does not matter
+  set(cold -Oz)
   add_compile_options(-msimd128 -fwasm-exceptions)
   add_link_options(-msimd128 -fwasm-exceptions)
 endif()

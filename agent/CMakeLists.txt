@@ -6,7 +6,9 @@ add_library(stonezero_agent STATIC
 if(EMSCRIPTEN OR NOT STONEZERO_LIBRARY_ONLY)
   set(json_sources bots/analysis_json.cpp arena/game_record.cpp puzzles/puzzle.cpp view_json.cpp)
   target_sources(stonezero_agent PRIVATE ${json_sources} puzzles/prover.cpp)
-  set_source_files_properties(${json_sources} PROPERTIES COMPILE_OPTIONS "${for_size}")
+  if(EMSCRIPTEN)
+    set_source_files_properties(${json_sources} PROPERTIES COMPILE_OPTIONS ${cold})
+  endif()
 endif()
 if(NOT STONEZERO_LIBRARY_ONLY)
   target_sources(stonezero_agent PRIVATE
@@ -19,3 +21,4 @@ if(NOT STONEZERO_LIBRARY_ONLY)
 endif()
 target_link_libraries(stonezero_agent
   PUBLIC stonezero_search nlohmann_json::nlohmann_json PRIVATE Eigen3::Eigen)
+stonezero_unity(stonezero_agent)

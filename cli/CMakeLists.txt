@@ -17,13 +17,15 @@ set(commands
   bench
 )
 
+add_compile_options(${cold})
+
 # What both executables use.
 add_library(stonezero_cli STATIC
   command.cpp flags.cpp inputs.cpp python_command.cpp shell.cpp terminal/display.cpp
   train/options.cpp)
 target_link_libraries(stonezero_cli PUBLIC stonezero_agent PRIVATE CLI11::CLI11)
-# Parsing arguments needs no speed, and CLI11 is slow to optimize.
-set_source_files_properties(flags.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# CLI11 is slow to optimize.
+set_source_files_properties(flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(stonezero hand_over.cpp main.cpp
   terminal/analysis.cpp terminal/arena_report.cpp terminal/move_help.cpp terminal/review.cpp
@@ -36,12 +38,14 @@ endforeach()
 file(CONFIGURE OUTPUT command_list.inc CONTENT "${command_list}")
 target_include_directories(stonezero PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(stonezero PRIVATE stonezero_cli stonezero_selfplay nlohmann_json::nlohmann_json)
+stonezero_unity(stonezero_cli stonezero)
 
 if(STONEZERO_TORCH)
   add_executable(stonezero-train train/given_settings.cpp train/json_progress.cpp train/main.cpp
     train/next_commands.cpp train/progress.cpp train/request.cpp)
   target_link_libraries(stonezero-train PRIVATE stonezero_cli stonezero_train
     nlohmann_json::nlohmann_json)
+  stonezero_unity(stonezero-train)
 endif()
 
 configure_file(../python/run_command.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/run_command.py" COPYONLY)

@@ -40,3 +40,4 @@ add_custom_command(OUTPUT game_headers.cpp
     "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/game_headers.cpp" -P "${script}"
   DEPENDS "${script}" ${hashed} VERBATIM)
 target_sources(stonezero_env PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/game_headers.cpp")
+stonezero_unity(stonezero_env)

@@ -79,6 +79,8 @@ if(STONEZERO_X86_64)
   endif()
 endif()
 
+stonezero_unity(stonezero_nn)
+
 if(STONEZERO_TORCH)
   add_subdirectory(torch)
 endif()

@@ -15,3 +15,7 @@ add_library(stonezero_train STATIC
   store/checkpoint_store.cpp store/checkpoint_writer.cpp store/history.cpp store/metrics_log.cpp
   store/model_guard.cpp store/run_folder.cpp store/tensorboard.cpp)
 target_link_libraries(stonezero_train PUBLIC stonezero_nn_torch stonezero_train_formats)
+
+target_compile_options(stonezero_train_formats PRIVATE ${cold})
+target_compile_options(stonezero_train PRIVATE ${cold})
+stonezero_unity(stonezero_train_formats stonezero_train)

@@ -32,6 +32,11 @@ quietly() {
   die "set-up failed; all the output is in $log${failure_advice:+. $failure_advice}"
 }
 
+# The same for a download, which shows its own progress on a terminal.
+with_progress() {
+  if [[ -t 2 ]]; then "$@" >&2 </dev/null || die "set-up failed. $failure_advice"; else quietly "$@"; fi
+}
+
 # flock(2) on descriptor 9: -x waits for the lock, -n takes it only if it is free, -u frees it.
 lock_operation() {
   if command -v flock >/dev/null; then
@@ -67,7 +72,7 @@ locked() {
 # A stamp file holds the text of what was last set up.
 stamped() { [[ -f $1 && $(<"$1") == "$2" ]]; }
 
-environment_stamp() { echo "$prefix $with_torch $(cat "$root"/scripts/lib/{install.sh,conda.txt,pip.txt,python.txt} | cksum)"; }
+environment_stamp() { echo "$prefix $with_torch $(cat "$root"/scripts/lib/{install.sh,conda.txt,pip.txt,python.txt,tests.txt} | cksum)"; }
 
 pack_stamp() { cat "$pack/contents.txt" "$root/scripts/lib/offline.py" | cksum; }
 
@@ -93,8 +98,12 @@ need_packages() {
   ! installed_by offline || "$prefix/bin/python" "$root/scripts/lib/offline.py" need "$@"
 }
 
+# The trainer joins the build once LibTorch is there.
+has_trainer() { if [[ $with_torch == ON ]] && has_parts torch; then echo ON; else echo OFF; fi; }
+
 up_to_date() {
-  environment_is_current && stamped "$build/stamp" "$root" &&
+  environment_is_current && has_parts "$parts" && stamped "$build/stamp" "$root" &&
+    stamped "$build/trainer" "$(has_trainer)" &&
     [[ $("$prefix/bin/ninja" -C "$build" -n "$@" 2>&1) == *"no work to do"* ]]
 }
 
@@ -102,7 +111,7 @@ up_to_date() {
 configure() {
   local options=(-DCMAKE_MAKE_PROGRAM="$prefix/bin/ninja" -DPython_EXECUTABLE="$prefix/bin/python"
     -DCMAKE_PREFIX_PATH="$prefix;$("$prefix/bin/python" -m pybind11 --cmakedir)"
-    -DSTONEZERO_TORCH="$with_torch" -DSTONEZERO_PYTHON=ON -DSTONEZERO_DOWNLOAD_DIR="$work/downloads")
+    -DSTONEZERO_TORCH="$(has_trainer)" -DSTONEZERO_PYTHON=ON -DSTONEZERO_DOWNLOAD_DIR="$work/downloads")
   # conda-forge's libraries need a C++ library as new as its own compiler's.
   local compiler option
   compiler=$prefix/bin/$(uname -m)-conda-linux-gnu-g++
@@ -117,29 +126,30 @@ configure() {
   quietly "$prefix/bin/cmake" -S "$root" -B "$1" -G Ninja "${options[@]}" "${@:2}"
 }
 
-build_jobs() { "$prefix/bin/python" "$root/scripts/lib/jobs.py"; }
+# run_ninja FOLDER [TARGET...]
+run_ninja() {
+  "$prefix/bin/ninja" -C "$1" ${CMAKE_BUILD_PARALLEL_LEVEL:+-j "$CMAKE_BUILD_PARALLEL_LEVEL"} "${@:2}"
+}
 
 bring_up_to_date() {
-  local jobs
   update_environment
-  jobs=$(build_jobs)
-  if ! stamped "$build/stamp" "$root"; then
-    rm -rf "$build"
+  install_parts
+  stamped "$build/stamp" "$root" || rm -rf "$build"
+  if ! stamped "$build/trainer" "$(has_trainer)"; then
     configure "$build"
     echo "$root" >"$build/stamp"
+    has_trainer >"$build/trainer"
   fi
   up_to_date "$@" && return
-  say "building (a few minutes the first time)"
-  "$prefix/bin/ninja" -C "$build" -j "$jobs" "$@" >&2 </dev/null || die "the build failed"
+  say "building (a minute or two the first time)"
+  run_ninja "$build" "$@" >&2 </dev/null || die "the build failed"
 }
 
 # side_build NAME TARGET CMAKE_OPTION...: builds with other flags in $work/NAME, for a sanitizer.
 side_build() {
-  local jobs
-  jobs=$(build_jobs)
   configure "$work/$1" -DSTONEZERO_PYTHON=OFF -DCMAKE_CXX_FLAGS_RELEASE="-O1 -g1" "${@:3}"
   say "building in $work/$1"
-  quietly "$prefix/bin/ninja" -C "$work/$1" -j "$jobs" "$2"
+  quietly run_ninja "$work/$1" "$2"
 }
 
 # pip's torch keeps CUDA's libraries in nvidia/*/lib, beside it. NVRTC opens its builtins by name
@@ -163,7 +173,7 @@ offer_compiler() {
   export CXX
 }
 
-# Makes the given build targets current, and ready to run.
+# Installs $parts, and makes the given build targets current and ready to run.
 prepare() {
   up_to_date "$@" || locked bring_up_to_date "$@"
   add_cuda_libraries

@@ -4,6 +4,9 @@
 
 torch_version=2.14
 sb3="sb3-contrib==2.9.*"
+no_network="For a machine with no network, see scripts/pack_offline.py in docs/building.md"
+# What a script needs besides the tools and the C++ libraries. It may ask for fewer.
+parts="torch package tests"
 
 conda_tool() {
   local tool
@@ -22,14 +25,21 @@ conda_torch() {
   fi
 }
 
-install_with_conda() {
-  local packages=() line
+# conda_packages create|install [PACKAGE...]
+conda_packages() {
+  local packages=("${@:2}") line
   while read -r line; do packages+=("$line"); done <"$root/scripts/lib/conda.txt"
-  [[ $with_torch == OFF ]] || packages+=("$(conda_torch)")
-  if [[ $(uname) == Linux ]]; then packages+=(cxx-compiler); else need_compiler; fi
-  say "installing tools and libraries from conda-forge into $prefix"
-  quietly "$1" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
-    "${packages[@]}"
+  [[ $(uname) != Linux ]] || packages+=(cxx-compiler)
+  with_progress "$(conda_tool)" "$1" --yes --prefix "$prefix" --override-channels \
+    --channel conda-forge "${packages[@]}"
+}
+
+pip_packages() { with_progress "$prefix/bin/python" -m pip install "$@"; }
+
+install_with_conda() {
+  [[ $(uname) == Linux ]] || need_compiler
+  say "installing a compiler, tools and libraries from conda-forge into $prefix (1.5 GB)"
+  conda_packages create
 }
 
 # As root on Debian or Ubuntu, installs those of the packages that are missing. Otherwise, or if
@@ -66,27 +76,55 @@ print(sys.executable)' 2>/dev/null && return
 
 install_with_pip() {
   need_compiler
-  local python packages=(--requirement "$root/scripts/lib/pip.txt")
+  local python
   suitable_python >/dev/null || try_system_packages python3-venv python3-dev
   python=$(suitable_python) || die "no Python 3.10 or newer with venv and headers:" \
     "run 'sudo apt-get install python3-venv python3-dev', or install micromamba"
   try_system_packages libeigen3-dev libyaml-cpp-dev nlohmann-json3-dev libcli11-dev libgtest-dev \
     libfmt-dev libhwy-dev zlib1g-dev
   say "installing tools with pip into $prefix"
-  if [[ $with_torch != OFF ]]; then
-    packages+=("torch==$torch_version.*")
-    [[ $(uname) != Linux ]] || say "pip's torch takes several GB on Linux; micromamba's route is quicker"
-  fi
   quietly "$python" -m venv "$prefix"
-  quietly "$prefix/bin/python" -m pip install --no-compile "${packages[@]}"
+  pip_packages --no-compile --requirement "$root/scripts/lib/pip.txt"
 }
 
-# The conda and pip routes both take these from PyPI: conda-forge lacks some, and lags on others.
-install_python_packages() {
-  local packages=(--requirement "$root/scripts/lib/python.txt")
+install_torch() {
+  [[ $with_torch == ON ]] || return 0
+  if installed_by conda; then
+    conda_tool >/dev/null || die "$prefix is conda's, and adding torch needs micromamba, mamba or conda"
+    say "installing torch from conda-forge (1.5 GB, or several with an NVIDIA GPU)"
+    conda_packages install "$(conda_torch)"
+  else
+    say "installing torch with pip (several GB on Linux; micromamba's route is quicker)"
+    pip_packages --no-compile "torch==$torch_version.*"
+  fi
+}
+
+# The conda and pip routes both take these two from PyPI: conda-forge lacks some, and lags on others.
+install_package() {
+  say "installing the Python package's dependencies with pip"
+  pip_packages --no-compile --requirement "$root/scripts/lib/python.txt"
+}
+
+install_tests() {
+  local packages=(--requirement "$root/scripts/lib/tests.txt")
   [[ $with_torch == OFF ]] || packages+=("$sb3")
-  say "installing Python packages with pip"
-  quietly "$prefix/bin/python" -m pip install "${packages[@]}"
+  say "installing the tests' dependencies with pip"
+  pip_packages --no-compile "${packages[@]}"
+}
+
+# has_parts "PART...". A pack installs all that it has at once.
+has_parts() {
+  local part
+  for part in $1; do installed_by offline || [[ -e $prefix/$part.part ]] || return 1; done
+}
+
+install_parts() {
+  local part failure_advice=$no_network
+  for part in $parts; do
+    has_parts "$part" && continue
+    "install_$part"
+    touch "$prefix/$part.part"
+  done
 }
 
 install_offline() {
@@ -128,11 +166,10 @@ choose_route() {
 
 install_environment() {
   # shellcheck disable=SC2034  # `quietly` prints it
-  local failure_advice="For a machine with no network, see scripts/pack_offline.py in docs/building.md"
+  local failure_advice=$no_network
   case $route in
-    conda) install_with_conda "$(conda_tool)" ;;
+    conda) install_with_conda ;;
     pip) install_with_pip ;;
     offline) install_offline ;;
   esac
-  [[ $route == offline ]] || install_python_packages
 }

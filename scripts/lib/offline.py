@@ -129,7 +129,7 @@ def unpack_libraries(prefix: Path) -> list[str]:
 
 def install(prefix: Path, more: list[str]) -> None:
     create_venv(prefix)
-    lists = (PACK / "packages.txt", LISTS / "pip.txt", LISTS / "python.txt")
+    lists = (PACK / "packages.txt", LISTS / "pip.txt", LISTS / "python.txt", LISTS / "tests.txt")
     listed = [line for file in lists for line in file.read_text().splitlines()]
     absent = install_wheels(prefix, list(dict.fromkeys([*listed, *more])))
     for tool in TOOLS:

@@ -13,6 +13,9 @@ case $installer in
   *) die "STONEZERO_INSTALLER must be auto, conda, pip or offline, not '$installer'" ;;
 esac
 
+[[ ${CMAKE_BUILD_PARALLEL_LEVEL:-1} =~ ^[1-9][0-9]*$ ]] ||
+  die "CMAKE_BUILD_PARALLEL_LEVEL must be 1 or more, not '$CMAKE_BUILD_PARALLEL_LEVEL'"
+
 for variable in "${!STONEZERO_@}"; do
   case ${variable#STONEZERO_} in
     TORCH | INSTALLER | WORK_DIR | INTERPRETER | KERNELS | PRECISION | COMMAND | CACHE_DIR | WEB_DIR) ;;

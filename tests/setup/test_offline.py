@@ -45,7 +45,8 @@ def connected_checkout(folder):
     put(checkout.root / "CMakeLists.txt", PROJECT)
     put(checkout.root / "scripts/lib/offline.txt", "pip\ncarried\n")
     put(checkout.root / "scripts/lib/pip.txt", "cmake\nninja\n")
-    put(checkout.root / "scripts/lib/python.txt", "carried\nnumpy\nleft-behind>=2\n")
+    put(checkout.root / "scripts/lib/python.txt", "carried\nnumpy\n")
+    put(checkout.root / "scripts/lib/tests.txt", "left-behind>=2\n")
     wheel(folder / "index", "carried", {"carried.py": ""})
     # The packed pip runs the one that this Python has.
     launcher = "import runpy, sys\ndel sys.path[0]\nrunpy.run_module('pip', run_name='__main__')\n"

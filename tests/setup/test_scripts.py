@@ -23,13 +23,15 @@ def checkout(tmp_path):
     program(
         mock / "cmake",
         f"mkdir -p {build}/bin; cp ~/command {build}/bin/stonezero\n"
+        f"cp ~/command {build}/bin/stonezero-train; touch {build}/bin/run_command.py\n"
+        'echo "$*" | sed "s/.*_TORCH=//; s/ .*//" >>~/configured\n'
         f'echo "LibTorch_torch:FILEPATH=$HOME/site packages/torch/lib/libtorch.so"'
         f" >{build}/CMakeCache.txt",
     )
     program(
         mock / "ninja",
         'if [ "$3" = -n ]; then [ ! -e "$2/built" ] || echo no work to do\n'
-        'else echo "$3 $4" >"$2/built" && echo compiling; fi',
+        'else (shift 2; echo "$*") >"$2/built" && echo compiling; fi',
     )
     program(
         checkout.tools / "micromamba",
@@ -71,12 +73,29 @@ def test_a_bad_setting_is_refused_and_costs_no_installation(checkout):
         ("STONEZERO_TORCH", "maybe", "STONEZERO_TORCH must be"),
         ("STONEZERO_INSTALLER", "apt", "STONEZERO_INSTALLER must be"),
         ("STONEZERO_INSTALLER", "offline", "run scripts/pack_offline.py"),
+        ("CMAKE_BUILD_PARALLEL_LEVEL", "0", "must be 1 or more"),
         ("STONEZERO_WORK_DIR", "scripts/test", "STONEZERO_WORK_DIR must be a folder"),
     ]:
         assert cause in checkout.run("scripts/stonezero", 1, **{name: value}).stderr
     same = {"STONEZERO_TORCH": "on", "STONEZERO_WORK_DIR": "cmake/../.stonezero/"}
     assert checkout.run("scripts/stonezero", STONEZERO_INSTALLER="conda", **same).stderr == ""
-    assert installs(checkout) == ["conda", "done", "pip"]
+    assert installs(checkout) == ["conda", "done"]
+
+
+def test_a_command_waits_only_for_what_it_runs(checkout, tmp_path):
+    def added_by(line):
+        before = len(installs(checkout))
+        (checkout.work / "build/built").unlink(missing_ok=True)
+        said = checkout.run(line).stderr
+        built = (checkout.work / "build/built").read_text().split()
+        return installs(checkout)[before:], "torch" in said.replace(str(tmp_path), ""), built
+
+    assert added_by("scripts/stonezero play") == (["conda", "done"], False, ["stonezero"])
+    assert added_by("scripts/stonezero serve") == (["pip"], False, ["_core"])
+    assert added_by("scripts/stonezero train") == (["conda", "done"], True, ["stonezero-train"])
+    assert added_by("scripts/stonezero play") == ([], False, ["stonezero"])
+    assert added_by("scripts/python -c pass")[:2] == (["pip"], False)
+    assert (tmp_path / "configured").read_text().split() == ["OFF", "ON"]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +119,7 @@ def test_settings_take_effect(checkout):
         "scripts/stonezero", STONEZERO_INTERPRETER="/my/python", CMAKE_BUILD_PARALLEL_LEVEL="7"
     )
     assert done.stdout == "/my/python|\n"
-    assert (checkout.work / "build/built").read_text() == "-j 7\n"
+    assert (checkout.work / "build/built").read_text() == "-j 7 stonezero\n"
 
 
 def test_a_pack_does_not_take_its_own_machine_offline(checkout):
@@ -150,7 +169,7 @@ def test_the_lock_lasts_as_long_as_a_killed_scripts_installer(checkout, tmp_path
         slow.unlink()
     second.communicate(timeout=60)
     assert b"waiting for another set-up" in said
-    assert (second.returncode, installs(checkout)) == (0, ["conda", "done"] * 2 + ["pip"])
+    assert (second.returncode, installs(checkout)) == (0, ["conda", "done"] * 2)
 
 
 @pytest.mark.parametrize(("status", "expected"), [(0, ""), (1, "/the/projects/c++")])

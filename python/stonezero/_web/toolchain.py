@@ -9,6 +9,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from tqdm import tqdm
+
 PACKAGES = (
     "emscripten=4.0.9",
     "nodejs=20",
@@ -36,24 +38,31 @@ class Toolchain:
     cmake_options: tuple[str, ...] = ()
 
     def run(self, what: str, *command: str | Path) -> str:
-        done = subprocess.run(
-            command,
-            env=self.environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-            pass_fds=[self.lock],
-        )
-        if done.returncode == 0:
-            return done.stdout
-        (log := self.folder / "failure.log").write_text(done.stdout)
-        lines = [line[:300] for line in done.stdout.splitlines()]
-        causes = [line for line in lines if re.search(r"error: |CMake Error", line)][:10] or lines[
-            -10:
-        ]
-        raise RuntimeError("\n".join([f"{what} failed; all the output is in {log}", *causes]))
+        """Gives its output, whose latest line a terminal shows meanwhile."""
+        with (
+            subprocess.Popen(
+                command,
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+                errors="replace",
+                pass_fds=[self.lock],
+            ) as process,
+            tqdm(desc=what, bar_format="{elapsed} {desc}", leave=False, disable=None) as status,
+        ):
+            assert process.stdout is not None
+            lines = []
+            for line in process.stdout:
+                lines.append(line)
+                status.set_description_str(line.strip())
+        if process.returncode == 0:
+            return "".join(lines)
+        (log := self.folder / "failure.log").write_text("".join(lines))
+        causes = [line for line in lines if re.search(r"error: |CMake Error", line)][:10]
+        shown = [line.rstrip()[:300] for line in causes or lines[-10:]]
+        raise RuntimeError("\n".join([f"{what} failed; all the output is in {log}", *shown]))
 
 
 def _conda() -> str | None:
