@@ -6,7 +6,7 @@ set(games
 )
 
 add_library(stonezero_env STATIC
-  edition.cpp game.cpp registry.cpp rule_options.cpp
+  edition.cpp game.cpp game_presentation.cpp game_rules.cpp registry.cpp rule_options.cpp
   derived/action_space.cpp derived/derived_baseline.cpp derived/derived_game.cpp
   derived/derived_steps.cpp derived/inputs.cpp derived/survey.cpp
   rules/description.cpp rules/geometry.cpp rules/notation.cpp rules/picture.cpp rules/rule_book.cpp

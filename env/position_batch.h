@@ -36,7 +36,7 @@ class FeatureSource {
                                        NumberLists& out) const;
 };
 
-// Positions as a search and a net see them. Game::describe fills it, and must outlive its use.
+// Positions as a search and a net see them. A game's `describe` fills it, and must outlive its use.
 // Features are listed only on request, since the cache answers many rows without them.
 struct PositionBatch {
   PositionBatch(const GameInfo& info, size_t capacity)

@@ -13,7 +13,7 @@ MoverValue Mcts::Node::value_for(Player player) const {
           static_cast<float>(draws) / playouts};
 }
 
-Mcts::Mcts(const Game& game, size_t bytes)
+Mcts::Mcts(const GameRules& game, size_t bytes)
     : game_(&game), nodes_(std::max<size_t>(bytes / sizeof(Node), 1 + game.info().max_legal)) {}
 
 void Mcts::start(StateRef root, Random& random) {

@@ -9,7 +9,7 @@
 
 #include "core/buffer.h"
 #include "core/random.h"
-#include "env/game.h"
+#include "env/game_rules.h"
 
 namespace stonezero {
 
@@ -31,7 +31,7 @@ class Mcts {
   };
 
   // The game must outlive it. The tree takes at most `bytes`, or else what its root needs.
-  Mcts(const Game& game, size_t bytes);
+  Mcts(const GameRules& game, size_t bytes);
 
   // Begins a new tree at an unfinished game.
   void start(StateRef root, Random& random);
@@ -53,7 +53,7 @@ class Mcts {
   Status play(Action action);
   Result playout(Status status, Random& random);
 
-  const Game* game_;
+  const GameRules* game_;
   Buffer<Node> nodes_;
   uint32_t size_ = 0;
   State root_;

@@ -72,6 +72,20 @@ class BitboardGame final : public Game {
     });
   }
 
+  // The symmetries are the same for both players, and the viewer's planes come first.
+  void owners(StateRef state, Player viewer, uint8_t symmetry, int8_t* out) const override {
+    States image(1, state);
+    transform(image, &symmetry);
+    std::vector<uint8_t> planes(info().observation_size());
+    observe_as(image[0], viewer, planes.data());
+    const int squares = info().ranks * info().files;
+    const int stones = info().stone_planes * squares;
+    std::fill_n(out, squares, 0);
+    for (int i = 0; i < stones; ++i) {
+      if (planes[i] != 0) out[i % squares] = 2 * i < stones ? 1 : -1;
+    }
+  }
+
   void observe(StateSpan states, uint8_t* planes) const override {
     with_loops([&](const auto loops) {
       for (const StateRef state : states) {

@@ -24,7 +24,7 @@ concept CompactPosition = std::is_trivially_copyable_v<P> && sizeof(P) <= kSmall
 
 // R is a game of <stonezero/game.h> with a `heuristic` and a `margin`. These take the place of its
 // `moves` and `play`, and of all that would be derived from them. It may also have
-// `wins_in_one(position)`, for Game::mark_wins_in_one.
+// `wins_in_one(position)`, for GameRules::mark_wins_in_one.
 template <class R>
 concept BitboardRules =
     CompactPosition<typename R::Position> &&

@@ -36,7 +36,7 @@ std::vector<Branch> split(const Graph& graph, const Branch& branch) {
 
 }  // namespace
 
-FirstPlayerValue searched_chances(const Game& game, const Graph& graph, Graph::Id start,
+FirstPlayerValue searched_chances(const GameEncoding& game, const Graph& graph, Graph::Id start,
                                   int positions, Evaluator& evaluator) {
   PositionBatch batch(game.info(), 1);
   Evaluations answer(batch);

@@ -23,7 +23,7 @@ double milliseconds_to_prune(const Graph& graph, const GameInfo& info) {
 
 // The edges of a usual node. A loose bound, such as every pair of squares, says nothing of that, so
 // under any but a small one it is the mean along a random game.
-size_t usual_edges(const Game& game) {
+size_t usual_edges(const GameEncoding& game) {
   constexpr int kSmallBound = 128;
   constexpr size_t kSampledActions = 100;
   const int bound = game.info().max_legal;
@@ -51,8 +51,8 @@ struct alignas(64) GraphSearch::Worker {
   Walker walker;
 };
 
-GraphSearch::GraphSearch(const Game& game, EvaluatorFactory make_evaluator, size_t megabytes,
-                         const SearchSettings& settings)
+GraphSearch::GraphSearch(const GameEncoding& game, EvaluatorFactory make_evaluator,
+                         size_t megabytes, const SearchSettings& settings)
     : game_(&game),
       make_evaluator_(std::move(make_evaluator)),
       graph_(game.info(), megabytes << 20, usual_edges(game)) {

@@ -14,7 +14,7 @@ namespace stonezero {
 class GraphSearch {
  public:
   // `game` must outlive this. The graph holds about `megabytes`.
-  GraphSearch(const Game& game, EvaluatorFactory make_evaluator, size_t megabytes,
+  GraphSearch(const GameEncoding& game, EvaluatorFactory make_evaluator, size_t megabytes,
               const SearchSettings& settings = {});
   ~GraphSearch();
   GraphSearch(const GraphSearch&) = delete;
@@ -40,7 +40,7 @@ class GraphSearch {
  private:
   struct Worker;
 
-  const Game* game_;
+  const GameEncoding* game_;
   EvaluatorFactory make_evaluator_;
   SearchSettings settings_;
   Graph graph_;

@@ -47,7 +47,8 @@ class Growing {
 
 }  // namespace
 
-Walker::Walker(const Game& game, Graph& graph, Evaluator& evaluator, const SearchSettings& settings)
+Walker::Walker(const GameEncoding& game, Graph& graph, Evaluator& evaluator,
+               const SearchSettings& settings)
     : game_(&game),
       graph_(&graph),
       evaluator_(&evaluator),

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/lanes.h"
-#include "env/game.h"
+#include "env/game_encoding.h"
 #include "nn/evaluator.h"
 #include "search/graph/graph.h"
 #include "search/graph/settings.h"
@@ -19,7 +19,8 @@ namespace stonezero {
 class Walker {
  public:
   // The first three must outlive this.
-  Walker(const Game& game, Graph& graph, Evaluator& evaluator, const SearchSettings& settings);
+  Walker(const GameEncoding& game, Graph& graph, Evaluator& evaluator,
+         const SearchSettings& settings);
 
   // Begins the graph again, at an unfinished game. No other walker may be at work.
   void start(StateRef root);
@@ -47,7 +48,7 @@ class Walker {
   void back_up(const Graph::Node* leaf);
   void try_to_prove(Graph::Node& node) const;
 
-  const Game* game_;
+  const GameEncoding* game_;
   Graph* graph_;
   Evaluator* evaluator_;
   float exploration_;

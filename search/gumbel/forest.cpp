@@ -5,7 +5,8 @@
 
 namespace stonezero {
 
-FirstPlayerValue ending_value(const Game& game, StateRef state, Status status, float draw_margin) {
+FirstPlayerValue ending_value(const GameEncoding& game, StateRef state, Status status,
+                              float draw_margin) {
   if (status.result != Result::kDraw || draw_margin == 0) {
     return FirstPlayerValue::from(status.result);
   }
@@ -13,7 +14,8 @@ FirstPlayerValue ending_value(const Game& game, StateRef state, Status status, f
   return FirstPlayerValue::from({score, 1 - std::abs(score)}, status.player);
 }
 
-Forest::Forest(const Game& game, const ForestConfig& config, GumbelSelector& selector, size_t trees)
+Forest::Forest(const GameEncoding& game, const ForestConfig& config, GumbelSelector& selector,
+               size_t trees)
     : game_(&game),
       config_(config),
       selector_(&selector),

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "env/game.h"
+#include "env/game_encoding.h"
 #include "nn/evaluator.h"
 #include "search/gumbel/gumbel.h"
 
@@ -17,7 +17,8 @@ struct ForestConfig {
 };
 
 // What a finished game is worth.
-FirstPlayerValue ending_value(const Game& game, StateRef state, Status status, float draw_margin);
+FirstPlayerValue ending_value(const GameEncoding& game, StateRef state, Status status,
+                              float draw_margin);
 
 // Grows many trees in step: gather one leaf from each, evaluate them together, accept the answers.
 // It owns no threads and no net. A tree is done when its root is proven, or its simulations
@@ -25,7 +26,8 @@ FirstPlayerValue ending_value(const Game& game, StateRef state, Status status, f
 class Forest {
  public:
   // The game and the selector must outlive this.
-  Forest(const Game& game, const ForestConfig& config, GumbelSelector& selector, size_t trees = 1);
+  Forest(const GameEncoding& game, const ForestConfig& config, GumbelSelector& selector,
+         size_t trees = 1);
 
   // Starts the first trees afresh, on unfinished games. `randoms`, one for each root, is used
   // until the first step.
@@ -43,7 +45,7 @@ class Forest {
   void accept(const Evaluations& evaluations);
   bool wants_more(const Tree& tree) const;
 
-  const Game* game_;
+  const GameEncoding* game_;
   ForestConfig config_;
   GumbelSelector* selector_;
   std::vector<Tree> trees_;

@@ -2,7 +2,7 @@
 
 namespace stonezero {
 
-GumbelSearch::GumbelSearch(const Game& game, const GumbelConfig& config)
+GumbelSearch::GumbelSearch(const GameEncoding& game, const GumbelConfig& config)
     : scaling_(config.scaling),
       selector_(config.root_moves, config.simulations, config.noise, scaling_),
       forest_(game, {.simulations = config.simulations, .draw_margin = config.draw_margin},

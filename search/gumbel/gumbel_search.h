@@ -31,7 +31,7 @@ class GumbelSearch {
   };
 
   // `game` must outlive this.
-  GumbelSearch(const Game& game, const GumbelConfig& config);
+  GumbelSearch(const GameEncoding& game, const GumbelConfig& config);
   GumbelSearch(const GumbelSearch&) = delete;
   GumbelSearch& operator=(const GumbelSearch&) = delete;
 

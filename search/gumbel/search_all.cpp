@@ -6,9 +6,9 @@
 
 namespace stonezero {
 
-void search_all(const Game& game, StateSpan roots, const GumbelConfig& config, uint64_t seed,
-                const EvaluatorFactory& make_evaluator, int threads, const std::atomic<bool>& stop,
-                const VerdictArrays& out) {
+void search_all(const GameEncoding& game, StateSpan roots, const GumbelConfig& config,
+                uint64_t seed, const EvaluatorFactory& make_evaluator, int threads,
+                const std::atomic<bool>& stop, const VerdictArrays& out) {
   const size_t actions = game.info().actions;
   std::atomic<size_t> next = 0;
   ThreadPool(threads).run(threads, [&](int /*thread*/) {

@@ -17,8 +17,8 @@ struct VerdictArrays {
 
 // Searches any number of unfinished games, a batch at a time on each thread. A verdict depends on
 // the net, the seed and the root's place alone. If `stop` is raised, the arrays are incomplete.
-void search_all(const Game& game, StateSpan roots, const GumbelConfig& config, uint64_t seed,
-                const EvaluatorFactory& make_evaluator, int threads, const std::atomic<bool>& stop,
-                const VerdictArrays& out);
+void search_all(const GameEncoding& game, StateSpan roots, const GumbelConfig& config,
+                uint64_t seed, const EvaluatorFactory& make_evaluator, int threads,
+                const std::atomic<bool>& stop, const VerdictArrays& out);
 
 }  // namespace stonezero

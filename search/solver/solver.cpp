@@ -41,7 +41,7 @@ int threshold_for(Player player, Result result) {
 
 }  // namespace
 
-Solver::Solver(const Game& game, int64_t megabytes)
+Solver::Solver(const GameRules& game, int64_t megabytes)
     : game_(&game), table_((megabytes << 20) / 4 * 3), most_line_bytes_((megabytes << 20) / 4) {
   history_.fill(std::vector<int64_t>(game.info().actions));
 }
@@ -100,8 +100,7 @@ Action Solver::keeping_action(StateRef state, Result result, Random& random) {
     const Bounds bounds = settle(game_->after(state, action), threshold_for(mover, result));
     if (secures(bounds, mover, result)) return action;
   }
-  throw RunError("the solver has no proof of position {}; `check` tests whether the rules are pure",
-                 game_->text(state));
+  game_->fail("the solver has lost its proof, as it does where the rules are not pure", state);
 }
 
 Bounds Solver::known(StateRef state, Status status) const {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/stopwatch.h"
-#include "env/game.h"
+#include "env/game_rules.h"
 #include "search/solver/bounds_table.h"
 
 namespace stonezero {
@@ -27,7 +27,7 @@ class Solver {
   enum class Limit : uint8_t { kNone, kBudget, kMemory, kLength };
 
   // `game` must outlive this.
-  explicit Solver(const Game& game, int64_t megabytes = kDefaultMegabytes);
+  explicit Solver(const GameRules& game, int64_t megabytes = kDefaultMegabytes);
 
   // For all later calls together. Its nodes are positions.
   void allow(const Budget& budget);
@@ -72,7 +72,7 @@ class Solver {
   Ply& expand(StateRef state, Player mover, size_t ply);
   bool paused();
 
-  const Game* game_;
+  const GameRules* game_;
   BoundsTable table_;
   int64_t most_line_bytes_;  // for the plies
   int64_t line_bytes_ = 0;

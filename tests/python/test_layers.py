@@ -90,6 +90,15 @@ def test_no_cycle_joins_files_or_folders(read, folder):
     assert find_cycle(edges) == []
 
 
+def test_the_search_sees_no_presentation():
+    edges = cpp_includes(ROOT)
+    seen = {user for user, _ in edges if user.parts[0] == "search"}
+    while more := {used for user, used in edges if user in seen} - seen:
+        seen |= more
+    assert Path("env/game_encoding.h") in seen
+    assert Path("env/game_presentation.h") not in seen
+
+
 def test_a_top_folder_includes_only_those_above_it():
     assert upward(cpp_includes(ROOT)) == set()
 

@@ -1,0 +1,73 @@
+#include "env/game_rules.h"
+
+#include <mutex>
+#include <set>
+
+#include "env/rules/rule_book.h"
+
+namespace stonezero {
+namespace {
+
+// A copy that lasts as long as the process.
+std::string_view interned(const std::string& text) {
+  static std::mutex mutex;
+  static auto* const texts = new std::set<std::string>;
+  const std::scoped_lock lock(mutex);
+  return *texts->insert(text).first;
+}
+
+}  // namespace
+
+GameRules::GameRules(std::shared_ptr<const RuleBook> book, const GameInfo& info)
+    : book_(std::move(book)), info_(info) {
+  const contract::Description& game = book_->description();
+  info_.name = interned(game.name);
+  info_.title = interned(game.title);
+  info_.players = {interned(game.players[0]), interned(game.players[1])};
+  info_.ranks = game.ranks;
+  info_.files = game.files;
+  info_.hexagonal = game.cells == contract::Cells::kHexagonal;
+  info_.holes = book_->geometry().holes();
+  for (const contract::Kind& kind : game.kinds) {
+    info_.stone_planes += kind.letters.size() == 1 ? 1 : 2;  // a neutral kind has one letter
+  }
+  info_.state_bytes = static_cast<int>(book_->state_words() * sizeof(uint64_t));
+}
+
+const RuleOptions& GameRules::rules() const { return book_->options(); }
+
+Status GameRules::status(StateRef state) const {
+  Status status;
+  statuses(only(state), &status);
+  return status;
+}
+
+State GameRules::after(State state, Action legal_action) const {
+  play(only_mutable(state), {&legal_action, 1});
+  return state;
+}
+
+bool GameRules::is_legal(StateRef state, Action action) const {
+  return first_illegal(only(state), &action) == 1;
+}
+
+Action GameRules::random_action(StateRef state, Random& random) const {
+  Action action = 0;
+  random_actions(only(state), &random, &action);
+  return action;
+}
+
+State GameRules::random_opening(State state, int actions, Random& random) const {
+  for (int i = 0; i < actions; ++i) {
+    const State next = after(state, random_action(state, random));
+    if (status(next).over()) break;
+    state = next;
+  }
+  return state;
+}
+
+void GameRules::fail(const std::string& mistake, StateRef state) const {
+  book_->fail(mistake, state);
+}
+
+}  // namespace stonezero
