@@ -27,6 +27,8 @@ GameRules::GameRules(std::shared_ptr<const RuleBook> book, const GameInfo& info)
   info_.ranks = game.ranks;
   info_.files = game.files;
   info_.hexagonal = game.cells == contract::Cells::kHexagonal;
+  info_.value_scale = static_cast<float>(game.value_scale);
+  info_.repeats = game.repeats;
   info_.holes = book_->geometry().holes();
   for (const contract::Kind& kind : game.kinds) {
     info_.stone_planes += kind.letters.size() == 1 ? 1 : 2;  // a neutral kind has one letter

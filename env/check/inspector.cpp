@@ -82,6 +82,7 @@ InspectedGame Inspector::play(Random& random, bool from_random_setup, bool prolo
                   state);
     }
     const auto moves = steady("moves", state, [&] { return book_->moves(state); });
+    if (book_->description().wins_in_one) inspect_hint(state, moves);
     if (game.steps.empty() || random.below(kThoroughOdds) == 0) inspect_moves(state, moves);
     const auto draw = [&] { return moves[random.below(static_cast<int>(moves.size()))]; };
     abi::Move move = draw();
@@ -145,6 +146,19 @@ void Inspector::inspect_moves(StateRef state, const std::vector<abi::Move>& move
       book_->fail(formatted("two moves have the text {}", quote(text)), state);
     }
     book_->status(book_->after(state, move));
+  }
+}
+
+// A win that it misses costs only time. One that it invents would be learnt as the truth.
+void Inspector::inspect_hint(StateRef state, const std::vector<abi::Move>& moves) const {
+  uint8_t claimed = 0;
+  book_->wins_in_one(only(state), &claimed);
+  const Result win = win_for(book_->player(state));
+  const auto wins = [&](auto& move) {
+    return book_->status(book_->after(state, move)).result == win;
+  };
+  if (claimed != 0 && std::ranges::none_of(moves, wins)) {
+    book_->fail("`wins_in_one` is true, and no move wins at once", state);
   }
 }
 

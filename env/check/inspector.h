@@ -27,6 +27,7 @@ class Inspector {
   Status inspect_position(StateRef state);
   void inspect_text(StateRef state) const;
   void inspect_moves(StateRef state, const std::vector<abi::Move>& moves) const;
+  void inspect_hint(StateRef state, const std::vector<abi::Move>& moves) const;
   void look_for_a_loop(std::span<const Step> steps, StateRef now) const;
   void replay(const std::vector<Step>& steps, StateRef end) const;
 

@@ -40,6 +40,9 @@ class DerivedGame final : public Game {
 
   void play(MutableStateSpan states, std::span<const Action> actions) const override;
   void statuses(StateSpan states, Status* out) const override { book().statuses(states, out); }
+  void mark_wins_in_one(StateSpan states, uint8_t* out) const override {
+    if (book().description().wins_in_one) book().wins_in_one(states, out);
+  }
   void describe(StateSpan states, PositionBatch& out) const override;
   void list_features(StateSpan states, std::span<const uint32_t> rows,
                      NumberLists& out) const override;

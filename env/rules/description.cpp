@@ -128,6 +128,8 @@ void add_fact(Description& game, std::string_view key, const char* text, int fir
   if (key == "size") std::tie(game.files, game.ranks) = std::pair(first, second);
   if (key == "cells") game.cells = static_cast<contract::Cells>(first);
   if (key == "limits") std::tie(game.most_moves, game.turn_limit) = std::pair(first, second);
+  if (key == "value scale") game.value_scale = first / 1e6;
+  if (key == "hints") std::tie(game.repeats, game.wins_in_one) = std::pair(first != 0, second != 0);
   if (key == "player") game.players[first] = text;
   if (key == "colour") game.colours[first] = text;
   if (key == "kind") game.kinds.push_back({text});
@@ -162,6 +164,7 @@ void complete(Description& game) {
   check_names("named_moves", game.named_moves, 256);
   check_range("most_moves", game.most_moves, 0, kMostLegalMoves);
   check_range("turn_limit", game.turn_limit, 0, kLargestCount);
+  if (game.value_scale < 0.001) throw InputError("value_scale must be from 0.001 to 1");
 }
 
 std::string side_letters(const Description& game) { return lower(initials(game)); }

@@ -89,6 +89,9 @@ contract::Description RuleBook::create(const RuleOptions& given) {
     throw InputError("the game's constructor or `describe` threw: {}", failure);
   try {
     complete(reception.game);
+    if (reception.game.wins_in_one && table_->wins_in_one == nullptr) {
+      throw InputError("wins_in_one needs the function `bool wins_in_one(const Position&) const`");
+    }
   } catch (const InputError& error) {
     throw InputError("the game's description is wrong: {}", error.what());
   }
@@ -369,6 +372,11 @@ float RuleBook::margin(StateRef state) const {
        [&] { return table_->margin(instance(), state.data(), &value); });
   if (std::abs(value) <= 1) return std::clamp(value, -0.999F, 0.999F);
   fail(formatted("`margin` gave {}, which is not from -1 to 1", value), state);
+}
+
+void RuleBook::wins_in_one(StateSpan states, uint8_t* out) const {
+  call("wins_in_one", states, nullptr,
+       [&] { return table_->wins_in_one(instance(), rows_of(states), out); });
 }
 
 State RuleBook::random_setup(Random& random) const {

@@ -82,6 +82,7 @@ class RuleBook {
   std::array<int, 2> scores(StateRef state) const;
   int heuristic(StateRef state) const;
   float margin(StateRef state) const;
+  void wins_in_one(StateSpan states, uint8_t* out) const;  // needs the description's hint
   State random_setup(Random& random) const;
   abi::Features features(StateRef state) const;
 

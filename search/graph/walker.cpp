@@ -94,6 +94,9 @@ void Walker::simulate(bool alone) {
     }
     count_visit(node.visits, alone);
     path_.push_back(step);
+    if (path_.size() > kLongestGame) [[unlikely]] {
+      game_->fail("a line of play never ends; if positions can come again, leave out `repeats`");
+    }
   }
   back_up(&graph_->node(id));
 }

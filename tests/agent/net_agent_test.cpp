@@ -14,6 +14,12 @@ class NetAgentTest : public testing::Test {
   State start = model.game->initial_state();
 };
 
+TEST(NetAgent, ALoopThatAHintDeniesEndsTheSearch) {
+  const auto game = example_game("hinted", {{"fault", "loop"}});
+  NetAgent agent(game, [] { return std::make_unique<HashEvaluator>(); }, {});
+  EXPECT_THROW(agent.think(game->parse("1 b 19"), {.nodes = 100}), RunError);
+}
+
 TEST_F(NetAgentTest, ItBuildsOnItsLastSearchUntilANewGame) {
   const Analysis first = agent.think(start, {.nodes = 2000});
   const State later = model.game->after(model.game->after(start, first.line[0]), first.line[1]);

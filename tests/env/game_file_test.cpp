@@ -266,6 +266,33 @@ TEST(GameFile, OptionsAreCheckedAndChangeTheFingerprint) {
   EXPECT_TRUE(refuses([] { example_game("hex", {{"sise", "7"}}); }, "did you mean 'size'"));
 }
 
+TEST(GameFile, HintsReachTheSearchOnlyIfTheDescriptionGivesThem) {
+  const auto marked = [](const Game& game, const char* position) {
+    const State state = game.parse(position);
+    uint8_t wins = 0;
+    game.mark_wins_in_one(only(state), &wins);
+    return wins != 0;
+  };
+  const auto game = example_game("hinted");
+  EXPECT_EQ(std::pair(game->info().value_scale, game->info().repeats), std::pair(0.25F, false));
+  EXPECT_TRUE(marked(*game, "1 b 2"));
+  EXPECT_FALSE(marked(*game, "1 b 3"));
+  EXPECT_FALSE(marked(*game, "1 b 0"));
+  EXPECT_FALSE(marked(*example_game("hinted", {{"fault", "unasked"}}), "1 b 2"));
+  const GameInfo plain = example_game("tiny")->info();
+  EXPECT_EQ(std::pair(plain.value_scale, plain.repeats), std::pair(1.0F, true));
+}
+
+TEST(Check, AFalseHintIsFound) {
+  const auto check = [](const char* fault) {
+    check_game(*example_game("hinted", {{"fault", fault}}), CheckDepth::kQuick);
+  };
+  check("none");
+  EXPECT_TRUE(refuses([&] { check("win"); }, "`wins_in_one` is true, and no move wins"));
+  EXPECT_TRUE(refuses([&] { check("scale"); }, "value_scale must be from"));
+  EXPECT_TRUE(refuses([&] { check("loop"); }, "may never end"));
+}
+
 class Mistakes : public testing::TestWithParam<std::pair<const char*, const char*>> {};
 
 INSTANTIATE_TEST_SUITE_P(

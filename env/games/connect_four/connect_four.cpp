@@ -80,7 +80,6 @@ class ConnectFour {
       .max_features = (2 * 42) + 7,
       .feature_version = 1,
       .symmetries = 2,
-      .repeats = false,
   };
 
   static contract::Description describe() {
@@ -92,7 +91,9 @@ class ConnectFour {
             .ranks = kInfo.ranks,
             .rules =
                 "Drop a stone into a column, where it falls as far as it can. The first to have "
-                "four in a line, across, up or diagonally, wins. A full board is a draw."};
+                "four in a line, across, up or diagonally, wins. A full board is a draw.",
+            .repeats = false,
+            .wins_in_one = true};
   }
 
   static Position initial() { return {0, 0}; }

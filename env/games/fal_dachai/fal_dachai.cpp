@@ -41,7 +41,6 @@ class FalDachai {
       .max_features = 16 + 16 + 1 + (2 * (49 + 49 + 8)) + 8 + 1 + 14,
       .feature_version = 1,
       .symmetries = 8,
-      .value_scale = 0.25F,
       .draws_have_margins = true,
   };
 
@@ -63,7 +62,8 @@ class FalDachai {
             .counters = {{"hand", kMostStones}, {"bank", kMostStones}, {"home", kMostStones}},
             .marks = {"chain"},
             .named_moves = {"stop", "pass"},
-            .turn_limit = turn_limit_};
+            .turn_limit = turn_limit_,
+            .value_scale = 0.25};
   }
 
   Position initial() const {

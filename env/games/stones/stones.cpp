@@ -36,7 +36,6 @@ class Stones {
       .max_features = 16 + (2 * (16 + 8)) + 14,
       .feature_version = 1,
       .symmetries = 2,
-      .repeats = false,
   };
 
   explicit Stones(contract::Options& options)
@@ -48,7 +47,8 @@ class Stones {
             .players = {kPlayers[0], kPlayers[1]},
             .files = kInfo.files,
             .ranks = kInfo.ranks,
-            .kinds = {{"stone", "WB"}, {"pinned", "wb", "×"}}};
+            .kinds = {{"stone", "WB"}, {"pinned", "wb", "×"}},
+            .repeats = false};
   }
 
   static Position initial() { return {kNearRank, kFarRank, 0, 0}; }

@@ -62,6 +62,10 @@ struct Description {
   int turn_limit = 0;
   std::vector<Symmetry> symmetries{};
   std::string rules{};
+  // Hints for the search.
+  double value_scale = 1;
+  bool repeats = true;
+  bool wins_in_one = false;
 };
 
 // For `Description::steps`: the offsets of some lists, such as kEightWays and kKnightMoves.

@@ -43,6 +43,9 @@ inline void send(const contract::Description& game, const abi::Host& host) {
   fact("size", "", game.files, game.ranks);
   fact("cells", "", static_cast<int>(game.cells));
   fact("limits", "", game.most_moves, game.turn_limit);
+  const bool in_range = game.value_scale > 0 && game.value_scale <= 1;
+  fact("value scale", "", in_range ? static_cast<int>(1e6 * game.value_scale) : 0);
+  fact("hints", "", game.repeats ? 1 : 0, game.wins_in_one ? 1 : 0);
   for (const int side : {0, 1}) {
     fact("player", game.players[side], side);
     fact("colour", game.colours[side], side);
@@ -282,6 +285,14 @@ class Exported {
     if constexpr (has_margin<Rules>) {
       table.margin = [](const void* game, const void* bytes, float* out) {
         return with(bytes, [&](const Position& at) { *out = rules(game).margin(at); });
+      };
+    }
+    if constexpr (has_wins_in_one<Rules>) {
+      table.wins_in_one = [](const void* game, abi::Rows rows, std::uint8_t* out) {
+        return each(rows, [&](const Position& at, std::size_t row) {
+          const bool goes_on = rules(game).result(at) == contract::Result::kNone;
+          out[row] = goes_on && rules(game).wins_in_one(at) ? 1 : 0;
+        });
       };
     }
     if constexpr (has_random_setup<Rules>) {

@@ -52,6 +52,8 @@ STONEZERO_FUNCTION(result, contract::Result, given<Position>())
 STONEZERO_FUNCTION(moves, void, given<Position>(), writable<contract::MoveList>())
 STONEZERO_FUNCTION(play, Position, given<Position>(), contract::Move{})
 STONEZERO_FUNCTION(at, contract::Stone, given<Position>(), contract::Square{})
+// The description asks for this one, so a game may have its own function of the name.
+STONEZERO_FUNCTION(wins_in_one, bool, given<Position>())
 
 STONEZERO_OPTIONAL(annotate, void, given<Position>(), writable<contract::Board>())
 STONEZERO_OPTIONAL(validate, std::string, given<Position>())

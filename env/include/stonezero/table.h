@@ -9,7 +9,7 @@
 namespace stonezero::abi {
 extern "C" {
 
-// Rises with any change to what this file declares.
+// Rises with any change under which an earlier build would be misread.
 constexpr std::uint32_t kVersion = 1;
 
 constexpr int kLongestSide = 19;
@@ -113,6 +113,8 @@ struct Table {
   Failure (*margin)(const void* rules, const void* position, float* value);
   Failure (*random_setup)(const void* rules, const Dice* dice, void* position);
   Failure (*features)(const void* rules, const void* position, Features* out);
+  // An earlier build's table ends before this. Read it only if the description has that hint.
+  Failure (*wins_in_one)(const void* rules, Rows rows, std::uint8_t* out);
 };
 
 }  // extern "C"
