@@ -14,6 +14,7 @@ struct Setting {
   double low = 0;  // the range of a number
   double high = 0;
   std::string_view help;
+  bool fixed = false;  // a run's checkpoints are bound to it, so a resume cannot change it
 
   bool is_text() const { return std::holds_alternative<std::string*>(member); }
   bool is_whole() const { return !is_text() && !std::holds_alternative<double*>(member); }

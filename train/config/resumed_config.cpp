@@ -15,10 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// What a checkpoint is bound to.
-bool is_fixed(const std::string& key) {
-  return key == "game" || key == kFingerprintKey || key == kEditionKey || key == "net" ||
-         key == "seed" || key.starts_with(kRulePrefix);
+bool is_fixed(TrainConfig config, const std::string& key) {
+  const auto fixes = [&](const Setting& row) { return row.fixed && row.name == key; };
+  return key.starts_with(kRulePrefix) || std::ranges::any_of(train_settings(config), fixes);
 }
 
 std::string value_in(const TrainConfig& config, const std::string& wanted) {
@@ -51,137 +50,125 @@ void adopt_game(const Game& game, const std::string& file, ConfigFile& stored,
       {std::string(kEditionKey), game.with_rules(id.rules)->edition().text(), stored.name});
 }
 
-// Sets what is given against the stored config.
-class StoredRun {
- public:
-  explicit StoredRun(ConfigFile file) : file_(std::move(file)), run_(resolve_config(file_, {})) {}
+std::string difference(const Override& setting, const std::string& value, const TrainConfig& run) {
+  return formatted("{}: {} is {}, and the run to resume has {}", setting.source, setting.key, value,
+                   value_in(run, setting.key));
+}
 
-  // For a setting in `stated`, a file that the user named.
-  void check_stated(const Override& setting, const ConfigFile& stated) const {
-    const std::string& key = setting.key;
-    if (grows_with_cores(key) && last_setting(stated.settings, kSizedForKey) != nullptr &&
-        is_scaled_from(setting)) {
-      return;
-    }
-    if (key == "minutes" || key == "iterations" || key == "threads") {
-      // Flags usually set these three, so a file that differs is no sign of a mistake.
-      const std::string differs = difference(setting);
-      if (!differs.empty()) warn(formatted("{}, which it keeps; --{} changes that", differs, key));
-    } else if (key == "start_from" && !run_.start_from.empty()) {
-      if (began_from(run_, setting.value)) return;  // --from may have overridden it
-      warn(formatted("{}: start_from has no effect: the run began from {}", setting.source,
-                     run_.start_from));
-    } else if (!settled(setting)) {
-      check_agrees(setting);
-    }
+[[noreturn]] void refuse(const std::string& differs, const TrainConfig& run,
+                         const std::string& key) {
+  throw InputError("{}; {}", differs,
+                   is_fixed(run, key)
+                       ? "this key cannot change, but --from starts a new run from a model"
+                       : formatted("choose with --set {}=VALUE", key));
+}
+
+// True for a setting that was spent when the run began: it named the game or a model to start from,
+// scaled the sizes, let `auto` pick a net, or gave start positions that the run has copied.
+bool is_spent(const Override& setting, bool stated, const TrainConfig& run) {
+  const auto& [key, value, source] = setting;
+  if (key == "game" || (stated && key == kFingerprintKey)) {
+    const std::string given = key == "game" ? game_name(value) : value;
+    if (given != value_in(run, key)) refuse(difference(setting, given, run), run, key);
+    return key != "game" || !is_game_file(value);
   }
-
-  // For one on the command line. False if it is to be left out.
-  bool accepts(const Override& setting) const {
-    if (settled(setting)) return false;
-    if (is_fixed(setting.key)) check_agrees(setting);
-    return true;
-  }
-
- private:
-  // "KEY is A, and the run to resume has B", or nothing if they agree.
-  std::string difference(const Override& setting) const {
-    const std::string& key = setting.key;
-    if (key == kPositionsKey && !run_.positions_file.empty()) {
-      const auto game = game_of(run_);
-      if (load_start_positions(*game, setting.value) ==
-          load_start_positions(*game, run_.positions_file)) {
-        return "";
-      }
-      return formatted("{}: {} holds other positions than the run to resume", setting.source,
-                       setting.value);
-    }
-    std::string given = setting.value;
-    if (key == "game") {
-      given = game_name(setting.value);
-    } else if (key == kEditionKey) {
-      return "";  // the run's own changes as it goes on with edited code
-    } else if (key != kFingerprintKey) {
-      given = value_in(resolve_config(file_, {setting}), key);
-    }
-    if (given == value_in(run_, key)) return "";
-    return formatted("{}: {} is {}, and the run to resume has {}", setting.source, key, given,
-                     value_in(run_, key));
-  }
-
-  // The run may have begun on any number of cores.
-  bool is_scaled_from(const Override& setting) const {
-    const int given = std::stoi(value_in(resolve_config(file_, {setting}), setting.key));
-    const int stored = std::stoi(value_in(run_, setting.key));
-    return stored % given == 0 && stored / given <= kLargestScale;
-  }
-
-  void check_agrees(const Override& setting) const {
-    const std::string differs = difference(setting);
-    if (differs.empty()) return;
-    throw InputError("{}; {}", differs,
-                     is_fixed(setting.key)
-                         ? "this key cannot change, but --from starts a new run from a model"
-                         : formatted("choose with --set {}=VALUE", setting.key));
-  }
-
-  // True for a key that was settled when the run began: its sizes are scaled, `auto` has picked a
-  // net, a model to start from brings its own, and the run has a copy of its start positions.
-  bool settled(const Override& setting) const {
-    if (setting.key == "start_from") {
-      if (began_from(run_, setting.value)) return true;
+  if (key == "start_from") {
+    if (began_from(run, value)) return true;
+    if (!stated || run.start_from.empty()) {
       throw InputError(
           "{}: the run to resume did not start from {}; leave that out, or leave out --resume to "
           "start a new run from it",
-          setting.source, setting.value);
+          source, value);
     }
-    if (std::error_code unreadable; setting.key == kPositionsKey && !run_.positions_file.empty() &&
-                                    !fs::exists(setting.value, unreadable)) {
-      warn(formatted("{}: {} is not there, so the run keeps its own copy of its start positions",
-                     setting.source, setting.value));
-      return true;
-    }
-    if (setting.key == kSizedForKey) return true;
-    if (setting.key == "net" && is_auto_net(setting.value)) return true;
-    if (setting.key != "net" || run_.start_from.empty()) return false;
-    const std::string differs = difference(setting);
-    if (!differs.empty()) warn(differs + ", its starting model's, which it keeps");
+    // --from may have overridden it.
+    warn(formatted("{}: start_from has no effect: the run began from {}", source, run.start_from));
     return true;
   }
+  if (std::error_code unreadable;
+      key == kPositionsKey && !run.positions_file.empty() && !fs::exists(value, unreadable)) {
+    warn(formatted("{}: {} is not there, so the run keeps its own copy of its start positions",
+                   source, value));
+    return true;
+  }
+  return key == kSizedForKey || (key == "net" && is_auto_net(value)) ||
+         (stated && key == kEditionKey);
+}
 
-  ConfigFile file_;
-  TrainConfig run_;
-};
+// For a setting under which `wanted` differs from the run. False if it changes the run, and true if
+// the run keeps its own value. `stated` is the file that it comes from, if it does.
+bool is_overruled(const Override& setting, const ConfigFile* stated, const TrainConfig& wanted,
+                  const TrainConfig& run) {
+  const std::string& key = setting.key;
+  const std::string value = value_in(wanted, key);
+  std::string differs = difference(setting, value, run);
+  if (key == "net" && !run.start_from.empty()) {
+    warn(differs + ", its starting model's, which it keeps");
+    return true;
+  }
+  if (stated == nullptr) {
+    if (!is_fixed(run, key)) return false;
+  } else if (key == "minutes" || key == "iterations" || key == "threads") {
+    // Flags usually set these three, so a file that differs is no sign of a mistake.
+    warn(formatted("{}, which it keeps; --{} changes that", differs, key));
+    return true;
+  } else if (grows_with_cores(key) && last_setting(stated->settings, kSizedForKey) != nullptr) {
+    // The run may have begun on any number of cores.
+    const int stored = std::stoi(value_in(run, key));
+    const int given = std::stoi(value);
+    if (stored % given == 0 && stored / given <= kLargestScale) return true;
+  } else if (key == kPositionsKey && !run.positions_file.empty()) {
+    const auto game = game_of(run);
+    if (load_start_positions(*game, value) == load_start_positions(*game, run.positions_file))
+      return true;
+    differs =
+        formatted("{}: {} holds other positions than the run to resume", setting.source, value);
+  }
+  refuse(differs, run, key);
+}
+
+// The run's own config, with the edition of the code that it goes on with.
+ConfigFile stored_config(const fs::path& folder, const Override* game) {
+  ConfigFile file = read_config_file(folder / kRunConfigName);
+  file.may_compile = false;
+  if (game != nullptr && is_game_file(game->value)) {
+    adopt_game(*make_game(game->value), game->value, file, folder);
+  } else if (const GameId id = stored_id(file); !id.fingerprint.empty()) {
+    if (const auto built = built_game(id)) adopt_game(*built, "its cached build", file, folder);
+  }
+  return file;
+}
 
 }  // namespace
 
 TrainConfig resumed_config(const fs::path& folder, const ConfigFile& stated,
                            const std::vector<Override>& overrides) {
-  ConfigFile file = read_config_file(folder / kRunConfigName);
-  file.may_compile = false;
-
-  std::vector<Override> changes;
-  const Override* named = last_setting(overrides, "game");
-  if (named == nullptr) named = last_setting(stated.settings, "game");
-  if (named != nullptr && is_game_file(named->value)) {
-    adopt_game(*make_game(named->value), named->value, file, folder);
-    changes.push_back(*named);
-  } else if (const GameId id = stored_id(file); !id.fingerprint.empty()) {
-    if (const auto built = built_game(id)) adopt_game(*built, "its cached build", file, folder);
-  }
-
-  const StoredRun run(file);
   const auto overridden = [&](std::string_view key) {
     return last_setting(overrides, key) != nullptr;
   };
+  const ConfigFile file =
+      stored_config(folder, last_setting(overridden("game") ? overrides : stated.settings, "game"));
+  const TrainConfig run = resolve_config(file, {});
+
+  std::vector<Override> asked;
   for (const Override& setting : stated.settings) {
     if (overridden(setting.key) || (setting.key == "minutes" && overridden("iterations"))) continue;
-    run.check_stated(setting, stated);
+    if (!is_spent(setting, true, run)) asked.push_back(setting);
   }
   for (const Override& setting : overrides) {
-    if (run.accepts(setting) && setting.key != "game") changes.push_back(setting);
+    if (!is_spent(setting, false, run)) asked.push_back(setting);
   }
-  return resolve_config(file, changes);
+  TrainConfig wanted = resolve_config(file, asked);
+
+  for (const Override& setting : asked) {
+    const std::string& key = setting.key;
+    if (&setting != last_setting(asked, key) || value_in(wanted, key) == value_in(run, key))
+      continue;
+    if (!is_overruled(setting, overridden(key) ? nullptr : &stated, wanted, run)) continue;
+    for (const Setting& row : train_settings(wanted)) {
+      if (row.name == key) row.set_text(value_in(run, key));
+    }
+  }
+  return wanted;
 }
 
 }  // namespace stonezero

@@ -8,21 +8,25 @@
 namespace stonezero {
 
 std::vector<Setting> train_settings(TrainConfig& config) {
+  constexpr bool kFixed = true;
   std::vector<Setting> rows = {
       {"game", &config.game, 0, 0,
        "A built-in game's name, or a [game file](#a-game-file). A relative path is from the "
-       "config's folder"},
+       "config's folder",
+       kFixed},
       {"game_fingerprint", &config.game_fingerprint, 0, 0,
-       "A run writes it for a game file. With it, `game` is a name, and nothing is compiled"},
+       "A run writes it for a game file. With it, `game` is a name, and nothing is compiled",
+       kFixed},
       {"game_edition", &config.game_edition, 0, 0,
-       "A run writes it for a game file, to find the very code that it was trained with"},
+       "A run writes it for a game file, to find the very code that it was trained with", kFixed},
       {"net", &config.net, 0, 0,
        "The [kind of net, and its size](#nets). With `auto`, a new run picks one for its game and "
-       "its length, and stores that"},
+       "its length, and stores that",
+       kFixed},
       {"start_from", &config.start_from, 0, 0,
        "A model or run folder whose weights the run starts from, as with `--from`. A relative path "
        "is from the current folder"},
-      {"seed", &config.seed, 0, 1e15, "Seeds the weights, the games and the batches"},
+      {"seed", &config.seed, 0, 1e15, "Seeds the weights, the games and the batches", kFixed},
       {"minutes", &config.minutes, 0.001, 1e6,
        "The length of the run, with its closing match. On the command line, it also clears a "
        "file's `iterations`"},
