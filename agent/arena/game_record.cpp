@@ -35,16 +35,6 @@ GameId game_id(const Input& object) {
 
 }  // namespace
 
-PlayedMoves play_moves(const Game& game, const State& start,
-                       const std::vector<std::string>& moves) {
-  PlayedMoves played = {{}, start};
-  for (const std::string& move : moves) {
-    played.actions.push_back(game.parse_move(played.end, move));
-    played.end = game.after(played.end, played.actions.back());
-  }
-  return played;
-}
-
 std::optional<Result> parse_result(std::string_view name) {
   for (const Result result :
        {Result::kNone, Result::kFirstWins, Result::kSecondWins, Result::kDraw}) {
@@ -74,9 +64,11 @@ StoredRecord replay_record(const Input& object, const GameFinder& find) {
   GameRecord record;
   record.players = field<std::array<std::string, 2>>(object, "players", "two names");
   record.start = game->parse(field<std::string>(object, "start", "a position"));
-  auto [actions, end] = play_moves(
-      *game, record.start, field<std::vector<std::string>>(object, "moves", "a list of texts"));
-  record.actions = std::move(actions);
+  State end = record.start;
+  for (const auto& move : field<std::vector<std::string>>(object, "moves", "a list of texts")) {
+    record.actions.push_back(game->parse_move(end, move));
+    end = game->after(end, record.actions.back());
+  }
 
   const Status status = game->status(end);
   const auto said = field<std::string>(object, "result", "text");

@@ -29,14 +29,6 @@ struct StoredRecord {
   std::string damage;        // of the rest of the file, for the user, or empty
 };
 
-struct PlayedMoves {
-  std::vector<Action> actions;
-  State end;
-};
-
-// Throws an InputError for an illegal move.
-PlayedMoves play_moves(const Game& game, const State& start, const std::vector<std::string>& moves);
-
 // The inverse of result_name.
 std::optional<Result> parse_result(std::string_view name);
 

@@ -8,6 +8,7 @@
 #include "agent/bots/levels.h"
 #include "agent/bots/net_agent.h"
 #include "agent/bots/sliced_search.h"
+#include "agent/played/outlook.h"
 #include "agent/puzzles/puzzle.h"
 #include "agent/view_json.h"
 #include "env/registry.h"
@@ -73,21 +74,6 @@ class Rules {
     });
   }
 
-  // Of a game from the start: its players, moves, result and ending.
-  std::string record(const std::string& game) const {
-    return guarded([&] {
-      const Json fields = Json::parse(game);
-      const State start = game_->initial_state();
-      return record_line(*game_,
-                         {.players = fields.at("players"),
-                          .start = start,
-                          .actions = play_moves(*game_, start, fields.at("moves")).actions,
-                          .result = parse_result(fields.at("result").get<std::string>()).value(),
-                          .forfeit = "",
-                          .ending = fields.at("ending")});
-    });
-  }
-
   std::string puzzle(int number) const {
     return guarded([&] { return json_text(puzzle_json(*game_, number)); });
   }
@@ -100,6 +86,66 @@ class Rules {
   }
 
   std::shared_ptr<const Game> game_;
+};
+
+// One person's game, or two people's on one device. Seats, moves and answers are JSON.
+class Played {
+ public:
+  // A result that the moves do not give is a resignation.
+  Played(const Rules& rules, const std::string& saved)
+      : game_(guarded([&] {
+          const Json fields = Json::parse(saved);
+          const PlayedGame start(rules.game(), rules.game()->initial_state());
+          const PlayedGame game = start.played(fields.at("moves"));
+          const Result result = parse_result(fields.at("result").get<std::string>()).value();
+          return game.ending() || result == Result::kNone ? game
+                                                          : game.ended(result, "resignation");
+        })),
+        seats_(guarded([&] { return Json::parse(saved).at("seats").get<PlayedGame::Seats>(); })) {}
+
+  std::string state() const {
+    return guarded([&] {
+      const bool to_move = game_.is_to_move(seats_);
+      return json_text(
+          {{"moves", game_.moves()},
+           {"position", game_.position()},
+           {"result", result_name(game_.result())},
+           {"reason", or_null(game_.reason())},
+           {"actions", game_.actions(seats_, false)},
+           {"legal", to_move ? paths_json(game_.game(), game_.state()) : Json::array()}});
+    });
+  }
+
+  void play(const std::string& move) {
+    guarded([&] { game_ = game_.played({move}); });
+  }
+  void undo() {
+    guarded([&] { game_ = game_.undone(seats_); });
+  }
+  void resign() {
+    guarded([&] { game_ = game_.resigned(seats_, false); });
+  }
+
+  std::string record(const std::string& players) const {
+    return guarded([&] { return game_.record(Json::parse(players)); });
+  }
+
+  // These two are of the position that the line reaches from that ply.
+  std::string position(int ply, const std::string& line) const {
+    return guarded([&] { return json_text(game_.at(ply).played(Json::parse(line)).position()); });
+  }
+
+  std::string outlook(int ply, const std::string& line, const std::string& analysis,
+                      const std::string& before) const {
+    return guarded([&] {
+      return json_text(outlook_json(game_.at(ply).played(Json::parse(line)), Json::parse(analysis),
+                                    Json::parse(before)));
+    });
+  }
+
+ private:
+  PlayedGame game_;
+  PlayedGame::Seats seats_;
 };
 
 // WebAssembly's memory never shrinks, so each copy of the weights goes before the next is made.
@@ -175,8 +221,16 @@ EMSCRIPTEN_BINDINGS(stonezero) {
       .function("view", &Rules::view)
       .function("paths", &Rules::paths)
       .function("play", &Rules::play)
-      .function("record", &Rules::record)
       .function("puzzle", &Rules::puzzle);
+  emscripten::class_<Played>("Played")
+      .constructor<const Rules&, const std::string&>()
+      .function("state", &Played::state)
+      .function("play", &Played::play)
+      .function("undo", &Played::undo)
+      .function("resign", &Played::resign)
+      .function("record", &Played::record)
+      .function("position", &Played::position)
+      .function("outlook", &Played::outlook);
   emscripten::class_<Search>("Search")
       .constructor<const Rules&, const val&, int>()
       .function("start", &Search::start)

@@ -1,7 +1,7 @@
 // The WebAssembly engine, with positions as text. The public module and the page's worker share it.
 
 /** @import {Analysis, Budget} from "./api.js" */
-/** @import {Native, NativeRules, NativeSearch} from "./native.js" */
+/** @import {Native, NativePlayed, NativeRules, NativeSearch} from "./native.js" */
 import instantiate from "./native.js";
 
 const SLICE_MS = 12; // of a search, between turns of the event loop
@@ -29,6 +29,12 @@ export async function loadRules(name, options) {
   const rules = loaded.get(key) ?? new Rules(name, texts);
   loaded.set(key, rules);
   return rules;
+}
+
+/** The caller deletes it. @type {(rules: NativeRules, saved: object) => Promise<NativePlayed>} */
+export async function loadPlayed(rules, saved) {
+  const { Played } = await engine();
+  return new Played(rules, JSON.stringify(saved));
 }
 
 /** Unlike a timer, a message is not held back in a loop or in a hidden tab. */

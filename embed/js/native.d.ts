@@ -5,8 +5,18 @@ export interface NativeRules {
   view(position: string): string;
   paths(position: string): string;
   play(position: string, move: string): string;
-  record(game: string): string;
   puzzle(number: number): string;
+}
+
+export interface NativePlayed {
+  state(): string;
+  play(move: string): void;
+  undo(): void;
+  resign(): void;
+  record(players: string): string;
+  position(ply: number, line: string): string;
+  outlook(ply: number, line: string, analysis: string, before: string): string;
+  delete(): void;
 }
 
 export interface NativeSearch {
@@ -20,6 +30,7 @@ export interface NativeSearch {
 export interface Native {
   LEVELS: number;
   Rules: new (name: string, options: string) => NativeRules;
+  Played: new (rules: NativeRules, saved: string) => NativePlayed;
   Search: new (rules: NativeRules, model: Uint8Array, megabytes: number) => NativeSearch;
 }
 

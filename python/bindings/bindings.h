@@ -82,6 +82,7 @@ auto loaded_interruptibly(const Load& load, bool brief = false) {
 
 void bind_game(py::module_& module);
 void bind_view(py::class_<GameHandle>& type);
+void bind_played_game(py::module_& module);
 void bind_batch_env(py::module_& module);
 void bind_versus(py::module_& module);
 void bind_bots(py::module_& module);

@@ -208,24 +208,12 @@ std::tuple<std::string, size_t, std::string> read_record(const std::string& file
   return {record_line(*stored.game, stored.record), stored.games_in_file, stored.damage};
 }
 
-std::string write_record(const GameHandle& game, const std::array<std::string, 2>& players,
-                         const State& start, const std::vector<std::string>& moves,
-                         const std::string& result, const std::string& forfeit,
-                         const std::string& ending) {
-  const std::optional<Result> known = parse_result(result);
-  if (!known) throw InputError("no result is named {}", quote(result));
-  return record_line(
-      *game, {players, start, play_moves(*game, start, moves).actions, *known, forfeit, ending});
-}
-
 }  // namespace
 
 void bind_bots(py::module_& module) {
   bind_model(module);
   bind_agents(module);
   module.def("read_record", read_record);
-  module.def("write_record", write_record, py::arg("game"), py::arg("players"), py::arg("start"),
-             py::arg("moves"), py::arg("result"), py::arg("forfeit") = "", py::arg("ending") = "");
 }
 
 }  // namespace stonezero::python

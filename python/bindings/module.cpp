@@ -77,6 +77,7 @@ PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
   bind_run_folder_names(module);
   bind_game(module);
+  bind_played_game(module);
   bind_batch_env(module);
   bind_versus(module);
   bind_bots(module);

@@ -1,4 +1,6 @@
-// A game's view and its puzzles, as plain dicts and lists.
+// A game's view, its puzzles and the flow of a played game, in plain dicts and lists.
+#include "agent/arena/game_record.h"
+#include "agent/played/outlook.h"
 #include "agent/puzzles/puzzle.h"
 #include "agent/view_json.h"
 #include "python/bindings/bindings.h"
@@ -29,6 +31,36 @@ void bind_view(py::class_<GameHandle>& type) {
                       Action action) { return plain(path_json(*game, state, action)); })
       .def("paths", [](Handle game, StateRef state) { return plain(paths_json(*game, state)); })
       .def("puzzle", puzzle);
+}
+
+void bind_played_game(py::module_& module) {
+  using Played = const PlayedGame&;
+  py::class_<PlayedGame>(module, "PlayedGame")
+      .def(py::init(
+          [](const GameHandle& game, const State& start) { return PlayedGame(game.game, start); }))
+      .def_property_readonly("state", &PlayedGame::state)
+      .def_property_readonly("moves", &PlayedGame::moves)
+      .def_property_readonly("result", [](Played game) { return result_name(game.result()); })
+      .def_property_readonly("ending", &PlayedGame::ending)
+      .def_property_readonly("under_way", &PlayedGame::under_way)
+      .def_property_readonly("position", [](Played game) { return plain(game.position()); })
+      .def_property_readonly("reason", &PlayedGame::reason)
+      .def("is_to_move", &PlayedGame::is_to_move)
+      .def("actions", &PlayedGame::actions)
+      .def("played", &PlayedGame::played)
+      .def("at", &PlayedGame::at)
+      .def("undone", &PlayedGame::undone)
+      .def("ended",
+           [](Played game, std::string_view result, const std::optional<std::string>& ending) {
+             return game.ended(parse_result(result).value(), ending);
+           })
+      .def("lost_by", &PlayedGame::lost_by)
+      .def("resigned", &PlayedGame::resigned)
+      .def("record", &PlayedGame::record)
+      .def("outlook", [](Played game, std::string_view analysis, std::string_view before) {
+        return plain(outlook_json(game, Json::parse(analysis), Json::parse(before)));
+      });
+  module.attr("BY_RULES") = PlayedGame::kByRules;
 }
 
 }  // namespace stonezero::python

@@ -62,12 +62,11 @@
  *   the bot knows them.
  * @property {Path | null} best
  * @property {Path[]} legal
+ * @property {"blunder" | "mistake" | null} mark Of the move that led there. In a variation, only a
+ *   line of one move gets one.
  */
 
-/**
- * @typedef {Outlook & {type: "verdict", ply: number, mark: "blunder" | "mistake" | null}} Verdict
- *   Of one position of a review. The mark is of the move that led there.
- */
+/** @typedef {Outlook & {type: "verdict", ply: number}} Verdict Of one position of a review. */
 
 /**
  * @typedef {Outlook & {type: "variation", ply: number, line: string[], position: Position,

@@ -6,7 +6,6 @@ import { isNamed } from "../game/squares.js";
 import { capitalized, moveWords, resultWords } from "../game/words.js";
 import { button, fill, html, refill } from "../ui/dom.js";
 import { Graph } from "./graph.js";
-import { cost, markOf } from "./marks.js";
 import { Trial } from "./trial.js";
 
 /**
@@ -144,7 +143,7 @@ export class Review {
     const errors = verdicts.filter(
       ({ mark, ply }) => mark && positions[ply].last?.player === loser,
     );
-    const lost = (/** @type {Verdict} */ each) => cost(verdicts[each.ply - 1], each, loser);
+    const lost = (/** @type {Verdict} */ each) => (verdicts[each.ply - 1].score - each.score) * (loser ? -1 : 1);
     const [worst] = errors.sort((one, other) => lost(other) - lost(one));
     return this.complete && worst ? worst.ply - 1 : null;
   }
@@ -224,9 +223,7 @@ export class Review {
     if (!last) return [html("p", {}, "The bot is thinking…")];
     const { ply, verdicts, positions } = this;
     const repeated = this.#puzzling && line[0] === positions[ply + 1].last?.move;
-    const mark = repeated
-      ? verdicts[ply + 1].mark
-      : markOf(verdicts[ply], steps[0], positions[ply].player, line[0]);
+    const mark = repeated ? verdicts[ply + 1].mark : steps[0].mark;
     const praise = this.#puzzling && html("b", { class: "solved" }, "That is it!");
     return [
       html(

@@ -1,11 +1,11 @@
 // Answers the messages of a game's page, as the server does, and makes the bot's moves.
 
+/** @import {Budget} from "../api.js" */
 /** @import {Search} from "../engine.js" */
 /** @import {Outlook} from "../game/types.js" */
 /** @import {Message} from "../play/types.js" */
 /** @import {LocalGame} from "./local_game.js" */
-/** @import {Act, Shown} from "./types.js" */
-import { markOf } from "../review/marks.js";
+/** @import {Act} from "./types.js" */
 
 const HINT = { movetime: 500 };
 const REVIEW = { nodes: 10_000, movetime: 500, seed: 0 };
@@ -16,6 +16,7 @@ export class Session {
   #game;
   #search;
   #post;
+  #state;
 
   /**
    * @param {LocalGame} game
@@ -26,39 +27,48 @@ export class Session {
     this.#game = game;
     this.#search = search;
     this.#post = post;
+    this.#state = game.state();
     this.#changed();
   }
 
   close() {
-    for (const job of this.#jobs.values()) job.abort();
+    this.#abort();
+    this.#game.played.delete();
   }
 
   /** @param {Act} act */
   act({ type, ply = 0, move = "", line = [] }) {
-    const game = this.#game;
+    const { moves, actions } = this.#state;
+    const { played } = this.#game;
     const needed = { move: "hint", explore: "review" }[type] ?? type; // they go together
-    const stale = ["move", "undo"].includes(type) && ply !== game.positions.length - 1;
+    const stale = ["move", "undo"].includes(type) && ply !== moves.length;
     if (stale) throw new Error("that was for another position");
-    if (!game.actions().includes(needed)) throw new Error("that is not possible now");
+    if (!actions.includes(needed)) throw new Error("that is not possible now");
     if (type === "hint") return this.#start(type, (signal) => this.#hint(signal));
     if (type === "review") return this.#start(type, (signal) => this.#review(signal));
     if (type === "explore") return this.#start(type, (signal) => this.#explore(ply, line, signal));
-    if (type === "move") game.play(move);
-    else if (type === "undo") game.undo();
-    else game.resign();
+    if (type === "move") played.play(move);
+    else if (type === "undo") played.undo();
+    else played.resign();
     this.#changed();
+  }
+
+  #abort() {
+    for (const job of this.#jobs.values()) job.abort();
   }
 
   #changed() {
     const game = this.#game;
-    const { saved } = game;
-    this.close();
-    this.#post({ id: saved.id, message: game.state(), saved, record: game.record() });
-    if (!game.botToMove) return;
+    const state = game.state();
+    const saved = game.saved(state);
+    this.#state = state;
+    this.#abort();
+    this.#post({ id: state.id, message: state, saved, record: game.record() });
+    if (state.status === "over" || state.seats.includes(state.position.player)) return;
     this.#start("move", async (signal) => {
-      const found = await this.#search.analyze(game.now.text, { level: saved.level, signal });
+      const found = await this.#search.analyze(state.position.text, { level: saved.level, signal });
       signal.throwIfAborted();
-      game.play(found.best_move);
+      game.played.play(found.best_move);
       this.#changed();
     });
   }
@@ -76,50 +86,43 @@ export class Session {
 
   /** @param {Message} message */
   #tell(message) {
-    this.#post({ id: this.#game.saved.id, message });
+    this.#post({ id: this.#state.id, message });
   }
 
   /** @param {AbortSignal} signal */
   async #hint(signal) {
-    const { now, positions } = this.#game;
-    const { best } = await this.#judge(now, { ...HINT, signal });
-    if (best) this.#tell({ type: "hint", ply: positions.length - 1, path: best });
+    const ply = this.#state.moves.length;
+    const { best } = await this.#judge(ply, [], null, { ...HINT, signal });
+    if (best) this.#tell({ type: "hint", ply, path: best });
   }
 
   /** @param {AbortSignal} signal */
   async #review(signal) {
-    const { positions } = this.#game;
+    const length = this.#state.moves.length + 1;
+    const positions = Array.from({ length }, (_, ply) => this.#game.position(ply));
     this.#tell({ type: "positions", positions });
     /** @type {Outlook | null} */
-    let before = null;
-    for (const [ply, position] of positions.entries()) {
-      const outlook = await this.#judge(position, { ...REVIEW, signal });
-      const { last } = position;
-      const mark = before && last && markOf(before, outlook, last.player ?? 0, last.move);
-      this.#tell({ type: "verdict", ply, mark, ...outlook });
-      before = outlook;
+    let outlook = null;
+    for (const ply of positions.keys()) {
+      outlook = await this.#judge(ply, [], outlook, { ...REVIEW, signal });
+      this.#tell({ type: "verdict", ply, ...outlook });
     }
   }
 
   /** @type {(ply: number, line: string[], signal: AbortSignal) => Promise<void>} */
   async #explore(ply, line, signal) {
-    const game = this.#game;
-    const position = line.reduce((each, move) => game.after(each, move), game.positions[ply]);
-    const outlook = await this.#judge(position, { ...REVIEW, signal });
+    const position = this.#game.position(ply, line);
+    const budget = { ...REVIEW, signal };
+    const before = line.length === 1 ? await this.#judge(ply, [], null, budget) : null;
+    const outlook = await this.#judge(ply, line, before, budget);
     this.#tell({ type: "variation", ply, line, position, result: position.result, ...outlook });
   }
 
-  /** @type {(position: Shown, budget: Parameters<Search["analyze"]>[1]) => Promise<Outlook>} */
-  async #judge(position, budget) {
-    if (position.result !== "none") {
-      const chances = ["p1win", "draw", "p2win"].map((each) => Number(each === position.result));
-      return { score: chances[0] - chances[2], chances, best: null, legal: [] };
-    }
-    const { value, score, best_move } = await this.#search.analyze(position.text, budget);
-    const chances = value && [value.win, value.draw, value.loss];
-    if (position.player) chances?.reverse();
-    const legal = this.#game.paths(position);
-    const best = legal.find(({ move }) => move === best_move) ?? null;
-    return { score: position.player ? -score : score, chances, best, legal };
+  /** @type {(ply: number, line: string[], before: Outlook | null, budget: Budget) => Promise<Outlook>} */
+  async #judge(ply, line, before, budget) {
+    const { text, result } = this.#game.position(ply, line);
+    const found = result === "none" ? await this.#search.analyze(text, budget) : null;
+    budget.signal?.throwIfAborted();
+    return this.#game.outlook(ply, line, found, before);
   }
 }

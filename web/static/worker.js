@@ -1,10 +1,10 @@
 // The Web Worker of an export, which has the engine, the model and the open game.
 
 /** @import {NativeRules} from "../native.js" */
-/** @import {Request} from "./types.js" */
-import { loadRules, Search } from "../engine.js";
+/** @import {Request, Saved} from "./types.js" */
+import { loadPlayed, loadRules, Search } from "../engine.js";
 import { capitalized } from "../game/words.js";
-import { LocalGame } from "./local_game.js";
+import { fits, LocalGame } from "./local_game.js";
 import { Session } from "./session.js";
 
 /** @type {NativeRules} */
@@ -22,6 +22,15 @@ async function fetchModel(url) {
   throw new Error(`model.safetensors cannot be loaded: ${cause}`);
 }
 
+/** @param {Saved} saved */
+async function open(saved) {
+  const facts = JSON.parse(rules.facts());
+  if (saved.format_version !== 1) throw new Error("a newer StoneZero saved this game");
+  if (!fits(saved, facts)) throw new Error("this game was played under other rules");
+  const game = new LocalGame(await loadPlayed(rules, saved), saved, facts);
+  return new Session(game, search, (news) => postMessage(news));
+}
+
 /** @param {Request} request */
 async function answer(request) {
   if (request.kind === "act") return session?.act(request.act);
@@ -29,7 +38,7 @@ async function answer(request) {
   session?.close();
   session = undefined;
   if (request.kind === "open") {
-    session = new Session(new LocalGame(rules, request.saved), search, (news) => postMessage(news));
+    session = await open(request.saved);
   } else if (request.kind === "load") {
     const parts = await Promise.all([
       loadRules(request.game, request.rules),

@@ -131,7 +131,7 @@ def _measure(variant: Variant, request: Request, plan: dict[str, Any]) -> Outcom
     )
     native, names = game._native, (variant.folder,) * 2
     records = (
-        _core.write_record(native, names, native.initial_state(), each.moves, each.state.result)
+        _core.PlayedGame(native, native.initial_state()).played(each.moves).record(names)
         for each in played
     )
     _write(folder / RECORDS, "".join(records))

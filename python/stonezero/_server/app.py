@@ -88,7 +88,7 @@ class Routes:
             raise Refusal("An online game's record is given once it is over.", 403)
         saved_as = f'attachment; filename="{quote(stored.game.name)}-{stored.id[:8]}.json"'
         return Response(
-            records.write_record(stored),
+            stored.play.record(stored.names),
             media_type="application/json",
             headers={"Content-Disposition": saved_as},
         )

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from stonezero import _bot, _core
-from stonezero._game import Game, Result, State
+from stonezero._game import Game, State
 
 Json = dict[str, Any]
 GameFinder = Callable[[str, Mapping[str, str], str], Game]  # from a name, rules and a fingerprint
+PlayedGame = _core.PlayedGame
 
+BY_RULES = _core.BY_RULES
 LEVELS = _core.LEVELS
 RUN_MODEL = _core.RUN_MODEL
 PAGE = _bot.SHIPPED_MODELS.parent / "web"
@@ -59,11 +61,12 @@ def read_record(file: bytes, number: int, find: GameFinder) -> tuple[Json, int, 
     return json.loads(line), games, damage
 
 
-def write_record(
-    start: State, moves: Sequence[str], players: tuple[str, str], result: Result, ending: str
-) -> str:
-    native = start.game._native
-    return _core.write_record(native, players, start._raw, list(moves), result, ending=ending)
+def played_from(start: State, moves: Sequence[str] = ()) -> PlayedGame:
+    return PlayedGame(start.game._native, start._raw).played(moves)
+
+
+def last_state(game: Game, played: PlayedGame) -> State:
+    return game._wrap(played.state)
 
 
 def edition(game: Game) -> str:

@@ -1,22 +1,12 @@
-"""Stored games to and from the records of docs/formats.md."""
+"""Stored games from the records of docs/formats.md."""
 
-import itertools
-
-from stonezero._game import State
 from stonezero._server.common.limits import Limits, Refusal
 from stonezero._server.common.names import label
 from stonezero._server.games import engine, view
 from stonezero._server.games.catalog import Catalog, NotOnOffer
-from stonezero._server.games.stored_game import BY_RULES, Player, StoredGame
+from stonezero._server.games.stored_game import Player, StoredGame
 
 LONGEST_TEXT = 80
-
-
-def write_record(stored: StoredGame) -> str:
-    cause = stored.ending if stored.result != "none" and stored.ending != BY_RULES else None
-    return engine.write_record(
-        stored.states[0], stored.moves, stored.names, stored.result, cause or ""
-    )
 
 
 def _short(text: str, otherwise: str) -> str:
@@ -38,18 +28,11 @@ def read_record(
     if len(moves) > limits.record_moves:
         raise Refusal(f"That game has {len(moves)} moves; the limit is {limits.record_moves}.", 413)
     game = catalog.find(record["game"], record["rules"], record.get("game_fingerprint", ""))
-    states = tuple(itertools.accumulate(moves, State.play, initial=game.state(record["start"])))
+    play = engine.played_from(game.state(record["start"]), moves)
     first, second = map(_short, record["players"], view.players(game))
     cause = _short(record.get("forfeit") or record.get("ending", ""), "unfinished")
-    if cause == BY_RULES:  # the file's own word must not pass for ours
+    if cause == engine.BY_RULES:  # the file's own word must not pass for ours
         cause = repr(cause)
-    stored = StoredGame(
-        "record",
-        states,
-        (owner.id, owner.id),
-        (first, second),
-        moves=moves,
-        result=record["result"],
-        ending=cause if states[-1].result == "none" else BY_RULES,
-    )
-    return stored, games, damage
+    if not play.ending:
+        play = play.ended(record["result"], cause)
+    return StoredGame("record", game, play, (owner.id, owner.id), (first, second)), games, damage

@@ -1,20 +1,21 @@
-"""One game, as it is stored. It never changes: each step gives a new one, or refuses."""
+"""One game, as it is stored: its play, with its players, clocks and offers. It never changes."""
 
 from __future__ import annotations
 
 import secrets
 import time
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from stonezero._game import Game, Result, State
 from stonezero._server.common.limits import Refusal
+from stonezero._server.games import engine
+from stonezero._server.games.engine import PlayedGame
 
 Mode = Literal["bot", "local", "online", "record"]
 Clock = tuple[int, int]  # seconds to begin with, and seconds added for each turn
 
-WINS: tuple[Result, Result] = ("p1win", "p2win")
-BY_RULES = "rules"
 LONGEST_MOVE = 80  # characters, as a client may spell it; a game writes at most 40
 
 
@@ -44,28 +45,34 @@ def with_item(pair: tuple[int, int], seat: int, value: int) -> tuple[int, int]:
 @dataclass(frozen=True)
 class StoredGame:
     mode: Mode
-    states: tuple[State, ...]  # the start, then the position after each move
+    game: Game
+    play: PlayedGame
     players: tuple[int | None, int | None]  # None is the bot, or a seat that waits
     names: tuple[str, str]
     id: str = field(default_factory=new_id)
-    moves: tuple[str, ...] = ()
     bot: str | None = None
     level: int | None = None
     clock: Clock | None = None
     left: tuple[int, int] = (0, 0)  # milliseconds, when the last move was made
-    result: Result = "none"
-    ending: str | None = None  # BY_RULES or another cause; None while the game is open
     offer: int | None = None  # the seat that offers a draw or, after the end, a rematch
     rematch: str | None = None
     updated: float = field(default_factory=time.time)
 
-    @property
+    @cached_property
     def state(self) -> State:
-        return self.states[-1]
+        return engine.last_state(self.game, self.play)
+
+    @cached_property
+    def moves(self) -> list[str]:
+        return self.play.moves
 
     @property
-    def game(self) -> Game:
-        return self.state.game
+    def result(self) -> Result:
+        return self.play.result
+
+    @property
+    def ending(self) -> str | None:
+        return self.play.ending
 
     @property
     def status(self) -> Literal["waiting", "playing", "over"]:
@@ -74,14 +81,9 @@ class StoredGame:
         return "waiting" if self.mode == "online" and None in self.players else "playing"
 
     @property
-    def under_way(self) -> bool:
-        """Both sides have moved. Until then no clock runs, and to leave costs no rating."""
-        plies = range(1, len(self.moves))
-        return any(self.states[ply].player != self.states[0].player for ply in plies)
-
-    @property
     def ticking(self) -> bool:
-        return self.clock is not None and self.under_way and self.status == "playing"
+        """No clock runs until both sides have moved."""
+        return self.clock is not None and self.play.under_way and self.status == "playing"
 
     @property
     def bot_to_move(self) -> bool:
@@ -92,29 +94,26 @@ class StoredGame:
 
     def actions(self, seats: tuple[int, ...]) -> list[str]:
         """The messages, other than a move, that the holder of these seats may send now."""
-        online, playing, over = self.mode == "online", self.status == "playing", bool(self.ending)
-        asked = self.offer is not None and self.offer not in seats
-        allowed = {"review": over, "join": self.status == "waiting" and not seats}
-        if seats and self.mode != "record":
-            allowed |= {
-                "undo": not online and self.ending in (None, BY_RULES) and self._undone(seats) >= 0,
-                "hint": not online and playing and self.state.player in seats,
-                "resign": not over,
-                "draw": online and playing and self.under_way and self.offer not in seats,
-                "decline": asked,
-                "rematch": over
-                and self.offer not in seats
-                and not (online and (self.rematch or None in self.players)),
-            }
-        return [action for action, able in allowed.items() if able]
+        online, over = self.mode == "online", bool(self.ending)
+        actions = self.play.actions(() if self.mode == "record" else seats, online)
+        may_offer = online and bool(seats) and self.offer not in seats
+        offers = {
+            "join": self.status == "waiting" and not seats,
+            "draw": may_offer and not over and self.play.under_way,
+            "decline": may_offer and self.offer is not None,
+            "rematch": may_offer and over and not (self.rematch or None in self.players),
+        }
+        return actions + [action for action, able in offers.items() if able]
+
+    def state_at(self, ply: int) -> State:
+        return engine.last_state(self.game, self.play.at(ply))
 
     def has_move(self, seats: tuple[int, ...], ply: int, spelling: str) -> bool:
         """Whether this very move was already made from one of these seats."""
-        return (
-            ply < len(self.moves)
-            and self.states[ply].player in seats
-            and canonical(self.states[ply], spelling) == self.moves[ply]
-        )
+        if ply >= len(self.moves):
+            return False
+        state = self.state_at(ply)
+        return state.player in seats and canonical(state, spelling) == self.moves[ply]
 
     def seated(self, player: Player) -> StoredGame:
         first = self.players[0] is None
@@ -129,33 +128,24 @@ class StoredGame:
         move = canonical(self.state, spelling)
         if move is None:
             raise Refusal(f"{spelling!r} is not a legal move here.")
-        state = self.state.play(move)
+        play = self.play.played([move])
         left = self.left[mover] - milliseconds
-        if self.clock and self.ticking and state.player != mover:
+        if self.clock and self.ticking and engine.last_state(self.game, play).player != mover:
             left += 1000 * self.clock[1]
-        stored = self._changed(
-            states=(*self.states, state),
-            moves=(*self.moves, move),
-            left=with_item(self.left, mover, left),
-            offer=mover if self.offer == mover else None,  # to move on is to decline
-        )
-        return stored if state.result == "none" else stored.ended(state.result, BY_RULES)
+        offer = mover if self.offer == mover and not play.ending else None  # to move is to decline
+        return self._changed(play=play, left=with_item(self.left, mover, left), offer=offer)
 
     def undone(self, seats: tuple[int, ...]) -> StoredGame:
-        """Back to before the last action made from these seats."""
-        ply = self._undone(seats)
-        return self._changed(
-            states=self.states[: ply + 1], moves=self.moves[:ply], result="none", ending=None
-        )
+        return self._changed(play=self.play.undone(seats))
 
     def ended(self, result: Result, ending: str, milliseconds: int = 0) -> StoredGame:
-        mover = self.state.player
-        left = with_item(self.left, mover, max(0, self.left[mover] - milliseconds))
-        return self._changed(result=result, ending=ending, left=left, offer=None)
+        return self._over(self.play.ended(result, ending), milliseconds)
 
-    def lost_by(self, seat: int, ending: str, milliseconds: int = 0) -> StoredGame:
-        void = self.mode == "online" and not self.under_way
-        return self.ended("none" if void else WINS[1 - seat], ending, milliseconds)
+    def lost_by(self, seat: int, ending: str, milliseconds: int) -> StoredGame:
+        return self._over(self.play.lost_by(seat, ending, self.mode == "online"), milliseconds)
+
+    def resigned(self, seats: tuple[int, ...], milliseconds: int) -> StoredGame:
+        return self._over(self.play.resigned(seats, self.mode == "online"), milliseconds)
 
     def offered(self, seat: int | None) -> StoredGame:
         return replace(self, offer=seat)
@@ -164,7 +154,8 @@ class StoredGame:
         """The same terms, with the seats swapped."""
         return StoredGame(
             self.mode,
-            self.states[:1],
+            self.game,
+            self.play.at(0),
             self.players[::-1],
             self.names if self.mode == "local" else self.names[::-1],
             bot=self.bot,
@@ -173,9 +164,10 @@ class StoredGame:
             left=full_clocks(self.clock),
         )
 
-    def _undone(self, seats: tuple[int, ...]) -> int:
-        plies = reversed(range(len(self.moves)))
-        return next((ply for ply in plies if self.states[ply].player in seats), -1)
+    def _over(self, play: PlayedGame, milliseconds: int) -> StoredGame:
+        mover = self.state.player
+        left = with_item(self.left, mover, max(0, self.left[mover] - milliseconds))
+        return self._changed(play=play, left=left, offer=None)
 
     def _changed(self, **fields: object) -> StoredGame:
         return replace(self, updated=time.time(), **fields)  # type: ignore[arg-type]

@@ -1,11 +1,11 @@
-"""Games, positions and endings as the page draws them, so that it needs no rules of its own."""
+"""Games and endings as the page draws them, so that it needs no rules of its own."""
 
 import functools
 
 from stonezero._game import Game
 from stonezero._server.games import engine
 from stonezero._server.games.engine import Json
-from stonezero._server.games.stored_game import BY_RULES, WINS, StoredGame
+from stonezero._server.games.stored_game import StoredGame
 
 
 @functools.lru_cache(256)
@@ -22,31 +22,7 @@ def players(game: Game) -> tuple[str, str]:
     return first, second
 
 
-def position(stored: StoredGame, ply: int) -> Json:
-    state = stored.states[ply]
-    view = engine.view(state)
-    last = None
-    if ply > 0:
-        before = stored.states[ply - 1]
-        last = engine.path(before, stored.moves[ply - 1]) | {"player": before.player}
-    shown = {"text": str(state), "player": state.player, "last": last}
-    keys = ("rows", "counters", "marks", "turns_left")
-    return shown | {key: view[key] for key in keys if view[key] is not None}
-
-
 def reason(stored: StoredGame) -> str | None:
-    """Why the game ended, in a sentence."""
-    if stored.ending is None:
-        return None
-    if stored.ending == BY_RULES:
-        return str(engine.view(stored.state)["ending"] or "The game is over.")
-    if stored.result == "none":
-        if stored.mode == "record":
-            return "The record stops before the end."
-        return "It was called off." if stored.ending == "resignation" else "It was abandoned."
-    other = f"The record gives the cause as: {stored.ending}"
-    if stored.result == "draw":
-        return "The players agreed to it." if stored.ending == "agreement" else other
-    deeds = {"resignation": "resigned", "time": "ran out of time", "abandonment": "left the game"}
-    loser = players(stored.game)[1 - WINS.index(stored.result)]
-    return f"{loser} {deeds[stored.ending]}." if stored.ending in deeds else other
+    if stored.mode == "record" and stored.result == "none":
+        return "The record stops before the end."
+    return stored.play.reason

@@ -4,7 +4,7 @@ import secrets
 
 from stonezero._game import Game
 from stonezero._server.common.limits import Refusal
-from stonezero._server.games import view
+from stonezero._server.games import engine, view
 from stonezero._server.games.engine import Json
 from stonezero._server.games.stored_game import Clock, Player, StoredGame, full_clocks
 from stonezero._server.live.manager import RoomManager
@@ -19,7 +19,8 @@ def _online(game: Game, terms: Terms, player: Player, first: bool) -> StoredGame
     players, names = (player.id, None)[::order], (player.name, "")[::order]
     return StoredGame(
         "online",
-        (game.initial_state(),),
+        game,
+        engine.played_from(game.initial_state()),
         (players[0], players[1]),
         (names[0], names[1]),
         clock=terms.clock,
@@ -40,15 +41,16 @@ class Lobby:
         elif new.clock:
             raise Refusal("Only online games have clocks.")
         elif new.mode == "local":
-            stored = StoredGame(
-                "local", (game.initial_state(),), (player.id,) * 2, view.players(game)
-            )
+            play = engine.played_from(game.initial_state())
+            stored = StoredGame("local", game, play, (player.id,) * 2, view.players(game))
         else:
             bots.check_free()
             bot = bots.names(game.name)[0] if new.bot is None else new.bot
+            game = bots.game_of(game.name, bot)
             stored = StoredGame(
                 "bot",
-                (bots.game_of(game.name, bot).initial_state(),),
+                game,
+                engine.played_from(game.initial_state()),
                 (player.id, None),
                 (player.name, f"{bot}, level {new.level}"),
                 bot=bot,

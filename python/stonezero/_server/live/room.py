@@ -157,7 +157,7 @@ class Room:
             "names": stored.names,
             "status": stored.status,
             "moves": stored.moves,
-            "position": view.position(stored, len(stored.moves)),
+            "position": stored.play.position,
             "clocks": stored.clock and left,
             "ticking": stored.ticking and not self._clock_waits,
             "paused": stored.ticking and self._clock_waits,
@@ -171,7 +171,7 @@ class Room:
 
     def _own_state(self, seats: tuple[int, ...]) -> Json:
         stored, state = self.stored, self.stored.state
-        to_move = stored.status == "playing" and state.player in seats
+        to_move = stored.status == "playing" and stored.play.is_to_move(seats)
         return {
             "seats": seats,
             "actions": stored.actions(seats),

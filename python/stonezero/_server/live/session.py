@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from stonezero._server.common.limits import Refusal
-from stonezero._server.games import engine, review, view
+from stonezero._server.games import engine, review
 from stonezero._server.games.stored_game import StoredGame
 from stonezero._server.live.manager import RoomManager
 from stonezero._server.live.messages import Act
@@ -85,8 +85,7 @@ class Session:
                 manager.check_room_for(stored.players, client.address)
             return stored.undone(seats)
         if action == "resign":
-            seat = stored.state.player if len(seats) == 2 else seats[0]
-            return stored.lost_by(seat, "resignation", self._room.spent())
+            return stored.resigned(seats, self._room.spent())
         if action == "decline":
             return stored.offered(None)
         if stored.offer is None:  # online, a draw or a rematch takes both
@@ -142,7 +141,7 @@ class Session:
             self._client.tell(type="hint", ply=len(stored.moves), path=path)
 
     async def _review(self, stored: StoredGame) -> None:
-        positions = [view.position(stored, ply) for ply in range(len(stored.states))]
+        positions = [stored.play.at(ply).position for ply in range(len(stored.moves) + 1)]
         self._client.tell(type="positions", positions=positions)
         nodes = self._manager.limits.review_nodes
         async for verdict in review.verdicts(self._manager.bots, stored, nodes):

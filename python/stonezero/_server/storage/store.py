@@ -52,7 +52,7 @@ def rename(db: Connection, player: Player, name: str) -> None:
 
 def save(db: Connection, *games: StoredGame) -> None:
     for stored in games:
-        rules = json.dumps(stored.game.rules)
+        rules, start = json.dumps(stored.game.rules), str(stored.state_at(0))
         db.execute(
             f"INSERT INTO games VALUES ({', '.join('?' * 23)}) ON CONFLICT (id) DO UPDATE SET "
             "(first, second, first_name, second_name, moves, first_left, second_left, result, "
@@ -60,7 +60,7 @@ def save(db: Connection, *games: StoredGame) -> None:
             "(?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)",
             (
                 *(stored.id, stored.mode, stored.game.name, rules),
-                *(str(stored.states[0]), stored.bot, stored.level, *(stored.clock or (None, None))),
+                *(start, stored.bot, stored.level, *(stored.clock or (None, None))),
                 *(*stored.players, *stored.names, " ".join(stored.moves), *stored.left),
                 *(stored.result, stored.ending, stored.offer, stored.rematch, stored.updated),
                 stored.game.fingerprint or None,
