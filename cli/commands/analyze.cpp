@@ -15,7 +15,7 @@ namespace stonezero {
 namespace {
 
 constexpr size_t kMovesShown = 8;
-constexpr int64_t kMilliseconds = 1000;
+constexpr int64_t kAnalyzeMilliseconds = 1000;
 constexpr int64_t kReviewMilliseconds = 100;
 
 struct AnalyzeOptions {
@@ -41,7 +41,8 @@ struct AnalyzeOptions {
         .number("--ply", ply, 0, 1'000'000,
                 "Analyze only the position after this many of its moves")
         .needs(file);
-    budget.declare(flags, formatted("{}, or {} in a review", kMilliseconds, kReviewMilliseconds));
+    budget.declare(flags,
+                   formatted("{}, or {} in a review", kAnalyzeMilliseconds, kReviewMilliseconds));
     declare_json(flags, json);
   }
 };
@@ -113,7 +114,7 @@ State state_after(const StoredRecord& stored, int ply) {
   return state;
 }
 
-void run(const AnalyzeOptions& options) {
+void analyze_main(const AnalyzeOptions& options) {
   auto game = options.game.load();
   State state = options.position.state(*game);
   if (options.record) {
@@ -131,7 +132,7 @@ void run(const AnalyzeOptions& options) {
   const Analysis analysis =
       game->status(state).over()
           ? Analysis()
-          : analysis_of(*game, *agent, state, options.budget.limits(kMilliseconds));
+          : analysis_of(*game, *agent, state, options.budget.limits(kAnalyzeMilliseconds));
   if (options.json) {
     Json report = analysis_json(*game, state, analysis);
     report["seconds"] = clock.seconds();
@@ -145,7 +146,7 @@ void run(const AnalyzeOptions& options) {
 
 Command analyze_command() {
   return make_command("analyze", "Show what a bot thinks of a position, or of a recorded game",
-                      run);
+                      analyze_main);
 }
 
 }  // namespace stonezero

@@ -18,7 +18,7 @@ namespace {
 constexpr size_t kMaxBots = 256;
 constexpr int kSprtGames = 20'000;
 constexpr double kMaxSprtElo = 1000;
-constexpr int64_t kMilliseconds = 10;
+constexpr int64_t kArenaMilliseconds = 10;
 static_assert(2 * kMaxStartPositions <= kMaxMatchGames);
 
 struct ArenaOptions {
@@ -43,7 +43,7 @@ struct ArenaOptions {
     flags.text("--sprt", sprt, "ELO0,ELO1",
                "Play until the first bot's lead is known to be nearer one of these");
     flags.text("--save", save, "FILE", "Add each game's record to this file");
-    budget.declare(flags, std::to_string(kMilliseconds));
+    budget.declare(flags, std::to_string(kArenaMilliseconds));
     flags.text("--positions", positions, "FILE",
                "Start from this file's positions, one on each line, and play each from both sides");
     flags.number("--opening-moves", opening_moves, 0, 1000,
@@ -76,7 +76,7 @@ MatchConfig match_config(const ArenaOptions& options, StateSpan starts) {
   if (config.sprt) config.games = kSprtGames;
   if (!starts.empty()) config.games = 2 * static_cast<int>(starts.size());
   config.games = options.games.value_or(config.games);
-  config.budget = options.budget.limits(kMilliseconds);
+  config.budget = options.budget.limits(kArenaMilliseconds);
   config.seed = options.seed.value_or(config.seed);
   config.starts = starts;
   config.opening_moves = options.opening_moves;
@@ -141,7 +141,7 @@ std::optional<MatchResult> play_default_rules(const Game& game, const ArenaOptio
   return play(*usual, bot, bot, config, options, nullptr);
 }
 
-void run(const ArenaOptions& options) {
+void arena_main(const ArenaOptions& options) {
   const auto game = options.game.load();
   if (options.bots.size() < 2 || options.bots.size() > kMaxBots) {
     throw InputError("arena needs from 2 to {} bots, and got {}", kMaxBots, options.bots.size());
@@ -175,7 +175,7 @@ void run(const ArenaOptions& options) {
 }  // namespace
 
 Command arena_command() {
-  return make_command("arena", "Play a match, or a round robin, between bots", run);
+  return make_command("arena", "Play a match, or a round robin, between bots", arena_main);
 }
 
 }  // namespace stonezero

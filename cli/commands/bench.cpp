@@ -174,7 +174,7 @@ void bench_selfplay(const Game& game, const BenchOptions& options) {
   }
 }
 
-void run(const BenchOptions& options) {
+void bench_main(const BenchOptions& options) {
   const auto game = options.game.load();
   if (options.subject == "env") {
     bench_env(game, options);
@@ -186,7 +186,7 @@ void run(const BenchOptions& options) {
 }  // namespace
 
 Command bench_command() {
-  return make_command("bench", "Measure the speed of the environment or of self-play", run);
+  return make_command("bench", "Measure the speed of the environment or of self-play", bench_main);
 }
 
 }  // namespace stonezero

@@ -19,7 +19,7 @@ struct CheckOptions {
   void declare(Flags& flags) { game.declare(flags); }
 };
 
-void run(const CheckOptions& options) {
+void check_main(const CheckOptions& options) {
   const auto game = options.game.load();
   const CheckReport report = check_game(*game, CheckDepth::kFull);
   const GameInfo& info = game->info();
@@ -53,7 +53,7 @@ void run(const CheckOptions& options) {
 }  // namespace
 
 Command check_command() {
-  return make_command("check", "Look for the usual mistakes in a game", run);
+  return make_command("check", "Look for the usual mistakes in a game", check_main);
 }
 
 }  // namespace stonezero

@@ -78,7 +78,7 @@ void refuse_to_replace(const std::string& out, const fs::path& source) {
   }
 }
 
-void run(const ExportOptions& options) {
+void export_main(const ExportOptions& options) {
   if (format_of(options) != "safetensors") hand_over_to_python(options);
   const auto named = options.game_file ? name_game_file(*options.game_file) : nullptr;
   const Model model = load_model(options.source);
@@ -94,7 +94,8 @@ void run(const ExportOptions& options) {
 }  // namespace
 
 Command export_command() {
-  return make_command("export", "Check a bot and write it as one file, or as a web page", run);
+  return make_command("export", "Check a bot and write it as one file, or as a web page",
+                      export_main);
 }
 
 }  // namespace stonezero

@@ -8,7 +8,7 @@
 namespace stonezero {
 namespace {
 
-constexpr int64_t kMilliseconds = 1000;
+constexpr int64_t kGtpMilliseconds = 1000;
 
 struct GtpOptions {
   GameArgument game;
@@ -18,20 +18,20 @@ struct GtpOptions {
   void declare(Flags& flags) {
     game.declare(flags);
     bot.declare(flags);
-    budget.declare(flags, std::to_string(kMilliseconds));
+    budget.declare(flags, std::to_string(kGtpMilliseconds));
   }
 };
 
-void run(const GtpOptions& options) {
+void gtp_main(const GtpOptions& options) {
   const auto game = options.game.load();
-  serve_gtp(*game, options.bot.load(game, options.budget), options.budget.limits(kMilliseconds),
+  serve_gtp(*game, options.bot.load(game, options.budget), options.budget.limits(kGtpMilliseconds),
             std::cin, std::cout);
 }
 
 }  // namespace
 
 Command gtp_command() {
-  return make_command("gtp", "Run a bot as an engine of the Go Text Protocol", run);
+  return make_command("gtp", "Run a bot as an engine of the Go Text Protocol", gtp_main);
 }
 
 }  // namespace stonezero

@@ -39,7 +39,7 @@ std::string struct_name(std::string_view game) {
   return name + "Rules";
 }
 
-void run(const NewOptions& options) {
+void new_main(const NewOptions& options) {
   const std::filesystem::path path = options.name + (is_game_file(options.name) ? "" : ".cpp");
   std::string game = lower(path.stem().string());
   std::ranges::replace_if(game, [](char each) { return each == '_' || each == ' '; }, '-');
@@ -67,7 +67,7 @@ void run(const NewOptions& options) {
 }  // namespace
 
 Command new_command() {
-  return make_command("new", "Write a small working game file to edit", run);
+  return make_command("new", "Write a small working game file to edit", new_main);
 }
 
 }  // namespace stonezero

@@ -18,7 +18,7 @@ struct PerftOptions {
   }
 };
 
-void run(const PerftOptions& options) {
+void perft_main(const PerftOptions& options) {
   const auto game = options.game.load();
   std::cout << game->perft(options.position.state(*game), options.depth) << '\n';
 }
@@ -26,7 +26,7 @@ void run(const PerftOptions& options) {
 }  // namespace
 
 Command perft_command() {
-  return make_command("perft", "Count the lines of play of a given length", run);
+  return make_command("perft", "Count the lines of play of a given length", perft_main);
 }
 
 }  // namespace stonezero

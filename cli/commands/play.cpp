@@ -51,7 +51,7 @@ Opponent opponent_for(const std::shared_ptr<const Game>& game, const PlayOptions
   return opponent;
 }
 
-void run(const PlayOptions& options) {
+void play_main(const PlayOptions& options) {
   const auto game = options.game.load(options.bot.name);
   const Player bot_seat = options.seat == "second" ? Player::kFirst : Player::kSecond;
   TerminalGame terminal(
@@ -68,7 +68,7 @@ void run(const PlayOptions& options) {
 }  // namespace
 
 Command play_command() {
-  return make_command("play", "Play in the terminal, against a bot or another person", run);
+  return make_command("play", "Play in the terminal, against a bot or another person", play_main);
 }
 
 }  // namespace stonezero

@@ -48,7 +48,7 @@ std::vector<std::string> sorted_moves(const Game& game, StateRef state,
   return moves;
 }
 
-void run(const SolveOptions& options) {
+void solve_main(const SolveOptions& options) {
   const auto game = options.game.load();
   const State state = options.position.state(*game);
   const Stopwatch clock;
@@ -93,7 +93,7 @@ void run(const SolveOptions& options) {
 }  // namespace
 
 Command solve_command() {
-  return make_command("solve", "Prove the result of a small game or position", run);
+  return make_command("solve", "Prove the result of a small game or position", solve_main);
 }
 
 }  // namespace stonezero

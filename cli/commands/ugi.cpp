@@ -18,7 +18,7 @@ struct UgiOptions {
   }
 };
 
-void run(const UgiOptions& options) {
+void ugi_main(const UgiOptions& options) {
   const auto game = options.game.load();
   serve_ugi(*game, options.bot.load(game), std::cin, std::cout);
 }
@@ -26,7 +26,7 @@ void run(const UgiOptions& options) {
 }  // namespace
 
 Command ugi_command() {
-  return make_command("ugi", "Run a bot as an engine of the Universal Game Interface", run);
+  return make_command("ugi", "Run a bot as an engine of the Universal Game Interface", ugi_main);
 }
 
 }  // namespace stonezero

@@ -14,11 +14,6 @@
 namespace stonezero {
 namespace {
 
-struct Close {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using File = std::unique_ptr<std::FILE, Close>;
-
 std::string last_error() { return std::generic_category().message(errno); }
 
 bool flush_to_drive(int descriptor) {
@@ -31,7 +26,7 @@ bool flush_to_drive(int descriptor) {
 
 // Returns the reason for a failure, or nothing.
 std::string put(const std::filesystem::path& path, const char* mode, std::string_view bytes) {
-  const File file(std::fopen(path.c_str(), mode));
+  const OpenFile file(std::fopen(path.c_str(), mode));
   const bool written = file &&
                        std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
                        std::fflush(file.get()) == 0 && flush_to_drive(fileno(file.get()));

@@ -1,12 +1,19 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "core/error.h"
 
 namespace stonezero {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
 
 // The whole file. Throws an InputError if it cannot be read or has more than `max_bytes`.
 std::string read_file(const std::filesystem::path& path, size_t max_bytes);

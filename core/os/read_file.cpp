@@ -10,10 +10,6 @@
 namespace stonezero {
 namespace {
 
-struct Close {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-
 std::FILE* open_to_read(const std::filesystem::path& path) {
 #ifdef _WIN32
   return _wfopen(path.c_str(), L"rb");
@@ -30,7 +26,7 @@ InputError unreadable(const std::filesystem::path& path) {
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path, size_t max_bytes) {
-  const std::unique_ptr<std::FILE, Close> file(open_to_read(path));
+  const OpenFile file(open_to_read(path));
   if (!file) throw unreadable(path);
 
   // A regular file is refused by its size; a pipe has none, so the loop checks too.

@@ -68,10 +68,10 @@ Tensor mean_cross_entropy(const Tensor& logits, const Tensor& targets) {
 }
 
 // One thread's part of a step. Its calls are all on one stream.
-class Part {
+class AutogradPart {
  public:
   // `forward` and `parameters` must outlive this.
-  Part(const Forward& forward, const Weights& parameters, const LearnerConfig& config);
+  AutogradPart(const Forward& forward, const Weights& parameters, const LearnerConfig& config);
 
   // Of the sum of the batches' mean losses, times `weight`. It does not wait for the device.
   void compute(std::span<const TrainingBatch> batches, double weight);
@@ -96,14 +96,15 @@ class Part {
   Losses entropies_;        // of their targets: the least that they could be
 };
 
-Part::Part(const Forward& forward, const Weights& parameters, const LearnerConfig& config)
+AutogradPart::AutogradPart(const Forward& forward, const Weights& parameters,
+                           const LearnerConfig& config)
     : forward_(&forward),
       parameters_(&parameters),
       config_(config),
       slicer_(forward, config.device) {}
 
 // The gradients, and then both cross-entropies in one tensor.
-std::vector<Tensor> Part::differentiate(const Slice& slice) const {
+std::vector<Tensor> AutogradPart::differentiate(const Slice& slice) const {
   // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
   std::vector<Tensor> leaves = *parameters_;
   for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
@@ -125,7 +126,7 @@ std::vector<Tensor> Part::differentiate(const Slice& slice) const {
   return results;
 }
 
-void Part::compute(std::span<const TrainingBatch> batches, double weight) {
+void AutogradPart::compute(std::span<const TrainingBatch> batches, double weight) {
   const Device device = config_.device;
   gradients_.clear();
   entropies_ = {};
@@ -159,7 +160,7 @@ void Part::compute(std::span<const TrainingBatch> batches, double weight) {
   gradients_ = std::move(sums);
 }
 
-Losses Part::losses() const {
+Losses AutogradPart::losses() const {
   const Tensor host = cross_entropies_.cpu();
   const auto* means = host.const_data_ptr<float>();
   return {means[0] - entropies_.policy, means[1] - entropies_.value};
@@ -182,7 +183,7 @@ class AutogradGradients final : public Gradients {
     });
     Terms terms(parameters_->size());
     for (size_t i = 0; i < terms.size(); ++i) {
-      for (const Part& part : parts_) terms[i].push_back(part.gradients()[i]);
+      for (const AutogradPart& part : parts_) terms[i].push_back(part.gradients()[i]);
     }
     return terms;
   }
@@ -195,7 +196,7 @@ class AutogradGradients final : public Gradients {
 
   Losses losses() const override {
     Losses sum;
-    for (const Part& part : parts_) sum += part.losses();
+    for (const AutogradPart& part : parts_) sum += part.losses();
     return sum;
   }
 
@@ -203,7 +204,7 @@ class AutogradGradients final : public Gradients {
   const Forward* forward_;
   const Weights* parameters_;
   LearnerConfig config_;
-  std::deque<Part> parts_;
+  std::deque<AutogradPart> parts_;
 };
 
 }  // namespace

@@ -30,9 +30,9 @@ double differentiate_softmax(std::span<float> logits, const float* targets, floa
 }
 
 // One thread's part of a step.
-class Part {
+class CellPart {
  public:
-  Part(const NetShape& shape, const Weights& parameters, const LearnerConfig& config)
+  CellPart(const NetShape& shape, const Weights& parameters, const LearnerConfig& config)
       : specs_(shape.tensors(NetForm::kTraining)),
         parameters_(&parameters),
         value_weight_(static_cast<float>(config.value_weight)),
@@ -51,9 +51,9 @@ class Part {
     weights_ = cell_tensors(specs_, [&](size_t i) { return parameters[i].data_ptr<float>(); });
     gradients_ = cell_tensors(specs_, [&](size_t i) { return terms_[i].data_ptr<float>(); });
   }
-  Part(const Part&) = delete;
-  Part& operator=(const Part&) = delete;
-  ~Part() = default;
+  CellPart(const CellPart&) = delete;
+  CellPart& operator=(const CellPart&) = delete;
+  ~CellPart() = default;
 
   // Of the batch's mean loss, times `share`.
   void compute(const TrainingBatch& batch, float share) {
@@ -151,14 +151,14 @@ class CellGradients final : public Gradients {
     });
     Terms terms(parameters_->size());
     for (size_t i = 0; i < terms.size(); ++i) {
-      for (const Part& part : parts_) terms[i].push_back(part.terms()[i]);
+      for (const CellPart& part : parts_) terms[i].push_back(part.terms()[i]);
     }
     return terms;
   }
 
   Losses losses() const override {
     Losses sum;
-    for (const Part& part : parts_) sum += part.losses();
+    for (const CellPart& part : parts_) sum += part.losses();
     return sum;
   }
 
@@ -166,7 +166,7 @@ class CellGradients final : public Gradients {
   NetShape shape_;
   const Weights* parameters_;
   LearnerConfig config_;
-  std::deque<Part> parts_;
+  std::deque<CellPart> parts_;
 };
 
 }  // namespace

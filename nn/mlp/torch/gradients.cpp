@@ -58,7 +58,7 @@ std::vector<float> outcomes(std::span<const MoverValue> values, size_t samples) 
 
 enum Table : uint8_t { kFirst, kPolicy, kValue, kChances, kMostTables };
 
-struct Part {
+struct MlpPart {
   NumberLists features{0, 0};
   std::array<RowUpdates, kMostTables> updates;
   std::vector<Tensor> gradients;  // by parameter; a table's weights have none
@@ -101,7 +101,7 @@ class MlpGradients final : public Gradients {
 
     Terms terms(weights_->size());
     for (size_t i = 0; i < terms.size(); ++i) {
-      for (const Part& part : parts_) terms[i].push_back(part.gradients[i]);
+      for (const MlpPart& part : parts_) terms[i].push_back(part.gradients[i]);
     }
     for (int table = 0; table < std::ssize(tables_); ++table) {
       terms[tables_[table].weight] = {table_gradients_[table]};
@@ -125,7 +125,7 @@ class MlpGradients final : public Gradients {
 
   Losses losses() const override {
     Losses sum;
-    for (const Part& part : parts_) sum += part.losses;
+    for (const MlpPart& part : parts_) sum += part.losses;
     return sum;
   }
 
@@ -140,7 +140,7 @@ class MlpGradients final : public Gradients {
   const Tensor& weight(size_t index) const { return (*weights_)[index]; }
 
   // The part's samples are those of the whole batch from `start` on.
-  void differentiate(const TrainingBatch& batch, size_t start, double share, Part& part) {
+  void differentiate(const TrainingBatch& batch, size_t start, double share, MlpPart& part) {
     const PositionBatch& positions = batch.positions;
     const size_t samples = positions.size;
     if (part.features.counts.size() < samples) part.features = NumberLists(max_features_, samples);
@@ -205,7 +205,7 @@ class MlpGradients final : public Gradients {
 
   // A softmax over the listed rows of a head. Returns the sum of its divergences from the targets.
   // The gradient of that sum, times `factor`, goes to the part and to `hidden_slope`, if any.
-  double head(Table which, std::span<const float> targets, double factor, Part& part,
+  double head(Table which, std::span<const float> targets, double factor, MlpPart& part,
               const Tensor& hidden_slope) const {
     RowUpdates& updates = part.updates[which];
     const Matrix table(weight(tables_[which].weight));
@@ -273,7 +273,7 @@ class MlpGradients final : public Gradients {
     const bool whole = block.columns == gradient.width();
     float* sums = whole ? gradient[0] : block.sums.data();
     std::fill_n(sums, rows * block.columns, 0.0F);
-    for (const Part& part : parts_) {
+    for (const MlpPart& part : parts_) {
       const RowUpdates& updates = part.updates[block.table];
       const Matrix vectors(updates.vectors);
       const float* scales = updates.scales.empty() ? nullptr : updates.scales.data();
@@ -304,7 +304,7 @@ class MlpGradients final : public Gradients {
   std::vector<TorchLayer> dense_;
   std::map<size_t, PatternGradients> patterns_;  // by parameter
   std::vector<Tensor> table_gradients_;
-  std::vector<Part> parts_;
+  std::vector<MlpPart> parts_;
   std::vector<Block> blocks_;
   int block_threads_ = 0;
 };
