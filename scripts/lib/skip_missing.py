@@ -1,4 +1,4 @@
-"""A pytest plug-in for an offline machine: it skips each test that needs an absent package."""
+"""A pytest plug-in for an offline machine: it skips a test that needs an optional package."""
 
 import re
 from collections.abc import Generator
@@ -8,12 +8,16 @@ from typing import TypeVar
 import pytest
 
 Report = TypeVar("Report", pytest.CollectReport, pytest.TestReport)
+# Any other absent module is a fault, and fails its test.
+OPTIONAL = {"cryptography", "dask", "distributed", "fastapi", "h11", "matplotlib", "onnx"}
+OPTIONAL |= {"onnxruntime", "pandas", "PIL", "playwright", "pydantic", "sb3_contrib"}
+OPTIONAL |= {"stable_baselines3", "tensorboard", "torch", "tqdm", "uvicorn", "websockets", "yaml"}
 
 
 def skipped_if_absent(report: Report) -> Report:
     # The text covers an import that failed in a test's child process too.
-    found = report.failed and re.search(r"No module named '(\w+)", report.longreprtext)
-    if found and "stonezero" not in found[1] and not find_spec(found[1]):
+    found = report.failed and re.search(r"Error: No module named '(\w+)", report.longreprtext)
+    if found and found[1] in OPTIONAL and not find_spec(found[1]):
         report.outcome = "skipped"
         report.longrepr = (report.fspath, 0, f"this machine has no {found[1]}")
     return report

@@ -226,7 +226,9 @@ def test_a_model_plays_wherever_a_bot_does(model):
     assert bot.evaluate([state]).policy[0].nonzero()[0].size == len(state.legal_moves())
     assert search([state], bot, noise=False).action[0] == state.action("c1")
     assert self_play(TINY, bot, games=4).num_games == 4
-    assert match(TINY, model, "random", games=40, nodes=200, opening_moves=2, seed=0).score > 0.6
+    terms = {"games": 40, "nodes": 1, "opening_moves": 2, "seed": 0}  # so the net alone decides
+    assert match(TINY, model, "random", **terms) == match(TINY, bot, "random", **terms)
+    assert match(TINY, model, bot, **terms).score == 0.5
     with pytest.raises(ValueError, match="plays tiny, not hex"):
         Env(HEX, opponent=bot)
 

@@ -1,4 +1,4 @@
-"""The sources have no cycle of imports, and each top folder includes only those above it."""
+"""The sources have no cycle of imports, and each folder uses only those before it."""
 
 import ast
 import graphlib
@@ -12,6 +12,9 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 LAYERS = ["core", "env", "formats", "nn", "search", "selfplay", "agent", "train", "cli"]
 LAYERS += ["embed", "python"]
+SERVER = ["common", "games", "storage", "network", "live"]
+PAGE = ["ui", "game", "board", "skins", "review", "guide", "play", "puzzle"]
+PAGE += ["router", "server", "lobby", "static"]
 
 Edges = set[tuple[Path, Path]]  # a file and one that it uses, both from the root
 
@@ -76,8 +79,16 @@ def find_cycle(edges: Edges) -> list[str]:
     return []
 
 
-def upward(edges: Edges) -> Edges:
-    return {(a, b) for a, b in edges if LAYERS.index(a.parts[0]) < LAYERS.index(b.parts[0])}
+def upward(edges: Edges, order: list[str] = LAYERS, top: str = "") -> Edges:
+    """Among the files under `top`. One that lies there, and is not in the order, comes last."""
+
+    def layer(file: Path) -> int:
+        first, *inner = file.relative_to(top).parts
+        name = Path(first).stem
+        return order.index(name) if inner or name in order else len(order)
+
+    inside = {(a, b) for a, b in edges if a.is_relative_to(top) and b.is_relative_to(top)}
+    return {(a, b) for a, b in inside if layer(a) < layer(b)}
 
 
 @pytest.mark.parametrize(
@@ -99,8 +110,18 @@ def test_the_search_sees_no_presentation():
     assert Path("env/game_presentation.h") not in seen
 
 
-def test_a_top_folder_includes_only_those_above_it():
+def test_a_folder_uses_only_those_before_it():
     assert upward(cpp_includes(ROOT)) == set()
+    assert upward(python_imports(ROOT / "python"), SERVER, "stonezero/_server") == set()
+    exported = {"engine.js", "native.js", "api.js"}  # an export puts these beside the page
+    page = {(a, b) for a, b in javascript_imports(ROOT / "web") if str(b) not in exported}
+    assert upward({(a, b) for a, b in page if b.name != "types.js"}, PAGE) == set()
+
+
+def test_one_module_of_the_server_reaches_into_the_engine():
+    files = (ROOT / "python/stonezero/_server").rglob("*.py")
+    private = re.compile(r"\b_(native|raw|core)\b")
+    assert [file.name for file in files if private.search(file.read_text())] == ["engine.py"]
 
 
 @pytest.mark.parametrize(
@@ -132,12 +153,14 @@ def test_a_planted_cycle_is_found(tmp_path, read, files):
 def test_a_planted_include_of_a_later_folder_is_found():
     fair, wrong = (Path("nn/a.h"), Path("env/b.h")), (Path("nn/a.h"), Path("agent/c.h"))
     assert upward({fair, wrong}) == {wrong}
+    inner = (Path("top/games/a.py"), Path("top/app.py"))
+    assert upward({inner, inner[::-1], wrong}, SERVER, "top") == {inner}
 
 
 def test_no_file_with_libtorch_formats_text():
     """pip's torch has another {fmt} among its headers, so such a file fails only in a wheel."""
     formats = re.compile(r'formatted\(|join\(|Error\(\s*"[^"]*\{')
     assert formats.search('throw RunError("{} nets", name)')
-    files = list((ROOT / "nn/torch").iterdir())
+    files = list(ROOT.glob("nn/**/torch/*"))
     assert len(files) > 5
     assert [path.name for path in files if formats.search(path.read_text())] == []

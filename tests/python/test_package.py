@@ -1,3 +1,4 @@
+import ast
 import inspect
 import re
 import shutil
@@ -89,10 +90,21 @@ def test_everything_public_is_documented():
 
 
 def test_the_stub_lists_what_the_native_module_has():
-    stub = (ROOT / "python/stonezero/_core.pyi").read_text()
-    for owner in (stonezero._core, *filter(inspect.isclass, vars(stonezero._core).values())):
-        for name in (name for name in vars(owner) if not name.startswith("_")):
-            assert re.search(rf"^ *(def |class )?{name}[(:]", stub, re.MULTILINE), name
+    def compare(stub, owner):
+        declared = {}
+        for node in stub.body:
+            if isinstance(node, ast.AnnAssign):
+                if ast.unparse(node.annotation) != "TypeAlias":
+                    declared[node.target.id] = node
+            elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+                declared[node.name] = node
+        public = [{name for name in names if name[0] != "_"} for names in (declared, vars(owner))]
+        assert public[0] == public[1]
+        for name in public[0]:
+            if isinstance(declared[name], ast.ClassDef):
+                compare(declared[name], getattr(owner, name))
+
+    compare(ast.parse((ROOT / "python/stonezero/_core.pyi").read_text()), stonezero._core)
 
 
 @pytest.mark.parametrize(

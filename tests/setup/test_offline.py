@@ -133,9 +133,11 @@ def test_only_the_tests_that_lack_a_package_are_skipped(tmp_path):
     put(tmp_path / "web/conftest.py", "import unheard_of")
     put(tmp_path / "test_early.py", "import unheard_of.part")
     lines = {"late": "import unheard_of", "ours": "import json.absent", "fine": "pass"}
+    lines |= {"typo": "import numppy"}
     put(tmp_path / "test_b.py", "".join(f"def test_{k}(): {v}\n" for k, v in lines.items()))
     env = {"PYTHONPATH": str(ROOT / "scripts/lib"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    command = [sys.executable, "-m", "pytest", "-p", "skip_missing", "-rs"]
+    code = "import pytest, skip_missing as plugin; plugin.OPTIONAL |= {'unheard_of', 'json'}; "
+    command = [sys.executable, "-c", code + "pytest.main(['-rs'], [plugin])"]
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
-    assert "1 failed, 1 passed, 3 skipped" in done.stdout
+    assert "2 failed, 1 passed, 3 skipped" in done.stdout
     assert "this machine has no unheard_of" in done.stdout
