@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22...3.31)
-project(stonezero VERSION 0.1.0 LANGUAGES CXX)
+project(stonezero VERSION 0.3.0 LANGUAGES CXX)
 
 option(STONEZERO_TORCH "Build the trainer, which needs LibTorch" ON)
 option(STONEZERO_TESTS "Build the C++ tests" ${PROJECT_IS_TOP_LEVEL})

@@ -126,7 +126,7 @@ class VecEnv(base_vec_env.VecEnv):
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
         self.observation_space = self._env.single_observation_space
-        self._env._attributes |= vars(self).pop("_attributes", {})  # where version 0.1.0 kept them
+        self._env._attributes |= vars(self).pop("_attributes", {})  # in a pickle of version 1
 
     def _show(self, view: versus.View) -> NDArray[np.uint8]:
         if self.render_mode == "human":

@@ -246,7 +246,7 @@ class Versus:
         return self.game._unpack(self._games.states())
 
     def upgrade(self, mode: AutoresetMode, first_seed: int | None) -> None:
-        """Completes a vector environment's batch from version 0.1.0, which kept only one seed."""
+        """Completes a vector environment's batch from a pickle of version 1, with its one seed."""
         if self.started:
             self._keep(self._games, mode)
             if first_seed is not None and first_seed != UNKNOWN_SEED:
