@@ -48,6 +48,9 @@ if(SKBUILD)
   install(DIRECTORY ../cmake ../core ../env ../formats ../nn ../search ../agent ../embed
     DESTINATION stonezero/share/stonezero PATTERN __pycache__ EXCLUDE)
   install(FILES ../CMakeLists.txt DESTINATION stonezero/share/stonezero)
+  if(STONEZERO_WEB_ENGINE) # from scripts/build_wheel
+    install(DIRECTORY "${STONEZERO_WEB_ENGINE}/" DESTINATION stonezero/share/stonezero/web-engine)
+  endif()
   if(STONEZERO_TORCH)
     install(TARGETS stonezero-train DESTINATION stonezero/bin)
     install(FILES "${torch_version}" DESTINATION stonezero/bin)

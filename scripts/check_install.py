@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Installs the last commit as users would, into clean venvs, and checks each installation.
+"""Installs StoneZero as users would, into clean venvs, and checks each installation. Linux only.
 
-It builds three times and installs torch four, so it is no part of the tests. Linux only.
+With no --wheel, it builds the last commit from its git URL, with the trainer and without.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import urllib.request
 import zipfile
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def run(*command: str | Path, fails: bool = False, **variables: str) -> str:
     inherited = ("PYTHONPATH", "LD_LIBRARY_PATH", "STONEZERO_TORCH")
     env = {name: value for name, value in os.environ.items() if name not in inherited} | variables
     done = subprocess.run(
-        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        command, env=env, input="", stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )
     if (done.returncode != 0) != fails:
         sys.exit(f"{done.stdout}\nFAILED with status {done.returncode}: {command}")
@@ -99,17 +100,20 @@ def check_training(venv: Path, label: str) -> None:
     check(True, f"{label}: it imports before and after torch")
 
 
-def check_contents(wheel: Path, source: Path) -> None:
+def check_contents(wheel: Path) -> bool:
+    """Whether it has the trainer."""
     with zipfile.ZipFile(wheel) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
         binaries = [
             archive.extract(name, "wheel") for name in files if files[name][:4] == b"\x7fELF"
         ]
-    check(len(binaries) == 3, "the wheel holds the module and two executables")
+    trainer = "stonezero/bin/stonezero-train" in files
+    check("manylinux" in wheel.name, "auditwheel has tagged it")
+    check(len(binaries) == 2 + trainer, "the wheel holds the module and its executables")
     check({"stonezero/py.typed", "stonezero/_core.pyi"} <= files.keys(), "it holds its types")
     check("stonezero/share/stonezero/web/index.html" in files, "it holds the page")
     check("stonezero/include/stonezero/game.h" in files, "it holds the header of game files")
-    naming = [name for name, data in files.items() if bytes(source) in data]
+    naming = [name for name, data in files.items() if bytes(ROOT) + b"/" in data]
     check(not naming, f"no file names the source folder {naming or ''}".strip())
     for binary in binaries:
         dynamic = run("readelf", "--dynamic", binary, LC_ALL="C")
@@ -119,6 +123,7 @@ def check_contents(wheel: Path, source: Path) -> None:
             extra = [name for name in extra if not TORCH_LIBRARIES.match(name)]
         name = Path(binary).name
         check(not extra and "PATH)" not in dynamic, f"{name} has no run path, and needs {needed}")
+    return trainer
 
 
 def check_old_processor(venv: Path) -> None:
@@ -131,31 +136,47 @@ def check_old_processor(venv: Path) -> None:
     check(True, "it runs on a processor without AVX")
 
 
-def check_wheel() -> None:
-    source = Path("source").absolute()
-    run("git", "clone", ROOT, source)
-    venv = new_venv()
-    run(venv / "pip", "wheel", "--no-deps", "--wheel-dir=dist", source)
-    shutil.rmtree(source)
-    (wheel,) = Path("dist").glob("*.whl")
-    check_contents(wheel, source)
+def check_with_no_tools(venv: Path) -> None:
+    bare = {"PATH": str(venv), "CXX": "/absent/c++", "MAMBA_EXE": "", "CONDA_EXE": ""}
+    run(venv / "python", "-c", USE, fails=False, **bare)
+    check(
+        "Legal moves" in run(venv / "stonezero", "play", "stones", fails=False, **bare), "it plays"
+    )
+    (model,) = venv.parent.glob("lib/*/site-packages/stonezero/share/*/models/stones.safetensors")
+    run(venv / "stonezero", "export", model, "--format=web", "--out=site", fails=False, **bare)
+    check(any(Path("site").rglob("native.wasm")), "it exports a page with no compiler and no conda")
 
-    run(venv / "pip", "install", wheel)
+    serve = [str(venv / "stonezero"), "serve", "--port=0"]
+    with subprocess.Popen(serve, env=bare, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout is not None
+            (address,) = re.findall(r"http://127.0.0.1:\d+", server.stdout.readline())
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as page:
+                check(b"<html" in page.read(), "it serves the page")
+        finally:
+            server.terminate()
+
+
+def check_wheel(wheel: Path) -> None:
+    trainer = check_contents(wheel)
+    venv = new_venv()
+    run(venv / "pip", "install", "--no-compile", wheel)
     check_use(venv, "wheel")
     check_old_processor(venv)
-    advice = run(venv / "stonezero", "train", "stones", fails=True)
-    check("stonezero[train]" in advice, "wheel: train says what to install")
-    run(venv / "pip", "install", f"{wheel}[train]")
-    check_training(venv, "wheel[train]")
+    for command, extra in ((["train", "stones"], "train"), (["serve"], "serve")):
+        advice = run(venv / "stonezero", *command, fails=True)
+        check(f"stonezero[{extra}]" in advice, f"{extra} says what to install")
+    run(venv / "pip", "install", "--no-compile", f"{wheel}[serve]")
+    check_with_no_tools(venv)
+    if not trainer:
+        return
 
+    run(venv / "pip", "install", "--no-compile", f"{wheel}[train]")
+    check_training(venv, "wheel[train]")
     on_cluster = (venv / "stonezero", "train", "stones", "--iterations=2", "--cluster=local:1")
     check("stonezero[cluster]" in run(*on_cluster, fails=True), "--cluster says what to install")
-    advice = run(venv / "stonezero", "serve", fails=True)
-    check("stonezero[serve]" in advice, "serve says what to install")
-    run(venv / "pip", "install", f"{wheel}[cluster,serve]")
+    run(venv / "pip", "install", f"{wheel}[cluster]")
     check("has 1 worker" in run(*on_cluster), "wheel[cluster]: it trains on a cluster")
-    run(venv / "python", "-c", "import stonezero._server.server")
-    check(True, "wheel[serve]: the server's libraries are there")
 
 
 def check_git() -> None:
@@ -180,16 +201,18 @@ def check_no_torch() -> None:
 
 
 def main() -> None:
-    routes = {"wheel": check_wheel, "git": check_git, "no-torch": check_no_torch}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=routes)
-    only = parser.parse_args().only
+    parser.add_argument("--wheel", type=Path, help="one from scripts/build_wheel, for this Python")
+    wheel = parser.parse_args().wheel
+    wheel = wheel and wheel.resolve()
     with tempfile.TemporaryDirectory(prefix="stonezero-install-") as folder:
         os.chdir(folder)
         os.environ["STONEZERO_CACHE_DIR"] = str(Path(folder, "cache"))
-        for name, route in routes.items():
-            if only in (None, name):
-                route()
+        if wheel:
+            check_wheel(wheel)
+        else:
+            check_git()
+            check_no_torch()
 
 
 if __name__ == "__main__":

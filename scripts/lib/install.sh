@@ -74,14 +74,19 @@ print(sys.executable)' 2>/dev/null && return
   return 1
 }
 
-install_with_pip() {
+# Sets `python`.
+find_system_tools() {
   need_compiler
-  local python
   suitable_python >/dev/null || try_system_packages python3-venv python3-dev
   python=$(suitable_python) || die "no Python 3.10 or newer with venv and headers:" \
     "run 'sudo apt-get install python3-venv python3-dev', or install micromamba"
   try_system_packages libeigen3-dev libyaml-cpp-dev nlohmann-json3-dev libcli11-dev libgtest-dev \
     libfmt-dev libhwy-dev zlib1g-dev
+}
+
+install_with_pip() {
+  local python
+  find_system_tools
   say "installing tools with pip into $prefix"
   quietly "$python" -m venv "$prefix"
   pip_packages --no-compile --requirement "$root/scripts/lib/pip.txt"

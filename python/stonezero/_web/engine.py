@@ -103,6 +103,8 @@ def engine_files(game: _core.Game) -> dict[str, bytes]:
     game_file = os.fsdecode(game.source)
     if game.fingerprint and not game_file:
         raise ValueError(f"a web export compiles {game.name} anew; name its file with --game FILE")
+    if not game_file and (shipped := SHARED / "web-engine").is_dir():  # as in a wheel
+        return {name: (shipped / name).read_bytes() for name in FILES}
     # A game file's own build is named by a hash of its bytes.
     code = f"{Path(os.fsdecode(game.library)).stem}-{game.code}" if game_file else "built-in"
     with locked_toolchain() as tools:
