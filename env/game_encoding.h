@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
+#include <utility>
 
 #include "env/game_rules.h"
 #include "env/position_batch.h"
@@ -34,7 +36,8 @@ class GameEncoding : public GameRules, public FeatureSource {
   virtual void owners(StateRef state, Player viewer, uint8_t symmetry, int8_t* out) const = 0;
 
  protected:
-  using GameRules::GameRules;
+  GameEncoding(std::shared_ptr<const RuleBook> book, const GameInfo& info)
+      : GameRules(std::move(book), info) {}
 };
 
 }  // namespace stonezero

@@ -12,8 +12,8 @@ void info_field(Class& type, const char* name, Field GameInfo::* field) {
   type.def_property_readonly(name, [field](const GameHandle& game) { return game->info().*field; });
 }
 
-template <class Result, class... Arguments>
-auto forward(Result (Game::*function)(Arguments...) const) {
+template <class Result, class Part, class... Arguments>
+auto forward(Result (Part::*function)(Arguments...) const) {
   return [function](const GameHandle& game, Arguments... arguments) {
     return ((*game).*function)(std::move(arguments)...);
   };
