@@ -15,8 +15,7 @@ PlayedGame::PlayedGame(std::shared_ptr<const Game> game, const State& start)
 
 void PlayedGame::judge() {
   result_ = game_->status(state()).result;
-  ending_.reset();
-  if (result_ != Result::kNone) ending_ = kByRules;
+  ending_ = result_ == Result::kNone ? std::nullopt : std::optional<std::string>(kByRules);
 }
 
 std::vector<std::string> PlayedGame::moves() const {

@@ -96,7 +96,7 @@ install_torch() {
   [[ $with_torch == ON ]] || return 0
   if installed_by conda; then
     conda_tool >/dev/null || die "$prefix is conda's, and adding torch needs micromamba, mamba or conda"
-    say "installing torch from conda-forge (1.5 GB, or several with an NVIDIA GPU)"
+    say "installing torch from conda-forge (2 GB, or several with an NVIDIA GPU)"
     conda_packages install "$(conda_torch)"
   else
     say "installing torch with pip (several GB on Linux; micromamba's route is quicker)"

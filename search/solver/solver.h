@@ -4,9 +4,11 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "core/stopwatch.h"
+#include "env/baseline/budget.h"
 #include "env/game_rules.h"
 #include "search/solver/bounds_table.h"
 

@@ -99,8 +99,8 @@ class CellPart {
 
   // Gives its divergence, and adds to the summary's slope if there is one.
   double outcome_head(const TorchLayer& head, MoverValue target, float factor, float* slope) {
-    static constexpr std::array<uint16_t, 3> kOutcomes = {0, 1, 2};
-    const Rows rows = {kOutcomes.data(), 3, 2 * grid_.channels};
+    static constexpr std::array<uint16_t, 3> kEveryRow = {0, 1, 2};
+    const Rows rows = {kEveryRow.data(), 3, 2 * grid_.channels};
     const auto* weight = (*parameters_)[head.weight].const_data_ptr<float>();
     std::array<float, 3> logits{};
     rows_->dot_rows(weight, rows, pass_.summary(),
