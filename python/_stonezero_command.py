@@ -42,14 +42,14 @@ def _torch_libraries() -> list[str]:
     return [os.path.join(package, "lib"), *sorted(cuda)]
 
 
-def _run_in_python(arguments: list[str]) -> NoReturn:
+def _run_in_python() -> NoReturn:
+    import runpy
+
     # A file that is opened later must not take the number of a closed stream.
     while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(spare, True)
     os.close(spare)
-    from stonezero._commands import main
-
-    main(*arguments)
+    runpy.run_path(os.path.join(BIN, "run_command.py"), run_name="__main__")
     sys.exit()
 
 
@@ -58,7 +58,7 @@ def main() -> NoReturn:
     interpreter = os.environ.get("STONEZERO_INTERPRETER") or sys.executable
     os.environ["STONEZERO_INTERPRETER"] = interpreter
     if arguments[:1] in (["balance"], ["report"], ["serve"]) and interpreter == sys.executable:
-        _run_in_python(arguments)
+        _run_in_python()
     if arguments[:1] == ["train"] and not {"-h", "--help", "--version"} & set(arguments):
         variable = "DYLD_LIBRARY_PATH" if sys.platform == "darwin" else "LD_LIBRARY_PATH"
         folders = [*_torch_libraries(), os.environ.get(variable)]

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 if __name__ == "__main__":
-    sys.path[0] = str(Path(__file__).parents[1] / "python")  # where a build has the package
+    sys.path.insert(0, str(Path(__file__).parents[1] / "python"))  # where a build has the package
     if importlib.util.find_spec("stonezero") is None:
         sys.exit(
             f"stonezero: error: {sys.argv[1]} needs the Python package; "

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "agent/bots/agent.h"
+#include "env/game.h"
 #include "search/mcts.h"
 
 namespace stonezero {

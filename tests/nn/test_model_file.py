@@ -15,7 +15,14 @@ def test_a_model_rewritten_by_the_reference_library_is_the_same_model(
     assert (metadata["format"], metadata["game"]) == ("stonezero-model", game)
     stored.write(tmp_path / "copy.safetensors", metadata, tensors)
     cli("export", "copy.safetensors", "--out", "back.safetensors")
-    assert (tmp_path / "back.safetensors").read_bytes() == shipped.read_bytes()
+    cli("export", shipped, "--out", "direct.safetensors")
+    back = (tmp_path / "back.safetensors").read_bytes()
+    assert back == (tmp_path / "direct.safetensors").read_bytes()
+    # Its header may have gained rule options, at their defaults.
+    assert back.endswith(b"".join(tensors[name].tobytes() for name in sorted(tensors)))
+    now, _ = stored.read(tmp_path / "back.safetensors")
+    assert set(now.pop("rules").split()) >= set(metadata.pop("rules").split())
+    assert now | {"checksum": ""} == metadata | {"checksum": ""}
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,7 @@ def test_training_has_pips_cuda_on_the_library_path(site):
 
 @pytest.mark.parametrize("command", ["balance", "report", "serve"])
 def test_a_command_in_python_starts_no_executable(site, command):
+    put(site / "stonezero/bin/run_command.py", (ROOT / "python/run_command.py").read_text())
     put(site / "stonezero/__init__.py", "")
     put(site / "stonezero/_commands.py", "main = print")
     script = [sys.executable, site / "_stonezero_command.py", command, "a b"]
