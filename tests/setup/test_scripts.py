@@ -101,7 +101,7 @@ def test_a_command_waits_only_for_what_it_runs(checkout, tmp_path):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("scripts/test tests/web", "takes no arguments"),
+        ("scripts/test tests/web", "usage"),
         ("scripts/lint --fixx", "usage"),
         ("scripts/lint --fix more", "usage"),
         ("STONEZERO_TORCH=OFF scripts/lint", "needs LibTorch"),

@@ -143,7 +143,8 @@ export class Review {
     const errors = verdicts.filter(
       ({ mark, ply }) => mark && positions[ply].last?.player === loser,
     );
-    const lost = (/** @type {Verdict} */ each) => (verdicts[each.ply - 1].score - each.score) * (loser ? -1 : 1);
+    const lost = (/** @type {Verdict} */ each) =>
+      (verdicts[each.ply - 1].score - each.score) * (loser ? -1 : 1);
     const [worst] = errors.sort((one, other) => lost(other) - lost(one));
     return this.complete && worst ? worst.ply - 1 : null;
   }
