@@ -5,7 +5,7 @@ pybind11_add_module(_core NO_EXTRAS
   bindings/view.cpp)
 target_link_libraries(_core PRIVATE stonezero_agent stonezero_selfplay)
 # The loops are in the libraries, and pybind11 is slow to optimize.
-target_compile_options(_core PRIVATE ${cold})
+target_compile_options(_core PRIVATE -O2)
 set_source_files_properties(bindings/batch_env.cpp PROPERTIES COMPILE_OPTIONS -O3)
 stonezero_unity(_core)
 
