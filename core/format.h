@@ -14,7 +14,11 @@ std::string vformatted(fmt::string_view pattern, fmt::format_args arguments);
 template <class... Arguments>
 std::string formatted(fmt::format_string<const Arguments&...> pattern,
                       const Arguments&... arguments) {
+#if FMT_VERSION < 120000
   return vformatted(pattern, fmt::make_format_args(arguments...));
+#else
+  return vformatted(pattern.get(), fmt::make_format_args(arguments...));
+#endif
 }
 
 }  // namespace stonezero

@@ -141,7 +141,7 @@ bring_up_to_date() {
     has_trainer >"$build/trainer"
   fi
   up_to_date "$@" && return
-  say "building (a minute or two the first time)"
+  say "building (a few minutes the first time)"
   run_ninja "$build" "$@" >&2 </dev/null || die "the build failed"
 }
 

@@ -39,7 +39,11 @@ pip_packages() { with_progress "$prefix/bin/python" -m pip install "$@"; }
 install_with_conda() {
   [[ $(uname) == Linux ]] || need_compiler
   say "installing a compiler, tools and libraries from conda-forge into $prefix (1.5 GB)"
-  conda_packages create
+  conda_packages create fmt=12.1 # as torch will want, so that adding it rebuilds nothing
+}
+
+conda_libraries() {
+  echo "$prefix"/conda-meta/{cli11,eigen,fmt,gxx,libhwy,nlohmann_json,pybind11,python,yaml-cpp}-[0-9]*
 }
 
 # As root on Debian or Ubuntu, installs those of the packages that are missing. Otherwise, or if
@@ -97,7 +101,11 @@ install_torch() {
   if installed_by conda; then
     conda_tool >/dev/null || die "$prefix is conda's, and adding torch needs micromamba, mamba or conda"
     say "installing torch from conda-forge (2 GB, or several with an NVIDIA GPU)"
+    local before
+    before=$(conda_libraries)
     conda_packages install "$(conda_torch)"
+    # A package's headers keep their old times, so Ninja would miss a change of version.
+    [[ $(conda_libraries) == "$before" ]] || rm -rf "$build"
   else
     say "installing torch with pip (several GB on Linux; micromamba's route is quicker)"
     pip_packages --no-compile "torch==$torch_version.*"

@@ -114,6 +114,16 @@ def test_what_a_script_cannot_honour_is_named(checkout, line, cause):
     assert installs(checkout) == []
 
 
+def test_the_build_begins_again_if_torch_changes_a_library(checkout):
+    checkout.run("scripts/stonezero")
+    stale = put(checkout.work / "build/stale.o", "")
+    program(
+        checkout.tools / "micromamba", 'mkdir "$4/conda-meta"; touch "$4/conda-meta/fmt-9.json"'
+    )
+    checkout.run("scripts/stonezero train")
+    assert not stale.exists()
+
+
 def test_settings_take_effect(checkout):
     done = checkout.run(
         "scripts/stonezero", STONEZERO_INTERPRETER="/my/python", CMAKE_BUILD_PARALLEL_LEVEL="7"
