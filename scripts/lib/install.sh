@@ -39,7 +39,7 @@ pip_packages() { with_progress "$prefix/bin/python" -m pip install "$@"; }
 install_with_conda() {
   [[ $(uname) == Linux ]] || need_compiler
   say "installing a compiler, tools and libraries from conda-forge into $prefix (1.5 GB)"
-  conda_packages create fmt=12.1 # the version that torch will want
+  conda_packages create fmt=12.1 pybind11=3.0 # the versions that torch will want
 }
 
 conda_libraries() {
