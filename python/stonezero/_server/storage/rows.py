@@ -14,8 +14,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from stonezero._game import Game, Result, State
 from stonezero._server.games.catalog import Catalog, NotOnOffer
-from stonezero._server.games.engine import BY_RULES, LEVELS, edit_since, played_from
-from stonezero._server.games.stored_game import LONGEST_MOVE, Mode, StoredGame, canonical
+from stonezero._server.games.engine import BY_RULES, LEVELS, PlayedGame, edit_since, played_from
+from stonezero._server.games.stored_game import LONGEST_MOVE, Mode, StoredGame
 from stonezero._server.storage.database import Connection
 
 
@@ -167,27 +167,26 @@ def _rules_of(catalog: Catalog, row: GameRow) -> Game:
     return game
 
 
-def _read_moves(state: State, text: str) -> list[str]:
+def _read_moves(start: State, text: str) -> PlayedGame:
     """Version 1 stored a move as it was sent, so one may be several words: "B1 d3"."""
-    moves, spelling = list[str](), ""
+    play, spelling = played_from(start), ""
     for word in text.split():
         spelling += word
-        if move := canonical(state, spelling):
-            moves.append(move)
-            state, spelling = state.play(move), ""
-        elif len(spelling) > LONGEST_MOVE:
-            break
+        try:
+            play, spelling = play.played([spelling]), ""
+        except ValueError:
+            if len(spelling) > LONGEST_MOVE:
+                break
     if spelling:
-        raise ValueError(f"move {len(moves) + 1} is not legal")
-    return moves
+        raise ValueError(f"move {len(play.moves) + 1} is not legal")
+    return play
 
 
 def _replayed(game: Game, row: GameRow) -> StoredGame:
-    start = game.state(row.start)
     same = ("id", "mode", "bot", "level", "offer", "rematch", "updated")
     return StoredGame(
         game=game,
-        play=played_from(start, _read_moves(start, row.moves)).ended(row.result, row.ending),
+        play=_read_moves(game.state(row.start), row.moves).ended(row.result, row.ending),
         players=(row.first, row.second),
         names=(row.first_name, row.second_name),
         clock=(row.clock_seconds, row.increment or 0) if row.clock_seconds else None,
