@@ -54,9 +54,13 @@ class Toolchain:
         ):
             assert process.stdout is not None
             lines = []
-            for line in process.stdout:
-                lines.append(line)
-                status.set_description_str(line.strip())
+            try:
+                for line in process.stdout:
+                    lines.append(line)
+                    status.set_description_str(line.strip())
+            except BaseException:
+                process.kill()  # or it would build on after the lock is freed
+                raise
         if process.returncode == 0:
             return "".join(lines)
         (log := self.folder / "failure.log").write_text("".join(lines))
