@@ -17,5 +17,5 @@ endif()
 # Only its headers, since format.cpp compiles fmt once for all.
 target_include_directories(stonezero_core SYSTEM PUBLIC
   "$<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>")
-set_source_files_properties(format.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(format.cpp PROPERTIES COMPILE_OPTIONS "${cold}")
 stonezero_unity(stonezero_core)
