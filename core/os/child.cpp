@@ -18,10 +18,7 @@ namespace {
 constexpr size_t kMostBytes = size_t{16} << 20;
 constexpr double kSecondsBetweenNotes = 5;
 
-const std::atomic<bool>*& this_threads_stop() {
-  thread_local const std::atomic<bool>* stop = nullptr;
-  return stop;
-}
+thread_local const std::atomic<bool>* this_threads_stop = nullptr;
 
 // False at the end of the pipe.
 bool read_more(int reader, std::string& text) {
@@ -34,14 +31,13 @@ bool read_more(int reader, std::string& text) {
 }  // namespace
 
 StoppableWaits::StoppableWaits(const std::atomic<bool>& stop)
-    : outer_(std::exchange(this_threads_stop(), &stop)) {}
+    : outer_(std::exchange(this_threads_stop, &stop)) {}
 
-StoppableWaits::~StoppableWaits() { this_threads_stop() = outer_; }
+StoppableWaits::~StoppableWaits() { this_threads_stop = outer_; }
 
 ChildEnd finish_child(pid_t child, Pipe& output, std::string_view doing,
                       const std::function<bool()>& stuck) {
   close_end(output.writer);
-  const std::atomic<bool>* stop = this_threads_stop();
   const Stopwatch clock;
   double next_note = kSecondsBetweenNotes;
   bool stopped = false;
@@ -51,7 +47,7 @@ ChildEnd finish_child(pid_t child, Pipe& output, std::string_view doing,
     const int ready = poll(&pipe, 1, 1000 / kLooksInASecond);
     if (ready > 0 && !read_more(output.reader, end.output)) break;
     end.stuck = ready == 0 && stuck && stuck();
-    stopped = stop != nullptr && *stop;
+    stopped = this_threads_stop != nullptr && *this_threads_stop;
     if (clock.seconds() >= next_note && isatty(STDERR_FILENO) != 0) {
       log_at(LogLevel::kNote, formatted("{}: {:.0f} s so far", doing, clock.seconds()));
       next_note = clock.seconds() + kSecondsBetweenNotes;

@@ -12,17 +12,12 @@
 
 namespace stonezero {
 
-std::mutex& inheritance() {
-  static std::mutex mutex;
-  return mutex;
-}
-
 void close_end(int& end) {
   if (end >= 0) close(std::exchange(end, -1));
 }
 
 Pipe::Pipe() {
-  const std::scoped_lock lock(inheritance());
+  const std::scoped_lock lock(inheritance);
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) {
     throw RunError("cannot make a pipe: {}", std::generic_category().message(errno));

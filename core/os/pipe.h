@@ -20,7 +20,7 @@ struct Pipe {
 void close_end(int& end);
 
 // Held while a pipe is made or a program is started, so that no child inherits another's pipe.
-std::mutex& inheritance();
+inline std::mutex inheritance;
 
 // The status of a child, once it has ended. It is 0 where this process ignores SIGCHLD.
 int wait_for(pid_t child);

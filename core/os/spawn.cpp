@@ -41,7 +41,7 @@ pid_t spawn(std::vector<std::string> words, SpawnOptions options) {
   if (!name.empty()) variables.push_back(options.variable.data());
   variables.push_back(nullptr);
 
-  const std::scoped_lock lock(inheritance());
+  const std::scoped_lock lock(inheritance);
   pid_t id = 0;
   const int failure =
       posix_spawnp(&id, argv[0], &files, &attributes, argv.data(), variables.data());
