@@ -6,7 +6,6 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <system_error>
 
 #include "core/error.h"

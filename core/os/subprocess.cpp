@@ -5,12 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 #include <random>
-#include <system_error>
-#include <utility>
 
 #include "core/error.h"
 #include "core/lines.h"
