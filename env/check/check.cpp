@@ -57,7 +57,6 @@ CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& t
                        const DerivedGame* known, const Effort& effort) {
   std::optional<DerivedGame> derived;
   if (known != nullptr) derived.emplace(book, known->survey(), DerivedGame::Origin());
-  Inspector inspector(*book, trace);
   CheckReport report;
   std::set<std::tuple<int, int, int, int, int, int>> seen;
   std::set<Player> movers;
@@ -67,7 +66,8 @@ CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& t
     Random random(substream(effort.seed, number));
     const bool prolonged = number % 2 == 1;
     const bool set_up = book->table().random_setup != nullptr && number % 3 == 1;
-    const InspectedGame played = inspector.play(random, set_up, prolonged);
+    trace.words = 0;  // a crash in `initial` must not show the last game's position
+    const InspectedGame played = inspect_game(*book, random, set_up, prolonged);
     int64_t legal_moves = 0;
     for (const Step& step : played.steps) {
       movers.insert(book->player(step.state));
