@@ -4,7 +4,6 @@
 
 #include "core/error.h"
 #include "core/log.h"
-#include "env/files/loader.h"
 
 namespace stonezero {
 
@@ -75,10 +74,6 @@ std::shared_ptr<const Game> find_game(const GameId& id) {
       "its game, {}, is a game file that is not built here with the same rules; name "
       "the file with --game FILE",
       quote(id.name));
-}
-
-std::shared_ptr<const Game> load_game_library(std::string_view bytes, const RuleOptions& options) {
-  return load_compiled_game(bytes, options);
 }
 
 }  // namespace stonezero

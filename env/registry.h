@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "env/files/loader.h"
 #include "env/game.h"
 
 namespace stonezero {
@@ -32,8 +33,5 @@ std::shared_ptr<const Game> name_game_file(const std::filesystem::path& path);
 // For whatever was stored or received. It never compiles. Failing a game with that fingerprint,
 // it takes a file of that game's name which the user named, and warns that its rules were edited.
 std::shared_ptr<const Game> find_game(const GameId& id);
-
-// Puts the bytes of a Game::library() in this user's cache, and runs them: for a cluster's workers.
-std::shared_ptr<const Game> load_game_library(std::string_view bytes, const RuleOptions& options);
 
 }  // namespace stonezero

@@ -112,7 +112,7 @@ CheckReport check_game(const Game& game, CheckDepth depth) {
   const auto* file = dynamic_cast<const DerivedGame*>(&game);
   const bool quick = depth == CheckDepth::kQuick;
   if (file == nullptr && quick) return {};
-  const std::filesystem::path source = file == nullptr ? "" : file->origin().source;
+  const std::filesystem::path source = game.source();
   const auto checked = source.empty() ? source : compile_game(source, Build::kChecked).library;
   try {
     if (!source.empty()) {

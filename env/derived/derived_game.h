@@ -28,7 +28,6 @@ class DerivedGame final : public Game {
   static void check_limits(const RuleBook& book);
 
   const Survey& survey() const { return survey_; }
-  const Origin& origin() const { return origin_; }
 
   std::string fingerprint() const override { return survey_.fingerprint; }
   Edition edition() const override { return survey_.edition; }

@@ -44,7 +44,7 @@ SharedGame load_game_file(const std::filesystem::path& /*source*/, const RuleOpt
   throw InputError(kCannotCompile);
 }
 
-SharedGame load_compiled_game(std::string_view /*bytes*/, const RuleOptions& /*options*/) {
+SharedGame load_game_library(std::string_view /*bytes*/, const RuleOptions& /*options*/) {
   throw InputError(kCannotCompile);
 }
 

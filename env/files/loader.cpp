@@ -144,7 +144,7 @@ SharedGame load_game_file(const fs::path& source, const RuleOptions& options,
   }
 }
 
-SharedGame load_compiled_game(std::string_view bytes, const RuleOptions& options) {
+SharedGame load_game_library(std::string_view bytes, const RuleOptions& options) {
   const std::scoped_lock lock(loaded().mutex);
   return game_of({store_library(bytes), ""}, {}, options);
 }

@@ -15,7 +15,8 @@ std::shared_ptr<const Game> load_game_file(const std::filesystem::path& source,
                                            const RuleOptions& options,
                                            const std::vector<std::string>& taken);
 
-std::shared_ptr<const Game> load_compiled_game(std::string_view bytes, const RuleOptions& options);
+// Puts the bytes of a Game::library() in this user's cache, and runs them: for a cluster's workers.
+std::shared_ptr<const Game> load_game_library(std::string_view bytes, const RuleOptions& options);
 
 // From the file of that game's name that was loaded last, or null.
 std::shared_ptr<const Game> named_game(std::string_view name, const RuleOptions& options);
