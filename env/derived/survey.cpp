@@ -202,13 +202,10 @@ Status SymmetryTrial::image(Status status) const {
   return {other(status.player), result};
 }
 
-State SymmetryTrial::image(StateRef state) const {
-  return book_->setup(image(book_->board(state)), image(book_->status(state)).player);
-}
-
 std::string_view SymmetryTrial::difference(const Step& step) const try {
   const RuleBook::MadeUp made_up(*book_);
-  const State mapped = image(step.state);
+  const State mapped =
+      book_->setup(image(book_->board(step.state)), image(book_->status(step.state)).player);
   const auto matches = [&](StateRef state, StateRef candidate) -> std::string_view {
     if (book_->status(candidate) != image(book_->status(state))) return "the result or the player";
     return same_board(book_->board(candidate), image(book_->board(state))) ? "" : "the board";

@@ -44,8 +44,6 @@ class SymmetryTrial {
   // What differs between the step and its image, or nothing.
   std::string_view difference(const Step& step) const;
 
-  State image(StateRef state) const;
-
  private:
   abi::Board image(const abi::Board& board) const;
   Status image(Status status) const;
