@@ -47,8 +47,7 @@ std::string_view how_it_ended(const IsolatedResult& result) {
 std::string shown(const RuleBook& book, StateRef state) {
   std::string text = "\nThe position is " + position_text(book, state);
   try {
-    const BoardStyle style = board_style(book, false);
-    const std::string board = picture(style, view_of(book, state), usual_legend(style));
+    const std::string board = picture(board_style(book, false), view_of(book, state));
     return formatted("{}\n\n{}", text, board.substr(0, board.size() - 1));
   } catch (const GameMistake&) {
     return text;

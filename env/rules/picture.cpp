@@ -6,6 +6,24 @@
 #include "core/text.h"
 
 namespace stonezero {
+namespace {
+
+// Which letter is which stone, where there are several kinds.
+std::string usual_legend(const BoardStyle& style) {
+  if (style.stones.back().kind == 0) return "";
+  std::vector<std::string> kinds;
+  int last_kind = -1;
+  for (const StoneStyle& stone : style.stones) {
+    if (std::exchange(last_kind, stone.kind) == stone.kind) {
+      kinds.back().insert(1, formatted("/{}", stone.letter));
+    } else {
+      kinds.push_back(formatted("{} {}", stone.letter, stone.name));
+    }
+  }
+  return formatted("Letters, as {}/{}: {}.", style.players[0], style.players[1], join(kinds, ", "));
+}
+
+}  // namespace
 
 std::string picture(const BoardStyle& style, const View& view, std::string_view legend,
                     const StonePainter& paint, const std::vector<std::string>& marked) {
@@ -29,22 +47,9 @@ std::string picture(const BoardStyle& style, const View& view, std::string_view 
   }
   text += formatted("     {}\n", join(style.file_labels, " "));
   std::vector<std::string> sentences = view.summary;
-  if (!legend.empty()) sentences.emplace_back(legend);
+  const std::string key = legend.empty() ? usual_legend(style) : std::string(legend);
+  if (!key.empty()) sentences.push_back(key);
   return sentences.empty() ? text : formatted("{}\n{}\n", text, join(sentences, " "));
-}
-
-std::string usual_legend(const BoardStyle& style) {
-  if (style.stones.back().kind == 0) return "";
-  std::vector<std::string> kinds;
-  int last_kind = -1;
-  for (const StoneStyle& stone : style.stones) {
-    if (std::exchange(last_kind, stone.kind) == stone.kind) {
-      kinds.back().insert(1, formatted("/{}", stone.letter));
-    } else {
-      kinds.push_back(formatted("{} {}", stone.letter, stone.name));
-    }
-  }
-  return formatted("Letters, as {}/{}: {}.", style.players[0], style.players[1], join(kinds, ", "));
 }
 
 }  // namespace stonezero

@@ -10,12 +10,9 @@ namespace stonezero {
 
 using StonePainter = std::function<std::string(char letter)>;
 
-// With coordinates, and the summary and then `legend` below. `paint`, if given, dresses a letter.
-// The `marked` squares are in brackets.
+// With coordinates, and below them the summary and then `legend`, or else the usual one. `paint`,
+// if given, dresses a letter. The `marked` squares are in brackets.
 std::string picture(const BoardStyle& style, const View& view, std::string_view legend = "",
                     const StonePainter& paint = {}, const std::vector<std::string>& marked = {});
-
-// Which letter is which stone, where there are several kinds.
-std::string usual_legend(const BoardStyle& style);
 
 }  // namespace stonezero
