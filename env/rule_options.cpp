@@ -7,19 +7,19 @@
 
 namespace stonezero {
 
-std::string rule_value(const RuleSpec& spec, const RuleOptions& given) {
-  const auto found = given.find(spec.name);
-  const std::string_view text = found == given.end() ? spec.fallback : found->second;
-  if (spec.choices.empty()) {
+std::string rule_value(const RuleOptions& given, std::string_view name, std::string_view fallback,
+                       const std::vector<std::string_view>& choices, int low, int high) {
+  const auto found = given.find(name);
+  const std::string_view text = found == given.end() ? fallback : found->second;
+  if (choices.empty()) {
     const auto number = parse_integer(trim(text));
-    if (number && *number >= spec.low && *number <= spec.high) return std::to_string(*number);
-    throw InputError("rule {} must be a whole number from {} to {}, not {}", spec.name, spec.low,
-                     spec.high, quote(text));
+    if (number && *number >= low && *number <= high) return std::to_string(*number);
+    throw InputError("rule {} must be a whole number from {} to {}, not {}", name, low, high,
+                     quote(text));
   }
   std::string value = lower(trim(text));
-  if (std::ranges::find(spec.choices, value) != spec.choices.end()) return value;
-  throw InputError("rule {} must be {}, not {}", spec.name, join(spec.choices, " or "),
-                   quote(text));
+  if (std::ranges::find(choices, value) != choices.end()) return value;
+  throw InputError("rule {} must be {}, not {}", name, join(choices, " or "), quote(text));
 }
 
 void check_known(std::string_view game, const RuleOptions& declared, const RuleOptions& given) {

@@ -31,13 +31,14 @@ struct Reception {
     const char* value = nullptr;
     guarded(context, [&](Reception& self) {
       check_word("an option's name", name);
-      RuleSpec spec = {name, fallback, {}, low, high};
-      if (*choices != 0) spec.choices = split(trim(choices), '\n');
-      for (const std::string_view choice : spec.choices) {
+      std::vector<std::string_view> list;
+      if (*choices != 0) list = split(trim(choices), '\n');
+      for (const std::string_view choice : list) {
         if (words(choice).size() == 1 && lower(choice) == choice) continue;
         throw InputError("the option {}: {} is not one word in lower case", name, quote(choice));
       }
-      value = (self.options[name] = rule_value(spec, *self.given)).c_str();
+      self.options[name] = rule_value(*self.given, name, fallback, list, low, high);
+      value = self.options[name].c_str();
     });
     return value;
   }
