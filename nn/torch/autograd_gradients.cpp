@@ -10,17 +10,6 @@
 namespace stonezero {
 namespace {
 
-// Some rows of a batch, on the device.
-struct Slice {
-  Lists features;
-  Lists legal;
-  Tensor policy;
-  Tensor value;
-  Tensor result;  // only for a net with a chances head
-  Tensor owners;  // only for one that learns them
-  double weight;
-};
-
 // As wide as the logits, so the cost follows the rows' own legal actions.
 Tensor policy_targets(const TrainingBatch& batch, std::span<const uint32_t> rows, int64_t width,
                       Device device) {
@@ -70,101 +59,86 @@ Tensor mean_cross_entropy(const Tensor& logits, const Tensor& targets) {
 // One thread's part of a step. Its calls are all on one stream.
 class AutogradPart {
  public:
-  // `forward` and `parameters` must outlive this.
-  AutogradPart(const Forward& forward, const Weights& parameters, const LearnerConfig& config);
+  AutogradPart(const Forward& forward, const Weights& parameters, const LearnerConfig& config)
+      : forward_(&forward),
+        parameters_(&parameters),
+        config_(config),
+        slicer_(forward, config.device) {}
 
   // Of the sum of the batches' mean losses, times `weight`. It does not wait for the device.
-  void compute(std::span<const TrainingBatch> batches, double weight);
+  void compute(std::span<const TrainingBatch> batches, double weight) {
+    terms_.clear();
+    entropies_ = {};
+    for (const TrainingBatch& batch : batches) {
+      const auto add = [&](std::span<const uint32_t> rows, const Lists& on, const Lists& legal) {
+        const double share =
+            weight * (static_cast<double>(rows.size()) / static_cast<double>(batch.positions.size));
+        std::vector<Tensor> more = differentiate(batch, rows, on, legal, share);
+        if (terms_.empty()) {
+          terms_ = std::move(more);
+        } else {
+          torch_internals::add_each(terms_, more);
+        }
+      };
+      slicer_.for_each(batch.positions, add);
+    }
+    cross_entropies_ = terms_.back();
+    terms_.pop_back();
+  }
 
   // One for each parameter, with its very strides. The caller may change them.
-  const std::vector<Tensor>& gradients() const { return gradients_; }
+  const std::vector<Tensor>& terms() const { return terms_; }
 
   Tensor diverged() const {
     return cross_entropies_.sum().isfinite().logical_not().to(torch::kFloat);
   }
-  Losses losses() const;  // weighted likewise; waits for the device
+
+  // Weighted likewise. It waits for the device.
+  Losses losses() const {
+    const Tensor host = cross_entropies_.cpu();
+    const auto* means = host.const_data_ptr<float>();
+    return {means[0] - entropies_.policy, means[1] - entropies_.value};
+  }
 
  private:
-  std::vector<Tensor> differentiate(const Slice& slice) const;
+  // One slice's gradients, and then both cross-entropies in one tensor. Adds to the entropies.
+  std::vector<Tensor> differentiate(const TrainingBatch& batch, std::span<const uint32_t> rows,
+                                    const Lists& on, const Lists& legal, double share) {
+    const Device device = config_.device;
+    const Tensor policies = policy_targets(batch, rows, legal.indices.size(1), device);
+    const Tensor values = value_targets(batch.values, rows, device);
+    // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
+    std::vector<Tensor> leaves = *parameters_;
+    for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
+    const NetOutput output = forward_->run(forward_->prepare(leaves), on, legal);
+    const Tensor policy = mean_cross_entropy(output.logits, upload(policies, device));
+    const Tensor value = mean_cross_entropy(output.heads.at(kValueHead), upload(values, device));
+    Tensor loss = policy + config_.value_weight * value;
+    if (forward_->shape().has_chances_head()) {
+      const Tensor endings = upload(value_targets(batch.results, rows, device), device);
+      loss = loss + mean_cross_entropy(output.heads.at(kChancesHead), endings);
+    }
+    if (forward_->shape().spec->learns_owners()) {
+      const Tensor owners = upload(owner_targets(batch, rows, device), device);
+      loss =
+          loss + config_.owner_weight * (output.owners.to(torch::kFloat) - owners).square().mean();
+    }
+    std::vector<Tensor> results = torch::autograd::grad({loss * share}, leaves);
+    // The fused update walks memory in order.
+    for (Tensor& result : results) result = result.contiguous().flatten().view(result.sizes());
+    results.push_back(torch::stack({policy.detach(), value.detach()}) * share);
+    entropies_ += {share * mean_entropy(policies), share * mean_entropy(values)};
+    return results;
+  }
 
   const Forward* forward_;
   const Weights* parameters_;
   LearnerConfig config_;
   BatchSlicer slicer_;
-  std::vector<Tensor> gradients_;
+  std::vector<Tensor> terms_;
   Tensor cross_entropies_;  // the policy's and the value's, on the device
   Losses entropies_;        // of their targets: the least that they could be
 };
-
-AutogradPart::AutogradPart(const Forward& forward, const Weights& parameters,
-                           const LearnerConfig& config)
-    : forward_(&forward),
-      parameters_(&parameters),
-      config_(config),
-      slicer_(forward, config.device) {}
-
-// The gradients, and then both cross-entropies in one tensor.
-std::vector<Tensor> AutogradPart::differentiate(const Slice& slice) const {
-  // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
-  std::vector<Tensor> leaves = *parameters_;
-  for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
-  const NetOutput output = forward_->run(forward_->prepare(leaves), slice.features, slice.legal);
-  const Tensor policy = mean_cross_entropy(output.logits, slice.policy);
-  const Tensor value = mean_cross_entropy(output.heads.at(kValueHead), slice.value);
-  Tensor loss = policy + config_.value_weight * value;
-  if (slice.result.defined()) {
-    loss = loss + mean_cross_entropy(output.heads.at(kChancesHead), slice.result);
-  }
-  if (slice.owners.defined()) {
-    loss = loss +
-           config_.owner_weight * (output.owners.to(torch::kFloat) - slice.owners).square().mean();
-  }
-  std::vector<Tensor> results = torch::autograd::grad({loss * slice.weight}, leaves);
-  // The fused update walks memory in order.
-  for (Tensor& result : results) result = result.contiguous().flatten().view(result.sizes());
-  results.push_back(torch::stack({policy.detach(), value.detach()}) * slice.weight);
-  return results;
-}
-
-void AutogradPart::compute(std::span<const TrainingBatch> batches, double weight) {
-  const Device device = config_.device;
-  gradients_.clear();
-  entropies_ = {};
-  std::vector<Tensor> sums;
-  for (const TrainingBatch& batch : batches) {
-    const auto add = [&](std::span<const uint32_t> rows, const Lists& on, const Lists& legal) {
-      const double share =
-          weight * (static_cast<double>(rows.size()) / static_cast<double>(batch.positions.size));
-      const Tensor policy = policy_targets(batch, rows, legal.indices.size(1), device);
-      const Tensor value = value_targets(batch.values, rows, device);
-      const Tensor result = forward_->shape().has_chances_head()
-                                ? upload(value_targets(batch.results, rows, device), device)
-                                : Tensor();
-      const Tensor owners = forward_->shape().spec->learns_owners()
-                                ? upload(owner_targets(batch, rows, device), device)
-                                : Tensor();
-      std::vector<Tensor> terms = differentiate(
-          {on, legal, upload(policy, device), upload(value, device), result, owners, share});
-      if (sums.empty()) {
-        sums = std::move(terms);
-      } else {
-        torch_internals::add_each(sums, terms);
-      }
-      entropies_.policy += share * mean_entropy(policy);
-      entropies_.value += share * mean_entropy(value);
-    };
-    slicer_.for_each(batch.positions, add);
-  }
-  cross_entropies_ = sums.back();
-  sums.pop_back();
-  gradients_ = std::move(sums);
-}
-
-Losses AutogradPart::losses() const {
-  const Tensor host = cross_entropies_.cpu();
-  const auto* means = host.const_data_ptr<float>();
-  return {means[0] - entropies_.policy, means[1] - entropies_.value};
-}
 
 class AutogradGradients final : public Gradients {
  public:
@@ -183,7 +157,7 @@ class AutogradGradients final : public Gradients {
     });
     Terms terms(parameters_->size());
     for (size_t i = 0; i < terms.size(); ++i) {
-      for (const AutogradPart& part : parts_) terms[i].push_back(part.gradients()[i]);
+      for (const AutogradPart& part : parts_) terms[i].push_back(part.terms()[i]);
     }
     return terms;
   }
