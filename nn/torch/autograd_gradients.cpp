@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 
 #include "nn/torch/batch_slicer.h"
 #include "nn/torch/gradients.h"
@@ -65,7 +64,7 @@ class AutogradPart {
         config_(config),
         slicer_(forward, config.device) {}
 
-  // Of the sum of the batches' mean losses, times `weight`. It does not wait for the device.
+  // It does not wait for the device.
   void compute(std::span<const TrainingBatch> batches, double weight) {
     terms_.clear();
     entropies_ = {};
@@ -86,14 +85,13 @@ class AutogradPart {
     terms_.pop_back();
   }
 
-  // One for each parameter, with its very strides. The caller may change them.
   const std::vector<Tensor>& terms() const { return terms_; }
 
   Tensor diverged() const {
     return cross_entropies_.sum().isfinite().logical_not().to(torch::kFloat);
   }
 
-  // Weighted likewise. It waits for the device.
+  // It waits for the device.
   Losses losses() const {
     const Tensor host = cross_entropies_.cpu();
     const auto* means = host.const_data_ptr<float>();
@@ -140,45 +138,15 @@ class AutogradPart {
   Losses entropies_;        // of their targets: the least that they could be
 };
 
-class AutogradGradients final : public Gradients {
+class AutogradGradients final : public GradientsByPart<AutogradPart> {
  public:
-  AutogradGradients(const Forward& forward, const Weights& parameters, const LearnerConfig& config)
-      : forward_(&forward), parameters_(&parameters), config_(config) {}
-
-  Terms compute(std::span<const TrainingBatch> batches, ThreadPool& pool) override {
-    const bool side_by_side = config_.device.own_kernels();  // a GPU takes the parts in turn
-    const size_t count = side_by_side ? batches.size() : 1;
-    while (parts_.size() < count) parts_.emplace_back(*forward_, *parameters_, config_);
-    while (parts_.size() > count) parts_.pop_back();
-    const double share = 1 / static_cast<double>(batches.size());
-    pool.run(static_cast<int>(count), [&](int part) {
-      with_torch(
-          [&] { parts_[part].compute(side_by_side ? batches.subspan(part, 1) : batches, share); });
-    });
-    Terms terms(parameters_->size());
-    for (size_t i = 0; i < terms.size(); ++i) {
-      for (const AutogradPart& part : parts_) terms[i].push_back(part.terms()[i]);
-    }
-    return terms;
-  }
+  using GradientsByPart::GradientsByPart;
 
   Tensor diverged() const override {
-    Tensor any = parts_[0].diverged();
-    for (size_t part = 1; part < parts_.size(); ++part) any = any.maximum(parts_[part].diverged());
+    Tensor any = parts()[0].diverged();
+    for (size_t i = 1; i < parts().size(); ++i) any = any.maximum(parts()[i].diverged());
     return any;
   }
-
-  Losses losses() const override {
-    Losses sum;
-    for (const AutogradPart& part : parts_) sum += part.losses();
-    return sum;
-  }
-
- private:
-  const Forward* forward_;
-  const Weights* parameters_;
-  LearnerConfig config_;
-  std::deque<AutogradPart> parts_;
 };
 
 }  // namespace

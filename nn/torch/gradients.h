@@ -1,6 +1,7 @@
 // From a training batch to its losses and their gradients.
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <span>
 #include <vector>
@@ -32,6 +33,47 @@ class Gradients {
   virtual Tensor diverged() const { return torch::full({}, losses().finite() ? 0.0F : 1.0F); }
 
   virtual Losses losses() const = 0;  // waits for the device
+};
+
+// Gives each thread a Part. Its compute(batches, weight) is of the sum of the batches' mean losses,
+// times the weight. That leaves its losses(), and its terms(): one for each parameter.
+template <class Part>
+class GradientsByPart : public Gradients {
+ public:
+  GradientsByPart(const Forward& forward, const Weights& parameters, const LearnerConfig& config)
+      : forward_(&forward), parameters_(&parameters), config_(config) {}
+
+  Terms compute(std::span<const TrainingBatch> batches, ThreadPool& pool) override {
+    const bool side_by_side = config_.device.own_kernels();  // a GPU takes the parts in turn
+    const size_t count = side_by_side ? batches.size() : 1;
+    while (parts_.size() < count) parts_.emplace_back(*forward_, *parameters_, config_);
+    while (parts_.size() > count) parts_.pop_back();
+    const double share = 1 / static_cast<double>(batches.size());
+    pool.run(static_cast<int>(count), [&](int part) {
+      with_torch(
+          [&] { parts_[part].compute(side_by_side ? batches.subspan(part, 1) : batches, share); });
+    });
+    Terms terms(parameters_->size());
+    for (size_t i = 0; i < terms.size(); ++i) {
+      for (const Part& part : parts_) terms[i].push_back(part.terms()[i]);
+    }
+    return terms;
+  }
+
+  Losses losses() const override {
+    Losses sum;
+    for (const Part& part : parts_) sum += part.losses();
+    return sum;
+  }
+
+ protected:
+  const std::deque<Part>& parts() const { return parts_; }
+
+ private:
+  const Forward* forward_;
+  const Weights* parameters_;
+  LearnerConfig config_;
+  std::deque<Part> parts_;
 };
 
 // For any net on any device. On a GPU, its calls are all on one stream.

@@ -96,8 +96,8 @@ struct Learner::Tensors {
         parameters(tensors_on(config.device, *start.weights)),
         first_moments(tensors_on(config.device, *start.first_moments)),
         second_moments(tensors_on(config.device, *start.second_moments)),
-        gradients(config.device.own_kernels() && torch_family(forward.shape()).gradients != nullptr
-                      ? torch_family(forward.shape()).gradients(forward.shape(), parameters, config)
+        gradients(config.device.own_kernels()
+                      ? torch_family(forward.shape()).gradients(forward, parameters, config)
                       : autograd_gradients(forward, parameters, config)) {}
 
   template <class Work>

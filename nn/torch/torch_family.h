@@ -7,8 +7,8 @@ namespace stonezero {
 
 struct TorchFamily {
   std::unique_ptr<Trunk> (*trunk)(const NetShape& shape, NetForm form, Device device);
-  // A backward pass on our own kernels, or null if autograd serves there too.
-  std::unique_ptr<Gradients> (*gradients)(const NetShape& shape, const Weights& parameters,
+  // The backward pass where our own kernels play. It may be autograd_gradients there too.
+  std::unique_ptr<Gradients> (*gradients)(const Forward& forward, const Weights& parameters,
                                           const LearnerConfig& config);
 };
 

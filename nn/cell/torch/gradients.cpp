@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <deque>
 
 #include "core/lanes.h"
 #include "nn/cell/float_pass.h"
@@ -32,31 +31,29 @@ double differentiate_softmax(std::span<float> logits, const float* targets, floa
 // One thread's part of a step.
 class CellPart {
  public:
-  CellPart(const NetShape& shape, const Weights& parameters, const LearnerConfig& config)
-      : specs_(shape.tensors(NetForm::kTraining)),
+  CellPart(const Forward& forward, const Weights& parameters, const LearnerConfig& config)
+      : specs_(forward.shape().tensors(NetForm::kTraining)),
         parameters_(&parameters),
         value_weight_(static_cast<float>(config.value_weight)),
         owner_weight_(static_cast<float>(config.owner_weight)),
-        pass_(shape, /*keeps_layers=*/true),
+        pass_(forward.shape(), /*keeps_layers=*/true),
         grid_(pass_.board().grid()),
         value_(specs_, kValueHead),
-        features_(shape.info.max_features, 1),
-        logits_(shape.info.max_legal),
+        features_(forward.shape().info.max_features, 1),
+        logits_(forward.shape().info.max_legal),
         summary_slope_(size_t{2} * grid_.channels),
         mix_turned_(static_cast<size_t>(grid_.blocks) * grid_.channels * grid_.channels),
         slope_boards_(size_t{2} * grid_.places * grid_.channels),
         slope_rows_(static_cast<size_t>(grid_.tiled_squares) * grid_.channels) {
-    if (shape.has_chances_head()) chances_.emplace(specs_, kChancesHead);
+    if (forward.shape().has_chances_head()) chances_.emplace(specs_, kChancesHead);
     for (const Tensor& parameter : parameters) terms_.push_back(torch::empty_like(parameter));
     weights_ = cell_tensors(specs_, [&](size_t i) { return parameters[i].data_ptr<float>(); });
     gradients_ = cell_tensors(specs_, [&](size_t i) { return terms_[i].data_ptr<float>(); });
   }
   CellPart(const CellPart&) = delete;
   CellPart& operator=(const CellPart&) = delete;
-  ~CellPart() = default;
 
-  // Of the batch's mean loss, times `share`.
-  void compute(const TrainingBatch& batch, float share) {
+  void compute(std::span<const TrainingBatch> batches, double weight) {
     for (const Tensor& term : terms_) std::fill_n(term.data_ptr<float>(), term.numel(), 0.0F);
     const size_t c = grid_.channels;
     for (size_t i = 0; i < mix_turned_.size(); i += c) {
@@ -64,8 +61,10 @@ class CellPart {
       for (size_t input = 0; input < c; ++input) mix_turned_[i + input] = column[input * c];
     }
     losses_ = {};
-    const float each = share / static_cast<float>(batch.positions.size);
-    for (uint32_t row = 0; row < batch.positions.size; ++row) add_sample(batch, row, each);
+    for (const TrainingBatch& batch : batches) {
+      const float each = static_cast<float>(weight) / static_cast<float>(batch.positions.size);
+      for (uint32_t row = 0; row < batch.positions.size; ++row) add_sample(batch, row, each);
+    }
   }
 
   const std::vector<Tensor>& terms() const { return terms_; }
@@ -137,43 +136,11 @@ class CellPart {
   Buffer<float> slope_rows_;
 };
 
-class CellGradients final : public Gradients {
- public:
-  CellGradients(NetShape shape, const Weights& parameters, const LearnerConfig& config)
-      : shape_(std::move(shape)), parameters_(&parameters), config_(config) {}
-
-  Terms compute(std::span<const TrainingBatch> batches, ThreadPool& pool) override {
-    while (parts_.size() < batches.size()) parts_.emplace_back(shape_, *parameters_, config_);
-    while (parts_.size() > batches.size()) parts_.pop_back();
-    pool.run(static_cast<int>(batches.size()), [&](int part) {
-      with_torch(
-          [&] { parts_[part].compute(batches[part], 1 / static_cast<float>(batches.size())); });
-    });
-    Terms terms(parameters_->size());
-    for (size_t i = 0; i < terms.size(); ++i) {
-      for (const CellPart& part : parts_) terms[i].push_back(part.terms()[i]);
-    }
-    return terms;
-  }
-
-  Losses losses() const override {
-    Losses sum;
-    for (const CellPart& part : parts_) sum += part.losses();
-    return sum;
-  }
-
- private:
-  NetShape shape_;
-  const Weights* parameters_;
-  LearnerConfig config_;
-  std::deque<CellPart> parts_;
-};
-
 }  // namespace
 
-std::unique_ptr<Gradients> cell_gradients(const NetShape& shape, const Weights& parameters,
+std::unique_ptr<Gradients> cell_gradients(const Forward& forward, const Weights& parameters,
                                           const LearnerConfig& config) {
-  return std::make_unique<CellGradients>(shape, parameters, config);
+  return std::make_unique<GradientsByPart<CellPart>>(forward, parameters, config);
 }
 
 }  // namespace stonezero

@@ -311,9 +311,9 @@ class MlpGradients final : public Gradients {
 
 }  // namespace
 
-std::unique_ptr<Gradients> mlp_gradients(const NetShape& shape, const Weights& parameters,
+std::unique_ptr<Gradients> mlp_gradients(const Forward& forward, const Weights& parameters,
                                          const LearnerConfig& config) {
-  return std::make_unique<MlpGradients>(shape, parameters, config);
+  return std::make_unique<MlpGradients>(forward.shape(), parameters, config);
 }
 
 }  // namespace stonezero

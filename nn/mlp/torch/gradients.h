@@ -4,7 +4,7 @@
 
 namespace stonezero {
 
-std::unique_ptr<Gradients> mlp_gradients(const NetShape& shape, const Weights& parameters,
+std::unique_ptr<Gradients> mlp_gradients(const Forward& forward, const Weights& parameters,
                                          const LearnerConfig& config);
 
 }  // namespace stonezero

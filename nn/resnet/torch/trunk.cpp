@@ -135,7 +135,7 @@ class ResNetTrunk final : public Trunk {
 
 namespace resnet {
 extern const TorchFamily kTorchFamily;
-constexpr TorchFamily kTorchFamily = {make_trunk<ResNetTrunk>, nullptr};
+constexpr TorchFamily kTorchFamily = {make_trunk<ResNetTrunk>, autograd_gradients};
 }  // namespace resnet
 
 }  // namespace stonezero
