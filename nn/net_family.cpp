@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/text.h"
+#include "core/error.h"
 
 namespace stonezero {
 
@@ -20,6 +20,25 @@ std::span<const NetFamily* const> net_families() {
 #include "family_list.inc"
   };
   return kFamilies;
+}
+
+BoardNetSpec::BoardNetSpec(std::string_view family, std::string_view sizes, int most_blocks,
+                           int channel_step, int most_channels) {
+  const auto [deep, wide] = parse_product(sizes, 0);
+  if (deep < 1 || deep > most_blocks || wide < 1 || wide > most_channels ||
+      wide % channel_step != 0) {
+    throw InputError(
+        "write {}:BLOCKSxCHANNELS, with 1 to {} blocks, and channels a multiple of {}, up to {}",
+        family, most_blocks, channel_step, most_channels);
+  }
+  blocks = static_cast<int>(deep);
+  channels = static_cast<int>(wide);
+}
+
+std::string BoardNetSpec::sizes_text() const { return formatted("{}x{}", blocks, channels); }
+
+size_t BoardNetSpec::activations(const GameInfo& info) const {
+  return ((size_t{2} * blocks) + 1) * info.ranks * info.files * channels;
 }
 
 float he_range(int inputs) { return std::sqrt(6 / static_cast<float>(inputs)); }

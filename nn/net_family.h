@@ -61,6 +61,21 @@ class NetSpec {
   virtual SquareLists square_lists(const GameInfo& /*info*/) const { return {}; }
 };
 
+// The sizes of a net whose blocks keep some channels for each square.
+struct BoardNetSpec : NetSpec {
+  // Reads "BLOCKSxCHANNELS". Throws an InputError that gives the family's limits.
+  BoardNetSpec(std::string_view family, std::string_view sizes, int most_blocks, int channel_step,
+               int most_channels);
+
+  std::string sizes_text() const override;
+  int policy_rows(const GameInfo& info) const override { return info.action_kinds; }
+  size_t activations(const GameInfo& info) const override;
+  bool gains_from_integers() const override { return true; }
+
+  int blocks = 0;
+  int channels = 0;
+};
+
 struct NetFamily {
   std::string_view name;
   std::string_view examples;

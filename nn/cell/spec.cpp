@@ -4,31 +4,14 @@
 #include <array>
 #include <cmath>
 
-#include "core/error.h"
 #include "nn/cell/kernels.h"
 
 namespace stonezero {
-namespace {
-
-constexpr int kMaxBlocks = 24;
-
-}  // namespace
 
 std::shared_ptr<const NetSpec> CellSpec::parse(std::string_view sizes) {
-  const auto [blocks, channels] = parse_product(sizes, 0);
-  if (blocks < 1 || blocks > kMaxBlocks || channels < 1 || channels > cell::kMostChannels ||
-      channels % cell::kSlab != 0) {
-    throw InputError(
-        "write cell:BLOCKSxCHANNELS, with 1 to {} blocks, and channels a multiple of {}, up to {}",
-        kMaxBlocks, cell::kSlab, cell::kMostChannels);
-  }
-  auto spec = std::make_shared<CellSpec>();
-  spec->blocks = static_cast<int>(blocks);
-  spec->channels = static_cast<int>(channels);
-  return spec;
+  constexpr int kMaxBlocks = 24;
+  return std::make_shared<CellSpec>("cell", sizes, kMaxBlocks, cell::kSlab, cell::kMostChannels);
 }
-
-std::string CellSpec::sizes_text() const { return formatted("{}x{}", blocks, channels); }
 
 std::vector<LayerSpec> CellSpec::trunk_layers(const GameInfo& info) const {
   const int64_t c = channels;
@@ -52,10 +35,6 @@ std::vector<LayerSpec> CellSpec::trunk_layers(const GameInfo& info) const {
           layer(kPool, {blocks, c, c}, {}, 0, 0.4),
           layer(kSummary, {2 * c, 2 * c}, {2 * c}, 0.7F / root, 0.1),
           layer(kOwners, {1, c}, {1}, 0, 1)};
-}
-
-size_t CellSpec::activations(const GameInfo& info) const {
-  return ((size_t{2} * blocks) + 1) * info.ranks * info.files * channels;
 }
 
 SquareLists CellSpec::square_lists(const GameInfo& info) const {

@@ -7,7 +7,7 @@
 namespace stonezero {
 
 // "cell:3x32" is blocks and channels. The blocks' tensors are stacked, so that a step updates few.
-struct CellSpec final : NetSpec {
+struct CellSpec final : BoardNetSpec {
   static constexpr std::string_view kStem = "stem";
   static constexpr std::string_view kInputs = "inputs";
   static constexpr std::string_view kGather = "gather";
@@ -23,24 +23,18 @@ struct CellSpec final : NetSpec {
   static constexpr int kMostLiberties = 4;
   static constexpr int kEdgeSets = 16;  // a bit each for the left, right, near and far edges
 
+  using BoardNetSpec::BoardNetSpec;
   static std::shared_ptr<const NetSpec> parse(std::string_view sizes);
   static int codes(const GameInfo& info) {
     return kFirstStone + ((kMostLiberties + 1) * info.stone_planes);
   }
 
-  std::string sizes_text() const override;
   std::vector<LayerSpec> trunk_layers(const GameInfo& info) const override;
   int head_inputs() const override { return 2 * channels; }
-  int policy_rows(const GameInfo& info) const override { return info.action_kinds; }
-  size_t activations(const GameInfo& info) const override;
-  bool gains_from_integers() const override { return true; }
   bool learns_owners() const override { return true; }
   // "neighbours": each cell's, to its left, right, near and far sides, and then the two others of a
   // hexagon. One that is missing is the number of squares. A hole has none.
   SquareLists square_lists(const GameInfo& info) const override;
-
-  int blocks = 0;
-  int channels = 0;
 };
 
 }  // namespace stonezero

@@ -14,18 +14,7 @@ constexpr float kQuiet = 0.1F;                             // a block starts out
 }  // namespace
 
 std::shared_ptr<const NetSpec> ResNetSpec::parse(std::string_view sizes) {
-  const auto [blocks, channels] = parse_product(sizes, 0);
-  if (blocks < 1 || blocks > kMaxBlocks || channels < 1 || channels > kMaxChannels ||
-      channels % kChannelStep != 0) {
-    throw InputError(
-        "write resnet:BLOCKSxCHANNELS, with 1 to {} blocks, and channels a multiple of {}, up to "
-        "{}",
-        kMaxBlocks, kChannelStep, kMaxChannels);
-  }
-  auto spec = std::make_shared<ResNetSpec>();
-  spec->blocks = static_cast<int>(blocks);
-  spec->channels = static_cast<int>(channels);
-  return spec;
+  return std::make_shared<ResNetSpec>("resnet", sizes, kMaxBlocks, kChannelStep, kMaxChannels);
 }
 
 std::vector<ResNetSpec::BlockNames> ResNetSpec::block_names() const {
@@ -37,8 +26,6 @@ std::vector<ResNetSpec::BlockNames> ResNetSpec::block_names() const {
   }
   return names;
 }
-
-std::string ResNetSpec::sizes_text() const { return formatted("{}x{}", blocks, channels); }
 
 std::vector<LayerSpec> ResNetSpec::trunk_layers(const GameInfo& info) const {
   if (info.feature_planes < 1 || info.feature_planes > kMaxPlanes) {
@@ -61,10 +48,6 @@ std::vector<LayerSpec> ResNetSpec::trunk_layers(const GameInfo& info) const {
   }
   layers.push_back({std::string(kSummary), {2 * c, c}, {c}, he_range(2 * channels)});
   return layers;
-}
-
-size_t ResNetSpec::activations(const GameInfo& info) const {
-  return ((size_t{2} * blocks) + 1) * info.ranks * info.files * channels;
 }
 
 }  // namespace stonezero
