@@ -21,7 +21,6 @@ class CellEvaluator final : public Evaluator {
   }
   CellEvaluator(const CellEvaluator&) = delete;
   CellEvaluator& operator=(const CellEvaluator&) = delete;
-  ~CellEvaluator() override = default;
 
   void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                 Evaluations& out) override {

@@ -48,21 +48,19 @@ float first_step(const Net& net, std::span<const BytePatternTable> tables) {
 }  // namespace
 
 IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net)
-    : IntegerMlpEvaluator(net, net.shape.spec_as<MlpSpec>().widths) {}
-
-IntegerMlpEvaluator::IntegerMlpEvaluator(const Net& net, const std::vector<int>& widths)
     : BlockEvaluator(net),
-      first_width_(round_up(widths[0], 64)),
+      first_width_(round_up(net.shape.spec_as<MlpSpec>().widths[0], 64)),
       tables_(std::make_shared<std::vector<BytePatternTable>>(tables_of(net))),
       first_step_(first_step(net, *tables_)),
       first_((net.shape.info.features + size_t{1}) * first_width_),
-      stride_(round_up(std::ranges::max(widths), 64)),
+      stride_(round_up(std::ranges::max(net.shape.spec_as<MlpSpec>().widths), 64)),
       start_(first_width_),
       sums_(first_width_),
       zeros_(first_width_),
       long_sums_(first_width_),
       bytes_(kBlock * stride_),
       hidden_(kBlock * stride_) {
+  const std::vector<int>& widths = net.shape.spec_as<MlpSpec>().widths;
   const size_t features = net.shape.info.features;
   const size_t width = widths[0];
   const float* table = net.tensor(MlpSpec::layer_name(0), "weight").data();

@@ -18,8 +18,6 @@ class IntegerMlpEvaluator final : public BlockEvaluator {
     Buffer<float> bias;
   };
 
-  IntegerMlpEvaluator(const Net& net, const std::vector<int>& widths);
-
   Hidden run_layers(const NumberLists& features, size_t positions) override;
   // The first layer for more features than 16 bits can sum at once. Returns the step of `out`.
   float sum_in_runs(std::span<const Feature> features, const int16_t* start, uint8_t* out);

@@ -49,15 +49,6 @@ Grid grid_of(const NetShape& shape) {
           (tiles + 3) / 4 * 4};
 }
 
-ResNetEvaluator::Convolution::Convolution(const Buffer<float>& weights, int channels,
-                                          bool integers) {
-  if (integers) {
-    bytes.emplace(weights.data(), kTaps * channels, channels);
-  } else {
-    winograd = winograd_weights(weights.data(), channels);
-  }
-}
-
 ResNetEvaluator::ResNetEvaluator(const Net& net, bool integers)
     : stem_(net.copy_layer(ResNetSpec::kStem)),
       context_(net.copy_layer(ResNetSpec::kContext)),
@@ -77,8 +68,10 @@ ResNetEvaluator::ResNetEvaluator(const Net& net, bool integers)
       pooled_(all_rows_.size()),
       vector_(grid_.channels) {
   const NetShape& shape = net.shape;
-  const auto convolution = [&](const std::string& layer) {
-    return Convolution(net.tensor(layer, "weight"), grid_.channels, integers);
+  const auto convolution = [&](const std::string& layer) -> Convolution {
+    const float* weights = net.tensor(layer, "weight").data();
+    if (!integers) return {std::nullopt, winograd_weights(weights, grid_.channels)};
+    return {ByteWeights(weights, kTaps * grid_.channels, grid_.channels), Buffer<float>()};
   };
   for (const ResNetSpec::BlockNames& names : shape.spec_as<ResNetSpec>().block_names()) {
     LayerWeights pool = net.copy_layer(names.pool);

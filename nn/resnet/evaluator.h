@@ -20,8 +20,6 @@ class ResNetEvaluator final : public Evaluator {
  private:
   // A 3x3 convolution's weights: in 8 bits, or else in Winograd's form.
   struct Convolution {
-    Convolution(const Buffer<float>& weights, int channels, bool integers);
-
     std::optional<ByteWeights> bytes;
     Buffer<float> winograd;
   };

@@ -100,8 +100,6 @@ struct DeviceNet::Loaded {
 DeviceNet::DeviceNet(const GameInfo& info, Device device)
     : device_(device), queue_(info, runners()) {}
 
-DeviceNet::~DeviceNet() = default;
-
 std::vector<BatchQueue::Runner> DeviceNet::runners() {
   return with_torch([&] {
     at::set_num_threads(1);

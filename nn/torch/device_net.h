@@ -14,9 +14,6 @@ namespace stonezero {
 class DeviceNet {
  public:
   DeviceNet(const GameInfo& info, Device device);
-  ~DeviceNet();
-  DeviceNet(const DeviceNet&) = delete;
-  DeviceNet& operator=(const DeviceNet&) = delete;
 
   // Replaces the weights from the next batch on, for evaluators that are at work too: one net at a
   // time keeps the batches large. The evaluators must end before this does.

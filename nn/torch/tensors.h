@@ -84,19 +84,16 @@ struct Lists {
 class FlushedDenormals {
  public:
   FlushedDenormals() {
-    if (depth()++ == 0) at::Context::setFlushDenormal(true);
+    if (depth_++ == 0) at::Context::setFlushDenormal(true);
   }
   ~FlushedDenormals() {
-    if (--depth() == 0) at::Context::setFlushDenormal(false);
+    if (--depth_ == 0) at::Context::setFlushDenormal(false);
   }
   FlushedDenormals(const FlushedDenormals&) = delete;
   FlushedDenormals& operator=(const FlushedDenormals&) = delete;
 
  private:
-  static int& depth() {
-    thread_local int count = 0;
-    return count;
-  }
+  static inline thread_local int depth_ = 0;
 };
 
 // Runs LibTorch on this thread without helpers, and flushes denormals to zero: the moments of
