@@ -42,15 +42,6 @@ size_t usual_edges(const GameEncoding& game) {
 
 }  // namespace
 
-struct alignas(64) GraphSearch::Worker {
-  Worker(GraphSearch& search, const SearchSettings& settings)
-      : evaluator(search.make_evaluator_()),
-        walker(*search.game_, search.graph_, *evaluator, settings) {}
-
-  std::unique_ptr<Evaluator> evaluator;
-  Walker walker;
-};
-
 GraphSearch::GraphSearch(const GameEncoding& game, EvaluatorFactory make_evaluator,
                          size_t megabytes, const SearchSettings& settings)
     : game_(&game),
@@ -59,17 +50,15 @@ GraphSearch::GraphSearch(const GameEncoding& game, EvaluatorFactory make_evaluat
   configure(settings);
 }
 
-GraphSearch::~GraphSearch() = default;
-
-Evaluator& GraphSearch::evaluator() { return *workers_[0]->evaluator; }
-
 void GraphSearch::configure(const SearchSettings& settings) {
   if (pool_ && settings == settings_) return;
   auto pool = std::make_unique<ThreadPool>(settings.threads, ThreadPool::Waiting::kAlert);
-  std::vector<std::unique_ptr<Worker>> workers(settings.threads);
-  for (auto& worker : workers) worker = std::make_unique<Worker>(*this, settings);
+  std::vector<std::unique_ptr<Walker>> walkers(settings.threads);
+  for (auto& each : walkers) {
+    each = std::make_unique<Walker>(*game_, graph_, make_evaluator_(), settings);
+  }
   pool_ = std::move(pool);
-  workers_ = std::move(workers);
+  walkers_ = std::move(walkers);
   settings_.threads = settings.threads;
   if (std::exchange(settings_, settings) != settings) clear();
 }
@@ -80,7 +69,7 @@ void GraphSearch::set_root(StateRef root, int64_t milliseconds) {
       crowded && milliseconds_to_prune(graph_, game_->info()) > static_cast<double>(milliseconds);
   const Graph::Id before = graph_.root();
   if (too_slow || !graph_.move_root_to(root)) {
-    workers_[0]->walker.start(root);
+    walkers_[0]->start(root);
     return;
   }
   if (crowded && graph_.root() != before) graph_.prune();
@@ -104,7 +93,7 @@ int64_t GraphSearch::run(int64_t simulations, const std::function<bool(int64_t)>
          first = claimed.fetch_add(kTurn)) {
       for (int64_t left = std::min(kTurn, simulations - first); left > 0; --left) {
         if (ended || !can_go_on() || (thread == 0 && enough(own++))) return false;
-        workers_[thread]->walker.simulate(threads == 1);
+        walkers_[thread]->simulate(threads == 1);
       }
     }
     return true;

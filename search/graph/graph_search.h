@@ -16,7 +16,6 @@ class GraphSearch {
   // `game` must outlive this. The graph holds about `megabytes`.
   GraphSearch(const GameEncoding& game, EvaluatorFactory make_evaluator, size_t megabytes,
               const SearchSettings& settings = {});
-  ~GraphSearch();
   GraphSearch(const GraphSearch&) = delete;
   GraphSearch& operator=(const GraphSearch&) = delete;
 
@@ -35,17 +34,15 @@ class GraphSearch {
   int64_t run(int64_t simulations, const std::function<bool(int64_t)>& enough);
 
   const Graph& graph() const { return graph_; }
-  Evaluator& evaluator();  // of the calling thread, for use between runs
+  Evaluator& evaluator() { return walkers_[0]->evaluator(); }  // this thread's, between runs
 
  private:
-  struct Worker;
-
   const GameEncoding* game_;
   EvaluatorFactory make_evaluator_;
   SearchSettings settings_;
   Graph graph_;
   std::unique_ptr<ThreadPool> pool_;
-  std::vector<std::unique_ptr<Worker>> workers_;
+  std::vector<std::unique_ptr<Walker>> walkers_;  // one for each thread
 };
 
 }  // namespace stonezero

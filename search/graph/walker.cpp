@@ -47,11 +47,11 @@ class Growing {
 
 }  // namespace
 
-Walker::Walker(const GameEncoding& game, Graph& graph, Evaluator& evaluator,
+Walker::Walker(const GameEncoding& game, Graph& graph, std::unique_ptr<Evaluator> evaluator,
                const SearchSettings& settings)
     : game_(&game),
       graph_(&graph),
-      evaluator_(&evaluator),
+      evaluator_(std::move(evaluator)),
       exploration_(static_cast<float>(settings.exploration) * game.info().value_scale),
       fpu_reduction_(static_cast<float>(settings.fpu_reduction) * game.info().value_scale),
       temperature_(static_cast<float>(settings.policy_temperature)),

@@ -1,6 +1,7 @@
 // Monte Carlo graph search, with AlphaZero's PUCT rule.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "core/lanes.h"
@@ -16,18 +17,20 @@ namespace stonezero {
 // A visit is counted on the way down, which turns other threads aside, and is never taken back: a
 // walker that meets another at a leaf takes another edge or waits. So every simulation ends in a
 // new node or a proven one, and is backed up.
-class Walker {
+class alignas(64) Walker {
  public:
-  // The first three must outlive this.
-  Walker(const GameEncoding& game, Graph& graph, Evaluator& evaluator,
+  // The first two must outlive this.
+  Walker(const GameEncoding& game, Graph& graph, std::unique_ptr<Evaluator> evaluator,
          const SearchSettings& settings);
+
+  Evaluator& evaluator() { return *evaluator_; }
 
   // Begins the graph again, at an unfinished game. No other walker may be at work.
   void start(StateRef root);
 
   // The root must be unproven when the search begins, and the graph must have room for a node from
   // each walker. Without `alone`, other walkers may be at work.
-  void simulate(bool alone = true);
+  void simulate(bool alone);
 
  private:
   // A node on the way down: its verdict and its other children, summed by their visits.
@@ -50,7 +53,7 @@ class Walker {
 
   const GameEncoding* game_;
   Graph* graph_;
-  Evaluator* evaluator_;
+  std::unique_ptr<Evaluator> evaluator_;
   float exploration_;
   float fpu_reduction_;
   float temperature_;
