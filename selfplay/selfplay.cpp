@@ -126,7 +126,9 @@ void SelfPlay::work(const std::atomic<bool>& stop) {
   try {
     Searcher searcher(*this);
     std::unique_lock lock(mutex_);
-    while (deal(group, lock)) {
+    while (true) {
+      games_wait_.wait(lock, [&] { return halted_ || exhausted() || try_deal(group); });
+      if (!group.shard) break;  // no games will come
       lock.unlock();
       if (!searcher.play(group, stop)) break;
       lock.lock();
@@ -141,12 +143,6 @@ void SelfPlay::work(const std::atomic<bool>& stop) {
   halted_ = halted_ || failure || group.shard;
   games_wait_.notify_all();
   shard_ended_.notify_all();
-}
-
-// Waits for games. False if none will come.
-bool SelfPlay::deal(Group& group, std::unique_lock<std::mutex>& lock) {
-  games_wait_.wait(lock, [&] { return halted_ || exhausted() || try_deal(group); });
-  return group.shard != nullptr;
 }
 
 bool SelfPlay::try_deal(Group& group) {

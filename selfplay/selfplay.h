@@ -58,7 +58,6 @@ class SelfPlay {
   struct Group;
   class Searcher;
 
-  bool deal(Group& group, std::unique_lock<std::mutex>& lock);
   bool try_deal(Group& group);
   void hand_back(Group& group, std::unique_lock<std::mutex>& lock);
   bool ready() const;

@@ -62,21 +62,17 @@ bool Forest::gather() {
   return !active_.empty();
 }
 
-void Forest::accept(const Evaluations& evaluations) {
+bool Forest::step(Evaluator& evaluator) {
+  if (!gather()) return false;
+  evaluator.evaluate(leaves_, pending_, evaluations_);
   for (const uint32_t row : pending_) {
     const Walk origin = origins_[row];
     Tree& tree = trees_[origin.tree];
     tree.add_leaf(origin.node, states_[row], leaves_.statuses[row].player, leaves_.actions[row],
-                  evaluations.logits(row), evaluations.values[row]);
+                  evaluations_.logits(row), evaluations_.values[row]);
     if (at_roots_) selector_->begin(origin.tree, tree, randoms_[origin.tree]);
   }
   at_roots_ = false;
-}
-
-bool Forest::step(Evaluator& evaluator) {
-  if (!gather()) return false;
-  evaluator.evaluate(leaves_, pending_, evaluations_);
-  accept(evaluations_);
   return true;
 }
 

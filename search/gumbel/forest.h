@@ -42,7 +42,6 @@ class Forest {
  private:
   bool gather();
   void select_leaves();
-  void accept(const Evaluations& evaluations);
   bool wants_more(const Tree& tree) const;
 
   const GameEncoding* game_;
