@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/bits.h"
 #include "core/error.h"
 
 namespace stonezero {

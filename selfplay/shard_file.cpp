@@ -105,6 +105,34 @@ std::string results_of(const Shard& shard) {
   return results;
 }
 
+StoredShard shard_of(const StoredFile& stored) {
+  const Game& game = *stored.game;
+  game.check_notation(stored.id);
+  const Columns columns = read_columns(stored.file);
+  require(std::ranges::count(columns.starts, '\n') == std::ssize(columns.game_length),
+          "it needs one start for each game");
+  const auto starts = split({columns.starts.data(), columns.starts.size()}, '\n');
+
+  Shard shard;
+  shard.samples.reserve(columns.action.size());
+  shard.entries.reserve(columns.policy_action.size());
+  std::vector<uint8_t> marks(game.info().actions);
+  for (size_t number = 0; number < columns.game_length.size(); ++number) {
+    State state = game.parse(starts[number]);
+    for (uint32_t done = 0; done < columns.game_length[number]; ++done) {
+      read_sample(game, columns, state, marks, shard);
+      state = game.after(state, shard.samples.back().action);
+    }
+    const Status status = game.status(state);
+    require(status.over() && columns.game_length[number] > 0, "a game is unfinished or empty");
+    shard.end_game(status.result);
+  }
+  const auto results = stored.file.tensors.find(kResultsName);
+  require(results == stored.file.tensors.end() || results->second.bytes == results_of(shard),
+          "a game now has another result");
+  return {stored.game, std::move(shard)};
+}
+
 }  // namespace
 
 std::string encode_shard(const Game& game, const Shard& shard) {
@@ -145,38 +173,6 @@ void save_shard(const Game& game, const Shard& shard, const std::filesystem::pat
   }
   write_file_atomically(path, bytes);
 }
-
-namespace {
-
-StoredShard shard_of(const StoredFile& stored) {
-  const Game& game = *stored.game;
-  game.check_notation(stored.id);
-  const Columns columns = read_columns(stored.file);
-  require(std::ranges::count(columns.starts, '\n') == std::ssize(columns.game_length),
-          "it needs one start for each game");
-  const auto starts = split({columns.starts.data(), columns.starts.size()}, '\n');
-
-  Shard shard;
-  shard.samples.reserve(columns.action.size());
-  shard.entries.reserve(columns.policy_action.size());
-  std::vector<uint8_t> marks(game.info().actions);
-  for (size_t number = 0; number < columns.game_length.size(); ++number) {
-    State state = game.parse(starts[number]);
-    for (uint32_t done = 0; done < columns.game_length[number]; ++done) {
-      read_sample(game, columns, state, marks, shard);
-      state = game.after(state, shard.samples.back().action);
-    }
-    const Status status = game.status(state);
-    require(status.over() && columns.game_length[number] > 0, "a game is unfinished or empty");
-    shard.end_game(status.result);
-  }
-  const auto results = stored.file.tensors.find(kResultsName);
-  require(results == stored.file.tensors.end() || results->second.bytes == results_of(shard),
-          "a game now has another result");
-  return {stored.game, std::move(shard)};
-}
-
-}  // namespace
 
 StoredShard decode_shard(std::string_view bytes) { return shard_of(read_stored(kFormat, bytes)); }
 

@@ -1,7 +1,6 @@
 #include "nn/mlp/patterns.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/error.h"
 #include "env/include/stonezero/table.h"

@@ -8,11 +8,6 @@
 #include "nn/torch/torch_family.h"
 
 namespace stonezero {
-namespace {
-
-constexpr size_t kMostDenseElements = size_t{1} << 25;  // 128 MB of floats
-
-}  // namespace
 
 #define STONEZERO_FAMILY(name)           \
   namespace name {                       \
@@ -73,6 +68,7 @@ NetOutput Forward::run(const Weights& prepared, const Lists& features, const Lis
 }
 
 size_t Forward::most_rows() const {
+  constexpr size_t kMostDenseElements = size_t{1} << 25;  // 128 MB of floats
   return std::bit_floor(std::max<size_t>(1, kMostDenseElements / trunk_->dense_columns()));
 }
 

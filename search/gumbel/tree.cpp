@@ -1,6 +1,5 @@
 #include "search/gumbel/tree.h"
 
-#include <algorithm>
 #include <cstring>
 
 #include "search/priors.h"
