@@ -93,22 +93,21 @@ class Agent {
   }
 };
 
-// Held through a search, so that a suspension takes none of its time. A brief one has too little
-// to lose to repay a thread.
-inline std::unique_ptr<SuspensionWatch> watch_for(const Budget& budget) {
-  constexpr int64_t kBrief = 50;
-  const bool timed = budget.milliseconds != Budget::kUnlimited && budget.milliseconds > kBrief;
-  return timed ? std::make_unique<SuspensionWatch>() : nullptr;
-}
-
-// `think`, for an agent that has both halves of it.
-inline Analysis search_and_decide(Agent& agent, const State& state, const Budget& budget) {
-  const auto watch = watch_for(budget);
-  const Stopwatch clock;
-  Analysis analysis = agent.search(state, budget, /*afresh=*/true);
-  agent.decide(state, budget, clock, analysis);
-  return analysis;
-}
+// An agent that has both halves of `think`.
+class SearchingAgent : public Agent {
+ public:
+  Analysis think(const State& state, const Budget& budget) final {
+    // A suspension must take none of its time, but a brief search has too little to repay a thread.
+    constexpr int64_t kBrief = 50;
+    const bool timed = budget.milliseconds != Budget::kUnlimited && budget.milliseconds > kBrief;
+    const auto watch = timed ? std::make_unique<SuspensionWatch>() : nullptr;
+    const Stopwatch clock;
+    Analysis analysis = search(state, budget, /*afresh=*/true);
+    decide(state, budget, clock, analysis);
+    return analysis;
+  }
+  Analysis search(const State& state, const Budget& budget, bool afresh) override = 0;
+};
 
 // Whether a tree search that has done so many simulations should see if its line is deep enough.
 inline bool looks_at_depth(const Budget& budget, int64_t done) {

@@ -27,7 +27,7 @@ class RandomAgent final : public Agent {
   Random random_;
 };
 
-class AlphaBetaAgent final : public Agent {
+class AlphaBetaAgent final : public SearchingAgent {
  public:
   explicit AlphaBetaAgent(std::shared_ptr<const Game> game)
       : game_(std::move(game)), search_(game_->make_baseline()) {}
@@ -38,10 +38,6 @@ class AlphaBetaAgent final : public Agent {
     search_->on_progress = [this, report](const Baseline::PrincipalVariation& so_far) {
       if (!following_) report(read(so_far));
     };
-  }
-
-  Analysis think(const State& state, const Budget& budget) override {
-    return search_and_decide(*this, state, budget);
   }
 
   // Each slice deepens from the first ply again, quickly where the transposition table has been.

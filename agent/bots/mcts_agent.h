@@ -10,16 +10,13 @@ namespace stonezero {
 
 // Plain MCTS as a player: it takes the most visited action, with no check of the endgame. Each
 // search starts afresh, and ends early when its memory is full.
-class MctsAgent final : public Agent {
+class MctsAgent final : public SearchingAgent {
  public:
   explicit MctsAgent(std::shared_ptr<const Game> game);
 
   void new_game(uint64_t seed) override { random_ = Random(seed); }
   void limit_memory(int64_t megabytes) override;
   void report_to(const Report& report) override { report_ = report; }
-  Analysis think(const State& state, const Budget& budget) override {
-    return search_and_decide(*this, state, budget);
-  }
   Analysis search(const State& state, const Budget& budget, bool afresh) override;
 
  private:

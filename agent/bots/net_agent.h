@@ -10,7 +10,7 @@ namespace stonezero {
 
 // A trained net with a graph search. A search builds on the last one's graph where that holds its
 // position, and ends early when its memory is full.
-class NetAgent final : public Agent {
+class NetAgent final : public SearchingAgent {
  public:
   NetAgent(std::shared_ptr<const Game> game, EvaluatorFactory evaluators, ChanceSource chances,
            int64_t megabytes = kDefaultMegabytes);
@@ -19,9 +19,6 @@ class NetAgent final : public Agent {
   void limit_memory(int64_t megabytes) override;
   void configure(const SearchSettings& settings) override { search_->configure(settings); }
   void report_to(const Report& report) override { report_ = report; }
-  Analysis think(const State& state, const Budget& budget) override {
-    return search_and_decide(*this, state, budget);
-  }
   Analysis search(const State& state, const Budget& budget, bool afresh) override;
   void decide(const State& state, const Budget& budget, const Stopwatch& clock,
               Analysis& analysis) override;
