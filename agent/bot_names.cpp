@@ -28,16 +28,23 @@ NamedBudget parse_budget(std::string_view text) {
       of_budget ? "" : "; a model also takes @" + join(search_setting_names(), ", @"));
 }
 
+// A command that does not answer as an engine at its first start is the user's mistake.
+std::unique_ptr<Agent> start_engine(const std::shared_ptr<const Game>& game,
+                                    const std::string& command, bool gtp) try {
+  const SuspensionWatch watch;
+  if (gtp) return std::make_unique<GtpAgent>(game, command);
+  return std::make_unique<UgiAgent>(game, command);
+} catch (const AgentFault& fault) {
+  throw InputError(fault.what());
+}
+
 Bot without_budget(const std::shared_ptr<const Game>& game, const BotName& name) {
   if (name.kind == BotKind::kBuiltIn) return built_in_bot(game, name.source);
   if (name.kind == BotKind::kModel)
     return model_bot(game, load_model(name.source, *game), name.source);
   const std::string command = name.source.substr(name.source.find(':') + 1);
-  if (name.source.starts_with(kGtpPrefix)) {
-    return {command, [=] { return std::make_unique<GtpAgent>(game, command); }, "",
-            /*own_budget=*/true};
-  }
-  return {command, [=] { return std::make_unique<UgiAgent>(game, command); }, ""};
+  const bool gtp = name.source.starts_with(kGtpPrefix);
+  return {command, [=] { return start_engine(game, command, gtp); }, "", /*own_budget=*/gtp};
 }
 
 }  // namespace

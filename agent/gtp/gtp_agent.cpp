@@ -13,12 +13,7 @@ constexpr double kSecondsToAnswer = 120;
 GtpAgent::GtpAgent(std::shared_ptr<const Game> game, std::string command)
     : game_(std::move(game)), engine_(std::move(command)) {
   check_suits_gtp(*game_);
-  const SuspensionWatch watch;
-  try {
-    start();
-  } catch (const AgentFault& fault) {
-    throw InputError(fault.what());
-  }
+  start();
 }
 
 void GtpAgent::start() {

@@ -13,7 +13,7 @@ namespace stonezero {
 // afresh.
 class GtpAgent final : public Agent {
  public:
-  // Throws an InputError if the command does not answer as an engine for this board.
+  // Throws an InputError if the game does not suit GTP, and an AgentFault if the engine fails.
   GtpAgent(std::shared_ptr<const Game> game, std::string command);
 
   void new_game(uint64_t /*seed*/) override { held_.clear(); }

@@ -30,12 +30,7 @@ std::string go_command(const Budget& budget) {
 
 UgiAgent::UgiAgent(std::shared_ptr<const Game> game, std::string command)
     : game_(std::move(game)), engine_(std::move(command)) {
-  const SuspensionWatch watch;
-  try {
-    start();
-  } catch (const AgentFault& fault) {
-    throw InputError(fault.what());
-  }
+  start();
 }
 
 void UgiAgent::start() {

@@ -12,7 +12,7 @@ namespace stonezero {
 // An outside engine that speaks UGI. After an AgentFault it is started afresh.
 class UgiAgent final : public Agent {
  public:
-  // Throws an InputError if the command does not answer as an engine.
+  // Throws an AgentFault if the command does not answer as an engine.
   UgiAgent(std::shared_ptr<const Game> game, std::string command);
 
   void new_game(uint64_t /*seed*/) override { game_announced_ = false; }
