@@ -48,7 +48,6 @@ void UgiAgent::synchronize() {
 
 Analysis UgiAgent::think(const State& state, const Budget& budget) {
   const SuspensionWatch watch;  // so that no engine is late because we were asleep
-  stop_ = nullptr;
   if (!engine_.started()) start();
   if (!game_announced_) {
     engine_.send("uginewgame");
@@ -58,8 +57,7 @@ Analysis UgiAgent::think(const State& state, const Budget& budget) {
   engine_.send("position fen " + game_->text(state));
   synchronize();
   engine_.send(go_command(budget));
-  stop_ = budget.stop;
-  const std::string move = await("bestmove", patience(budget));
+  const std::string move = await("bestmove", patience(budget), budget.stop);
   try {
     Analysis analysis;
     analysis.line = {game_->parse_move(state, move)};
@@ -69,13 +67,13 @@ Analysis UgiAgent::think(const State& state, const Budget& budget) {
   }
 }
 
-std::string UgiAgent::await(std::string_view word, double seconds) {
+std::string UgiAgent::await(std::string_view word, double seconds, const std::atomic<bool>* stop) {
   const Stopwatch clock;
   bool gone = false;
   while (!gone && clock.seconds() < seconds) {
-    if (stop_ != nullptr && *stop_) {
+    if (stop != nullptr && *stop) {
       engine_.send("stop");
-      stop_ = nullptr;
+      stop = nullptr;
       seconds = std::min(seconds, clock.seconds() + kSecondsOverTime);
     }
     const auto line = engine_.read_line();

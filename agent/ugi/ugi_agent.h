@@ -21,13 +21,12 @@ class UgiAgent final : public Agent {
  private:
   void start();
   void synchronize();
-  // Waits for a line that begins with `word`, and gives its second word.
-  std::string await(std::string_view word, double seconds);
+  // Waits for a line that begins with `word`, and gives its second word. It passes `stop` on.
+  std::string await(std::string_view word, double seconds, const std::atomic<bool>* stop = nullptr);
 
   std::shared_ptr<const Game> game_;
   EngineProcess engine_;
   bool game_announced_ = false;
-  const std::atomic<bool>* stop_ = nullptr;  // of the search in hand, until it is passed on
 };
 
 }  // namespace stonezero
