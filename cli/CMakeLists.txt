@@ -27,12 +27,12 @@ target_link_libraries(stonezero_cli PUBLIC stonezero_agent PRIVATE CLI11::CLI11)
 # CLI11 is slow to optimize.
 set_source_files_properties(flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-add_executable(stonezero hand_over.cpp main.cpp
+file(GLOB command_files commands/[a-z]*.cpp)
+add_executable(stonezero hand_over.cpp main.cpp ${command_files}
   terminal/analysis.cpp terminal/arena_report.cpp terminal/move_help.cpp terminal/review.cpp
   terminal/terminal_game.cpp)
 set(command_list "")
 foreach(command IN LISTS commands)
-  target_sources(stonezero PRIVATE commands/${command}.cpp)
   string(APPEND command_list "STONEZERO_COMMAND(${command})\n")
 endforeach()
 file(CONFIGURE OUTPUT command_list.inc CONTENT "${command_list}")

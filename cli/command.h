@@ -1,5 +1,5 @@
-// A command is a file, cli/commands/NAME.cpp, that defines `Command NAME_command()`, and a row of
-// the list in cli/CMakeLists.txt.
+// A command is a function, `Command NAME_command()`, in a file of cli/commands/, and a row of the
+// list in cli/CMakeLists.txt.
 #pragma once
 
 #include <concepts>
