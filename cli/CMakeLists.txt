@@ -21,14 +21,14 @@ add_compile_options(${cold})
 
 # What both executables use.
 add_library(stonezero_cli STATIC
-  command.cpp flags.cpp inputs.cpp python_command.cpp shell.cpp terminal/display.cpp
+  command.cpp flags.cpp hand_over.cpp inputs.cpp shell.cpp terminal/display.cpp
   train/options.cpp)
 target_link_libraries(stonezero_cli PUBLIC stonezero_agent PRIVATE CLI11::CLI11)
 # CLI11 is slow to optimize.
 set_source_files_properties(flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 file(GLOB command_files commands/[a-z]*.cpp)
-add_executable(stonezero hand_over.cpp main.cpp ${command_files}
+add_executable(stonezero main.cpp ${command_files}
   terminal/analysis.cpp terminal/arena_report.cpp terminal/move_help.cpp terminal/review.cpp
   terminal/terminal_game.cpp)
 set(command_list "")

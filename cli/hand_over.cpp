@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 
-#include "cli/python_command.h"
 #include "core/error.h"
 #include "core/os/machine.h"
 
@@ -20,6 +20,16 @@ int become(const std::string& program, std::vector<std::string> words) {
 }
 
 }  // namespace
+
+// The installed command and the scripts name the interpreter that has the package. Unlike -m, a
+// script keeps the current folder's files from shadowing modules.
+std::vector<std::string> python_command(const std::vector<std::string>& arguments) {
+  const char* named = std::getenv("STONEZERO_INTERPRETER");
+  std::vector<std::string> words = {named != nullptr ? named : "python3",
+                                    executable_path().replace_filename("run_command.py")};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return words;
+}
 
 void hand_over_to_trainer(const Invocation& invocation) {
   const std::string trainer = executable_path().parent_path() / "stonezero-train";

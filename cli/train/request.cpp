@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "cli/hand_over.h"
 #include "cli/inputs.h"
-#include "cli/python_command.h"
 #include "cli/train/given_settings.h"
 #include "core/log.h"
 #include "env/registry.h"
