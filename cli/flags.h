@@ -50,7 +50,8 @@ class Flags {
   template <class T>
   Flag number(const std::string& name, T& field, int64_t low, int64_t high,
               const std::string& help) {
-    return integer(name, [&field](int64_t given) { store(field, given); }, low, high, help);
+    const auto store = [&field](int64_t given) { field = static_cast<T>(given); };
+    return integer(name, store, low, high, help);
   }
 
   // A flag that takes one value each time, or a positional that takes all that are left.
@@ -58,15 +59,6 @@ class Flags {
             const std::string& help);
 
  private:
-  template <class T>
-  static void store(T& field, int64_t given) {
-    field = static_cast<T>(given);
-  }
-  template <class T>
-  static void store(std::optional<T>& field, int64_t given) {
-    field = static_cast<T>(given);
-  }
-
   Flag value(const std::string& name, const std::function<void(const std::string&)>& take,
              const std::string& type, const std::string& help);
   Flag integer(const std::string& name, const std::function<void(int64_t)>& take, int64_t low,
