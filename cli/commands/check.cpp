@@ -13,14 +13,8 @@ namespace {
 constexpr int kManyActions = 2000;
 constexpr int kSparse = 4;
 
-struct CheckOptions {
-  GameArgument game;
-
-  void declare(Flags& flags) { game.declare(flags); }
-};
-
-void check_main(const CheckOptions& options) {
-  const auto game = options.game.load();
+void check_main(const GameArgument& argument) {
+  const auto game = argument.load();
   const CheckReport report = check_game(*game, CheckDepth::kFull);
   const GameInfo& info = game->info();
   const auto share = [&](Result result) {
