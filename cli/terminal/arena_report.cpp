@@ -118,16 +118,14 @@ void ArenaReport::print_summary() const {
   if (under_default_rules) {
     const MatchResult& usual = *under_default_rules;
     const MatchResult& variant = matches[0].result;
-    const auto change = [](double amount) {
-      return formatted("{}{:.1f}", amount < 0 ? "" : "+", amount);
-    };
     std::cout << "Under the default rules, " << usual.games() << " games\n  "
               << balance_text(*game, usual) << "\nThe variant's change\n  "
-              << game->info().players[0] << "'s score "
-              << change(100 * (variant.first_player.score - usual.first_player.score))
-              << " points; draws " << change(100 * (draw_rate(variant) - draw_rate(usual)))
-              << " points; " << change(mean_length(variant) - mean_length(usual))
-              << " moves a game\n";
+              << formatted("{}'s score {:+.1f} points; draws {:+.1f} points; {:+.1f} moves a game",
+                           game->info().players[0],
+                           100 * (variant.first_player.score - usual.first_player.score),
+                           100 * (draw_rate(variant) - draw_rate(usual)),
+                           mean_length(variant) - mean_length(usual))
+              << '\n';
   }
   if (bots.size() == 2) return;
   std::vector<Standing> standings = standings_of(*this);

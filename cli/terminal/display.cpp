@@ -74,13 +74,10 @@ std::string verdict_text(const Game& game, const State& state, const Analysis& a
   }
   if (analysis.value) return formatted("{} has a score of {:+.2f}", mover, analysis.value->score);
   if (!analysis.heuristic) return "";
-  return formatted("{} stands at {}{:.2f}", mover, *analysis.heuristic < 0 ? "" : "+",
-                   *analysis.heuristic / 100.0);
+  return formatted("{} stands at {:+.2f}", mover, *analysis.heuristic / 100.0);
 }
 
-std::string elo_text(double gap) {
-  return formatted("{}{}", gap <= -0.5 ? "" : "+", std::lround(gap));
-}
+std::string elo_text(double gap) { return formatted("{:+}", std::lround(gap)); }
 
 std::string rating_text(const Rating& rating) {
   return formatted("{} (95% interval {} to {})", percent(rating.score, 1), percent(rating.low, 1),
