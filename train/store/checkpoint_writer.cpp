@@ -63,11 +63,6 @@ void CheckpointWriter::finish() {
   if (thread_.joinable()) thread_.join();
 }
 
-int CheckpointWriter::saved_iteration() const {
-  const std::scoped_lock lock(mutex_);
-  return saved_iteration_;
-}
-
 void CheckpointWriter::serve() {
   auto due = std::chrono::steady_clock::now();
   std::unique_lock lock(mutex_);
@@ -97,10 +92,7 @@ void CheckpointWriter::serve() {
 void CheckpointWriter::write(const Pending& pending) {
   if (const std::optional<Checkpoint>& checkpoint = pending.checkpoint) {
     store_.save(*checkpoint, pending.window);
-    {
-      const std::scoped_lock lock(mutex_);
-      saved_iteration_ = checkpoint->iteration;
-    }
+    saved_iteration_ = checkpoint->iteration;
     save_model(checkpoint->model, run_ / kRunModelName);
     metrics_log_.log(*checkpoint);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -32,13 +33,13 @@ class CheckpointWriter {
   // Returns when all that was added is on disk.
   void flush();
 
-  // Writes the last checkpoint and its model again, with other weights.
-  void replace(const Checkpoint& checkpoint);
-
   // The same, but it ends the thread, and a failure shows only in `saved_iteration`.
   void finish();
 
-  int saved_iteration() const;
+  // Writes the last checkpoint and its model again, with other weights.
+  void replace(const Checkpoint& checkpoint);
+
+  int saved_iteration() const { return saved_iteration_; }
 
  private:
   struct Pending {
@@ -56,11 +57,11 @@ class CheckpointWriter {
   std::filesystem::path run_;
   CheckpointStore store_;
   MetricsLog metrics_log_;
+  std::atomic<int> saved_iteration_;
 
-  mutable std::mutex mutex_;  // guards the rest
+  std::mutex mutex_;  // guards the rest
   std::condition_variable changed_;
   Pending pending_;
-  int saved_iteration_;
   bool writing_ = false;
   bool hurried_ = false;
   bool finishing_ = false;
