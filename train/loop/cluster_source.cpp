@@ -26,14 +26,10 @@ ClusterSource::ClusterSource(SelfPlayPlan plan, const ClusterPlace& place, int s
       setup_(part_setup(plan_)),
       staleness_(staleness),
       driver_(place.driver, kSecondsToClose) {
-  Message message;
-  receive("connected", message, stop);
+  receive("connected", stop);
 }
 
-void ClusterSource::wait_until_ready(const std::atomic<bool>& stop) {
-  Message message;
-  receive("ready", message, stop);
-}
+void ClusterSource::wait_until_ready(const std::atomic<bool>& stop) { receive("ready", stop); }
 
 void ClusterSource::order(const ShardOrder& order, const std::atomic<bool>& stop) {
   orders_.push_back(order);
@@ -45,14 +41,14 @@ void ClusterSource::order(const ShardOrder& order, const std::atomic<bool>& stop
 Delivery ClusterSource::take(const std::atomic<bool>& stop) {
   const ShardOrder order = orders_.front();
   orders_.pop_front();
-  Message message;
-  if (!receive("shard", message, stop)) return {};
-  if (const auto number = message.header.at("number").get<int64_t>(); number != order.number) {
+  const std::optional<Message> message = receive("shard", stop);
+  if (!message) return {};
+  if (const auto number = message->header.at("number").get<int64_t>(); number != order.number) {
     throw RunError("the cluster sent shard {}, not {}", number, order.number);
   }
   const int version = versions_.front();
   versions_.pop_front();
-  return {join(message), order.version - version, message.header.at("workers").get<int>()};
+  return {join(*message), order.version - version, message->header.at("workers").get<int>()};
 }
 
 void ClusterSource::send(int64_t number, const ShardOrder& order, const std::atomic<bool>& stop) {
@@ -68,13 +64,13 @@ void ClusterSource::send(int64_t number, const ShardOrder& order, const std::ato
   versions_.push_back(order.version);
 }
 
-bool ClusterSource::receive(std::string_view kind, Message& message,
-                            const std::atomic<bool>& stop) {
+std::optional<ClusterSource::Message> ClusterSource::receive(std::string_view kind,
+                                                             const std::atomic<bool>& stop) {
   while (!stop) {
     const auto line = driver_.read_line(kPollMilliseconds);
     if (!line && driver_.gone()) throw RunError("the cluster's Python client ended unexpectedly");
     if (!line) continue;
-    message = {Json::parse(*line, nullptr, /*allow_exceptions=*/false), {}};
+    Message message = {Json::parse(*line, nullptr, /*allow_exceptions=*/false), {}};
     if (!message.header.is_object()) {
       throw RunError("Python printed {} as it started; it must print nothing", quote(*line));
     }
@@ -85,14 +81,14 @@ bool ClusterSource::receive(std::string_view kind, Message& message,
     if (message.blocks.size() < message.header.at("sizes").size()) continue;  // stopped, or gone
 
     const auto given = message.header.at("kind").get<std::string>();
-    if (given == kind) return true;
+    if (given == kind) return message;
     const std::string text = message.header.value("text", "");
     if (given == "note") log_at(LogLevel::kNote, text);
     if (given == "warning") warn(text);
     if (given == "refusal") throw InputError(text);
     if (given == "failure") throw RunError(text);
   }
-  return false;
+  return std::nullopt;
 }
 
 // Decoding replays every game under the rules, so what a worker sends is checked in full.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <deque>
-#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,8 +34,8 @@ class ClusterSource final : public ShardSource {
   struct Message;
 
   void send(int64_t number, const ShardOrder& order, const std::atomic<bool>& stop);
-  // Passes notes on until a message of this kind comes. False if `stop` came first.
-  bool receive(std::string_view kind, Message& message, const std::atomic<bool>& stop);
+  // Passes notes on until a message of this kind comes. Empty if `stop` came first.
+  std::optional<Message> receive(std::string_view kind, const std::atomic<bool>& stop);
   Shard join(const Message& message) const;
 
   SelfPlayPlan plan_;
