@@ -135,8 +135,11 @@ bool record(std::string_view bytes) {
 
 bool config(std::string_view bytes) {
   return accepts([&] {
-    const TrainConfig read = parse_config(std::string(bytes), "fuzz", {});
-    require(accepts([&] { require(parse_config(config_text(read), "", {}).seed == read.seed); }));
+    const TrainConfig read = resolve_config(parse_config_file(std::string(bytes), "fuzz"), {});
+    require(accepts([&] {
+      const TrainConfig again = resolve_config(parse_config_file(config_text(read), ""), {});
+      require(again.seed == read.seed);
+    }));
   });
 }
 

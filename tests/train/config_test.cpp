@@ -9,7 +9,7 @@ namespace stonezero {
 namespace {
 
 TrainConfig parse(const std::string& yaml, const std::vector<Override>& overrides = {}) {
-  return parse_config(yaml, "run.yaml", overrides);
+  return resolve_config(parse_config_file(yaml, "run.yaml"), overrides);
 }
 
 TEST(Config, EveryGameHasADefaultRun) {

@@ -13,6 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+TrainConfig parse_config(const std::string& yaml, const std::string& file_name,
+                         const std::vector<Override>& overrides) {
+  return resolve_config(parse_config_file(yaml, file_name), overrides);
+}
+
 TEST(GameFileConfig, AFileIsFoundFromItsConfigWhichGetsSizedDefaults) {
   const auto game = example_game("hex", {{"size", "7"}});
   const TemporaryFolder folder;

@@ -46,15 +46,17 @@ TEST(Settings, TheManualsTablesAreGeneratedFromThem) {
 
 TEST(Settings, EveryNumberIsSetAloneStoredAndBounded) {
   const auto parse = [](const std::string& key, double value) {
-    return parse_config("game: stones\nselfplay: {positions: starts.txt}", "run.yaml",
-                        {{key, formatted("{}", value), "--set"}});
+    const std::string yaml = "game: stones\nselfplay: {positions: starts.txt}";
+    const ConfigFile file = parse_config_file(yaml, "run.yaml");
+    return resolve_config(file, {{key, formatted("{}", value), "--set"}});
   };
   TrainConfig defaults;
   const std::vector<Setting> rows = train_settings(defaults);
   for (const Setting& row : rows) {
     if (row.is_text() || row.name == kSizedForKey) continue;  // a run stores what it scaled
     const double value = row.number() == row.high ? row.low : row.high;
-    TrainConfig stored = parse_config(config_text(parse(row.name, value)), "stored.yaml", {});
+    const ConfigFile file = parse_config_file(config_text(parse(row.name, value)), "stored.yaml");
+    TrainConfig stored = resolve_config(file, {});
     const std::vector<Setting> read = train_settings(stored);
     for (size_t i = 0; i < rows.size(); ++i) {
       if (rows[i].is_text()) continue;

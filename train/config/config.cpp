@@ -51,6 +51,15 @@ TrainConfig applied(const std::vector<Override>& settings, TrainConfig config) {
   return config;
 }
 
+// The options among these settings, unchecked.
+RuleOptions rules_in(const std::vector<Override>& settings) {
+  RuleOptions rules;
+  for (const auto& [key, value, source] : settings) {
+    if (key.starts_with(kRulePrefix)) rules[key.substr(kRulePrefix.size())] = value;
+  }
+  return rules;
+}
+
 // Under any rule options.
 std::shared_ptr<const Game> stored_game(const std::string& name, const ConfigFile& file) {
   GameId id = stored_id(file);
@@ -93,14 +102,6 @@ void scale_up(TrainConfig& config, int sized_for, const std::vector<Override>& e
 std::string game_name(const std::string& name_or_file) {
   if (!is_game_file(name_or_file)) return lower(trim(name_or_file));
   return std::string(make_game(name_or_file)->info().name);
-}
-
-RuleOptions rules_in(const std::vector<Override>& settings) {
-  RuleOptions rules;
-  for (const auto& [key, value, source] : settings) {
-    if (key.starts_with(kRulePrefix)) rules[key.substr(kRulePrefix.size())] = value;
-  }
-  return rules;
 }
 
 GameId stored_id(const ConfigFile& file) {
@@ -165,11 +166,6 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
     config.net = is_auto_net(defaults.net) ? auto_mlp(game->info(), profile, config) : defaults.net;
   }
   return config;
-}
-
-TrainConfig parse_config(const std::string& yaml, const std::string& file_name,
-                         const std::vector<Override>& overrides) {
-  return resolve_config(parse_config_file(yaml, file_name), overrides);
 }
 
 TrainConfig load_config(const std::filesystem::path& path, const std::vector<Override>& overrides) {

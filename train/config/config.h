@@ -17,14 +17,9 @@ namespace stonezero {
 // Throws an InputError that names the file, the line and the key.
 TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& overrides);
 TrainConfig load_config(const std::filesystem::path& path, const std::vector<Override>& overrides);
-TrainConfig parse_config(const std::string& yaml, const std::string& file_name,
-                         const std::vector<Override>& overrides);
 
 // What `game` is set to, as the name in stored files. A game file is compiled to find it.
 std::string game_name(const std::string& name_or_file);
-
-// The options among these settings, unchecked.
-RuleOptions rules_in(const std::vector<Override>& settings);
 
 // What a run's own config says of its game.
 GameId stored_id(const ConfigFile& file);
@@ -32,7 +27,7 @@ GameId stored_id(const ConfigFile& file);
 // The keys and values that a stored config has, in its order.
 std::vector<std::pair<std::string, std::string>> stored_values(TrainConfig config);
 
-// Those as YAML, which parse_config reads back to the same config.
+// Those as YAML, which reads back to the same config.
 std::string config_text(const TrainConfig& config);
 
 }  // namespace stonezero

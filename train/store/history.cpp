@@ -62,8 +62,7 @@ Json stored_stages(const fs::path& path, int last) {
 // For a run that has kept no history, its config is all that is known.
 Json earlier_settings(const fs::path& run, const TrainConfig& config) {
   if (!fs::exists(run / kRunConfigName)) return settings_of(config);
-  ConfigFile file = read_config_file(run / kRunConfigName);
-  TrainConfig earlier = resolve_config(file, {});
+  TrainConfig earlier = load_config(run / kRunConfigName, {});
   if (!earlier.positions_file.empty() && fs::exists(earlier.positions_file)) {
     earlier.selfplay.positions =
         std::make_shared<States>(load_start_positions(*game_of(config), earlier.positions_file));
