@@ -1,6 +1,5 @@
 #include "cli/shell.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "core/text.h"

@@ -1,7 +1,5 @@
 #include "agent/arena/game_record.h"
 
-#include <algorithm>
-
 #include "core/json.h"
 
 namespace stonezero {

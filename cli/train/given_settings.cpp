@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/error.h"
 #include "core/log.h"
 #include "train/config/auto_net.h"
 

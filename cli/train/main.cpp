@@ -7,7 +7,6 @@
 #endif
 
 #include "agent/bots/built_in.h"
-#include "cli/inputs.h"
 #include "cli/terminal/display.h"
 #include "cli/train/json_progress.h"
 #include "cli/train/next_commands.h"

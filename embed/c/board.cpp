@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <map>
 
-#include "core/text.h"
 #include "embed/c/game.h"
 #include "embed/c/guard.h"
 #include "env/rules/rule_book.h"

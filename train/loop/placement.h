@@ -2,8 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "nn/torch/device.h"
 #include "selfplay/source.h"

@@ -3,8 +3,6 @@
 #include <chrono>
 #include <utility>
 
-#include "train/run_files.h"
-
 namespace stonezero {
 namespace {
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 
 #include "agent/arena/elo_fit.h"
 #include "train/store/checkpoint.h"
