@@ -147,14 +147,13 @@ std::unique_ptr<AgentPool> make_agents(const GameHandle& game, const std::string
   return std::make_unique<AgentPool>(with_settings(model_bot(game.game, *model, name), settings));
 }
 
-// Its kind, its source, its own budget if it has one, its settings, and any warning. Paths cross as
-// bytes.
+// Whether it is a model's, its source, its own budget if it has one, its settings, and any warning.
+// Paths cross as bytes.
 py::tuple parsed_bot_name(const std::string& name) {
-  constexpr std::array kKinds = {"built-in", "engine", "model"};
   const BotName parsed = parse_bot_name(name);
   std::optional<Limits> limits;
   if (const auto& own = parsed.own_budget) limits = {own->nodes, own->milliseconds, own->level};
-  return py::make_tuple(kKinds[static_cast<size_t>(parsed.kind)], py::bytes(parsed.source), limits,
+  return py::make_tuple(parsed.kind == BotKind::kModel, py::bytes(parsed.source), limits,
                         changed_settings(parsed.settings.value_or(SearchSettings())),
                         py::bytes(parsed.warning));
 }

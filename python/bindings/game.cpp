@@ -41,7 +41,6 @@ void bind_facts(Class& type) {
                              [](const GameHandle& game) { return py::bytes(game->library()); })
       .def_property_readonly("source",
                              [](const GameHandle& game) { return py::bytes(game->source()); })
-      .def_property_readonly("has_heuristic", forward(&Game::has_heuristic))
       .def_property_readonly("shape",
                              [](const GameHandle& game) {
                                const GameInfo& info = game->info();
@@ -124,9 +123,6 @@ void bind_game(py::module_& module) {
                              const std::string& fingerprint, std::string_view edition) {
     const GameId id = {name, rules, fingerprint, Edition::parse(edition)};
     return loaded([&] { return find_game(id); }, fingerprint.empty());
-  });
-  module.def("load_game_library", [](std::string_view bytes, const RuleOptions& rules) {
-    return loaded([&] { return load_game_library(bytes, rules); });
   });
   bind_view(type);
   bind_facts(type);

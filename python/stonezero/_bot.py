@@ -276,13 +276,13 @@ def load_bot(name: str, source: object) -> Bot:
             raise ValueError(f"{name}: no such bot or file: {os.fsdecode(text)}")
         return _model_bot(text, None, {})
     try:
-        kind, bare, own_budget, settings, warning = _core.parse_bot_name(text)
+        is_model, bare, own_budget, settings, warning = _core.parse_bot_name(text)
     except ValueError as error:
         hint = f"; Bot.shipped({source!r}) gives a trained one" if source in game_names() else ""
         raise ValueError(f"{name}: {error}{hint}") from None
     if warning:
         _checks.warn(os.fsdecode(warning))
-    if kind == "model":
+    if is_model:
         return _model_bot(bare, own_budget, settings)
     return Bot.__new__(Bot)._become(os.fsdecode(bare), None, own_budget)
 
