@@ -3,12 +3,13 @@
 #include "agent/arena/record_file.h"
 #include "agent/bot_names.h"
 #include "agent/bots/analysis_json.h"
+#include "agent/bots/batch_policy.h"
 #include "agent/bots/built_in.h"
 #include "agent/bots/levels.h"
 #include "core/os/files.h"
 #include "nn/cpu/cpu_evaluator.h"
+#include "python/bindings/bindings.h"
 #include "python/bindings/limits.h"
-#include "python/bindings/policy.h"
 
 namespace stonezero::python {
 namespace {
