@@ -59,7 +59,6 @@ std::pair<GameHandle, Shard> opened(StoredShard stored) {
 }  // namespace
 
 void bind_shards(py::module_& module) {
-  const py::call_guard<WithoutGil> unlocked;
   py::class_<Shard>(module, "Shard")
       .def_static("load",
                   [](const std::string& path) {
@@ -70,12 +69,11 @@ void bind_shards(py::module_& module) {
                     return opened(loaded_interruptibly([&] { return decode_shard(bytes); }));
                   })
       .def_static("join", [](const std::vector<const Shard*>& parts) { return join_shards(parts); })
-      .def(
-          "save",
-          [](const Shard& shard, const GameHandle& game, const std::string& path) {
-            save_shard(*game, shard, path);
-          },
-          unlocked)
+      .def("save",
+           [](const Shard& shard, const GameHandle& game, const std::string& path) {
+             const WithoutGil unlocked;
+             save_shard(*game, shard, path);
+           })
       .def("encode", [](const Shard& shard,
                         const GameHandle& game) { return py::bytes(encode_shard(*game, shard)); })
       .def("__len__", [](const Shard& shard) { return shard.samples.size(); })
@@ -95,7 +93,7 @@ void bind_shards(py::module_& module) {
                       std::string_view settings, int first_game, int games) {
         std::string part;
         {
-          const WithoutGil released;
+          const WithoutGil unlocked;
           part = player.play(setup, model, settings, first_game, games);
         }
         return py::bytes(part);
