@@ -187,7 +187,7 @@ class Bot:
             _checks.no_effect(OWN_BUDGET, nodes=nodes, movetime=movetime, level=level)
             limits = self._own_budget
         if threads is not None:
-            threads = _checks.integer("threads", threads, 1, _core.MAX_THREADS)
+            threads = _checks.threads(threads)
             if threads > 1 and self._model is None:
                 _checks.no_effect("only a model searches on several threads", threads=threads)
         agents = self._agents_for(game, threads if self._model else None)

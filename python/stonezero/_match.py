@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from stonezero import _checks, _core
 from stonezero._bot import budget
-from stonezero._game import Game, GameLike, Rules, resolve_game
+from stonezero._game import GameLike, Rules, resolve_game
 from stonezero._policy import Player, match_policy, resolve_player, warn_of_unused
 
 DEFAULT_MOVETIME = 10
+USUAL_OPENING = -1  # as a number of opening moves
 
 
 @dataclass(frozen=True)
@@ -56,19 +57,6 @@ class MatchResult:
         )
 
 
-def play_match(
-    game: Game,
-    first: "_core.MatchPolicy",
-    second: "_core.MatchPolicy",
-    games: int,
-    opening: int,
-    seed: int,
-) -> tuple[MatchResult, float]:
-    """With the number of independent games that would tell as much. -1 is the usual opening."""
-    fields, sample_size = _core.match(game._native, first, second, games, opening, seed)
-    return MatchResult(*fields), sample_size
-
-
 def match(
     game: GameLike,
     player: Player,
@@ -113,11 +101,12 @@ def match(
     first = match_policy("player", sides[0], game, limits, threads)
     second = match_policy("opponent", sides[1], game, their_limits if apart else limits, threads)
     count = _checks.integer("games", games, 1, _core.MAX_MATCH_GAMES)
-    length = -1 if opening_moves is None else _checks.opening_moves(opening_moves)
+    length = USUAL_OPENING if opening_moves is None else _checks.opening_moves(opening_moves)
     warn_of_unused(sides, threads)
     warn_of_unused(sides[:1] if apart else sides, 1, nodes=nodes, movetime=movetime)
     warn_of_unused(sides[1:], 1, **theirs)
-    result, _ = play_match(game, first, second, count, length, _checks.seed(seed))
+    fields, _ = _core.match(game._native, first, second, count, length, _checks.seed(seed))
+    result = MatchResult(*fields)
     if 3 * result.distinct_games < count:
         _checks.warn(
             f"only {result.distinct_games} of {count} games differ, and repeats tell nothing new; "

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,16 +31,6 @@ class SearchResult:
     value: NDArray[np.float32]
 
 
-class _Plan(NamedTuple):
-    """The checked arguments that search and self-play share, in the native order."""
-
-    settings: dict[str, float]
-    net: "_core.Model | _core.Evaluator"
-    batch: int
-    seed: int
-    threads: int
-
-
 def _plan(
     game: Game,
     evaluator: Evaluator | Bot,
@@ -51,7 +40,8 @@ def _plan(
     pad: bool,
     seed: int | None,
     threads: int,
-) -> _Plan:
+) -> "tuple[dict[str, float], _core.Model | _core.Evaluator, int, int, int]":
+    """The checked arguments that search and self-play share, in the native order."""
     most = max(1, _core.most_tree_nodes(game._native) // int(settings["simulations"]))
     batch = min(_checks.integer("batch_size", batch_size, 1, 2**16), most)
     pad_to = batch if _checks.flag("pad", pad) else 0
@@ -71,7 +61,7 @@ def _plan(
         raise ValueError("threads must be 1 with a function as the evaluator; more need a Bot")
     else:
         net = native_evaluator(evaluator, game, pad_to)
-    return _Plan(settings, net, min(batch, trees), _checks.seed(seed), threads)
+    return settings, net, min(batch, trees), _checks.seed(seed), threads
 
 
 @documented

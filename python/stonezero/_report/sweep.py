@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from stonezero import _core
 from stonezero._game import Game
-from stonezero._match import play_match
+from stonezero._match import USUAL_OPENING, MatchResult
 from stonezero._policy import match_policy
 from stonezero._report.run import Rating, Run
 
@@ -54,8 +54,10 @@ def _round_robin(game: Game, runs: Sequence[Run], seconds: float) -> int:
     rounds, start = 0, time.monotonic()
     while rounds * each * opponents < GAMES and (not rounds or time.monotonic() - start < seconds):
         for i, j in itertools.combinations(range(len(runs)), 2):
-            result, size = play_match(game, policies[i], policies[j], each, -1, len(matches))
-            matches.append((i, j, result.score, size))
+            fields, sample_size = _core.match(
+                game._native, policies[i], policies[j], each, USUAL_OPENING, len(matches)
+            )
+            matches.append((i, j, MatchResult(*fields).score, sample_size))
         rounds += 1
     for run, estimate in zip(runs, _core.fit_elo(len(runs), matches, True), strict=True):
         run.sweep_rating = Rating(*estimate)
