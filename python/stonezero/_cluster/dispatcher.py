@@ -51,7 +51,7 @@ class Dispatcher:
         """Takes the scheduler's list of workers, by address."""
         for address, entry in present.items():
             if address not in self._workers:
-                worker = self._workers[address] = Worker.listed(address, entry)
+                worker = self._workers[address] = Worker(address, entry)
                 self._start(worker, self._greet(worker))
         for address, worker in self._workers.items():
             worker.status = present[address]["status"] if address in present else "closed"

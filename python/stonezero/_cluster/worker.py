@@ -1,10 +1,7 @@
 """What a run knows of one Dask worker, and how much cache fits in its memory."""
 
-from __future__ import annotations
-
 import asyncio
 import time
-from dataclasses import dataclass, field
 from typing import Any
 
 from distributed import Future
@@ -15,36 +12,26 @@ PAUSE_SHARE = 0.8  # of its memory limit, at which Dask pauses a worker by defau
 PROCESS_MB, THREAD_MB = 150, 16  # beside the caches: Python and Dask; a net and its trees
 
 
-@dataclass(eq=False)
 class Worker:
-    address: str
-    title: str  # as a message names it
-    threads: int
-    memory_mb: int  # Dask's limit, or 0 for none
-    origin: str  # the same after its nanny has restarted it
-    status: str  # Dask's, such as "running", "paused" or "closing_gracefully"
-    joined: float = field(default_factory=time.monotonic)
-    accepted: bool | None = None  # None until it has said what it has installed
-    resting: str = ""  # the status for which its parts were taken back
-    late: bool = False
-    cache_mb: int | None = None  # for each thread; None until it is first given a part
-    parts: set[Part] = field(default_factory=set)
-    setup: Future[bytes] | None = None
-    models: dict[int, Future[bytes]] = field(default_factory=dict)  # by version
-    jobs: set[asyncio.Task[None]] = field(default_factory=set)
-
-    @classmethod
-    def listed(cls, address: str, entry: dict[str, Any]) -> Worker:
+    def __init__(self, address: str, entry: dict[str, Any]) -> None:
         """From its entry in the scheduler's list."""
         name = entry["name"]
-        return cls(
-            address,
-            title=f"worker {address}" if name == address else f"worker {name} at {address}",
-            threads=entry["nthreads"],
-            memory_mb=(entry["memory_limit"] or 0) >> 20,
-            origin=entry["nanny"] or address,
-            status=entry["status"],
-        )
+        self.address = address
+        # As a message names it.
+        self.title = f"worker {address}" if name == address else f"worker {name} at {address}"
+        self.threads: int = entry["nthreads"]
+        self.memory_mb: int = (entry["memory_limit"] or 0) >> 20  # Dask's limit, or 0 for none
+        self.origin: str = entry["nanny"] or address  # the same after its nanny has restarted it
+        self.status: str = entry["status"]  # such as "running", "paused" or "closing_gracefully"
+        self.joined = time.monotonic()
+        self.accepted: bool | None = None  # None until it has said what it has installed
+        self.resting = ""  # the status for which its parts were taken back
+        self.late = False
+        self.cache_mb: int | None = None  # for each thread; None until it is first given a part
+        self.parts: set[Part] = set()
+        self.setup: Future[bytes] | None = None
+        self.models: dict[int, Future[bytes]] = {}  # by version
+        self.jobs: set[asyncio.Task[None]] = set()
 
     @property
     def usable(self) -> bool:
