@@ -18,27 +18,24 @@ async def drive(address: str, link: Link) -> None:
         async for order in link.orders():
             orders.put_nowait(order)
 
-    await _until_one_ends(asyncio.create_task(listen()), _work(address, link, orders))
+    listening = asyncio.create_task(listen())
+    await _until_one_ends(listening, asyncio.create_task(_work(address, link, orders)))
 
 
-def _work(address: str, link: Link, orders: asyncio.Queue[Order]) -> asyncio.Task[None]:
+async def _work(address: str, link: Link, orders: asyncio.Queue[Order]) -> None:
     async def relay(dispatcher: Dispatcher) -> None:
         while True:
             dispatcher.order(await orders.get())
 
-    async def work() -> None:
-        async with connect(address) as client:
-            link.send("connected")
-            dispatcher = Dispatcher(client, link)
-            try:
-                jobs = map(
-                    asyncio.create_task, (relay(dispatcher), _watch(address, client, dispatcher))
-                )
-                await _until_one_ends(dispatcher.failure, *jobs)
-            finally:
-                dispatcher.close()
-
-    return asyncio.create_task(work())
+    async with connect(address) as client:
+        link.send("connected")
+        dispatcher = Dispatcher(client, link)
+        try:
+            relaying = asyncio.create_task(relay(dispatcher))
+            watching = asyncio.create_task(_watch(address, client, dispatcher))
+            await _until_one_ends(dispatcher.failure, relaying, watching)
+        finally:
+            dispatcher.close()
 
 
 async def _watch(address: str, client: Client, dispatcher: Dispatcher) -> None:
