@@ -12,8 +12,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from stonezero._server.common import names
 from stonezero._server.common.limits import Rate, Refusal
-from stonezero._server.games import records, view
-from stonezero._server.games.engine import LEVELS, PAGE, Json
+from stonezero._server.games import records
+from stonezero._server.games.engine import LEVELS, PAGE, Json, description
 from stonezero._server.games.stored_game import Player
 from stonezero._server.live.lobby import Lobby
 from stonezero._server.live.manager import RoomManager
@@ -50,8 +50,7 @@ class Routes:
         return {
             "levels": LEVELS,
             "games": [
-                view.description(game) | {"bot": bots.suggestion(name)}
-                for name, game in games.items()
+                description(game) | {"bot": bots.suggestion(name)} for name, game in games.items()
             ],
             "bots": {name: bots.names(name) for name in games},
             "waiting": self._lobby.waiting(),

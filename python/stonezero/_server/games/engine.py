@@ -34,16 +34,21 @@ def with_rules(game: Game, rules: Mapping[str, str]) -> Game:
     return Game._from_native(game._native.with_rules(dict(rules)))
 
 
-def board(game: Game) -> Json:
-    return dict(game._native.board)
+@functools.lru_cache(256)
+def description(game: Game) -> Json:
+    """Its board, its first position, and the rule options that differ from their defaults."""
+    native, usual = game._native, with_rules(game, {}).rules
+    variant = {key: value for key, value in game.rules.items() if value != usual.get(key)}
+    return native.board | {"variant": variant, "start": native.view(native.initial_state())["rows"]}
 
 
-def view(state: State) -> Json:
-    return dict(state.game._native.view(state._raw))
+def players(game: Game) -> tuple[str, str]:
+    first, second = description(game)["players"]
+    return first, second
 
 
 def path(state: State, move: str) -> Json:
-    return dict(state.game._native.path(state._raw, state.action(move)))
+    return state.game._native.path(state._raw, state.action(move))
 
 
 def legal_paths(state: State) -> list[Any]:

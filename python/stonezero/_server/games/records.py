@@ -2,7 +2,7 @@
 
 from stonezero._server.common.limits import Limits, Refusal
 from stonezero._server.common.names import label
-from stonezero._server.games import engine, view
+from stonezero._server.games import engine
 from stonezero._server.games.catalog import Catalog, NotOnOffer
 from stonezero._server.games.stored_game import Player, StoredGame
 
@@ -29,7 +29,7 @@ def read_record(
         raise Refusal(f"That game has {len(moves)} moves; the limit is {limits.record_moves}.", 413)
     game = catalog.find(record["game"], record["rules"], record.get("game_fingerprint", ""))
     play = engine.played_from(game.state(record["start"]), moves)
-    first, second = map(_short, record["players"], view.players(game))
+    first, second = map(_short, record["players"], engine.players(game))
     cause = _short(record.get("forfeit") or record.get("ending", ""), "unfinished")
     if cause == engine.BY_RULES:  # the file's own word must not pass for ours
         cause = repr(cause)

@@ -75,6 +75,12 @@ class StoredGame:
         return self.play.ending
 
     @property
+    def reason(self) -> str | None:
+        if self.mode == "record" and self.result == "none":
+            return "The record stops before the end."
+        return self.play.reason
+
+    @property
     def status(self) -> Literal["waiting", "playing", "over"]:
         if self.ending is not None:
             return "over"

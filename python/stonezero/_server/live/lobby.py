@@ -4,7 +4,7 @@ import secrets
 
 from stonezero._game import Game
 from stonezero._server.common.limits import Refusal
-from stonezero._server.games import engine, view
+from stonezero._server.games import engine
 from stonezero._server.games.engine import Json
 from stonezero._server.games.stored_game import Clock, Player, StoredGame, full_clocks
 from stonezero._server.live.manager import RoomManager
@@ -42,7 +42,7 @@ class Lobby:
             raise Refusal("Only online games have clocks.")
         elif new.mode == "local":
             play = engine.played_from(game.initial_state())
-            stored = StoredGame("local", game, play, (player.id,) * 2, view.players(game))
+            stored = StoredGame("local", game, play, (player.id,) * 2, engine.players(game))
         else:
             bots.check_free()
             bot = bots.names(game.name)[0] if new.bot is None else new.bot

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from stonezero._server.common.limits import Limits
 from stonezero._server.common.uptime import Stopwatch, Uptime
-from stonezero._server.games import engine, view
+from stonezero._server.games import engine
 from stonezero._server.games.engine import Json
 from stonezero._server.games.stored_game import StoredGame
 from stonezero._server.network.client import Client
@@ -144,7 +144,7 @@ class Room:
             client.send(texts[seats])
 
     def _common_state(self) -> Json:
-        stored, board = self.stored, view.description(self.stored.game)
+        stored, board = self.stored, engine.description(self.stored.game)
         left = list(stored.left)
         left[stored.state.player] = max(0, left[stored.state.player] - self.spent())
         return {
@@ -166,7 +166,7 @@ class Room:
             "offer": stored.offer,
             "rematch": stored.rematch,
             "result": stored.result,
-            "reason": view.reason(stored),
+            "reason": stored.reason,
         }
 
     def _own_state(self, seats: tuple[int, ...]) -> Json:
