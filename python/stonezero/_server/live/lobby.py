@@ -1,31 +1,26 @@
 """New games: those that one player sets up, and those that pair two who wait."""
 
 import secrets
+from dataclasses import replace
 
 from stonezero._game import Game
 from stonezero._server.common.limits import Refusal
 from stonezero._server.games import engine
 from stonezero._server.games.engine import Json
-from stonezero._server.games.stored_game import Clock, Player, StoredGame, full_clocks
+from stonezero._server.games.stored_game import Clock, Mode, Player, StoredGame, full_clocks
 from stonezero._server.live.manager import RoomManager
 from stonezero._server.live.messages import NewGame, Terms
 from stonezero._server.network.client import Client
 from stonezero._server.storage.store import LISTED
 
 
-def _online(game: Game, terms: Terms, player: Player, first: bool) -> StoredGame:
-    """With the other seat free."""
-    order = 1 if first else -1
-    players, names = (player.id, None)[::order], (player.name, "")[::order]
-    return StoredGame(
-        "online",
-        game,
-        engine.played_from(game.initial_state()),
-        (players[0], players[1]),
-        (names[0], names[1]),
-        clock=terms.clock,
-        left=full_clocks(terms.clock),
-    )
+def _hosted(
+    mode: Mode, game: Game, host: Player, first: bool, clock: Clock | None = None, other: str = ""
+) -> StoredGame:
+    """The other seat is free, or is that of a bot with the name `other`."""
+    play, names = engine.played_from(game.initial_state()), (host.name, other)
+    new = StoredGame(mode, game, play, (host.id, None), names, clock=clock, left=full_clocks(clock))
+    return new if first else new.with_seats_swapped()
 
 
 class Lobby:
@@ -37,7 +32,7 @@ class Lobby:
         game, bots = self._manager.catalog.named(new.game), self._manager.bots
         first = secrets.randbelow(2) == 0 if new.seat == "random" else new.seat == "first"
         if new.mode == "online":
-            stored = _online(game, new, player, first)
+            stored = _hosted("online", game, player, first, new.clock)
         elif new.clock:
             raise Refusal("Only online games have clocks.")
         elif new.mode == "local":
@@ -47,16 +42,8 @@ class Lobby:
             bots.check_free()
             bot = bots.names(game.name)[0] if new.bot is None else new.bot
             game = bots.game_of(game.name, bot)
-            stored = StoredGame(
-                "bot",
-                game,
-                engine.played_from(game.initial_state()),
-                (player.id, None),
-                (player.name, f"{bot}, level {new.level}"),
-                bot=bot,
-                level=new.level,
-            )
-            stored = stored if first else stored.with_seats_swapped()
+            stored = _hosted("bot", game, player, first, other=f"{bot}, level {new.level}")
+            stored = replace(stored, bot=bot, level=new.level)
         await self._manager.open(stored, address)
         return stored
 
@@ -71,7 +58,8 @@ class Lobby:
                 waiting.refuse(Refusal("You are now waiting in another window.", 409))
             self._seekers[key] = player, client
             return client.tell(type="waiting")
-        stored = _online(game, terms, rival, secrets.randbelow(2) == 0).seated(player)
+        first = secrets.randbelow(2) == 0
+        stored = _hosted("online", game, rival, first, terms.clock).seated(player)
         try:
             await self._manager.open(stored, client.address)
         except Refusal as refusal:
