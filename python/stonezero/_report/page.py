@@ -63,7 +63,10 @@ def _page(runs: Sequence[Run]) -> str:
     )
 
 
-def _write(out: Path, folders: Sequence[Path]) -> None:
+def command(named_out: str, *named: str) -> None:
+    """`named_out` is empty for the default."""
+    folders = list(map(Path, named))
+    out = Path(named_out) if named_out else folders[0] / "report.html"
     if len(folders) > MAX_RUNS:
         raise ValueError(f"a report holds at most {MAX_RUNS} runs, not {len(folders)}")
     if out.suffix.lower() not in (".html", ".htm"):
@@ -75,8 +78,3 @@ def _write(out: Path, folders: Sequence[Path]) -> None:
         logging.getLogger("stonezero").warning("%s", note)
     out.write_text(_page(runs), encoding="utf-8", errors="replace")
     sys.stdout.buffer.write(b"Wrote %b\n" % bytes(out))
-
-
-def command(out: str, *folders: str) -> None:
-    """`out` is empty for the default."""
-    _write(Path(out) if out else Path(folders[0], "report.html"), list(map(Path, folders)))
