@@ -61,17 +61,13 @@ class Board:
         return [np.equal.outer(way, np.unique(way)).astype(np.float64) for way in ways]
 
 
-def _columns(graph: Graph, x: str, start: int, end: int, axis: int) -> str:
-    return graph.node("Slice", x, *map(graph.integers, ([start], [end], [axis])))
-
-
 def _stem(board: Board, model: _core.Model) -> tuple[str, str]:
     """The first board, and the chains."""
     graph, kinds, count = board.graph, model.stone_planes(), model.feature_planes()
     node, floats, end = graph.node, graph.floats, count * board.squares
-    planes = board.reshaped(_columns(graph, "features", 0, end, 1), count, board.squares)
+    planes = board.reshaped(graph.columns("features", 0, end), count, board.squares)
     planes = board.turned(planes)
-    stones = _columns(graph, planes, 0, kinds, 2)
+    stones = graph.columns(planes, 0, kinds, axis=2)
     joined = board.chains(stones)
     empty = node("Sub", board.cells, node("ReduceSum", stones, graph.integers([2])))
 
@@ -88,7 +84,7 @@ def _stem(board: Board, model: _core.Model) -> tuple[str, str]:
     codes = node("Concat", empty, with_stones(liberties, LIBERTY_COUNTS), axis=2)
     marks = with_stones(edges, EDGE_SETS)
     if count > kinds:
-        marks = node("Concat", marks, _columns(graph, planes, kinds, count, 2), axis=2)
+        marks = node("Concat", marks, graph.columns(planes, kinds, count, axis=2), axis=2)
 
     # Every tap adds the row for what is off the board, unless it finds a code to take its place.
     stem, inputs = graph.tensors["stem.weight"], graph.tensors["inputs.weight"]
@@ -101,7 +97,7 @@ def _stem(board: Board, model: _core.Model) -> tuple[str, str]:
         node("MatMul", marks, floats(inputs[:rows])),
     ]
     if len(inputs) > rows:
-        numbers = _columns(graph, "features", end, model.game.features, 1)
+        numbers = graph.columns("features", end, model.game.features)
         terms.append(board.reshaped(node("MatMul", numbers, floats(inputs[rows:])), 1, -1))
     return board.activated(*terms), joined
 

@@ -36,6 +36,9 @@ class Graph:
     def floats(self, values: ArrayLike) -> str:
         return self.constant(f"floats.{len(self.constants)}", np.array(values, np.float32))
 
+    def columns(self, x: str, start: int, end: int, axis: int = 1) -> str:
+        return self.node("Slice", x, *map(self.integers, ([start], [end], [axis])))
+
     def dense(self, layer: str, x: str, *, head: bool = False, name: str = "") -> str:
         weight, bias = self.tensor(f"{layer}.weight"), self.tensor(f"{layer}.bias")
         return self.node("Gemm", x, weight, bias, transB=int(head), name=name)

@@ -18,8 +18,7 @@ def _patterns(graph: Graph, kind: str, sites: list[list[int]], model: _core.Mode
             terms.append(graph.node("Mul", found, graph.floats([factor])))
         return graph.node("Sum", *terms)
 
-    bounds = ([0], [planes * ranks * files], [1])
-    stones = graph.node("Slice", "features", *map(graph.integers, bounds))
+    stones = graph.columns("features", 0, planes * ranks * files)
     stones = graph.node("Reshape", stones, graph.integers([-1, planes, ranks * files]))
     board = graph.node("MatMul", graph.floats(np.arange(1, planes + 1)), stones)
     first_rows = np.arange(len(sites)) * (len(table) // len(sites))

@@ -6,8 +6,7 @@ def build(graph: Graph, sizes: str, model: _core.Model) -> str:
     blocks, _ = map(int, sizes.split("x"))
     planes = graph.tensors["stem.weight"].shape[2]
     ranks, files, _ = graph.tensors["stem.bias"].shape
-    bounds = ([0], [planes * ranks * files], [1])
-    x = graph.node("Slice", "features", *map(graph.integers, bounds))
+    x = graph.columns("features", 0, planes * ranks * files)
     x = graph.conv("stem", graph.node("Reshape", x, graph.integers([-1, planes, ranks, files])))
     x = graph.node("Add", x, graph.tensor("stem.bias", 2, 0, 1))
     x = graph.node("Relu", graph.add_to_squares(x, graph.dense("context", "features")))
