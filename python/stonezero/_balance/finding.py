@@ -37,11 +37,11 @@ def label(variant: Mapping[str, Any]) -> str:
     return f"proven: {verdict}" if variant["proven"] else verdict
 
 
-def _draws(outcome: Outcome) -> str:
-    return share(outcome.draw_rate, outcome.draw_interval)
+def drawn(figures: Mapping[str, Any]) -> str:
+    return share(figures["draw_rate"], figures["draw_interval"])
 
 
-def _score(figures: Mapping[str, Any]) -> str:
+def scored(figures: Mapping[str, Any]) -> str:
     return share(figures["first_player_score"], figures["first_player_interval"])
 
 
@@ -71,8 +71,8 @@ def _of_one(outcome: Outcome) -> list[str]:
     if bots := [each for each in outcome.skills if each["skill"] != "perfect"]:
         casual, careful = bots[0], bots[-1]
         sentences = [
-            f"{when}, {outcome.players[0]}, who moves first, scores {_score(figures)}, and "
-            f"{share(figures['draw_rate'], figures['draw_interval'])} of games are drawn."
+            f"{when}, {outcome.players[0]}, who moves first, scores {scored(figures)}, and "
+            f"{drawn(figures)} of games are drawn."
             for when, figures in (
                 ("In the bot's best play", careful),
                 ("Between beginners", casual),
@@ -112,8 +112,8 @@ def _of_several(outcomes: Sequence[Outcome]) -> list[str]:
     fewest, *_, most = sorted(outcomes, key=lambda each: each.draw_rate)
     if fewest.draw_interval[1] < most.draw_interval[0]:
         draws = (
-            f"The least drawn variant is {fewest.name}, where {_draws(fewest)} of games are "
-            f"drawn, against {_draws(most)} with {most.name}. That gap is beyond chance."
+            f"The least drawn variant is {fewest.name}, where {drawn(vars(fewest))} of games are "
+            f"drawn, against {drawn(vars(most))} with {most.name}. That gap is beyond chance."
         )
     elif most.draw_rate == 0:
         draws = "No variant had a drawn game."
@@ -122,7 +122,7 @@ def _of_several(outcomes: Sequence[Outcome]) -> list[str]:
     else:
         draws = (
             f"These games do not separate the variants' draw rates, which run from "
-            f"{_draws(fewest)} with {fewest.name} to {_draws(most)} with {most.name}."
+            f"{drawn(vars(fewest))} with {fewest.name} to {drawn(vars(most))} with {most.name}."
         )
     shortest, *_, longest = sorted(outcomes, key=lambda each: each.mean_length)
     lengths = (

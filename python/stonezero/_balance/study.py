@@ -39,10 +39,6 @@ class Request(NamedTuple):
     threads: int
 
 
-def _say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
-
-
 def stored_outcomes(path: Path) -> dict[str, Outcome]:
     """By folder. They can be measured again from the bots, so damage costs only time."""
     if not path.exists():
@@ -182,7 +178,8 @@ def run(request: Request) -> dict[str, Any]:
     }
     for number, variant in enumerate(variants, 1):
         place = f"{variant.name} ({number} of {len(variants)})"
-        _say(f"{place}: {'done before' if variant in done else 'its bot trains, then plays'}")
+        step = "done before" if variant in done else "its bot trains, then plays"
+        print(f"{place}: {step}", file=sys.stderr, flush=True)
         if variant not in done:
             done[variant] = _measure(variant, request, plan)
         study = summary([done[each] for each in variants if each in done], len(variants))

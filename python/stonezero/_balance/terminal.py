@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from stonezero._balance import study
-from stonezero._balance.finding import label, share
+from stonezero._balance.finding import drawn, label, scored
 
 _fill = functools.partial(textwrap.fill, width=100, break_on_hyphens=False)
 
@@ -21,11 +21,7 @@ def _table(*rows: Sequence[str]) -> list[str]:
 
 
 def _figures(each: dict[str, Any]) -> tuple[str, ...]:
-    return (
-        str(each["games"]),
-        share(each["draw_rate"], each["draw_interval"]),
-        share(each["first_player_score"], each["first_player_interval"]),
-    )
+    return str(each["games"]), drawn(each), scored(each)
 
 
 def _text(results: dict[str, Any], out: Path) -> str:
