@@ -37,8 +37,8 @@ class _Parser(argparse.ArgumentParser):
             name, metavar=metavar, help=about, **{"type": _text, "action": _Once, **how}
         )
 
-    def game_flag(self, about: str) -> None:
-        self.flag("--game", "FILE", f"{about}; repeatable", action="append", default=[])
+    def repeatable(self, name: str, metavar: str, about: str) -> None:
+        self.flag(name, metavar, f"{about}; repeatable", action="append", default=[])
 
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{message}\nRun it with --help for the usage.")
@@ -102,7 +102,7 @@ def _report(arguments: Sequence[str]) -> None:
     parser = _Parser("report", "Plot one or more runs on an HTML page.")
     parser.add_argument("runs", metavar="DIR", nargs="+", type=_text, help="run folders")
     parser.flag("--out", "FILE", "the page to write (default: report.html in the first folder)")
-    parser.game_flag("a run's game file, where its build is not in the cache")
+    parser.repeatable("--game", "FILE", "a run's game file, where its build is not in the cache")
     options = parser.read(arguments)
     _load_games(options.game)
     from stonezero._report.page import command
@@ -121,10 +121,8 @@ def _balance(arguments: Sequence[str]) -> None:
     parser = _Parser("balance", "Study a game's draws and fairness, and compare its variants.")
     parser.add_argument("games", metavar="GAME", nargs="+", type=_text, help="games or game files")
     flag = parser.flag
-    about = "a rule option, with the values to compare; repeatable"
-    flag("--vary", "KEY=A,B", about, action="append", default=[])
-    about = "a rule option of every variant; repeatable"
-    flag("--rule", "KEY=VALUE", about, action="append", default=[])
+    parser.repeatable("--vary", "KEY=A,B", "a rule option, with the values to compare")
+    parser.repeatable("--rule", "KEY=VALUE", "a rule option of every variant")
     flag("--minutes", "M", "the whole study's time", type=_minutes, required=True)
     flag("--out", "DIR", "its folder; the same command goes on with it", required=True)
     about = "simulations a move when a bot plays itself (default: %(default)s)"
@@ -155,13 +153,10 @@ def _serve(arguments: Sequence[str]) -> None:
     flag("--port", "N", about, type=_between(0, 65_535), default=8000)
     about = "where games and ratings are kept (default: %(default)s)"
     flag("--db", "FILE", about, default="stonezero.db")
-    about = "also offer this model file or run folder; repeatable"
-    flag("--bot", "MODEL", about, action="append", default=[])
-    parser.game_flag("also offer the game of this file")
-    about = "a rule option of the game files; repeatable"
-    flag("--rule", "KEY=VALUE", about, action="append", default=[])
-    about = "a public address, as behind a proxy; repeatable"
-    flag("--origin", "URL", about, action="append", default=[])
+    parser.repeatable("--bot", "MODEL", "also offer this model file or run folder")
+    parser.repeatable("--game", "FILE", "also offer the game of this file")
+    parser.repeatable("--rule", "KEY=VALUE", "a rule option of the game files")
+    parser.repeatable("--origin", "URL", "a public address, as behind a proxy")
     about = "bots that think at once (default: all cores but one)"
     spare = max(1, _core.usable_cores() - 1)
     flag("--threads", "N", about, type=_between(1, _core.MAX_THREADS), default=spare)
@@ -190,7 +185,8 @@ def _export(arguments: Sequence[str]) -> None:
     parser.add_argument("source", metavar="DIR_OR_MODEL", type=_text)
     parser.flag("--out", "PATH", "the .onnx file or the folder to write", required=True)
     parser.flag("--format", "NAME", "onnx or web", default="onnx")
-    parser.game_flag("the model's game file, where its build is not in the cache")
+    about = "the model's game file, where its build is not in the cache"
+    parser.repeatable("--game", "FILE", about)
     options = parser.read(arguments)
     named = _load_games(options.game)
     if options.format.strip().lower() == "web":
