@@ -1,10 +1,9 @@
 // How to play a game: its skin's lessons, or else its own paragraph of rules and its stones.
 
 /** @import {Game} from "../game/types.js" */
-/** @import {Child} from "../ui/dom.js" */
 import { icon, stone } from "../board/art.js";
 import { capitalized, stoneWords } from "../game/words.js";
-import { html } from "../ui/dom.js";
+import { card, html } from "../ui/dom.js";
 import { recall } from "../ui/storage.js";
 import { cover, picture } from "./pictures.js";
 
@@ -14,9 +13,6 @@ export const guideLink = (game) => `#/guide/${encodeURIComponent(game.name)}`;
 /** With no number, the one after the last that was solved. @type {(game: Game, number?: number) => string} */
 export const puzzleLink = (game, number) =>
   `#/puzzle/${encodeURIComponent(game.name)}/${number ?? recall(`puzzle-${game.name}`) ?? 1}`;
-
-/** @type {(...children: Child[]) => HTMLElement} */
-const card = (...children) => html("section", { class: "card" }, ...children);
 
 /** @param {Game} game */
 function lessons(game) {

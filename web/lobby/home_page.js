@@ -3,7 +3,7 @@
 /** @import {Lobby, Terms} from "../server/types.js" */
 import { puzzleLink } from "../guide/guide_page.js";
 import { connect, gameLink, request, signIn, whoAmI } from "../server/api.js";
-import { attempt, button, fill, html, notify, refill } from "../ui/dom.js";
+import { attempt, button, card, fill, html, notify, refill } from "../ui/dom.js";
 import { nameField } from "../ui/fields.js";
 import { recall } from "../ui/storage.js";
 import { liveGames, ownGames, ratings, seekers, termsWords } from "./lists.js";
@@ -93,8 +93,7 @@ function puzzles({ games }) {
   const links = games.map((game) =>
     html("a", { class: "button", href: puzzleLink(game) }, `${game.title} puzzles`),
   );
-  const title = html("h2", {}, "Find the win");
-  return html("section", { class: "card" }, title, html("div", { class: "buttons" }, ...links));
+  return card(html("h2", {}, "Find the win"), html("div", { class: "buttons" }, ...links));
 }
 
 function recordLoader() {
@@ -113,9 +112,7 @@ function recordLoader() {
     location.hash = gameLink(id);
   };
   const file = html("input", { type: "file", change: () => attempt(load) });
-  return html(
-    "section",
-    { class: "card loader" },
+  return card(
     html("h2", {}, "Review a record"),
     html("label", { class: "field" }, "A downloaded game, or a file from arena --save", file),
     html("label", { class: "field" }, "If it holds several, the game's number", number),

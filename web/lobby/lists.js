@@ -4,7 +4,7 @@
 /** @import {Child} from "../ui/dom.js" */
 import { resultWords } from "../game/words.js";
 import { gameLink } from "../server/api.js";
-import { button, html, nickname } from "../ui/dom.js";
+import { button, html, listCard, nickname } from "../ui/dom.js";
 import { clockWords } from "./clocks.js";
 
 /** @type {(lobby: Lobby, name: string) => Lobby["games"][number] | undefined} */
@@ -15,13 +15,6 @@ const titleOf = (lobby, name) => gameNamed(lobby, name)?.title ?? name;
 
 /** @type {(lobby: Lobby, terms: Terms) => string} */
 export const termsWords = (lobby, terms) => `${titleOf(lobby, terms.game)} · ${clockWords(terms)}`;
-
-/** @type {(title: string, rows: Child[][]) => Child} */
-function list(title, rows) {
-  const items = rows.map((row) => html("li", {}, ...row));
-  const card = html("section", { class: "card" }, html("h2", {}, title), html("ul", {}, ...items));
-  return rows.length > 0 && card;
-}
 
 /** @type {(lobby: Lobby, game: Listed, note: string) => Child[]} */
 function gameRow(lobby, { id, game, names }, note) {
@@ -40,7 +33,7 @@ export function ownGames(lobby, games) {
     if (open) return "In progress";
     return game ? resultWords(game, result) : "Over";
   };
-  return list(
+  return listCard(
     "Your games",
     games.map((each) => gameRow(lobby, each, note(each))),
   );
@@ -48,7 +41,7 @@ export function ownGames(lobby, games) {
 
 /** @param {Lobby} lobby */
 export function liveGames(lobby) {
-  return list(
+  return listCard(
     "Being played now",
     lobby.playing.map((each) => gameRow(lobby, each, "Watch")),
   );
@@ -61,7 +54,7 @@ export function seekers(lobby, seek) {
     html("small", {}, termsWords(lobby, terms)),
     button("Accept", () => seek(terms), { "data-key": Object.values(terms).join() }),
   ]);
-  return list("Waiting for an opponent", rows);
+  return listCard("Waiting for an opponent", rows);
 }
 
 /** @type {(lobby: Lobby, game: string, me: number | undefined) => Child} */

@@ -8,7 +8,7 @@ import { levelChoice, seatChoice } from "../play/choices.js";
 import { gameLink, request, signIn } from "../server/api.js";
 import { withSkin } from "../skins/skins.js";
 import { button, fill, html } from "../ui/dom.js";
-import { choice } from "../ui/fields.js";
+import { asOption, choice } from "../ui/fields.js";
 import { remember } from "../ui/storage.js";
 import { CLOCKS, clockWords } from "./clocks.js";
 
@@ -81,6 +81,3 @@ export function setUpForm(lobby, name, starter, seek) {
   name.element.addEventListener("change", (event) => event.stopPropagation());
   return { element, update, game: chosenGame };
 }
-
-/** @type {(text: string) => [string, string]} */
-const asOption = (text) => [text, text];

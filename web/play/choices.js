@@ -1,17 +1,12 @@
 // The choices that every form for a new game has.
 
-import { choice } from "../ui/fields.js";
+import { asOption, choice } from "../ui/fields.js";
 
 /** @param {number} count */
 export function levelChoice(count) {
   const levels = Array.from({ length: count }, (_, index) => `${index + 1}`);
   const legend = `Level, from 1 for a beginner to ${count} for full strength`;
-  return choice(
-    "level",
-    legend,
-    levels.map((level) => [level, level]),
-    "2",
-  );
+  return choice("level", legend, levels.map(asOption), "2");
 }
 
 export const seatChoice = () =>

@@ -7,7 +7,7 @@ import { guideLink, puzzleLink } from "../guide/guide_page.js";
 import { cover } from "../guide/pictures.js";
 import { levelChoice, seatChoice } from "../play/choices.js";
 import { withSkin } from "../skins/skins.js";
-import { button, html } from "../ui/dom.js";
+import { button, html, listCard } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
 import { fits } from "./local_game.js";
 import { gameLink, newGame, savedGames } from "./saved_games.js";
@@ -57,25 +57,21 @@ function introduction(game) {
   return html("section", { class: "card introduction" }, cover(game), words);
 }
 
-/** @type {(game: Game, saved: Saved) => HTMLElement} */
+/** @type {(game: Game, saved: Saved) => HTMLElement[]} */
 function gameRow(game, { id, seats, level, moves, result }) {
   const against = seats.length === 2 ? "With a friend" : `Against level ${level}`;
   const standing = result === "none" ? counted(moves.length, "move") : resultWords(game, result);
-  return html(
-    "li",
-    {},
+  return [
     html("span", {}, `${against} `, html("small", {}, standing)),
     html("a", { href: gameLink(id) }, result === "none" ? "Go on" : "Look back"),
-  );
+  ];
 }
 
 /** @param {Facts & {levels: number}} facts */
 export function homePage(facts) {
   const game = withSkin(facts.board);
-  const rows = savedGames().flatMap((saved) => (fits(saved, facts) ? gameRow(game, saved) : []));
-  const list =
-    rows.length > 0 &&
-    html("section", { class: "card" }, html("h2", {}, "Your games"), html("ul", {}, ...rows));
-  const parts = [introduction(game), setUpForm(facts), list];
+  const playable = savedGames().filter((saved) => fits(saved, facts));
+  const rows = playable.map((saved) => gameRow(game, saved));
+  const parts = [introduction(game), setUpForm(facts), listCard("Your games", rows)];
   return html("div", { class: "lists one-game" }, ...parts);
 }

@@ -61,6 +61,15 @@ export function button(label, click, props = {}) {
   return html("button", { type: "button", click: () => attempt(click), ...props }, label);
 }
 
+/** @param {Child[]} children */
+export const card = (...children) => html("section", { class: "card" }, ...children);
+
+/** A card with an item for each row, if there are any. @type {(title: string, rows: Child[][]) => Child} */
+export function listCard(title, rows) {
+  const items = rows.map((row) => html("li", {}, ...row));
+  return rows.length > 0 && card(html("h2", {}, title), html("ul", {}, ...items));
+}
+
 /** Someone's name, kept from reordering the words around it. @param {string} text */
 export const nickname = (text) => html("bdi", {}, text);
 

@@ -15,6 +15,9 @@ export function nameField() {
   return { input, element: html("label", { class: "field" }, "Your nickname", input) };
 }
 
+/** One that is its own label. @type {(text: string) => [string, string]} */
+export const asOption = (text) => [text, text];
+
 /**
  * Radio buttons.
  * @param {string} key What the choice is remembered under.
