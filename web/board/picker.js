@@ -5,8 +5,8 @@
 /** @import {Option} from "./chooser.js" */
 /** @import {Point} from "./geometry.js" */
 import { HOLE, isNamed, stoneOf } from "../game/squares.js";
-import { counted, moveWords } from "../game/words.js";
-import { html, speak } from "../ui/dom.js";
+import { capitalized, counted, moveWords } from "../game/words.js";
+import { button, html, speak } from "../ui/dom.js";
 import { emblem } from "./art.js";
 import { Chooser } from "./chooser.js";
 import { drag } from "./drag.js";
@@ -213,6 +213,17 @@ export class Picker {
       cell.setAttribute("tabindex", name === this.#tabStop ? "0" : "-1");
     }
   }
+}
+
+/**
+ * A button for each move that has no square, and so cannot be picked on the board.
+ * @type {(legal: Path[], play: (move: string) => unknown, kind?: string) => HTMLButtonElement[]}
+ */
+export function namedButtons(legal, play, kind = "") {
+  const moves = legal.filter(isNamed).map(({ move }) => move);
+  return moves.map((move) =>
+    button(capitalized(move), () => play(move), { class: kind, "data-key": move }),
+  );
 }
 
 /** A cell's `square`, or an exit's `move`. @type {(target: EventTarget | null) => DOMStringMap} */

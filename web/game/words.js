@@ -1,6 +1,6 @@
 // What the page calls things.
 
-/** @import {Game, Path, Result} from "./types.js" */
+/** @import {Game, Path, Position, Result} from "./types.js" */
 import { placeOf, stoneOf } from "./squares.js";
 
 /** @type {(game: Game, letter: string) => string} */
@@ -33,6 +33,10 @@ export function moveWords(game, { move, from, to, over, exit, kind }) {
   if (game.drops) return `drop${what} in column ${game.file_labels[placeOf(to)[0]]}`;
   return `place${what} on ${named(to)}`;
 }
+
+/** A sentence, with the space after it. @type {(game: Game, position: Position) => string} */
+export const lastMoveWords = (game, { last }) =>
+  last ? `${game.players[last.player ?? 0]}: ${moveWords(game, last)}. ` : "";
 
 /** @type {(game: Game, result: Result) => string} */
 export function resultWords(game, result) {

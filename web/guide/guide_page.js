@@ -10,6 +10,12 @@ import { cover, picture } from "./pictures.js";
 /** @param {Game} game */
 export const guideLink = (game) => `#/guide/${encodeURIComponent(game.name)}`;
 
+/** It opens in another tab, so that the game stays. @param {Game} game */
+export function guideAnchor(game) {
+  const props = { href: guideLink(game), target: "_blank", "data-key": "guide" };
+  return html("a", props, `How to play ${game.title}`);
+}
+
 /** With no number, the one after the last that was solved. @type {(game: Game, number?: number) => string} */
 export const puzzleLink = (game, number) =>
   `#/puzzle/${encodeURIComponent(game.name)}/${number ?? recall(`puzzle-${game.name}`) ?? 1}`;

@@ -1,11 +1,11 @@
 // What is said and offered beside the board: the status, prompts and buttons.
 
 /** @import {Game} from "../game/types.js" */
-/** @import {Child, Props} from "../ui/dom.js" */
+/** @import {Child} from "../ui/dom.js" */
 /** @import {Host, State} from "./types.js" */
-import { isNamed } from "../game/squares.js";
-import { capitalized, counted, variantWords } from "../game/words.js";
-import { guideLink } from "../guide/guide_page.js";
+import { namedButtons } from "../board/picker.js";
+import { counted, variantWords } from "../game/words.js";
+import { guideAnchor } from "../guide/guide_page.js";
 import { attempt, button, html, nickname, notify, refill } from "../ui/dom.js";
 import { nameField } from "../ui/fields.js";
 import { detail, headline } from "./status.js";
@@ -83,12 +83,7 @@ export class Panel {
       state.spectators > 0 && state.status === "playing" && `${state.spectators} watching`,
       ...variantWords(game),
     ];
-    const guide = { href: guideLink(game), target: "_blank", "data-key": "guide" };
-    refill(
-      this.#facts,
-      html("a", guide, `How to play ${game.title}`),
-      ...facts.map((fact) => fact && ` · ${fact}`),
-    );
+    refill(this.#facts, guideAnchor(game), ...facts.map((fact) => fact && ` · ${fact}`));
   }
 
   /** @type {(label: string, action: string, kind?: string) => HTMLButtonElement} */
@@ -98,20 +93,13 @@ export class Panel {
 
   /** A button for each move that has no square. @type {(state: State) => Child[]} */
   #namedMoves({ legal, status, seats }) {
-    /** @type {(move: string, label: string, props: Props) => HTMLButtonElement} */
-    const control = (move, label, props) =>
-      button(label, () => this.#commands.move(move), { "data-key": move, ...props });
     const turnEnd = this.#game.skin?.turnEnd?.(legal);
-    if (!turnEnd) {
-      const named = legal.filter(isNamed);
-      return named.map(({ move }) => control(move, capitalized(move), { class: "primary" }));
-    }
+    if (!turnEnd) return namedButtons(legal, this.#commands.move, "primary");
     if (status !== "playing" || !seats.length) return [];
     const { move, label, title } = turnEnd;
     const disabled = !legal.some((path) => path.move === move);
-    return [
-      control(move, label, { class: `turn-end${disabled ? "" : " primary"}`, disabled, title }),
-    ];
+    const props = { class: `turn-end${disabled ? "" : " primary"}`, disabled, title };
+    return [button(label, () => this.#commands.move(move), { "data-key": move, ...props })];
   }
 
   /** @type {(state: State, redraw: () => void) => Child[]} */

@@ -5,7 +5,7 @@
 /** @import {State} from "./types.js" */
 import { icon, ring } from "../board/art.js";
 import { isNamed } from "../game/squares.js";
-import { capitalized, moveWords, resultWords } from "../game/words.js";
+import { capitalized, lastMoveWords, resultWords } from "../game/words.js";
 import { html } from "../ui/dom.js";
 
 /** @type {(game: Game, state: State) => string} */
@@ -63,7 +63,6 @@ export function legend(game, { counters, marks }) {
 
 /** What a screen reader says of a change. @type {(game: Game, state: State, moved: boolean) => string} */
 export function news(game, state, moved) {
-  const { last } = state.position;
-  const move = moved && last ? `${game.players[last.player ?? 0]}: ${moveWords(game, last)}. ` : "";
+  const move = moved ? lastMoveWords(game, state.position) : "";
   return `${move}${headline(game, state)}. ${state.reason ?? ""}`;
 }

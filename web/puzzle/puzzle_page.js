@@ -3,9 +3,10 @@
 /** @import {Game, Position, Problem, Puzzle} from "../game/types.js" */
 /** @import {Host} from "../play/types.js" */
 /** @import {Child} from "../ui/dom.js" */
-import { isNamed, startsFar } from "../game/squares.js";
-import { capitalized, counted, moveWords } from "../game/words.js";
-import { guideLink, puzzleLink } from "../guide/guide_page.js";
+import { namedButtons } from "../board/picker.js";
+import { startsFar } from "../game/squares.js";
+import { counted, moveWords } from "../game/words.js";
+import { guideAnchor, puzzleLink } from "../guide/guide_page.js";
 import { Stage } from "../play/stage.js";
 import { attempt, button, fill, html, refill } from "../ui/dom.js";
 import { remember } from "../ui/storage.js";
@@ -74,9 +75,7 @@ export class PuzzlePage {
       say(
         `${game.players[player]} wins in ${counted(problem.turns, "turn")}`,
         words,
-        ...problem.legal
-          .filter(isNamed)
-          .map(({ move }) => button(capitalized(move), () => play(move), { "data-key": move })),
+        ...namedButtons(problem.legal, play),
         button("Show the answer", showAnswer, { "data-key": "answer" }),
         this.#next(),
       );
@@ -106,12 +105,7 @@ export class PuzzlePage {
     const stage = new Stage(game, player, startsFar(game, player), (path, dragged) =>
       attempt(() => play(path.move, dragged)),
     );
-    const guide = html(
-      "a",
-      { href: guideLink(game), target: "_blank" },
-      `How to play ${game.title}`,
-    );
-    const facts = html("p", { class: "facts" }, `Puzzle ${this.#number} · `, guide);
+    const facts = html("p", { class: "facts" }, `Puzzle ${this.#number} · `, guideAnchor(game));
     const card = html("div", { class: "card puzzle" }, this.#status, this.#buttons, facts);
     fill(this.element, stage.element, html("aside", {}, card));
     draw(puzzle.position, puzzle, false);

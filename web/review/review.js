@@ -2,8 +2,8 @@
 
 /** @import {Game, Outlook, Path, Position, Result, Variation, Verdict} from "../game/types.js" */
 /** @import {Child} from "../ui/dom.js" */
-import { isNamed } from "../game/squares.js";
-import { capitalized, moveWords, resultWords } from "../game/words.js";
+import { namedButtons } from "../board/picker.js";
+import { lastMoveWords, moveWords, resultWords } from "../game/words.js";
 import { button, fill, html, refill } from "../ui/dom.js";
 import { Graph } from "./graph.js";
 import { Trial } from "./trial.js";
@@ -152,13 +152,10 @@ export class Review {
   /** @returns {Child[]} */
   #controls() {
     const { ply } = this;
-    const named = this.scene.legal.filter(isNamed);
-    const controls = named.map(({ move }) =>
-      button(capitalized(move), () => this.play(move), { "data-key": `try-${move}` }),
-    );
+    const controls = namedButtons(this.scene.legal, (move) => this.play(move));
     /** @type {(label: string, to: number, puzzling: boolean) => Child} */
     const jump = (label, to, puzzling) =>
-      button(label, () => this.go(to, puzzling), { "data-key": puzzling ? "puzzle" : "back" });
+      button(label, () => this.go(to, puzzling), { "data-key": `puzzling ${puzzling}` });
     if (this.#puzzling) {
       return [
         ...controls,
@@ -169,11 +166,6 @@ export class Review {
     if (this.#trial) return [...controls, jump("Back to the game", ply, false)];
     const turn = this.#turningPoint();
     return [...controls, turn !== null && jump("Puzzle: where it was lost", turn, true)];
-  }
-
-  /** @param {Position} position */
-  #lastWords({ last }) {
-    return last ? `${this.#game.players[last.player ?? 0]}: ${moveWords(this.#game, last)}.` : "";
   }
 
   /** @param {Outlook} outlook */
@@ -203,7 +195,7 @@ export class Review {
       html(
         "p",
         {},
-        ply > 0 ? `${ply}. ${this.#lastWords(positions[ply])} ` : "The start.",
+        ply > 0 ? `${ply}. ${lastMoveWords(game, positions[ply])}` : "The start.",
         verdict?.mark &&
           better &&
           html(
@@ -230,7 +222,7 @@ export class Review {
       html(
         "p",
         {},
-        `Trying ${this.#lastWords(steps[0].position)} `,
+        `Trying ${lastMoveWords(this.#game, steps[0].position)}`,
         mark ? html("b", { class: mark }, `A ${mark}.`) : praise,
       ),
       steps.length > 1 && html("p", {}, `Then ${line.slice(1, steps.length).join(", ")}.`),
