@@ -99,8 +99,8 @@ export class Board {
       selected && selected !== "hand" && this.#on(selected, tile(game, CELL - 8, "selection", 10)),
     );
     const landings = new Map(targets.map((path) => [path.to, path]));
-    const anywhere =
-      !selected && [...this.cells.keys()].every((s) => landings.has(s) || !this.#isEmpty(s));
+    const empty = [...this.cells.keys()].filter((square) => this.letterOn(square) === EMPTY);
+    const anywhere = !selected && empty.every((square) => landings.has(square));
     fill(
       this.#over,
       ...marks.flatMap(({ squares }, index) => squares.map((s) => this.#on(s, ring(index)))),
@@ -154,11 +154,6 @@ export class Board {
   /** @param {Box} box */
   #view({ x, y, width, height }) {
     this.element.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
-  }
-
-  /** @param {string} square */
-  #isEmpty(square) {
-    return this.letterOn(square) === EMPTY;
   }
 
   /** @type {(place: string | number[], ...shapes: Element[]) => SVGGElement} */

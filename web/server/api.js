@@ -4,10 +4,6 @@
 /** @import {Me} from "./types.js" */
 import { recall, remember } from "../ui/storage.js";
 
-class Refusal extends Error {
-  status = 0;
-}
-
 /**
  * @param {string} method
  * @param {string} path
@@ -25,19 +21,17 @@ export async function request(method, path, body) {
   });
   const answer = await response.json().catch(() => ({}));
   if (response.ok) return answer;
-  const refusal = new Refusal(answer.error ?? `The server answered ${response.status}.`);
-  refusal.status = response.status;
-  throw refusal;
+  const refusal = new Error(answer.error ?? `The server answered ${response.status}.`);
+  throw Object.assign(refusal, { status: response.status });
 }
 
 /** @returns {Promise<Me | null>} Null until this browser has played on this server. */
 export async function whoAmI() {
-  try {
-    return recall("token") ? await request("GET", "me") : null;
-  } catch (error) {
-    if (error instanceof Refusal && error.status === 401) return null;
+  if (!recall("token")) return null;
+  return request("GET", "me").catch((error) => {
+    if (error.status === 401) return null;
     throw error;
-  }
+  });
 }
 
 /** Makes this browser a player if it is none. @param {string} [name] A new nickname. */

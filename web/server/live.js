@@ -17,7 +17,6 @@ export class Live {
   #failures = 0;
   #timer = 0;
   #resendTimer = 0;
-  #anonymous = false;
   #path;
   #listener;
 
@@ -52,10 +51,9 @@ export class Live {
     this.#socket?.send(JSON.stringify(message));
   }
 
-  reconnect() {
+  reconnect(token = recall("token")) {
     this.#drop();
-    const socket = connect(this.#path, { token: this.#anonymous ? null : recall("token") });
-    this.#anonymous = false;
+    const socket = connect(this.#path, { token });
     this.#socket = socket;
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#retry();
@@ -70,8 +68,7 @@ export class Live {
       return;
     }
     if (message.type === "refusal" && !this.#greeted && message.status === 401) {
-      this.#anonymous = true; // the token is of a database that is gone, but anyone may watch
-      this.reconnect();
+      this.reconnect(null); // the token is of a database that is gone, but anyone may watch
       return;
     }
     if (message.type === "state" && !this.#greeted) {

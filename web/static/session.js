@@ -15,18 +15,15 @@ export class Session {
   #jobs = new Map();
   #game;
   #search;
-  #post;
   #state;
 
   /**
    * @param {LocalGame} game
    * @param {Search} search
-   * @param {(news: object) => void} post
    */
-  constructor(game, search, post) {
+  constructor(game, search) {
     this.#game = game;
     this.#search = search;
-    this.#post = post;
     this.#state = game.state();
     this.#changed();
   }
@@ -63,7 +60,7 @@ export class Session {
     const saved = game.saved(state);
     this.#state = state;
     this.#abort();
-    this.#post({ id: state.id, message: state, saved, record: game.record() });
+    postMessage({ id: state.id, message: state, saved, record: game.record() });
     if (state.status === "over" || state.seats.includes(state.position.player)) return;
     this.#start("move", async (signal) => {
       const found = await this.#search.analyze(state.position.text, { level: saved.level, signal });
@@ -86,7 +83,7 @@ export class Session {
 
   /** @param {Message} message */
   #tell(message) {
-    this.#post({ id: this.#state.id, message });
+    postMessage({ id: this.#state.id, message });
   }
 
   /** @param {AbortSignal} signal */

@@ -28,7 +28,7 @@ async function open(saved) {
   if (saved.format_version !== 1) throw new Error("a newer StoneZero saved this game");
   if (!fits(saved, facts)) throw new Error("this game was played under other rules");
   const game = new LocalGame(await loadPlayed(rules, saved), saved, facts);
-  return new Session(game, search, (news) => postMessage(news));
+  return new Session(game, search);
 }
 
 /** @param {Request} request */
