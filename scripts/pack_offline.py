@@ -59,7 +59,8 @@ def source_index(folder: Path) -> list[str]:
     for part in ("parts", "lists/partial"):
         (folder / part).mkdir(parents=True)
     for file in (*Path("/etc/apt").glob("*.list"), *Path("/etc/apt").glob("sources.list.d/*")):
-        text = re.sub(rb"(?m)^(Types:.*|deb(?=\s))", _as_source, file.read_bytes())
+        text = re.sub(rb"(?m)^deb(?=\s)", b"deb-src", file.read_bytes())
+        text = re.sub(rb"(?m)^Types:.*", b"Types: deb-src", text)
         (folder / "parts" / file.name).write_bytes(text)
     options = [
         f"-oDir::Etc::SourceList={os.devnull}",
@@ -69,10 +70,6 @@ def source_index(folder: Path) -> list[str]:
     ]
     run("apt-get", *options, "update")  # a mirror without sources fails, and the others may do
     return options
-
-
-def _as_source(kind: re.Match[bytes]) -> bytes:
-    return b"deb-src" if kind[0] == b"deb" else b"Types: deb-src"
 
 
 def fetch_with_apt(name: str, library: Library, folder: Path, index: list[str]) -> bool:
@@ -93,22 +90,17 @@ def fetch_with_apt(name: str, library: Library, folder: Path, index: list[str]) 
 
 
 def pack_libraries(folder: Path, only_apt: bool) -> None:
-    folder.mkdir()
-    wanted: dict[str, Library] = json.loads((ROOT / "cmake/libraries.json").read_text())
-    del wanted["pybind11"]  # it travels as a wheel
-    if not only_apt:
-        wanted = {name: pin for name, pin in wanted.items() if not fetch_pinned(name, pin, folder)}
-    if wanted and shutil.which("apt-get"):
+    folder.mkdir(parents=True)
+    pins: dict[str, Library] = json.loads((ROOT / "cmake/libraries.json").read_text())
+    del pins["pybind11"]  # it travels as a wheel
+    left = [name for name in pins if only_apt or not fetch_pinned(name, pins[name], folder)]
+    if left and shutil.which("apt-get"):
         with tempfile.TemporaryDirectory() as scratch:
             index = source_index(Path(scratch))
-            wanted = {
-                name: pin
-                for name, pin in wanted.items()
-                if not fetch_with_apt(name, pin, folder, index)
-            }
-    if wanted:
+            left = [name for name in left if not fetch_with_apt(name, pins[name], folder, index)]
+    if left:
         places = "with apt-get" if only_apt else "from the pinned addresses, or with apt-get"
-        fail(f"cannot fetch the sources of {', '.join(wanted)} {places}")
+        fail(f"cannot fetch the sources of {', '.join(left)} {places}")
 
 
 def download_wheels(folder: Path, *arguments: str | Path) -> None:
@@ -169,7 +161,6 @@ def main() -> None:
     # An older pack stays until this one is whole.
     with tempfile.TemporaryDirectory(prefix="offline.part-", dir=ROOT) as scratch:
         pack = Path(scratch) / "new"
-        pack.mkdir()
         say("fetching the C++ libraries and the Python packages")
         pack_libraries(pack / "libraries", options.apt)
         pack_wheels(pack / "wheels", options)
