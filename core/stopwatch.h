@@ -25,8 +25,6 @@ class SuspensionWatch {
 
   SuspensionWatch();
   ~SuspensionWatch();
-  SuspensionWatch(const SuspensionWatch&) = delete;
-  SuspensionWatch& operator=(const SuspensionWatch&) = delete;
 
  private:
   std::unique_ptr<Ticker> ticker_;

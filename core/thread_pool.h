@@ -22,8 +22,6 @@ class ThreadPool {
 
   explicit ThreadPool(int threads, Waiting waiting = Waiting::kAsleep);
   ~ThreadPool();
-  ThreadPool(const ThreadPool&) = delete;
-  ThreadPool& operator=(const ThreadPool&) = delete;
 
   int threads() const { return static_cast<int>(helpers_.size()) + 1; }
 

@@ -25,8 +25,6 @@ class Ticker {
     ended_.notify_one();
     thread_.join();
   }
-  Ticker(const Ticker&) = delete;
-  Ticker& operator=(const Ticker&) = delete;
 
  private:
   std::mutex mutex_;

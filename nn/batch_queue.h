@@ -36,8 +36,6 @@ class BatchQueue {
 
   BatchQueue(const GameInfo& info, std::vector<Runner> runners);
   ~BatchQueue();
-  BatchQueue(const BatchQueue&) = delete;
-  BatchQueue& operator=(const BatchQueue&) = delete;
 
   // Its evaluators must end before this does. They rethrow what a runner throws.
   EvaluatorFactory evaluators();

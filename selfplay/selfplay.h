@@ -32,8 +32,6 @@ class SelfPlay {
  public:
   // `game` and `cache` must outlive this. `threads` is how many will call `work`.
   SelfPlay(const Game& game, SelfPlayConfig config, EvaluationCache& cache, int threads);
-  SelfPlay(const SelfPlay&) = delete;
-  SelfPlay& operator=(const SelfPlay&) = delete;
 
   // Adds a shard. Those with one `net` number share their answers in the cache.
   void begin(uint64_t seed, EvaluatorFactory make_evaluator, uint64_t net = 0);

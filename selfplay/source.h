@@ -76,8 +76,6 @@ class LocalSource final : public ShardSource {
 
   LocalSource(SelfPlayPlan plan, int threads, Loader load, Threads kind = Threads::kCompute);
   ~LocalSource() override;
-  LocalSource(const LocalSource&) = delete;
-  LocalSource& operator=(const LocalSource&) = delete;
 
   void order(const ShardOrder& order, const std::atomic<bool>& stop) override;
   Delivery take(const std::atomic<bool>& stop) override;

@@ -13,8 +13,6 @@ class EngineProcess {
  public:
   explicit EngineProcess(std::string command) : command_(std::move(command)) {}
   ~EngineProcess() { dismiss(); }
-  EngineProcess(const EngineProcess&) = delete;
-  EngineProcess& operator=(const EngineProcess&) = delete;
 
   const std::string& command() const { return command_; }
   bool started() const { return process_ != nullptr; }

@@ -25,8 +25,6 @@ class Engine {
 
   Engine(std::unique_ptr<Agent> agent, std::function<void(const std::string&)> on_failure);
   ~Engine();
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
 
   // With `endless`, the result is held until stop() or the next job.
   void go(const State& state, Budget budget, bool endless, Listener listener);

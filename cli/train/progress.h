@@ -15,8 +15,6 @@ class ProgressDisplay {
  public:
   explicit ProgressDisplay(std::string baseline) : baseline_(std::move(baseline)) {}
   ~ProgressDisplay();  // wipes the bar
-  ProgressDisplay(const ProgressDisplay&) = delete;
-  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
 
   void show(const RunProgress& progress);
 

@@ -23,8 +23,6 @@ class ProcessGroup {
     kill(id_, SIGKILL);  // it may have inherited a deafness to the other
     wait_for(id_);
   }
-  ProcessGroup(const ProcessGroup&) = delete;
-  ProcessGroup& operator=(const ProcessGroup&) = delete;
 
   pid_t id() const { return id_; }
 

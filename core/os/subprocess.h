@@ -19,8 +19,6 @@ class Subprocess {
  public:
   Subprocess(const std::vector<std::string>& words, int seconds_to_exit);
   ~Subprocess();
-  Subprocess(const Subprocess&) = delete;
-  Subprocess& operator=(const Subprocess&) = delete;
 
   void write_line(std::string_view line);
 

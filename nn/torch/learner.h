@@ -40,8 +40,6 @@ class Learner {
   Learner(const Net& start, const LearnerConfig& config)
       : Learner(LearnerState::fresh(start), config) {}
   ~Learner();
-  Learner(const Learner&) = delete;
-  Learner& operator=(const Learner&) = delete;
 
   // One AdamW step on a batch that comes in equal parts, whose gradients the pool computes side
   // by side. Throws a RunError, and changes no weight, if a loss is not finite.

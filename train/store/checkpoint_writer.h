@@ -21,8 +21,6 @@ class CheckpointWriter {
   // `start` is the store's newest.
   CheckpointWriter(std::filesystem::path run, CheckpointStore store, const Checkpoint& start);
   ~CheckpointWriter() { finish(); }
-  CheckpointWriter(const CheckpointWriter&) = delete;
-  CheckpointWriter& operator=(const CheckpointWriter&) = delete;
 
   // This and `flush` throw the RunError of a write that failed, after which none is tried.
   void add(Checkpoint checkpoint, Shards window);
