@@ -1,22 +1,3 @@
-# One line for each command, in the order of the help. cli/command.h says what its file holds.
-set(commands
-  new
-  check
-  train
-  report
-  balance
-  export
-  play
-  serve
-  analyze
-  solve
-  arena
-  ugi
-  gtp
-  perft
-  bench
-)
-
 add_compile_options(${cold})
 
 # What both executables use.
@@ -31,12 +12,6 @@ file(GLOB command_files commands/[a-z]*.cpp)
 add_executable(stonezero main.cpp ${command_files}
   terminal/analysis.cpp terminal/arena_report.cpp terminal/move_help.cpp terminal/review.cpp
   terminal/terminal_game.cpp)
-set(command_list "")
-foreach(command IN LISTS commands)
-  string(APPEND command_list "STONEZERO_COMMAND(${command})\n")
-endforeach()
-file(CONFIGURE OUTPUT command_list.inc CONTENT "${command_list}")
-target_include_directories(stonezero PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(stonezero PRIVATE stonezero_cli stonezero_selfplay nlohmann_json::nlohmann_json)
 stonezero_unity(stonezero_cli stonezero)
 

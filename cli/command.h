@@ -1,5 +1,4 @@
-// A command is a function, `Command NAME_command()`, in a file of cli/commands/, and a row of the
-// list in cli/CMakeLists.txt.
+// A command is a file, cli/commands/NAME.cpp, that defines `Command NAME_command()` for main.cpp.
 #pragma once
 
 #include <concepts>
