@@ -13,6 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/random.h"
+
 namespace stonezero {
 
 // No state is shorter, and one of this length is copied without a call or an allocation.
@@ -41,6 +43,12 @@ class StateRef {
 };
 
 inline bool operator==(StateRef a, StateRef b) { return std::ranges::equal(a.words(), b.words()); }
+
+inline uint64_t hash_of(StateRef state) {
+  uint64_t hash = 0;
+  for (const uint64_t word : state.words()) hash = mix64(hash + word + kGoldenGamma);
+  return hash;
+}
 
 // One state, as a value.
 class State {

@@ -8,7 +8,6 @@
 #include <set>
 
 #include "agent/arena/openings.h"
-#include "agent/bots/state_hash.h"
 #include "core/thread_pool.h"
 #include "env/endless.h"
 

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <set>
 
-#include "agent/bots/state_hash.h"
 #include "search/solver/solver.h"
 
 namespace stonezero {

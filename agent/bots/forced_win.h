@@ -6,7 +6,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "agent/bots/state_hash.h"
 #include "env/game.h"
 
 namespace stonezero {
