@@ -36,8 +36,8 @@ auto guarded(const Work& work) -> decltype(work()) {
 
 class Rules {
  public:
-  Rules(const std::string& name, const std::string& pairs)
-      : game_(guarded([&] { return make_game(name, options_of(pairs)); })) {}
+  Rules(const std::string& name, const std::string& options)
+      : game_(guarded([&] { return make_game(name, Json::parse(options).get<RuleOptions>()); })) {}
 
   const std::shared_ptr<const Game>& game() const { return game_; }
 
@@ -79,12 +79,6 @@ class Rules {
   }
 
  private:
-  static RuleOptions options_of(const std::string& pairs) {
-    RuleOptions options;
-    for (const Json& pair : Json::parse(pairs)) options[pair.at(0)] = pair.at(1);
-    return options;
-  }
-
   std::shared_ptr<const Game> game_;
 };
 

@@ -24,7 +24,8 @@ function engine() {
 /** @type {(name: string, options: Record<string, unknown>) => Promise<NativeRules>} */
 export async function loadRules(name, options) {
   const { Rules } = await engine();
-  const texts = JSON.stringify(Object.entries(options).map((pair) => pair.map(String)));
+  const pairs = Object.entries(options).map((pair) => pair.map(String));
+  const texts = JSON.stringify(Object.fromEntries(pairs));
   const key = `${name} ${texts}`;
   const rules = loaded.get(key) ?? new Rules(name, texts);
   loaded.set(key, rules);

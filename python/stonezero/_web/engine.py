@@ -89,7 +89,7 @@ def _check_rules(tools: Toolchain, folder: Path, game: _core.Game) -> None:
         const { Rules } = await (await import(file)).default();
         console.log(JSON.parse(new Rules(name, rules).facts()).fingerprint);"""
     (folder / "package.json").write_text('{"type": "module"}')
-    arguments = ((folder / FILES[0]).as_uri(), game.name, json.dumps(list(game.rules.items())))
+    arguments = ((folder / FILES[0]).as_uri(), game.name, json.dumps(dict(game.rules)))
     node = ("node", "--input-type=module", "--eval", script)
     if game.fingerprint not in tools.run("running the game as WebAssembly", *node, *arguments):
         raise ValueError(
