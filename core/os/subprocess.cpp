@@ -66,7 +66,7 @@ Subprocess::Subprocess(const std::vector<std::string>& words, int seconds_to_exi
                       {.input = lifeline_.reader, .group = program_});
   } catch (const RunError&) {
     kill(-program_, SIGKILL);
-    waitpid(program_, nullptr, 0);
+    wait_for(program_);
     throw;
   }
   close_end(lifeline_.reader);
@@ -86,11 +86,11 @@ Subprocess::~Subprocess() {
   }
   if (!exited) {
     kill(program_, SIGKILL);
-    waitpid(program_, nullptr, 0);
+    wait_for(program_);
   }
   close_end(lifeline_.writer);
   kill(watchdog_, SIGCONT);  // the whole group may have been stopped
-  waitpid(watchdog_, nullptr, 0);
+  wait_for(watchdog_);
 }
 
 void Subprocess::write_line(std::string_view line) {
