@@ -160,7 +160,7 @@ void RuleBook::play(MutableStateSpan states, const abi::Move* moves) const {
   for (size_t first = 0; first < states.size(); first += kChunk) {
     const MutableStateSpan part = states.subspan(first, std::min(kChunk, states.size() - first));
     std::array<uint8_t, kChunk> turned;
-    call("play", part, moves, [&] {
+    call("play", part, moves + first, [&] {
       return table_->play(instance(), rows_of(part), moves + first,
                           adds_turns_ ? turned.data() : nullptr);
     });
