@@ -28,7 +28,7 @@ _Floats: TypeAlias = NDArray[np.float32]
 _Planes: TypeAlias = NDArray[np.uint8]
 _Flags: TypeAlias = NDArray[np.bool_]
 
-# These four exist in this file alone.
+# These exist in this file alone.
 Limits: TypeAlias = tuple[int | None, int | None, int | None]  # nodes, milliseconds or a level
 Policy: TypeAlias = Callable[[bytes, _Seeds], _Actions]
 MatchPolicy: TypeAlias = Callable[[bytes, _Seeds], list[int | str]]

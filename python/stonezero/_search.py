@@ -144,5 +144,6 @@ def self_play(
         theirs, starts = unfinished("positions", positions)
         if theirs != game:
             raise ValueError(f"positions must be of {game!r}, not of {theirs!r}")
+        starts = b"".join(map(game._raw_of, theirs._unpack(starts)))
     plan = _plan(game, evaluator, int(settings["games"]), settings, batch_size, pad, seed, threads)
     return Shard._wrap(game._native, _core.self_play(game._native, starts, *plan))

@@ -295,3 +295,15 @@ def test_a_model_with_scaled_counters_answers_as_it_did():
     expected = np.loadtxt(samples / "logits.txt")
     for each in (bot, repickled(bot)):
         np.testing.assert_allclose(each.evaluate(states).logits[:, :3], expected, atol=1e-5)
+
+
+def test_self_play_starts_from_the_positions_of_another_build_of_its_game(tmp_path, monkeypatch):
+    last = "    Player mover = Player::kFirst;\n"
+    spare = "#ifdef __OPTIMIZE__\n    long long spare = 0;\n#endif\n"
+    (file := tmp_path / "padded.cpp").write_text(TINY.read_text().replace(last, last + spare))
+    wide = Game(file)
+    monkeypatch.setenv("CXXFLAGS", "-O0")
+    narrow = Game(file)
+    assert wide == narrow
+    shard = self_play(narrow, uniform, games=8, positions=[wide.state(ONE_SHORT)], seed=0)
+    assert {str(state) for state in shard.states(range(len(shard)))} == {ONE_SHORT}
