@@ -135,7 +135,7 @@ def test_only_the_tests_that_lack_a_package_are_skipped(tmp_path):
     lines = {"late": "import unheard_of", "ours": "import json.absent", "fine": "pass"}
     lines |= {"typo": "import numppy"}
     put(tmp_path / "test_b.py", "".join(f"def test_{k}(): {v}\n" for k, v in lines.items()))
-    env = {"PYTHONPATH": str(ROOT / "scripts/lib"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    env = {"PYTHONPATH": str(ROOT / "tests/support"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     code = "import pytest, skip_missing as plugin; plugin.OPTIONAL |= {'unheard_of', 'json'}; "
     command = [sys.executable, "-c", code + "pytest.main(['-rs'], [plugin])"]
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
