@@ -179,4 +179,7 @@ prepare() {
   add_cuda_libraries
   offer_compiler
   export STONEZERO_WEB_DIR=${STONEZERO_WEB_DIR:-$work/web}
+  # Packages are installed without bytecode, so every start would compile them again if none is kept.
+  unset PYTHONDONTWRITEBYTECODE
+  export PYTHONPYCACHEPREFIX=${PYTHONPYCACHEPREFIX:-$work/pycache}
 }
