@@ -19,7 +19,8 @@ target_sources(stonezero_agent PRIVATE puzzles/prover.cpp $<TARGET_OBJECTS:stone
 if(NOT STONEZERO_LIBRARY_ONLY)
   target_sources(stonezero_agent PRIVATE bots/batch_policy.cpp bots/engine_process.cpp rl/versus.cpp)
   target_sources(stonezero_agent_cold PRIVATE
-    arena/arena.cpp arena/elo_fit.cpp arena/openings.cpp arena/rating.cpp arena/record_file.cpp
+    arena/arena.cpp arena/elo_fit.cpp arena/move_list.cpp arena/openings.cpp arena/rating.cpp
+    arena/record_file.cpp
     gtp/gtp.cpp gtp/gtp_agent.cpp gtp/route.cpp gtp/vertex.cpp
     ugi/engine.cpp ugi/ugi.cpp ugi/ugi_agent.cpp ugi/ugi_limits.cpp
     bot_names.cpp)

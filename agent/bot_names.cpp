@@ -12,8 +12,9 @@
 namespace stonezero {
 namespace {
 
-constexpr std::string_view kUgiPrefix = "ugi:";
-constexpr std::string_view kGtpPrefix = "gtp:";
+bool names_an_engine(std::string_view name) {
+  return name.starts_with("ugi:") || name.starts_with("uci:") || name.starts_with("gtp:");
+}
 
 NamedBudget parse_budget(std::string_view text) {
   const auto [key, value] = key_and_value(text, "what follows a bot's @");
@@ -30,10 +31,10 @@ NamedBudget parse_budget(std::string_view text) {
 
 // A command that does not answer as an engine at its first start is the user's mistake.
 std::unique_ptr<Agent> start_engine(const std::shared_ptr<const Game>& game,
-                                    const std::string& command, bool gtp) try {
+                                    const std::string& protocol, const std::string& command) try {
   const SuspensionWatch watch;
-  if (gtp) return std::make_unique<GtpAgent>(game, command);
-  return std::make_unique<UgiAgent>(game, command);
+  if (protocol == "gtp") return std::make_unique<GtpAgent>(game, command);
+  return std::make_unique<UgiAgent>(game, protocol, command);
 } catch (const AgentFault& fault) {
   throw InputError(fault.what());
 }
@@ -43,8 +44,9 @@ Bot without_budget(const std::shared_ptr<const Game>& game, const BotName& name)
   if (name.kind == BotKind::kModel)
     return model_bot(game, load_model(name.source, *game), name.source);
   const std::string command = name.source.substr(name.source.find(':') + 1);
-  const bool gtp = name.source.starts_with(kGtpPrefix);
-  return {command, [=] { return start_engine(game, command, gtp); }, "", /*own_budget=*/gtp};
+  const std::string protocol = name.source.substr(0, name.source.find(':'));
+  return {command, [=] { return start_engine(game, protocol, command); }, "",
+          /*own_budget=*/protocol == "gtp"};
 }
 
 }  // namespace
@@ -59,8 +61,7 @@ BotName parse_bot_name(const std::string& name) {
   const std::vector<std::string> built_in = built_in_bot_names();
   if (std::ranges::count(built_in, lower(name)) > 0)
     return {BotKind::kBuiltIn, lower(name), {}, {}, ""};
-  if (name.starts_with(kUgiPrefix) || name.starts_with(kGtpPrefix))
-    return {BotKind::kEngine, name, {}, {}, ""};
+  if (names_an_engine(name)) return {BotKind::kEngine, name, {}, {}, ""};
   std::error_code unreadable;  // load_model reports it
   if (std::filesystem::exists(name, unreadable) || unreadable)
     return {BotKind::kModel, name, {}, {}, ""};
@@ -99,8 +100,8 @@ Bot load_bot(const std::shared_ptr<const Game>& game, const std::string& name) {
 }
 
 std::string bot_kinds_text() {
-  return formatted("{}, a model file, a run folder, {}COMMAND or {}COMMAND",
-                   join(built_in_bot_names(), ", "), kUgiPrefix, kGtpPrefix);
+  return formatted("{}, a model file, a run folder, ugi:COMMAND, uci:COMMAND or gtp:COMMAND",
+                   join(built_in_bot_names(), ", "));
 }
 
 }  // namespace stonezero

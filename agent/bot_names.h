@@ -30,8 +30,9 @@ struct BotName {
   std::string warning;                     // of an @ that has no effect, for the user, or empty
 };
 
-// `name` is a built-in's, a model file, a run folder, ugi:COMMAND or gtp:COMMAND. Any but an engine
-// may end in a budget of its own, such as @level=2, and a model in settings too, such as
+// `name` is a built-in's, a model file, a run folder, ugi:COMMAND, uci:COMMAND or gtp:COMMAND. Any
+// but an engine may end in a budget of its own, such as @level=2, and a model in settings too, such
+// as
 // @threads=2. A file whose name holds an @ is taken whole, if it exists. Throws an InputError. It
 // opens no file and starts no engine.
 BotName parse_bot_name(const std::string& name);

@@ -14,18 +14,35 @@ Json board_json(const Game& game) {
                       {"kind", stone.kind},
                       {"colour", stone.colour},
                       {"symbol", stone.symbol}});
+    for (const auto& [corners, width] : stone.figure) {
+      stones.back()["figure"].push_back({{"corners", corners}, {"width", width}});
+    }
   }
-  return {{"name", style.name},
-          {"title", style.title},
-          {"players", style.players},
-          {"files", style.files},
-          {"ranks", style.ranks},
-          {"cells", style.hexagonal ? "hexagonal" : "square"},
-          {"file_labels", style.file_labels},
-          {"drops", style.drops},
-          {"stones", stones},
-          {"colours", style.colours},
-          {"rules", style.rules}};
+  Json json = {{"name", style.name},
+               {"title", style.title},
+               {"players", style.players},
+               {"files", style.files},
+               {"ranks", style.ranks},
+               {"cells", style.hexagonal ? "hexagonal" : "square"},
+               {"file_labels", style.file_labels},
+               {"drops", style.drops},
+               {"stones", stones},
+               {"colours", style.colours},
+               {"rules", style.rules}};
+  if (!style.look.empty()) json["look"] = style.look;
+  if (!style.ground.empty()) json["ground"] = style.ground;
+  if (!style.links.empty()) {
+    // Pairs of strings would be taken for an object's members.
+    for (const auto& [from, to] : style.links) json["links"].push_back(Json::array({from, to}));
+  }
+  if (!style.dots.empty()) json["dots"] = style.dots;
+  for (const auto& [square, place] : style.places) {
+    json["places"][square] = {{"right", place.right}, {"up", place.up}, {"height", place.height}};
+  }
+  for (const auto& [mark, wall] : style.walls) {
+    json["walls"][mark] = {{"side", wall.side}, {"length", wall.length}};
+  }
+  return json;
 }
 
 Json view_json(const Game& game, StateRef state) {
@@ -38,9 +55,13 @@ Json view_json(const Game& game, StateRef state) {
   for (const auto& [name, squares] : view.marks) {
     marks.push_back({{"name", name}, {"squares", squares}});
   }
-  return {{"rows", view.rows},       {"counters", counters},
-          {"marks", marks},          {"turns_left", or_null(view.turns_left)},
-          {"summary", view.summary}, {"ending", view.ending}};
+  Json json = {{"rows", view.rows},       {"counters", counters},
+               {"marks", marks},          {"turns_left", or_null(view.turns_left)},
+               {"summary", view.summary}, {"ending", view.ending}};
+  for (const auto& [square, pile] : view.piles) {
+    json["piles"][square] = {{"count", pile.count}, {"under", pile.under}};
+  }
+  return json;
 }
 
 Json path_json(const Game& game, StateRef state, Action legal_action) {
@@ -70,7 +91,11 @@ Json position_json(const Game& game, StateRef state) {
   Json json = view_json(game, state);
   json.erase("summary");
   if (json["turns_left"].is_null()) json.erase("turns_left");
-  json["text"] = game.text(state);
+  const std::string text = game.text(state);
+  json["text"] = text;
+  if (std::string whole = game.text_with_history(state); whole != text) {
+    json["history"] = std::move(whole);
+  }
   json["player"] = index(status.player);
   json["result"] = result_name(status.result);
   json["last"] = nullptr;

@@ -11,7 +11,8 @@ Json view_json(const Game& game, StateRef state);
 Json path_json(const Game& game, StateRef state, Action legal_action);
 Json paths_json(const Game& game, StateRef state);  // of the legal moves, in ASCII order
 
-// The view with its text, player and result, as the page takes a position.
+// The view with its text, player and result, as the page takes a position. Where the text is not
+// the whole state, `history` is.
 Json position_json(const Game& game, StateRef state);
 // The same after an action, which is its `last`.
 Json position_json_after(const Game& game, const State& state, Action legal_action);

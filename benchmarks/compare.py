@@ -18,7 +18,6 @@ from pathlib import Path
 from measure import Report, bench, launch, median, python_steps, ratios, short, spread
 
 PEERS = Path(__file__).resolve().parent / "peers"
-OTHELLO = PEERS.parents[1] / "examples/games/othello.cpp"
 GAMES = 4096
 Setting = Mapping[str, object]
 
@@ -41,8 +40,10 @@ class Row:
     peers: list[Peer]
 
 
-def pgx(game: str) -> Peer:
-    settings = [{"game": game, "games": GAMES, "fused": fused} for fused in (1, 16, 128)]
+def pgx(game: str, sizes: Sequence[int] = (GAMES,), loops: Sequence[int] = (1, 16, 128)) -> Peer:
+    settings = [
+        {"game": game, "games": games, "fused": fused} for games in sizes for fused in loops
+    ]
     return Peer(f"Pgx {game}", ["jax", "pgx"], "run_jax.py", "steps", settings)
 
 
@@ -51,8 +52,10 @@ def ludax(game: str) -> Peer:
     return Peer(f"Ludax {game}", ["jax", "pgx", "ludax"], "run_jax.py", "ludax", settings, False)
 
 
-def mctx(net: str, game: str = "connect_four") -> Peer:
-    settings = [{"game": game, "net": net, "games": games} for games in (16, 64, 128, 256, 1024)]
+def mctx(
+    net: str, game: str = "connect_four", sizes: Sequence[int] = (16, 64, 128, 256, 1024)
+) -> Peer:
+    settings = [{"game": game, "net": net, "games": games} for games in sizes]
     return Peer("mctx", ["jax", "mctx", "pgx"], "run_jax.py", "selfplay", settings)
 
 
@@ -67,14 +70,13 @@ def envpool() -> Peer:
 
 
 def steps(game: str, target: float, *peers: Peer) -> Row:
-    """`game` is a name or a game file."""
     ours = functools.partial(python_steps, game, GAMES)
-    return Row(f"{Path(game).name} steps", target, ours, list(peers))
+    return Row(f"{game} steps", target, ours, list(peers))
 
 
 def selfplay(game: str, net: str, target: float | None, *peers: Peer) -> Row:
     ours = functools.partial(bench, "selfplay", game, net=net, inputs="board", simulations=32)
-    return Row(f"{Path(game).name} self-play, net {net}", target, ours, list(peers))
+    return Row(f"{game} self-play, net {net}", target, ours, list(peers))
 
 
 ROWS = {
@@ -83,13 +85,20 @@ ROWS = {
     ),
     "stones": steps("stones", 20, pgx("othello")),
     "fal-dachai": steps("fal-dachai", 20, pgx("othello")),
-    "othello": steps(str(OTHELLO), 2, pgx("othello"), ludax("reversi")),
+    "hex": steps("hex", 10, pgx("hex")),
+    "othello": steps("othello", 8, pgx("othello")),
+    "othello-ludax": steps("othello", 2, ludax("reversi")),
+    "go": steps("go", 40, pgx("go_9x9", (64, 512, GAMES), (8,))),
+    "chess": steps("chess", 50, pgx("chess", (64, 512, GAMES), (8,))),
     "search": selfplay(
         "connect-four", "none", 10, mctx("none"), open_spiel("search", 10, sets_target=False)
     ),
     "mlp": selfplay("connect-four", "mlp:256x2", 8, mctx("mlp:256x2")),
     "resnet": selfplay("connect-four", "resnet:4x32", 7, mctx("resnet:4x32")),
-    "othello-mlp": selfplay(str(OTHELLO), "mlp:256x2", None, mctx("mlp:256x2", "othello")),
+    "hex-mlp": selfplay("hex", "mlp:256x2", None, mctx("mlp:256x2", "hex", (16, 128))),
+    "othello-mlp": selfplay("othello", "mlp:256x2", None, mctx("mlp:256x2", "othello")),
+    "go-mlp": selfplay("go", "mlp:256x2", None, mctx("mlp:256x2", "go_9x9", (16, 128))),
+    "chess-mlp": selfplay("chess", "mlp:256x2", None, mctx("mlp:256x2", "chess", (16, 128))),
 }
 
 

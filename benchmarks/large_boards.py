@@ -20,6 +20,7 @@ EXAMPLES = release.ROOT / "examples/games"
 OTHERS = release.ROOT / "benchmarks/games"
 RELEASE = "bf68af5"
 GNUGO = "--mode gtp --chinese-rules --capture-all-dead --play-out-aftermath --never-resign"
+GNUGO += " --positional-superko"
 
 
 class Row(NamedTuple):
@@ -60,6 +61,20 @@ ROWS = {
 }
 
 
+def for_release(game: Path, folder: Path) -> Path:
+    """A copy that the release's header can compile: its own, or the file as it was first added."""
+    path = game.relative_to(release.ROOT)
+    git = ["git", "-C", str(release.ROOT)]
+    added = subprocess.check_output([*git, "log", "--format=%H", "--diff-filter=A", "--", path])
+    for commit in (RELEASE, added.decode().split()[-1]):
+        shown = subprocess.run([*git, "show", f"{commit}:{path}"], capture_output=True)
+        if shown.returncode == 0:
+            break
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / game.name).write_bytes(shown.stdout)
+    return folder / game.name
+
+
 def opponent(row: Row, game: list[str], gnugo: Path) -> str:
     if row.gnugo_level > 0:
         return f"gtp:{shlex.quote(str(gnugo))} {GNUGO} --level {row.gnugo_level}"
@@ -76,7 +91,9 @@ def opponent(row: Row, game: list[str], gnugo: Path) -> str:
 
 def run(name: str, bot: Path | None, minutes: float | None, gnugo: Path) -> bool:
     row = ROWS[name]
-    game = [str(row.game), *([f"--rule=size={row.size}"] if row.size else [])]
+    # Against the release, both sides play one file, and so agree on its notation.
+    file = row.game if row.gnugo_level else for_release(row.game, release.ROOT / "runs/games")
+    game = [str(file), *([f"--rule=size={row.size}"] if row.size else [])]
     with tempfile.TemporaryDirectory() as folder:
         if bot is None:
             bot = Path(folder)

@@ -14,16 +14,17 @@ namespace {
 
 std::string default_bot_name(const Game& game) {
   if (const auto model = shipped_model(game)) return model->string();
-  log_at(LogLevel::kNote,
-         formatted(
-             "{} has no shipped model, so the bot is mcts; --bot names a run folder or model file",
-             game.info().name));
+  log_at(
+      LogLevel::kNote,
+      formatted(
+          "{} has no shipped model{}, so the bot is mcts; --bot names a run folder or model file",
+          game.info().name, shipped_model(*game.with_rules({})) ? " for these rules" : ""));
   return "mcts";
 }
 
 // Null unless the bot is a model of a game file of this name.
 std::shared_ptr<const Game> game_file_of_bot(const std::string& bot, const std::string& name) try {
-  if (is_game_file(name) || std::ranges::count(game_names(), lower(name)) > 0) return nullptr;
+  if (is_game_file(name) || std::ranges::count(built_in_names(), lower(name)) > 0) return nullptr;
   const BotName parsed = parse_bot_name(bot);
   const auto game = parsed.kind == BotKind::kModel ? load_model(parsed.source).game : nullptr;
   return game != nullptr && game->info().name == lower(name) ? game : nullptr;
@@ -50,7 +51,7 @@ void declare_json(Flags& flags, bool& json) {
 }
 
 void GameArgument::declare(Flags& flags) {
-  flags.text("GAME", name, "", join(game_names(), ", ") + ", or a game file").required();
+  flags.text("GAME", name, "", "A name that `games` lists, or a game file").required();
   declare_rules(flags, rules);
 }
 
@@ -109,8 +110,7 @@ void BudgetArguments::warn_if_idle(std::span<const Bot> bots) const {
 }
 
 void BotArgument::declare(Flags& flags) {
-  flags.text("--bot", name, "BOT",
-             "The bot (default: the game's shipped model, or mcts for a game file)");
+  flags.text("--bot", name, "BOT", "The bot (default: the game's shipped model, or else mcts)");
   flags.number("--threads", threads, 1, kMaxThreads, "Threads for a model's search (default: 1)");
 }
 
@@ -145,9 +145,13 @@ std::filesystem::path shipped_file(const std::filesystem::path& relative) {
 }
 
 std::optional<std::filesystem::path> shipped_model(const Game& game) {
-  if (!game.fingerprint().empty()) return std::nullopt;
+  const bool built_in = game.fingerprint().empty();
+  if (!built_in && (!game.is_standard() || game.with_rules({})->rules() != game.rules())) {
+    return std::nullopt;
+  }
   auto path = shipped_file(formatted("models/{}.safetensors", game.info().name));
   if (std::filesystem::exists(path)) return path;
+  if (!built_in) return std::nullopt;
   throw InputError("{} has no shipped model at {}; train one, or choose another bot or net",
                    game.info().name, path.string());
 }

@@ -5,6 +5,7 @@
 namespace stonezero {
 
 // Each is in the file of its name in commands/.
+Command games_command();
 Command new_command();
 Command check_command();
 Command train_command();
@@ -28,7 +29,7 @@ int main(int argc, char** argv) {
   };
   return run_command_line(
       argc, argv,
-      {new_command(), check_command(), train_command(),
+      {games_command(), new_command(), check_command(), train_command(),
        in_python("report", "Plot one or more runs on an HTML page"),
        in_python("balance", "Study a game's draws and fairness, and compare its variants"),
        export_command(), play_command(),

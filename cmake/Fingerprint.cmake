@@ -15,7 +15,7 @@ cmake_minimum_required(VERSION 3.22...3.31)
 
 # Whole layers, so that a new file cannot be missed. Hidden files are editors' and macOS's.
 set(files python/stonezero/_cluster/task.py)
-foreach(layer core env formats nn search selfplay)
+foreach(layer core env formats nn search selfplay examples/games)
   file(GLOB_RECURSE found RELATIVE "${ROOT}"
     "${ROOT}/${layer}/*.h" "${ROOT}/${layer}/*.cpp" "${ROOT}/${layer}/CMakeLists.txt")
   if(NOT found)

@@ -5,12 +5,20 @@ set(games
   connect_four
 )
 
+# The library of standard games, in examples/games/. files/standard_games.cpp has a row for each.
+set(standard_games
+  go hex othello gomoku breakthrough chess checkers kalah nine_mens_morris tic_tac_toe)
+if(STONEZERO_GAME_FILE) # that game may have one of their names
+  set(standard_games "")
+endif()
+
 add_library(stonezero_env STATIC
   edition.cpp game.cpp game_presentation.cpp game_rules.cpp registry.cpp rule_options.cpp
   derived/action_space.cpp derived/derived_baseline.cpp derived/derived_game.cpp
   derived/derived_steps.cpp derived/inputs.cpp derived/survey.cpp
-  rules/description.cpp rules/geometry.cpp rules/notation.cpp rules/picture.cpp rules/rule_book.cpp
-  rules/view.cpp)
+  files/standard_games.cpp
+  rules/description.cpp rules/figures.cpp rules/geometry.cpp rules/history.cpp rules/notation.cpp
+  rules/picture.cpp rules/rule_book.cpp rules/view.cpp)
 set(game_list "")
 foreach(game IN LISTS games)
   target_sources(stonezero_env PRIVATE games/${game}/${game}.cpp)
@@ -19,6 +27,22 @@ endforeach()
 file(CONFIGURE OUTPUT game_list.inc CONTENT "${game_list}")
 target_include_directories(stonezero_env PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(stonezero_env PUBLIC stonezero_core)
+
+set(standard_files "")
+set(standard_rows "")
+foreach(game IN LISTS standard_games)
+  string(APPEND standard_files "namespace standard_${game} {\nstruct Own;\n"
+    "using MoveList = stonezero::detail::BasicMoveList<Own>;\n"
+    "#include \"examples/games/${game}.cpp\"\n}\n")
+  string(REPLACE _ - name ${game})
+  string(APPEND standard_rows "  if (name == \"${name}\") return standard_${game}::table();\n")
+endforeach()
+configure_file(files/standard_tables.cpp.in standard_tables.cpp @ONLY)
+target_sources(stonezero_env PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/standard_tables.cpp")
+# As files/compiler.cpp compiles a game file.
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/standard_tables.cpp" PROPERTIES
+  COMPILE_OPTIONS "-fsigned-char;-fno-tree-slp-vectorize;$<$<CXX_COMPILER_ID:GNU>:--param=max-completely-peeled-insns=2000>"
+  INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include")
 
 if(STONEZERO_LIBRARY_ONLY)
   target_sources(stonezero_env PRIVATE files/linked.cpp files/no_linked_game.cpp

@@ -37,6 +37,8 @@ class Game : public GameEncoding, public GamePresentation {
   virtual Edition edition() const { return {}; }
   virtual std::filesystem::path library() const { return {}; }
   virtual std::filesystem::path source() const { return {}; }  // empty if only its build is known
+  // Whether it is one of the library's game files, as linked in. It then has neither of those.
+  virtual bool is_standard() const { return false; }
 
   // How this code differs from what was stored, under the options that were stored.
   Edit edit_since(const GameId& stored) const;

@@ -12,6 +12,9 @@ State GamePresentation::parse(std::string_view text) const {
 std::string GamePresentation::text(StateRef state) const {
   return position_text(rules_->book(), state);
 }
+std::string GamePresentation::text_with_history(StateRef state) const {
+  return stonezero::text_with_history(rules_->book(), state);
+}
 std::string GamePresentation::move_text(StateRef state, Action action) const {
   return stonezero::move_text(rules_->book(), state, rules_->move(state, action));
 }

@@ -17,6 +17,8 @@ class GamePresentation {
   // Throws an InputError that names the field at fault.
   State parse(std::string_view text) const;
   std::string text(StateRef state) const;
+  // For a state that must come back whole: with the moves that a rule of repetition looks back on.
+  std::string text_with_history(StateRef state) const;
   std::string move_text(StateRef state, Action action) const;
   std::vector<std::string> legal_moves(StateRef state) const;  // in ASCII order
   std::vector<std::string> line_text(State state, std::span<const Action> line) const;

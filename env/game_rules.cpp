@@ -65,8 +65,11 @@ State GameRules::random_opening(State state, int actions, Random& random) const 
     if (status(next).over()) break;
     state = next;
   }
-  return state;
+  return without_history(state);
 }
+
+State GameRules::without_history(StateRef state) const { return book_->without_history(state); }
+StateRef GameRules::bare_position(StateRef state) const { return book_->position(state); }
 
 void GameRules::fail(const std::string& mistake, StateRef state) const {
   book_->fail(mistake, state);

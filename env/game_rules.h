@@ -49,7 +49,11 @@ class GameRules {
   State after(State state, Action legal_action) const;
   bool is_legal(StateRef state, Action action) const;
   Action random_action(StateRef state, Random& random) const;
-  // Up to `actions` random actions later; it stops short of ending the game.
+  // As if the game began here, for a rule of repetition.
+  State without_history(StateRef state) const;
+  // The same in fewer bytes, to keep for a learner. A batch must hold only one sort or the other.
+  StateRef bare_position(StateRef state) const;
+  // Up to `actions` random actions later, with no history; it stops short of ending the game.
   State random_opening(State state, int actions, Random& random) const;
 
   // Throws a GameMistake, for what the game's own code has done.

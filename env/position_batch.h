@@ -55,7 +55,7 @@ struct PositionBatch {
   size_t size = 0;
   const FeatureSource* source = nullptr;
   States states;
-  std::vector<uint64_t> keys;  // a hash of the whole state, so of all that a net sees
+  std::vector<uint64_t> keys;  // a hash of all that a net sees, and of the legal actions
   std::vector<Status> statuses;
   NumberLists actions;  // the legal ones; a finished game has none
 };

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/log.h"
+#include "env/files/standard_games.h"
 
 namespace stonezero {
 
@@ -37,6 +38,12 @@ InputError unknown_game(std::string_view name, std::string_view more) {
 }  // namespace
 
 std::vector<std::string> game_names() {
+  std::vector<std::string> names = built_in_names();
+  std::ranges::move(standard_names(), std::back_inserter(names));
+  return names;
+}
+
+std::vector<std::string> built_in_names() {
   std::vector<std::string> names;
   for (const GameEntry& entry : entries()) names.emplace_back(entry.name);
   return names;
@@ -48,8 +55,9 @@ bool is_game_file(std::string_view text) {
 }
 
 std::shared_ptr<const Game> make_game(std::string_view name, const RuleOptions& options) {
-  if (is_game_file(name)) return load_game_file(name, options, game_names());
+  if (is_game_file(name)) return load_game_file(name, options, built_in_names());
   if (auto game = built_in(name, options)) return game;
+  if (auto game = standard_game(lower(trim(name)), options)) return game;
   if (auto game = named_game(lower(trim(name)), options)) return game;
   const std::string others = other_games(name);
   throw unknown_game(name, others.empty() ? "" : ", and " + others);
@@ -57,12 +65,14 @@ std::shared_ptr<const Game> make_game(std::string_view name, const RuleOptions& 
 
 std::shared_ptr<const Game> name_game_file(const std::filesystem::path& path) {
   if (is_game_file(path.string())) return make_game(path.string());
+  if (auto game = standard_game(lower(path.string()), {})) return game;
   throw InputError("{} is not a game file, whose name ends in .cpp", quote(path.string()));
 }
 
 std::shared_ptr<const Game> find_game(const GameId& id) {
   if (id.fingerprint.empty()) {
     if (auto game = built_in(id.name, id.rules)) return game;
+    if (auto game = standard_game(id.name, id.rules)) return game;
     throw unknown_game(id.name, "");
   }
   if (auto game = built_game(id)) return game;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/json.h"
 
 namespace stonezero {
 
@@ -20,6 +21,24 @@ std::string rule_value(const RuleOptions& given, std::string_view name, std::str
   std::string value = lower(trim(text));
   if (std::ranges::find(choices, value) != choices.end()) return value;
   throw InputError("rule {} must be {}, not {}", name, join(choices, " or "), quote(text));
+}
+
+double fraction_value(const RuleOptions& given, std::string_view name, double fallback, double low,
+                      double high) {
+  const auto found = given.find(name);
+  if (found == given.end()) return fallback;
+  const Json number = Json::parse(found->second, nullptr, false);  // which heeds no locale
+  if (number.is_number() && number >= low && number <= high) return number.get<double>() + 0.0;
+  throw InputError("rule {} must be a number from {} to {}, such as {}, not {}", name, low, high,
+                   fallback, quote(found->second));
+}
+
+bool flag_value(const RuleOptions& given, std::string_view name) {
+  const auto found = given.find(name);
+  const std::string value = found == given.end() ? "off" : lower(trim(found->second));
+  if (value == "on" || value == "true") return true;
+  if (value == "off" || value == "false") return false;
+  throw InputError("rule {} must be on or off, not {}", name, quote(value));
 }
 
 void check_known(std::string_view game, const RuleOptions& declared, const RuleOptions& given) {

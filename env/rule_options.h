@@ -16,6 +16,11 @@ using RuleOptions = std::map<std::string, std::string, std::less<>>;
 std::string rule_value(const RuleOptions& given, std::string_view name, std::string_view fallback,
                        const std::vector<std::string_view>& choices, int low, int high);
 
+// The same for a decimal fraction, and for a flag, which is "on" or "off".
+double fraction_value(const RuleOptions& given, std::string_view name, double fallback, double low,
+                      double high);
+bool flag_value(const RuleOptions& given, std::string_view name);
+
 // Throws an InputError if an option is given that the game has not declared.
 void check_known(std::string_view game, const RuleOptions& declared, const RuleOptions& given);
 

@@ -50,6 +50,14 @@ inline uint64_t hash_of(StateRef state) {
   return hash;
 }
 
+// Quicker than that on a long state, since its words are mixed side by side.
+inline uint64_t state_key(StateRef state) {
+  uint64_t sum = 0;
+  uint64_t salt = 0;
+  for (const uint64_t word : state.words()) sum += mix64(word + (salt += kGoldenGamma));
+  return sum;
+}
+
 // One state, as a value.
 class State {
  public:

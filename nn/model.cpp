@@ -135,7 +135,8 @@ std::string check_plays(const Model& model, const Game& game, std::string_view n
   if (const Edit edit = game.edit_since(then); edit.code) {
     parts.push_back(formatted("{} since {} was trained", edit.text(now.name), name));
   }
-  if (then.rules != now.rules) {
+  // The rules are the same if a flag has only been added since.
+  if (then.rules != now.rules && (now.fingerprint.empty() || then.fingerprint != now.fingerprint)) {
     const auto text = [](const RuleOptions& rules) {
       return rules.empty() ? "no options" : rules_text(rules);
     };

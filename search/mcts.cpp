@@ -16,13 +16,13 @@ MoverValue Mcts::Node::value_for(Player player) const {
 Mcts::Mcts(const GameRules& game, size_t bytes)
     : game_(&game), nodes_(std::max<size_t>(bytes / sizeof(Node), 1 + game.info().max_legal)) {}
 
-void Mcts::start(StateRef root, Random& random) {
+void Mcts::start(StateRef root, Random& random, const std::vector<Action>& among) {
   root_ = root;
   state_ = root;
   root_status_ = game_->status(root);
   nodes_[0] = {};
   size_ = 1;
-  expand(nodes_[0], random);
+  expand(nodes_[0], among.empty() ? game_->legal_actions(root) : among, random);
 }
 
 bool Mcts::simulate(Random& random) {
@@ -32,7 +32,7 @@ bool Mcts::simulate(Random& random) {
   Status status = root_status_;
   do {
     Node& node = nodes_[path_.back()];
-    if (node.children == 0) expand(node, random);
+    if (node.children == 0) expand(node, game_->legal_actions(state_), random);
     path_.push_back(select(node, status.player));
     status = play(nodes_[path_.back()].action);
   } while (!status.over() && nodes_[path_.back()].visits > 0);
@@ -55,8 +55,7 @@ std::vector<Mcts::Node> Mcts::ranked_children(const Node& node, Player mover) co
   return ranked;
 }
 
-void Mcts::expand(Node& node, Random& random) {
-  std::vector<Action> actions = game_->legal_actions(state_);
+void Mcts::expand(Node& node, std::vector<Action> actions, Random& random) {
   random.shuffle<Action>(actions);
   node.first_child = size_;
   node.children = static_cast<uint16_t>(actions.size());

@@ -33,8 +33,8 @@ class Mcts {
   // The game must outlive it. The tree takes at most `bytes`, or else what its root needs.
   Mcts(const GameRules& game, size_t bytes);
 
-  // Begins a new tree at an unfinished game.
-  void start(StateRef root, Random& random);
+  // Begins a new tree at an unfinished game, with only some of its actions if any are given.
+  void start(StateRef root, Random& random, const std::vector<Action>& among = {});
 
   // One simulation. False, with nothing done, once the tree is full.
   bool simulate(Random& random);
@@ -48,7 +48,7 @@ class Mcts {
   double fullness() const { return size_ / static_cast<double>(nodes_.size()); }
 
  private:
-  void expand(Node& node, Random& random);
+  void expand(Node& node, std::vector<Action> actions, Random& random);
   uint32_t select(const Node& node, Player mover) const;
   Status play(Action action);
   Result playout(Status status, Random& random);

@@ -16,7 +16,8 @@ float least_probability(size_t legal_actions) {
 
 State starting_state(const Game& game, const SelfPlayConfig& config, Random& random) {
   if (config.positions && random.uniform() < config.positions_share) {
-    return (*config.positions)[random.below(static_cast<int>(config.positions->size()))];
+    const int number = random.below(static_cast<int>(config.positions->size()));
+    return game.without_history((*config.positions)[number]);  // as a shard stores it
   }
   if (random.uniform() < config.setup_share) return game.random_setup(random);
   return game.random_opening(game.initial_state(), random.between(0, config.opening_moves), random);

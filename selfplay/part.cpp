@@ -46,6 +46,7 @@ std::string part_setup(const SelfPlayPlan& plan) {
   const nlohmann::json header = {{"game", game.info().name},
                                  {"rules", rules_text(game.rules())},
                                  {"fingerprint", game.fingerprint()},
+                                 {"edition", game.edition().text()},
                                  {"positions", positions}};
   return header.dump() + "\n" +
          (game.library().empty() ? "" : read_file(game.library(), kMaxLibraryBytes));
@@ -66,9 +67,10 @@ void PartPlayer::set_up(std::string_view setup) {
   cache_.reset();
   const size_t end = setup.find('\n');
   const auto header = nlohmann::json::parse(setup.substr(0, end));
-  game_ = sent_game({header.at("game"), parse_rules(header.at("rules").get<std::string>()),
-                     header.at("fingerprint")},
-                    setup.substr(end + 1));
+  game_ =
+      sent_game({header.at("game"), parse_rules(header.at("rules").get<std::string>()),
+                 header.at("fingerprint"), Edition::parse(header.at("edition").get<std::string>())},
+                setup.substr(end + 1));
   States positions;
   for (const auto& text : header.at("positions")) {
     positions.push_back(game_->parse(text.get<std::string>()));

@@ -19,6 +19,11 @@ void ReplayWindow::test_symmetries(const Shard& shard) {
 
 void ReplayWindow::add(Shard shard, WindowLimits limits) {
   test_symmetries(shard);
+  // A history is most of a state. Without it, a forbidden move is only one that was never chosen.
+  for (Sample& sample : shard.samples) {
+    const StateRef position = game_->bare_position(sample.state);
+    if (position.words().size() < sample.state.words().size()) sample.state = position;
+  }
   shards_.push_back(std::make_shared<const Shard>(std::move(shard)));
   size_ = 0;
   auto oldest = shards_.end();

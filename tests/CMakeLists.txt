@@ -19,7 +19,7 @@ stonezero_test(engine_tests
   SOURCES
     core/core_test.cpp core/os_test.cpp
     env/alphabeta_test.cpp env/batch_env_test.cpp env/every_game_test.cpp env/game_file_test.cpp
-    env/rules_test.cpp
+    env/rules_test.cpp env/standard_games_test.cpp
     nn/batch_queue_test.cpp nn/evaluator_test.cpp nn/large_game_test.cpp nn/model_test.cpp
     nn/game_file_test.cpp nn/made_up_game.cpp nn/patterns_test.cpp nn/reference_net.cpp
     search/forest_test.cpp search/graph_test.cpp search/gumbel_test.cpp search/mcts_test.cpp

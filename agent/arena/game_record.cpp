@@ -93,7 +93,7 @@ std::string record_line(const Game& game, const GameRecord& record) {
                  {"rules", id.rules},
                  {"players", record.players},
                  {"result", result_name(record.result)},
-                 {"start", game.text(record.start)},
+                 {"start", game.text_with_history(record.start)},
                  {"moves", game.line_text(record.start, record.actions)}};
   if (!id.fingerprint.empty()) object["game_fingerprint"] = id.fingerprint;
   if (id.edition.known()) object["game_edition"] = id.edition.text();

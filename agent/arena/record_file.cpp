@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "agent/arena/move_list.h"
 #include "core/log.h"
 #include "core/os/files.h"
 
@@ -125,7 +126,13 @@ std::filesystem::path checked(const std::filesystem::path& path) {
 
 }  // namespace
 
-StoredRecord decode_record(std::string_view bytes, size_t number, const GameFinder& find) {
+StoredRecord decode_record(std::string_view bytes, size_t number, const ListedGame& listed,
+                           const GameFinder& find) {
+  if (is_move_list(utf8_text(bytes)) && listed != nullptr) {
+    if (number != 1)
+      throw InputError("it has no game {}, since a list of moves is one game", number);
+    return {listed, read_move_list(*listed, utf8_text(bytes)), 1, ""};
+  }
   Entries entries(bytes);
   StoredRecord wanted;
   for (nlohmann::json object; entries.next(object);) {
@@ -144,19 +151,20 @@ StoredRecord decode_record(std::string_view bytes, size_t number, const GameFind
                    wanted.damage.empty() ? "" : "; ", wanted.damage);
 }
 
-StoredRecord load_record(const std::filesystem::path& path, size_t number) {
+StoredRecord load_record(const std::filesystem::path& path, size_t number,
+                         const ListedGame& listed) {
   return decode_file(path, kMaxRecordBytes,
-                     [&](std::string_view bytes) { return decode_record(bytes, number); });
+                     [&](std::string_view bytes) { return decode_record(bytes, number, listed); });
 }
 
-StoredRecord load_last_record(const std::filesystem::path& path) {
-  return decode_file(path, kMaxRecordBytes, [](std::string_view bytes) {
+StoredRecord load_last_record(const std::filesystem::path& path, const ListedGame& listed) {
+  return decode_file(path, kMaxRecordBytes, [&](std::string_view bytes) {
     Entries entries(bytes);
     size_t last = 1;
     for (nlohmann::json object; entries.next(object);) {
       if (is_record(object)) last = entries.count();
     }
-    return decode_record(bytes, last);
+    return decode_record(bytes, last, listed);
   });
 }
 

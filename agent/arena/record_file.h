@@ -11,11 +11,15 @@
 namespace stonezero {
 
 // Game `number`, from 1, replayed under its rules. A damaged entry keeps its number, and costs no
-// other game. Nothing is compiled. They throw an InputError that gives the cause.
+// other game. Nothing is compiled. A list of moves is one game, of `listed`. They throw an
+// InputError that gives the cause.
+using ListedGame = std::shared_ptr<const Game>;
 StoredRecord decode_record(std::string_view bytes, size_t number,
-                           const GameFinder& find = find_game);
-StoredRecord load_record(const std::filesystem::path& path, size_t number);
-StoredRecord load_last_record(const std::filesystem::path& path);
+                           const ListedGame& listed = nullptr, const GameFinder& find = find_game);
+StoredRecord load_record(const std::filesystem::path& path, size_t number,
+                         const ListedGame& listed = nullptr);
+StoredRecord load_last_record(const std::filesystem::path& path,
+                              const ListedGame& listed = nullptr);
 
 // Adds each game to a file as it ends, so that an interrupted match keeps those played.
 class RecordWriter {

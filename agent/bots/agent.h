@@ -27,6 +27,8 @@ struct MoveAnalysis {
   MoverValue value;  // for the player who would make the move
   bool proven;
   std::optional<MoverValue> chances = std::nullopt;  // as in Analysis
+  // The same, if the budget asks for its line.
+  std::vector<Action> line{};  // NOLINT(readability-redundant-member-init): may be left out
 };
 
 // Each kind of agent fills in what it knows.

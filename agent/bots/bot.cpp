@@ -8,7 +8,8 @@ namespace {
 
 class BudgetedAgent final : public Agent {
  public:
-  BudgetedAgent(const Bot& inner, Budget budget) : inner_(inner.make_agent()), budget_(budget) {}
+  BudgetedAgent(const Bot& inner, Budget budget)
+      : inner_(inner.make_agent()), budget_(std::move(budget)) {}
 
   void new_game(uint64_t seed) override { inner_->new_game(seed); }
   void limit_memory(int64_t megabytes) override { inner_->limit_memory(megabytes); }
@@ -17,6 +18,8 @@ class BudgetedAgent final : public Agent {
   void foretell(Analysis& analysis) override { inner_->foretell(analysis); }
   Analysis think(const State& state, const Budget& budget) override {
     budget_.stop = budget.stop;
+    budget_.among = budget.among;
+    budget_.lines = budget.lines;
     return inner_->think(state, budget_);
   }
 

@@ -16,9 +16,11 @@ class RandomAgent final : public Agent {
 
   void new_game(uint64_t seed) override { random_ = Random(seed); }
 
-  Analysis think(const State& state, const Budget& /*budget*/) override {
+  Analysis think(const State& state, const Budget& budget) override {
+    const std::vector<Action>& among = budget.among;
     Analysis analysis;
-    analysis.line = {game_->random_action(state, random_)};
+    analysis.line = {among.empty() ? game_->random_action(state, random_)
+                                   : among[random_.below(static_cast<int>(among.size()))]};
     return analysis;
   }
 

@@ -107,6 +107,7 @@ void take_quickest_win(const Game& game, const State& state, Analysis& analysis)
 // To a search all losses are alike, and the length of one that it proves is only a bound.
 void hold_out(const Game& game, const State& state, const Budget& budget, const Stopwatch& clock,
               Analysis& analysis) {
+  if (!budget.among.empty()) return;  // a defence may lie outside them
   const Player opponent = other(game.status(state).player);
   if (analysis.proof ? analysis.proof->result != win_for(opponent) : budget.nodes < kCarefulNodes) {
     return;

@@ -29,7 +29,7 @@ void MctsAgent::limit_memory(int64_t megabytes) { search_ = Mcts(*game_, megabyt
 
 Analysis MctsAgent::search(const State& state, const Budget& budget, bool afresh) {
   const Stopwatch clock;
-  if (afresh) search_.start(state, random_);
+  if (afresh) search_.start(state, random_, budget.among);
   const int64_t before = search_.root().visits;
   ReportSchedule schedule;
   for (int64_t done = 0; done < budget.nodes; ++done) {

@@ -11,7 +11,7 @@
 namespace stonezero {
 namespace {
 
-Analysis read_graph(const Graph& graph, int64_t reused) {
+Analysis read_graph(const Graph& graph, int64_t reused, int lines) {
   const Graph::Node& root = graph.node(graph.root());
   const Result proven = root.proven.get();
   Analysis analysis;
@@ -26,6 +26,9 @@ Analysis read_graph(const Graph& graph, int64_t reused) {
     analysis.moves.push_back({graph.actions(root)[edge], link.visits.get(),
                               graph.priors(root)[edge], child.value().for_mover(root.player),
                               child.proven.get() != Result::kNone});
+    MoveAnalysis& move = analysis.moves.back();
+    if (lines > 1 && std::ssize(analysis.moves) <= lines)
+      move.line = principal_line(graph, move.action);
   }
   // The root's own mean includes the bad moves that were explored.
   const bool searched = !analysis.moves.empty() && analysis.moves[0].action == analysis.best();
@@ -95,16 +98,18 @@ void NetAgent::limit_memory(int64_t megabytes) {
 Analysis NetAgent::search(const State& state, const Budget& budget, bool afresh) {
   const Stopwatch clock;
   const Graph& graph = search_->graph();
-  if (afresh) search_->set_root(state, budget.milliseconds);
+  if (afresh) search_->set_root(state, budget.milliseconds, budget.among);
   const int64_t reused = graph.node(graph.root()).visits.get() - 1;
   ReportSchedule schedule;
-  search_->run(budget.nodes, [&](int64_t done) {
+  const auto lines = static_cast<int>(std::min<int64_t>(budget.lines, budget.nodes));
+  const int64_t widened = lines > 1 ? search_->widen(lines) : 0;
+  search_->run(budget.nodes - widened, [&](int64_t done) {
     const double seconds = clock.seconds();
     if (budget.expired(seconds)) return true;
-    if (report_ && schedule.due(seconds)) report_(read_graph(graph, reused));
+    if (report_ && schedule.due(seconds)) report_(read_graph(graph, reused, budget.lines));
     return looks_at_depth(budget, done) && std::ssize(principal_line(graph)) >= budget.depth;
   });
-  return read_graph(graph, reused);
+  return read_graph(graph, reused, budget.lines);
 }
 
 void NetAgent::decide(const State& state, const Budget& budget, const Stopwatch& clock,
@@ -117,7 +122,7 @@ void NetAgent::decide(const State& state, const Budget& budget, const Stopwatch&
   if (budget.tolerance > 0 && !analysis.proof) {
     prefer(draw_equal_action(analysis, budget.tolerance, random_), analysis);
   }
-  take_quickest_win(*game_, state, analysis);
+  if (budget.among.empty()) take_quickest_win(*game_, state, analysis);
   hold_out(*game_, state, budget, clock, analysis);
   if (analysis.proof && line_falls_short(*game_, state, analysis)) {
     prove(analysis.proof->result, principal_line(search_->graph(), analysis.best()), analysis);

@@ -39,6 +39,7 @@ Analysis GtpAgent::think(const State& state, const Budget& budget) {
   const SuspensionWatch watch;  // so that no engine is late because we were asleep
   Analysis analysis;
   analysis.line = game_->legal_actions(state);
+  if (!budget.among.empty()) throw InputError("GTP cannot limit an engine to some of the moves");
   if (analysis.line.size() == 1) return analysis;  // it hears of this with the reply
   if (!engine_.started()) start();
   lead_to(state);

@@ -29,7 +29,7 @@ class RouteSearch {
 
   // Adds the commands in reverse.
   bool reaches(const State& state, GtpCommands& commands) {
-    if (state == goal_) return true;
+    if (game_->bare_position(state) == game_->bare_position(goal_)) return true;
     if (std::ssize(seen_) >= kMostPositions || !seen_.insert(game_->text(state)).second)
       return false;
     const Player mover = game_->status(state).player;

@@ -24,6 +24,12 @@ std::vector<std::string> PlayedGame::moves() const {
   return all;
 }
 
+std::vector<int> PlayedGame::movers() const {
+  std::vector<int> all;
+  for (const auto& ply : std::span(plies_).first(plies_.size() - 1)) all.push_back(ply->mover);
+  return all;
+}
+
 bool PlayedGame::under_way() const { return last_move_from({1 - plies_[0]->mover}) >= 0; }
 
 int PlayedGame::last_move_from(const Seats& seats) const {

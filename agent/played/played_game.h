@@ -24,6 +24,7 @@ class PlayedGame {
   const Game& game() const { return *game_; }
   const State& state() const { return plies_.back()->state; }
   std::vector<std::string> moves() const;
+  std::vector<int> movers() const;  // the seat that made each
   Result result() const { return result_; }
   // kByRules or another cause. None while the game is open. A game can end with no result.
   const std::optional<std::string>& ending() const { return ending_; }

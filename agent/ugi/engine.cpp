@@ -25,7 +25,7 @@ Engine::~Engine() {
 }
 
 void Engine::go(const State& state, Budget budget, bool endless, Listener listener) {
-  auto search = [this, state, budget, endless,
+  auto search = [this, state, budget = std::move(budget), endless,
                  listener = std::move(listener)](const std::atomic<bool>& stop) mutable {
     budget.stop = &stop;
     const Stopwatch clock;

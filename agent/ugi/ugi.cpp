@@ -16,24 +16,42 @@ namespace {
 
 using Words = std::span<const std::string_view>;
 
-std::string score_field(const Analysis& analysis, Player mover) {
+constexpr int kMostLines = 256;
+
+std::string value_field(MoverValue value) {
+  return formatted(" score cp {}", std::lround(1000 * value.score));
+}
+
+// UCI counts a mate in the winner's moves, and UGI in actions.
+std::string score_field(const Analysis& analysis, Player mover, bool uci) {
   if (analysis.proof && analysis.proof->result != Result::kDraw) {
+    const int actions = analysis.proof->actions;
     return formatted(" score mate {}",
-                     reward(analysis.proof->result, mover) * analysis.proof->actions);
+                     reward(analysis.proof->result, mover) * (uci ? (actions + 1) / 2 : actions));
   }
-  if (analysis.value) return formatted(" score cp {}", std::lround(1000 * analysis.value->score));
+  if (analysis.value) return value_field(*analysis.value);
   return analysis.heuristic ? formatted(" score cp {}", *analysis.heuristic) : "";
 }
 
-std::string info_line(const Game& game, const State& state, const Analysis& analysis,
-                      double seconds) {
+// One for the choice, and then for the next best actions that were searched, up to `lines`.
+std::string info_lines(const Game& game, const State& state, const Analysis& analysis,
+                       double seconds, int lines, bool uci) {
   const double rate = static_cast<double>(analysis.nodes) / std::max(seconds, 1e-6);
   const std::string fullness =
       analysis.fullness ? formatted(" hashfull {}", std::lround(1000 * *analysis.fullness)) : "";
-  return formatted("info depth {} time {} nodes {} nps {}{}{} pv {}", analysis.depth,
-                   std::lround(seconds * 1000), analysis.nodes, std::llround(rate), fullness,
-                   score_field(analysis, game.status(state).player),
-                   join(game.line_text(state, analysis.line), " "));
+  std::vector<std::string> all;
+  const auto add = [&](const std::string& score, const std::vector<Action>& line) {
+    all.push_back(formatted("info depth {}{} time {} nodes {} nps {}{}{} pv {}", analysis.depth,
+                            lines > 1 ? formatted(" multipv {}", all.size() + 1) : "",
+                            std::lround(seconds * 1000), analysis.nodes, std::llround(rate),
+                            fullness, score, join(game.line_text(state, line), " ")));
+  };
+  add(score_field(analysis, game.status(state).player, uci), analysis.line);
+  for (const MoveAnalysis& move : analysis.moves) {
+    if (move.action == analysis.best() || std::ssize(all) >= lines) continue;
+    add(value_field(move.value), move.line.empty() ? std::vector{move.action} : move.line);
+  }
+  return join(all, "\n");
 }
 
 // "FpuReduction" for fpu_reduction.
@@ -82,22 +100,27 @@ class Session {
 
  private:
   void obey(std::string_view command, Words rest) {
-    if (command == "ugi") {
+    if (command == "ugi" || command == "uci") {
+      uci_ = command == "uci";
       say("id name StoneZero " STONEZERO_VERSION "\nid author The StoneZero authors");
       say(formatted("option name Hash type spin default {} min {} max {}", Agent::kDefaultMegabytes,
                     Agent::kLeastMegabytes, Agent::kMostMegabytes));
       say(formatted("option name Level type spin default 0 min 0 max {}", kLevels));
+      say(formatted("option name MultiPV type spin default 1 min 1 max {}", kMostLines));
       for (const Setting& row : search_settings(settings_)) say(option_line(row));
-      say("ugiok");
+      say(formatted("{}ok", command));
     } else if (command == "isready") {
       say("readyok");
-    } else if (command == "uginewgame") {
+    } else if (command == "uginewgame" || command == "ucinewgame") {
       new_game();
       state_ = game_->initial_state();
+      position_refused_ = false;
     } else if (command == "position") {
+      position_refused_ = true;
       state_ = read_position(rest);
+      position_refused_ = false;
     } else if (command == "go") {
-      go(rest);
+      go_or_pass(rest);
     } else if (command == "stop") {
       engine_.stop();
     } else if (command == "query") {
@@ -124,13 +147,15 @@ class Session {
       set_memory(number(Agent::kLeastMegabytes, Agent::kMostMegabytes));
     } else if (opening == "name level value") {
       set_level(number(0, kLevels));
+    } else if (opening == "name multipv value") {
+      lines_ = static_cast<int>(number(1, kMostLines));
     } else {
       set_search(opening, parts);
     }
   }
 
   void set_search(const std::string& opening, Words parts) {
-    std::string names = "Hash|Level";
+    std::string names = "Hash|Level|MultiPV";
     for (Setting& row : search_settings(settings_)) {
       row.name = option_name(row);
       names += "|" + row.name;
@@ -181,6 +206,8 @@ class Session {
     }
     for (size_t i = start.size() + 1; i < parts.size(); ++i) {
       state = game_->after(state, game_->parse_move(state, parts[i]));
+      // In UCI the other end decides whether a repetition ends the game.
+      if (uci_ && game_->status(state).over()) state = game_->without_history(state);
     }
     return state;
   }
@@ -196,6 +223,17 @@ class Session {
                      quote(question));
   }
 
+  // A UCI program waits for a move whatever happens, and this one stands for none.
+  void go_or_pass(Words parts) try {
+    if (uci_ && position_refused_) throw InputError("the last position was refused");
+    go(parts);
+  } catch (const InputError& error) {
+    if (!uci_) throw;
+    engine_.finish();
+    refuse(error.what());
+    say("bestmove 0000");
+  }
+
   void go(Words parts) {
     const UgiLimits limits(parts);
     const Status status = game_->status(state_);
@@ -203,15 +241,25 @@ class Session {
     if (!limits.unknown_words().empty()) {
       say("info string ignored " + quote(join(limits.unknown_words(), " ")));
     }
-    const auto progress = [this, state = state_](const Analysis& analysis, double seconds) {
-      say(info_line(*game_, state, analysis, seconds));
+    Budget budget = limits.plan(level_, status.player);
+    budget.lines = lines_;
+    for (const std::string_view move : limits.search_moves()) {
+      const Action action = game_->parse_move(state_, move);
+      if (std::ranges::count(budget.among, action) == 0) budget.among.push_back(action);
+    }
+    const auto info = [game = game_, state = state_, lines = lines_, uci = uci_](
+                          const Analysis& analysis, double seconds) {
+      return info_lines(*game, state, analysis, seconds, lines, uci);
     };
-    const auto result = [this, state = state_](const Analysis& analysis, double seconds) {
+    const auto progress = [this, info](const Analysis& analysis, double seconds) {
+      say(info(analysis, seconds));
+    };
+    const auto result = [this, info, state = state_](const Analysis& analysis, double seconds) {
       if (analysis.reused > 0) say(formatted("info string reused {} nodes", analysis.reused));
-      say(formatted("{}\nbestmove {}", info_line(*game_, state, analysis, seconds),
+      say(formatted("{}\nbestmove {}", info(analysis, seconds),
                     game_->move_text(state, analysis.best())));
     };
-    engine_.go(state_, limits.plan(level_, status.player), limits.infinite(), {progress, result});
+    engine_.go(state_, std::move(budget), limits.infinite(), {progress, result});
   }
 
   void refuse(std::string_view cause) { say(formatted("info string error {}", cause)); }
@@ -228,6 +276,9 @@ class Session {
   std::ostream* out_;
   std::mutex speaking_;
   State state_;
+  bool position_refused_ = false;
+  bool uci_ = false;  // as the greeting was
+  int lines_ = 1;
   Budget level_;
   uint64_t seed_ = 0;  // of the game in hand
   Engine engine_;      // last, so that its thread ends before what it uses

@@ -28,16 +28,18 @@ std::string go_command(const Budget& budget) {
 
 }  // namespace
 
-UgiAgent::UgiAgent(std::shared_ptr<const Game> game, std::string command)
-    : game_(std::move(game)), engine_(std::move(command)) {
+UgiAgent::UgiAgent(std::shared_ptr<const Game> game, std::string protocol, std::string command)
+    : game_(std::move(game)), protocol_(std::move(protocol)), engine_(std::move(command)) {
   start();
 }
 
 void UgiAgent::start() {
   engine_.start();
   game_announced_ = false;
-  engine_.send("ugi");
-  await("ugiok", kSecondsToAnswer);
+  engine_.send(protocol_);
+  await(protocol_ + "ok", kSecondsToAnswer);
+  if (offers_variant_)
+    engine_.send(formatted("setoption name UCI_Variant value {}", game_->info().name));
   synchronize();
 }
 
@@ -50,13 +52,16 @@ Analysis UgiAgent::think(const State& state, const Budget& budget) {
   const SuspensionWatch watch;  // so that no engine is late because we were asleep
   if (!engine_.started()) start();
   if (!game_announced_) {
-    engine_.send("uginewgame");
+    engine_.send(protocol_ + "newgame");
     synchronize();
     game_announced_ = true;
   }
-  engine_.send("position fen " + game_->text(state));
+  engine_.send("position fen " + game_->text_with_history(state));
   synchronize();
-  engine_.send(go_command(budget));
+  std::string go = go_command(budget);
+  if (!budget.among.empty()) go += " searchmoves";
+  for (const Action action : budget.among) go += " " + game_->move_text(state, action);
+  engine_.send(go);
   const std::string move = await("bestmove", patience(budget), budget.stop);
   try {
     Analysis analysis;
@@ -80,6 +85,9 @@ std::string UgiAgent::await(std::string_view word, double seconds, const std::at
     gone = !line && engine_.gone();
     const auto parts = line ? words(*line) : std::vector<std::string_view>();
     if (!parts.empty() && parts[0] == word) return std::string(parts.size() > 1 ? parts[1] : "");
+    if (parts.size() > 2 && parts[2] == "UCI_Variant") {
+      offers_variant_ = std::ranges::count(parts, game_->info().name) > 0;
+    }
   }
   engine_.dismiss();
   throw AgentFault("the engine '{}' {} without saying {}", engine_.command(),

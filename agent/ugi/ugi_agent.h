@@ -9,11 +9,12 @@
 
 namespace stonezero {
 
-// An outside engine that speaks UGI. After an AgentFault it is started afresh.
+// An outside engine that speaks UGI or UCI, which differ in little but their names. After an
+// AgentFault it is started afresh.
 class UgiAgent final : public Agent {
  public:
   // Throws an AgentFault if the command does not answer as an engine.
-  UgiAgent(std::shared_ptr<const Game> game, std::string command);
+  UgiAgent(std::shared_ptr<const Game> game, std::string protocol, std::string command);
 
   void new_game(uint64_t /*seed*/) override { game_announced_ = false; }
   Analysis think(const State& state, const Budget& budget) override;
@@ -25,7 +26,9 @@ class UgiAgent final : public Agent {
   std::string await(std::string_view word, double seconds, const std::atomic<bool>* stop = nullptr);
 
   std::shared_ptr<const Game> game_;
+  std::string protocol_;  // "ugi" or "uci"
   EngineProcess engine_;
+  bool offers_variant_ = false;  // one of this game's name
   bool game_announced_ = false;
 };
 

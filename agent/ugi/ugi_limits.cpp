@@ -14,21 +14,32 @@ constexpr int64_t kLatencyMilliseconds = 10;
 constexpr std::array<std::string_view, 8> kNumbered = {"movetime", "nodes", "depth", "p1time",
                                                        "p2time",   "p1inc", "p2inc", "movestogo"};
 
+// UCI's names for the clocks. White is its first player.
+std::string_view ugi_word(std::string_view word) {
+  if (word == "wtime") return "p1time";
+  if (word == "btime") return "p2time";
+  if (word == "winc") return "p1inc";
+  return word == "binc" ? "p2inc" : word;
+}
+
 }  // namespace
 
 UgiLimits::UgiLimits(std::span<const std::string_view> parts) {
+  bool lists_moves = false;  // until the next limit
   for (size_t i = 0; i < parts.size(); ++i) {
-    const std::string_view name = parts[i];
-    if (name == "infinite") {
+    const std::string_view name = ugi_word(parts[i]);
+    if (name == "infinite" || name == "searchmoves") {
       limits_[name] = 0;
+      lists_moves = name == "searchmoves";
     } else if (std::ranges::find(kNumbered, name) == kNumbered.end()) {
-      unknown_.push_back(name);
+      (lists_moves ? moves_ : unknown_).push_back(name);
     } else {
+      lists_moves = false;
       const auto number = ++i < parts.size() ? parse_real(parts[i]) : std::nullopt;
       // A runner's clock may have run below zero, or stand at the largest number it has.
       const bool of_clock = name.starts_with('p') || name == "movestogo";
       if (!number || (*number < 0 && !of_clock))
-        throw InputError("{} needs a number from 0 up", name);
+        throw InputError("{} needs a number from 0 up", parts[i - 1]);
       limits_[name] = static_cast<int64_t>(std::clamp<double>(*number, 0, kMaxNodes));
     }
   }

@@ -1,4 +1,4 @@
-// What follows `go` in the Universal Game Interface.
+// What follows `go` in the Universal Game Interface, or in UCI.
 #pragma once
 
 #include <map>
@@ -19,6 +19,7 @@ class UgiLimits {
 
   bool infinite() const { return limits_.contains("infinite"); }
   const std::vector<std::string_view>& unknown_words() const { return unknown_; }
+  const std::vector<std::string_view>& search_moves() const { return moves_; }
 
   // Narrows `budget`, which is a level's or has no limit.
   Budget plan(Budget budget, Player mover) const;
@@ -29,6 +30,7 @@ class UgiLimits {
 
   std::map<std::string_view, int64_t> limits_;
   std::vector<std::string_view> unknown_;
+  std::vector<std::string_view> moves_;
 };
 
 }  // namespace stonezero

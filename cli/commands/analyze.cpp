@@ -32,9 +32,10 @@ struct AnalyzeOptions {
     game.declare(flags);
     bot.declare(flags);
     const Flag start = position.declare(flags);
-    const Flag file =
-        flags.text("--record", record, "FILE", "Review a game that arena --save wrote")
-            .excludes(start);
+    const Flag file = flags
+                          .text("--record", record, "FILE",
+                                "Review a game that arena --save wrote, or a list of moves")
+                          .excludes(start);
     flags.number("--number", number, 1, 1'000'000'000, "Which of its games (default: 1)")
         .needs(file);
     flags
@@ -92,7 +93,7 @@ void print_analysis(const Game& game, const State& state, const Analysis& analys
 // Throws an InputError if it is not of this game, or not of the rules that the options give.
 StoredRecord chosen_record(const Game& game, const AnalyzeOptions& options) {
   const std::string path = options.record.value_or("");
-  StoredRecord stored = load_record(path, options.number);
+  StoredRecord stored = load_record(path, options.number, game.with_rules(game.rules()));
   check_record(game, stored, path);
   if (!options.game.rules.empty() && stored.game->rules() != game.rules()) {
     throw InputError("{}: this game has the rules {}; leave out --rule", path,

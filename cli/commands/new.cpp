@@ -6,6 +6,7 @@
 #include "cli/inputs.h"
 #include "cli/shell.h"
 #include "core/os/files.h"
+#include "env/files/standard_games.h"
 #include "env/registry.h"
 #include "env/rules/description.h"
 
@@ -16,9 +17,11 @@ constexpr size_t kLargestTemplate = 1 << 20;
 
 struct NewOptions : Invocation {
   std::string name;
+  std::optional<std::string> from;
 
   void declare(Flags& flags) {
     flags.text("NAME", name, "", "The game's name; a folder may come before it").required();
+    flags.text("--from", from, "GAME", "A standard game to copy, such as chess");
   }
 };
 
@@ -28,7 +31,7 @@ void replace_all(std::string& text, std::string_view old, std::string_view now) 
   }
 }
 
-// "my-game" gives MyGameRules, which no name of the header's can be.
+// "my-game" gives MyGame.
 std::string struct_name(std::string_view game) {
   std::string name;
   for (const std::string_view word : split(game, '-')) {
@@ -36,7 +39,31 @@ std::string struct_name(std::string_view game) {
     name += static_cast<char>(std::toupper(word[0]));
     name += word.substr(1);
   }
-  return name + "Rules";
+  return name;
+}
+
+// The game's file, under the new name.
+std::string renamed_copy(const std::optional<std::string>& from, const std::string& game) {
+  const std::string old = from ? lower(trim(*from)) : "starter";
+  if (from && std::ranges::count(standard_names(), old) == 0) {
+    throw InputError("--from must be one of {}, not {}{}", join(standard_names(), ", "),
+                     quote(*from), suggestion(old, standard_names()));
+  }
+  std::string stem = old;
+  std::ranges::replace(stem, '-', '_');
+  std::string text = read_file(shipped_file("examples/games/" + stem + ".cpp"), kLargestTemplate);
+  const std::string old_struct = struct_name(old);
+  const std::string new_struct =
+      struct_name(game) + "Rules";  // which no name of the header's can be
+  for (const auto& [before, after] :
+       {std::pair("struct ", " "), std::pair("explicit ", "("), std::pair("_GAME(", ")")}) {
+    replace_all(text, before + old_struct + after, before + new_struct + after);
+  }
+  replace_all(text, formatted("\"{}\"", old), formatted("\"{}\"", game));
+  if (const size_t title = text.find(".title = "); title != std::string::npos) {
+    text.erase(title, text.find(".players", title) - title);
+  }
+  return text;
 }
 
 void new_main(const NewOptions& options) {
@@ -44,12 +71,10 @@ void new_main(const NewOptions& options) {
   std::string game = lower(path.stem().string());
   std::ranges::replace_if(game, [](char each) { return each == '_' || each == ' '; }, '-');
   check_word("NAME", game);
-  if (std::ranges::count(game_names(), game) > 0) {
+  if (std::ranges::count(built_in_names(), game) > 0) {
     throw InputError("{} is a built-in game; choose another name", game);
   }
-  std::string text = read_file(shipped_file("examples/games/starter.cpp"), kLargestTemplate);
-  replace_all(text, "Starter", struct_name(game));
-  replace_all(text, "\"starter\"", formatted("\"{}\"", game));
+  const std::string text = renamed_copy(options.from, game);
 
   // Made apart from the writing, so that a file which is there is never touched.
   std::FILE* file = std::fopen(path.c_str(), "wx");
@@ -59,9 +84,10 @@ void new_main(const NewOptions& options) {
   static_cast<void>(std::fclose(file));
   write_file_atomically(path, text);
   std::cout << formatted(
-      "Wrote {0}, a small working game. Edit its rules, and then:\n\n"
+      "Wrote {0}, {3}. Edit its rules, and then:\n\n"
       "  {1} check {2}\n  {1} train {2}\n",
-      path.string(), command_word(options.arguments[0]), shell_word(path.string()));
+      path.string(), command_word(options.arguments[0]), shell_word(path.string()),
+      options.from ? "a copy of " + lower(trim(*options.from)) : "a small working game");
 }
 
 }  // namespace

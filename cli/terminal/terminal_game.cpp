@@ -51,14 +51,15 @@ void TerminalGame::use(const std::shared_ptr<const Game>& game) {
 }
 
 void TerminalGame::open(const std::string& path, std::optional<int> number) {
-  const StoredRecord stored = number ? load_record(path, *number) : load_last_record(path);
+  const StoredRecord stored =
+      number ? load_record(path, *number, game_) : load_last_record(path, game_);
   check_record(*game_, stored, path);
   if (stored.game->id() != game_->id()) {
     use(stored.game);
     std::cout << "It goes on under the rules that it was played by. " << rules_text(game_->rules())
               << '\n';
   }
-  history_ = {game_->parse(stored.game->text(stored.record.start))};
+  history_ = {game_->parse(stored.game->text_with_history(stored.record.start))};
   actions_.clear();
   for (const Action action : stored.record.actions) push(action);
 

@@ -16,18 +16,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool names_a_built_in(const std::string& name) {
-  return !fs::is_regular_file(name) && std::ranges::count(game_names(), lower(name)) > 0;
+bool is_among(const std::vector<std::string>& games, const std::string& name) {
+  return !fs::is_regular_file(name) && std::ranges::count(games, lower(name)) > 0;
 }
 
 // As against a config or a run folder.
 bool names_a_game(const std::string& name) {
-  return names_a_built_in(name) || (is_game_file(name) && !holds_run(name));
+  return is_among(built_in_names(), name) ||
+         ((is_among(game_names(), name) || is_game_file(name)) && !holds_run(name));
 }
 
 // A game file has no config of its own, so its defaults are sized to it.
 ConfigFile named_config(const std::string& name) {
-  if (names_a_built_in(name))
+  if (is_among(built_in_names(), name))
     return read_config_file(shipped_file("configs/" + lower(name) + ".yaml"));
   if (names_a_game(name)) return {name, {{"game", name, "CONFIG"}}, /*may_compile=*/true};
   if (holds_run(name)) return read_config_file(fs::path(name) / kRunConfigName);

@@ -16,23 +16,29 @@ struct stonezero::c_api::Drawing {
   std::map<std::string, std::string> marks;  // by square
   std::map<Action, std::pair<MovePath, stonezero_path>> paths;
   stonezero_board board;
-  std::vector<stonezero_cell> cells;  // (ranks, files)
+  std::vector<std::vector<stonezero_cell>> cells;  // (ranks, files), each from the top down
   std::vector<stonezero_counter> counters;
 };
 
 namespace {
 
-stonezero_cell cell_of(Drawing& drawing, contract::Square square) {
+std::vector<stonezero_cell> stack_on(Drawing& drawing, contract::Square square) {
   const BoardStyle& style = drawing.style;
-  const char letter = drawing.view.rows[style.ranks - 1 - square.rank][square.file];
+  const char top = drawing.view.rows[style.ranks - 1 - square.rank][square.file];
   const char* marks = drawing.marks[square_name(square)].c_str();
-  const auto stone = std::ranges::find(style.stones, letter, &StoneStyle::letter);
-  if (stone == style.stones.end()) {
-    return {"", "", "", marks, letter == View::kHole ? STONEZERO_HOLE : STONEZERO_EMPTY, -1};
+  const auto& [count, under] = drawing.view.piles[square_name(square)];
+  std::vector<stonezero_cell> stack;
+  for (const char letter : top + under) {
+    const auto depth = static_cast<int>(under.size() - stack.size());
+    const auto stone = std::ranges::find(style.stones, letter, &StoneStyle::letter);
+    if (stone == style.stones.end()) {
+      const int content = letter == View::kHole ? STONEZERO_HOLE : STONEZERO_EMPTY;
+      return {{"", "", "", marks, content, -1, count, 0}};
+    }
+    stack.push_back({stone->name.c_str(), stone->colour.c_str(), stone->symbol.c_str(), marks,
+                     STONEZERO_STONE, stone->player ? index(*stone->player) : -1, count, depth});
   }
-  return {stone->name.c_str(),   stone->colour.c_str(),
-          stone->symbol.c_str(), marks,
-          STONEZERO_STONE,       stone->player ? index(*stone->player) : -1};
+  return stack;
 }
 
 void draw(const stonezero_game& game, Drawing& drawing) {
@@ -46,7 +52,7 @@ void draw(const stonezero_game& game, Drawing& drawing) {
   }
   for (int rank = 0; rank < style.ranks; ++rank) {
     for (int file = 0; file < style.files; ++file) {
-      drawing.cells.push_back(cell_of(drawing, {file, rank}));
+      drawing.cells.push_back(stack_on(drawing, {file, rank}));
     }
   }
   for (const auto& [name, values] : view.counters) {
@@ -93,11 +99,18 @@ const stonezero_board* stonezero_game_board(const stonezero_game* game) {
 }
 
 const stonezero_cell* stonezero_game_cell(const stonezero_game* game, int file, int rank) {
+  return stonezero_game_cell_under(game, file, rank, 0);
+}
+
+const stonezero_cell* stonezero_game_cell_under(const stonezero_game* game, int file, int rank,
+                                                int depth) {
   return guarded([&] {
     const Drawing& drawing = drawing_of(game);
     check_range("file", file, 0, drawing.board.files - 1);
     check_range("rank", rank, 0, drawing.board.ranks - 1);
-    return &drawing.cells[(rank * drawing.board.files) + file];
+    const auto& stack = drawing.cells[(rank * drawing.board.files) + file];
+    check_range("depth", depth, 0, stack[0].depth);
+    return &stack[depth];
   });
 }
 

@@ -79,10 +79,15 @@ typedef struct stonezero_cell {
   const char* marks;  /* the names of the marks on this square, with commas between */
   int content;        /* STONEZERO_HOLE, STONEZERO_EMPTY or STONEZERO_STONE */
   int player;         /* whose stone it is, or -1 if it is nobody's */
+  int count;          /* a number on the square, such as the seeds in a pit */
+  int depth;          /* how many stones lie under this one, in a stack */
 } stonezero_cell;
 /* Files and ranks count from 0 at a1, the first player's near left corner. */
 STONEZERO_API const stonezero_cell* stonezero_game_cell(const stonezero_game* game, int file,
                                                         int rank);
+/* The stone so far under the top one, up to the cell's depth. */
+STONEZERO_API const stonezero_cell* stonezero_game_cell_under(const stonezero_game* game, int file,
+                                                              int rank, int depth);
 
 /* A number that the squares do not show, such as stones in hand or a score. */
 typedef struct stonezero_counter {

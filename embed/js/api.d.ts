@@ -23,6 +23,8 @@ export interface Board {
 export interface View {
   /** From the far rank down: a stone's letter, "." for an empty square, or " " for a hole. */
   rows: string[];
+  /** By square: a number on it, and the letters of the stones under its top one. */
+  piles?: Record<string, { count: number; under: string }>;
   /** Each has a value for each player, or one that they share. */
   counters: { name: string; values: number[] }[];
   marks: { name: string; squares: string[] }[];
@@ -44,7 +46,7 @@ export interface Path {
 }
 
 export declare class Game {
-  /** `name` is a built-in game, or the game file that was exported. It begins at the start. */
+  /** `name` is a built-in or library game, or the game file that was exported. It begins at the start. */
   static create(name: string, rules?: Record<string, string | number | boolean>): Promise<Game>;
   /** Every rule option. */
   readonly rules: Record<string, string>;

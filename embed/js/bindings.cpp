@@ -50,7 +50,9 @@ class Rules {
       for (const auto& [key, value] : game_->rules()) {
         if (usual->rules().at(key) != value) board["variant"][key] = value;
       }
-      board["start"] = game_->view(start).rows;
+      const Json view = view_json(*game_, start);
+      board["start"] = view["rows"];
+      if (view.contains("piles")) board["start_piles"] = view["piles"];
       return json_text({{"board", board},
                         {"rules", game_->rules()},
                         {"fingerprint", game_->fingerprint()},
@@ -102,6 +104,7 @@ class Played {
       const bool to_move = game_.is_to_move(seats_);
       return json_text(
           {{"moves", game_.moves()},
+           {"movers", game_.movers()},
            {"position", game_.position()},
            {"result", result_name(game_.result())},
            {"reason", or_null(game_.reason())},

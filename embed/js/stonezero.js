@@ -19,6 +19,9 @@ function checkObject(name, value) {
 /** @type {WeakMap<Game, NativeRules>} */
 const natives = new WeakMap();
 
+/** @type {(game: Game) => string} Its position, with the moves that a rule of repetition needs. */
+let stateOf;
+
 /** @param {Game} game */
 function rulesOf(game) {
   const rules = natives.get(game);
@@ -27,9 +30,13 @@ function rulesOf(game) {
 }
 
 export class Game {
-  /** @type {{text: string, player: 0 | 1, result: Result}[]} The last is the position in hand. */
+  /** @type {{text: string, history?: string, player: 0 | 1, result: Result}[]} The last is the position in hand. */
   #history = [];
   #start;
+
+  static {
+    stateOf = (game) => game.#now.history ?? game.#now.text;
+  }
 
   /** @type {(name: string, rules?: Record<string, string | number | boolean>) => Promise<Game>} */
   static async create(name, rules = {}) {
@@ -71,20 +78,20 @@ export class Game {
 
   /** @returns {Path[]} */
   paths() {
-    return JSON.parse(rulesOf(this).paths(this.position));
+    return JSON.parse(rulesOf(this).paths(stateOf(this)));
   }
 
   /** @returns {View} */
   view() {
-    const { rows, counters, marks, turns_left, ending } = JSON.parse(
-      rulesOf(this).view(this.position),
+    const { rows, piles, counters, marks, turns_left, ending } = JSON.parse(
+      rulesOf(this).view(stateOf(this)),
     );
-    return { rows, counters, marks, turns_left, ending };
+    return { rows, counters, marks, turns_left, ending, ...(piles && { piles }) };
   }
 
   /** @param {string} move */
   play(move) {
-    this.#history.push(JSON.parse(rulesOf(this).play(this.position, text("move", move))));
+    this.#history.push(JSON.parse(rulesOf(this).play(stateOf(this), text("move", move))));
   }
 
   undo() {
@@ -154,7 +161,7 @@ export class Bot {
     if (identity(game) !== this.#plays) {
       throw new Error("this bot was loaded for another game, or for other rules");
     }
-    return this.#search.analyze(game.position, budget);
+    return this.#search.analyze(stateOf(game), budget);
   }
 
   free() {

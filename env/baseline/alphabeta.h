@@ -39,7 +39,9 @@ class AlphaBeta final : public Baseline {
     const std::span actions(spare_.data(), rules_.legal_actions(root_, spare_.data()));
     random_.shuffle(actions);
     moves_.clear();
-    for (const Action action : actions) moves_.push_back({action, rules_.heuristic(root_)});
+    for (const Action action : actions) {
+      if (budget.allows(action)) moves_.push_back({action, rules_.heuristic(root_)});
+    }
 
     depth_ = 0;
     while (!stopped_ && depth_ < std::min<int64_t>(budget.depth, kMaxDepth)) {

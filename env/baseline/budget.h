@@ -4,6 +4,9 @@
 #include <atomic>
 #include <cstdint>
 #include <limits>
+#include <vector>
+
+#include "env/types.h"
 
 namespace stonezero {
 
@@ -19,6 +22,13 @@ struct Budget {
   float temperature = 0;
   // Above 0, it draws among the moves whose score it finds to be within this much of the best.
   float tolerance = 0;
+  // If any, the only actions to choose from, all legal. Values and proofs are then of those alone.
+  std::vector<Action> among{};  // NOLINT(readability-redundant-member-init): may be left out
+  int lines = 1;                // so many of the best actions are tried, and get their own lines
+
+  bool allows(Action action) const {
+    return among.empty() || std::ranges::count(among, action) > 0;
+  }
 
   bool stopped() const { return stop != nullptr && *stop; }
   bool expired(double seconds) const {

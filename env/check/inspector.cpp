@@ -65,7 +65,7 @@ void inspect_text(const RuleBook& book, StateRef state) {
   if (text.find('\n') != std::string::npos) book.fail("a position's text must be one line", state);
   std::string fault = "is another position";
   try {
-    if (parse_position(book, text) == state) return;
+    if (book.position(parse_position(book, text)) == book.position(state)) return;
   } catch (const InputError& error) {
     if (!book.status(state).over()) book.moves(state);  // whose own mistake would be the cause
     fault = formatted("is refused ({})", error.what());
@@ -118,6 +118,37 @@ void inspect_hint(const RuleBook& book, StateRef state, const std::vector<abi::M
   const auto wins = [&](auto& move) { return book.status(book.after(state, move)).result == win; };
   if (claimed != 0 && std::ranges::none_of(moves, wins)) {
     book.fail("`wins_in_one` is true, and no move wins at once", state);
+  }
+}
+
+// Either hint, if it is false, would let a repetition pass unseen.
+void inspect_history(const RuleBook& book, const std::vector<Step>& steps, StateRef end) {
+  std::set<State> closed;  // the identities from before an irreversible move
+  std::vector<State> open;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    const auto& [state, move] = steps[i];
+    const StateRef next = i + 1 < steps.size() ? StateRef(steps[i + 1].state) : end;
+    book.identity(state, open.emplace_back(book.position_words()).data());
+    if (closed.contains(open.back())) {
+      book.fail("`irreversible` was true of a move, and a position from before it came again",
+                state);
+    }
+    if (book.irreversible(state, move)) {
+      closed.insert(open.begin(), open.end());
+      open.clear();
+    }
+    if (!book.description().stones_stay || move.form != abi::kPlaces) continue;
+    const uint8_t own = stone_code(0, index(book.player(state)));
+    const abi::Board before = book.board(state);
+    const abi::Board after = book.board(next);
+    const int placed = book.geometry().number(to_square(move));
+    for (const int cell : book.geometry().cells()) {
+      const int gain = (after.stones[cell] == own ? 1 : 0) - (before.stones[cell] == own ? 1 : 0);
+      if (gain == (cell == placed ? 1 : 0)) continue;
+      book.fail(formatted("stones_stay is false: see the mover's stone on {} after {}",
+                          square_name(book.geometry().square(cell)), describe_move(move)),
+                state);
+    }
   }
 }
 
@@ -197,6 +228,7 @@ InspectedGame inspect_game(const RuleBook& book, Random& random, bool from_rando
     look_for_a_loop(book, game.steps, state);
   }
   replay(book, game.steps, state);
+  if (!book.description().repetition.empty()) inspect_history(book, game.steps, state);
   return game;
 }
 

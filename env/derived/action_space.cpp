@@ -1,5 +1,7 @@
 #include "env/derived/action_space.h"
 
+#include <algorithm>
+
 #include "core/error.h"
 
 namespace stonezero {
@@ -31,16 +33,19 @@ ActionSpace::ActionSpace(const RuleBook& book)
   };
 
   for (int kind = 0; kind < kinds_of(abi::kPlaces, abi::kPlacesKinds); ++kind) {
-    add_kind(geometry, abi::kPlaces, kind, {});
+    add_kind(book, abi::kPlaces, kind, {});
     if (kind == 0) places_of_a_kind_ = size();
   }
   const int step_kinds = kinds_of(abi::kSteps, abi::kStepsKinds);
   if (step_kinds > 0) steps_.assign(places_.size() * places_.size(), kNoAction);
-  const int first_step = size();
-  for (int kind = 0; kind < step_kinds && size() <= kMostActions; ++kind) {
+  if (step_kinds > 1) later_steps_ = steps_;
+  int wanted = size();
+  for (int kind = 0; kind < step_kinds && (kind < 2 || size() <= kMostActions); ++kind) {
+    const int before = size();
     for (const Offset way : step_offsets(book.description()))
-      add_kind(geometry, abi::kSteps, kind, way);
-    if (kind == 0) steps_of_a_kind_ = size() - first_step;
+      add_kind(book, abi::kSteps, kind, way);
+    if (kind == 0) wanted = size();
+    if (kind == 1) steps_of_a_kind_ = size() - before;
   }
   first_name_ = size();
   const int names =
@@ -52,7 +57,7 @@ ActionSpace::ActionSpace(const RuleBook& book)
                       ActionSite::kNowhere});
   }
 
-  const int wanted = first_step + (step_kinds * steps_of_a_kind_) + names;
+  wanted += (std::max(step_kinds - 1, 0) * steps_of_a_kind_) + names;
   if (wanted <= kMostActions) return;
   throw InputError(
       "{} would have {} actions, and {} is the most; list in the description's `steps` only the "
@@ -60,15 +65,20 @@ ActionSpace::ActionSpace(const RuleBook& book)
       book.description().name, wanted, kMostActions);
 }
 
-void ActionSpace::add_kind(const Geometry& geometry, int form, int kind, Offset way) {
+void ActionSpace::add_kind(const RuleBook& book, int form, int kind, Offset way) {
+  const Geometry& geometry = book.geometry();
+  const auto& with_kinds = book.description().steps_with_kinds;
+  const bool limited = form == abi::kSteps && kind > 0 && !with_kinds.empty();
   const int before = size();
   for (const int cell : geometry.cells()) {
     const Square from = geometry.square(cell);
     const Square to = from + way;
     if (!geometry.is_cell(to)) continue;
+    if (limited && std::ranges::count(with_kinds, std::array{from, to}) == 0) continue;
     if (kind == 0 && form == abi::kPlaces) places_[cell] = size();
-    if (kind == 0 && form == abi::kSteps)
-      steps_[(cell * places_.size()) + geometry.number(to)] = size();
+    if (kind < 2 && form == abi::kSteps) {
+      (kind == 0 ? steps_ : later_steps_)[(cell * places_.size()) + geometry.number(to)] = size();
+    }
     moves_.push_back({form, kind, from.file, from.rank, to.file, to.rank});
     sites_.push_back({static_cast<uint16_t>(site_kinds_), static_cast<uint16_t>(cell),
                       static_cast<uint16_t>(geometry.number(to))});

@@ -1,5 +1,6 @@
 // Numbers every move that a game's code could list: placements, then steps, then named moves.
-// Placements run by kind and then square, and steps by kind, offset and square.
+// Placements run by kind and then square, and steps by kind, offset and square. A kind after the
+// first has only the description's steps_with_kinds, if it lists any.
 #pragma once
 
 #include <vector>
@@ -31,7 +32,9 @@ class ActionSpace {
     const int to = (move.to_rank * files_) + move.to_file;
     if (move.form == abi::kPlaces) return in_kind(places_[to], move.kind * places_of_a_kind_);
     const int from = (move.from_rank * files_) + move.from_file;
-    return in_kind(steps_[(from * places_.size()) + to], move.kind * steps_of_a_kind_);
+    const size_t step = (from * places_.size()) + to;
+    if (move.kind == 0) return steps_[step];
+    return in_kind(later_steps_[step], (move.kind - 1) * steps_of_a_kind_);
   }
 
   // Element a is what action a becomes under the map.
@@ -39,15 +42,16 @@ class ActionSpace {
 
  private:
   static int in_kind(int first, int offset) { return first == kNoAction ? first : first + offset; }
-  void add_kind(const Geometry& geometry, int form, int kind, contract::Offset way);
+  void add_kind(const RuleBook& book, int form, int kind, contract::Offset way);
 
   contract::Squares board_;
   int files_;
   unsigned kinds_;
-  std::vector<int> places_;  // by square: the action for kind 0
-  std::vector<int> steps_;   // the same, by (from, to)
+  std::vector<int> places_;       // by square: the action for kind 0
+  std::vector<int> steps_;        // the same, by (from, to)
+  std::vector<int> later_steps_;  // the same for kind 1
   int places_of_a_kind_ = 0;
-  int steps_of_a_kind_ = 0;
+  int steps_of_a_kind_ = 0;  // of each after the first
   int first_name_ = 0;
   int site_kinds_ = 0;
   std::vector<abi::Move> moves_;

@@ -42,14 +42,27 @@ DerivedGame::DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey sur
       space_(*book),
       max_legal_(legal_bound(*book, survey_, space_.size())),
       inputs_(*book, survey_, max_legal_),
-      initial_(book->initial()) {
+      initial_(book->initial()),
+      forbids_repetition_(book->description().repetition == "forbidden") {
   check_turn_limit(*book);
   survey_.edition.code = origin_.code;
-  const std::vector<BoardMap> maps = book->geometry().maps();
+  const Geometry& geometry = book->geometry();
+  for (const int cell : geometry.cells()) {
+    cells_.ranks[geometry.square(cell).rank] |= 1U << geometry.square(cell).file;
+  }
+  const std::vector<BoardMap> maps = geometry.maps();
   for (const int side : {0, 1}) {
     const BoardMap& view = maps[side == 0 ? 0 : survey_.colour_swap.value_or(0)];
     as_seen_[side] = space_.mapped(view);
     on_board_[side] = inverse(as_seen_[side]);
+    if ((book->table().forms & abi::kPlaces) != 0 &&
+        (view.squares != maps[0].squares || !geometry.holes().empty())) {
+      std::vector<uint16_t> squares = geometry.cells();
+      for (size_t action = 0; action < squares.size(); ++action) {
+        squares[action] = geometry.cells()[on_board_[side][action]];
+      }
+      placement_squares_[side] = ByteMap(squares);
+    }
     // A symmetry acts on the board as the mover sees it.
     const std::vector<uint16_t> back = inverse(view.squares);
     for (const int symmetry : survey_.symmetries) {
@@ -70,13 +83,6 @@ DerivedGame::DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey sur
   facts.symmetries = static_cast<int>(survey_.symmetries.size());
   facts.draws_have_margins = book->table().margin != nullptr;
   inputs_.describe(facts);
-}
-
-uint64_t state_key(StateRef state) {
-  uint64_t sum = 0;
-  uint64_t salt = 0;
-  for (const uint64_t word : state.words()) sum += mix64(word + (salt += kGoldenGamma));
-  return sum;
 }
 
 void DerivedGame::number_moves(StateRef state, Player mover, const abi::Move* moves, int count,
@@ -133,8 +139,11 @@ void DerivedGame::describe(StateSpan states, PositionBatch& out) const {
   for (size_t row = 0; row < states.size(); ++row) {
     const Status now = out.statuses[row];
     Action* actions = &out.actions.numbers[row * out.actions.stride];
-    out.keys[row] = state_key(states[row]);
     out.actions.counts[row] = now.over() ? 0 : list_actions(states[row], now.player, actions);
+    // A history reaches a net only through the moves that it forbids.
+    out.keys[row] = state_key(book().position(states[row]));
+    if (!forbids_repetition_) continue;
+    for (const Action action : out.actions[row]) out.keys[row] += mix64(~uint64_t{action});
   }
 }
 
@@ -201,12 +210,9 @@ void DerivedGame::transform(MutableStateSpan states, const uint8_t* symmetries) 
     const Player mover = book().player(states[row]);
     abi::Board board;
     book().boards(only(states[row]), &board);
-    abi::Board image = board;
-    const std::vector<uint16_t>& images = square_maps_[index(mover)][symmetries[row]];
-    for (size_t square = 0; square < images.size(); ++square) {
-      image.stones[images[square]] = board.stones[square];
-      image.marks[images[square]] = board.marks[square];
-    }
+    abi::Board image;
+    map_squares(board, square_maps_[index(mover)][symmetries[row]], image);
+    std::fill_n(states.data(row), states.stride(), 0);  // any history is of the other board
     book().setup(image, mover, states.data(row));
   }
 }

@@ -15,10 +15,11 @@ namespace stonezero {
 class DerivedGame final : public Game {
  public:
   struct Origin {
-    std::filesystem::path library;
-    std::filesystem::path source;  // empty if only its build is known
-    std::string code;              // as in Edition
+    std::filesystem::path library;  // empty for a game that is linked in
+    std::filesystem::path source;   // empty if only its build is known
+    std::string code;               // as in Edition
     std::function<std::shared_ptr<const Game>(const RuleOptions&)> with_rules;
+    bool standard = false;
   };
 
   // Throws an InputError if the game is too large.
@@ -33,6 +34,7 @@ class DerivedGame final : public Game {
   Edition edition() const override { return survey_.edition; }
   std::filesystem::path library() const override { return origin_.library; }
   std::filesystem::path source() const override { return origin_.source; }
+  bool is_standard() const override { return origin_.standard; }
   std::shared_ptr<const Game> with_rules(const RuleOptions& options) const override {
     return origin_.with_rules(options);
   }
@@ -79,6 +81,9 @@ class DerivedGame final : public Game {
   void number_moves(StateRef state, Player mover, const abi::Move* moves, int count,
                     Action* out) const;
   std::span<const Action> legal(StateRef state) const;  // until this thread's next call
+  template <Isa Set>
+  bool mark_placements(StateRef state, Player mover, const abi::Placed& placed, uint64_t* legal,
+                       uint8_t* mask) const;
   void present(const LiveGames& games, size_t first, size_t count, const Status* statuses,
                const StepOutput& out) const;
 
@@ -94,8 +99,10 @@ class DerivedGame final : public Game {
   std::array<std::vector<std::vector<uint16_t>>, 2> square_maps_;  // (symmetry, real square)
   std::array<std::vector<SymmetryTrial>, 2> trials_;               // of those
   std::vector<std::vector<Action>> action_maps_;
+  // The square of each of the first kind's placements; empty if that is the action's number.
+  std::array<ByteMap, 2> placement_squares_;
+  abi::Placed cells_{};
+  bool forbids_repetition_;
 };
-
-uint64_t state_key(StateRef state);
 
 }  // namespace stonezero

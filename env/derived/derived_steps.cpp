@@ -1,14 +1,21 @@
 // DerivedGame's passes for the batch environment.
 #include <algorithm>
+#include <utility>
 
 #include "core/bit_ops.h"
 #include "env/derived/derived_game.h"
+#include "env/include/stonezero/board.h"
 #include "env/rules/description.h"
 
 namespace stonezero {
 namespace {
 
 constexpr size_t kChunk = 8;  // rows in one call of the game, whose boards and moves stay in cache
+
+void prefetch_bytes(const void* first, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += 64)
+    __builtin_prefetch(static_cast<const char*>(first) + at);
+}
 
 }  // namespace
 
@@ -51,6 +58,47 @@ void DerivedGame::step(const LiveGames& games, const Action* actions, const Step
   }
 }
 
+// The first kind's placements are the first actions. Returns whether there is any.
+template <Isa Set>
+bool DerivedGame::mark_placements(StateRef state, Player mover, const abi::Placed& placed,
+                                  uint64_t* legal, uint8_t* mask) const {
+  uint32_t any = 0;
+  uint32_t stray = 0;
+  for (int rank = 0; rank < abi::kLongestSide; ++rank) {
+    any |= placed.ranks[rank];
+    stray |= placed.ranks[rank] & ~cells_.ranks[rank];
+  }
+  if (any == 0) return false;
+  if (stray != 0) book().moves(state);  // which says what is wrong
+
+  // First a bit for each square, and then a byte.
+  const size_t files = info().files;
+  std::array<uint8_t, ByteMap::kRoom> by_square;
+  uint8_t* next = by_square.data();
+  uint64_t word = 0;
+  size_t filled = 0;
+  for (const uint64_t bits : std::span(placed.ranks, info().ranks)) {
+    word |= bits << filled;
+    if ((filled += files) < 64) continue;
+    BitOps<Set>::template expand<64>(word, std::exchange(next, next + 64));
+    word = bits >> (files - (filled -= 64));
+  }
+  BitOps<Set>::template expand<64>(word, next);
+
+  const size_t cells = book().geometry().cells().size();
+  const ByteMap& squares = placement_squares_[index(mover)];
+  std::array<uint8_t, ByteMap::kRoom> turned;
+  if (!squares.empty()) squares.apply<Set>(by_square.data(), turned.data());
+  const uint8_t* by_action = squares.empty() ? by_square.data() : turned.data();
+  for (size_t first = 0; first < cells; first += 32) {
+    const uint64_t bits = detail::equal_bytes(by_action + first, 1) |
+                          detail::equal_bytes(by_action + first + 16, 1) << 16;
+    legal[first / 64] |= bits << (first % 64);
+  }
+  if (mask != nullptr) std::copy_n(by_action, cells, mask);
+  return true;
+}
+
 void DerivedGame::present(const LiveGames& games, size_t first, size_t count,
                           const Status* statuses, const StepOutput& out) const {
   thread_local std::vector<abi::Move> moves;
@@ -62,10 +110,22 @@ void DerivedGame::present(const LiveGames& games, size_t first, size_t count,
 
   std::array<int, kChunk> counts;
   std::array<Action, kMostLegalMoves> actions;
-  book().list_moves(part, moves.data(), max_legal_, counts.data());
+  std::array<abi::Placed, kChunk> placed;
+  const bool places = (book().table().forms & abi::kPlaces) != 0;
+  book().list_moves(part, moves.data(), max_legal_, counts.data(),
+                    places ? placed.data() : nullptr);
   std::fill_n(&games.legal[first * words], count * words, 0);
   if (shown) std::fill_n(&out.action_mask[first * size], count * size, 0);
+  std::array<bool, kChunk> any_placed{};
+  with_isa([&]<Isa Set>(IsaTag<Set>) {
+    for (size_t i = 0, row = first; places && i < count; ++i, ++row) {
+      any_placed[i] =
+          mark_placements<Set>(part[i], statuses[i].player, placed[i], &games.legal[row * words],
+                               shown ? &out.action_mask[row * size] : nullptr);
+    }
+  });
   for (size_t i = 0, row = first; i < count; ++i, ++row) {
+    if (any_placed[i] && counts[i] == 0) continue;
     number_moves(part[i], statuses[i].player, &moves[i * max_legal_], counts[i], actions.data());
     for (const Action action : std::span(actions.data(), counts[i])) {
       games.legal[(row * words) + (action / 64)] |= bit(action % 64);
@@ -77,6 +137,15 @@ void DerivedGame::present(const LiveGames& games, size_t first, size_t count,
   std::array<abi::Board, kChunk> boards;
   book().boards(part, boards.data());
   for (size_t i = 0, row = first; i < count; ++i, ++row) {
+    // The arrays outgrow the core's caches, and are read in bursts that it would not foresee.
+    if (const size_t ahead = row + kChunk; ahead < games.end) {
+      prefetch_bytes(&out.observation[ahead * info().observation_size()],
+                     info().observation_size());
+      prefetch_bytes(&out.action_mask[ahead * size], size);
+      prefetch_bytes(games.states.data(ahead), 8 * (book().position_words() + 1));
+      if (const History* history = book().history(part[i]))
+        history->prefetch(games.states.data(ahead));
+    }
     inputs_.observe(boards[i], statuses[i].player,
                     &out.observation[row * info().observation_size()]);
     out.player[row] = static_cast<int8_t>(statuses[i].player);
@@ -85,16 +154,24 @@ void DerivedGame::present(const LiveGames& games, size_t first, size_t count,
 
 void DerivedGame::draw_actions(const LiveGames& games, Random* randoms, Action* out) const {
   const size_t words = info().action_words();
-  for (size_t row = games.first; row < games.end; ++row) {
-    const uint64_t* legal = &games.legal[row * words];
-    int total = 0;
-    for (const uint64_t word : std::span(legal, words)) total += count(word);
-    int chosen = randoms[row].below(total);
-    int word = 0;
-    while (chosen >= count(legal[word])) chosen -= count(legal[word++]);
-    out[row] =
-        static_cast<Action>((64 * word) + BitOps<Isa::kPortable>::select(legal[word], chosen));
-  }
+  with_isa([&]<Isa Set>(IsaTag<Set>) {
+    for (size_t row = games.first; row < games.end; ++row) {
+      const uint64_t* legal = &games.legal[row * words];
+      int total = 0;
+      for (const uint64_t word : std::span(legal, words)) total += count(word);
+      const int chosen = randoms[row].below(total);
+      // With no branch, since which word it is cannot be guessed.
+      int word = 0;
+      int before = 0;
+      for (int seen = 0; const uint64_t bits : std::span(legal, words)) {
+        seen += count(bits);
+        word += seen <= chosen ? 1 : 0;
+        before = seen <= chosen ? seen : before;
+      }
+      out[row] =
+          static_cast<Action>((64 * word) + BitOps<Set>::select(legal[word], chosen - before));
+    }
+  });
 }
 
 }  // namespace stonezero

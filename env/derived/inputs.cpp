@@ -40,6 +40,20 @@ void for_each_count(const contract::Description& game, Player viewer, const Use&
   }
 }
 
+// Many squares at a time, of which the last few overlap. Returns the plane's end.
+template <class Test>
+uint8_t* write_plane(const uint8_t* __restrict seen, size_t squares, uint8_t* __restrict plane,
+                     const Test& value_of) {
+  constexpr size_t kLanes = 32;
+  if (squares < kLanes) return std::transform(seen, seen + squares, plane, value_of);
+  for (size_t next = 0; next < squares; next += kLanes) {
+    const size_t first = std::min(next, squares - kLanes);
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < kLanes; ++lane) plane[first + lane] = value_of(seen[first + lane]);
+  }
+  return plane + squares;
+}
+
 }  // namespace
 
 // Planes come first in the numbering, and choices after them, in whatever order they are added.
@@ -70,6 +84,21 @@ class Inputs::Writer {
     }
   }
 
+  // A plane for each count but 0, and then the stones' planes again for each depth.
+  void piles(const abi::Board& board, int most_count, const std::array<Feature, 256>& bases,
+             int stone_planes) {
+    const int squares = static_cast<int>(seen_at_.size());
+    for (int layer = 0; layer < board.layers; ++layer) {
+      for (int square = 0; square < squares; ++square) {
+        const int value = board.piles[layer][square];
+        if (value == 0 || (layer == 0 && value > most_count)) continue;
+        const int plane_start = layer == 0 ? (value - 1) * squares : bases[value];
+        out_[size_++] = static_cast<Feature>(next_square_ + plane_start + seen_at_[square]);
+      }
+      next_square_ += (layer == 0 ? most_count : stone_planes) * squares;
+    }
+  }
+
   void one_of(int value, int choices) {
     out_[size_++] = static_cast<Feature>(next_choice_ + std::clamp(value, 0, choices - 1));
     next_choice_ += choices;
@@ -94,6 +123,11 @@ Inputs::Inputs(const RuleBook& book, const Survey& survey, int max_legal)
   const contract::Description& game = book.description();
   const std::vector<BoardMap> maps = book.geometry().maps();
   seen_at_ = {maps[0].squares, maps[survey.colour_swap.value_or(0)].squares};
+  if (seen_at_[1] != seen_at_[0]) {
+    std::vector<uint16_t> sources(squares_);
+    for (int square = 0; square < squares_; ++square) sources[seen_at_[1][square]] = square;
+    views_[1] = ByteMap(sources);
+  }
   for (const int viewer : {0, 1}) {
     for (int kind = 0; kind < std::ssize(game.kinds); ++kind) {
       const bool neutral = game.kinds[kind].letters.size() == 1;
@@ -105,6 +139,8 @@ Inputs::Inputs(const RuleBook& book, const Survey& survey, int max_legal)
   }
 
   plane_limits_.assign(plane_codes_[0].size() + game.marks.size(), 1);
+  if (game.most_count > 0) plane_limits_.push_back(game.most_count);
+  plane_limits_.resize(plane_limits_.size() + pile_planes(0), 1);
   const auto add_number = [&](int most) {
     plane_limits_.push_back(std::min(most, 255));
     if (most > 255) plane_limits_.push_back(most / 256);
@@ -114,6 +150,11 @@ Inputs::Inputs(const RuleBook& book, const Survey& survey, int max_legal)
   add_number(1);  // the side, since random games may have missed what sets the players apart
   lay_out_features();
   map_to_first_version();
+}
+
+int Inputs::pile_planes(int for_counts) const {
+  const int depths = book_->description().tallest_stack - 1;
+  return for_counts + (depths * static_cast<int>(plane_codes_[0].size()));
 }
 
 void Inputs::map_to_first_version() {
@@ -149,10 +190,11 @@ void Inputs::lay_out_features() {
   }
 
   const int full_planes = static_cast<int>(game.marks.size()) + own_layout_.planes;
-  feature_planes_ = static_cast<int>(plane_codes_[0].size()) + full_planes + (2 * move_planes_);
+  feature_planes_ = static_cast<int>(plane_codes_[0].size()) + full_planes +
+                    pile_planes(game.most_count) + (2 * move_planes_);
   features_ = feature_planes_ * squares_;
   for (const int each : choices) features_ += each;
-  max_features_ = ((1 + full_planes) * squares_) +
+  max_features_ = ((1 + full_planes + book_->pile_layers()) * squares_) +
                   (2 * move_planes_ * std::min(squares_, max_legal_)) +
                   static_cast<int>(choices.size());
   if (features_ <= kMostFeatures) return;
@@ -170,31 +212,44 @@ void Inputs::describe(GameInfo& info) const {
   info.max_features = max_features_;
 }
 
-void Inputs::observe(const abi::Board& board, Player viewer, uint8_t* planes) const {
+template <Isa Set>
+void Inputs::write_planes(const abi::Board& board, Player viewer, uint8_t* planes) const {
   const contract::Description& game = book_->description();
   const size_t squares = squares_;
-  const uint16_t* seen_at = seen_at_[index(viewer)].data();
-  std::array<uint8_t, abi::kMostSquares> seen;
-  for (size_t square = 0; square < squares; ++square) seen[seen_at[square]] = board.stones[square];
-  for (const uint8_t code : plane_codes_[index(viewer)]) {
-    for (size_t square = 0; square < squares; ++square)
-      planes[square] = seen[square] == code ? 1 : 0;
-    planes += squares;
-  }
-  for (size_t mark = 0; mark < game.marks.size(); ++mark, planes += squares) {
-    for (size_t square = 0; square < squares; ++square) {
-      planes[seen_at[square]] = board.marks[square] >> mark & 1;
+  const ByteMap& view = views_[index(viewer)];
+  std::array<uint8_t, ByteMap::kRoom> turned;
+  const auto as_seen = [&](const uint8_t* layer) -> const uint8_t* {
+    if (view.empty()) return layer;
+    view.apply<Set>(layer, turned.data());
+    return turned.data();
+  };
+  const auto add_stones = [&](const uint8_t* seen) {
+    for (const uint8_t code : plane_codes_[index(viewer)]) {
+      planes = write_plane(seen, squares, planes, [code](uint8_t each) { return each == code; });
     }
+  };
+  add_stones(as_seen(board.stones));
+  const uint8_t* marks = game.marks.empty() ? nullptr : as_seen(board.marks);
+  for (size_t mark = 0; mark < game.marks.size(); ++mark) {
+    const auto bit = static_cast<uint8_t>(1 << mark);
+    planes = write_plane(marks, squares, planes, [bit](uint8_t each) { return (each & bit) != 0; });
   }
+  if (game.most_count > 0) planes = std::copy_n(as_seen(board.piles[0]), squares, planes);
+  for (int depth = 1; depth < board.layers; ++depth) add_stones(as_seen(board.piles[depth]));
   const auto fill = [&](int value, int most) {
     value = std::clamp(value, 0, most);
-    planes = std::fill_n(planes, squares, static_cast<uint8_t>(value % 256));
-    if (most > 255) planes = std::fill_n(planes, squares, static_cast<uint8_t>(value / 256));
+    for (int bytes = most > 255 ? 2 : 1; bytes > 0; --bytes, value /= 256) {
+      planes = write_plane(board.stones, squares, planes, [value](uint8_t) { return value % 256; });
+    }
   };
   for_each_count(game, viewer,
                  [&](size_t i, int side) { fill(board.counters[i][side], game.counters[i].most); });
   if (game.turn_limit > 0) fill(game.turn_limit - board.turns, UINT16_MAX);
   fill(index(viewer), 1);
+}
+
+void Inputs::observe(const abi::Board& board, Player viewer, uint8_t* planes) const {
+  with_isa([&]<Isa Set>(IsaTag<Set>) { write_planes<Set>(board, viewer, planes); });
 }
 
 int Inputs::list_features(StateRef state, Feature* out, const MoveSquares* legal) const {
@@ -207,6 +262,8 @@ int Inputs::list_features(StateRef state, Feature* out, const MoveSquares* legal
                 feature_planes_ * squares_);
   writer.stones(board.stones, stone_base_[index(mover)]);
   writer.planes(board.marks, static_cast<int>(game.marks.size()));
+  writer.piles(board, game.most_count, stone_base_[index(mover)],
+               static_cast<int>(plane_codes_[0].size()));
   writer.one_of(index(mover), 2);
   for_each_count(game, mover, [&](size_t i, int side) {
     const int most = game.counters[i].most;
@@ -221,17 +278,19 @@ int Inputs::list_features(StateRef state, Feature* out, const MoveSquares* legal
 
 // The waiting player's moves are those on the same board without its marks, which are the mover's
 // affair. Play may never reach that position, so whatever is wrong with it is passed over.
-void Inputs::add_moves(StateRef state, const abi::Board& board, Player mover,
-                       const MoveSquares* legal, Writer& writer) const {
+void Inputs::add_moves(StateRef state, abi::Board& board, Player mover, const MoveSquares* legal,
+                       Writer& writer) const {
   thread_local std::vector<abi::Move> moves;
   if (std::ssize(moves) < max_legal_) moves.resize(max_legal_);
   const auto write = [&](const MoveSquares& squares) {
     writer.planes(squares.flags.data(), move_planes_);
     writer.one_of(half_octave(squares.count), kOctaveSteps);
   };
+  abi::Placed placed;
   const auto write_listed = [&](int count) {
     MoveSquares squares(book_->geometry());
     squares.count = count;
+    squares.add(placed, board.ranks);
     for (const abi::Move& move : std::span(moves.data(), std::min(count, max_legal_)))
       squares.add(move);
     write(squares);
@@ -240,10 +299,10 @@ void Inputs::add_moves(StateRef state, const abi::Board& board, Player mover,
     write(*legal);
   } else {
     int count = 0;
-    book_->list_moves(only(state), moves.data(), max_legal_, &count);
+    book_->list_moves(only(state), moves.data(), max_legal_, &count, &placed);
     write_listed(count);
   }
-  write_listed(book_->moves_out_of_turn(board, other(mover), moves.data(), max_legal_));
+  write_listed(book_->moves_out_of_turn(board, other(mover), moves.data(), max_legal_, &placed));
 }
 
 void Inputs::add_own(StateRef state, Writer& writer) const {

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <vector>
 
+#include "env/derived/byte_map.h"
 #include "env/derived/survey.h"
 
 namespace stonezero {
@@ -23,6 +25,14 @@ struct MoveSquares {
     }
     flags[(move.to_rank * files) + move.to_file] |= 1;
     if (move.form == abi::kSteps) flags[(move.from_rank * files) + move.from_file] |= 2;
+  }
+
+  void add(const abi::Placed& placed, int ranks) {
+    for (int rank = 0; rank < abi::kLongestSide; ++rank) {
+      count += std::popcount(placed.ranks[rank]);
+      uint32_t bits = rank < ranks ? placed.ranks[rank] & ((1U << files) - 1) : 0;
+      for (; bits != 0; bits &= bits - 1) flags[(rank * files) + std::countr_zero(bits)] |= 1;
+    }
   }
 
   contract::Squares board;
@@ -56,7 +66,10 @@ class Inputs {
 
   void lay_out_features();
   void map_to_first_version();
-  void add_moves(StateRef state, const abi::Board& board, Player mover, const MoveSquares* legal,
+  template <Isa Set>
+  void write_planes(const abi::Board& board, Player viewer, uint8_t* planes) const;
+  int pile_planes(int for_counts) const;
+  void add_moves(StateRef state, abi::Board& board, Player mover, const MoveSquares* legal,
                  Writer& writer) const;
   void add_own(StateRef state, Writer& writer) const;
 
@@ -67,6 +80,7 @@ class Inputs {
 
   // Each of these is by viewer.
   std::array<std::vector<uint16_t>, 2> seen_at_;          // where each square appears
+  std::array<ByteMap, 2> views_;                          // the same; empty if nothing moves
   std::array<std::vector<uint8_t>, 2> plane_codes_;       // each stone plane's stone
   std::array<std::array<Feature, 256>, 2> stone_base_{};  // by stone: its plane's first feature
 

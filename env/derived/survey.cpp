@@ -18,13 +18,18 @@ constexpr size_t kWork = 2'000'000;  // in squares and moves, summed over the po
 void add_description(const RuleBook& book, Hash& hash) {
   const contract::Description& game = book.description();
   hash.add_text(game.name);
-  hash.add_text(rules_text(book.options()));
+  hash.add_text(rules_text(book.options_in_force()));
   hash.add(game.files, game.ranks, game.turn_limit, book.table().forms, game.marks.size());
   for (const int hole : book.geometry().holes()) hash.add(hole);
   for (const contract::Kind& kind : game.kinds) hash.add(kind.letters.size());
   for (const contract::Counter& counter : game.counters) hash.add(counter.most, counter.shared);
   for (const contract::Offset step : game.steps) hash.add(step.files, step.ranks);
   hash.add(game.named_moves.size());
+  // Only where they are used, so that other games keep their fingerprints.
+  if (!game.repetition.empty()) hash.add_text(game.repetition).add(game.history);
+  if (book.pile_layers() > 0) hash.add(game.most_count, game.tallest_stack);
+  for (const auto& [from, to] : game.steps_with_kinds)
+    hash.add(from.file, from.rank, to.file, to.rank);
 }
 
 // Not the position's bytes, which are the game's own affair.
@@ -35,6 +40,9 @@ void add_position(const RuleBook& book, StateRef state, const abi::Board& board,
   for (int square = 0; square < squares; ++square)
     hash.add(board.stones[square], board.marks[square]);
   for (const auto& both : board.counters) hash.add(both[0], both[1]);
+  for (int layer = 0; layer < board.layers; ++layer) {
+    for (int square = 0; square < squares; ++square) hash.add(board.piles[layer][square]);
+  }
   if (status.over() || book.table().features == nullptr) return;
   const abi::Features own = book.features(state);
   for (int square = 0; square < squares; ++square) hash.add(own.planes, own.squares[square]);
@@ -81,7 +89,8 @@ std::vector<Step> play_games(const RuleBook& book, Survey& survey, Hash& hash) {
 // Whether the board, with its counters and marks, is all that there is to a position.
 bool board_is_whole(const RuleBook& book, const std::vector<Step>& steps) try {
   return std::ranges::all_of(steps, [&](const Step& step) {
-    return book.setup(book.board(step.state), book.status(step.state).player) == step.state;
+    const State made = book.setup(book.board(step.state), book.status(step.state).player);
+    return book.position(made) == book.position(step.state);
   });
 } catch (const GameMistake&) {
   return false;
@@ -109,7 +118,7 @@ std::string brief(const Hash& hash) { return hash.text().substr(0, 8); }
 // The description is in it only as far as that is a rule which the games may not reach.
 std::string transcript_of(const RuleBook& book, const std::vector<Step>& steps) {
   Hash hash;
-  hash.add_text(rules_text(book.options())).add(book.description().turn_limit);
+  hash.add_text(rules_text(book.options_in_force())).add(book.description().turn_limit);
   try {
     for (const auto& [state, move] : steps) {
       hash.add_text(position_text(book, state)).add_text(move_text(book, state, move));
@@ -179,12 +188,14 @@ std::optional<Survey> Survey::decode(std::string_view text, const Geometry& geom
 }
 
 abi::Board SymmetryTrial::image(const abi::Board& board) const {
-  abi::Board mapped = board;
-  for (size_t square = 0; square < map_.squares.size(); ++square) {
-    const int code = board.stones[square];
-    const int owner = code == 0 ? kNobody : (code - 1) % 3;
-    mapped.stones[map_.squares[square]] = code + (owner == kNobody ? 0 : (owner ^ swap_) - owner);
-    mapped.marks[map_.squares[square]] = board.marks[square];
+  abi::Board mapped;
+  map_squares(board, map_.squares, mapped);
+  for (int depth = 0; swap_ != 0 && depth < std::max(board.layers, 1); ++depth) {
+    for (uint8_t& code :
+         std::span(depth == 0 ? mapped.stones : mapped.piles[depth], map_.squares.size())) {
+      const int owner = code == 0 ? kNobody : (code - 1) % 3;
+      if (owner != kNobody) code += (owner ^ 1) - owner;
+    }
   }
   const auto& counters = book_->description().counters;
   for (size_t i = 0; swap_ != 0 && i < counters.size(); ++i) {
@@ -204,23 +215,24 @@ Status SymmetryTrial::image(Status status) const {
 
 std::string_view SymmetryTrial::difference(const Step& step) const try {
   const RuleBook::MadeUp made_up(*book_);
-  const State mapped =
-      book_->setup(image(book_->board(step.state)), image(book_->status(step.state)).player);
+  // The rule of repetition treats all squares and both players alike, so histories are left out.
+  const State original = book_->position(step.state);
+  const State mapped = book_->position(
+      book_->setup(image(book_->board(original)), image(book_->status(original)).player));
   const auto matches = [&](StateRef state, StateRef candidate) -> std::string_view {
     if (book_->status(candidate) != image(book_->status(state))) return "the result or the player";
     return same_board(book_->board(candidate), image(book_->board(state))) ? "" : "the board";
   };
-  if (const auto differs = matches(step.state, mapped); !differs.empty()) return differs;
+  if (const auto differs = matches(original, mapped); !differs.empty()) return differs;
   const abi::Text validate = book_->table().validate;
   if (validate != nullptr && !book_->own_text(validate, "validate", mapped).empty()) {
     return "the answer of `validate`";
   }
-  std::vector<abi::Move> moves = book_->moves(step.state);
+  std::vector<abi::Move> moves = book_->moves(original);
   for (abi::Move& move : moves) move = image_of(move, map_);
   std::ranges::sort(moves, {}, fields_of);
   if (!std::ranges::equal(moves, book_->moves(mapped), same_move)) return "the list of moves";
-  return matches(book_->after(step.state, step.move),
-                 book_->after(mapped, image_of(step.move, map_)))
+  return matches(book_->after(original, step.move), book_->after(mapped, image_of(step.move, map_)))
                  .empty()
              ? ""
              : "the outcome of a move";

@@ -84,6 +84,9 @@ Words flags_for(Build build) {
   flags.emplace_back("-mpopcnt");
 #endif
   flags.emplace_back("-O3");
+  // So that GCC unrolls a loop over kEightWays, whose shifts are then constants. Clang ignores it.
+  flags.emplace_back("--param=max-completely-peeled-insns=2000");
+  flags.emplace_back("-fno-tree-slp-vectorize");  // which passes a SquareSet's words through memory
   for (std::string& flag : words_in("CXXFLAGS")) flags.push_back(std::move(flag));
   if (build == Build::kChecked) {
     flags.insert(flags.end(),

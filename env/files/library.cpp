@@ -12,7 +12,7 @@ const abi::Table& open_game_library(const std::filesystem::path& path) {
   const auto entry = reinterpret_cast<const abi::Table* (*)()>(dlsym(library, "stonezero_game"));
   if (entry == nullptr) throw InputError("the file must end with STONEZERO_GAME(YourStruct)");
   const abi::Table& table = *entry();
-  if (table.version == abi::kVersion) return table;
+  if (table.version >= 1 && table.version <= abi::kVersion) return table;
   throw InputError("the game was compiled by another release of StoneZero");
 }
 

@@ -5,6 +5,7 @@
 
 #include "env/derived/derived_game.h"
 #include "env/files/loader.h"
+#include "env/files/standard_games.h"
 
 // From the game file, or else from no_linked_game.cpp.
 extern "C" const stonezero::abi::Table* stonezero_game();
@@ -54,7 +55,7 @@ SharedGame named_game(std::string_view name, const RuleOptions& options) {
 
 SharedGame built_game(const GameId& id) {
   SharedGame game = named_game(id.name, id.rules);
-  return game && game->fingerprint() == id.fingerprint ? game : nullptr;
+  return game && game->fingerprint() == id.fingerprint ? game : standard_game(id);
 }
 
 std::string other_games(std::string_view /*wanted*/) { return linked_name(); }

@@ -10,6 +10,7 @@
 #include "env/files/cache.h"
 #include "env/files/compiler.h"
 #include "env/files/library.h"
+#include "env/files/standard_games.h"
 #include "env/files/trial.h"
 
 namespace stonezero {
@@ -169,10 +170,15 @@ SharedGame built_game(const GameId& id) {
   }
   const std::string& code = id.edition.code;
   SharedGame game = named_in(loaded().by_code, code, id);
+  if (const SharedGame own = standard_game(id.name, {});
+      !game && own && own->edition().code == code) {
+    game = standard_game(id);
+  }
   if (!game) game = cached(recall(codes_folder(id.fingerprint), code), code, id);
   if (!game) game = fitting(id, [&] { return named_game(id.name, id.rules); });
   if (!game) game = named_in(loaded().by_fingerprint, id.fingerprint, id);
   if (!game) game = only_cached(id);
+  if (!game) game = standard_game(id);
   if (!game || game->info().name != id.name) return nullptr;
   if (const Edit edit = game->edit_since(id); edit.code) {
     warn(edit.text(id.name) + " since this was stored");

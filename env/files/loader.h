@@ -22,8 +22,8 @@ std::shared_ptr<const Game> load_game_library(std::string_view bytes, const Rule
 std::shared_ptr<const Game> named_game(std::string_view name, const RuleOptions& options);
 
 // A loaded game or a cached build with just this fingerprint, or null. It compiles nothing. That of
-// the same code comes first, then a file that the user named, and then the cache's only one, both
-// with a warning if their code differs. Throws an InputError if the cache has several.
+// the same code comes first, then a file that the user named, the cache's only one and a standard
+// game, each with a warning if its code differs. Throws an InputError if the cache has several.
 std::shared_ptr<const Game> built_game(const GameId& id);
 
 // While this lives, built_game gives this game for all that has its fingerprint: a run that goes on

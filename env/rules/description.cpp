@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "env/rules/figures.h"
 #include "env/rules/geometry.h"
 
 namespace stonezero {
@@ -51,6 +52,20 @@ std::string initials(const Description& game) {
   return {static_cast<char>(both[0] & ~' '), static_cast<char>(both[1] & ~' ')};
 }
 
+bool is_colour(std::string_view text) {
+  return text.size() == 7 && text[0] == '#' && text.find_last_not_of("0123456789abcdef") == 0;
+}
+
+void check_choice(std::string_view what, std::string_view text,
+                  const std::vector<std::string_view>& choices) {
+  if (text.empty() || std::ranges::count(choices, text) > 0) return;
+  throw InputError("{} must be one of {}, not {}", what, join(choices, ", "), quote(text));
+}
+
+void check_cell(std::string_view what, const Geometry& geometry, contract::Square square) {
+  if (!geometry.is_cell(square)) throw InputError("{}: {} is no cell", what, square_name(square));
+}
+
 void complete_players(Description& game) {
   const std::map<std::string, std::string> named = {
       {"black", "#26262b"}, {"white", "#ffffff"},  {"red", "#b82d2d"},  {"blue", "#2f5fb3"},
@@ -62,10 +77,7 @@ void complete_players(Description& game) {
     const auto found = named.find(lower(colour.empty() ? game.players[side] : colour));
     if (found != named.end()) colour = found->second;
     colour = lower(colour);
-    if (colour.empty() || (colour.size() == 7 && colour.find_last_not_of("0123456789abcdef") == 0 &&
-                           colour[0] == '#')) {
-      continue;
-    }
+    if (colour.empty() || is_colour(colour)) continue;
     throw InputError("colours: write one as #rrggbb, not {}", quote(colour));
   }
   if (game.players[0] == game.players[1]) throw InputError("players: both have the same name");
@@ -92,6 +104,7 @@ void complete_kinds(Description& game) {
       if (!taken.insert(letter).second) throw InputError("kinds: two stones are '{}'", letter);
     }
     check_text("kinds: a symbol", kind.symbol, kLongestSymbol);
+    check_choice("kinds: a figure", kind.figure, figure_names());
     if (kind.symbol.empty() && &kind != game.kinds.data()) {
       kind.symbol = {static_cast<char>(letters[0] & ~' ')};
     }
@@ -119,6 +132,66 @@ void check_board(Description& game) {
   game.steps.erase(std::ranges::unique(game.steps).begin(), game.steps.end());
 }
 
+void complete_rules(Description& game, const Geometry& geometry) {
+  check_choice("repetition", game.repetition, {"forbidden", "drawn"});
+  check_range("history", game.history, 2, kLongestHistory);
+  if (game.stones_stay && (game.kinds.size() > 1 || game.kinds[0].letters.size() != 2)) {
+    throw InputError("stones_stay is for a game with one kind of stone");
+  }
+  check_range("most_count", game.most_count, 0, 255);
+  check_range("tallest_stack", game.tallest_stack, 1, abi::kTallestStack);
+  auto& steps = game.steps_with_kinds;
+  for (const auto& [from, to] : steps) {
+    for (const auto end : {from, to}) check_cell("steps_with_kinds", geometry, end);
+    if (from == to || (!game.steps.empty() && std::ranges::count(game.steps, to - from) == 0)) {
+      throw InputError("steps_with_kinds: {} to {} is not among the steps", square_name(from),
+                       square_name(to));
+    }
+  }
+  std::ranges::sort(steps, {}, [&](const auto& step) {
+    return std::pair(geometry.number(step[0]), geometry.number(step[1]));
+  });
+  steps.erase(std::ranges::unique(steps).begin(), steps.end());
+}
+
+void complete_drawing(Description& game, const Geometry& geometry) {
+  constexpr int kFarthest = 40;  // in cells
+  check_choice("look", game.look, {"chequered", "lined", "crossings", "points", "pits"});
+  if (game.look.empty() && !game.links.empty()) game.look = "points";
+  game.ground = lower(game.ground);
+  if (!game.ground.empty() && !is_colour(game.ground)) {
+    throw InputError("ground: write it as #rrggbb, not {}", quote(game.ground));
+  }
+  check_range("the number of places", std::ssize(game.places), 0, geometry.squares());
+  for (const auto& [square, right, up, height] : game.places) {
+    check_cell("places", geometry, square);
+    if (std::max({std::abs(right), std::abs(up), height}) <= kFarthest && height >= 1) continue;
+    throw InputError("places: {} must lie within {} cells of a1, with a height of at least 1",
+                     square_name(square), kFarthest);
+  }
+  check_range("the number of links", std::ssize(game.links), 0, 8 * abi::kMostSquares);
+  for (const auto& link : game.links) {
+    for (const auto end : link) check_cell("links", geometry, end);
+  }
+  for (const auto& [mark, side, length] : game.walls) {
+    if (std::ranges::count(game.marks, mark) == 0) {
+      throw InputError("walls: {} is not among the marks", quote(mark));
+    }
+    if (game.cells != contract::Cells::kSquare ||
+        std::ranges::count(contract::kOrthogonal, side) == 0) {
+      throw InputError("walls: they need square cells, and a side from kOrthogonal");
+    }
+    check_range("walls: a length", length, 1, abi::kLongestSide);
+  }
+  for (const std::string& name : game.hidden) {
+    if (std::ranges::count(game.marks, name) > 0 ||
+        std::ranges::count(game.counters, name, &contract::Counter::name) > 0) {
+      continue;
+    }
+    throw InputError("hidden: {} is no mark or counter", quote(name));
+  }
+}
+
 }  // namespace
 
 void add_fact(Description& game, std::string_view key, const char* text, int first, int second) {
@@ -141,6 +214,27 @@ void add_fact(Description& game, std::string_view key, const char* text, int fir
   if (key == "hole") game.holes.push_back({first, second});
   if (key == "step") game.steps.push_back({first, second});
   if (key == "symmetry") game.symmetries.push_back(static_cast<contract::Symmetry>(first));
+  if (key == "figure") game.kinds.back().figure = text;
+  if (key == "repetition") {
+    std::tie(game.repetition, game.history, game.stones_stay) =
+        std::tuple(text, first, second != 0);
+  }
+  if (key == "piles") std::tie(game.most_count, game.tallest_stack) = std::pair(first, second);
+  if (key == "step with kinds") game.steps_with_kinds.push_back({{{first, second}}});
+  if (key == "step with kinds to") game.steps_with_kinds.back()[1] = {first, second};
+  if (key == "look") game.look = text;
+  if (key == "ground") game.ground = text;
+  if (key == "place") game.places.push_back({{first, second}});
+  if (key == "place at") {
+    std::tie(game.places.back().right, game.places.back().up) =
+        std::pair(first / 1e6, second / 1e6);
+  }
+  if (key == "place height") game.places.back().height = first / 1e6;
+  if (key == "link") game.links.push_back({{{first, second}}});
+  if (key == "link to") game.links.back()[1] = {first, second};
+  if (key == "wall") game.walls.push_back({text, {first, second}});
+  if (key == "wall length") game.walls.back().length = first;
+  if (key == "hidden") game.hidden.emplace_back(text);
 }
 
 void complete(Description& game) {
@@ -165,6 +259,9 @@ void complete(Description& game) {
   check_range("most_moves", game.most_moves, 0, kMostLegalMoves);
   check_range("turn_limit", game.turn_limit, 0, kLargestCount);
   if (game.value_scale < 0.001) throw InputError("value_scale must be from 0.001 to 1");
+  const Geometry geometry(game);
+  complete_rules(game, geometry);
+  complete_drawing(game, geometry);
 }
 
 std::string side_letters(const Description& game) { return lower(initials(game)); }

@@ -8,6 +8,7 @@
 namespace stonezero {
 
 constexpr int kMostLegalMoves = 4096;
+constexpr int kLongestHistory = 1024;
 constexpr char kNoLetter = '-';  // among a kind's letters, for a player who has no such stone
 
 // Adds one of the facts that the header's `send` gives.

@@ -50,6 +50,7 @@ Geometry::Geometry(const contract::Description& game)
       ranks_(game.ranks),
       hexagonal_(game.cells == contract::Cells::kHexagonal),
       steps_(game.steps),
+      steps_with_kinds_(game.steps_with_kinds),
       is_cell_(squares(), 1) {
   for (const Square hole : game.holes) is_cell_[number(hole)] = 0;
   for (int each = 0; each < squares(); ++each) {
@@ -80,6 +81,10 @@ std::optional<BoardMap> Geometry::fitted(Offset file_step, Offset rank_step) con
   for (const int cell : cells_) {
     if (!is_cell(map(square(cell)))) return std::nullopt;
     map.squares[cell] = static_cast<uint16_t>(number(map(square(cell))));
+  }
+  for (const auto& [from, to] : steps_with_kinds_) {
+    if (std::ranges::count(steps_with_kinds_, std::array{map(from), map(to)}) == 0)
+      return std::nullopt;
   }
   return map;
 }

@@ -58,6 +58,7 @@ class Geometry {
   int ranks_;
   bool hexagonal_;
   std::vector<contract::Offset> steps_;
+  std::vector<std::array<contract::Square, 2>> steps_with_kinds_;
   std::vector<uint8_t> is_cell_;
   std::vector<uint16_t> cells_;
   std::vector<uint16_t> holes_;

@@ -11,6 +11,7 @@ namespace {
 using contract::Description;
 
 constexpr std::string_view kDigits = "0123456789";
+constexpr std::string_view kThenMoves = " moves ";
 
 // One of the fields after the side to move: some counters with commas between, or a mark.
 struct Field {
@@ -47,12 +48,12 @@ std::string board_text(const Description& game, const abi::Board& board) {
   for (int rank = game.ranks - 1; rank >= 0; --rank) {
     int empty = 0;
     for (int file = 0; file < game.files; ++file) {
-      const char letter = stone_letter(game, board.stones[(rank * game.files) + file]);
-      empty += letter == 0 ? 1 : 0;
-      if (empty > 0 && (letter != 0 || file + 1 == game.files)) {
+      const std::string pile = pile_text(game, board, (rank * game.files) + file);
+      empty += pile.empty() ? 1 : 0;
+      if (empty > 0 && (!pile.empty() || file + 1 == game.files)) {
         text += std::to_string(std::exchange(empty, 0));
       }
-      if (letter != 0) text += letter;
+      text += pile.size() > 1 || pile.find_first_of(kDigits) == 0 ? "(" + pile + ")" : pile;
     }
     if (rank > 0) text += '/';
   }
@@ -86,6 +87,28 @@ uint8_t parse_stone(const Description& game, char letter, int rank) {
                    rank + 1, join(all, ", "));
 }
 
+void parse_pile(const RuleBook& book, std::string_view text, contract::Square square,
+                abi::Board& board) {
+  const Description& game = book.description();
+  const std::string_view letters = text.substr(0, text.find_first_of(kDigits));
+  const auto count = letters.size() < text.size() ? parse_integer(text.substr(letters.size())) : 0;
+  if (!count || *count > game.most_count || std::ssize(letters) > game.tallest_stack) {
+    throw InputError("board: {} on rank {} must be at most {} stones and a count up to {}",
+                     quote(text), square.rank + 1, game.tallest_stack, game.most_count);
+  }
+  std::vector<uint8_t> stones;
+  for (const char letter : letters) stones.push_back(parse_stone(game, letter, square.rank));
+  if (square.file >= board.files) return;  // the rank's length is refused
+  if (!book.geometry().is_cell(square)) {
+    throw InputError("board: a stone is on {}, which is a hole", square_name(square));
+  }
+  const int number = book.geometry().number(square);
+  board.piles[0][number] = static_cast<uint8_t>(*count);
+  for (size_t depth = 0; depth < stones.size(); ++depth) {
+    (depth == 0 ? board.stones : board.piles[depth])[number] = stones[depth];
+  }
+}
+
 void parse_board(const RuleBook& book, std::string_view text, abi::Board& board) {
   const auto rows = split(text, '/');
   if (std::ssize(rows) != board.ranks) {
@@ -103,16 +126,13 @@ void parse_board(const RuleBook& book, std::string_view text, abi::Board& board)
         row.remove_prefix(digits);
         continue;
       }
-      const uint8_t stone = parse_stone(book.description(), row[0], rank);
-      if (file < board.files) {
-        const contract::Square square = {static_cast<int>(file), rank};
-        if (!book.geometry().is_cell(square)) {
-          throw InputError("board: a stone is on {}, which is a hole", square_name(square));
-        }
-        board.stones[book.geometry().number(square)] = stone;
-      }
-      ++file;
-      row.remove_prefix(1);
+      const bool bracketed = row[0] == '(' && board.layers > 0;
+      const size_t end = bracketed ? row.find(')') : 0;
+      if (end == std::string_view::npos) throw InputError("board: rank {} lacks a ')'", rank + 1);
+      if (row[0] == '0') parse_stone(book.description(), row[0], rank);  // which refuses it
+      parse_pile(book, bracketed ? row.substr(1, end - 1) : row.substr(0, 1),
+                 {static_cast<int>(std::min<int64_t>(file++, board.files)), rank}, board);
+      row.remove_prefix(end + 1);
     }
     if (file != board.files) {
       throw InputError("board: rank {} has {} squares, expected {}", rank + 1, file, board.files);
@@ -217,7 +237,46 @@ State parse_own(const RuleBook& book, std::string_view text) {
   return state;
 }
 
+State after_moves(const RuleBook& book, State state, std::string_view moves) {
+  if (moves.size() > kLongestHistory * (kLongestMoveText + 1)) {
+    throw InputError("it has more moves than any history holds");
+  }
+  for (const std::string_view word : words(moves)) {
+    const auto legal = book.status(state).over() ? std::vector<abi::Move>() : book.moves(state);
+    const auto found = std::ranges::find(legal, lower(word), [&](const abi::Move& move) {
+      return lower(move_text(book, state, move));
+    });
+    if (found == legal.end()) throw InputError("moves: {} is illegal", quote(word));
+    state = book.after(std::move(state), *found);
+  }
+  return state;
+}
+
 }  // namespace
+
+std::string pile_text(const Description& game, const abi::Board& board, int square) {
+  std::string text;
+  for (int depth = 0; depth < std::max(board.layers, 1); ++depth) {
+    const char letter =
+        stone_letter(game, (depth == 0 ? board.stones : board.piles[depth])[square]);
+    if (letter != 0) text += letter;
+  }
+  const int count = board.layers > 0 ? board.piles[0][square] : 0;
+  return count > 0 ? text + std::to_string(count) : text;
+}
+
+std::string text_with_history(const RuleBook& book, StateRef state) {
+  const History* history = book.history(state);
+  if (history == nullptr) return position_text(book, state);
+  State position = history->start(state);
+  const std::string start = position_text(book, position);
+  std::vector<std::string> line;
+  for (const abi::Move& move : history->moves(state)) {
+    line.push_back(move_text(book, position, move));
+    position = book.after(std::move(position), move);
+  }
+  return line.empty() ? start : formatted("{}{}{}", start, kThenMoves, join(line, " "));
+}
 
 std::string position_text(const RuleBook& book, StateRef state) {
   const Description& game = book.description();
@@ -237,7 +296,10 @@ std::string position_text(const RuleBook& book, StateRef state) {
 }
 
 State parse_position(const RuleBook& book, std::string_view text) try {
-  State state = book.table().parse == nullptr ? parse_usual(book, text) : parse_own(book, text);
+  const size_t end = book.description().repetition.empty() ? text.size() : text.find(kThenMoves);
+  const std::string_view own = text.substr(0, end);
+  State state = book.table().parse == nullptr ? parse_usual(book, own) : parse_own(book, own);
+  if (end < text.size()) state = after_moves(book, state, text.substr(end + kThenMoves.size()));
   if (!book.status(state).over()) book.moves(state);  // no search could start where these are wrong
   return state;
 } catch (const GameMistake& mistake) {

@@ -28,24 +28,35 @@ std::string usual_legend(const BoardStyle& style) {
 std::string picture(const BoardStyle& style, const View& view, std::string_view legend,
                     const StonePainter& paint, const std::vector<std::string>& marked) {
   std::string text;
+  const size_t width = std::max(style.widest_pile, 1);
   int rank = style.ranks;
   for (const std::string& row : view.rows) {
-    if (style.hexagonal) text.append(rank, ' ');
+    if (style.hexagonal) text.append(rank * (width + 1) / 2, ' ');
     // Where moves name no rank, rank numbers would only confuse.
     text += style.drops ? "    " : formatted("{:>3} ", rank);
     char file = 'a';
     bool open = false;  // neighbours share a pair of brackets
     for (const char letter : row.substr(0, row.find_last_not_of(View::kHole) + 1)) {
-      const bool inside = std::ranges::count(marked, formatted("{}{}", file++, rank)) > 0;
+      const std::string square = formatted("{}{}", file++, rank);
+      const bool inside = std::ranges::count(marked, square) > 0;
       const char bracket = inside ? '[' : ']';
       text += std::exchange(open, inside) == inside ? ' ' : bracket;
       const bool stone = letter != View::kEmpty && letter != View::kHole;
-      text += paint && stone ? paint(letter) : std::string(1, letter);
+      std::string rest;  // after the top stone
+      if (const auto pile = view.piles.find(square); pile != view.piles.end()) {
+        const auto& [count, under] = pile->second;
+        rest = count > 0 ? under + std::to_string(count) : under;
+      }
+      const size_t letters = rest.size() + (stone || rest.empty() ? 1 : 0);
+      text.append(width - std::min(width, letters), ' ');
+      if (letters > rest.size()) text += paint && stone ? paint(letter) : std::string(1, letter);
+      text += rest;
     }
     text += open ? "]\n" : "\n";
     --rank;
   }
-  text += formatted("     {}\n", join(style.file_labels, " "));
+  text += formatted("    {0}{1}\n", std::string(width, ' '),
+                    join(style.file_labels, std::string(width, ' ')));
   std::vector<std::string> sentences = view.summary;
   const std::string key = legend.empty() ? usual_legend(style) : std::string(legend);
   if (!key.empty()) sentences.push_back(key);

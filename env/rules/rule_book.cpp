@@ -43,12 +43,36 @@ struct Reception {
     return value;
   }
 
+  static int fraction(void* context, const char* name, double* value, double low, double high) {
+    int accepted = 0;
+    guarded(context, [&](Reception& self) {
+      check_word("an option's name", name);
+      *value = fraction_value(*self.given, name, *value, low, high);
+      self.options[name] = formatted("{}", *value);
+      accepted = 1;
+    });
+    return accepted;
+  }
+
+  static int flag(void* context, const char* name, int* value) {
+    int accepted = 0;
+    guarded(context, [&](Reception& self) {
+      check_word("an option's name", name);
+      *value = flag_value(*self.given, name) ? 1 : 0;
+      self.options[name] = *value != 0 ? "on" : "off";
+      if (*value == 0) self.flags_off.emplace_back(name);
+      accepted = 1;
+    });
+    return accepted;
+  }
+
   static void fact(void* context, const char* key, const char* text, int first, int second) {
     guarded(context, [&](Reception& self) { add_fact(self.game, key, text, first, second); });
   }
 
   const RuleOptions* given;
   RuleOptions options;
+  std::vector<std::string> flags_off;
   contract::Description game;
   std::exception_ptr failure;
 };
@@ -75,12 +99,18 @@ RuleBook::RuleBook(const abi::Table& table, const RuleOptions& given, CallTrace*
       description_(create(given)),
       geometry_(description_),
       adds_turns_(description_.turn_limit > 0 && table.counts_turns == 0),
-      state_words_(std::max<size_t>(kSmallStateWords,
-                                    ((table.position_bytes + 7) / 8) + (adds_turns_ ? 1 : 0))) {}
+      position_words_(std::max<size_t>(kSmallStateWords,
+                                       ((table.position_bytes + 7) / 8) + (adds_turns_ ? 1 : 0))),
+      pile_layers_(description_.most_count > 0 || description_.tallest_stack > 1
+                       ? description_.tallest_stack
+                       : 0) {
+  if (!description_.repetition.empty()) history_.emplace(*this);
+}
 
 contract::Description RuleBook::create(const RuleOptions& given) {
-  Reception reception = {&given, {}, {.named_moves = {}}, nullptr};
-  const abi::Host host = {&reception, Reception::option, Reception::fact};
+  Reception reception = {&given, {}, {}, {.named_moves = {}}, nullptr};
+  const abi::Host host = {&reception, Reception::option, Reception::fact, Reception::fraction,
+                          Reception::flag};
   void* instance = nullptr;
   if (trace_ != nullptr) trace_->function = {"describe"};
   const abi::Failure failure = table_->create(&host, &instance);
@@ -97,7 +127,8 @@ contract::Description RuleBook::create(const RuleOptions& given) {
     throw InputError("the game's description is wrong: {}", error.what());
   }
   check_known(reception.game.name, reception.options, given);
-  options_ = std::move(reception.options);
+  in_force_ = options_ = std::move(reception.options);
+  for (const std::string& name : reception.flags_off) in_force_.erase(name);
   return std::move(reception.game);
 }
 
@@ -154,9 +185,17 @@ void RuleBook::statuses(StateSpan states, Status* out) const {
       out[row].result = Result::kDraw;
     }
   }
+  for (size_t row = 0; states.stride() > position_words_ && row < states.size(); ++row) {
+    const Result verdict = history_->verdict(states[row]);
+    if (verdict != Result::kNone) out[row].result = verdict;
+  }
 }
 
 void RuleBook::play(MutableStateSpan states, const abi::Move* moves) const {
+  if (states.stride() > position_words_) {
+    for (size_t row = 0; row < states.size(); ++row) history_->play(states.data(row), moves[row]);
+    return;
+  }
   for (size_t first = 0; first < states.size(); first += kChunk) {
     const MutableStateSpan part = states.subspan(first, std::min(kChunk, states.size() - first));
     std::array<uint8_t, kChunk> turned;
@@ -165,7 +204,7 @@ void RuleBook::play(MutableStateSpan states, const abi::Move* moves) const {
                           adds_turns_ ? turned.data() : nullptr);
     });
     for (size_t row = 0; adds_turns_ && row < part.size(); ++row) {
-      part.data(row)[state_words_ - 1] += turned[row];
+      part.data(row)[position_words_ - 1] += turned[row];
     }
   }
 }
@@ -178,45 +217,90 @@ void RuleBook::boards(StateSpan states, abi::Board* out) const {
     board.turns = adds_turns_ ? turns(states[row]) : 0;
     std::memset(board.counters, 0, sizeof board.counters);
     std::memset(board.marks, 0, geometry_.squares());
+    board.layers = pile_layers_;
+    for (int layer = 0; layer < pile_layers_; ++layer) {
+      std::memset(board.piles[layer], 0, geometry_.squares());
+    }
   }
-  call("at", states, nullptr, [&] { return table_->boards(instance(), rows_of(states), out); });
+  const size_t together = table_->version == 1 ? 1 : states.size();  // its boards are shorter
+  for (size_t first = 0; first < states.size(); first += together) {
+    const StateSpan part = states.subspan(first, together);
+    call("at", part, nullptr,
+         [&] { return table_->boards(instance(), rows_of(part), out + first); });
+  }
 }
 
-void RuleBook::list_moves(StateSpan unfinished, abi::Move* out, int room, int* counts) const {
-  call("moves", unfinished, nullptr,
-       [&] { return table_->moves(instance(), rows_of(unfinished), out, room, counts); });
+void RuleBook::list_moves(StateSpan unfinished, abi::Move* out, int room, int* counts,
+                          abi::Placed* placed) const {
+  if (placed != nullptr) std::fill_n(placed, unfinished.size(), abi::Placed{});
+  call("moves", unfinished, nullptr, [&] {
+    return placed == nullptr || table_->version == 1
+               ? table_->moves(instance(), rows_of(unfinished), out, room, counts)
+               : table_->moves_apart(instance(), rows_of(unfinished), out, room, counts, placed);
+  });
+  for (size_t row = 0; unfinished.stride() > position_words_ && row < unfinished.size(); ++row) {
+    if (counts[row] > room) continue;
+    counts[row] = history_->drop_forbidden(unfinished[row], out + (row * room), counts[row],
+                                           placed == nullptr ? nullptr : placed + row);
+  }
 }
 
-void RuleBook::setup(const abi::Board& board, Player player, uint64_t* state) const {
+void RuleBook::setup(const abi::Board& board, Player player, uint64_t* position) const {
   call("setup", {}, nullptr,
-       [&] { return table_->setup(instance(), &board, index(player), state); });
-  if (adds_turns_) state[state_words_ - 1] = board.turns;
+       [&] { return table_->setup(instance(), &board, index(player), position); });
+  if (adds_turns_) position[position_words_ - 1] = board.turns;
 }
 
-int RuleBook::moves_out_of_turn(const abi::Board& board, Player player, abi::Move* out,
-                                int room) const try {
+int RuleBook::moves_out_of_turn(abi::Board& board, Player player, abi::Move* out, int room,
+                                abi::Placed* placed) const try {
   const MadeUp made_up(*this);
-  abi::Board bare = board;
-  std::memset(bare.marks, 0, geometry_.squares());
-  std::array<uint64_t, kMostStateWords> words;
-  std::fill_n(words.data(), state_words_, 0);
-  setup(bare, player, words.data());
-  const StateRef state(words.data(), state_words_);
+  std::memset(board.marks, 0, geometry_.squares());
+  std::array<uint64_t, kMostPositionWords> words;
+  std::fill_n(words.data(), position_words_, 0);
+  setup(board, player, words.data());
+  const StateRef state(words.data(), position_words_);
   int count = 0;
-  if (status(state) == Status{player}) list_moves(only(state), out, room, &count);
+  *placed = {};
+  if (status(state) == Status{player}) list_moves(only(state), out, room, &count, placed);
   return count;
 } catch (const GameMistake&) {
+  *placed = {};
   return 0;
 }
 
+State RuleBook::without_history(StateRef state) const {
+  State whole(state_words());
+  std::copy_n(state.data(), position_words_, whole.data());
+  return whole;
+}
+
+void RuleBook::identity(StateRef state, uint64_t* position) const {
+  const size_t own_words = (table_->position_bytes + 7) / 8;
+  std::fill(position + own_words - 1, position + position_words_, 0);
+  if (table_->identity == nullptr) {
+    std::copy_n(state.data(), own_words, position);
+    return;
+  }
+  call("identity", only(state), nullptr,
+       [&] { return table_->identity(instance(), state.data(), position); });
+}
+
+bool RuleBook::irreversible(StateRef state, const abi::Move& move) const {
+  int answer = 0;
+  if (table_->irreversible == nullptr) return false;
+  call("irreversible", only(state), &move,
+       [&] { return table_->irreversible(instance(), state.data(), &move, &answer); });
+  return answer != 0;
+}
+
 State RuleBook::initial() const {
-  State state(state_words_);
+  State state(state_words());
   call("initial", {}, nullptr, [&] { return table_->initial(instance(), state.data()); });
   return state;
 }
 
 State RuleBook::setup(const abi::Board& board, Player player) const {
-  State state(state_words_);
+  State state(state_words());
   setup(board, player, state.data());
   return state;
 }
@@ -242,6 +326,7 @@ abi::Board RuleBook::empty_board() const {
   abi::Board board{};
   board.files = description_.files;
   board.ranks = description_.ranks;
+  board.layers = pile_layers_;
   return board;
 }
 
@@ -274,7 +359,25 @@ abi::Board RuleBook::board(StateRef state) const {
            state);
     }
   }
+  if (pile_layers_ > 0) check_piles(board, state);
   return board;
+}
+
+void RuleBook::check_piles(const abi::Board& board, StateRef state) const {
+  for (int square = 0; square < geometry_.squares(); ++square) {
+    const auto refuse = [&](std::string_view fault) {
+      fail(formatted("{} has {}", square_name(geometry_.square(square)), fault), state);
+    };
+    const int count = board.piles[0][square];
+    if (count > description_.most_count) refuse(formatted("a count of {}, over most_count", count));
+    if (count > 0 && !geometry_.is_cell(geometry_.square(square))) refuse("a count, and is a hole");
+    for (int depth = 1; depth < pile_layers_ && board.piles[depth][square] != 0; ++depth) {
+      if (board.stones[square] == 0) refuse("a stack, and `at` gives no stone for its top");
+      if (stone_letter(description_, board.piles[depth][square]) == 0) {
+        refuse("a stone in its stack that is not among the description's kinds");
+      }
+    }
+  }
 }
 
 std::vector<abi::Move> RuleBook::moves(StateRef unfinished) const {
@@ -291,6 +394,8 @@ std::vector<abi::Move> RuleBook::moves(StateRef unfinished) const {
   const bool cut_short = count > std::ssize(list);
   list.resize(count);
   if (cut_short) list_moves(only(unfinished), list.data(), count, &count);
+  list.resize(
+      std::min<size_t>(count, list.size()));  // repetitions are taken only from a whole list
 
   for (const abi::Move& move : list) check(move, unfinished);
   std::ranges::sort(list, {}, fields_of);
@@ -319,10 +424,15 @@ void RuleBook::check(const abi::Move& move, StateRef state) const {
   if (!description_.steps.empty() && std::ranges::count(description_.steps, way) == 0) {
     refuse(formatted("and {{{}, {}}} is not among the description's steps", way.files, way.ranks));
   }
+  const auto& with_kinds = description_.steps_with_kinds;
+  if (move.kind != 0 && !with_kinds.empty() &&
+      std::ranges::count(with_kinds, std::array{from_square(move), to_square(move)}) == 0) {
+    refuse("which is not among the description's steps_with_kinds");
+  }
 }
 
 int RuleBook::turns(StateRef state) const {
-  return adds_turns_ ? static_cast<int>(state.words().back()) : board(state).turns;
+  return adds_turns_ ? static_cast<int>(state.data()[position_words_ - 1]) : board(state).turns;
 }
 
 std::string RuleBook::own_text(abi::Text function, const char* name, StateRef state) const {
@@ -339,10 +449,10 @@ std::string RuleBook::own_move_text(StateRef state, const abi::Move& move) const
 }
 
 State RuleBook::own_parse(std::string_view text, int turns) const {
-  State state(state_words_);
+  State state(state_words());
   call("parse", {}, nullptr,
        [&] { return table_->parse(instance(), text.data(), text.size(), state.data()); });
-  if (adds_turns_) state.data()[state_words_ - 1] = turns;
+  if (adds_turns_) state.data()[position_words_ - 1] = turns;
   return state;
 }
 
@@ -384,7 +494,7 @@ State RuleBook::random_setup(Random& random) const {
   const abi::Dice dice = {&random, [](void* context, int bound) {
                             return static_cast<Random*>(context)->below(std::max(bound, 1));
                           }};
-  State state(state_words_);
+  State state(state_words());
   call("random_setup", {}, nullptr,
        [&] { return table_->random_setup(instance(), &dice, state.data()); });
   return state;
@@ -416,8 +526,25 @@ abi::Move image_of(const abi::Move& move, const BoardMap& map) {
   return {move.form, move.kind, from.file, from.rank, to.file, to.rank};
 }
 
+void map_squares(const abi::Board& board, std::span<const uint16_t> images, abi::Board& out) {
+  std::memcpy(&out, &board, offsetof(abi::Board, stones));
+  out.layers = board.layers;
+  for (size_t square = 0; square < images.size(); ++square) {
+    out.stones[images[square]] = board.stones[square];
+    out.marks[images[square]] = board.marks[square];
+  }
+  for (int layer = 0; layer < board.layers; ++layer) {
+    for (size_t square = 0; square < images.size(); ++square) {
+      out.piles[layer][images[square]] = board.piles[layer][square];
+    }
+  }
+}
+
 bool same_board(const abi::Board& a, const abi::Board& b) {
   const size_t squares = static_cast<size_t>(a.files) * a.ranks;
+  for (int layer = 0; layer < a.layers; ++layer) {
+    if (std::memcmp(a.piles[layer], b.piles[layer], squares) != 0) return false;
+  }
   return a.turns == b.turns && std::memcmp(a.counters, b.counters, sizeof a.counters) == 0 &&
          std::memcmp(a.stones, b.stones, squares) == 0 &&
          std::memcmp(a.marks, b.marks, squares) == 0;

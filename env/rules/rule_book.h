@@ -13,12 +13,15 @@
 #include "core/random.h"
 #include "env/include/stonezero/table.h"
 #include "env/rule_options.h"
+#include "env/rules/description.h"
 #include "env/rules/geometry.h"
+#include "env/rules/history.h"
 #include "env/types.h"
 
 namespace stonezero {
 
-constexpr size_t kMostStateWords = (abi::kMostPositionBytes / 8) + 1;
+constexpr size_t kMostPositionWords = (abi::kMostPositionBytes / 8) + 1;
+constexpr size_t kMostStateWords = 2 * (kMostPositionWords + kLongestHistory);
 
 // The call that is under way, for a parent process to read after a crash. It holds no pointer.
 struct CallTrace {
@@ -38,30 +41,46 @@ struct CallTrace {
 // One game under one set of rule options. Immutable, so any number of threads may share it. Where
 // the game's code throws, or gives what the contract forbids, a function throws a RunError.
 //
-// A state is the game's position and then, if the description has a turn limit, the turn count.
+// A state is a position and then, if the description has a repetition, its History. A position is
+// the game's own and then, if there is a turn limit, the turn count. Every function also takes a
+// bare position, as a state that has no past.
 class RuleBook {
  public:
   // Throws an InputError for a bad option or description. The table and the trace must outlive it.
   RuleBook(const abi::Table& table, const RuleOptions& given, CallTrace* trace = nullptr);
+  RuleBook(const RuleBook&) = delete;
+  RuleBook& operator=(const RuleBook&) = delete;
 
   const abi::Table& table() const { return *table_; }
   const void* instance() const { return instance_.get(); }  // the table's first argument
   const contract::Description& description() const { return description_; }
   const Geometry& geometry() const { return geometry_; }
-  const RuleOptions& options() const { return options_; }  // every one, with its value
-  size_t state_words() const { return state_words_; }
+  const RuleOptions& options() const { return options_; }            // every one, with its value
+  const RuleOptions& options_in_force() const { return in_force_; }  // not flags that are off
+  size_t state_words() const { return history_ ? history_->state_words() : position_words_; }
+  size_t position_words() const { return position_words_; }
+  int pile_layers() const { return pile_layers_; }  // as in abi::Board
+
+  StateRef position(StateRef state) const { return {state.data(), position_words_}; }
+  State without_history(StateRef state) const;    // of a state's full length
+  const History* history(StateRef state) const {  // null for a bare position
+    return state.words().size() > position_words_ ? &*history_ : nullptr;
+  }
 
   // Batches. Boards and moves come as the game gives them, unchecked.
   void players(StateSpan states, Player* out) const;
   void statuses(StateSpan states, Status* out) const;
   void play(MutableStateSpan states, const abi::Move* moves) const;
   void boards(StateSpan states, abi::Board* out) const;
-  void list_moves(StateSpan unfinished, abi::Move* out, int room, int* counts) const;
-  void setup(const abi::Board& board, Player player, uint64_t* state) const;
+  // Given `placed`, with a row for each state, it may put some there in place of the lists.
+  void list_moves(StateSpan unfinished, abi::Move* out, int room, int* counts,
+                  abi::Placed* placed = nullptr) const;
+  void setup(const abi::Board& board, Player player, uint64_t* position) const;
 
-  // The moves that the player would have on the board, without its marks. None if the game's code
-  // makes nothing of such a position. Returns their count.
-  int moves_out_of_turn(const abi::Board& board, Player player, abi::Move* out, int room) const;
+  // The moves that the player would have on the board, whose marks it clears. None if the game's
+  // code makes nothing of such a position. Returns their count.
+  int moves_out_of_turn(abi::Board& board, Player player, abi::Move* out, int room,
+                        abi::Placed* placed) const;
 
   State initial() const;
   State setup(const abi::Board& board, Player player) const;
@@ -73,6 +92,8 @@ class RuleBook {
   std::vector<abi::Move> moves(StateRef unfinished) const;  // checked, and sorted
   void check(const abi::Move& move, StateRef state) const;  // that it is on the board, and declared
   int turns(StateRef state) const;
+  void identity(StateRef state, uint64_t* position) const;  // what must be equal in a repetition
+  bool irreversible(StateRef state, const abi::Move& move) const;
 
   // Optional functions. Each needs its place in the table to be filled.
   std::string own_text(abi::Text function, const char* name, StateRef state) const;
@@ -108,15 +129,19 @@ class RuleBook {
   template <class Call>
   void call(const char* function, StateSpan states, const abi::Move* move, const Call& work) const;
   contract::Description create(const RuleOptions& given);
+  void check_piles(const abi::Board& board, StateRef state) const;
 
   const abi::Table* table_;
   CallTrace* trace_;
   std::unique_ptr<void, void (*)(void*)> instance_;
   RuleOptions options_;
+  RuleOptions in_force_;
   contract::Description description_;
   Geometry geometry_;
   bool adds_turns_;
-  size_t state_words_;
+  size_t position_words_;
+  int pile_layers_;
+  std::optional<History> history_;
 };
 
 // A stone's code in an abi::Board. `owner` is a player's index, or kNobody.
@@ -139,6 +164,8 @@ inline bool same_move(const abi::Move& a, const abi::Move& b) {
 }
 std::string describe_move(const abi::Move& move);  // as the call that lists it
 abi::Move image_of(const abi::Move& move, const BoardMap& map);
+// Moves all that is on each square of a board to its image.
+void map_squares(const abi::Board& board, std::span<const uint16_t> images, abi::Board& out);
 bool same_board(const abi::Board& a, const abi::Board& b);
 
 }  // namespace stonezero

@@ -24,7 +24,7 @@ std::vector<std::string> usual_summary(const Description& game, const View& view
     sentences.push_back(
         formatted("Score: {} {}, {} {}.", game.players[0], score[0], game.players[1], score[1]));
   }
-  const std::span counters(view.counters.data(), game.counters.size());
+  const std::span counters(view.counters.data(), view.counters.size() - (scored ? 1 : 0));
   for (const int side : {0, 1}) {
     std::vector<std::string> parts;
     for (const auto& [name, values] : counters) {
@@ -46,9 +46,14 @@ std::vector<std::string> usual_summary(const Description& game, const View& view
 
 std::string ending_of(const RuleBook& book, StateRef state, const View& view) {
   if (!book.status(state).over()) return "";
+  if (const History* history = book.history(state);
+      history != nullptr && history->verdict(state) != Result::kNone) {
+    return history->verdict(state) == Result::kDraw ? "The position has come up three times."
+                                                    : "Every move would repeat a position.";
+  }
   if (view.turns_left == 0 && book.table().counts_turns == 0) {
     State earlier = state;  // the same position with turns to spare
-    earlier.data()[book.state_words() - 1] = 0;
+    earlier.data()[book.position_words() - 1] = 0;
     if (!book.status(earlier).over()) return "The turn limit was reached.";
   }
   return book.table().ending == nullptr ? "" : book.own_text(book.table().ending, "ending", state);
@@ -61,36 +66,88 @@ abi::Path usual_path(const abi::Move& move) {
   return path;
 }
 
+// Each line from one end of its cells to the other, and a Go board's star points.
+void add_crossings(const Description& game, const Geometry& geometry, BoardStyle& style) {
+  std::vector<contract::Offset> ways = {{1, 0}, {0, 1}};
+  if (style.hexagonal) ways.push_back({-1, 1});
+  const auto starred = [](int line, int lines) {
+    const int from_edge = std::min(line, lines - 1 - line);
+    return lines >= 9 && from_edge == (lines < 13 ? 2 : 3) ? 1 : 2 * from_edge + 1 == lines ? 2 : 0;
+  };
+  for (const int cell : geometry.cells()) {
+    const Square square = geometry.square(cell);
+    for (const contract::Offset way : ways) {
+      if (geometry.is_cell(square - way)) continue;
+      Square end = square;
+      while (geometry.is_cell(end + way)) end += way;
+      if (end != square) style.links.push_back({square_name(square), square_name(end)});
+    }
+    const int star = starred(square.file, game.files) * starred(square.rank, game.ranks);
+    if (!style.hexagonal && game.files >= 9 && star > 0 && (star != 2 || game.files == 19)) {
+      style.dots.push_back(square_name(square));
+    }
+  }
+}
+
+void add_drawing(const Description& game, const Geometry& geometry, BoardStyle& style) {
+  style.look = game.look;
+  style.ground = game.ground;
+  for (const auto& [square, right, up, height] : game.places) {
+    style.places[square_name(square)] = {right, up, height};
+  }
+  for (const auto& [from, to] : game.links) {
+    style.links.push_back({square_name(from), square_name(to)});
+  }
+  if (game.look == "crossings") add_crossings(game, geometry, style);
+  for (const int cell : geometry.cells()) {
+    if (game.look == "points") style.dots.push_back(square_name(geometry.square(cell)));
+  }
+  for (const auto& [mark, side, length] : game.walls) {
+    style.walls[mark] = {{side.files, side.ranks}, length};
+  }
+  const bool has_stones = game.look != "pits" || game.tallest_stack > 1;
+  style.widest_pile =
+      (has_stones ? game.tallest_stack : 0) +
+      (game.most_count > 0 ? static_cast<int>(std::to_string(game.most_count).size()) : 0);
+}
+
+bool is_hidden(const Description& game, const std::string& name) {
+  return std::ranges::count(game.hidden, name) > 0;
+}
+
 }  // namespace
 
 BoardStyle board_style(const RuleBook& book, bool drops) {
   const Description& game = book.description();
   std::vector<StoneStyle> stones;
   for (int number = 0; number < std::ssize(game.kinds); ++number) {
-    const auto& [name, letters, symbol] = game.kinds[number];
+    const auto& [name, letters, symbol, figure] = game.kinds[number];
     if (letters.size() == 1) {
-      stones.push_back(
-          {letters[0], name, std::nullopt, number, std::string(kNeutralColour), symbol});
+      stones.push_back({letters[0], name, std::nullopt, number, std::string(kNeutralColour), symbol,
+                        figure_outlines(figure, true)});
       continue;
     }
     for (const Player player : {Player::kFirst, Player::kSecond}) {
       if (letters[index(player)] == kNoLetter) continue;
-      stones.push_back(
-          {letters[index(player)], name, player, number, game.colours[index(player)], symbol});
+      stones.push_back({letters[index(player)], name, player, number, game.colours[index(player)],
+                        symbol, figure_outlines(figure, player == Player::kFirst)});
     }
   }
-  return {
-      .name = game.name,
-      .title = game.title,
-      .players = game.players,
-      .colours = game.colours,
-      .files = game.files,
-      .ranks = game.ranks,
-      .hexagonal = game.cells == contract::Cells::kHexagonal,
-      .file_labels = std::string(drops ? "123456789" : "abcdefghijklmnopqrs").substr(0, game.files),
-      .drops = drops,
-      .stones = std::move(stones),
-      .rules = game.rules};
+  BoardStyle style{};
+  style.name = game.name;
+  style.title = game.title;
+  style.players = game.players;
+  style.colours = game.colours;
+  style.files = game.files;
+  style.ranks = game.ranks;
+  style.hexagonal = game.cells == contract::Cells::kHexagonal;
+  style.file_labels =
+      std::string(drops ? "123456789" : "abcdefghijklmnopqrs").substr(0, game.files);
+  style.drops = drops;
+  style.stones = std::move(stones);
+  style.rules = game.rules;
+  add_drawing(game, book.geometry(), style);
+  return style;
 }
 
 View view_of(const RuleBook& book, StateRef state) {
@@ -108,9 +165,18 @@ View view_of(const RuleBook& book, StateRef state) {
       if ((board.marks[cell] >> mark & 1) != 0)
         view.marks[mark].squares.push_back(square_name(square));
     }
+    if (board.layers == 0) continue;
+    View::Pile pile = {board.piles[0][cell], ""};
+    for (int depth = 1; depth < board.layers && board.piles[depth][cell] != 0; ++depth) {
+      pile.under += stone_letter(game, board.piles[depth][cell]);
+    }
+    if (pile.count > 0 || !pile.under.empty()) view.piles[square_name(square)] = pile;
   }
-  for (const contract::Counter& counter : game.counters) {
-    const int32_t* values = board.counters[view.counters.size()];
+  std::erase_if(view.marks, [&](const View::Mark& mark) { return is_hidden(game, mark.name); });
+  for (size_t i = 0; i < game.counters.size(); ++i) {
+    const contract::Counter& counter = game.counters[i];
+    const int32_t* values = board.counters[i];
+    if (is_hidden(game, counter.name)) continue;
     view.counters.push_back({counter.name, {values, values + (counter.shared ? 1 : 2)}});
   }
   const bool scored = book.table().score != nullptr;

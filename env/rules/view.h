@@ -2,10 +2,12 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "env/rules/figures.h"
 #include "env/types.h"
 
 namespace stonezero {
@@ -20,12 +22,23 @@ struct StoneStyle {
   std::string name;              // of its kind
   std::optional<Player> player;  // none if it is neutral
   int kind;
-  std::string colour;  // #rrggbb
-  std::string symbol;  // drawn on the stone
+  std::string colour;           // #rrggbb
+  std::string symbol;           // drawn on the stone
+  std::vector<Outline> figure;  // if any, drawn in the stone's place
 };
 
 // What is the same in every position.
 struct BoardStyle {
+  struct Place {
+    double right;  // in cells, from the usual centre of a1
+    double up;
+    double height;
+  };
+  struct Wall {
+    std::array<int, 2> side;  // files and ranks to the cell beyond it
+    int length;
+  };
+
   std::string name;
   std::string title;
   std::array<std::string, 2> players;
@@ -37,6 +50,14 @@ struct BoardStyle {
   bool drops;  // moves name a file and no rank
   std::vector<StoneStyle> stones;
   std::string rules;
+
+  std::string look;                               // as in the description; empty for the usual one
+  std::string ground;                             // #rrggbb, or empty
+  std::map<std::string, Place> places;            // of the squares that are drawn elsewhere
+  std::vector<std::array<std::string, 2>> links;  // lines from one square to another
+  std::vector<std::string> dots;                  // squares that have one, where lines meet
+  std::map<std::string, Wall> walls;              // by their marks
+  int widest_pile;                                // in letters
 };
 
 struct View {
@@ -53,6 +74,11 @@ struct View {
   static constexpr char kHole = ' ';
 
   std::vector<std::string> rows;  // the far rank first, with a letter for each square
+  struct Pile {
+    int count;
+    std::string under;  // the letters of the stones under the top one, from the top down
+  };
+  std::map<std::string, Pile> piles;  // by square, for those that have either
   std::vector<Counter> counters;
   std::vector<Mark> marks;
   std::optional<int> turns_left;

@@ -1,19 +1,18 @@
-// Go, with area scoring, simple ko and no suicide. Stones that are left on the board are alive.
+// Go, with area scoring, positional superko and no suicide. Stones left on the board are alive.
 #include <stonezero/game.h>
-
-#include <algorithm>
 
 using namespace stonezero;
 
 struct Go {
+  using Points = SquareSet<19>;
+
   struct Position {
-    Grid<19> stones;  // a smaller board uses its near left corner
+    Grid<19> stones{};  // a smaller board uses its near left corner
+    Points atari{};     // the stones whose chain has only one liberty
+    Points ko{};  // superko covers it too, but this shows it to a net and in a position's text
     Player mover = Player::kFirst;
-    std::int8_t passes = 0;  // in a row
-    std::int8_t ko_file = -1;
-    std::int8_t ko_rank = -1;
-    std::int8_t unused = 0;
-    std::int16_t played = 0;
+    std::uint8_t passes = 0;  // in a row
+    std::uint16_t played = 0;
   };
   enum Counter : std::uint8_t { kPasses, kMoves };
 
@@ -21,8 +20,7 @@ struct Go {
   double komi;
 
   explicit Go(Options& options)
-      : size(options.number("size", 9, 3, 19)),
-        komi(std::stoi(options.choice("komi", {"7.5", "6.5", "5.5", "0.5"})) + 0.5) {}
+      : size(options.number("size", 9, 3, 19)), komi(options.fraction("komi", 7.5, -361, 361)) {}
 
   Description describe() const {
     return {
@@ -33,9 +31,14 @@ struct Go {
         .marks = {"ko"},
         .rules =
             "Take turns to place a stone, or pass. A chain with no empty neighbour is captured. "
-            "You may not leave your own chain so, or take back a single stone at once. After two "
-            "passes, or twice as many moves as there are points, each player scores their stones "
-            "and the empty points that only they surround. White adds the komi."};
+            "You may not leave your own chain so, or make a board that there has been before. "
+            "After two passes, or twice as many moves as there are points, each player scores "
+            "their stones and the empty points that only they surround. White adds the komi.",
+        .stones_stay = true,
+        .repetition = "forbidden",
+        .history = longest(),
+        .look = "crossings",
+        .hidden = {"passes", "moves"}};
   }
 
   Position initial() const { return {}; }
@@ -46,46 +49,45 @@ struct Go {
   void annotate(const Position& p, Board& board) const {
     board.set_counter(kPasses, p.passes);
     board.set_counter(kMoves, p.played);
-    if (p.ko_file >= 0) board.mark(0, ko(p));
+    if (!p.ko.empty()) board.mark(0, *p.ko.begin());
   }
 
   Position setup(const Board& board, Player mover) const {
-    Position p = {Grid<19>::from(board), mover, static_cast<std::int8_t>(board.counter(kPasses))};
-    p.played = static_cast<std::int16_t>(board.counter(kMoves));
-    set_ko(p, board.marked_square(0).value_or(kNowhere));
+    Position p = {.stones = Grid<19>::from(board), .mover = mover};
+    p.passes = board.counter(kPasses);
+    p.played = board.counter(kMoves);
+    if (const auto ko = board.marked_square(0)) p.ko.add(*ko);
+    count_liberties(p, board_);
     return p;
   }
 
   Result result(const Position& p) const {
     if (p.passes < 2 && p.played < longest()) return Result::kNone;
     const int lead = score(p, Player::kFirst) - score(p, Player::kSecond);
-    return win_for(lead > komi ? Player::kFirst : Player::kSecond);
+    return lead == komi ? Result::kDraw : win_for(lead > komi ? Player::kFirst : Player::kSecond);
   }
 
+  std::string ending(const Position& /*position*/) const {
+    return "The board is counted, and White adds the komi.";
+  }
+
+  Position identity(const Position& p) const { return {p.stones}; }
+
+  // A stone needs an empty neighbour, a friend with another liberty, or a chain to capture.
   void moves(const Position& p, MoveList& list) const {
     const Points empty = empty_points(p);
-    const Points beside_empty = beside(empty);
-    for (const Square point : empty& beside_empty) list.place(point);
-    Liberties liberties(p.stones, size);
-    for (const Square point : empty.without(beside_empty)) {
-      // It must join a chain of its own that has another liberty, or take one that has none.
-      const auto lets_it_live = [&](Offset way) {
-        const Square next = point + way;
-        return Squares(size, size).contains(next) &&
-               liberties.beyond(point, next) == p.stones[next].belongs_to(p.mover);
-      };
-      if (point != ko(p) && std::ranges::any_of(kOrthogonal, lets_it_live)) list.place(point);
-    }
+    const Points friends = p.stones.where(Stone(p.mover));
+    const Points support = empty | friends.without(p.atari) | p.atari.without(friends);
+    list.place_each(((support + kOrthogonal) & empty).without(p.ko));
     list.named("pass");
   }
 
-  Position play(Position p, Move move) const {
-    set_ko(p, kNowhere);
-    p.passes = static_cast<std::int8_t>(move.is_place() ? 0 : p.passes + 1);
+  void play(Position& p, Move move) const {
+    p.ko = {};
+    p.passes = move.is_place() ? 0 : p.passes + 1;
     if (move.is_place()) place(p, move.to);
     ++p.played;
     p.mover = other(p.mover);
-    return p;
   }
 
   // Stones, and the empty points from which no stone of the opponent's can be reached.
@@ -94,89 +96,58 @@ struct Go {
     const auto reach = [&](Player player) {
       Points area = p.stones.where(Stone(player));
       for (Points front = area; !front.empty(); area |= front)
-        front = (beside(front) & empty).without(area);
+        front = ((front + kOrthogonal) & empty).without(area);
       return area;
     };
     return reach(side).without(reach(other(side))).size();
   }
 
  private:
-  using Points = SquareSet<19>;
-  static constexpr Square kNowhere = {-1, -1};
-
   int longest() const { return 2 * size * size; }
-
-  static Square ko(const Position& p) { return {p.ko_file, p.ko_rank}; }
-  static void set_ko(Position& p, Square point) {
-    p.ko_file = static_cast<std::int8_t>(point.file);
-    p.ko_rank = static_cast<std::int8_t>(point.rank);
-  }
-
-  static Points beside(const Points& points) {
-    return (points + Offset{1, 0}) | (points + Offset{-1, 0}) | (points + Offset{0, 1}) |
-           (points + Offset{0, -1});
-  }
   Points empty_points(const Position& p) const { return p.stones.where(Stone()) & board_; }
 
-  // Asks of one position's chains whether they have a liberty other than a given point.
-  class Liberties {
-   public:
-    Liberties(const Grid<19>& stones, int size) : stones_(&stones), board_(size, size) {}
-
-    bool beyond(Square point, Square chain) {
-      ++search_;
-      return reaches_one(point, chain);
-    }
-
-   private:
-    bool reaches_one(Square except, Square from) {
-      seen_[from] = search_;
-      for (const Offset way : kOrthogonal) {
-        const Square next = from + way;
-        if (board_.contains(next) && (*stones_)[next].empty() && next != except) return true;
+  // Brings `atari` up to date for the chains on these points.
+  void count_liberties(Position& p, const Points& points) const {
+    const Points empty = empty_points(p);
+    const Points black = p.stones.where(Stone(Player::kFirst));
+    const Points white = board_.without(empty | black);
+    for (Points left = points & (black | white); !left.empty();) {
+      const Square first = *left.begin();
+      const Points& same = black.contains(first) ? black : white;
+      Points chain = Points().add(first);
+      bool safe = false;
+      for (Points before; chain != before && (!safe || !(chain & p.atari).empty());) {
+        const Points around = (before = chain) + kOrthogonal;
+        safe = (around & empty).size() > 1;
+        chain |= around & same;
       }
-      return std::ranges::any_of(kOrthogonal, [&](Offset way) {
-        const Square next = from + way;
-        return stones_->holds(next, (*stones_)[from]) && seen_[next] != search_ &&
-               reaches_one(except, next);
-      });
+      p.atari = safe ? p.atari.without(chain) : p.atari | chain;
+      left = left.without(chain);
     }
+  }
 
-    const Grid<19>* stones_;
-    Squares board_;
-    Grid<19, 19, std::uint16_t> seen_;  // by which search
-    std::uint16_t search_ = 0;
-  };
-
-  // Gives the number of stones.
-  static int remove_chain(Grid<19>& stones, Square point, Stone stone) {
-    if (!stones.holds(point, stone)) return 0;
-    stones[point] = Stone();
-    int removed = 1;
-    for (const Offset way : kOrthogonal) removed += remove_chain(stones, point + way, stone);
-    return removed;
+  static void capture(Position& p, Square point, Points& taken) {
+    if (!p.stones.holds(point, Stone(other(p.mover)))) return;
+    p.stones[point] = Stone();
+    taken.add(point);
+    for (const Offset way : kOrthogonal) capture(p, point + way, taken);
   }
 
   void place(Position& p, Square point) const {
-    const Stone theirs(other(p.mover));
-    const bool surrounded = std::ranges::all_of(kOrthogonal, [&](Offset way) {
-      return !Squares(size, size).contains(point + way) || p.stones[point + way] == theirs;
-    });
-    Liberties liberties(p.stones, size);
-    int taken = 0;
-    for (const Offset way : kOrthogonal) {
-      if (!p.stones.holds(point + way, theirs) || liberties.beyond(point, point + way)) continue;
-      taken += remove_chain(p.stones, point + way, theirs);
-      set_ko(p, surrounded && taken == 1 ? point + way : kNowhere);
-    }
     p.stones[point] = Stone(p.mover);
+    Points taken;
+    bool alone = true;
+    for (const Offset way : kOrthogonal) {
+      alone &= !p.stones.holds(point + way, Stone(p.mover));
+      if (p.atari.contains(point + way)) capture(p, point + way, taken);
+    }
+    p.atari = p.atari.without(taken);
+    const Points changed = Points(taken).add(point);
+    count_liberties(p, changed | (changed + kOrthogonal));
+    if (alone && taken.size() == 1 && p.atari.contains(point)) p.ko = taken;
   }
 
-  Points board_ = [this] {
-    Points points;
-    for (const Square point : Squares(size, size)) points.add(point);
-    return points;
-  }();
+  Points board_ = Points::of(Squares(size, size));
 };
 
 STONEZERO_GAME(Go)

@@ -1,8 +1,6 @@
 // Freestyle Gomoku: five or more in a row wins.
 #include <stonezero/game.h>
 
-#include <algorithm>
-
 using namespace stonezero;
 
 struct Gomoku {
@@ -22,7 +20,9 @@ struct Gomoku {
             .ranks = size,
             .rules =
                 "Take turns to place a stone. Five or more in a row, along a rank, a file or a "
-                "diagonal, wins. A full board is a draw."};
+                "diagonal, wins. A full board is a draw.",
+            .repeats = false,
+            .look = "crossings"};
   }
 
   Position initial() const { return {}; }
@@ -43,16 +43,13 @@ struct Gomoku {
   }
 
   void moves(const Position& p, MoveList& list) const {
-    for (const Square point : Squares(size, size)) {
-      if (p.stones[point].empty()) list.place(point);
-    }
+    list.place_each(p.stones.where(Stone()) & board_);
   }
 
-  Position play(Position p, Move move) const {
+  void play(Position& p, Move move) const {
     p.stones[move.to] = Stone(p.mover);
     if (makes_five(p, move.to)) p.outcome = win_for(p.mover);
     p.mover = other(p.mover);
-    return p;
   }
 
  private:
@@ -67,6 +64,8 @@ struct Gomoku {
     return std::ranges::any_of(kEightWays,
                                [&](Offset way) { return run(way) + run(way * -1) >= 4; });
   }
+
+  SquareSet<19> board_ = SquareSet<19>::of(Squares(size, size));
 };
 
 STONEZERO_GAME(Gomoku)

@@ -1,19 +1,21 @@
-// Hex, without the swap rule. Black joins the first and last ranks, and White the first and last
-// files.
+// Hex. Black joins the first and last ranks, and White the first and last files.
 #include <stonezero/game.h>
 
 using namespace stonezero;
 
 struct Hex {
   struct Position {
-    Grid<19> stones;  // a smaller board uses its near left corner
+    Grid<19> stones{};         // a smaller board uses its near left corner
+    SquareSet<19> anchored{};  // the stones that are joined to their owner's first edge
     Player mover = Player::kFirst;
     Result outcome = Result::kNone;
   };
 
   int size;
+  bool swap;
 
-  explicit Hex(Options& options) : size(options.number("size", 11, 3, 19)) {}
+  explicit Hex(Options& options)
+      : size(options.number("size", 11, 3, 19)), swap(options.flag("swap")) {}
 
   Description describe() const {
     return {.name = "hex",
@@ -24,7 +26,10 @@ struct Hex {
             .rules =
                 "Take turns to place a stone on an empty cell. Black wins with a chain of stones "
                 "from the first rank to the last, and White with one from the first file to the "
-                "last."};
+                "last." +
+                std::string(swap ? " White may begin by picking Black's stone, which swaps it for "
+                                   "a white one with its file and rank exchanged."
+                                 : "")};
   }
 
   Position initial() const { return {}; }
@@ -34,26 +39,37 @@ struct Hex {
   Result result(const Position& p) const { return p.outcome; }
 
   Position setup(const Board& board, Player mover) const {
-    Position p = {Grid<19>::from(board), mover};
-    for (int along = 0; along < size; ++along) {  // a winning chain touches one of these edges
-      for (const Square cell : {Square{along, 0}, Square{0, along}}) {
-        if (joins_edges(p, cell)) p.outcome = win_for(p.stones[cell].owner());
-      }
+    Position p = {Grid<19>::from(board), {}, mover};
+    for (const Square cell : board.squares()) {
+      if (!p.stones[cell].empty() && line(p, cell) == 0) anchor(p, cell);
     }
     return p;
   }
 
   void moves(const Position& p, MoveList& list) const {
-    for (const Square cell : Squares(size, size)) {
-      if (p.stones[cell].empty()) list.place(cell);
+    list.place_each(p.stones.where(Stone()) & board_);
+    if (swap && p.mover == Player::kSecond && list.size() == (size * size) - 1) {
+      list.place_each(p.stones.where(Stone(Player::kFirst)));
     }
   }
 
-  Position play(Position p, Move move) const {
-    p.stones[move.to] = Stone(p.mover);
-    if (joins_edges(p, move.to)) p.outcome = win_for(p.mover);
+  void play(Position& p, Move move) const {
+    Square cell = move.to;
+    if (!p.stones[cell].empty()) {
+      p = {.mover = p.mover};
+      cell = {cell.rank, cell.file};
+    }
+    p.stones[cell] = Stone(p.mover);
+    bool joins = line(p, cell) == 0;
+    for (const Offset way : kSixWays) {
+      joins |= p.anchored.contains(cell + way) && p.stones[cell + way] == Stone(p.mover);
+    }
+    if (joins) anchor(p, cell);
     p.mover = other(p.mover);
-    return p;
+  }
+
+  std::string move_text(const Position& p, Move move) const {
+    return p.stones[move.to].empty() ? square_name(move.to) : "swap";
   }
 
   std::string ending(const Position& p) const {
@@ -62,23 +78,22 @@ struct Hex {
   }
 
  private:
-  // Whether the chain through a cell touches both of its owner's edges.
-  bool joins_edges(const Position& p, Square cell) const {
-    if (p.stones[cell].empty()) return false;
-    Grid<19> unvisited = p.stones;
-    return edges_reached(unvisited, cell, p.stones[cell]) == 0b11;
+  // How far a stone is from its owner's first edge.
+  static int line(const Position& p, Square cell) {
+    return p.stones[cell].belongs_to(Player::kFirst) ? cell.rank : cell.file;
   }
 
-  // A bit for the first edge, and one for the last.
-  int edges_reached(Grid<19>& unvisited, Square cell, Stone stone) const {
-    unvisited[cell] = Stone();
-    const int line = stone.belongs_to(Player::kFirst) ? cell.rank : cell.file;
-    int edges = (line == 0 ? 0b01 : 0) | (line == size - 1 ? 0b10 : 0);
+  // With the rest of its chain.
+  void anchor(Position& p, Square cell) const {
+    p.anchored.add(cell);
+    if (line(p, cell) == size - 1) p.outcome = win_for(p.stones[cell].owner());
     for (const Offset way : kSixWays) {
-      if (unvisited.holds(cell + way, stone)) edges |= edges_reached(unvisited, cell + way, stone);
+      const Square next = cell + way;
+      if (p.stones.holds(next, p.stones[cell]) && !p.anchored.contains(next)) anchor(p, next);
     }
-    return edges;
   }
+
+  SquareSet<19> board_ = SquareSet<19>::of(Squares(size, size));
 };
 
 STONEZERO_GAME(Hex)

@@ -195,16 +195,19 @@ void bind_agents(py::module_& module) {
 }
 
 // A file's game, checked and written as we would write it, the number of games in the file,
-// and any damage to it. Its rules come from find(name, rules, fingerprint) alone.
+// and any damage to it. Its rules come from find(name, rules, fingerprint) alone, or are those of
+// `listed` if it is a list of moves.
 std::tuple<std::string, size_t, std::string> read_record(const std::string& file, size_t number,
+                                                         const std::optional<GameHandle>& listed,
                                                          py::handle find) {
   const WithoutGil unlocked;
-  const StoredRecord stored = decode_record(file, number, [&](const GameId& id) {
-    const WithGil locked;
-    return call_python(find, py::make_tuple(id.name, id.rules, id.fingerprint))
-        .cast<GameHandle>()
-        .game;
-  });
+  const StoredRecord stored =
+      decode_record(file, number, listed ? listed->game : nullptr, [&](const GameId& id) {
+        const WithGil locked;
+        return call_python(find, py::make_tuple(id.name, id.rules, id.fingerprint))
+            .cast<GameHandle>()
+            .game;
+      });
   return {record_line(*stored.game, stored.record), stored.games_in_file, stored.damage};
 }
 

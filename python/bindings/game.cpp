@@ -28,6 +28,7 @@ void bind_facts(Class& type) {
   info_field(type, "symmetries", &GameInfo::symmetries);
   type.def_property_readonly("rules", forward(&Game::rules))
       .def_property_readonly("fingerprint", forward(&Game::fingerprint))
+      .def_property_readonly("is_standard", forward(&Game::is_standard))
       .def_property_readonly("edition",
                              [](const GameHandle& game) { return game->edition().text(); })
       .def("edit_since",
@@ -55,6 +56,7 @@ void bind_one_state(Class& type) {
   type.def("initial_state", forward(&Game::initial_state))
       .def("parse", forward(&Game::parse))
       .def("text", forward(&Game::text))
+      .def("text_with_history", forward(&Game::text_with_history))
       .def("legal_moves", forward(&Game::legal_moves))
       .def("is_legal", forward(&Game::is_legal))
       .def("parse_move", forward(&Game::parse_move))
@@ -111,7 +113,7 @@ void bind_game(py::module_& module) {
   module.def("is_game_file", is_game_file);
   Class type(module, "Game");
   type.def(py::init([](std::string_view name, const RuleOptions& rules) {
-    const bool built_in = std::ranges::count(game_names(), name) > 0;
+    const bool built_in = std::ranges::count(built_in_names(), name) > 0;
     return loaded([&] { return make_game(name, rules); }, built_in);
   }));
   type.def("with_rules", [](const GameHandle& game, const RuleOptions& rules) {

@@ -39,6 +39,11 @@ py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_
     action.mutable_at(i) = image[sample.action];
     number.mutable_at(i) = end - shard.games.begin();
 
+    // Not from the image, which has no history.
+    std::fill_n(mask.mutable_data(i, 0), info.actions, false);
+    for (const Action legal : game->legal_actions(sample.state))
+      mask.mutable_at(i, image[legal]) = true;
+
     float* target = policy.mutable_data(i, 0);
     std::fill_n(target, info.actions, 0.0F);
     const float total = total_weight(shard.policy(sample));
@@ -48,7 +53,6 @@ py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_
   }
   game->transform(states, symmetries.data());
   game->observe(states, observation.mutable_data());
-  game->legal_masks(states, bytes_of(mask));
   return py::make_tuple(observation, mask, policy, value, draw, player, action, outcome, number);
 }
 

@@ -38,8 +38,8 @@ using SavedEpisode = std::tuple<std::string, uint64_t, int64_t, int, int8_t, boo
 std::vector<SavedEpisode> save(const Versus& games) {
   std::vector<SavedEpisode> saved;
   for (const Episode& e : games.episodes()) {
-    saved.emplace_back(games.game().text(e.state), std::bit_cast<uint64_t>(e.random), e.steps,
-                       index(e.seat), e.reward, e.terminated, e.truncated, e.illegal);
+    saved.emplace_back(games.game().text_with_history(e.state), std::bit_cast<uint64_t>(e.random),
+                       e.steps, index(e.seat), e.reward, e.terminated, e.truncated, e.illegal);
   }
   return saved;
 }

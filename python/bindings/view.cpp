@@ -40,6 +40,7 @@ void bind_played_game(py::module_& module) {
           [](const GameHandle& game, const State& start) { return PlayedGame(game.game, start); }))
       .def_property_readonly("state", &PlayedGame::state)
       .def_property_readonly("moves", &PlayedGame::moves)
+      .def_property_readonly("movers", &PlayedGame::movers)
       .def_property_readonly("result", [](Played game) { return result_name(game.result()); })
       .def_property_readonly("ending", &PlayedGame::ending)
       .def_property_readonly("under_way", &PlayedGame::under_way)

@@ -132,7 +132,8 @@ class BatchEnv:
             states, starts, streams = self._native.save()
             saved = dict(vars(self))
         # Positions are kept as text, which outlives their layout in memory.
-        texts = [[str(state) for state in self._game._unpack(raw)] for raw in (states, starts)]
+        unpacked = (self._game._unpack(raw) for raw in (states, starts))
+        texts = [[state._text_with_history() for state in each] for each in unpacked]
         reuse = self._buffers is not None
         return saved | {"_native": (*texts, streams), "_buffers": reuse, "_lock": None}
 

@@ -89,7 +89,7 @@ class Bot:
     @classmethod
     def load(cls, source: str | os.PathLike[str], *, game: GameLike | None = None) -> Bot:
         """From a model file, a run folder, "random", "alphabeta", "mcts", or an outside engine as
-        "ugi:COMMAND" or "gtp:COMMAND".
+        "ugi:COMMAND", "uci:COMMAND" or "gtp:COMMAND".
 
         The last runs an outside engine through the shell. The others may end in a budget that
         holds wherever the bot plays: "@nodes=N", "@movetime=MS" or "@level=N". A model's name
@@ -113,14 +113,17 @@ class Bot:
 
     @classmethod
     def shipped(cls, game: GameLike) -> Bot:
-        """The trained bot that comes with the package, for a built-in game."""
+        """The trained bot that comes with the package, for a game that has one."""
         game = resolve_game(game, None)
-        if game.fingerprint:
-            raise ValueError(
-                f"game: no trained bot comes with the game file {game.name}; "
-                "use Bot.load('mcts'), or train one with `stonezero train` and use Bot.load"
-            )
-        return cls.load(SHIPPED_MODELS / f"{game.name}.safetensors")
+        if model := shipped_model(game):
+            return cls.load(model)
+        what = game.name + (" under these rules" if _model_named(game.name) else "")
+        if not game._native.is_standard:
+            what = f"the game file {game.name}"
+        raise ValueError(
+            f"game: no trained bot comes with {what}; "
+            "use Bot.load('mcts'), or train one with `stonezero train` and use Bot.load"
+        )
 
     @classmethod
     def from_evaluator(
@@ -268,6 +271,20 @@ class Bot:
         return self._model
 
 
+def _model_named(game: object) -> Path | None:
+    path = SHIPPED_MODELS / f"{game}.safetensors"
+    return path if game in game_names() and path.exists() else None
+
+
+def shipped_model(game: Game) -> Path | None:
+    """A library game's is only for its default options, since others may resize the board."""
+    native = game._native
+    if not game.fingerprint:
+        return SHIPPED_MODELS / f"{game.name}.safetensors"
+    usual = native.is_standard and native.with_rules({}).rules == game.rules
+    return _model_named(game.name) if usual else None
+
+
 def load_bot(name: str, source: object) -> Bot:
     """`name` is the argument's, for errors."""
     text = _checks.path(name, source)
@@ -278,7 +295,7 @@ def load_bot(name: str, source: object) -> Bot:
     try:
         is_model, bare, own_budget, settings, warning = _core.parse_bot_name(text)
     except ValueError as error:
-        hint = f"; Bot.shipped({source!r}) gives a trained one" if source in game_names() else ""
+        hint = f"; Bot.shipped({source!r}) gives a trained one" if _model_named(source) else ""
         raise ValueError(f"{name}: {error}{hint}") from None
     if warning:
         _checks.warn(os.fsdecode(warning))

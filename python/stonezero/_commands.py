@@ -154,8 +154,8 @@ def _serve(arguments: Sequence[str]) -> None:
     about = "where games and ratings are kept (default: %(default)s)"
     flag("--db", "FILE", about, default="stonezero.db")
     parser.repeatable("--bot", "MODEL", "also offer this model file or run folder")
-    parser.repeatable("--game", "FILE", "also offer the game of this file")
-    parser.repeatable("--rule", "KEY=VALUE", "a rule option of the game files")
+    parser.repeatable("--game", "FILE", "offer first the game of this file, or a library game")
+    parser.repeatable("--rule", "KEY=VALUE", "a rule option of those games")
     parser.repeatable("--origin", "URL", "a public address, as behind a proxy")
     about = "bots that think at once (default: all cores but one)"
     spare = max(1, _core.usable_cores() - 1)

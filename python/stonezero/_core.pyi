@@ -40,7 +40,11 @@ def name_game_file(path: str | bytes, /) -> Game: ...
 def find_game(name: str, rules: dict[str, str], fingerprint: str, edition: str, /) -> Game: ...
 def game_names() -> list[str]: ...
 def read_record(
-    file: bytes, number: int, find: Callable[[str, dict[str, str], str], Game], /
+    file: bytes,
+    number: int,
+    listed: Game | None,
+    find: Callable[[str, dict[str, str], str], Game],
+    /,
 ) -> tuple[str, int, str]: ...
 def parse_bot_name(
     name: bytes, /
@@ -59,6 +63,7 @@ class Game:
     code: str
     library: bytes
     source: bytes
+    is_standard: bool
     board: dict[str, Any]
     state_bytes: int
     actions: int
@@ -71,6 +76,7 @@ class Game:
     def initial_state(self) -> bytes: ...
     def parse(self, text: bytes, /) -> bytes: ...
     def text(self, state: bytes, /) -> str: ...
+    def text_with_history(self, state: bytes, /) -> str: ...
     def edit_since(self, edition: str, /) -> tuple[bool, bool]: ...
     def with_rules(self, rules: dict[str, str] | dict[bytes, bytes], /) -> Game: ...
     def view(self, state: bytes, /) -> dict[str, Any]: ...
@@ -97,6 +103,7 @@ BY_RULES: str
 class PlayedGame:
     state: bytes
     moves: list[str]
+    movers: list[int]
     result: Literal["none", "p1win", "p2win", "draw"]
     ending: str | None
     under_way: bool

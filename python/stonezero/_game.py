@@ -14,22 +14,22 @@ from stonezero import _checks, _core
 from stonezero._drawing import caption, svg
 from stonezero._drawing.picture import picture
 
-Rules: TypeAlias = Mapping[str, str | int]
+Rules: TypeAlias = Mapping[str, str | float]
 Result: TypeAlias = Literal["none", "p1win", "p2win", "draw"]
 
 
 def game_names() -> list[str]:
-    """The names of the built-in games."""
+    """The games that go by name: the built-in ones, and then the library's."""
     return _core.game_names()
 
 
 class Game:
     """A game under one set of rule options. Immutable, hashable and picklable.
 
-    `name` is "stones", "fal-dachai" or "connect-four", or the path of a game file, such as
-    "hex.cpp". That is compiled unless its build is in the cache. A Game keeps the rules that its
-    file had when it was made. `rules` holds the options that differ from their defaults, such as
-    ``{"take": "orthogonal"}``.
+    `name` is one of `game_names()`, such as "stones" or "go", or the path of a game file, such as
+    "my_game.cpp". That is compiled unless its build is in the cache. A Game keeps the rules that
+    its file had when it was made. `rules` holds the options that differ from their defaults, such
+    as ``{"take": "orthogonal"}``.
     """
 
     __slots__ = ("_key", "_native")
@@ -102,7 +102,7 @@ class Game:
 
     def __repr__(self) -> str:
         rules = f", rules={self.rules}" if self.rules else ""
-        if self.fingerprint:
+        if self.fingerprint and not self._native.is_standard:
             hashes = f"fingerprint={self.fingerprint}, code={self._native.code}"
             return f"<Game {self.name!r}{rules}, {hashes}>"
         return f"Game({self.name!r}{rules})"
@@ -126,7 +126,7 @@ class Game:
         """The bytes, in this build, of an equal game's state."""
         if state._game is self or state._game._build == self._build:
             return state._raw
-        return self._native.parse(str(state).encode())
+        return self._native.parse(state._text_with_history().encode())
 
     def _wrap(self, raw: bytes) -> State:
         state = State.__new__(State)
@@ -247,7 +247,7 @@ class State:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return State, (self._game, str(self))
+        return State, (self._game, self._text_with_history())
 
     def __str__(self) -> str:
         return self._game._native.text(self._raw)
@@ -257,6 +257,10 @@ class State:
 
     def _repr_svg_(self) -> str:
         return self.svg()
+
+    def _text_with_history(self) -> str:
+        """It parses to an equal state, even under a rule of repetition."""
+        return self._game._native.text_with_history(self._raw)
 
     def _legal(self, name: str, action: object) -> int:
         number = _checks.integer(name, action, -(2**63), 2**63)

@@ -58,7 +58,7 @@ def _source_of(source: object) -> tuple[str, dict[str, str]]:
         if not isinstance(source, str | os.PathLike):
             raise _checks.wrong_type("source", "a game, a game file or a config's path", source)
         return os.fsdecode(_checks.path("source", source)), {}
-    if not source.fingerprint:
+    if not source.fingerprint or source._native.is_standard:
         return source.name, source._native.rules
     file = os.fsdecode(source._native.source)
     if not file or Game(file, source.rules) != source:

@@ -121,6 +121,16 @@ void Graph::clear() {
   generation_ += kGenerationStep;
 }
 
+void Graph::narrow(Node& node, std::span<const Action> kept) {
+  uint32_t end = node.first_edge;
+  for (uint32_t edge = end; edge < node.first_edge + node.edges; ++edge) {
+    if (std::ranges::count(kept, actions_[edge]) == 0) continue;
+    actions_[end] = actions_[edge];
+    priors_[end++] = priors_[edge];
+  }
+  node.edges = static_cast<uint16_t>(end - node.first_edge);
+}
+
 bool Graph::move_root_to(StateRef state) {
   std::optional<Id> best;
   for (Id id = 0, end = size(); id < end; ++id) {

@@ -97,6 +97,9 @@ class Graph {
   // The rest are for one thread, while no other is at work.
   void clear();
 
+  // Keeps only these of a node's actions. It must not be open yet.
+  void narrow(Node& node, std::span<const Action> kept);
+
   // Makes the best-searched node at this state the root. False if there is none.
   bool move_root_to(StateRef state);
 

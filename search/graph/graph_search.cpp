@@ -63,17 +63,29 @@ void GraphSearch::configure(const SearchSettings& settings) {
   if (std::exchange(settings_, settings) != settings) clear();
 }
 
-void GraphSearch::set_root(StateRef root, int64_t milliseconds) {
+void GraphSearch::set_root(StateRef root, int64_t milliseconds, std::span<const Action> among) {
   const bool crowded = graph_.fullness() > kPrunedFrom;
   const bool too_slow =
       crowded && milliseconds_to_prune(graph_, game_->info()) > static_cast<double>(milliseconds);
   const Graph::Id before = graph_.root();
-  if (too_slow || !graph_.move_root_to(root)) {
-    walkers_[0]->start(root);
+  const bool was_narrowed = std::exchange(narrowed_, !among.empty());
+  if (too_slow || narrowed_ || was_narrowed || !graph_.move_root_to(root)) {
+    walkers_[0]->start(root, among);
     return;
   }
   if (crowded && graph_.root() != before) graph_.prune();
   graph_.open(graph_.node(graph_.root()), static_cast<float>(settings_.policy_temperature));
+}
+
+int64_t GraphSearch::widen(int actions) {
+  const Graph::Node& root = graph_.node(graph_.root());
+  int64_t done = 0;
+  for (; root.children.get() < std::min<int>(actions, root.edges) &&
+         root.proven.get() == Result::kNone && graph_.has_room(1);
+       ++done) {
+    walkers_[0]->simulate(/*alone=*/true, /*widen=*/true);
+  }
+  return done;
 }
 
 int64_t GraphSearch::run(int64_t simulations, const std::function<bool(int64_t)>& enough) {

@@ -25,7 +25,11 @@ class GraphSearch {
 
   // Sets the root, an unfinished game. What the graph holds beyond it is kept, unless that would
   // take longer than `milliseconds`.
-  void set_root(StateRef root, int64_t milliseconds = INT64_MAX);
+  // With `among`, the root has only those actions, and nothing is kept for it or from it.
+  void set_root(StateRef root, int64_t milliseconds = INT64_MAX,
+                std::span<const Action> among = {});
+  // Runs a simulation for each untried action of the root, until so many are tried.
+  int64_t widen(int actions);
   void clear() { graph_.clear(); }
 
   // Runs so many simulations, and returns how many it ran. It ends early once the root is proven,
@@ -41,6 +45,7 @@ class GraphSearch {
   EvaluatorFactory make_evaluator_;
   SearchSettings settings_;
   Graph graph_;
+  bool narrowed_ = false;
   std::unique_ptr<ThreadPool> pool_;
   std::vector<std::unique_ptr<Walker>> walkers_;  // one for each thread
 };

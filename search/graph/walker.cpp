@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <thread>
+#include <utility>
 
 #include "search/graph/choice.h"
 
@@ -60,14 +61,16 @@ Walker::Walker(const GameEncoding& game, Graph& graph, std::unique_ptr<Evaluator
       batch_(game.info(), 1),
       answer_(batch_) {}
 
-void Walker::start(StateRef root) {
+void Walker::start(StateRef root, std::span<const Action> among) {
   graph_->clear();
   state_.assign(only(root));
   bool is_new = false;
-  graph_->open(graph_->node(find_or_add(0, is_new)), temperature_);
+  Node& node = graph_->node(find_or_add(0, is_new));
+  if (!among.empty()) graph_->narrow(node, among);
+  graph_->open(node, temperature_);
 }
 
-void Walker::simulate(bool alone) {
+void Walker::simulate(bool alone, bool widen) {
   path_.clear();
   Graph::Id id = graph_->root();
   for (bool is_new = false; !is_new && graph_->node(id).proven.get() == Result::kNone;) {
@@ -75,6 +78,7 @@ void Walker::simulate(bool alone) {
     const int children = node.children.get();
     Step step = {{}, &node, 1};
     Choice choice = select(node, children, step);
+    if (std::exchange(widen, false)) choice.edge = children;
     if (choice.edge == children) {
       const Growing growing(node);
       if (growing.held() && node.children.get() == children) {

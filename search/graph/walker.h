@@ -26,11 +26,11 @@ class alignas(64) Walker {
   Evaluator& evaluator() { return *evaluator_; }
 
   // Begins the graph again, at an unfinished game. No other walker may be at work.
-  void start(StateRef root);
+  void start(StateRef root, std::span<const Action> among = {});
 
   // The root must be unproven when the search begins, and the graph must have room for a node from
   // each walker. Without `alone`, other walkers may be at work.
-  void simulate(bool alone);
+  void simulate(bool alone, bool widen = false);  // with `widen`, by the root's next untried action
 
  private:
   // A node on the way down: its verdict and its other children, summed by their visits.

@@ -80,5 +80,27 @@ TEST(RecordFile, GamesAreAddedAfterAnyTornLine) {
   }
 }
 
+TEST(MoveList, APlainOrNumberedListIsAGame) {
+  const auto chess = make_game("chess");
+  for (const char* text : {"f2f3 e7e5 g2g4 d8h4", "1. f2f3 e7e5\r\n2. g2g4?? d8h4# 0-1\r\n",
+                           "\xEF\xBB\xBF# Fool's mate\n1.F2F3 1...e7e5\r2)g2g4, d8h4;"}) {
+    const StoredRecord stored = decode_record(text, 1, chess);
+    EXPECT_EQ(stored.record.actions.size(), 4) << text;
+    EXPECT_EQ(stored.record.result, Result::kSecondWins);
+  }
+  EXPECT_EQ(decode_record("1. 4 4 2. 1 2", 1, make_game("connect-four")).record.actions.size(), 4);
+  EXPECT_EQ(decode_record("e2e4 1-0", 1, chess).record.ending, "resignation");
+}
+
+TEST(MoveList, RefusalsNameTheFormatOrTheLine) {
+  for (const auto& [text, cause] : {std::pair("(;GM[1];B[ee])", "it is in SGF"),
+                                    {"[Event \"?\"]\n\n1. e4", "it is in PGN"},
+                                    {"e2e4\n1... e5", "line 2: 'e5' is not a legal move of chess"},
+                                    {"f2f3 e7e5 g2g4 d8h4 a2a3", "after the end"},
+                                    {"f2f3 e7e5 g2g4 d8h4 1-0", "but its moves give p2win"}}) {
+    EXPECT_TRUE(refuses([&] { decode_record(text, 1, make_game("chess")); }, cause));
+  }
+}
+
 }  // namespace
 }  // namespace stonezero

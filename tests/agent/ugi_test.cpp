@@ -1,5 +1,6 @@
 #include "agent/ugi/ugi.h"
 
+#include <set>
 #include <sstream>
 
 #include "agent/bot_names.h"
@@ -38,11 +39,12 @@ std::string replies(const std::string& bot, const std::string& input) {
 
 TEST(Ugi, Handshake) {
   const Lines lines = talk("stones", "random", "ugi\r\n\nisready\nquit\nisready\n");
-  ASSERT_EQ(lines.size(), 10U);
+  ASSERT_EQ(lines.size(), 11U);
   EXPECT_TRUE(lines[0].starts_with("id name StoneZero") && lines[1].starts_with("id author "));
   EXPECT_EQ(Lines(lines.begin() + 2, lines.end()),
             (Lines{"option name Hash type spin default 512 min 8 max 32768",
                    "option name Level type spin default 0 min 0 max 6",
+                   "option name MultiPV type spin default 1 min 1 max 256",
                    "option name Threads type spin default 1 min 1 max 1024",
                    "option name Exploration type string default 0.8",
                    "option name FpuReduction type string default 0.2",
@@ -105,10 +107,54 @@ TEST(Ugi, CommandsThatWaitForASearchDelayNoAnswer) {
   EXPECT_EQ(replies("alphabeta", busy + "quit\n"), "readyok bestmove bestmove");
 }
 
+TEST(Ugi, SearchMovesLimitsEveryKindOfBotAndIsThenForgotten) {
+  // Column 4 wins at once.
+  const std::string position = "position startpos moves 4 1 4 1 4 2\n";
+  for (const std::string& bot :
+       Lines{"alphabeta", "mcts", source_path("models/connect-four.safetensors")}) {
+    const Lines moves =
+        talk("connect-four", bot,
+             position + "go searchmoves 7 nodes 500\ngo nodes 500\ngo nodes 500 searchmoves 6 4\n",
+             "bestmove");
+    EXPECT_EQ(moves, (Lines{"bestmove 7", "bestmove 4", "bestmove 4"})) << bot;
+  }
+  EXPECT_EQ(talk("connect-four", "random", "go searchmoves 2\n", "bestmove"), Lines{"bestmove 2"});
+  EXPECT_EQ(talk("connect-four", "mcts", "go searchmoves 9\n", "info string error illegal").size(),
+            1);
+}
+
+TEST(Ugi, MultiPvGivesSoManyLinesOfDifferentMoves) {
+  const Lines lines = talk("connect-four", source_path("models/connect-four.safetensors"),
+                           "setoption name MultiPV value 7\ngo nodes 20\n");
+  ASSERT_GE(lines.size(), 8);
+  std::set<char> firsts;
+  for (size_t rank = 1; const std::string& line : std::span(lines).last(8).first(7)) {
+    EXPECT_NE(line.find(formatted(" multipv {} ", rank++)), std::string::npos);
+    EXPECT_NE(line.find(" nodes 20 "), std::string::npos);
+    firsts.insert(line[line.find(" pv ") + 4]);
+  }
+  EXPECT_EQ(firsts.size(), 7);
+}
+
+TEST(Ugi, ItAnswersAsAChessEngine) {
+  const Lines lines = talk("chess", "alphabeta",
+                           "uci\nucinewgame\nposition fen 7k/8/8/8/8/8/R7/1R4K1 w - - 0 1\n"
+                           "go wtime 9000000 btime 0 winc 0 binc 0 depth 5\n");
+  EXPECT_EQ(std::ranges::count(lines, "uciok"), 1);
+  EXPECT_NE(lines[lines.size() - 2].find(" score mate 2 "), std::string::npos);
+  const std::string thrice = "position startpos moves g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8\n";
+  EXPECT_EQ(talk("chess", "mcts", thrice + "query result\n"), Lines{"response draw"});
+  EXPECT_EQ(
+      talk("chess", "mcts",
+           "uci\n" + thrice + "go searchmoves e2e4 nodes 1\nposition startpos moves e2e5\ngo\n",
+           "bestmove"),
+      (Lines{"bestmove e2e4", "bestmove 0000"}));
+}
+
 TEST(Ugi, UnknownLimitsAreNamedAndTheRestHold) {
-  const Lines lines = talk("stones", tiny_bot(), "go ponder wtime 5 nodes 12 mate 3\n");
+  const Lines lines = talk("stones", tiny_bot(), "go ponder ztime 5 nodes 12 mate 3\n");
   ASSERT_GE(lines.size(), 3U);
-  EXPECT_EQ(lines[0], "info string ignored 'ponder wtime 5 mate 3'");
+  EXPECT_EQ(lines[0], "info string ignored 'ponder ztime 5 mate 3'");
   EXPECT_NE(lines[lines.size() - 2].find(" nodes 12 "), std::string::npos);
 }
 

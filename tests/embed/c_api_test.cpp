@@ -93,7 +93,7 @@ TEST_F(CApi, AnotherThreadStopsAChoice) {
 
 TEST_F(CApi, BadInputNamesItsCauseAndChangesNothing) {
   const std::string before = stonezero_game_position(game);
-  EXPECT_TRUE(failed(stonezero_game_new("chess", nullptr) == nullptr, "unknown game"));
+  EXPECT_TRUE(failed(stonezero_game_new("shogi", nullptr) == nullptr, "unknown game"));
   EXPECT_TRUE(failed(stonezero_game_new("stones", "end") == nullptr, "KEY=VALUE"));
   EXPECT_TRUE(failed(stonezero_game_new(nullptr, nullptr) == nullptr, "name is NULL"));
   EXPECT_TRUE(failed(stonezero_game_play(game, "8") == -1, "'8'"));

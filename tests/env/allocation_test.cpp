@@ -43,7 +43,7 @@ namespace stonezero {
 namespace {
 
 TEST(BatchEnv, AStepAllocatesNothing) {
-  for (const std::string& name : game_names()) {
+  for (const std::string& name : built_in_names()) {
     const auto game = make_game(name);
     const int64_t at_first = allocations;
     BatchEnv env(game, 1000, 1, 2);

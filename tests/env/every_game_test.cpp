@@ -9,8 +9,8 @@ namespace stonezero {
 namespace {
 
 std::vector<std::string> tested_games() {
-  std::vector<std::string> names = game_names();
-  names.insert(names.end(), {"assorted", "hex"});
+  std::vector<std::string> names = built_in_names();
+  names.insert(names.end(), {"assorted", "hex", "kalah", "nine-mens-morris"});
   return names;
 }
 
@@ -18,12 +18,12 @@ std::string test_name(const testing::TestParamInfo<std::string>& each) {
   return join(split(each.param, '-'), "_");
 }
 
-INSTANTIATE_TEST_SUITE_P(Games, EveryGame, testing::ValuesIn(game_names()), test_name);
+INSTANTIATE_TEST_SUITE_P(Games, EveryGame, testing::ValuesIn(built_in_names()), test_name);
 INSTANTIATE_TEST_SUITE_P(Games, AnyGame, testing::ValuesIn(tested_games()), test_name);
 
 TEST_P(AnyGame, TextRoundTrips) {
   for (const State state : random_states(*game, 1000)) {
-    ASSERT_EQ(game->parse(game->text(state)), state) << game->text(state);
+    ASSERT_EQ(game->parse(game->text_with_history(state)), state) << game->text(state);
     for (const Action action : game->legal_actions(state)) {
       ASSERT_EQ(game->parse_move(state, game->move_text(state, action)), action);
     }
@@ -94,7 +94,8 @@ TEST_P(AnyGame, TransformThenMoveEqualsMoveThenTransform) {
       std::vector<Action> mapped;
       for (const Action action : game->legal_actions(state)) {
         mapped.push_back(map[action]);
-        ASSERT_EQ(game->after(image, map[action]), image_of(game->after(state, action)));
+        ASSERT_EQ(game->bare_position(game->after(image, map[action])),
+                  game->bare_position(image_of(game->after(state, action))));
       }
       ASSERT_TRUE(std::ranges::is_permutation(mapped, game->legal_actions(image)));
     }

@@ -97,7 +97,7 @@ TEST(GameFile, RunsOfEmptySquaresTakeTwoDigitsOnAWideBoard) {
 }
 
 TEST(GameFile, TheSurveyFindsTheSymmetriesThatTheBuiltInGamesState) {
-  for (const std::string& name : game_names()) {
+  for (const std::string& name : built_in_names()) {
     const auto game = make_game(name);
     const Survey survey = survey_game(game->book());
     EXPECT_EQ(std::ssize(survey.symmetries), game->info().symmetries) << name;

@@ -27,7 +27,7 @@ TEST(Part, HoweverAShardIsCutItsPartsJoinIntoIt) {
   PartPlayer player;  // one for every game and net, as on a worker that outlives its runs
   Random random(1);
   const std::atomic<bool> never = false;
-  for (const std::string& name : game_names()) {
+  for (const std::string& name : built_in_names()) {
     for (const int version : {1, 2}) {
       const Model model = random_model(name, version);
       config.positions =

@@ -107,7 +107,7 @@ class EveryGame : public testing::TestWithParam<std::string> {
   GameInfo info = game->info();
 };
 
-// These run for two game files as well, which have no shipped model and may have no heuristic.
+// These run for some game files as well, which have no shipped model and may have no heuristic.
 class AnyGame : public EveryGame {};
 
 }  // namespace stonezero

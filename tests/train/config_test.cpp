@@ -13,7 +13,7 @@ TrainConfig parse(const std::string& yaml, const std::vector<Override>& override
 }
 
 TEST(Config, EveryGameHasADefaultRun) {
-  for (const std::string& name : game_names()) {
+  for (const std::string& name : built_in_names()) {
     EXPECT_EQ(load_config(source_path("configs/" + name + ".yaml"), {}).game, name);
   }
 }
@@ -104,7 +104,7 @@ TEST(Config, RefusalsNameTheFileTheLineAndTheKey) {
   EXPECT_TRUE(
       refuses([] { parse("{game: stones}\n,"); }, "run.yaml: not valid YAML: a stray comma"));
   EXPECT_TRUE(refuses([] { parse("seed: 1"); }, "'game' is missing"));
-  EXPECT_TRUE(refuses([] { parse("game: go"); }, "run.yaml:1: unknown game"));
+  EXPECT_TRUE(refuses([] { parse("game: shogi"); }, "run.yaml:1: unknown game"));
   EXPECT_TRUE(refuses([] { parse("game: stones", {{"x", "1", "--set"}}); }, "--set: unknown key"));
 }
 

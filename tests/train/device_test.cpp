@@ -49,7 +49,7 @@ Net lively_net(const char* shape, const GameInfo& info, uint64_t seed) {
 
 TEST_P(OnDevice, ManyThreadsGetTheAnswersOfOurOwnKernels) {
   ThreadPool pool(4);
-  for (const std::string& name : game_names()) {
+  for (const std::string& name : built_in_names()) {
     const auto game = make_game(name);
     DeviceNet runner(game->info(), device);
     for (const char* shape : {"mlp:64-32", "resnet:2x16", "cell:2x32"}) {

@@ -69,7 +69,7 @@ TEST(GameFileConfig, TheFamilyFollowsTheGameAndTheOtherDefaultsFollowTheFamily) 
   EXPECT_EQ(resolved("hex.cpp", {{"net", "mlp:64", "--set"}}), "mlp 512 1");
   EXPECT_EQ(resolved("go.cpp", {{"minutes", "10", "--minutes"}}), "cell 128 6");
   EXPECT_EQ(resolved("othello.cpp", {}), "mlp 512 1");
-  EXPECT_EQ(resolved("../../benchmarks/games/breakthrough.cpp", {}), "cell 64 6");
+  EXPECT_EQ(resolved("breakthrough.cpp", {}), "cell 64 6");
   EXPECT_EQ(resolved("hex.cpp", {{"rules.size", "5", "--rule"}}), "mlp 512 1");
   EXPECT_EQ(resolved("othello.cpp", {{"net", "Cell:1x32", "--set"}}), "cell 64 6");
 

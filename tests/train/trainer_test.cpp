@@ -97,7 +97,7 @@ void expect_export_agrees(const Model& model, const Learner& learner) {
 }
 
 TEST(Trainer, TheExportedFileAnswersAsLibTorchDoesOnTrainedWeights) {
-  for (const std::string& name : game_names()) {
+  for (const std::string& name : built_in_names()) {
     SCOPED_TRACE(name);
     const TrainConfig config = small_run(name, 128);
     Trainer trainer = new_trainer(config);
@@ -107,7 +107,7 @@ TEST(Trainer, TheExportedFileAnswersAsLibTorchDoesOnTrainedWeights) {
 }
 
 TEST(Trainer, ExportFoldsTrainedAndNegativeNormScales) {
-  for (const std::string& name : game_names()) {
+  for (const std::string& name : built_in_names()) {
     SCOPED_TRACE(name);
     TrainConfig config = small_run(name, 16);
     config.net = "resnet:2x16";

@@ -49,7 +49,7 @@ std::string auto_mlp(const GameInfo& info, const GameProfile& profile, const Tra
   int last = profile.legal > 64 ? 128 : 64 * scale;
   if (info.actions > 8192) last = info.actions > 32'768 ? 32 : 64;
   std::string plain = formatted("mlp:{}-{}", first, last);
-  if (budget < kRepaysPatterns) return plain;
+  if (budget < kRepaysPatterns || profile.fullest == 0) return plain;
 
   // On a board that fills up, a stone's nearest neighbours say less than a whole line does.
   const char* patterns = profile.fullest > 0.5 ? "lines" : "pairs";

@@ -135,8 +135,9 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
 
   const bool from_file = !game->fingerprint().empty();
   // Sizing plays the game, so this comes first. The run that stored a fingerprint has done it.
-  if (from_file && (game->fingerprint() != config.game_fingerprint ||
-                    game->edition().text() != config.game_edition)) {
+  if (from_file && !game->is_standard() &&
+      (game->fingerprint() != config.game_fingerprint ||
+       game->edition().text() != config.game_edition)) {
     check_game(*game, CheckDepth::kQuick);
   }
   const GameProfile profile(*game);

@@ -46,8 +46,10 @@ GameProfile::GameProfile(const Game& game) {
   // A policy over few actions is soon sharp. One over hundreds stays nearly flat for long.
   constexpr double kFew = 16;
   policy_entries = std::clamp(legal - kFew, std::min(legal, kFew), legal);
-  const bool apart = game.info().state_words() > kSmallStateWords;  // on the heap
-  sample_bytes = sizeof(Sample) + (apart ? game.info().state_bytes + 16.0 : 0) +
+  const State start = game.initial_state();
+  const auto position = game.bare_position(start).words();
+  const bool apart = position.size() > kSmallStateWords;  // on the heap
+  sample_bytes = sizeof(Sample) + (apart ? static_cast<double>(position.size_bytes()) + 16 : 0) +
                  (policy_entries * sizeof(PolicyEntry));
 }
 

@@ -47,6 +47,25 @@ constexpr int checked(Located<contract::Square> at, int files, int ranks) {
   return (square.rank * files) + square.file;
 }
 
+// A bit for each of 16 bytes that has the value.
+inline std::uint64_t equal_bytes(const void* bytes, std::uint8_t value) {
+  using Sixteen [[gnu::vector_size(16)]] = char;
+  using Four [[gnu::vector_size(16)]] = std::uint32_t;
+  const std::uint32_t copies = 0x01010101U * value;  // GCC would spread a byte through memory
+  Sixteen equal;
+  std::memcpy(&equal, bytes, sizeof equal);
+  equal = reinterpret_cast<Sixteen>(
+      equal == reinterpret_cast<Sixteen>(Four{copies, copies, copies, copies}));
+#ifdef __SSE2__
+  return static_cast<unsigned>(__builtin_ia32_pmovmskb128(equal));
+#else
+  std::array<std::uint64_t, 2> halves{};
+  std::memcpy(halves.data(), &equal, sizeof equal);
+  for (std::uint64_t& half : halves) half = (half & 0x0101010101010101) * 0x0102040810204080 >> 56;
+  return halves[0] | (halves[1] << 8);
+#endif
+}
+
 inline int checked(int number, int limit, const char* what) {
   if (number >= 0 && number < limit) return number;
   throw std::out_of_range(std::string("there is no ") + what + " " + std::to_string(number));
@@ -135,6 +154,28 @@ class Board {
     return std::nullopt;
   }
 
+  // A number on a square, such as the seeds in a pit. It needs the description's `most_count`.
+  int count(detail::Located<Square> square) const {
+    return data_->layers > 0 ? data_->piles[0][number(square)] : 0;
+  }
+  void set_count(detail::Located<Square> square, int count) {
+    data_->piles[detail::checked(0, data_->layers, "most_count, to set count")][number(square)] =
+        static_cast<std::uint8_t>(detail::checked(count, 256, "room for the count"));
+  }
+
+  // The stone so far under the top one, from 1. It needs the description's `tallest_stack`.
+  Stone under(detail::Located<Square> square, int depth) const {
+    const bool inside = depth > 0 && depth < data_->layers;
+    return detail::Access::stone(inside ? data_->piles[depth][number(square)] : 0);
+  }
+  // Puts a stone at the bottom of the square's stack.
+  void add_under(detail::Located<Square> square, Stone stone) {
+    int depth = 1;
+    while (!under(square, depth).empty()) ++depth;
+    data_->piles[detail::checked(depth, data_->layers, "room in tallest_stack at depth")]
+                [number(square)] = detail::Access::code(stone);
+  }
+
   abi::Board& data() const { return *data_; }  // for StoneZero's own use
 
  private:
@@ -186,15 +227,17 @@ class Grid {
   SquareSet<Files, Ranks> where(const T& value) const {
     SquareSet<Files, Ranks> set;
     std::size_t number = 0;
-    if constexpr (std::is_same_v<T, Stone>) {  // eight at a time
-      constexpr std::uint64_t kOnes = 0x0101010101010101;
-      for (; number + 8 <= values_.size(); number += 8) {
-        std::uint64_t eight = 0;
-        std::memcpy(&eight, &values_[number], sizeof eight);
-        eight ^= kOnes * detail::Access::code(value);
-        const std::uint64_t equal =
-            ~(((eight & (kOnes * 0x7F)) + (kOnes * 0x7F)) | eight) & (kOnes * 0x80);
-        set.words_[number / 64] |= (equal * 0x0002040810204081 >> 56) << (number % 64);
+    if constexpr (std::is_same_v<T, Stone>) {
+#pragma GCC unroll 23
+      for (; number + 16 <= values_.size(); number += 16) {
+        set.words_[number / 64] |=
+            detail::equal_bytes(&values_[number], detail::Access::code(value)) << (number % 64);
+      }
+      if constexpr (sizeof values_ > 16 && sizeof values_ % 16 != 0) {  // the last 16 overlap
+        const std::uint64_t last =
+            detail::equal_bytes(&values_[sizeof values_ - 16], detail::Access::code(value));
+        set.words_[number / 64] |= last >> (16 - (sizeof values_ % 16)) << (number % 64);
+        return set;
       }
     }
     for (; number < values_.size(); ++number) {

@@ -24,6 +24,24 @@ class Loaded {
   alignas(Position) std::array<unsigned char, sizeof(Position)> bytes_;
 };
 
+// The same with no copy, where the rows' own alignment will do.
+#ifdef STONEZERO_CHECKED
+template <class Position>
+concept UsedInPlace = false;
+#else
+template <class Position>
+concept UsedInPlace = alignof(Position) <= 8 && sizeof(Position) > 32;
+#endif
+template <UsedInPlace Position>
+class Loaded<Position> {
+ public:
+  explicit Loaded(const void* bytes) : position_(static_cast<const Position*>(bytes)) {}
+  const Position& operator*() const { return *std::launder(position_); }
+
+ private:
+  const Position* position_;
+};
+
 // GCC's __builtin_clear_padding clears the wrong bytes after a long array, and Clang has none. So
 // padding is found at compile time: it is the bytes that a constant expression cannot read.
 template <class Position>
@@ -90,6 +108,22 @@ void store(void* bytes, const Make& make) {
   Position& position = *new (place) Position(make());
   if constexpr (!std::has_unique_object_representations_v<Position>) clear_padding(position);
   std::memcpy(bytes, &position, sizeof position);
+}
+
+// Has `change` alter a stored position.
+template <class Position, class Change>
+void alter(void* bytes, const Change& change) {
+  if constexpr (UsedInPlace<Position>) {
+    Position& position = *std::launder(static_cast<Position*>(bytes));
+    change(position);
+    if constexpr (!std::has_unique_object_representations_v<Position>) clear_padding(position);
+  } else {
+    store<Position>(bytes, [&] {
+      Position position = *Loaded<Position>(bytes);
+      change(position);
+      return position;
+    });
+  }
 }
 
 }  // namespace stonezero::detail

@@ -22,6 +22,7 @@ struct Kind {
   std::string name{};
   std::string letters{};  // the first player's and the second's; one letter for a neutral stone
   std::string symbol{};   // drawn on the stone
+  std::string figure{};   // drawn in its place, such as "knight"
 };
 
 // A number from 0 to `most` that each player has, or that they share.
@@ -44,7 +45,22 @@ enum class Symmetry : std::uint8_t {
   kSixthTurn,
 };
 
+// A game names these members in this order, so a new one goes last.
 struct Description {
+  // Where a square is drawn, in cells from the usual centre of a1.
+  struct Place {
+    Square square{};
+    double right = 0;
+    double up = 0;
+    double height = 1;
+  };
+  // A mark that is drawn along one side of its cell, and on toward higher files or ranks.
+  struct Wall {
+    std::string mark{};
+    Offset side{};
+    int length = 1;
+  };
+
   std::string name{};
   std::string title{};
   std::array<std::string, 2> players = {"Black", "White"};
@@ -66,6 +82,21 @@ struct Description {
   double value_scale = 1;
   bool repeats = true;
   bool wins_in_one = false;
+  bool stones_stay = false;  // a placement adds the mover's stone, and leaves their others
+
+  std::string repetition{};  // "forbidden", or "drawn" at the third time
+  int history = 256;         // how many moves back a repetition is looked for
+  int most_count = 0;
+  int tallest_stack = 1;
+  std::vector<std::array<Square, 2>> steps_with_kinds{};  // if only some steps can name a kind
+
+  // How it is drawn.
+  std::string look{};    // "chequered", "lined", "crossings", "points" or "pits"
+  std::string ground{};  // the board's colour
+  std::vector<Place> places{};
+  std::vector<std::array<Square, 2>> links{};
+  std::vector<Wall> walls{};
+  std::vector<std::string> hidden{};  // marks and counters
 };
 
 // For `Description::steps`: the offsets of some lists, such as kEightWays and kKnightMoves.
@@ -95,6 +126,18 @@ class Options {
     return std::stoi(ask(name, std::to_string(fallback), "", lowest, highest));
   }
 
+  double fraction(const std::string& name, double fallback, double lowest, double highest) {
+    check(host_->fraction(host_->context, name.c_str(), &fallback, lowest, highest) != 0);
+    return fallback;
+  }
+
+  // It is off by default, and is then no part of the game's identity.
+  bool flag(const std::string& name) {
+    int on = 0;
+    check(host_->flag(host_->context, name.c_str(), &on) != 0);
+    return on != 0;
+  }
+
   // The first is the default.
   std::string choice(const std::string& name, std::initializer_list<std::string_view> choices) {
     if (choices.size() == 0) throw std::invalid_argument("the option " + name + " has no choices");
@@ -108,8 +151,11 @@ class Options {
                   int lowest, int highest) {
     const char* value = host_->option(host_->context, name.c_str(), fallback.c_str(),
                                       choices.c_str(), lowest, highest);
-    if (value == nullptr) throw std::invalid_argument("bad option");  // StoneZero knows why
+    check(value != nullptr);
     return value;
+  }
+  static void check(bool accepted) {
+    if (!accepted) throw std::invalid_argument("bad option");  // StoneZero knows why
   }
 
   const abi::Host* host_;

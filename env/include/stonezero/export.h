@@ -2,6 +2,7 @@
 // with its rules inlined into the loops.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <exception>
 #include <string>
@@ -54,6 +55,7 @@ inline void send(const contract::Description& game, const abi::Host& host) {
     fact("kind", kind.name);
     fact("letters", kind.letters);
     fact("symbol", kind.symbol);
+    fact("figure", kind.figure);
   }
   for (const auto& each : game.counters) fact("counter", each.name, each.most, each.shared ? 1 : 0);
   for (const auto& mark : game.marks) fact("mark", mark);
@@ -61,9 +63,36 @@ inline void send(const contract::Description& game, const abi::Host& host) {
   for (const auto hole : game.holes) fact("hole", "", hole.file, hole.rank);
   for (const auto step : game.steps) fact("step", "", step.files, step.ranks);
   for (const auto symmetry : game.symmetries) fact("symmetry", "", static_cast<int>(symmetry));
+
+  fact("repetition", game.repetition, game.history, game.stones_stay ? 1 : 0);
+  fact("piles", "", game.most_count, game.tallest_stack);
+  for (const auto& [from, to] : game.steps_with_kinds) {
+    fact("step with kinds", "", from.file, from.rank);
+    fact("step with kinds to", "", to.file, to.rank);
+  }
+  fact("look", game.look);
+  fact("ground", game.ground);
+  const auto millionths = [](double cells) {
+    return cells > -1000 && cells < 1000 ? static_cast<int>(1e6 * cells) : 1'000'000'000;
+  };
+  for (const auto& place : game.places) {
+    fact("place", "", place.square.file, place.square.rank);
+    fact("place at", "", millionths(place.right), millionths(place.up));
+    fact("place height", "", millionths(place.height));
+  }
+  for (const auto& [from, to] : game.links) {
+    fact("link", "", from.file, from.rank);
+    fact("link to", "", to.file, to.rank);
+  }
+  for (const auto& wall : game.walls) {
+    fact("wall", wall.mark, wall.side.files, wall.side.ranks);
+    fact("wall length", "", wall.length);
+  }
+  for (const auto& name : game.hidden) fact("hidden", name);
 }
 
-template <class Rules>
+// `Game` is as in BasicMoveList.
+template <class Rules, class Game = void>
 class Exported {
   using Position = typename Rules::Position;
 
@@ -72,7 +101,7 @@ class Exported {
     abi::Table table{};
     table.version = abi::kVersion;
     table.position_bytes = sizeof(Position);
-    table.forms = forms_in_use;
+    table.forms = forms_in_use<Game>;
 #ifdef STONEZERO_CHECKED
     table.filler = &filler;
 #endif
@@ -82,11 +111,15 @@ class Exported {
     table.setup = setup;
     table.players = players;
     table.statuses = statuses;
-    table.moves = moves;
+    table.moves = [](const void* game, abi::Rows rows, abi::Move* out, int room, int* counts) {
+      return moves(game, rows, out, room, counts, nullptr);
+    };
+    table.moves_apart = moves;
     table.play = play;
     table.boards = boards;
     add_texts(table);
     add_numbers(table);
+    add_repetition(table);
     return table;
   }
 
@@ -152,6 +185,12 @@ class Exported {
       contract::Options options(*host);
       *game = new Exported(options);
       send(self(*game).description_, *host);
+      if (self(*game).description_.repetition.empty()) return;
+      if (!fits_identity<Rules> || !fits_irreversible<Rules>) {
+        throw std::invalid_argument(
+            "a repetition needs the public functions `Position identity(const Position&) const` "
+            "and `bool irreversible(const Position&, Move) const`, if it has those names at all");
+      }
     });
   }
 
@@ -178,12 +217,13 @@ class Exported {
     });
   }
 
-  static abi::Failure moves(const void* game, abi::Rows rows, abi::Move* out, int room,
-                            int* counts) {
+  [[gnu::noinline]] static abi::Failure moves(const void* game, abi::Rows rows, abi::Move* out,
+                                              int room, int* counts, abi::Placed* placed) {
     return each(rows, [&](const Position& position, std::size_t row) {
-      contract::MoveList list(out + (row * room), room, self(game).description_.named_moves);
+      BasicMoveList<Game> list(out + (row * room), room, self(game).description_.named_moves,
+                               placed == nullptr ? nullptr : placed + row);
       rules(game).moves(position, list);
-      counts[row] = list.size();
+      counts[row] = list.listed();
     });
   }
 
@@ -193,19 +233,29 @@ class Exported {
       void* next = row_of(rows, row);
       const Rules& own = rules(game);
       const contract::Move move = self(game).opened(chosen[row]);
-      store<Position>(next, [&] { return own.play(position, move); });
-      if (turned == nullptr) return;
-      turned[row] = rules(game).player(*Loaded<Position>(next)) != rules(game).player(position);
+      const contract::Player mover = turned == nullptr ? contract::Player{} : own.player(position);
+      if constexpr (plays_in_place<Rules>) {
+        alter<Position>(next, [&](Position& changed) { own.play(changed, move); });
+      } else {
+        store<Position>(next, [&] { return own.play(position, move); });
+      }
+      if (turned != nullptr) turned[row] = own.player(*Loaded<Position>(next)) != mover;
     });
   }
 
   // The boards come empty, with their size.
   static abi::Failure boards(const void* game, abi::Rows rows, abi::Board* out) {
     return each(rows, [&](const Position& position, std::size_t row) {
-      if (self(game).description_.holes.empty()) {
-        self(game).template read_stones<false>(position, out[row].stones);
+      const contract::Description& own = self(game).description_;
+      // Where the compiler knows the bounds, it drops a Grid's checks and copies several at once.
+      const int files = std::min(own.files, abi::kLongestSide);
+      const int ranks = std::min(own.ranks, abi::kLongestSide);
+      if (!own.holes.empty() || files < 8) {
+        self(game).read_cells(position, out[row].stones);
+      } else if (files == 8 && ranks == 8) {
+        self(game).read_ranks(position, 8, 8, out[row].stones);
       } else {
-        self(game).template read_stones<true>(position, out[row].stones);
+        self(game).read_ranks(position, files, ranks, out[row].stones);
       }
       if constexpr (has_annotate<Rules>) {
         contract::Board board(out[row]);
@@ -214,15 +264,36 @@ class Exported {
     });
   }
 
-  template <bool HasHoles>
-  void read_stones(const Position& position, std::uint8_t* stones) const {
-    const int files = description_.files;
-    const int ranks = description_.ranks;
-    for (int rank = 0; rank < ranks; ++rank) {
-      for (int file = 0; file < files; ++file) {
-        const contract::Square square = {file, rank};
-        *stones++ = HasHoles && is_hole_[square] ? 0 : Access::code(rules_.at(position, square));
-      }
+  // The compiler can make one load of these.
+  template <int Count>
+  [[gnu::always_inline]] void read_run(const Position& position, int file, int rank,
+                                       std::uint8_t* stones) const {
+    std::uint64_t run = 0;
+    for (int i = 0; i < Count; ++i) {
+      run |= std::uint64_t{Access::code(rules_.at(position, contract::Square{file + i, rank}))}
+             << (8 * i);
+    }
+    std::memcpy(stones + file, &run, Count);
+  }
+
+  [[gnu::always_inline]] void read_ranks(const Position& position, int files, int ranks,
+                                         std::uint8_t* stones) const {
+    for (int rank = 0; rank < ranks; ++rank, stones += files) {
+      read_run<8>(position, 0, rank, stones);
+      if (files >= 12) read_run<4>(position, 8, rank, stones);
+      if (files >= 16) read_run<4>(position, 12, rank, stones);
+      const int rest = files & ~3;
+      if (rest < files) read_run<1>(position, rest, rank, stones);
+      if (rest + 1 < files) read_run<1>(position, rest + 1, rank, stones);
+      if (rest + 2 < files) read_run<1>(position, rest + 2, rank, stones);
+    }
+  }
+
+  void read_cells(const Position& position, std::uint8_t* stones) const {
+    const bool has_holes = !description_.holes.empty();
+    for (const contract::Square square :
+         contract::Squares(description_.files, description_.ranks)) {
+      *stones++ = has_holes && is_hole_[square] ? 0 : Access::code(rules_.at(position, square));
     }
   }
 
@@ -309,15 +380,31 @@ class Exported {
     }
   }
 
+  static void add_repetition(abi::Table& table) {
+    if constexpr (has_identity<Rules>) {
+      table.identity = [](const void* game, const void* bytes, void* out) {
+        return make(out, [&] { return rules(game).identity(*Loaded<Position>(bytes)); });
+      };
+    }
+    if constexpr (has_irreversible<Rules>) {
+      table.irreversible = [](const void* game, const void* bytes, const abi::Move* move,
+                              int* out) {
+        return with(bytes, [&](const Position& at) {
+          *out = rules(game).irreversible(at, self(game).opened(*move)) ? 1 : 0;
+        });
+      };
+    }
+  }
+
   Rules rules_;
   contract::Description description_;
   contract::Grid<abi::kLongestSide, abi::kLongestSide, bool> is_hole_;
 };
 
-template <class Rules>
+template <class Rules, class Game = void>
 abi::Table table_of() {
-  if constexpr (meets_contract<Rules>()) {
-    return Exported<Rules>::table();
+  if constexpr (meets_contract<Rules, BasicMoveList<Game>>()) {
+    return Exported<Rules, Game>::table();
   } else {
     return {};
   }

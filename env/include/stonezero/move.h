@@ -9,31 +9,43 @@
 #include <string_view>
 #include <vector>
 
-#include "square.h"
+#include "square_set.h"
 #include "table.h"
 
 namespace stonezero::detail {
 
 // Which forms of move the game's code can list, whether or not any game has reached them yet. A
 // function of BasicMoveList is compiled only if it is called, and then adds its form at load time.
-inline std::uint32_t forms_in_use = 0;
-template <std::uint32_t Forms>
-inline const bool kInUse = (forms_in_use |= Forms) != 0;
+// `Game` tells apart the games that are compiled together. GCC would share these among all the
+// loaded games, unless they are hidden by name.
+template <class Game>
+[[gnu::visibility("hidden")]] inline std::uint32_t forms_in_use = 0;
+template <class Game, std::uint32_t Forms>
+[[gnu::visibility("hidden")]] inline const bool kInUse = (forms_in_use<Game> |= Forms) != 0;
 
-template <class Unused = void>
+template <class Game>
 class BasicMoveList {
   using Square = contract::Square;
 
  public:
   // A list that only counts, as for a `result` that asks whether there is any move.
   BasicMoveList() = default;
-  BasicMoveList(abi::Move* out, int room, const std::vector<std::string>& names)
-      : out_(out), room_(room), names_(&names) {}
+  BasicMoveList(abi::Move* out, int room, const std::vector<std::string>& names,
+                abi::Placed* placed = nullptr)
+      : out_(out), room_(room), names_(&names), placed_(placed) {}
 
-  int size() const { return size_; }
-  bool empty() const { return size_ == 0; }
+  int size() const { return listed_ + set_apart_; }
+  bool empty() const { return size() == 0; }
+  int listed() const { return listed_; }  // for StoneZero's own use
 
-  void place(Square square) { add<abi::kPlaces>(abi::kPlaces, 0, square, square); }
+  void place(Square square) {
+    if (placed_ != nullptr && kLargestBoard.contains(square)) {
+      placed_->ranks[square.rank] |= std::uint32_t{1} << square.file;
+      ++set_apart_;
+    } else {
+      add<abi::kPlaces>(abi::kPlaces, 0, square, square);
+    }
+  }
   void place(Square square, int kind) {
     add<abi::kPlaces | abi::kPlacesKinds>(abi::kPlaces, kind, square, square);
   }
@@ -48,6 +60,28 @@ class BasicMoveList {
     add<abi::kNames>(abi::kNames, names_ == nullptr ? 0 : number_of(name), {}, {});
   }
 
+  template <int Files, int Ranks>
+  void place_each(const contract::SquareSet<Files, Ranks>& squares) {
+    if constexpr (Files <= abi::kLongestSide && Ranks <= abi::kLongestSide) {
+      if (placed_ != nullptr) {
+#pragma GCC unroll 19
+        for (int rank = 0; rank < Ranks; ++rank) placed_->ranks[rank] |= squares.files_of(rank);
+        set_apart_ += squares.size();
+        return;
+      }
+    }
+    BasicMoveList own = *this;  // which can stay in registers
+    for (int word = 0; const std::uint64_t all : squares.words_) {
+      for (std::uint64_t bits = all; bits != 0; bits &= bits - 1) {
+        const unsigned number = (64 * word) + std::countr_zero(bits);
+        const Square square = {static_cast<int>(number % Files), static_cast<int>(number / Files)};
+        own.template add<abi::kPlaces>(abi::kPlaces, 0, square, square);
+      }
+      ++word;
+    }
+    listed_ = own.listed_;
+  }
+
   // For boards up to 8x8: a move for each bit of a mask, where a square's is 8 * rank + file.
   void place_each(std::uint64_t squares) {
     for (; squares != 0; squares &= squares - 1) place(lowest(squares));
@@ -57,6 +91,8 @@ class BasicMoveList {
   }
 
  private:
+  static constexpr contract::Squares kLargestBoard = {abi::kLongestSide, abi::kLongestSide};
+
   static Square lowest(std::uint64_t mask) {
     return {std::countr_zero(mask) % 8, std::countr_zero(mask) / 8};
   }
@@ -71,22 +107,24 @@ class BasicMoveList {
 
   template <std::uint32_t Forms>
   void add(int form, int kind, Square from, Square to) {
-    static_cast<void>(&kInUse<Forms>);
-    if (size_ < room_) out_[size_] = {form, kind, from.file, from.rank, to.file, to.rank};
-    ++size_;
+    static_cast<void>(&kInUse<Game, Forms>);
+    const int at = listed_++;
+    if (at < room_) out_[at] = {form, kind, from.file, from.rank, to.file, to.rank};
   }
 
   abi::Move* out_ = nullptr;
   int room_ = 0;
-  int size_ = 0;
+  int listed_ = 0;
+  int set_apart_ = 0;
   const std::vector<std::string>* names_ = nullptr;
+  abi::Placed* placed_ = nullptr;
 };
 
 }  // namespace stonezero::detail
 
 namespace stonezero::contract {
 
-using MoveList = detail::BasicMoveList<>;
+using MoveList = detail::BasicMoveList<void>;
 
 // One of the moves that `moves` listed.
 struct Move {

@@ -24,7 +24,7 @@ T& writable();
 // ambiguous exactly if the game has it too, whatever its signature.
 struct OptionalNames {
   int annotate, validate, ending, summary, text, parse, move_text, path, score, heuristic, margin,
-      random_setup, features;
+      random_setup, features, identity, irreversible;
 };
 template <class Rules>
 struct Both : Rules, OptionalNames {};
@@ -49,7 +49,6 @@ STONEZERO_FUNCTION(initial, Position)
 STONEZERO_FUNCTION(setup, Position, given<contract::Board>(), contract::Player{})
 STONEZERO_FUNCTION(player, contract::Player, given<Position>())
 STONEZERO_FUNCTION(result, contract::Result, given<Position>())
-STONEZERO_FUNCTION(moves, void, given<Position>(), writable<contract::MoveList>())
 STONEZERO_FUNCTION(play, Position, given<Position>(), contract::Move{})
 STONEZERO_FUNCTION(at, contract::Stone, given<Position>(), contract::Square{})
 // The description asks for this one, so a game may have its own function of the name.
@@ -68,17 +67,31 @@ STONEZERO_OPTIONAL(heuristic, int, given<Position>())
 STONEZERO_OPTIONAL(margin, float, given<Position>())
 STONEZERO_OPTIONAL(random_setup, Position, writable<contract::Random>())
 STONEZERO_OPTIONAL(features, void, given<Position>(), writable<contract::Features>())
+// These two are a game's own affair unless it declares a repetition.
+STONEZERO_OPTIONAL(identity, Position, given<Position>())
+STONEZERO_OPTIONAL(irreversible, bool, given<Position>(), contract::Move{})
 
 #undef STONEZERO_FUNCTION
 #undef STONEZERO_OPTIONAL
 
-// Taken by value, these would be filled and thrown away.
+template <class Rules, class List, class Position = typename Rules::Position>
+concept has_moves = requires(const Rules& rules) {
+  { rules.moves(given<Position>(), writable<List>()) } -> std::same_as<void>;
+};
+
+// The other form of `play`, which spares a large position its copies.
 template <class Rules, class Position = typename Rules::Position>
+concept plays_in_place = requires(const Rules& rules) {
+  { rules.play(writable<Position>(), contract::Move{}) } -> std::same_as<void>;
+} && !requires(const Rules& rules) { rules.play(given<Position>(), contract::Move{}); };
+
+// Taken by value, it would be filled and thrown away.
+template <class Rules, class List, class Position = typename Rules::Position>
 concept copies_move_list = requires(const Rules& rules) {
-  rules.moves(given<Position>(), given<contract::MoveList>());
+  rules.moves(given<Position>(), given<List>());
 } && requires { &Rules::moves; };
 
-template <class Rules>
+template <class Rules, class List>
 constexpr bool meets_contract() {
   if constexpr (!requires { typename Rules::Position; }) {
     static_assert(sizeof(Rules) == 0, "the game needs a public `struct Position` inside it");
@@ -112,10 +125,14 @@ constexpr bool meets_contract() {
     STONEZERO_NEED_FUNCTION(setup, "Position setup(const Board&, Player) const");
     STONEZERO_NEED_FUNCTION(player, "Player player(const Position&) const");
     STONEZERO_NEED_FUNCTION(result, "Result result(const Position&) const");
-    STONEZERO_NEED_FUNCTION(moves, "void moves(const Position&, MoveList&) const");
-    STONEZERO_NEED_FUNCTION(play, "Position play(const Position&, Move) const");
+    STONEZERO_NEED((has_moves<Rules, List>),
+                   "the game needs the public function "
+                   "`void moves(const Position&, MoveList&) const`");
+    STONEZERO_NEED(
+        has_play<Rules> || plays_in_place<Rules>,
+        "the game needs the public function `Position play(const Position&, Move) const`");
     STONEZERO_NEED_FUNCTION(at, "Stone at(const Position&, Square) const");
-    STONEZERO_NEED(!copies_move_list<Rules>, "`moves` must take its MoveList by reference");
+    STONEZERO_NEED((!copies_move_list<Rules, List>), "`moves` must take its MoveList by reference");
     STONEZERO_ALLOW_FUNCTION(annotate, "void annotate(const Position&, Board&) const");
     STONEZERO_ALLOW_FUNCTION(validate, "std::string validate(const Position&) const");
     STONEZERO_ALLOW_FUNCTION(ending, "std::string ending(const Position&) const");

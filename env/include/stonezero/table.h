@@ -9,14 +9,16 @@
 namespace stonezero::abi {
 extern "C" {
 
-// Rises with any change under which an earlier build would be misread.
-constexpr std::uint32_t kVersion = 1;
+// Rises with any change under which an earlier build would be misread. Stored files find their
+// builds, so earlier versions are still read: each struct only grows at its end.
+constexpr std::uint32_t kVersion = 2;
 
 constexpr int kLongestSide = 19;
 constexpr int kMostSquares = kLongestSide * kLongestSide;
 constexpr int kMostKinds = 26;
 constexpr int kMostCounters = 16;
 constexpr int kMostMarks = 8;
+constexpr int kTallestStack = 16;
 constexpr int kMostFeaturePlanes = 16;
 constexpr int kMostFeatureChoices = 32;
 constexpr int kMostPositionBytes = 8192;
@@ -43,6 +45,15 @@ struct Board {
   std::int32_t counters[kMostCounters][2];
   std::uint8_t stones[kMostSquares];
   std::uint8_t marks[kMostSquares];  // a bit for each mark
+  // From version 2. Only so many layers are in use: the counts, then the stones at each depth.
+  std::int32_t layers;
+  std::uint8_t piles[kTallestStack][kMostSquares];
+  std::uint8_t slack[16];  // so that the last layer can be read in whole blocks
+};
+
+// Placements of the first kind of stone: for each rank, a bit for each file.
+struct Placed {
+  std::uint32_t ranks[kLongestSide];
 };
 
 struct Features {
@@ -62,13 +73,15 @@ struct Rows {
   std::size_t stride, count;
 };
 
-// What a game may ask of StoneZero while it is made. `option` gives null if the user's value is
-// bad.
+// What a game may ask of StoneZero while it is made. If the user's value is bad, `option` gives
+// null and the other two give 0.
 struct Host {
   void* context;
   const char* (*option)(void* context, const char* name, const char* fallback, const char* choices,
                         int low, int high);
   void (*fact)(void* context, const char* key, const char* text, int first, int second);
+  int (*fraction)(void* context, const char* name, double* value, double low, double high);
+  int (*flag)(void* context, const char* name, int* value);
 };
 
 struct Dice {
@@ -115,6 +128,12 @@ struct Table {
   Failure (*features)(const void* rules, const void* position, Features* out);
   // An earlier build's table ends before this. Read it only if the description has that hint.
   Failure (*wins_in_one)(const void* rules, Rows rows, std::uint8_t* out);
+
+  // From version 2. As `moves`, but it leaves out of the lists what it can set in `placed`.
+  Failure (*moves_apart)(const void* rules, Rows rows, Move* out, int room, int* counts,
+                         Placed* placed);
+  Failure (*identity)(const void* rules, const void* position, void* identity);
+  Failure (*irreversible)(const void* rules, const void* position, const Move* move, int* answer);
 };
 
 }  // extern "C"

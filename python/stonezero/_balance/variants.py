@@ -32,7 +32,7 @@ class Variant(NamedTuple):
         usual = self.game._native.with_rules({}).rules
         changed = [f"{key}={value}" for key, value in rules.items() if usual[key] != value]
         name = "_".join([self.game.name, *changed, *filter(None, [digits[:8]])])
-        if len(name) <= LONGEST_FOLDER and re.fullmatch("[a-z0-9_=-]+", name):
+        if len(name) <= LONGEST_FOLDER and re.fullmatch("[a-z0-9_=.-]+", name):
             return name
         return f"{self.game.name}_{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from stonezero._drawing.shapes import INK, Box, Point, Polygon, Shape, Text
+from stonezero._drawing.shapes import INK, Box, Disc, Line, Point, Polygon, Shape, Text
 
 Fields: TypeAlias = Mapping[str, Any]  # of a struct in env/rules/view.h
 
@@ -12,7 +12,17 @@ MARGIN = 32  # at each side, and half as much above and below
 LEAST_WIDTH = 384  # of a picture, so that a small board has room for its caption
 LABEL_SIZE = 14
 DARK, LIGHT, SEAM = "#c8a877", "#e3cfa6", "#a9884f"
+WOOD, PIT = "#dcb468", "#8a6234"
 HOLE = " "
+
+
+def place_of(square: str) -> tuple[int, int]:
+    return ord(square[0]) - ord("a"), int(square[1:]) - 1
+
+
+def _mixed(colour: str, other: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(own + share * (more - own)) for own, more in pairs).hex()
 
 
 def _padded(length: float) -> int:
@@ -27,14 +37,26 @@ class SquareGrid:
         self._board = board
         longest = max(board["files"], board["ranks"])
         self.pitch = 64 if longest <= 5 else 48 if longest <= 11 else 32
+        self._look = board.get("look", "chequered")
+        self._places = {place_of(name): at for name, at in board.get("places", {}).items()}
         across, down = self._extent()
+        # Places may lie beyond the usual cells.
+        left, right, low, high = (self.pitch * each for each in self._overhang())
+        across, down = across + left + right, down + low + high
         self.width = max(LEAST_WIDTH, _padded(across + 2 * MARGIN))
         self.floor = _padded(MARGIN / 2 + down)
-        self._near_left = Point((self.width - across) / 2, self.floor)
+        self._near_left = Point((self.width - across) / 2 + left, self.floor - low)
 
     def centre(self, file: float, rank: float) -> Point:
         x, y = self._near_left
         return Point(x + (file + 0.5) * self.pitch, y - (rank + 0.5) * self.pitch)
+
+    def at(self, square: str) -> Point:
+        """Where it is drawn."""
+        if (place := self._places.get(place_of(square))) is None:
+            return self.centre(*place_of(square))
+        x, y = self.centre(0, 0)
+        return Point(x + place["right"] * self.pitch, y - place["up"] * self.pitch)
 
     def corners(self, centre: Point, inset: float) -> list[Point]:
         """Those of a cell's outline, drawn so far inside it."""
@@ -44,21 +66,64 @@ class SquareGrid:
 
     def shapes(self, ranks: Sequence[str]) -> Iterator[Shape]:
         """The empty board. `ranks` has each rank's letters, from the nearest, to show the holes."""
+        cells = [
+            f"{chr(ord('a') + file)}{rank + 1}"
+            for rank, letters in enumerate(ranks)
+            for file, letter in enumerate(letters)
+            if letter != HOLE
+        ]
+        yield from self._ground(cells)
+        for start, end in self._board.get("links", []):
+            yield Line(INK, self.at(start), self.at(end), 1 if self._look == "crossings" else 3)
+        dot = self.pitch / (12 if self._look == "crossings" else 8)
+        yield from (Disc(INK, self.at(square), dot) for square in self._board.get("dots", []))
+        unmoved = {place_of(square) for square in cells} - self._places.keys()
         for rank, letters in enumerate(ranks):
-            yield from (self._cell(file, rank) for file, at in enumerate(letters) if at != HOLE)
-            if letters.strip(HOLE) and not self._board["drops"]:  # a drop names no rank
+            if (
+                any(rank == at[1] for at in unmoved) and not self._board["drops"]
+            ):  # no rank is named
                 yield Text(INK, self._rank_label(rank, letters), str(rank + 1), LABEL_SIZE)
         for file, label in enumerate(self._board["file_labels"]):
-            letters = "".join(each[file] for each in ranks)
-            if letters.strip(HOLE):
+            if any(file == at[0] for at in unmoved):
+                letters = "".join(each[file] for each in ranks)
                 yield Text(INK, self._file_label(file, letters), label, LABEL_SIZE)
+
+    def _overhang(self) -> tuple[float, float, float, float]:
+        """In cells: to the left, to the right, below and above."""
+        across, down = (each / self.pitch - 1 for each in self._extent())
+        places = self._places.values()
+        rights = [0, across, *(at["right"] for at in places)]
+        ups = [
+            0,
+            down,
+            *(at["up"] + way * (at["height"] - 1) / 2 for at in places for way in (-1, 1)),
+        ]
+        return -min(rights), max(rights) - across, -min(ups), max(ups) - down
+
+    def _ground(self, cells: Sequence[str]) -> Iterator[Shape]:
+        ground = self._board.get("ground")
+        if self._look in ("chequered", "lined"):
+            yield from (self._cell(square, ground) for square in cells)
+            return
+        margin = (self.width - self._extent()[0] - self.pitch * sum(self._overhang()[:2])) / 2
+        top = self.floor - self._extent()[1] - self.pitch * sum(self._overhang()[2:])
+        yield Box(ground or WOOD, Point(margin, top), self.width - 2 * margin, self.floor - top)
+        for square in cells if self._look == "pits" else ():
+            (x, y), radius = self.at(square), 0.45 * self.pitch
+            reach = self.pitch * (self._places.get(place_of(square), {}).get("height", 1) - 1) / 2
+            yield from (Disc(PIT, Point(x, y + way * reach), radius) for way in (-1, 1))
+            if reach:
+                yield Box(PIT, Point(x - radius, y - reach), 2 * radius, 2 * reach)
 
     def _extent(self) -> tuple[float, float]:
         return self._board["files"] * self.pitch, self._board["ranks"] * self.pitch
 
-    def _cell(self, file: int, rank: int) -> Shape:
-        corner = self.corners(self.centre(file, rank), 0)[0]
-        return Box(LIGHT if (file + rank) % 2 else DARK, corner, self.pitch, self.pitch)
+    def _cell(self, square: str, ground: str | None) -> Shape:
+        corners = self.corners(self.at(square), 0)
+        if self._look == "lined":
+            return Polygon(ground or LIGHT, corners, _mixed(ground or LIGHT, "#000000", 0.6), 1.5)
+        light, dark = (_mixed(ground, "#fff6e0", 0.75), ground) if ground else (LIGHT, DARK)
+        return Box(light if sum(place_of(square)) % 2 else dark, corners[0], self.pitch, self.pitch)
 
     def _rank_label(self, rank: int, letters: str) -> Point:
         x, y = self.centre(-0.5, rank)
@@ -95,8 +160,8 @@ class HexagonalGrid(SquareGrid):
         across, down = self._board["files"] + steps / 2, steps * self.RISE + 2 * self.RADIUS
         return across * self.pitch, down * self.pitch
 
-    def _cell(self, file: int, rank: int) -> Shape:
-        return Polygon(LIGHT, self.corners(self.centre(file, rank), 0), SEAM, 1)
+    def _cell(self, square: str, ground: str | None) -> Shape:
+        return Polygon(ground or LIGHT, self.corners(self.at(square), 0), SEAM, 1)
 
     def _rank_label(self, rank: int, letters: str) -> Point:
         cells = len(letters.rstrip(HOLE))

@@ -3,6 +3,12 @@
 from typing import NamedTuple, TypeAlias
 
 PAPER, INK = "#faf7f0", "#33302b"
+LETTER_WIDTH = 0.58  # a usual letter's, as a share of the font's size
+
+
+def fitted(size: float, text: str, room: float) -> int:
+    """The font's size, lowered if need be for the text to fit in so many pixels."""
+    return max(1, int(min(size, room / (LETTER_WIDTH * len(text)))))
 
 
 class Point(NamedTuple):

@@ -18,6 +18,7 @@ def _element(shape: Shape) -> str:
     if isinstance(shape, Polygon):
         points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.corners)
         outline = f'stroke="{shape.outline}" stroke-width="{shape.width:g}"'
+        outline += ' stroke-linejoin="round"' if len(shape.corners) not in (4, 6) else ""
         return f'<polygon points="{points}" fill="{colour}" {outline}/>'
     x, y = shape.centre
     if isinstance(shape, Disc):

@@ -92,17 +92,19 @@ class Routes:
             headers={"Content-Disposition": saved_as},
         )
 
-    async def load_record(self, request: Request, number: str = "1") -> Json:
+    async def load_record(
+        self, request: Request, number: str = "1", game: str | None = None
+    ) -> Json:
         player = await self._bearer(request)
         check_unambiguous(request.query_params.multi_items())
-        if unknown := sorted(request.query_params.keys() - {"number"}):
-            raise Refusal(f"Bad input in the query: it takes only number, not {unknown[0]!r}.")
+        if unknown := sorted(request.query_params.keys() - {"number", "game"}):
+            raise Refusal(f"Bad input in the query: it takes number and game, not {unknown[0]!r}.")
         if not (number.isascii() and number.isdigit() and len(number) < 10 and int(number) > 0):
             raise Refusal("A game's number in its file is a whole number from 1.")
         self._count_creation(request)
         file = await self._body(request, self._limits.record_bytes)
         stored, games, damage = await asyncio.to_thread(
-            records.read_record, file, int(number), player, self._catalog, self._limits
+            records.read_record, file, int(number), game, player, self._catalog, self._limits
         )
         await self._manager.open(stored, None)
         warning = {"warning": f"That file is not whole: {damage}."} if damage else {}

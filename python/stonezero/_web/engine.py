@@ -19,6 +19,7 @@ SOURCES = (SHARED / "web").resolve().parent
 FILES = ("native.js", "native.wasm")
 KEPT_ENGINES = 20
 COMPILED = ("CMakeLists.txt", "cmake", "core", "env", "formats", "nn", "search", "agent", "embed")
+COMPILED_GAMES = "examples/games"
 
 
 def work_folder() -> Path:
@@ -43,9 +44,9 @@ def locked_toolchain() -> Iterator[Toolchain]:
 
 def _sources_hash() -> str:
     digest = hashlib.sha256()
-    for name in COMPILED:
+    for name in (*COMPILED, COMPILED_GAMES):
         for path in sorted([SOURCES / name, *(SOURCES / name).rglob("*")]):
-            if path.suffix in (".cpp", ".h", ".txt", ".cmake", ".json") and path.is_file():
+            if path.suffix in (".cpp", ".h", ".txt", ".cmake", ".json", ".in") and path.is_file():
                 digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -101,7 +102,7 @@ def _check_rules(tools: Toolchain, folder: Path, game: _core.Game) -> None:
 def engine_files(game: _core.Game) -> dict[str, bytes]:
     """By name. They are kept from one export to the next."""
     game_file = os.fsdecode(game.source)
-    if game.fingerprint and not game_file:
+    if game.fingerprint and not (game_file or game.is_standard):
         raise ValueError(f"a web export compiles {game.name} anew; name its file with --game FILE")
     if not game_file and (shipped := SHARED / "web-engine").is_dir():  # as in a wheel
         return {name: (shipped / name).read_bytes() for name in FILES}

@@ -87,7 +87,7 @@ class _Offer:
 
 
 class Bots:
-    """A built-in game has its shipped bot. A game file has its models, or else plain MCTS."""
+    """A game has its shipped bot and the user's models, or else plain MCTS."""
 
     def __init__(
         self, catalog: Catalog, sources: list[Source], threads: int, limits: Limits
@@ -97,10 +97,8 @@ class Bots:
         self._mcts = Bot.load(MCTS)
         self._offers: dict[str, dict[str, _Offer]] = {name: {} for name in catalog.games}
         for name, game in catalog.games.items():
-            if not game.fingerprint:
-                self._offers[name][SHIPPED] = _Offer(
-                    game, Source(engine.shipped_model(game)).newest
-                )
+            if model := engine.shipped_model(game):
+                self._offers[name][SHIPPED] = _Offer(game, Source(model).newest)
             elif all(source.game.name != name for source in sources):
                 self._offers[name][MCTS] = _Offer(game, lambda: self._mcts)
         for source in sources:

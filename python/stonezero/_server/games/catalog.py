@@ -26,8 +26,12 @@ class Catalog:
     def __init__(
         self, files: Iterable[Game], trained: list[Game], rules: Mapping[str, str], limits: Limits
     ) -> None:
-        """A game file takes the options of its first model in `trained`, then any of `rules`."""
-        built_in = {name: Game(name) for name in game_names()}
+        """A game file takes the options of its first model in `trained`, then any of `rules`.
+
+        One that has the name of a library game takes that game's place.
+        """
+        by_name = {name: Game(name) for name in game_names()}
+        built_in = {name: game for name, game in by_name.items() if not game.fingerprint}
         own: dict[str, Game] = {}
         for game in files:
             if game.name in built_in or own.setdefault(game.name, game) != game:
@@ -42,8 +46,8 @@ class Catalog:
                 unused -= given.keys()
                 own[name] = engine.with_rules(game, first.rules | given)
         if unused:
-            raise ValueError(f"--rule: no game file on offer has the option {min(unused)!r}")
-        self.games = own | built_in
+            raise ValueError(f"--rule: no game of --game or --bot has the option {min(unused)!r}")
+        self.games = own | {name: game for name, game in by_name.items() if name not in own}
         self._most_variants = limits.variants
         self._variants: dict[tuple[str, str], Game] = {}  # of game files
         self._lock = threading.Lock()

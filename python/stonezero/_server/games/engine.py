@@ -20,8 +20,8 @@ RUN_MODEL = _core.RUN_MODEL
 PAGE = _bot.SHIPPED_MODELS.parent / "web"
 
 
-def shipped_model(game: Game) -> Path:
-    return _bot.SHIPPED_MODELS / f"{game.name}.safetensors"
+def shipped_model(game: Game) -> Path | None:
+    return _bot.shipped_model(game)
 
 
 def load_game_file(path: Path) -> Game:
@@ -39,7 +39,9 @@ def description(game: Game) -> Json:
     """Its board, its first position, and the rule options that differ from their defaults."""
     native, usual = game._native, with_rules(game, {}).rules
     variant = {key: value for key, value in game.rules.items() if value != usual.get(key)}
-    return native.board | {"variant": variant, "start": native.view(native.initial_state())["rows"]}
+    view = native.view(native.initial_state())
+    piles = {"start_piles": view["piles"]} if "piles" in view else {}
+    return native.board | {"variant": variant, "start": view["rows"]} | piles
 
 
 def players(game: Game) -> tuple[str, str]:
@@ -60,9 +62,15 @@ def puzzle(game: Game, number: int) -> Json:
     return game._native.puzzle(number)
 
 
-def read_record(file: bytes, number: int, find: GameFinder) -> tuple[Json, int, str]:
-    """A file's game, checked and in canonical form, how many it holds, and any damage to it."""
-    line, games, damage = _core.read_record(file, number, lambda *id: find(*id)._native)
+def read_record(
+    file: bytes, number: int, listed: Game | None, find: GameFinder
+) -> tuple[Json, int, str]:
+    """A file's game, checked and in canonical form, how many it holds, and any damage to it.
+
+    A list of moves is taken as a game of `listed`.
+    """
+    native = listed._native if listed else None
+    line, games, damage = _core.read_record(file, number, native, lambda *id: find(*id)._native)
     return json.loads(line), games, damage
 
 

@@ -15,11 +15,12 @@ def _short(text: str, otherwise: str) -> str:
 
 
 def read_record(
-    file: bytes, number: int, owner: Player, catalog: Catalog, limits: Limits
+    file: bytes, number: int, listed: str | None, owner: Player, catalog: Catalog, limits: Limits
 ) -> tuple[StoredGame, int, str]:
     """Game `number` of the file, from 1, how many games the file holds, and any damage to it."""
+    of_list = catalog.named(listed) if listed else None
     try:
-        record, games, damage = engine.read_record(file, number, catalog.find)
+        record, games, damage = engine.read_record(file, number, of_list, catalog.find)
     except NotOnOffer as refusal:
         raise Refusal(str(refusal)) from None
     except ValueError as error:

@@ -157,6 +157,7 @@ class Room:
             "names": stored.names,
             "status": stored.status,
             "moves": stored.moves,
+            "movers": stored.play.movers,
             "position": stored.play.position,
             "clocks": stored.clock and left,
             "ticking": stored.ticking and not self._clock_waits,

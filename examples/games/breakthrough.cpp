@@ -15,9 +15,16 @@ struct Breakthrough {
 
   Description describe() const {
     return {.name = "breakthrough",
+            .players = {"White", "Black"},
             .files = size,
             .ranks = size,
-            .steps = {{-1, 1}, {0, 1}, {1, 1}, {-1, -1}, {0, -1}, {1, -1}}};
+            .kinds = {{.name = "pawn", .letters = "Pp", .figure = "pawn"}},
+            .steps = {{-1, 1}, {0, 1}, {1, 1}, {-1, -1}, {0, -1}, {1, -1}},
+            .rules =
+                "A pawn steps one square forward, straight or diagonally, and takes only "
+                "diagonally. The first to reach the far rank wins, as does taking every pawn.",
+            .repeats = false,
+            .ground = "#b58863"};
   }
 
   Position initial() const {
