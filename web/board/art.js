@@ -53,8 +53,10 @@ function symbolOf(/** @type {Game} */ game, /** @type {Stone} */ { symbol, lette
 }
 
 /** Each side has its own, so that colour is not the only cue. The lighter one has a ring. */
-function engraving(/** @type {Game} */ { colours }, /** @type {Stone} */ { player }) {
+function engraving(/** @type {Game} */ { colours, look }, /** @type {Stone} */ { player }) {
   if (player === null) return svg("path", { class: "engraving", d: "M-15-15H15V15H-15Z" });
+  // Black and white need none, and a board with a look of its own has them plain.
+  if (look && Math.abs(brightness(colours[0]) - brightness(colours[1])) > 0.7) return null;
   const lighter = brightness(colours[0]) >= brightness(colours[1]) ? 0 : 1;
   if (player === lighter) return svg("circle", { class: "engraving", r: 21 });
   return svg("path", { class: "engraving", d: "M0-21L21 0 0 21-21 0Z" });
@@ -62,15 +64,27 @@ function engraving(/** @type {Game} */ { colours }, /** @type {Stone} */ { playe
 
 /** @type {(game: Game, kind: Stone) => SVGGElement} */
 export function stone(game, kind) {
+  if (kind.figure) {
+    const lines = kind.figure.map(({ corners, width }) =>
+      svg("polygon", {
+        class: width ? "line" : "body",
+        points: corners.join(" "),
+        "stroke-width": width || null,
+      }),
+    );
+    const shade = brightness(kind.colour) < 0.4 ? " black" : "";
+    return styled(svg("g", { class: `stone figure${shade}` }, ...lines), paint(game, kind));
+  }
   const symbol = symbolOf(game, kind);
   const crossed = symbol === CROSS;
   const cross = "M-19-19L19 19M19-19L-19 19";
+  const radius = game.look === "crossings" ? 46 : 38;
   const size = Math.min(46, 84 / [...symbol].length);
   const shape = svg(
     "g",
     { class: brightness(kind.colour) < 0.2 ? "stone black" : "stone" },
-    svg("circle", { class: "shadow", cx: 2, cy: 5, r: 39 }),
-    svg("circle", { class: "body", r: 38 }),
+    svg("circle", { class: "shadow", cx: 2, cy: 5, r: radius + 1 }),
+    svg("circle", { class: "body", r: radius }),
     svg("path", { class: "gleam", d: "M-28-12A30 30 0 0 1-6-30" }),
     symbol && !crossed
       ? svg("text", { class: "symbol", "font-size": size }, symbol)

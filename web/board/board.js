@@ -2,13 +2,14 @@
 
 /** @import {Game, Path, Position} from "../game/types.js" */
 /** @import {Box, Point} from "./geometry.js" */
-import { EMPTY, HOLE, letterOn, squaresOf, stoneOf } from "../game/squares.js";
-import { moveWords, squareWords, stoneWords } from "../game/words.js";
+import { EMPTY, HOLE, hasTiles, letterOn, squaresOf, stoneOf } from "../game/squares.js";
+import { contentWords, moveWords, squareWords } from "../game/words.js";
 import { fill, styled, svg } from "../ui/dom.js";
 import { arrow, at, corners, house, ring, stone, tile } from "./art.js";
 import { CELL, Geometry } from "./geometry.js";
-import { drawGrid } from "./grid.js";
+import { drawGrid, groundColours } from "./grid.js";
 import { animate, MOVE_MS } from "./motion.js";
+import { pile, wall } from "./piles.js";
 
 /**
  * @typedef {object} Cues What a player is shown of the moves to choose from.
@@ -42,13 +43,15 @@ export class Board {
     this.flipped = flipped;
     this.element = svg(
       "svg",
-      { class: `board board-${game.cells}${game.drops ? " board-drops" : ""}` },
+      {
+        class: `board board-${game.cells} look-${game.look ?? "chequered"}${game.drops ? " board-drops" : ""}`,
+      },
       this.#grid,
       svg("g", { "aria-hidden": "true" }, this.#under, this.#pieces, this.#over),
       this.exits,
       this.air,
     );
-    styled(this.element, game.skin?.board ?? {});
+    styled(this.element, game.skin?.board ?? groundColours(game));
     this.geometry = this.#layOut(squaresOf(game.start));
   }
 
@@ -77,7 +80,12 @@ export class Board {
     const { last } = position;
     const onTop = (/** @type {string} */ square) => Number(square === last?.to);
     const order = [...this.stones].sort(([a], [b]) => onTop(a) - onTop(b));
-    fill(this.#pieces, ...order.map(([square, shape]) => this.#on(square, shape)));
+    const piles = Object.entries(position.piles ?? {});
+    fill(
+      this.#pieces,
+      ...order.map(([square, shape]) => this.#on(square, shape)),
+      ...piles.map(([square, held]) => this.#on(square, ...pile(this.game, square, held))),
+    );
     fill(this.air);
     this.cue({});
     const still = document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -94,16 +102,25 @@ export class Board {
     const trail = [...new Set([last?.from ?? "", last?.to ?? ""])].filter((s) => this.cells.has(s));
     fill(
       this.#under,
-      ...trail.map((square) => this.#on(square, tile(game, CELL, "trail"), corners(game))),
+      ...trail.map((square) => this.#on(square, ...this.#trail())),
       last?.exit && this.#on(last.exit, house()),
       selected && selected !== "hand" && this.#on(selected, tile(game, CELL - 8, "selection", 10)),
     );
     const landings = new Map(targets.map((path) => [path.to, path]));
     const empty = [...this.cells.keys()].filter((square) => this.letterOn(square) === EMPTY);
-    const anywhere = !selected && empty.every((square) => landings.has(square));
+    const crowded = game.look === "crossings" || game.look === "pits";
+    const placing = !selected && targets.every(({ over }) => !over);
+    const anywhere = placing && (crowded || empty.every((square) => landings.has(square)));
+    /** @type {(name: string, index: number) => Element} */
+    const mark = (name, index) =>
+      game.walls && Object.hasOwn(game.walls, name)
+        ? wall(game.walls[name], this.flipped)
+        : ring(index);
     fill(
       this.#over,
-      ...marks.flatMap(({ squares }, index) => squares.map((s) => this.#on(s, ring(index)))),
+      ...marks.flatMap(({ name, squares }, index) =>
+        squares.map((s) => this.#on(s, mark(name, index))),
+      ),
       ...(anywhere ? [] : targets.flatMap((path) => this.#target(path))), // dots would say nothing
       ...arrows.map((path) => this.#pointer(path)),
     );
@@ -113,7 +130,7 @@ export class Board {
       const landing = landings.get(square);
       const notes = [
         squareWords(game, square),
-        stoneWords(game, this.letterOn(square)),
+        contentWords(game, this.letterOn(square), this.position?.piles?.[square]),
         ...marks.map(({ name, squares }) => squares.includes(square) && name),
         movable.includes(square) && "can move",
         landing && `valid move: ${moveWords(game, { ...landing, kind: undefined })}`,
@@ -161,11 +178,23 @@ export class Board {
     return at(this.geometry.centre(place), ...shapes);
   }
 
-  /** @param {Path} path */
+  /** Under a square of the last move. */
+  #trail() {
+    const { game } = this;
+    if (hasTiles(game)) return [tile(game, CELL, "trail"), corners(game)];
+    return [svg("circle", { class: "trail halo", r: game.look === "crossings" ? 52 : 47 })];
+  }
+
+  /** A dot would hide a stone, so that gets a ring. @param {Path} path */
   #target({ to, over }) {
+    const taken = to && this.stones.has(to);
     return [
-      to && this.#on(to, svg("circle", { class: "target", r: 15 })),
-      over && this.#on(over, svg("circle", { class: "jumped", r: 45 })),
+      to &&
+        this.#on(
+          to,
+          svg("circle", taken ? { class: "target capture", r: 45 } : { class: "target", r: 15 }),
+        ),
+      over && over !== to && this.#on(over, svg("circle", { class: "jumped", r: 45 })),
     ];
   }
 

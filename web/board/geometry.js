@@ -28,20 +28,22 @@ export class Geometry {
     this.#sign = flipped ? -1 : 1;
     this.#edge = game.skin?.edges ? EDGE : 0;
     this.hexagonal = game.cells === "hexagonal";
-    const points = squares.map((square) => ({ square, ...this.#point(placeOf(square)) }));
+    const points = squares.map((square) => ({ square, ...this.centre(square) }));
     points.sort((a, b) => a.y - b.y || a.x - b.x);
     const heights = [...new Set(points.map(({ y }) => y))];
     /** The squares as they are read on the screen. */
     this.rows = heights.map((y) => points.flatMap((each) => (each.y === y ? [each.square] : [])));
     const [left, right] = [Math.min, Math.max].map((end) => end(...points.map(({ x }) => x)));
     const above = this.hexagonal ? HEX_RADIUS : CELL / 2;
+    const [top, bottom] = [Math.min, Math.max].map((end, low) =>
+      end(
+        ...points.map(
+          ({ square, y }) => y + (2 * low - 1) * (above + this.#extraHeight(square) / 2),
+        ),
+      ),
+    );
     /** What the cells cover. */
-    this.inner = {
-      x: left - CELL / 2,
-      y: heights[0] - above,
-      width: right - left + CELL,
-      height: heights[heights.length - 1] - heights[0] + 2 * above,
-    };
+    this.inner = { x: left - CELL / 2, y: top, width: right - left + CELL, height: bottom - top };
     // A larger board is drawn smaller, and its labels must still be legible.
     this.fontSize = Math.max(22, Math.max(this.inner.width, this.inner.height) / 42);
     this.rim = game.skin?.rim ?? 1.25 * this.#edge + this.fontSize * (this.hexagonal ? 1.8 : 1.64);
@@ -50,7 +52,11 @@ export class Geometry {
 
   /** @param {string | number[]} place A square, or a file and a rank that may be off the board. */
   centre(place) {
-    if (typeof place === "string") return this.#point(placeOf(place));
+    if (typeof place === "string") {
+      const own = this.#game.places?.[place];
+      if (!own) return this.#point(placeOf(place));
+      return { x: this.#sign * own.right * CELL, y: -this.#sign * own.up * CELL };
+    }
     const { x, y } = this.#point(place);
     const box = grown(this.inner, this.rim / 2);
     return { x: clamp(x, box.x, box.x + box.width), y: clamp(y, box.y, box.y + box.height) };
@@ -58,7 +64,9 @@ export class Geometry {
 
   /** @returns {(Point & {text: string})[]} */
   labels() {
-    const { inner, rows, hexagonal, fontSize } = this;
+    const { inner, hexagonal, fontSize } = this;
+    const inLine = this.rows.map((row) => row.filter((each) => !this.#game.places?.[each]));
+    const rows = inLine.filter((row) => row.length);
     const gap = this.#edge + fontSize * 0.9;
     const ranks = rows.map(([first]) => {
       const { x, y } = this.centre(first);
@@ -109,6 +117,11 @@ export class Geometry {
     /** Of two that are as near, it takes the one in the same file. @param {string} other */
     const distance = (other) => Math.abs(this.centre(other).x - x) - Number(other[0] === square[0]);
     return rows[index + down]?.sort((a, b) => distance(a) - distance(b))[0] ?? square;
+  }
+
+  /** @param {string} square */
+  #extraHeight(square) {
+    return ((this.#game.places?.[square]?.height ?? 1) - 1) * CELL;
   }
 
   /** @param {number[]} place */

@@ -2,10 +2,17 @@
 
 /** @import {Game} from "../game/types.js" */
 /** @import {Geometry} from "./geometry.js" */
-import { placeOf, squareAt } from "../game/squares.js";
+import { hasTiles, placeOf, squareAt } from "../game/squares.js";
 import { svg } from "../ui/dom.js";
 import { at, polygon, tile } from "./art.js";
 import { CELL, EDGE, grown } from "./geometry.js";
+
+/** From the game's own colour, if it has one. @type {(game: Game) => Record<string, string>} */
+export function groundColours({ ground, look = "chequered" }) {
+  if (!ground) return {};
+  if (look !== "chequered") return { light: ground };
+  return { dark: ground, light: `color-mix(in srgb, ${ground} 25%, #fff6e0)` };
+}
 
 /** @param {Geometry} geometry */
 function frame(geometry) {
@@ -43,16 +50,32 @@ const labels = (geometry) =>
 /** @type {(game: Game, geometry: Geometry, square: string) => SVGGElement} */
 function cell(game, geometry, square) {
   const [file, rank] = placeOf(square);
-  const plain = game.drops || geometry.hexagonal;
+  const plain = game.drops || geometry.hexagonal || game.look === "lined";
+  const height = (game.places?.[square]?.height ?? 1) * CELL - 10;
   const element = at(
     geometry.centre(square),
-    tile(game, CELL, `ground ${plain || (file + rank) % 2 ? "light" : "dark"}`),
+    tile(
+      game,
+      CELL,
+      hasTiles(game) ? `ground ${plain || (file + rank) % 2 ? "light" : "dark"}` : "reach",
+    ),
+    game.look === "pits" &&
+      svg("rect", { class: "pit", x: -45, y: -height / 2, width: 90, height, rx: 45 }),
     game.drops && svg("circle", { class: "slot", r: 38 }),
     tile(game, CELL - 10, "focus", 8),
   );
   element.setAttribute("role", "gridcell");
   element.dataset.square = square;
   return element;
+}
+
+/** @type {(game: Game, geometry: Geometry) => Element} */
+function lines({ links = [], dots = [], look }, geometry) {
+  const ends = links.map((link) => link.map((square) => geometry.centre(square)));
+  const d = ends.map(([from, to]) => `M${from.x} ${from.y}L${to.x} ${to.y}`).join("");
+  const r = look === "crossings" ? 9 : 14;
+  const spots = dots.map((square) => at(geometry.centre(square), svg("circle", { r })));
+  return svg("g", { class: "links decoration" }, d && svg("path", { d }), ...spots);
 }
 
 /** @type {(game: Game, geometry: Geometry) => {parts: Element[], cells: Map<string, SVGGElement>}} */
@@ -63,5 +86,8 @@ export function drawGrid(game, geometry) {
   );
   const grid = svg("g", { role: "grid", "aria-label": `${game.title} board` }, ...rows);
   const bands = game.skin?.edges ? edges(game, geometry) : [];
-  return { parts: [...frame(geometry), ...bands, labels(geometry), grid], cells };
+  return {
+    parts: [...frame(geometry), ...bands, labels(geometry), grid, lines(game, geometry)],
+    cells,
+  };
 }

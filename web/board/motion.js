@@ -43,7 +43,7 @@ export function animate({ game, geometry, stones, air }, before, { from, to, ove
     const end = geometry.centre(exit);
     ghost(from, end, flight(start, end, height, 0));
   }
-  if (!to) return;
+  if (!to || to === over) return;
   const end = geometry.centre(to);
   const arrival = game.drops
     ? [{ transform: `translateY(${geometry.inner.y - end.y}px)` }, { transform: "none" }]

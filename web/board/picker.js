@@ -6,7 +6,7 @@
 /** @import {Point} from "./geometry.js" */
 import { HOLE, isNamed, stoneOf } from "../game/squares.js";
 import { capitalized, counted, moveWords } from "../game/words.js";
-import { button, html, speak } from "../ui/dom.js";
+import { button, html, notify, speak } from "../ui/dom.js";
 import { emblem } from "./art.js";
 import { Chooser } from "./chooser.js";
 import { drag } from "./drag.js";
@@ -155,9 +155,21 @@ export class Picker {
       return this.#choose(reaching.length ? reaching : jumping);
     // While a stone is held, a click that misses only puts it down.
     const placing = selected && (!movable || square === selected) ? [] : this.#placementsOn(square);
+    if (!placing.length && square && !selected && !movable) return this.#explain(square);
     if (!placing.length) return this.toggle(square);
     const lift = { label: "move this stone", kind: this.#stoneOn(square) };
     this.#choose(placing, false, movable ? [{ ...lift, pick: () => this.toggle(square) }] : []);
+  }
+
+  /** Why a click with no stone in hand does nothing. @param {string} square */
+  #explain(square) {
+    if (!this.#legal.size || this.#stoneOn(square)) return;
+    if (this.#movesFrom("hand").some(({ to }) => to === square)) {
+      this.toggle("hand");
+      return notify("Your hand is picked. Now pick a marked cell to place a stone on.");
+    }
+    const places = this.#legal.has(null) || this.#legal.has("hand");
+    notify(places ? "You have no move there." : "Pick one of your stones first.");
   }
 
   /** @param {string} square */

@@ -28,6 +28,9 @@ export const squaresOf = (rows) =>
 /** @type {(game: Game, letter: string) => Game["stones"][number] | undefined} */
 export const stoneOf = (game, letter) => game.stones.find((each) => each.letter === letter);
 
+/** As against points or pits on one sheet. @param {Game} game */
+export const hasTiles = ({ look }) => !look || look === "chequered" || look === "lined";
+
 /** Whether it has no square, as a pass. @param {Path} path */
 export const isNamed = ({ from, to }) => !from && !to;
 
@@ -36,6 +39,7 @@ export const isNamed = ({ from, to }) => !from && !to;
  * @type {(game: Game, player: number) => boolean}
  */
 export function startsFar(game, player) {
+  if (game.look === "pits") return player === 1;
   /** @param {number} owner */
   const meanRank = (owner) => {
     const own = squaresOf(game.start).filter(

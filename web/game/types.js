@@ -10,6 +10,8 @@
  * @property {number} kind
  * @property {string} colour As "#rrggbb".
  * @property {string} symbol Drawn on it. "×" is the red cross.
+ * @property {{corners: number[][], width: number}[]} [figure] Drawn in its place: closed lines of
+ *   that width, or else filled.
  */
 
 /**
@@ -27,6 +29,14 @@
  * @property {string} rules A paragraph, which may be empty.
  * @property {Record<string, string>} variant The rule options that are not the usual ones.
  * @property {string[]} start The rows of the initial position.
+ * @property {Position["piles"]} [start_piles]
+ * @property {"chequered" | "lined" | "crossings" | "points" | "pits"} [look]
+ * @property {string} [ground] The board's colour.
+ * @property {Record<string, {right: number, up: number, height: number}>} [places] Of the squares
+ *   that are drawn elsewhere, in cells from the usual centre of a1.
+ * @property {string[][]} [links] Lines, each from one square to another.
+ * @property {string[]} [dots] The squares that have one.
+ * @property {Record<string, {side: number[], length: number}>} [walls] The marks that are drawn so.
  */
 
 /** @typedef {Description & {skin?: Skin}} Game */
@@ -45,6 +55,8 @@
 /** @typedef {{name: string, values: number[]}} Counter Each player's, or one that they share. */
 /** @typedef {{name: string, squares: string[]}} Mark */
 
+/** @typedef {{count: number, under: string}} Pile With the letters of a stack, from the top down. */
+
 /**
  * @typedef {object} Position
  * @property {string[]} rows From the far rank down: a stone's letter, "." if empty, " " if a hole.
@@ -53,6 +65,7 @@
  * @property {Counter[]} counters
  * @property {Mark[]} marks
  * @property {number} [turns_left]
+ * @property {Record<string, Pile>} [piles] By square.
  */
 
 /**

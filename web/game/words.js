@@ -1,6 +1,6 @@
 // What the page calls things.
 
-/** @import {Game, Path, Position, Result} from "./types.js" */
+/** @import {Game, Path, Pile, Position, Result} from "./types.js" */
 import { placeOf, stoneOf } from "./squares.js";
 
 /** @type {(game: Game, letter: string) => string} */
@@ -9,6 +9,14 @@ export function stoneWords(game, letter) {
   if (!stone) return "empty";
   if (stone.player === null) return stone.name;
   return `${game.players[stone.player].toLowerCase()} ${stone.name}`;
+}
+
+/** All that is on a square. @type {(game: Game, letter: string, pile?: Pile) => string} */
+export function contentWords(game, letter, pile) {
+  const stack = [letter, ...(pile?.under ?? "")].map((each) => stoneWords(game, each)).join(" on ");
+  if (!pile?.count) return stack;
+  const count = game.look === "pits" ? counted(pile.count, "seed") : `count ${pile.count}`;
+  return stoneOf(game, letter) ? `${stack}, ${count}` : count;
 }
 
 /** @type {(game: Game, square: string) => string} */
@@ -29,6 +37,8 @@ export function moveWords(game, { move, from, to, over, exit, kind }) {
       .join(" ");
   }
   if (!to) return move;
+  if (over === to) return `take ${named(to)}`;
+  if (game.look === "pits") return `sow from ${named(to)}`;
   const what = kind ? ` ${kind}` : "";
   if (game.drops) return `drop${what} in column ${game.file_labels[placeOf(to)[0]]}`;
   return `place${what} on ${named(to)}`;

@@ -27,7 +27,7 @@ function lessons(game) {
       card(picture(game, lesson), html("h2", {}, lesson.title), html("p", {}, lesson.text)),
     );
   }
-  const stones = game.stones.map((kind) =>
+  const stones = (game.look === "pits" ? [] : game.stones).map((kind) =>
     html("li", {}, icon(stone(game, kind)), capitalized(stoneWords(game, kind.letter))),
   );
   const rules = game.rules || "This game comes with no text of its rules.";
@@ -38,7 +38,8 @@ function lessons(game) {
 }
 
 /** @param {Game} game */
-function clicking({ drops, skin }) {
+function clicking({ drops, look, skin }) {
+  if (look === "pits") return "Click or tap a pit to sow its seeds.";
   if (drops) return "Click or tap a column to drop a stone into it.";
   const step = "Click or tap a stone to see its valid moves, then pick one. Or drag it there.";
   const rest = "To place a stone, pick its cell. Any other move has a button beside the board.";

@@ -4,16 +4,16 @@
 import { Board } from "../board/board.js";
 import { EMPTY, squareAt } from "../game/squares.js";
 
-/** @type {(game: Game, rows: string[]) => Board} */
-function still(game, rows) {
+/** @type {(game: Game, rows: string[], piles?: Game["start_piles"]) => Board} */
+function still(game, rows, piles) {
   const board = new Board(game, false);
-  board.show({ rows, player: 0, last: null, counters: [], marks: [] });
+  board.show({ rows, piles, player: 0, last: null, counters: [], marks: [] });
   board.element.setAttribute("aria-hidden", "true"); // the text beside it says the same
   return board;
 }
 
 /** The initial position. @param {Game} game */
-export const cover = (game) => still(game, game.start).element;
+export const cover = (game) => still(game, game.start, game.start_piles).element;
 
 /** @type {(game: Game, lesson: Lesson) => SVGSVGElement} */
 export function picture(game, { stones, dots, arrows = [] }) {

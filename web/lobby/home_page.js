@@ -82,21 +82,26 @@ export async function homePage(lobby, signal) {
   form.element.addEventListener("change", () => {
     stopSeeking();
     showLists();
+    showPuzzles();
   });
+  const puzzleCard = card();
+  const showPuzzles = () => fill(puzzleCard, ...puzzles(lobby, form.game()));
   showLists();
-  const side = html("div", { class: "lists" }, lists, puzzles(lobby), recordLoader());
+  showPuzzles();
+  const side = html("div", { class: "lists" }, lists, puzzleCard, recordLoader(form.game));
   return html("div", { class: "home-page" }, form.element, side);
 }
 
-/** @param {Lobby} lobby */
-function puzzles({ games }) {
-  const links = games.map((game) =>
-    html("a", { class: "button", href: puzzleLink(game) }, `${game.title} puzzles`),
-  );
-  return card(html("h2", {}, "Find the win"), html("div", { class: "buttons" }, ...links));
+/** @type {(lobby: Lobby, chosen: string) => Element[]} */
+function puzzles({ games }, chosen) {
+  const links = games
+    .filter(({ name }) => name === chosen)
+    .map((game) => html("a", { class: "button", href: puzzleLink(game) }, `${game.title} puzzles`));
+  return [html("h2", {}, "Find the win"), html("div", { class: "buttons" }, ...links)];
 }
 
-function recordLoader() {
+/** @param {() => string} chosenGame */
+function recordLoader(chosenGame) {
   const number = html("input", { type: "number", min: 1, value: 1 });
   const load = async () => {
     const chosen = file.files?.[0];
@@ -105,7 +110,8 @@ function recordLoader() {
     file.value = ""; // so that the same file can be chosen again
     await signIn();
     const wanted = number.value || 1;
-    const { id, games, warning } = await request("POST", `records?number=${wanted}`, body);
+    const query = `number=${wanted}&game=${encodeURIComponent(chosenGame())}`;
+    const { id, games, warning } = await request("POST", `records?${query}`, body);
     if (games > 1 || warning) {
       notify(`This is game ${wanted} of the file's ${games}. ${warning ?? ""}`.trim());
     }
@@ -114,7 +120,12 @@ function recordLoader() {
   const file = html("input", { type: "file", change: () => attempt(load) });
   return card(
     html("h2", {}, "Review a record"),
-    html("label", { class: "field" }, "A downloaded game, or a file from arena --save", file),
+    html(
+      "label",
+      { class: "field" },
+      "A downloaded game, a file from arena --save, or a list of moves in the chosen game",
+      file,
+    ),
     html("label", { class: "field" }, "If it holds several, the game's number", number),
   );
 }

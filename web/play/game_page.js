@@ -137,7 +137,7 @@ export class GamePage {
 
     stage.showSeats(state, state.position);
     this.#showClocks();
-    this.#moves.show(state.moves, state.moves.length);
+    this.#moves.show(state, state.moves.length);
     if (changed) {
       if (before) speak(news(game, state, moved));
       const animated = !flags.dragged && state.moves.length === this.#boardPly + 1;
@@ -202,7 +202,7 @@ export class GamePage {
     if (legal !== before.legal) stage.picker.offer(legal); // or a verdict would drop a held stone
     stage.picker.point(arrows);
     review.show();
-    this.#moves.show(state.moves, ply, verdicts, (wanted) => review.go(wanted));
+    this.#moves.show(state, ply, verdicts, (wanted) => review.go(wanted));
   }
 
   #showPanel() {

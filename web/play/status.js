@@ -18,7 +18,8 @@ export function headline(game, { status, result, mode, seats, position, names })
 }
 
 /** For a player's first move. @type {(game: Game, state: State) => string} */
-function instruction({ drops, skin }, { legal }) {
+function instruction({ drops, look, skin }, { legal }) {
+  if (look === "pits") return "Pick a pit to sow its seeds.";
   if (skin?.tallies) return "Pick a stone, or your hand, to see its valid moves.";
   const places = legal.some(({ from, to }) => to && (!from || from === "hand"));
   const steps = legal.some(({ from }) => from && from !== "hand");
@@ -40,6 +41,9 @@ export function detail(game, state) {
   const remark = legal.length > 0 && game.skin?.remark?.(position, legal);
   if (remark) return remark;
   if (legal.length && legal.every(isNamed)) return "There is no move on the board. Use a button.";
+  if (legal.length && legal.every(({ from, to, over }) => !from && over && over === to)) {
+    return "Pick a stone to take.";
+  }
   if (legal.length && position.last?.player === position.player) return "The turn goes on.";
   if (state.clocks && !state.ticking && !state.paused) {
     return "The clocks start once both sides have moved.";
@@ -56,7 +60,9 @@ export function legend(game, { counters, marks }) {
   );
   const rings = (game.skin?.remark ? [] : marks).map(
     ({ name, squares }, index) =>
-      squares.length > 0 && html("li", {}, icon(ring(index)), capitalized(name)),
+      squares.length > 0 &&
+      !Object.hasOwn(game.walls ?? {}, name) &&
+      html("li", {}, icon(ring(index)), capitalized(name)),
   );
   return [...shared, ...rings];
 }

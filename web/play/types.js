@@ -13,6 +13,7 @@
  * @property {"waiting" | "playing" | "over"} status
  * @property {string[]} names
  * @property {string[]} moves
+ * @property {number[]} movers The seat that made each.
  * @property {Position} position
  * @property {number[] | null} clocks Milliseconds.
  * @property {boolean} ticking

@@ -63,7 +63,8 @@ export class Session {
     postMessage({ id: state.id, message: state, saved, record: game.record() });
     if (state.status === "over" || state.seats.includes(state.position.player)) return;
     this.#start("move", async (signal) => {
-      const found = await this.#search.analyze(state.position.text, { level: saved.level, signal });
+      const { text, history = text } = state.position;
+      const found = await this.#search.analyze(history, { level: saved.level, signal });
       signal.throwIfAborted();
       game.played.play(found.best_move);
       this.#changed();
@@ -117,8 +118,8 @@ export class Session {
 
   /** @type {(ply: number, line: string[], before: Outlook | null, budget: Budget) => Promise<Outlook>} */
   async #judge(ply, line, before, budget) {
-    const { text, result } = this.#game.position(ply, line);
-    const found = result === "none" ? await this.#search.analyze(text, budget) : null;
+    const { text, history = text, result } = this.#game.position(ply, line);
+    const found = result === "none" ? await this.#search.analyze(history, budget) : null;
     budget.signal?.throwIfAborted();
     return this.#game.outlook(ply, line, found, before);
   }

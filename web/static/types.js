@@ -11,7 +11,7 @@
  * @property {string} start
  */
 
-/** @typedef {Position & {text: string, result: Result, ending: string}} Shown */
+/** @typedef {Position & {text: string, history?: string, result: Result, ending: string}} Shown */
 
 /**
  * @typedef {object} Saved A game as the browser stores it. docs/formats.md specifies it.
