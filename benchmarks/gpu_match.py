@@ -24,7 +24,7 @@ def trained(folder: Path, config: Path, device: str, minutes: float) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", choices=stonezero.game_names())
+    parser.add_argument("game", choices=stonezero.game_names()[:3])
     parser.add_argument("--minutes", type=float, default=2, help="for each run")
     parser.add_argument("--games", type=int, default=400, help="for each match; 0 skips them")
     parser.add_argument("--device", choices=("cuda", "libtorch-cpu"), default="cuda")

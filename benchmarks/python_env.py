@@ -13,7 +13,7 @@ ENVS = 4096
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", default=stonezero.game_names())
+    parser.add_argument("games", nargs="*", default=stonezero.game_names()[:3])
     parser.add_argument("--pairs", type=int, default=9)
     parser.add_argument("--seconds", type=float, default=1)
     options = parser.parse_args()

@@ -53,7 +53,7 @@ def first_move(game: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", default=stonezero.game_names())
+    parser.add_argument("games", nargs="*", default=stonezero.game_names()[:3])
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     for game in options.games:

@@ -17,6 +17,8 @@ import { button, fill, html, refill } from "./ui/dom.js";
  * @property {(signal: AbortSignal) => HTMLElement | Promise<HTMLElement>} homePage
  */
 
+const GUIDES_IN_MASTHEAD = 3;
+
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const nav = /** @type {HTMLElement} */ (document.querySelector("nav"));
 
@@ -25,12 +27,12 @@ export function showPages(host, fetchOffer) {
   const { title } = document;
   let visit = new AbortController();
 
-  /** It also puts a link to each game's guide in the masthead. */
+  /** It also puts a link to the first games' guides in the masthead. */
   async function offer() {
     const fetched = await fetchOffer();
-    const links = fetched.games.map((game) =>
-      html("a", { href: guideLink(game), "data-key": game.name }, game.title),
-    );
+    const links = fetched.games
+      .slice(0, GUIDES_IN_MASTHEAD)
+      .map((game) => html("a", { href: guideLink(game), "data-key": game.name }, game.title));
     refill(nav, html("span", {}, "Rules:"), ...links);
     return fetched;
   }

@@ -98,3 +98,64 @@ def test_a_large_hexagonal_board_on_a_phone_zooms_in_before_it_plays(visitor, si
         tab.page.keyboard.press(key)
     tab.reach(3)
     assert tab.moves() == ["s19", "j10", "k11"]
+
+
+def test_the_lobby_is_a_gallery_with_the_flagships_first(serve, visitor):
+    tab = visitor(serve().url)
+    titles = tab.page.locator(".choice-game strong")
+    expect(titles).to_have_count(13)
+    assert titles.all_inner_texts()[:4] == ["Stones!", "Fal Dachai", "Connect Four", "Go"]
+
+
+def test_chess_has_chessmen_and_a_capture_leaves_its_piece_in_sight(visitor, site):
+    tab = sit(visitor, site, "chess", ["e2e4", "d7d5"])
+    expect(tab.page.locator(".board .figure")).to_have_count(32)
+    expect(tab.page.locator(".legend li, .board .marked")).to_have_count(0)
+    tab.square("e4").click()
+    expect(tab.page.locator(".target:not(.capture)")).to_have_count(1)
+    expect(tab.page.locator(".capture")).to_have_css("fill", "none")
+    tab.square("d5").click()
+    tab.reach(3)
+
+
+def test_kalah_shows_its_seeds_and_each_sides_moves_keep_their_column(visitor, site):
+    tab = sit(visitor, site, "kalah", ["d1", "g1"])  # the first ends in the store
+    expect(tab.page.locator(".board .seed")).to_have_count(48)
+    expect(tab.square("h1")).to_have_attribute("aria-label", "h1, 2 seeds")
+    tab.square("b2").click()
+    tab.reach(3)
+    first, again, reply = (each.bounding_box()["x"] for each in tab.page.locator(".moves li").all())
+    assert first == again < reply
+
+
+def test_stacks_and_walls_are_drawn(serve, visitor):
+    site = serve(games=[ASSORTED.with_name("towers.cpp")])
+    tab = sit(visitor, site, "towers", ["a1a2"])
+    label = "a2, black stone on black stone, last move"
+    expect(tab.square("a2")).to_have_attribute("aria-label", label)
+    for part in (".layer", ".wall", ".count"):
+        expect(tab.page.locator(f".board {part}")).to_have_count(1)
+
+
+@pytest.mark.parametrize("name", ["stones", "fal-dachai", "go", "chess", "connect-four"])
+def test_hint_and_undo_are_in_sight_on_a_phone(visitor, site, name):
+    tab = sit(visitor, site, name, **PHONE)
+    for label in ("Hint", "Undo"):
+        expect(tab.button(label)).to_be_in_viewport(ratio=1)
+
+
+def test_a_click_on_an_empty_cell_picks_the_hand_and_says_so(visitor, site):
+    tab = sit(visitor, site, "fal-dachai")
+    tab.square("d4").click()
+    expect(tab.page.get_by_text("Your hand is picked.")).to_be_visible()
+    tab.square("d4").click()
+    tab.reach(1)
+    assert tab.moves() == ["@d4"]
+
+
+def test_a_list_of_moves_opens_as_a_record_of_the_chosen_game(visitor):
+    tab = visitor()
+    tab.page.get_by_role("radio", name="Chess").check()
+    file = {"name": "game.txt", "mimeType": "text/plain", "buffer": b"1. f2f3 e7e5 2. g2g4 d8h4#"}
+    tab.page.locator("input[type=file]").set_input_files(file)
+    expect(tab.status).to_contain_text("Black winsCheckmate.")

@@ -1,7 +1,7 @@
 // Setting up a game, beside the lists of what is going on.
 
 /** @import {Lobby, Terms} from "../server/types.js" */
-import { puzzleLink } from "../guide/guide_page.js";
+import { guideLink, puzzleLink } from "../guide/guide_page.js";
 import { connect, gameLink, request, signIn, whoAmI } from "../server/api.js";
 import { attempt, button, card, fill, html, notify, refill } from "../ui/dom.js";
 import { nameField } from "../ui/fields.js";
@@ -96,8 +96,11 @@ export async function homePage(lobby, signal) {
 function puzzles({ games }, chosen) {
   const links = games
     .filter(({ name }) => name === chosen)
-    .map((game) => html("a", { class: "button", href: puzzleLink(game) }, `${game.title} puzzles`));
-  return [html("h2", {}, "Find the win"), html("div", { class: "buttons" }, ...links)];
+    .flatMap((game) => [
+      html("a", { class: "button", href: guideLink(game) }, "How to play"),
+      html("a", { class: "button", href: puzzleLink(game) }, `${game.title} puzzles`),
+    ]);
+  return [html("h2", {}, "Learn the game"), html("div", { class: "buttons" }, ...links)];
 }
 
 /** @param {() => string} chosenGame */
