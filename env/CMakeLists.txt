@@ -39,9 +39,9 @@ foreach(game IN LISTS standard_games)
 endforeach()
 configure_file(files/standard_tables.cpp.in standard_tables.cpp @ONLY)
 target_sources(stonezero_env PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/standard_tables.cpp")
-# As files/compiler.cpp compiles a game file.
+# As files/compiler.cpp compiles a game file. A page would rather have them small.
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/standard_tables.cpp" PROPERTIES
-  COMPILE_OPTIONS "-fsigned-char;-fno-tree-slp-vectorize;$<$<CXX_COMPILER_ID:GNU>:--param=max-completely-peeled-insns=2000>"
+  COMPILE_OPTIONS "-fsigned-char;-fno-tree-slp-vectorize;$<$<CXX_COMPILER_ID:GNU>:--param=max-completely-peeled-insns=2000>;$<$<BOOL:${EMSCRIPTEN}>:-Os>"
   INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include")
 
 if(STONEZERO_LIBRARY_ONLY)

@@ -147,6 +147,9 @@ def check_with_no_tools(venv: Path) -> None:
     (model,) = venv.parent.glob("lib/*/site-packages/stonezero/share/*/models/stones.safetensors")
     run(venv / "stonezero", "export", model, "--format=web", "--out=site", fails=False, **bare)
     check(any(Path("site").rglob("native.wasm")), "it exports a page with no compiler and no conda")
+    go = model.with_name("go.safetensors")
+    run(venv / "stonezero", "export", go, "--format=web", "--out=go-site", fails=False, **bare)
+    check(any(Path("go-site").rglob("native.wasm")), "it exports a library game too")
 
     serve = [str(venv / "stonezero"), "serve", "--port=0"]
     with subprocess.Popen(serve, env=bare, stdout=subprocess.PIPE, text=True) as server:

@@ -33,7 +33,7 @@ def test_a_study_agrees_with_its_games_keeps_its_bots_and_goes_on(cli, root, tmp
     assert (three["proven"], three["verdict"], three["first_player_score"]) == ("p1win", "first", 1)
     skills = [each["skill"] for each in three["skills"]]
     assert skills == ["level 1", "level 3", "5 nodes", "20 nodes", "perfect"]
-    assert stonezero.Bot.load(folder).game.rules == three["rules"] == {"size": "3"}
+    assert stonezero.Bot.load(folder).game.rules == three["rules"] == {"size": "3", "swap": "off"}
 
     model = (folder / "model.safetensors").read_bytes()
     text = cli(*command, "--vary", "size=3, 4", "--minutes=0.1")

@@ -33,7 +33,7 @@ def test_help_and_version_work_everywhere(cli, command):
         ("", "give a command"),
         ("analyse stones", "did you mean 'analyze'"),
         ("perft", "GAME is required"),
-        ("perft chess 1", "unknown game 'chess'"),
+        ("perft shogi 1", "unknown game 'shogi'"),
         ("perft stones deep", "whole number from 0 to 100"),
         ("perft stones 1 --rule end", "KEY=VALUE"),
         ("perft stones 1 --rule end=soon", "on-turn or at-once"),

@@ -120,7 +120,9 @@ def test_gos_legal_moves_are_gnu_gos():
             commands += [f"1 all_legal {colour}", f"play {colour} {move}"]
             expected.append(set(state.legal_moves()) - {"pass"})
             state = state.play(move)
-    said = subprocess.check_output([GNUGO, "--mode=gtp"], input="\n".join(commands), text=True)
+    said = subprocess.check_output(
+        [GNUGO, "--mode=gtp", "--positional-superko"], input="\n".join(commands), text=True
+    )
     found = [set(each.lower().split()[1:]) for each in said.split("\n\n") if each.startswith("=1")]
     assert found == expected
 

@@ -20,7 +20,7 @@ def tool(name):
 def sources(root, tmp_path):
     copy = tmp_path / "my sources"
     layers = ("core", "env", "formats", "nn", "search", "selfplay", "agent")
-    for folder in (*layers, "python/stonezero/_cluster"):
+    for folder in (*layers, "examples/games", "python/stonezero/_cluster"):
         shutil.copytree(root / folder, copy / folder)
     return copy
 

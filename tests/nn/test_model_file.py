@@ -29,7 +29,7 @@ def test_a_model_rewritten_by_the_reference_library_is_the_same_model(
     ("changes", "extra", "cause"),
     [
         ({"feature_version": "99"}, {}, "feature_version is '99'"),
-        ({"game": "chess"}, {}, "unknown game"),
+        ({"game": "shogi"}, {}, "unknown game"),
         ({"net": "mlp:4096x8"}, {}, "no tensor hidden.0.weight"),
         ({}, {"spare": np.zeros(2, np.float32)}, "tensors that its net lacks"),
         ({}, {"value.bias": np.zeros(3, np.float16)}, "not of type F32"),

@@ -39,7 +39,7 @@ def test_rule_options_are_resolved():
 def test_bad_input_raises_value_error():
     state = stonezero.Game("connect-four").initial_state()
     with pytest.raises(ValueError, match="unknown game"):
-        stonezero.Game("chess")
+        stonezero.Game("shogi")
     with pytest.raises(ValueError, match="illegal move '8'"):
         state.play("8")
     with pytest.raises(ValueError, match="action 65536 is illegal"):

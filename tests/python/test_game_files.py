@@ -57,14 +57,15 @@ def edits(tmp_path_factory):
 
 def test_a_path_or_its_text_names_a_game(monkeypatch):
     game = Game(HEX, rules={"size": 7})
-    assert (game.name, game.rules, game.num_actions) == ("hex", {"size": "7"}, 49)
+    assert (game.name, game.rules, game.num_actions) == ("hex", {"size": "7", "swap": "off"}, 49)
     assert game.observation_shape[1:] == (7, 7)
     monkeypatch.setenv("HOME", str(HEX.parent))
     assert {game, Game(str(HEX), {"size": "7"}), Game("~/hex.cpp", {"size": 7})} == {game}
     assert game != Game(HEX) != Game(OTHELLO)
     assert game.fingerprint in repr(game)
     assert Game("stones").fingerprint == ""
-    assert "hex" not in stonezero.game_names()
+    assert Game(FAL).name not in stonezero.game_names()
+    assert game == Game("hex", {"size": 7})
     assert BatchEnv(game, rules={"size": 5}).game == Game(HEX, {"size": 5})
 
 

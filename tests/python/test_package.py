@@ -133,7 +133,7 @@ def test_an_example_learns_in_a_short_run(example):
 
 def test_the_module_runs_the_command():
     assert python("-m", "stonezero", "--version") == f"stonezero {stonezero.__version__}\n"
-    assert "unknown game" in python("-m", "stonezero", "perft", "chess", 1, status=2)
+    assert "unknown game" in python("-m", "stonezero", "perft", "shogi", 1, status=2)
 
 
 @needs_trainer

@@ -30,7 +30,8 @@ def stored_rows(tmp_path):
 def test_a_game_file_comes_first_with_its_options_and_mcts_as_its_bot(serve, monkeypatch):
     site = serve(games=[HEX, TINY], rules={"size": "4"})
     lobby = site.call("GET", "lobby")
-    assert [each["name"] for each in lobby["games"]] == ["hex", "tiny", *BUILT_IN]
+    others = [name for name in stonezero.game_names() if name != "hex"]
+    assert [each["name"] for each in lobby["games"]] == ["hex", "tiny", *others]
     assert (lobby["bots"]["hex"], lobby["games"][0]["variant"]) == (["mcts"], {"size": "4"})
     searched, analyze = [], stonezero.Bot.analyze
 
@@ -159,11 +160,13 @@ def test_no_client_can_name_a_game_that_is_not_on_offer(serve, monkeypatch):
     assert (loaded.state["variant"], loaded.state["moves"]) == ({"size": "3"}, record["moves"])
     assert "1 variants" in site.call("POST", "records", record | larger, line.token, 400)
 
-    site = serve()  # Hex is in the cache, and even loaded in this process
+    tiny = stonezero.Game(TINY)  # it is in the cache, and even loaded in this process
+    record |= {"game": "tiny", "rules": tiny.rules, "game_fingerprint": tiny.fingerprint}
+    site = serve()
     monkeypatch.delattr(engine, "load_game_file")
     assert "not on offer" in site.call("POST", "records", record, line.token, 400)
     del record["game_fingerprint"]
-    for name in ("hex", str(HEX)):
+    for name in ("tiny", str(TINY)):
         new = {"game": name, "mode": "local"}
         assert "There is no game" in site.call("POST", "games", new, line.token, 400)
         seek = site.dial("seek", {"token": line.token, "game": name})

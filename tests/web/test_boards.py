@@ -8,8 +8,8 @@ PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobil
 
 
 @pytest.fixture
-def site(serve):
-    return serve(games=[ASSORTED, HEX], rules={"size": "19"})
+def site(serve, request):
+    return serve(**getattr(request, "param", {"games": [ASSORTED, HEX], "rules": {"size": "19"}}))
 
 
 def sit(visitor, site, game, moves=(), **options):
@@ -100,8 +100,9 @@ def test_a_large_hexagonal_board_on_a_phone_zooms_in_before_it_plays(visitor, si
     assert tab.moves() == ["s19", "j10", "k11"]
 
 
-def test_the_lobby_is_a_gallery_with_the_flagships_first(serve, visitor):
-    tab = visitor(serve().url)
+@pytest.mark.parametrize("site", [{}], indirect=True)
+def test_the_lobby_is_a_gallery_with_the_flagships_first(visitor, site):
+    tab = visitor(site.url)
     titles = tab.page.locator(".choice-game strong")
     expect(titles).to_have_count(13)
     assert titles.all_inner_texts()[:4] == ["Stones!", "Fal Dachai", "Connect Four", "Go"]
@@ -128,8 +129,8 @@ def test_kalah_shows_its_seeds_and_each_sides_moves_keep_their_column(visitor, s
     assert first == again < reply
 
 
-def test_stacks_and_walls_are_drawn(serve, visitor):
-    site = serve(games=[ASSORTED.with_name("towers.cpp")])
+@pytest.mark.parametrize("site", [{"games": [ASSORTED.with_name("towers.cpp")]}], indirect=True)
+def test_stacks_and_walls_are_drawn(visitor, site):
     tab = sit(visitor, site, "towers", ["a1a2"])
     label = "a2, black stone on black stone, last move"
     expect(tab.square("a2")).to_have_attribute("aria-label", label)

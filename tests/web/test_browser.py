@@ -220,7 +220,7 @@ def test_a_wrong_link_and_a_bad_file_are_explained(visitor, site):
     tab.page.get_by_role("link", name="Play").click()
     file = {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"hello"}
     tab.page.locator("[type=file]").set_input_files(file)
-    expect(tab.page.get_by_role("alert")).to_contain_text("not valid JSON")
+    expect(tab.page.get_by_role("alert")).to_contain_text("'hello' is not a legal move")
 
 
 def double_click(tab, name, settled):

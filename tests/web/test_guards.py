@@ -64,7 +64,7 @@ def test_no_key_is_ignored_in_silence(site):
     seek = {"token": token, "game": "stones"}
     assert "seconds" in site.dial("seek", seek | {"increment": 5}).next("refusal")["error"]
     assert "'seconds'" in site.call("POST", "games?seconds=60", new, token, 400)
-    assert "only number" in site.call("POST", "records?game=2", b"", token, 400)
+    assert "number and game" in site.call("POST", "records?ply=2", b"", token, 400)
     assert "twice" in site.call("POST", "records?number=1&number=2", b"", token, 400)
     assert "twice" in site.call("POST", "players", b'{"name": "A", "name": "B"}', status=400)
 
@@ -82,7 +82,7 @@ def test_no_key_is_ignored_in_silence(site):
 
 def test_bad_requests_name_their_cause(site):
     token = site.player()
-    causes = {"game": "chess", "level": 99, "seconds": 0, "bot": "/etc/passwd", "colour": 1}
+    causes = {"game": "shogi", "level": 99, "seconds": 0, "bot": "/etc/passwd", "colour": 1}
     for key, value in causes.items():
         body = {"game": "stones", "mode": "bot", key: value}
         assert key in site.call("POST", "games", body, token, 400)

@@ -152,7 +152,7 @@ def test_each_error_names_its_cause_and_the_module_goes_on(exported):
           () => Bot.load(game, "model.safetensors"),
           () => other.play("b2b3"),
           () => game.undo(),
-          () => Game.create("chess"),
+          () => Game.create("shogi"),
           () => Game.create("stones", { colour: 1 }),
           () => bot.choose(other),
           () => bot.choose(game, { level: 7 }),
@@ -163,7 +163,7 @@ def test_each_error_names_its_cause_and_the_module_goes_on(exported):
         tell([errors, await bot.choose(game, { nodes: 50 })]);
     """
     errors, move = node(exported("connect-four"), script)
-    causes = ["checksum", "model", "connect-four", "bytes", "b2b3", "no move to undo", "chess"]
+    causes = ["checksum", "model", "connect-four", "bytes", "b2b3", "no move to undo", "shogi"]
     causes += ["colour", "another game", "from 1 to 6", "unknown option node", "timeout"]
     for error, cause in zip(errors, causes, strict=True):
         assert cause in error

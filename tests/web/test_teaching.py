@@ -47,7 +47,7 @@ def test_a_puzzle_has_one_solution_which_brute_force_confirms(serve, name):
 def test_a_puzzle_that_cannot_be_is_refused(site):
     assert "from 1" in site.call("GET", "puzzles/stones/0", status=404)
     assert "whole number" in site.call("GET", "puzzles/stones/first", status=400)
-    assert "chess" in site.call("GET", "puzzles/chess/1", status=400)
+    assert "shogi" in site.call("GET", "puzzles/shogi/1", status=400)
 
 
 def test_other_moves_can_be_tried_only_once_a_game_is_over(site):
