@@ -39,10 +39,15 @@ foreach(game IN LISTS standard_games)
 endforeach()
 configure_file(files/standard_tables.cpp.in standard_tables.cpp @ONLY)
 target_sources(stonezero_env PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/standard_tables.cpp")
-# As files/compiler.cpp compiles a game file. A page would rather have them small.
+set(standard_flags -fsigned-char -fno-tree-slp-vectorize) # as in files/compiler.cpp
+if(EMSCRIPTEN)
+  list(APPEND standard_flags -Os) # every page carries them all
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # the second is for clang-tidy, which gets these flags
+  list(APPEND standard_flags --param=max-completely-peeled-insns=2000
+    -Wno-unused-command-line-argument)
+endif()
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/standard_tables.cpp" PROPERTIES
-  COMPILE_OPTIONS "-fsigned-char;-fno-tree-slp-vectorize;$<$<CXX_COMPILER_ID:GNU>:--param=max-completely-peeled-insns=2000>;$<$<BOOL:${EMSCRIPTEN}>:-Os>"
-  INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include")
+  COMPILE_OPTIONS "${standard_flags}" INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include")
 
 if(STONEZERO_LIBRARY_ONLY)
   target_sources(stonezero_env PRIVATE files/linked.cpp files/no_linked_game.cpp

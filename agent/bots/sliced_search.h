@@ -9,8 +9,8 @@ namespace stonezero {
 class SlicedSearch {
  public:
   // The game must be unfinished. The agent must outlive this, and do nothing else meanwhile.
-  SlicedSearch(Agent& agent, State state, const Budget& budget)
-      : agent_(&agent), state_(std::move(state)), budget_(budget) {}
+  SlicedSearch(Agent& agent, State state, Budget budget)
+      : agent_(&agent), state_(std::move(state)), budget_(std::move(budget)) {}
 
   // Thinks for about so long, or less. False once the choice is made.
   bool advance(int64_t milliseconds);

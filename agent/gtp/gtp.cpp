@@ -30,8 +30,8 @@ int64_t number_of(std::string_view word) {
 // A refusal is an InputError, in the protocol's words where it has any, and changes nothing.
 class Session {
  public:
-  Session(const Game& game, const Bot& bot, const Budget& budget)
-      : game_(&game), agent_(bot.make_agent()), budget_(budget) {
+  Session(const Game& game, const Bot& bot, Budget budget)
+      : game_(&game), agent_(bot.make_agent()), budget_(std::move(budget)) {
     clear_board({});
   }
 

@@ -33,7 +33,10 @@ class ByteMap {
   template <Isa Set>
   void apply(const uint8_t* in, uint8_t* out) const {
 #ifdef __x86_64__
-    if constexpr (Set >= Isa::kAvx2) return shuffle(in, out);
+    if constexpr (Set >= Isa::kAvx2) {
+      shuffle(in, out);
+      return;
+    }
 #endif
     for (const uint16_t source : sources_) *out++ = in[source];
     std::fill_n(out, (32 - (sources_.size() % 32)) % 32, 0);

@@ -79,9 +79,11 @@ bool DerivedGame::mark_placements(StateRef state, Player mover, const abi::Place
   size_t filled = 0;
   for (const uint64_t bits : std::span(placed.ranks, info().ranks)) {
     word |= bits << filled;
-    if ((filled += files) < 64) continue;
+    filled += files;
+    if (filled < 64) continue;
     BitOps<Set>::template expand<64>(word, std::exchange(next, next + 64));
-    word = bits >> (files - (filled -= 64));
+    filled -= 64;
+    word = bits >> (files - filled);
   }
   BitOps<Set>::template expand<64>(word, next);
 

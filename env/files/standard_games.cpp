@@ -58,9 +58,10 @@ std::shared_ptr<const Game> standard_game(std::string_view name, const RuleOptio
   static auto* const mutex = new std::mutex;
   static auto* const games =
       new std::map<std::pair<const Row*, RuleOptions>, std::shared_ptr<const Game>>;
-  const auto found = std::ranges::find(kStandardRows, name, &Row::name);
+  const std::span<const Row> rows = kStandardRows;
+  const auto found = std::ranges::find(rows, name, &Row::name);
   const abi::Table* table = standard_table(name);
-  if (found == kStandardRows.end() || table == nullptr) return nullptr;
+  if (found == rows.end() || table == nullptr) return nullptr;
   const Row* row = &*found;
   const auto book = std::make_shared<const RuleBook>(*table, options);
   const auto key = std::pair(row, book->options());

@@ -192,6 +192,23 @@ void complete_drawing(Description& game, const Geometry& geometry) {
   }
 }
 
+void add_drawing_fact(Description& game, std::string_view key, const char* text, int first,
+                      int second) {
+  if (key == "look") game.look = text;
+  if (key == "ground") game.ground = text;
+  if (key == "place") game.places.push_back({{first, second}});
+  if (key == "place at") {
+    std::tie(game.places.back().right, game.places.back().up) =
+        std::pair(first / 1e6, second / 1e6);
+  }
+  if (key == "place height") game.places.back().height = first / 1e6;
+  if (key == "link") game.links.push_back({{{first, second}}});
+  if (key == "link to") game.links.back()[1] = {first, second};
+  if (key == "wall") game.walls.push_back({text, {first, second}});
+  if (key == "wall length") game.walls.back().length = first;
+  if (key == "hidden") game.hidden.emplace_back(text);
+}
+
 }  // namespace
 
 void add_fact(Description& game, std::string_view key, const char* text, int first, int second) {
@@ -222,19 +239,7 @@ void add_fact(Description& game, std::string_view key, const char* text, int fir
   if (key == "piles") std::tie(game.most_count, game.tallest_stack) = std::pair(first, second);
   if (key == "step with kinds") game.steps_with_kinds.push_back({{{first, second}}});
   if (key == "step with kinds to") game.steps_with_kinds.back()[1] = {first, second};
-  if (key == "look") game.look = text;
-  if (key == "ground") game.ground = text;
-  if (key == "place") game.places.push_back({{first, second}});
-  if (key == "place at") {
-    std::tie(game.places.back().right, game.places.back().up) =
-        std::pair(first / 1e6, second / 1e6);
-  }
-  if (key == "place height") game.places.back().height = first / 1e6;
-  if (key == "link") game.links.push_back({{{first, second}}});
-  if (key == "link to") game.links.back()[1] = {first, second};
-  if (key == "wall") game.walls.push_back({text, {first, second}});
-  if (key == "wall length") game.walls.back().length = first;
-  if (key == "hidden") game.hidden.emplace_back(text);
+  add_drawing_fact(game, key, text, first, second);
 }
 
 void complete(Description& game) {

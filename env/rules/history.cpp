@@ -172,29 +172,32 @@ bool History::repeats(StateRef state, const abi::Move& move) const {
   return came_before(state.data(), next, key(next), 1);
 }
 
+// Where stones stay, a placement can repeat only a position in which the mover had just that stone
+// more than now. Returns whether there is any such.
+bool History::find_suspects(StateRef state, abi::Placed& suspects) const {
+  const Geometry& geometry = book_->geometry();
+  const size_t plies = length(state.data());
+  const int shift = 32 * index(book_->player(state));
+  const uint64_t* keys = state.data() + keys_at_;
+  const auto now = static_cast<uint32_t>(keys[plies] >> shift);
+  bool any = false;
+  for (const uint64_t earlier : std::span(keys, plies)) {
+    const uint32_t more = static_cast<uint32_t>(earlier >> shift) - now;
+    const int square = static_cast<int>(more % kStoneKeys.size());
+    if (more == kStoneKeys[square] && square < geometry.squares()) [[unlikely]] {
+      suspects.ranks[geometry.square(square).rank] |= 1U << geometry.square(square).file;
+      any = true;
+    }
+  }
+  return any;
+}
+
 int History::drop_forbidden(StateRef state, abi::Move* moves, int count,
                             abi::Placed* placed) const {
-  const size_t plies = length(state.data());
-  if (!forbidden_ || plies == 0) return count;
-
-  // Where stones stay, a placement can repeat only a position in which the mover had just that
-  // stone more than now.
-  const Geometry& geometry = book_->geometry();
+  if (!forbidden_ || length(state.data()) == 0) return count;
   abi::Placed suspects{};
-  if (by_stones_) {
-    const int shift = 32 * index(book_->player(state));
-    const uint64_t* keys = state.data() + keys_at_;
-    const auto now = static_cast<uint32_t>(keys[plies] >> shift);
-    bool any = false;
-    for (const uint64_t earlier : std::span(keys, plies)) {
-      const uint32_t more = static_cast<uint32_t>(earlier >> shift) - now;
-      const int square = static_cast<int>(more % kStoneKeys.size());
-      if (more == kStoneKeys[square] && square < geometry.squares()) [[unlikely]] {
-        suspects.ranks[geometry.square(square).rank] |= 1U << geometry.square(square).file;
-        any = true;
-      }
-    }
-    if (!any && (book_->table().forms & abi::kSteps) == 0) return count;
+  if (by_stones_ && !find_suspects(state, suspects) && (book_->table().forms & abi::kSteps) == 0) {
+    return count;
   }
 
   abi::Placed allowed = placed == nullptr ? abi::Placed{} : *placed;
@@ -211,7 +214,7 @@ int History::drop_forbidden(StateRef state, abi::Move* moves, int count,
   }
   const auto is_forbidden = [&](const abi::Move& move) {
     const bool cleared = by_stones_ && move.form == abi::kPlaces &&
-                         geometry.is_cell(to_square(move)) &&
+                         book_->geometry().is_cell(to_square(move)) &&
                          (suspects.ranks[move.to_rank] >> move.to_file & 1) == 0;
     return !cleared && repeats(state, move);
   };

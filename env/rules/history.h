@@ -36,6 +36,7 @@ class History {
   abi::Move move_at(const uint64_t* state, size_t ply) const;
   uint64_t key(StateRef position) const;
   bool came_before(const uint64_t* state, StateRef position, uint64_t its_key, int times) const;
+  bool find_suspects(StateRef state, abi::Placed& suspects) const;
   bool repeats(StateRef state, const abi::Move& move) const;
   void forget_oldest(uint64_t* state) const;
   void clear(uint64_t* state) const;

@@ -23,6 +23,21 @@ std::string usual_legend(const BoardStyle& style) {
   return formatted("Letters, as {}/{}: {}.", style.players[0], style.players[1], join(kinds, ", "));
 }
 
+// The top stone and any pile, at the right of so many columns.
+std::string cell_text(const View& view, const std::string& square, char letter, size_t width,
+                      const StonePainter& paint) {
+  std::string rest;
+  if (const auto pile = view.piles.find(square); pile != view.piles.end()) {
+    const auto& [count, under] = pile->second;
+    rest = count > 0 ? under + std::to_string(count) : under;
+  }
+  const bool stone = letter != View::kEmpty && letter != View::kHole;
+  const size_t letters = rest.size() + (stone || rest.empty() ? 1 : 0);
+  std::string text(width - std::min(width, letters), ' ');
+  if (letters > rest.size()) text += paint && stone ? paint(letter) : std::string(1, letter);
+  return text + rest;
+}
+
 }  // namespace
 
 std::string picture(const BoardStyle& style, const View& view, std::string_view legend,
@@ -41,16 +56,7 @@ std::string picture(const BoardStyle& style, const View& view, std::string_view 
       const bool inside = std::ranges::count(marked, square) > 0;
       const char bracket = inside ? '[' : ']';
       text += std::exchange(open, inside) == inside ? ' ' : bracket;
-      const bool stone = letter != View::kEmpty && letter != View::kHole;
-      std::string rest;  // after the top stone
-      if (const auto pile = view.piles.find(square); pile != view.piles.end()) {
-        const auto& [count, under] = pile->second;
-        rest = count > 0 ? under + std::to_string(count) : under;
-      }
-      const size_t letters = rest.size() + (stone || rest.empty() ? 1 : 0);
-      text.append(width - std::min(width, letters), ' ');
-      if (letters > rest.size()) text += paint && stone ? paint(letter) : std::string(1, letter);
-      text += rest;
+      text += cell_text(view, square, letter, width, paint);
     }
     text += open ? "]\n" : "\n";
     --rank;

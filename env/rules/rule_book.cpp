@@ -104,7 +104,7 @@ RuleBook::RuleBook(const abi::Table& table, const RuleOptions& given, CallTrace*
       pile_layers_(description_.most_count > 0 || description_.tallest_stack > 1
                        ? description_.tallest_stack
                        : 0) {
-  if (!description_.repetition.empty()) history_.emplace(*this);
+  if (!description_.repetition.empty()) history_ = std::make_unique<History>(*this);
 }
 
 contract::Description RuleBook::create(const RuleOptions& given) {

@@ -64,7 +64,7 @@ class RuleBook {
   StateRef position(StateRef state) const { return {state.data(), position_words_}; }
   State without_history(StateRef state) const;    // of a state's full length
   const History* history(StateRef state) const {  // null for a bare position
-    return state.words().size() > position_words_ ? &*history_ : nullptr;
+    return state.words().size() > position_words_ ? history_.get() : nullptr;
   }
 
   // Batches. Boards and moves come as the game gives them, unchecked.
@@ -141,7 +141,7 @@ class RuleBook {
   bool adds_turns_;
   size_t position_words_;
   int pile_layers_;
-  std::optional<History> history_;
+  std::unique_ptr<const History> history_;
 };
 
 // A stone's code in an abi::Board. `owner` is a player's index, or kNobody.

@@ -66,14 +66,24 @@ abi::Path usual_path(const abi::Move& move) {
   return path;
 }
 
+// As on a Go board: near each corner, in the centre, and on the largest at each side too.
+bool is_star_point(const Description& game, Square square) {
+  const int margin = std::min(game.files, game.ranks) < 13 ? 2 : 3;
+  int near_edges = 0;
+  int central = 0;
+  for (const auto& [line, lines] :
+       {std::pair(square.file, game.files), {square.rank, game.ranks}}) {
+    if (lines < 9) return false;
+    near_edges += std::min(line, lines - 1 - line) == margin ? 1 : 0;
+    central += (2 * line) + 1 == lines ? 1 : 0;
+  }
+  return near_edges + central == 2 && (central != 1 || game.files == 19);
+}
+
 // Each line from one end of its cells to the other, and a Go board's star points.
 void add_crossings(const Description& game, const Geometry& geometry, BoardStyle& style) {
   std::vector<contract::Offset> ways = {{1, 0}, {0, 1}};
   if (style.hexagonal) ways.push_back({-1, 1});
-  const auto starred = [](int line, int lines) {
-    const int from_edge = std::min(line, lines - 1 - line);
-    return lines >= 9 && from_edge == (lines < 13 ? 2 : 3) ? 1 : 2 * from_edge + 1 == lines ? 2 : 0;
-  };
   for (const int cell : geometry.cells()) {
     const Square square = geometry.square(cell);
     for (const contract::Offset way : ways) {
@@ -82,10 +92,7 @@ void add_crossings(const Description& game, const Geometry& geometry, BoardStyle
       while (geometry.is_cell(end + way)) end += way;
       if (end != square) style.links.push_back({square_name(square), square_name(end)});
     }
-    const int star = starred(square.file, game.files) * starred(square.rank, game.ranks);
-    if (!style.hexagonal && game.files >= 9 && star > 0 && (star != 2 || game.files == 19)) {
-      style.dots.push_back(square_name(square));
-    }
+    if (!style.hexagonal && is_star_point(game, square)) style.dots.push_back(square_name(square));
   }
 }
 
@@ -109,6 +116,15 @@ void add_drawing(const Description& game, const Geometry& geometry, BoardStyle& 
   style.widest_pile =
       (has_stones ? game.tallest_stack : 0) +
       (game.most_count > 0 ? static_cast<int>(std::to_string(game.most_count).size()) : 0);
+}
+
+void add_pile(const Description& game, const abi::Board& board, int cell, const std::string& name,
+              View& view) {
+  View::Pile pile = {board.piles[0][cell], ""};
+  for (int depth = 1; depth < board.layers && board.piles[depth][cell] != 0; ++depth) {
+    pile.under += stone_letter(game, board.piles[depth][cell]);
+  }
+  if (pile.count > 0 || !pile.under.empty()) view.piles[name] = pile;
 }
 
 bool is_hidden(const Description& game, const std::string& name) {
@@ -165,12 +181,7 @@ View view_of(const RuleBook& book, StateRef state) {
       if ((board.marks[cell] >> mark & 1) != 0)
         view.marks[mark].squares.push_back(square_name(square));
     }
-    if (board.layers == 0) continue;
-    View::Pile pile = {board.piles[0][cell], ""};
-    for (int depth = 1; depth < board.layers && board.piles[depth][cell] != 0; ++depth) {
-      pile.under += stone_letter(game, board.piles[depth][cell]);
-    }
-    if (pile.count > 0 || !pile.under.empty()) view.piles[square_name(square)] = pile;
+    if (board.layers > 0) add_pile(game, board, cell, square_name(square), view);
   }
   std::erase_if(view.marks, [&](const View::Mark& mark) { return is_hidden(game, mark.name); });
   for (size_t i = 0; i < game.counters.size(); ++i) {

@@ -57,6 +57,16 @@ def test_a_whole_game_in_node_follows_the_native_rules(exported, name):
     assert check_whole_game(exported(name), stonezero.Game(name)) != "p2win"
 
 
+def test_a_library_game_exports_and_the_module_keeps_its_history(exported):
+    check_whole_game(exported("go"), stonezero.Game("go"))
+    script = """
+        const game = await Game.create("chess");
+        for (const move of given) game.play(move);
+        tell([game.result, game.position, (await Game.create("kalah")).view().piles.b1]);"""
+    result, position, pit = node(exported("go"), script, ["g1f3", "g8f6", "f3g1", "f6g8"] * 2)
+    assert (result, position.split()[-2:], pit) == ("draw", ["8", "5"], {"count": 4, "under": ""})
+
+
 def test_a_game_file_exports(exported, tmp_path):
     folder = export(SAMPLES / "game-file/tiny.safetensors", tmp_path, "--game", TINY)
     check_whole_game(folder, stonezero.Game(TINY))
