@@ -173,7 +173,7 @@ TEST(Piles, TheyAreWrittenDrawnAndSeenExactly) {
   EXPECT_TRUE(picture(*towers, state).starts_with("  2   BW2    .    W\n  1     1    .    B\n"));
   EXPECT_NE(features_of(described(*towers, only(state)), 0),
             features_of(described(*towers, only(towers->parse("(BB2)1W/(1)1B w a1 3"))), 0));
-  ASSERT_EQ(towers->info().symmetries, 2);
+  ASSERT_EQ(towers->info().symmetries, 4);
   State image = state;
   towers->transform(only_mutable(image), std::array<uint8_t, 1>{1}.data());
   EXPECT_EQ(towers->text(image), "(1)1B/(BW2)1W w a2 3");

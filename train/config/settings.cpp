@@ -11,7 +11,7 @@ std::vector<Setting> train_settings(TrainConfig& config) {
   constexpr bool kFixed = true;
   std::vector<Setting> rows = {
       {"game", &config.game, 0, 0,
-       "A built-in game's name, or a [game file](#a-game-file). A relative path is from the "
+       "A game's name, or a [game file](#a-game-file). A relative path is from the "
        "config's folder",
        kFixed},
       {"game_fingerprint", &config.game_fingerprint, 0, 0,
