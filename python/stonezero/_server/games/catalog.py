@@ -60,7 +60,7 @@ class Catalog:
     def find(self, name: str, rules: Mapping[str, str], fingerprint: str) -> Game:
         """The game that something was stored under. A ValueError says that there can be none."""
         offered = self.games.get(name)
-        if not fingerprint and offered is not None and offered._native.is_standard:
+        if not fingerprint and offered is not None and engine.is_standard(offered):
             return self._variant(offered, rules)  # as in a record that was written by hand
         if not fingerprint:
             if offered is None or offered.fingerprint:

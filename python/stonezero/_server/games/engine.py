@@ -24,6 +24,14 @@ def shipped_model(game: Game) -> Path | None:
     return _bot.shipped_model(game)
 
 
+def is_standard(game: Game) -> bool:
+    return game._native.is_standard
+
+
+def text_with_history(state: State) -> str:
+    return state._text_with_history()
+
+
 def load_game_file(path: Path) -> Game:
     """It may compile, so it is only for a file that the user has named."""
     return Game._from_native(_core.name_game_file(os.fsencode(path)))

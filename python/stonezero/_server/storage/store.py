@@ -52,7 +52,7 @@ def rename(db: Connection, player: Player, name: str) -> None:
 
 def save(db: Connection, *games: StoredGame) -> None:
     for stored in games:
-        rules, start = json.dumps(stored.game.rules), stored.state_at(0)._text_with_history()
+        rules, start = json.dumps(stored.game.rules), engine.text_with_history(stored.state_at(0))
         db.execute(
             f"INSERT INTO games VALUES ({', '.join('?' * 23)}) ON CONFLICT (id) DO UPDATE SET "
             "(first, second, first_name, second_name, moves, first_left, second_left, result, "
