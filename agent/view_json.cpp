@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "env/rules/rule_book.h"
+
 namespace stonezero {
 
 Json board_json(const Game& game) {
@@ -31,6 +33,9 @@ Json board_json(const Game& game) {
                {"rules", style.rules}};
   if (!style.look.empty()) json["look"] = style.look;
   if (!style.ground.empty()) json["ground"] = style.ground;
+  if (style.chance) json["chance"] = true;
+  if (!style.tints.empty()) json["tints"] = style.tints;
+  if (!style.ways.empty()) json["ways"] = style.ways;
   if (!style.links.empty()) {
     // Pairs of strings would be taken for an object's members.
     for (const auto& [from, to] : style.links) json["links"].push_back(Json::array({from, to}));
@@ -72,6 +77,8 @@ Json path_json(const Game& game, StateRef state, Action legal_action) {
     if (!value->empty()) json[key] = *value;
   }
   if (path.exit) json["exit"] = *path.exit;
+  if (path.outcome) json["outcome"] = true;
+  if (!path.dice.empty()) json["dice"] = path.dice;
   return json;
 }
 
@@ -89,7 +96,9 @@ Json paths_json(const Game& game, StateRef state) {
 Json position_json(const Game& game, StateRef state) {
   const Status status = game.status(state);
   Json json = view_json(game, state);
-  json.erase("summary");
+  // A game's own words may be all that tells which dice are left to play.
+  if (game.info().is_duel() || game.book().table().summary == nullptr) json.erase("summary");
+  if (status.chance) json["chance"] = true;
   if (json["turns_left"].is_null()) json.erase("turns_left");
   const std::string text = game.text(state);
   json["text"] = text;

@@ -39,6 +39,7 @@ class Random {
 
   // Uniform in (0, 1), both ends excluded.
   float uniform() { return (static_cast<float>(next() >> 41) + 0.5F) * 0x1p-23F; }
+  double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }  // in [0, 1)
 
   template <class T>
   void shuffle(std::span<T> items) {

@@ -7,18 +7,19 @@ set(games
 
 # The library of standard games, in examples/games/. files/standard_games.cpp has a row for each.
 set(standard_games
-  go hex othello gomoku breakthrough chess checkers kalah nine_mens_morris tic_tac_toe)
+  go hex othello gomoku breakthrough chess checkers kalah nine_mens_morris tic_tac_toe
+  pig backgammon 2048 ludo)
 if(STONEZERO_GAME_FILE) # that game may have one of their names
   set(standard_games "")
 endif()
 
 add_library(stonezero_env STATIC
-  edition.cpp game.cpp game_presentation.cpp game_rules.cpp registry.cpp rule_options.cpp
+  edition.cpp game.cpp game_presentation.cpp game_rules.cpp registry.cpp result.cpp rule_options.cpp
   derived/action_space.cpp derived/derived_baseline.cpp derived/derived_game.cpp
   derived/derived_steps.cpp derived/inputs.cpp derived/survey.cpp
   files/standard_games.cpp
-  rules/description.cpp rules/figures.cpp rules/geometry.cpp rules/history.cpp rules/notation.cpp
-  rules/picture.cpp rules/rule_book.cpp rules/view.cpp)
+  rules/boards.cpp rules/description.cpp rules/figures.cpp rules/geometry.cpp rules/history.cpp
+  rules/moves.cpp rules/notation.cpp rules/picture.cpp rules/reception.cpp rules/rule_book.cpp rules/view.cpp)
 set(game_list "")
 foreach(game IN LISTS games)
   target_sources(stonezero_env PRIVATE games/${game}/${game}.cpp)

@@ -4,7 +4,7 @@
 
 namespace stonezero {
 
-bool Game::has_heuristic() const { return book().table().heuristic != nullptr; }
+bool Game::has_heuristic() const { return info().is_duel() && book().table().heuristic != nullptr; }
 
 Edit Game::edit_since(const GameId& stored) const try {
   const auto now = with_rules(stored.rules);

@@ -31,7 +31,7 @@ class GameEncoding : public GameRules, public FeatureSource {
     return 0;
   }
 
-  // For each square, as `viewer` sees it under the symmetry: 1 for their stone, -1 for the
+  // For each square, as `viewer` sees it under the symmetry: 1 for their stone, -1 for an
   // opponent's, and otherwise 0. The game may be over.
   virtual void owners(StateRef state, Player viewer, uint8_t symmetry, int8_t* out) const = 0;
 

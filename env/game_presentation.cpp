@@ -62,6 +62,17 @@ void GamePresentation::check_unfinished(StateSpan states, std::string_view name)
   }
 }
 
+void GamePresentation::check_to_move(StateSpan states, std::string_view name) const {
+  check_unfinished(states, name);
+  for (const StateRef state : states) {
+    if (!rules_->info().chance || !rules_->status(state).chance) continue;
+    throw InputError(
+        "{}: nobody has a move to choose at position {}, until an outcome of chance such as {} is "
+        "played",
+        name, text(state), move_text(state, rules_->outcome_at(state, 0)));
+  }
+}
+
 void GamePresentation::check_legal(StateSpan states, std::span<const Action> actions,
                                    std::string_view name) const {
   const size_t row = rules_->first_illegal(states, actions.data());

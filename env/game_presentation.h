@@ -31,6 +31,7 @@ class GamePresentation {
 
   // Each throws an InputError that begins with `name` and gives the first row at fault.
   void check_unfinished(StateSpan states, std::string_view name) const;
+  void check_to_move(StateSpan states, std::string_view name) const;  // and with no outcome due
   void check_legal(StateSpan states, std::span<const Action> actions, std::string_view name) const;
   InputError illegal_action(std::string_view name, Action action, size_t row, StateRef state) const;
 

@@ -23,7 +23,9 @@ GameRules::GameRules(std::shared_ptr<const RuleBook> book, const GameInfo& info)
   const contract::Description& game = book_->description();
   info_.name = interned(game.name);
   info_.title = interned(game.title);
-  info_.players = {interned(game.players[0]), interned(game.players[1])};
+  info_.seats = game.seats;
+  info_.chance = book_->has_chance();
+  for (int seat = 0; seat < game.seats; ++seat) info_.players[seat] = interned(game.players[seat]);
   info_.ranks = game.ranks;
   info_.files = game.files;
   info_.hexagonal = game.cells == contract::Cells::kHexagonal;
@@ -31,7 +33,8 @@ GameRules::GameRules(std::shared_ptr<const RuleBook> book, const GameInfo& info)
   info_.repeats = game.repeats;
   info_.holes = book_->geometry().holes();
   for (const contract::Kind& kind : game.kinds) {
-    info_.stone_planes += kind.letters.size() == 1 ? 1 : 2;  // a neutral kind has one letter
+    info_.stone_planes +=
+        kind.letters.size() == 1 ? 1 : game.seats;  // a neutral kind has one letter
   }
   info_.state_bytes = static_cast<int>(book_->state_words() * sizeof(uint64_t));
 }
@@ -57,6 +60,35 @@ Action GameRules::random_action(StateRef state, Random& random) const {
   Action action = 0;
   random_actions(only(state), &random, &action);
   return action;
+}
+
+std::span<const Outcome> GameRules::outcomes(StateRef state) const {
+  thread_local std::vector<Outcome> list;
+  const std::span<const abi::Move> listed = book_->outcomes(state, info_.max_legal);
+  const double scale = 1 / total_weight(listed);
+  list.resize(listed.size());
+  std::ranges::transform(listed, list.begin(), [&](const abi::Move& each) {
+    return Outcome{static_cast<Action>(info_.actions + each.kind), scale * weight_of(each)};
+  });
+  return list;
+}
+
+Action GameRules::outcome_at(StateRef state, double share) const {
+  const auto listed = book_->outcomes(state, info_.max_legal);
+  return static_cast<Action>(info_.actions + stonezero::outcome_at(listed, share).kind);
+}
+
+State GameRules::resolved(State state, Random& random) const {
+  for (size_t rolls = 0; info_.chance && status(state).chance; ++rolls) {
+    if (rolls == info_.longest_game()) fail("no player ever gets to move again", state);
+    state = after(state, outcome_at(state, random.fraction()));
+  }
+  return state;
+}
+
+Payoffs GameRules::payoffs(StateRef state) const {
+  if (book_->pays_score()) return {static_cast<double>(book_->scores(state)[0])};
+  return shares_of(status(state).result, info_.seats);
 }
 
 State GameRules::random_opening(State state, int actions, Random& random) const {

@@ -33,7 +33,7 @@ class GameRules {
   // Sets a row to 1 if its mover has an action that wins, should the game be unfinished. Only a
   // game that can tell without trying its actions does so; the others leave the rows as they are.
   virtual void mark_wins_in_one(StateSpan states, uint8_t* out) const = 0;
-  // Uniform over the legal actions; the games must be unfinished.
+  // Uniform over the legal actions, or outcomes by their chances. The games must be unfinished.
   virtual void random_actions(StateSpan states, Random* randoms, Action* out) const = 0;
   // The first row whose action is not legal, or the number of rows.
   virtual size_t first_illegal(StateSpan states, const Action* actions) const = 0;
@@ -41,7 +41,7 @@ class GameRules {
   virtual State initial_state() const = 0;
   virtual State random_setup(Random& random) const = 0;
   virtual float margin(StateRef state) const = 0;  // the mover's lead, in (-1, 1)
-  virtual std::vector<Action> legal_actions(StateRef state) const = 0;
+  virtual std::vector<Action> legal_actions(StateRef state) const = 0;  // or the outcomes
   virtual uint64_t perft(StateRef state, int depth) const = 0;
   virtual abi::Move move(StateRef state, Action legal_action) const = 0;
 
@@ -49,6 +49,13 @@ class GameRules {
   State after(State state, Action legal_action) const;
   bool is_legal(StateRef state, Action action) const;
   Action random_action(StateRef state, Random& random) const;
+  // Of a state where one is due, in the game's own order. They last until this thread's next call.
+  std::span<const Outcome> outcomes(StateRef state) const;
+  Action outcome_at(StateRef state,
+                    double share) const;              // so far through their chances, from 0 to 1
+  State resolved(State state, Random& random) const;  // by outcomes, until none is due
+  Payoffs payoffs(StateRef state) const;  // so far: until the end, only a solo game has any
+
   // As if the game began here, for a rule of repetition.
   State without_history(StateRef state) const;
   // The same in fewer bytes, to keep for a learner. A batch must hold only one sort or the other.

@@ -40,7 +40,7 @@ class FeatureSource {
 // Features are listed only on request, since the cache answers many rows without them.
 struct PositionBatch {
   PositionBatch(const GameInfo& info, size_t capacity)
-      : keys(capacity), statuses(capacity), actions(info.max_legal, capacity) {}
+      : seats(info.seats), keys(capacity), statuses(capacity), actions(info.max_legal, capacity) {}
 
   size_t capacity() const { return keys.size(); }
   std::vector<uint32_t> all_rows() const {
@@ -52,12 +52,13 @@ struct PositionBatch {
     source->list_described_features(*this, rows, out);
   }
 
+  int seats;
   size_t size = 0;
   const FeatureSource* source = nullptr;
   States states;
   std::vector<uint64_t> keys;  // a hash of all that a net sees, and of the legal actions
   std::vector<Status> statuses;
-  NumberLists actions;  // the legal ones; a finished game has none
+  NumberLists actions;  // the legal ones; none where the game is over, or an outcome is due
 };
 
 inline void FeatureSource::list_described_features(const PositionBatch& batch,

@@ -34,9 +34,9 @@ EvaluationCache::EvaluationCache(const GameInfo& info, size_t megabytes)
     : slot_words_(std::min(kMaxSlotWords,
                            (words_for(info.max_legal) + kLineWords - 1) / kLineWords * kLineWords)),
       slot_logits_(static_cast<uint32_t>(2 * (slot_words_ - kLogits))),
-      slots_((megabytes << 20) / (slot_words_ * sizeof(uint64_t))),
+      slots_(info.seats > 2 ? 0 : (megabytes << 20) / (slot_words_ * sizeof(uint64_t))),
       memory_(slots_ * slot_words_) {
-  prefer_huge_pages(memory_.data(), memory_.size() * sizeof(uint64_t));
+  if (slots_ > 0) prefer_huge_pages(memory_.data(), memory_.size() * sizeof(uint64_t));
 }
 
 template <class Visit>

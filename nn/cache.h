@@ -16,7 +16,7 @@ class EvaluationCache {
  public:
   static constexpr size_t kDefaultMegabytes = 64;
 
-  // With 0 megabytes nothing is kept.
+  // With 0 megabytes nothing is kept, nor for more than two players, whose values have no room.
   EvaluationCache(const GameInfo& info, size_t megabytes);
 
   // Call when the net changes, while no thread uses the cache.

@@ -23,15 +23,25 @@ struct Evaluations {
   explicit Evaluations(const PositionBatch& batch)
       : stride(batch.actions.stride),
         values(batch.capacity()),
-        logit_lists(values.size() * stride) {}
+        logit_lists(values.size() * stride),
+        seats(batch.seats),
+        shares(seats > 2 ? values.size() * seats : 0) {}
 
   // One logit for each legal action of the row, in the batch's order.
   float* logits(size_t row) { return &logit_lists[row * stride]; }
   const float* logits(size_t row) const { return &logit_lists[row * stride]; }
 
+  // Among more than two players: each seat's share of the win, from the mover's round the table.
+  void set_shares(size_t row, const float* from) {
+    std::copy_n(from, seats, &shares[row * seats]);
+    values[row] = {(2 * from[0]) - 1};
+  }
+
   size_t stride;
   std::vector<MoverValue> values;
   std::vector<float> logit_lists;  // (capacity, stride)
+  size_t seats;
+  std::vector<float> shares;  // (capacity, seats), or empty
   // Under the real rules. A CPU evaluator fills it if the caller has sized it like `values`.
   std::vector<MoverValue> chances;
 };
@@ -70,8 +80,11 @@ class UniformEvaluator final : public Evaluator {
  public:
   void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
                 Evaluations& out) override {
+    std::array<float, kMostSeats> even{};
+    even.fill(1 / static_cast<float>(out.seats));
     for (const uint32_t row : rows) {
       out.values[row] = {};
+      if (out.seats > 2) out.set_shares(row, even.data());
       std::fill_n(out.logits(row), batch.actions.counts[row], 0.0F);
     }
   }

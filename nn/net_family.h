@@ -91,6 +91,7 @@ struct NetFamily {
   int threads_per_learner_thread;
   // The fewest rows of a batch worth a thread; below it, LibTorch's overhead dominates.
   int smallest_batch_part;
+  bool duels_only = false;
 };
 
 std::span<const NetFamily* const> net_families();

@@ -49,9 +49,13 @@ NetShape NetShape::parse(std::string_view text, const GameInfo& info) {
   const std::string spelling = lower(trim(text));
   try {
     const NetFamily& family = family_of(spelling);
+    if (family.duels_only && !info.is_duel()) {
+      throw InputError("a {} net is for two players and no chance; use an mlp or a resnet",
+                       family.name);
+    }
     NetShape shape = {&family,
                       family.parse(spelling.substr(family.name.size() + 1)),
-                      {{kPolicyHead, info.actions}, {kValueHead, 3}},
+                      {{kPolicyHead, info.actions}, {kValueHead, value_outputs(info)}},
                       info};
     shape = shape.with_chances_head(info.draws_have_margins);
     check_size(shape);

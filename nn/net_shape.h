@@ -11,6 +11,7 @@
 
 #include "env/types.h"
 #include "nn/net_family.h"
+#include "nn/value_head.h"
 
 namespace stonezero {
 
@@ -32,7 +33,7 @@ struct Head {
 // A logit for each action, which each family reads from its trunk in its own way. Every other head
 // reads the vector that stands for the whole position.
 constexpr std::string_view kPolicyHead = "policy";
-constexpr std::string_view kValueHead = "value";  // logits of the mover's win, draw and loss
+constexpr std::string_view kValueHead = "value";  // see value_head.h
 // The same under the real rules, in a game whose value may count a draw's margin as part of a win.
 // No search reads it, and it passes no gradient to the trunk, so it costs no strength.
 constexpr std::string_view kChancesHead = "chances";

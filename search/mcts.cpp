@@ -6,11 +6,18 @@
 
 namespace stonezero {
 
-MoverValue Mcts::Node::value_for(Player player) const {
-  const auto playouts = static_cast<float>(std::max<int64_t>(visits, 1));
-  const int64_t losses = visits - wins - draws;
-  return {sign(player) * static_cast<float>(wins - losses) / playouts,
-          static_cast<float>(draws) / playouts};
+MoverValue Mcts::value_of(const Node& child) const {
+  const int seats = game_->info().seats;
+  if (seats == 1) return {static_cast<float>(child.mean())};
+  const auto playouts = static_cast<float>(std::max<int64_t>(child.visits, 1));
+  return {static_cast<float>((2 * child.payoffs) - static_cast<double>(child.visits)) / playouts,
+          seats == 2 ? static_cast<float>(child.draws) / playouts : 0};
+}
+
+Payoffs Mcts::mean_payoffs() const {
+  Payoffs means = payoffs_;
+  for (double& each : means) each /= static_cast<double>(std::max<int64_t>(root().visits, 1));
+  return means;
 }
 
 Mcts::Mcts(const GameRules& game, size_t bytes)
@@ -22,37 +29,49 @@ void Mcts::start(StateRef root, Random& random, const std::vector<Action>& among
   root_status_ = game_->status(root);
   nodes_[0] = {};
   size_ = 1;
+  payoffs_ = {};
+  if (game_->info().seats == 1) std::tie(lowest_, highest_) = std::pair(INFINITY, -INFINITY);
   expand(nodes_[0], among.empty() ? game_->legal_actions(root) : among, random);
 }
 
 bool Mcts::simulate(Random& random) {
   if (size_t{size_} + game_->info().max_legal > nodes_.size()) return false;
   only_mutable(state_).set(0, root_);
-  path_ = {0};
+  path_ = {{0, root_status_.player}};
   Status status = root_status_;
   do {
-    Node& node = nodes_[path_.back()];
+    Node& node = nodes_[path_.back().first];
     if (node.children == 0) expand(node, game_->legal_actions(state_), random);
-    path_.push_back(select(node, status.player));
-    status = play(nodes_[path_.back()].action);
-  } while (!status.over() && nodes_[path_.back()].visits > 0);
+    path_.emplace_back(status.chance ? roll(node, random) : select(node), status.player);
+    status = play(nodes_[path_.back().first].action);
+  } while (!status.over() && nodes_[path_.back().first].visits > 0);
 
+  const int seats = game_->info().seats;
   const Result result = playout(status, random);
-  for (const uint32_t id : path_) {
+  const Payoffs payoffs = seats == 1 ? game_->payoffs(state_) : shares_of(result, seats);
+  lowest_ = std::min(lowest_, payoffs[0]);
+  highest_ = std::max(highest_, payoffs[0]);
+  for (int seat = 0; seat < seats; ++seat) payoffs_[seat] += payoffs[seat];
+  for (const auto [id, chooser] : path_) {
     Node& node = nodes_[id];
     ++node.visits;
-    node.wins += result == Result::kFirstWins ? 1 : 0;
+    node.payoffs += payoffs[index(chooser)];
     node.draws += result == Result::kDraw ? 1 : 0;
   }
   return true;
 }
 
-std::vector<Mcts::Node> Mcts::ranked_children(const Node& node, Player mover) const {
+std::vector<Mcts::Node> Mcts::ranked_children(const Node& node) const {
   std::vector ranked(children(node).begin(), children(node).end());
-  std::ranges::stable_sort(ranked, std::greater(), [mover](const Node& child) {
-    return std::pair(child.visits, child.value_for(mover).score);
-  });
+  std::ranges::stable_sort(ranked, std::greater(),
+                           [](const Node& child) { return std::pair(child.visits, child.mean()); });
   return ranked;
+}
+
+uint32_t Mcts::roll(const Node& node, Random& random) const {
+  const Action outcome = game_->outcome_at(state_, random.fraction());
+  return static_cast<uint32_t>(&*std::ranges::find(children(node), outcome, &Node::action) -
+                               nodes_.data());
 }
 
 void Mcts::expand(Node& node, std::vector<Action> actions, Random& random) {
@@ -63,20 +82,20 @@ void Mcts::expand(Node& node, std::vector<Action> actions, Random& random) {
 }
 
 // The next untried child, or else the one with the highest upper confidence bound.
-uint32_t Mcts::select(const Node& node, Player mover) const {
+uint32_t Mcts::select(const Node& node) const {
   const uint32_t end = node.first_child + node.children;
   // Each visit has tried one more, but for a node's first, which was its own playout.
   const int64_t tried = &node == &root() ? node.visits : node.visits - 1;
   if (tried < node.children) return node.first_child + static_cast<uint32_t>(tried);
 
   const double log_visits = std::log(static_cast<double>(node.visits));
+  const double scale = highest_ > lowest_ ? 1 / (highest_ - lowest_) : 0;
   uint32_t best = node.first_child;
   double highest = 0;
   for (uint32_t id = node.first_child; id < end; ++id) {
     const Node& child = nodes_[id];
     const auto visits = static_cast<double>(child.visits);
-    const double firsts = static_cast<double>((2 * child.wins) + child.draws) / (2 * visits);
-    const double mean = mover == Player::kFirst ? firsts : 1 - firsts;
+    const double mean = ((child.payoffs / visits) - lowest_) * scale;
     const double bound = mean + (kExploration * std::sqrt(log_visits / visits));
     if (bound > highest) best = id;
     highest = std::max(highest, bound);
@@ -90,7 +109,8 @@ Status Mcts::play(Action action) {
 }
 
 Result Mcts::playout(Status status, Random& random) {
-  for (int actions = 0; actions < kLongestGame && !status.over(); ++actions) {
+  for (size_t actions = 0, most = game_->info().longest_game(); actions < most && !status.over();
+       ++actions) {
     status = play(game_->random_action(state_, random));
   }
   return status.over() ? status.result : Result::kDraw;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "env/endless.h"
+#include "nn/value_head.h"
 
 namespace stonezero {
 namespace {
@@ -51,20 +52,67 @@ void conclude(const Game& game, const SelfPlayConfig& config, Episode& episode, 
   }
 }
 
+// The same for every seat. A position before the dice learns only from what follows it.
+void conclude_among_seats(const Game& game, const SelfPlayConfig& config, Episode& episode,
+                          Status status) {
+  Shard& shard = episode.shard;
+  const int seats = game.info().seats;
+  const size_t kept = shares_kept(game.info());
+  shard.end_game(status.result, solo_payoff(game, episode.state));
+  shard.shares.resize(shard.samples.size() * kept);
+  SeatValue target = SeatValue::at_end(game, episode.state, status.result);
+  for (size_t i = shard.samples.size(); i-- > 0;) {
+    Sample& sample = shard.samples[i];
+    if (sample.entries > 0) {
+      target.move_toward(episode.searched.back(), static_cast<float>(1 - config.value_lambda));
+      episode.searched.pop_back();
+    }
+    Player player = game.status(sample.state).player;
+    sample.value = target.for_mover(player, seats);
+    sample.value.score -= solo_payoff(game, sample.state);
+    for (size_t later = 0; later < kept; ++later, player = player_after(player, seats)) {
+      shard.shares[(i * kept) + later] = target.of(player);
+    }
+  }
+  episode.searched = {};
+}
+
+// Plays outcomes, each as a sample, until a player is to move or the game has ended.
+void advance(const Game& game, const SelfPlayConfig& config, Episode& episode) {
+  Shard& shard = episode.shard;
+  while (true) {
+    const Status status = game.status(episode.state);
+    if (status.over()) {
+      (game.info().is_duel() ? conclude : conclude_among_seats)(game, config, episode, status);
+      return;
+    }
+    check_not_endless(game, episode.state, shard.samples.size());
+    if (!status.chance) return;
+    const Action outcome = game.outcome_at(episode.state, episode.random.fraction());
+    shard.samples.push_back(
+        {episode.state, {}, static_cast<uint32_t>(shard.entries.size()), 0, outcome});
+    episode.state = game.after(episode.state, outcome);
+  }
+}
+
 }  // namespace
 
-Episode::Episode(const Game& game, const SelfPlayConfig& config, uint64_t seed)
-    : random(seed), state(starting_state(game, config, random)) {}
+Episode::Episode(const Game& game, const SelfPlayConfig& config, uint64_t seed) : random(seed) {
+  constexpr int kMostDeals = 1000;
+  for (int deal = 0; deal == 0 || over(); ++deal) {
+    if (deal == kMostDeals) game.fail("chance ends the game before anyone can move");
+    shard = {};
+    state = starting_state(game, config, random);
+    advance(game, config, *this);
+  }
+}
 
 void Episode::play(const Game& game, const SelfPlayConfig& config,
                    const GumbelSearch::Verdict& verdict) {
   record(verdict, *this);
+  if (!game.info().is_duel()) searched.push_back(verdict.seats);
   state = game.after(state, verdict.action);
-  if (const Status status = game.status(state); status.over()) {
-    conclude(game, config, *this, status);
-  } else {
-    check_not_endless(game, state, shard.samples.size());
-  }
+  advance(game, config, *this);
 }
 
 }  // namespace stonezero

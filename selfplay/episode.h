@@ -14,13 +14,14 @@ struct Episode {
 
   bool over() const { return !shard.games.empty(); }
 
-  // Records the search's verdict as a sample, and plays its action. Throws a RunError if the game
-  // does not end.
+  // Records the search's verdict as a sample, and plays its action and any outcomes after it.
+  // Throws a RunError if the game does not end.
   void play(const Game& game, const SelfPlayConfig& config, const GumbelSearch::Verdict& verdict);
 
   Random random;
   State state;
-  Shard shard;  // its values are the search's until the game ends
+  Shard shard;                      // its values are the search's until the game ends
+  std::vector<SeatValue> searched;  // for each of its moves, unless it is a duel
 };
 
 }  // namespace stonezero

@@ -98,6 +98,10 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch, float block_share)
     const auto [shard, sample] = picks[row];
     states.push_back(sample->state);
     batch.values[row] = sample->value;
+    if (const size_t kept = shares_kept(info); kept > 0) {
+      std::copy_n(&shard->shares[(sample - shard->samples.data()) * kept], kept,
+                  &batch.shares[row * kept]);
+    }
     symmetries[row] = usable[random.below(static_cast<int>(usable.size()))];
     if (!batch.results.empty() || !batch.owners.empty())
       add_ending(*shard, *sample, symmetries[row], row, batch);
@@ -112,7 +116,7 @@ void ReplayWindow::draw(Random& random, TrainingBatch& batch, float block_share)
     uint16_t place = 0;
     for (const Action action : batch.positions.actions[row]) places[action] = place++;
     const auto [shard, sample] = picks[row];
-    const Block block = block_share > 0 ? missed_block(*shard, *sample) : Block();
+    const Block block = block_share > 0 && info.is_duel() ? missed_block(*shard, *sample) : Block();
     const float moved = block_share * block.weight;
     const float total = total_weight(policies[row]) / (1 - moved);
     const std::span<const Action> image = game_->action_map(symmetries[row]);

@@ -11,6 +11,7 @@ SelfPlayStats& SelfPlayStats::operator+=(const SelfPlayStats& more) {
   games += more.games;
   first_player_wins += more.first_player_wins;
   draws += more.draws;
+  payoffs += more.payoffs;
   simulations += more.simulations;
   evaluations += more.evaluations;
   cache_hits += more.cache_hits;
@@ -23,11 +24,16 @@ const GameEnd& Shard::game_of(const Sample& sample) const {
   return *std::ranges::upper_bound(games, row, {}, &GameEnd::samples);
 }
 
-void Shard::end_game(Result result) {
-  games.push_back({static_cast<uint32_t>(samples.size()), result});
+void Shard::end_game(Result result, float payoff) {
+  games.push_back({static_cast<uint32_t>(samples.size()), result, payoff});
+  stats.payoffs += payoff;
   ++stats.games;
   stats.first_player_wins += result == Result::kFirstWins ? 1 : 0;
   stats.draws += result == Result::kDraw ? 1 : 0;
+}
+
+float solo_payoff(const GameRules& game, StateRef end) {
+  return game.info().seats == 1 ? static_cast<float>(game.payoffs(end)[0]) : 0;
 }
 
 Shard join_shards(std::span<const Shard* const> shards) {
@@ -53,6 +59,7 @@ Shard join_shards(std::span<const Shard* const> shards) {
       whole.samples.push_back(sample);
     }
     whole.entries.insert(whole.entries.end(), part->entries.begin(), part->entries.end());
+    whole.shares.insert(whole.shares.end(), part->shares.begin(), part->shares.end());
     whole.stats += part->stats;
   }
   return whole;

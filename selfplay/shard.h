@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "env/types.h"
+#include "env/game_rules.h"
 
 namespace stonezero {
 
@@ -28,13 +28,14 @@ struct Sample {
   State state;
   MoverValue value;
   uint32_t first_entry;  // in its shard
-  uint16_t entries;
-  Action action = 0;  // the one that was played
+  uint16_t entries;      // none where an outcome is due
+  Action action = 0;     // the one that was played
 };
 
 struct GameEnd {
   uint32_t samples;  // in this game and those before it
   Result result;
+  float payoff = 0;  // of a solo game
   bool operator==(const GameEnd&) const = default;
 };
 
@@ -42,6 +43,7 @@ struct SelfPlayStats {
   int64_t games = 0;
   int64_t first_player_wins = 0;
   int64_t draws = 0;
+  double payoffs = 0;  // of solo games
   int64_t simulations = 0;
   int64_t evaluations = 0;  // by the net, so without the cache's hits
   int64_t cache_hits = 0;
@@ -65,13 +67,17 @@ struct Shard {
   const GameEnd& game_of(const Sample& sample) const;
 
   // Makes the samples since the last ending a game.
-  void end_game(Result result);
+  void end_game(Result result, float payoff = 0);
 
   std::vector<Sample> samples;
+  std::vector<float> shares;  // (samples, seats), as in Evaluations, or empty
   std::vector<PolicyEntry> entries;
   std::vector<GameEnd> games;
   SelfPlayStats stats;
 };
+
+// As a GameEnd holds it.
+float solo_payoff(const GameRules& game, StateRef end);
 
 // Throws an InputError past 2^32 policy entries.
 Shard join_shards(std::span<const Shard* const> shards);

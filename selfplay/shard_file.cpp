@@ -8,11 +8,12 @@
 
 #include "core/os/files.h"
 #include "formats/stored_file.h"
+#include "nn/value_head.h"
 
 namespace stonezero {
 namespace {
 
-constexpr StoredFormat kFormat = {"shard", 1};
+constexpr StoredFormat kFormat = {"shard", 2};  // a duel's is still of version 1
 // A byte for each game. Only a game file's rules can change, so only its shards have it.
 constexpr const char* kResultsName = "result";
 constexpr float kRounding = 1e-4F;
@@ -27,9 +28,11 @@ struct Columns {
   std::vector<uint16_t> policy_size;
   std::vector<uint16_t> policy_action;  // this and the next are by policy entry
   std::vector<uint16_t> policy_weight;
+  std::vector<float> shares;  // from version 2: by sample and seat, among more than two players
+  std::vector<float> payoff;  // from version 2: by game, if it is solo
 
   template <class Visit>
-  void for_each(const Visit& visit) {
+  void for_each(int version, const Visit& visit) {
     visit("starts", "U8", starts);
     visit("game_length", "U32", game_length);
     visit("action", "U16", action);
@@ -38,6 +41,9 @@ struct Columns {
     visit("policy_size", "U16", policy_size);
     visit("policy_action", "U16", policy_action);
     visit("policy_weight", "U16", policy_weight);
+    if (version < 2) return;
+    visit("shares", "F32", shares);
+    visit("payoff", "F32", payoff);
   }
 };
 
@@ -45,9 +51,14 @@ void require(bool holds, std::string_view problem) {
   if (!holds) throw InputError("its games are not valid: {}", problem);
 }
 
-Columns read_columns(const TensorFile& file) {
+bool is_share(float number) { return std::abs(number - 0.5F) <= 0.5F + kRounding; }
+
+Columns read_columns(const StoredFile& stored) {
+  const TensorFile& file = stored.file;
+  const GameInfo& info = stored.game->info();
   Columns columns;
-  columns.for_each([&]<class T>(const char* name, const char* type, std::vector<T>& column) {
+  columns.for_each(stored.format.version, [&]<class T>(const char* name, const char* type,
+                                                       std::vector<T>& column) {
     const auto found = file.tensors.find(name);
     const std::string_view bytes = found == file.tensors.end() ? "" : found->second.bytes;
     column.resize(bytes.size() / sizeof(T));
@@ -67,6 +78,8 @@ Columns read_columns(const TensorFile& file) {
   require(columns.action.size() == samples && columns.value.size() == samples &&
               columns.draw.size() == samples && columns.policy_size.size() == samples &&
               columns.policy_action.size() == entries && columns.policy_weight.size() == entries &&
+              columns.shares.size() == samples * shares_kept(info) &&
+              columns.payoff.size() == (info.seats == 1 ? columns.game_length.size() : 0) &&
               entries <= std::numeric_limits<uint32_t>::max(),
           "the sizes of its tensors disagree");
   return columns;
@@ -83,11 +96,13 @@ void read_sample(const Game& game, const Columns& columns, const State& state,
                          columns.action[row]};
   game.legal_masks(only(state), marks.data());
   const auto marked = [&](Action action) { return action < marks.size() && marks[action] != 0; };
-  require(marked(sample.action), "an action is illegal");
-  require(std::abs(sample.value.score) <= 1 + kRounding &&
-              std::abs(sample.value.draw - 0.5F) <= 0.5F + kRounding,
+  const bool chance = game.info().chance && game.status(state).chance;
+  require(chance ? game.is_legal(state, sample.action) : marked(sample.action),
+          "an action is illegal");
+  const float largest = game.info().seats == 1 ? std::numeric_limits<float>::max() : 1 + kRounding;
+  require(std::abs(sample.value.score) <= largest && is_share(sample.value.draw),
           "a value is out of range");
-  require(sample.entries > 0, "a policy is empty");
+  require(chance || sample.entries > 0, "a policy is empty");
   for (size_t i = 0; i < sample.entries; ++i) {
     const PolicyEntry entry = {columns.policy_action[sample.first_entry + i],
                                columns.policy_weight[sample.first_entry + i]};
@@ -108,7 +123,7 @@ std::string results_of(const Shard& shard) {
 StoredShard shard_of(const StoredFile& stored) {
   const Game& game = *stored.game;
   game.check_notation(stored.id);
-  const Columns columns = read_columns(stored.file);
+  const Columns columns = read_columns(stored);
   require(std::ranges::count(columns.starts, '\n') == std::ssize(columns.game_length),
           "it needs one start for each game");
   const auto starts = split({columns.starts.data(), columns.starts.size()}, '\n');
@@ -125,8 +140,12 @@ StoredShard shard_of(const StoredFile& stored) {
     }
     const Status status = game.status(state);
     require(status.over() && columns.game_length[number] > 0, "a game is unfinished or empty");
-    shard.end_game(status.result);
+    shard.end_game(status.result, solo_payoff(game, state));
+    require(columns.payoff.empty() || columns.payoff[number] == shard.games.back().payoff,
+            "a game now has another score");
   }
+  require(std::ranges::all_of(columns.shares, is_share), "a value is out of range");
+  shard.shares = columns.shares;
   const auto results = stored.file.tensors.find(kResultsName);
   require(results == stored.file.tensors.end() || results->second.bytes == results_of(shard),
           "a game now has another result");
@@ -142,6 +161,7 @@ std::string encode_shard(const Game& game, const Shard& shard) {
     const std::string line = game.text(shard.samples[first].state) + "\n";
     columns.starts.insert(columns.starts.end(), line.begin(), line.end());
     columns.game_length.push_back(end.samples - first);
+    if (game.info().seats == 1) columns.payoff.push_back(end.payoff);
     first = end.samples;
   }
   for (const Sample& sample : shard.samples) {
@@ -155,15 +175,18 @@ std::string encode_shard(const Game& game, const Shard& shard) {
     columns.policy_weight.push_back(entry.weight);
   }
 
+  columns.shares = shard.shares;
+  const StoredFormat format = {kFormat.kind, game.info().is_duel() ? 1 : kFormat.version};
   TensorFile file;
-  columns.for_each([&]<class T>(const char* name, const char* type, const std::vector<T>& column) {
+  columns.for_each(format.version, [&]<class T>(const char* name, const char* type,
+                                                const std::vector<T>& column) {
     const auto* bytes = reinterpret_cast<const char*>(column.data());
     file.tensors[name] = {{std::ssize(column)}, {bytes, column.size() * sizeof(T)}, type};
   });
   const std::string results = results_of(shard);
   if (!game.fingerprint().empty())
     file.tensors[kResultsName] = {{std::ssize(results)}, results, "U8"};
-  return write_stored(kFormat, game, std::move(file));
+  return write_stored(format, game, std::move(file));
 }
 
 void save_shard(const Game& game, const Shard& shard, const std::filesystem::path& path) {

@@ -21,6 +21,7 @@ constexpr size_t kMostRows = 256;
 // `places` is scratch space, by action.
 double policy_loss(std::span<const Action> legal, const float* logits,
                    std::span<const PolicyEntry> target, std::vector<size_t>& places) {
+  if (legal.empty()) return 0;
   for (size_t i = 0; i < legal.size(); ++i) places[legal[i]] = i;
   const double top = *std::max_element(logits, logits + legal.size());
   double odds = 0;
@@ -48,7 +49,7 @@ bool collapsed(const PositionBatch& batch, const Evaluations& answers) {
   for (size_t row = 0; row < batch.size; ++row) {
     const MoverValue value = answers.values[row];
     all.insert(batch.keys[row]);
-    if (std::max({value.win(), value.draw, value.loss()}) < kSure)
+    if (batch.seats == 1 || std::max({value.win(), value.draw, value.loss()}) < kSure)
       positions[value.score].insert(batch.keys[row]);
   }
   return all.size() >= kLeastRows && std::ranges::any_of(positions, [&](const auto& alike) {
@@ -95,7 +96,7 @@ std::string divergence(const Model& model, const Shard& shard, bool learned) {
   for (size_t row = 0; row < rows; ++row) {
     policy +=
         policy_loss(batch.actions[row], answers.logits(row), shard.policy(sample(row)), places);
-    value += value_loss(answers.values[row], sample(row).value);
+    if (batch.seats > 1) value += value_loss(answers.values[row], sample(row).value);
   }
   policy /= static_cast<double>(rows);
   value /= static_cast<double>(rows);

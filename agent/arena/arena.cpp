@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <mutex>
@@ -9,6 +10,7 @@
 
 #include "agent/arena/openings.h"
 #include "core/thread_pool.h"
+#include "env/dice.h"
 #include "env/endless.h"
 
 namespace stonezero {
@@ -16,15 +18,23 @@ namespace {
 
 constexpr int kMostInStep = 4096;
 
-// A game of a match, in play or finished. The first bot moves first in the even-numbered ones.
+constexpr uint64_t kDiceStream = UINT64_MAX;  // the others go by a game's number
+
+int pair_size(const Game& game, const MatchConfig& config) {
+  return config.alone ? 1 : std::max(game.info().seats, 2);
+}
+
+int all_games(const Game& game, const MatchConfig& config) {
+  return game.info().seats == 1 ? config.games * pair_size(game, config) : config.games;
+}
+
+// A game of a match, in play or finished. A solo game's second "seat" leaves it to the second bot.
 class MatchGame {
  public:
-  MatchGame(const Game& game, StateRef opening, int number)
-      : game_(&game),
-        state_(opening),
-        mover_(game.status(opening).player),
-        first_bot_seat_(static_cast<Player>(number % 2)) {
+  MatchGame(const Game& game, StateRef opening, Player first_bot_seat, Dice dice)
+      : game_(&game), state_(opening), first_bot_seat_(first_bot_seat), dice_(dice) {
     record_.start = opening;
+    advance();
   }
 
   const State& state() const { return state_; }
@@ -32,10 +42,12 @@ class MatchGame {
   bool over() const { return record_.result != Result::kNone; }
   int bot_to_move() const { return mover_ == first_bot_seat_ ? 0 : 1; }
   Player first_bot_seat() const { return first_bot_seat_; }
+  double solo_payoff() const { return game_->payoffs(state_)[0]; }
 
   void name_bots(const std::array<std::string, 2>& names) {
-    record_.players[index(first_bot_seat_)] = names[0];
-    record_.players[index(other(first_bot_seat_))] = names[1];
+    for (int seat = 0; seat < game_->info().seats; ++seat) {
+      record_.players.push_back(names[seat == index(first_bot_seat_) ? 0 : 1]);
+    }
   }
 
   void play(const Answer& answer) {
@@ -48,54 +60,83 @@ class MatchGame {
           game_->text(state_)));
       return;
     }
-    record_.actions.push_back(*action);
-    state_ = game_->after(state_, *action);
-    const Status status = game_->status(state_);
-    mover_ = status.player;
-    record_.result = status.result;
-    if (!over()) check_not_endless(*game_, state_, record_.actions.size());
+    push(*action);
+    advance();
   }
 
   void forfeit(std::string cause) {
     record_.forfeit = std::move(cause);
-    record_.result = win_for(other(mover_));
+    record_.result = loss_for(mover_, game_->info().seats);
   }
 
  private:
+  void push(Action action) {
+    record_.actions.push_back(action);
+    state_ = game_->after(state_, action);
+  }
+
+  // To the end, or to a player's move.
+  void advance() {
+    while (true) {
+      const Status status = game_->status(state_);
+      mover_ = status.player;
+      record_.result = status.result;
+      if (over()) return;
+      check_not_endless(*game_, state_, record_.actions.size());
+      if (!status.chance) return;
+      push(dice_.next(*game_, state_));
+      dice_.count(status);
+    }
+  }
+
   const Game* game_;
   State state_;
-  Player mover_;
+  Player mover_{};
   Player first_bot_seat_;
+  Dice dice_;
   GameRecord record_;
 };
 
 class Tally {
  public:
-  explicit Tally(const MatchConfig& config) : config_(&config) {}
+  Tally(const GameInfo& info, const MatchConfig& config)
+      : info_(&info), config_(&config), bot_scores_(info.seats), seat_scores_(info.seats) {}
 
   void add(std::span<const MatchGame> pair) {
     PairScore bot;
-    PairScore first_player;
+    std::vector<PairScore> seats(info_->seats);
     uint64_t pair_hash = 0;
     for (const MatchGame& each : pair) {
       const GameRecord& record = each.record();
-      const int points = reward(record.result, each.first_bot_seat());
-      result_.wins += points > 0 ? 1 : 0;
-      result_.draws += points == 0 ? 1 : 0;
-      result_.losses += points < 0 ? 1 : 0;
+      const Payoffs shares = shares_of(record.result, info_->seats);
+      for (size_t seat = 0; seat < seats.size(); ++seat) {
+        seats[seat].points += shares[seat];
+        ++seats[seat].games;
+      }
+      if (info_->seats == 1) {
+        payoffs_[index(each.first_bot_seat())].push_back(each.solo_payoff());
+      } else {
+        count(shares[index(each.first_bot_seat())], bot);
+      }
+      result_.shared_wins +=
+          std::popcount(static_cast<unsigned>(winners_of(record.result))) > 1 ? 1 : 0;
       result_.actions += std::ssize(record.actions);
-      bot.points += (points + 1) / 2.0;
-      first_player.points += (reward(record.result, Player::kFirst) + 1) / 2.0;
-      first_player.games = ++bot.games;
       const uint64_t hash = game_hash(record);
       game_hashes_.insert(hash);
       pair_hash = mix64(pair_hash + hash);
       if (!record.forfeit.empty()) result_.forfeits.push_back(record.forfeit);
       if (config_->on_game) config_->on_game(record);
     }
-    first_player.repeated = bot.repeated = !pair_hashes_.insert(pair_hash).second;
+    if (info_->seats == 1) {
+      const double lead = pair.front().solo_payoff() - pair.back().solo_payoff();
+      count(lead == 0 ? 0.5 : static_cast<double>(lead > 0), bot);
+    }
+    // Games that fresh dice have happened to repeat are evidence all the same.
+    bot.repeated = !pair_hashes_.insert(pair_hash).second && !info_->chance;
     bot_scores_.add(bot);
-    first_player_scores_.add(first_player);
+    for (size_t seat = 0; seat < seats.size(); ++seat) {
+      seat_scores_[seat].add({seats[seat].points, seats[seat].games, bot.repeated});
+    }
     if (config_->sprt)
       result_.log_likelihood_ratio = bot_scores_.log_likelihood_ratio(*config_->sprt);
   }
@@ -107,21 +148,34 @@ class Tally {
   MatchResult finish() {
     result_.distinct_games = static_cast<int>(game_hashes_.size());
     result_.rating = bot_scores_.rating();
-    result_.first_player = first_player_scores_.rating();
+    for (const PairScores& each : seat_scores_) result_.seats.push_back(each.rating());
+    for (const std::vector<double>& each : payoffs_) {
+      if (!each.empty()) result_.payoffs.push_back(MeanPayoff::of(each));
+    }
     return std::move(result_);
   }
 
  private:
+  void count(double share, PairScore& bot) {
+    result_.wins += share == 1 ? 1 : 0;
+    result_.draws += share > 0 && share < 1 ? 1 : 0;
+    result_.losses += share == 0 ? 1 : 0;
+    bot.points += share;
+    ++bot.games;
+  }
+
   static uint64_t game_hash(const GameRecord& record) {
     uint64_t hash = hash_of(record.start);
     for (const Action action : record.actions) hash = mix64(hash + action + 1);
     return hash;
   }
 
+  const GameInfo* info_;
   const MatchConfig* config_;
   MatchResult result_;
   PairScores bot_scores_;
-  PairScores first_player_scores_;
+  std::vector<PairScores> seat_scores_;
+  std::array<std::vector<double>, 2> payoffs_;  // by bot, in a solo game
   std::set<uint64_t> game_hashes_;
   std::set<uint64_t> pair_hashes_;
 };
@@ -140,9 +194,11 @@ class Match {
       : game_(&game),
         config_(&config),
         in_step_(in_step),
-        openings_(pick_openings(game, config.starts, config.opening_moves, (config.games + 1) / 2,
-                                config.seed)),
-        tally_(config) {}
+        games_(all_games(game, config)),
+        pair_size_(pair_size(game, config)),
+        openings_(pick_openings(game, config.starts, config.opening_moves,
+                                (games_ + pair_size_ - 1) / pair_size_, config.seed)),
+        tally_(game.info(), config) {}
 
   MatchResult play(int threads, const std::function<Table()>& make_table) {
     ThreadPool pool(threads);
@@ -159,11 +215,13 @@ class Match {
 
  private:
   void work(const Table& table) {
-    for (int first = next_.fetch_add(in_step_); first < config_->games;
-         first = next_.fetch_add(in_step_)) {
+    for (int first = next_.fetch_add(in_step_); first < games_; first = next_.fetch_add(in_step_)) {
       std::vector<MatchGame> games;
-      for (int number = first; number < std::min(first + in_step_, config_->games); ++number) {
-        games.emplace_back(*game_, openings_[number / 2], number).name_bots(table.names);
+      for (int number = first; number < std::min(first + in_step_, games_); ++number) {
+        const int pair = number / pair_size_;
+        const Dice dice(substream(substream(config_->seed, kDiceStream), pair));
+        games.emplace_back(*game_, openings_[pair], nth_player(number % pair_size_), dice)
+            .name_bots(table.names);
         table.begin_game(number);
       }
       Random random(substream(config_->seed, first));
@@ -201,8 +259,10 @@ class Match {
     const std::scoped_lock lock(mutex_);
     for (MatchGame& each : games) waiting_.emplace(number++, std::move(each));
     while (!ended_ && waiting_.contains(counted_)) {
-      const int end = std::min(counted_ + 2, config_->games);
-      if (!waiting_.contains(end - 1)) return;
+      const int end = std::min(counted_ + pair_size_, games_);
+      for (int each = counted_; each < end; ++each) {
+        if (!waiting_.contains(each)) return;
+      }
       std::vector<MatchGame> pair;
       while (counted_ < end) pair.push_back(std::move(waiting_.extract(counted_++).mapped()));
       tally_.add(pair);
@@ -213,6 +273,8 @@ class Match {
   const Game* game_;
   const MatchConfig* config_;
   int in_step_;
+  int games_;
+  int pair_size_;
   States openings_;
   std::atomic<int> next_ = 0;
   std::atomic<bool> ended_ = false;
@@ -229,11 +291,15 @@ class Match {
 MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
                        const MatchConfig& config) {
   const SuspensionWatch watch;
-  const int threads = std::clamp((config.games + 1) / 2, 1, config.threads);
+  const int threads = std::clamp((all_games(game, config) + 1) / 2, 1, config.threads);
   return Match(game, config, 1).play(threads, [&] {
     const std::array<std::shared_ptr<Agent>, 2> agents = {first.make_agent(), second.make_agent()};
     const auto policy = [&](int bot) -> MatchPolicy {
-      return [&config, agent = agents[bot]](StateSpan states, std::span<const uint64_t> /*seeds*/) {
+      return [&, agent = agents[bot]](StateSpan states, std::span<const uint64_t> /*seeds*/) {
+        if (game.info().chance) {  // where many moves are forced
+          const std::vector<Action> legal = game.legal_actions(states[0]);
+          if (legal.size() == 1) return std::vector<Answer>{legal[0]};
+        }
         return std::vector<Answer>{agent->think(states[0], config.budget).best()};
       };
     };

@@ -18,8 +18,9 @@ namespace stonezero {
 constexpr int kMaxMatchGames = 1'000'000;
 
 struct MatchConfig {
-  int games = 100;
-  Budget budget;  // for each action of either bot; raising its `stop` ends the match
+  int games = 100;     // in a solo game, for each bot
+  bool alone = false;  // a solo game's first bot plays, and the second does not
+  Budget budget;       // for each action of either bot; raising its `stop` ends the match
   uint64_t seed = 1;
   int threads = 1;
   StateSpan starts;  // the caller's; pick_openings says how these two make each pair's opening
@@ -29,24 +30,31 @@ struct MatchConfig {
   std::function<void(const GameRecord&)> on_game;
 };
 
-// Counts are the first bot's.
+// Counts are the first bot's. A win that it shares is a draw. In a solo game, it wins by a higher
+// payoff than the other bot's with the same dice.
 struct MatchResult {
   int wins = 0;
   int draws = 0;
   int losses = 0;
   int distinct_games = 0;
-  std::vector<std::string> forfeits;  // the cause of each, by either bot
-  Rating rating;
+  std::vector<std::string> forfeits;           // the cause of each, by either bot
+  Rating rating;                               // its share of the wins
+  std::vector<MeanPayoff> payoffs;             // of each bot, in a solo game
   std::optional<double> log_likelihood_ratio;  // with an SPRT
 
   // Of the games, whoever played them.
-  Rating first_player;
-  int64_t actions = 0;  // after the openings
+  std::vector<Rating> seats;  // each one's share of the wins
+  int shared_wins = 0;        // draws among them
+  int64_t actions = 0;        // after the openings
 
+  Rating head_to_head() const {
+    return stonezero::head_to_head(rating, static_cast<int>(seats.size()));
+  }
   int games() const { return wins + draws + losses; }
 };
 
-// Plays each opening twice, with the colours swapped. Pairs count in order, so under a
+// Plays each opening once with the first bot in each seat, and the second in all the others. Those
+// games are called a pair, and have the same dice. Pairs count in order, so under a
 // budget of nodes the threads change nothing; one that is cut short ends the match.
 MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
                        const MatchConfig& config);

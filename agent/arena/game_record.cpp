@@ -6,7 +6,7 @@ namespace stonezero {
 namespace {
 
 constexpr std::string_view kFormat = "stonezero-game";
-constexpr int kFormatVersion = 1;
+constexpr int kFormatVersion = 2;  // a duel's record is still of version 1
 
 // Unlike Json, it never copies a value as it grows; a copy of deep input would exhaust the stack.
 using Input = nlohmann::json;
@@ -33,14 +33,6 @@ GameId game_id(const Input& object) {
 
 }  // namespace
 
-std::optional<Result> parse_result(std::string_view name) {
-  for (const Result result :
-       {Result::kNone, Result::kFirstWins, Result::kSecondWins, Result::kDraw}) {
-    if (name == result_name(result)) return result;
-  }
-  return std::nullopt;
-}
-
 bool is_record(const Input& object) {
   const auto format = object.find("format");
   return format != object.end() && format->is_string() && format->get<std::string>() == kFormat;
@@ -51,16 +43,20 @@ StoredRecord replay_record(const Input& object, const GameFinder& find) {
     throw InputError("not a StoneZero game record");
   }
   if (const auto version = field<double>(object, "format_version", "a number");
-      version != kFormatVersion) {
+      version != 1 && version != kFormatVersion) {
     throw InputError(
-        "its format_version is {} and this release reads {}; a newer StoneZero may open it",
+        "its format_version is {} and this release reads up to {}; a newer StoneZero may open it",
         version, kFormatVersion);
   }
   const GameId id = game_id(object);
   const auto game = find(id);
   game->check_notation(id);
   GameRecord record;
-  record.players = field<std::array<std::string, 2>>(object, "players", "two names");
+  const int seats = game->info().seats;
+  record.players = field<std::vector<std::string>>(object, "players", "a name for each seat");
+  if (std::ssize(record.players) < seats)
+    throw InputError("it needs 'players', as {} names", seats);
+  record.players.resize(seats);
   record.start = game->parse(field<std::string>(object, "start", "a position"));
   State end = record.start;
   for (const auto& move : field<std::vector<std::string>>(object, "moves", "a list of texts")) {
@@ -73,10 +69,10 @@ StoredRecord replay_record(const Input& object, const GameFinder& find) {
   record.result = status.result;
   if (object.contains("forfeit") && !status.over()) {
     record.forfeit = field<std::string>(object, "forfeit", "text");
-    record.result = win_for(other(status.player));
+    record.result = loss_for(status.player, seats);
   } else if (object.contains("ending") && !status.over()) {
     record.ending = field<std::string>(object, "ending", "text");
-    record.result = parse_result(said).value_or(Result::kNone);
+    record.result = parse_result(said, seats).value_or(Result::kNone);
   }
   if (said != result_name(record.result)) {
     throw InputError("its result is {}, but its moves give {}", quote(said),
@@ -88,13 +84,18 @@ StoredRecord replay_record(const Input& object, const GameFinder& find) {
 std::string record_line(const Game& game, const GameRecord& record) {
   const GameId id = game.id();
   Json object = {{"format", kFormat},
-                 {"format_version", kFormatVersion},
+                 {"format_version", game.info().is_duel() ? 1 : kFormatVersion},
                  {"game", id.name},
                  {"rules", id.rules},
                  {"players", record.players},
                  {"result", result_name(record.result)},
                  {"start", game.text_with_history(record.start)},
                  {"moves", game.line_text(record.start, record.actions)}};
+  if (game.info().seats == 1) {
+    State end = record.start;
+    for (const Action action : record.actions) end = game.after(end, action);
+    object["payoff"] = game.payoffs(end)[0];
+  }
   if (!id.fingerprint.empty()) object["game_fingerprint"] = id.fingerprint;
   if (id.edition.known()) object["game_edition"] = id.edition.text();
   if (!record.forfeit.empty()) object["forfeit"] = record.forfeit;

@@ -1,7 +1,6 @@
 // Game records, which docs/formats.md specifies: one JSON object for each game.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
@@ -14,7 +13,7 @@
 namespace stonezero {
 
 struct GameRecord {
-  std::array<std::string, 2> players;  // the first player's name, then the second's
+  std::vector<std::string> players;  // by seat
   State start;
   std::vector<Action> actions;
   Result result = Result::kNone;
@@ -28,9 +27,6 @@ struct StoredRecord {
   size_t games_in_file = 0;  // with its damaged entries
   std::string damage;        // of the rest of the file, for the user, or empty
 };
-
-// The inverse of result_name.
-std::optional<Result> parse_result(std::string_view name);
 
 // One line, with its line end.
 std::string record_line(const Game& game, const GameRecord& record);

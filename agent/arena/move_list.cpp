@@ -25,7 +25,7 @@ std::string_view bare_move(std::string_view word) {
 class MoveReader {
  public:
   explicit MoveReader(const Game& game) : game_(&game), state_(game.initial_state()) {
-    record_.players = {std::string(game.info().players[0]), std::string(game.info().players[1])};
+    record_.players.assign(game.info().player_names().begin(), game.info().player_names().end());
     record_.start = state_;
   }
 
@@ -34,7 +34,8 @@ class MoveReader {
     if (try_move(word)) return;
     if (const size_t mark = word.find_first_of(",;"); mark != std::string_view::npos) {
       for (const std::string_view part : split(word, word[mark])) read(part);
-    } else if (const auto result = written_result(word); result && !said_) {
+    } else if (const auto result = written_result(word);
+               result && !said_ && game_->info().seats == 2) {
       said_ = result;
     } else if (const std::string_view move = bare_move(word); !move.empty() && !try_move(move)) {
       if (said_ || game_->status(state_).over()) {
@@ -66,8 +67,8 @@ class MoveReader {
     const auto found = std::ranges::find(
         legal, lower(move), [&](Action action) { return lower(game_->move_text(state_, action)); });
     if (said_ || found == legal.end()) return false;
-    if (std::ssize(record_.actions) == kLongestGame) {
-      throw InputError("a game may have at most {} moves", kLongestGame);
+    if (record_.actions.size() == game_->info().longest_game()) {
+      throw InputError("a game may have at most {} moves", record_.actions.size());
     }
     record_.actions.push_back(*found);
     state_ = game_->after(state_, *found);

@@ -56,13 +56,15 @@ State sound_opening(const Game& game, Solver& solver, State state, Result result
 
 States pick_openings(const Game& game, StateSpan starts, int moves, int pairs, uint64_t seed) {
   const State new_game = game.initial_state();
-  const bool free_length = moves < 0 && starts.empty();
+  // Dice vary the games by themselves, and a solo game is scored from its true start.
+  const bool varies = !game.info().chance && game.info().seats > 1;
+  const bool free_length = moves < 0 && starts.empty() && varies;
   int length = free_length ? default_length(game, new_game) : std::max(moves, 0);
   if (starts.empty()) starts = only(new_game);
 
   Solver solver(game);
   Result proven = Result::kNone;
-  if (free_length && moves == kSoundOpenings) {
+  if (free_length && moves == kSoundOpenings && game.info().is_duel()) {
     solver.allow({.nodes = solver_positions(game)});
     proven = solver.solve(new_game);
   }

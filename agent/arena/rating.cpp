@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace stonezero {
 namespace {
@@ -50,8 +51,33 @@ Rating PairScores::rating() const {
 // Of two normal laws for a pair's points, each with its own mean and the variance that fits it
 // best. Both start from one pair of coin tosses, as above.
 double PairScores::log_likelihood_ratio(Sprt test) const {
-  const auto misfit = [&](double gap) { return 0.5 + squares_about(expected_score(gap)); };
+  const auto misfit = [&](double gap) {
+    return 0.5 + squares_about(expected_score(gap - (400 * std::log10(rivals_))));
+  };
   return distinct_pairs_ / 2 * std::log(misfit(test.elo0) / misfit(test.elo1));
+}
+
+Rating head_to_head(const Rating& share, int seats) {
+  if (seats <= 2) return share;
+  const auto between_two = [&](double own) {
+    return own * (seats - 1) / ((own * (seats - 2)) + 1);
+  };
+  // The odds are only scaled, so their logarithm is as well known as before.
+  const double stretch = (share.score * (seats - 2)) + 1;
+  return {between_two(share.score), between_two(share.low), between_two(share.high),
+          share.sample_size * stretch * stretch / (seats - 1)};
+}
+
+MeanPayoff MeanPayoff::of(std::span<const double> payoffs) {
+  const auto count = static_cast<double>(payoffs.size());
+  const double mean = std::accumulate(payoffs.begin(), payoffs.end(), 0.0) / std::max(count, 1.0);
+  if (count < 2) return {mean, -HUGE_VAL, HUGE_VAL};
+  double squares = 0;
+  for (const double each : payoffs) squares += (each - mean) * (each - mean);
+  const double x = 1 / (count - 1);
+  const double t = 1.96 + (x * (2.37 + (x * (2.82 + (x * (2.56 + (x * 3)))))));  // its series
+  const double radius = t * std::sqrt(squares * x / count);
+  return {mean, mean - radius, mean + radius};
 }
 
 double expected_score(double elo) { return 1 / (1 + std::pow(10, -elo / 400)); }

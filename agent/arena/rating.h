@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <span>
 
 namespace stonezero {
 
@@ -30,6 +32,9 @@ struct Sprt {
 // The running sums of a match.
 class PairScores {
  public:
+  // Among more than two seats, a pair is as many games, in which one bot faces copies of another.
+  explicit PairScores(int seats = 2) : rivals_(std::max(seats - 1, 1)) {}
+
   void add(PairScore pair);
 
   Rating rating() const;
@@ -40,6 +45,7 @@ class PairScores {
   double distinct_share() const { return pairs_ > 0 ? distinct_pairs_ / pairs_ : 0; }
   double squares_about(double score) const;
 
+  int rivals_;
   double pairs_ = 0;
   double distinct_pairs_ = 0;
   double points_ = 0;
@@ -47,6 +53,19 @@ class PairScores {
   double points_squared_ = 0;
   double points_by_games_ = 0;
   double games_squared_ = 0;
+};
+
+// What a share of the wins among so many seats comes to between two, where each player's chance is
+// in proportion to their strength. Elo is reckoned from this.
+Rating head_to_head(const Rating& share, int seats);
+
+// The mean of some payoffs, with its 95% interval by Student's t. One alone leaves that infinite.
+struct MeanPayoff {
+  static MeanPayoff of(std::span<const double> payoffs);
+
+  double mean = 0;
+  double low = 0;
+  double high = 0;
 };
 
 double expected_score(double elo);

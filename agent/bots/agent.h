@@ -36,6 +36,7 @@ struct Analysis {
   std::vector<Action> line;           // the action to play, then the expected replies
   std::optional<MoverValue> value;    // what guides the search
   std::optional<MoverValue> chances;  // of the real results; Agent::foretell gives them
+  std::vector<double> payoffs;        // that each seat can expect, unless it is a duel
   std::optional<int> heuristic;       // for the mover, at about 100 a stone
   std::optional<Proof> proof;
   std::vector<MoveAnalysis> moves;  // those that were searched: the choice, then the best first
@@ -75,7 +76,8 @@ class Agent {
   using Report = std::function<void(const Analysis&)>;
   virtual void report_to(const Report& /*report*/) {}
 
-  // The game must be unfinished. Gives a legal action however small the budget is.
+  // The game must be unfinished. Gives a legal action however small the budget is. Where an outcome
+  // is due, that is only one that may come.
   virtual Analysis think(const State& state, const Budget& budget) = 0;
 
   // The two halves of `think`, for a SlicedSearch. Unless it is `afresh`, a search goes on from the

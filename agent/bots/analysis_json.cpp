@@ -26,19 +26,27 @@ Json analysis_json(const Game& game, const State& state, const Analysis& analysi
   if (analysis.proof) {
     proof = {{"result", result_name(analysis.proof->result)}, {"moves", analysis.proof->actions}};
   }
-  return {{"game", game.info().name},
-          {"position", game.text(state)},
-          {"player", index(status.player)},
-          {"result", result_name(status.result)},
-          {"best_move", line.empty() ? Json() : Json(line[0])},
-          {"line", line},
-          {"value", chances_json(analysis.chances)},
-          {"score", analysis.value ? Json(analysis.value->score) : Json()},
-          {"heuristic", or_null(analysis.heuristic)},
-          {"proof", proof},
-          {"moves", moves},
-          {"nodes", analysis.nodes},
-          {"depth", analysis.depth}};
+  Json json = {{"game", game.info().name},
+               {"position", game.text(state)},
+               {"player", index(status.player)},
+               {"result", result_name(status.result)},
+               {"best_move", line.empty() || status.chance ? Json() : Json(line[0])},
+               {"line", line},
+               {"value", chances_json(analysis.chances)},
+               {"score", analysis.value ? Json(analysis.value->score) : Json()},
+               {"heuristic", or_null(analysis.heuristic)},
+               {"proof", proof},
+               {"moves", moves},
+               {"nodes", analysis.nodes},
+               {"depth", analysis.depth}};
+  if (game.info().is_duel()) return json;
+  const Payoffs paid = game.payoffs(state);
+  const std::vector<double> payoffs =
+      status.over() ? std::vector(paid.begin(), paid.begin() + game.info().seats)
+                    : analysis.payoffs;
+  json["chance"] = status.chance;
+  json["payoffs"] = payoffs.empty() ? Json() : Json(payoffs);
+  return json;
 }
 
 }  // namespace stonezero

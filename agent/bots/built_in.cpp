@@ -119,6 +119,10 @@ Bot built_in_bot(const std::shared_ptr<const Game>& game, const std::string& nam
     throw InputError("no built-in bot is named {}{}; they are {}", quote(name),
                      suggestion(name, built_in_bot_names()), join(built_in_bot_names(), ", "));
   }
+  if (!game->info().is_duel()) {
+    throw InputError("alphabeta is for two players and no chance, unlike {}; use mcts",
+                     game->info().name);
+  }
   if (!game->has_heuristic()) {
     throw InputError(
         "alphabeta needs a heuristic, and {} has none; use mcts, or add a heuristic function to "

@@ -13,7 +13,7 @@ Line principal_line(const Game& game, const Mcts& search, State state) {
   std::vector<Action> actions;
   // A root that has had no visit still gives an action.
   for (Mcts::Node node = search.root(); node.children > 0;) {
-    node = search.ranked_children(node, game.status(state).player).front();
+    node = search.ranked_children(node).front();
     actions.push_back(node.action);
     state = game.after(state, node.action);
   }
@@ -44,6 +44,10 @@ Analysis MctsAgent::search(const State& state, const Budget& budget, bool afresh
   return analysis;
 }
 
+void MctsAgent::foretell(Analysis& analysis) {
+  if (game_->info().seats > 1) Agent::foretell(analysis);
+}
+
 // With no proofs to end the search, a line that ends the game must count as deep enough.
 bool MctsAgent::reaches(const State& state, int64_t depth) const {
   const Line line = principal_line(*game_, search_, state);
@@ -51,7 +55,7 @@ bool MctsAgent::reaches(const State& state, int64_t depth) const {
 }
 
 Analysis MctsAgent::read_tree(const State& state) const {
-  const Player mover = game_->status(state).player;
+  const Status status = game_->status(state);
   const Mcts::Node& root = search_.root();
   Analysis analysis;
   analysis.line = principal_line(*game_, search_, state).actions;
@@ -59,11 +63,16 @@ Analysis MctsAgent::read_tree(const State& state) const {
   analysis.nodes = root.visits;
   analysis.fullness = search_.fullness();
   const float prior = 1 / static_cast<float>(root.children);
-  for (const Mcts::Node& child : search_.ranked_children(root, mover)) {
+  for (const Mcts::Node& child : search_.ranked_children(root)) {
     if (child.visits == 0) break;
-    analysis.moves.push_back({child.action, child.visits, prior, child.value_for(mover), false});
+    analysis.moves.push_back({child.action, child.visits, prior, search_.value_of(child), false});
   }
-  if (!analysis.moves.empty()) analysis.value = analysis.moves[0].value;
+  if (analysis.moves.empty()) return analysis;
+  analysis.value = status.chance ? search_.value_of(root) : analysis.moves[0].value;
+  if (!game_->info().is_duel()) {
+    const Payoffs means = search_.mean_payoffs();
+    analysis.payoffs.assign(means.begin(), means.begin() + game_->info().seats);
+  }
   return analysis;
 }
 

@@ -18,6 +18,7 @@ class MctsAgent final : public SearchingAgent {
   void limit_memory(int64_t megabytes) override;
   void report_to(const Report& report) override { report_ = report; }
   Analysis search(const State& state, const Budget& budget, bool afresh) override;
+  void foretell(Analysis& analysis) override;
 
  private:
   bool reaches(const State& state, int64_t depth) const;

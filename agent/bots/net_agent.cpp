@@ -11,7 +11,7 @@
 namespace stonezero {
 namespace {
 
-Analysis read_graph(const Graph& graph, int64_t reused, int lines) {
+Analysis read_graph(const GameInfo& info, const Graph& graph, int64_t reused, int lines) {
   const Graph::Node& root = graph.node(graph.root());
   const Result proven = root.proven.get();
   Analysis analysis;
@@ -24,16 +24,24 @@ Analysis read_graph(const Graph& graph, int64_t reused, int lines) {
     const Graph::Link& link = graph.links(root)[edge];
     const Graph::Node& child = graph.node(link.child);
     analysis.moves.push_back({graph.actions(root)[edge], link.visits.get(),
-                              graph.priors(root)[edge], child.value().for_mover(root.player),
+                              graph.priors(root)[edge], graph.value_for(link.child, root.player),
                               child.proven.get() != Result::kNone});
     MoveAnalysis& move = analysis.moves.back();
     if (lines > 1 && std::ssize(analysis.moves) <= lines)
       move.line = principal_line(graph, move.action);
   }
   // The root's own mean includes the bad moves that were explored.
-  const bool searched = !analysis.moves.empty() && analysis.moves[0].action == analysis.best();
-  analysis.value = searched ? analysis.moves[0].value : root.value().for_mover(root.player);
-  if (proven != Result::kNone) analysis.proof = {proven, root.distance.get()};
+  const bool searched =
+      !root.chance() && !analysis.moves.empty() && analysis.moves[0].action == analysis.best();
+  const Graph::Id valued =
+      searched ? graph.links(root)[ranked_edges(graph, root)[0]].child : graph.root();
+  analysis.value = graph.value_for(valued, root.player);
+  if (!info.is_duel()) {
+    const SeatValue seats = graph.seat_value(valued);
+    analysis.payoffs.assign(seats.parts.begin(), seats.parts.begin() + info.seats);
+  }
+  if (proven != Result::kNone && proven != Result::kOver)
+    analysis.proof = {proven, root.distance.get()};
   return analysis;
 }
 
@@ -106,10 +114,11 @@ Analysis NetAgent::search(const State& state, const Budget& budget, bool afresh)
   search_->run(budget.nodes - widened, [&](int64_t done) {
     const double seconds = clock.seconds();
     if (budget.expired(seconds)) return true;
-    if (report_ && schedule.due(seconds)) report_(read_graph(graph, reused, budget.lines));
+    if (report_ && schedule.due(seconds))
+      report_(read_graph(game_->info(), graph, reused, budget.lines));
     return looks_at_depth(budget, done) && std::ssize(principal_line(graph)) >= budget.depth;
   });
-  return read_graph(graph, reused, budget.lines);
+  return read_graph(game_->info(), graph, reused, budget.lines);
 }
 
 void NetAgent::decide(const State& state, const Budget& budget, const Stopwatch& clock,
@@ -120,16 +129,21 @@ void NetAgent::decide(const State& state, const Budget& budget, const Stopwatch&
     prefer(draw_action(search_->graph(), temperature, random_, analysis.best()), analysis);
   }
   if (budget.tolerance > 0 && !analysis.proof) {
-    prefer(draw_equal_action(analysis, budget.tolerance, random_), analysis);
+    const float size =
+        std::max(1.0F, std::abs(analysis.value.value_or(MoverValue()).score));  // if solo
+    prefer(draw_equal_action(analysis, size * budget.tolerance, random_), analysis);
   }
-  if (budget.among.empty()) take_quickest_win(*game_, state, analysis);
-  hold_out(*game_, state, budget, clock, analysis);
+  if (game_->info().is_duel()) {
+    if (budget.among.empty()) take_quickest_win(*game_, state, analysis);
+    hold_out(*game_, state, budget, clock, analysis);
+  }
   if (analysis.proof && line_falls_short(*game_, state, analysis)) {
     prove(analysis.proof->result, principal_line(search_->graph(), analysis.best()), analysis);
   }
 }
 
 void NetAgent::foretell(Analysis& analysis) {
+  if (game_->info().seats == 1) return;
   if (chances_ == ChanceSource::kValue) {
     Agent::foretell(analysis);
     return;

@@ -7,6 +7,8 @@ namespace stonezero {
 void check_suits_gtp(const Game& game) {
   constexpr int kMostFiles = 25;
   const GameInfo& info = game.info();
+  if (!info.is_duel())
+    throw InputError("GTP is for two players and no chance, unlike {}; use UGI", info.name);
   if (info.stone_planes == 2 && info.files <= kMostFiles && !game.fingerprint().empty() &&
       (game.book().table().forms & abi::kSteps) == 0 && game.book().pile_layers() == 0) {
     return;

@@ -116,7 +116,7 @@ std::optional<std::string> PlayedGame::reason() const {
   return "The record gives the cause as: " + cause;
 }
 
-std::string PlayedGame::record(const std::array<std::string, 2>& players) const {
+std::string PlayedGame::record(const std::vector<std::string>& players) const {
   GameRecord whole = {players, plies_[0]->state, {}, result_, "", ""};
   for (const auto& ply : std::span(plies_).subspan(1)) whole.actions.push_back(ply->action);
   if (result_ != Result::kNone && ending_ != kByRules) whole.ending = ending_.value_or("");

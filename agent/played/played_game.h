@@ -2,7 +2,6 @@
 // are their own.
 #pragma once
 
-#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -48,7 +47,7 @@ class PlayedGame {
 
   Json position() const;                      // with the move that led to it
   std::optional<std::string> reason() const;  // why it ended, in a sentence
-  std::string record(const std::array<std::string, 2>& players) const;
+  std::string record(const std::vector<std::string>& players) const;
 
  private:
   struct Ply {

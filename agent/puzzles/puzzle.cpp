@@ -141,6 +141,8 @@ Json puzzle_json(const Game& game, int number) {
   if (number < 1 || number > kMostPuzzles) {
     throw InputError("a puzzle's number is from 1 to {}, not {}", kMostPuzzles, number);
   }
+  if (!game.info().is_duel())
+    throw InputError("puzzles are for games of two players and no chance");
   Json puzzle = Finder(game, number).find();
   if (puzzle.is_null()) throw InputError("no puzzle was found under this number; try another");
   return puzzle;

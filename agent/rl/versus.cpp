@@ -24,14 +24,16 @@ void Versus::reset(std::span<const uint32_t> rows, StateSpan starts, Pool pool) 
     for (const size_t place : waiting) {
       Episode& episode = episodes_[rows[place]];
       episode = {{}, episode.random};
-      episode.seat = config_.seat ? *config_.seat : static_cast<Player>(episode.random.below(2));
+      episode.seat = config_.seat ? *config_.seat
+                                  : static_cast<Player>(episode.random.below(game_->info().seats));
       if (pool.size() > 1) episode.opponent = episode.random.below(static_cast<int>(pool.size()));
       dealt.push_back(rows[place]);
       states.push_back(starts.empty() ? game_->random_opening(game_->initial_state(),
                                                               config_.opening_moves, episode.random)
                                       : State(starts[place]));
     }
-    let_opponent_act(std::move(dealt), std::move(states), pool);
+    let_opponent_act(dealt, std::move(states), pool);
+    for (const uint32_t row : dealt) episodes_[row].reward = 0;
     std::erase_if(waiting, [&](size_t place) { return !episodes_[rows[place]].terminated; });
   }
   if (waiting.empty()) return;
@@ -58,9 +60,15 @@ void Versus::step(std::span<const Action> actions, Pool pool) {
       throw game_->illegal_action("action", actions[row], row, episode.state);
     }
   }
-  States states = states_of(rows);
+  const States before = states_of(rows);
+  States states = before;
   game_->play(states, legal);
-  let_opponent_act(std::move(rows), std::move(states), pool);
+  let_opponent_act(rows, std::move(states), pool);
+  for (size_t i = 0; game_->info().seats == 1 && i < rows.size(); ++i) {
+    Episode& episode = episodes_[rows[i]];
+    episode.reward =
+        static_cast<float>(game_->payoffs(episode.state)[0] - game_->payoffs(before[i])[0]);
+  }
 }
 
 void Versus::observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* masks) const {
@@ -107,13 +115,20 @@ void Versus::let_opponent_act(std::vector<uint32_t> rows, States states, Pool po
   std::vector<Status> statuses(rows.size());
   std::vector<uint64_t> seeds;
   for (size_t round = 0;; ++round) {
+    for (size_t i = 0; game_->info().chance && i < rows.size(); ++i) {
+      states.set(i, game_->resolved(states[i], episodes_[rows[i]].random));
+    }
     game_->statuses(states, statuses.data());
     seeds.clear();
     for (size_t i = 0; i < rows.size(); ++i) {
       Episode& episode = episodes_[rows[i]];
       episode.state = states[i];
       episode.terminated = statuses[i].over();
-      episode.reward = static_cast<int8_t>(reward(statuses[i].result, episode.seat));
+      episode.reward = 0;
+      if (const int seats = game_->info().seats; episode.terminated && seats > 1) {
+        episode.reward = static_cast<float>(
+            zero_sum_reward(shares_of(statuses[i].result, seats)[index(episode.seat)], seats));
+      }
       if (episode.terminated || statuses[i].player == episode.seat) continue;
       rows[seeds.size()] = rows[i];
       states.set(seeds.size(), states[i]);

@@ -24,7 +24,7 @@ struct Episode {
   Random random;  // goes on from one episode to the next
   int64_t steps = 0;
   Player seat = Player::kFirst;
-  int8_t reward = 0;  // the learner's
+  float reward = 0;  // the learner's, for the last step
   bool terminated = false;
   bool truncated = false;  // by the cap on steps, never by the rules
   bool illegal = false;    // the learner lost by an illegal action
@@ -36,8 +36,8 @@ struct Episode {
 // The opponents, of which each episode draws one. Every call gets the same pool.
 using Pool = std::span<const BatchPolicy>;
 
-// Many games between a learner, who is the caller, and an opponent. A call that throws may leave
-// them half stepped, so a caller who must recover works on a copy.
+// Many games between a learner, who is the caller, and an opponent in every other seat. A call that
+// throws may leave them half stepped, so a caller who must recover works on a copy.
 class Versus {
  public:
   Versus(std::shared_ptr<const Game> game, const VersusConfig& config,

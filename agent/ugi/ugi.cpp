@@ -10,6 +10,7 @@
 #include "agent/ugi/engine.h"
 #include "agent/ugi/ugi_limits.h"
 #include "core/lines.h"
+#include "env/rules/rule_book.h"
 
 namespace stonezero {
 namespace {
@@ -18,18 +19,20 @@ using Words = std::span<const std::string_view>;
 
 constexpr int kMostLines = 256;
 
-std::string value_field(MoverValue value) {
-  return formatted(" score cp {}", std::lround(1000 * value.score));
+// A solo game's score is its payoff.
+std::string value_field(const Game& game, MoverValue value) {
+  return formatted(" score cp {}",
+                   std::lround((game.book().pays_score() ? 1.0 : 1000.0) * value.score));
 }
 
 // UCI counts a mate in the winner's moves, and UGI in actions.
-std::string score_field(const Analysis& analysis, Player mover, bool uci) {
-  if (analysis.proof && analysis.proof->result != Result::kDraw) {
+std::string score_field(const Game& game, const Analysis& analysis, Player mover, bool uci) {
+  if (analysis.proof && reward(analysis.proof->result, mover) != 0) {
     const int actions = analysis.proof->actions;
     return formatted(" score mate {}",
                      reward(analysis.proof->result, mover) * (uci ? (actions + 1) / 2 : actions));
   }
-  if (analysis.value) return value_field(*analysis.value);
+  if (analysis.value) return value_field(game, *analysis.value);
   return analysis.heuristic ? formatted(" score cp {}", *analysis.heuristic) : "";
 }
 
@@ -46,10 +49,10 @@ std::string info_lines(const Game& game, const State& state, const Analysis& ana
                             std::lround(seconds * 1000), analysis.nodes, std::llround(rate),
                             fullness, score, join(game.line_text(state, line), " ")));
   };
-  add(score_field(analysis, game.status(state).player, uci), analysis.line);
+  add(score_field(game, analysis, game.status(state).player, uci), analysis.line);
   for (const MoveAnalysis& move : analysis.moves) {
     if (move.action == analysis.best() || std::ssize(all) >= lines) continue;
-    add(value_field(move.value), move.line.empty() ? std::vector{move.action} : move.line);
+    add(value_field(game, move.value), move.line.empty() ? std::vector{move.action} : move.line);
   }
   return join(all, "\n");
 }
@@ -215,12 +218,30 @@ class Session {
   std::string answer(const std::string& question) const {
     const Status status = game_->status(state_);
     if (question == "p1turn") return status.player == Player::kFirst ? "true" : "false";
+    if (question == "player")
+      return status.chance ? "chance" : formatted("p{}", index(status.player) + 1);
+    if (question == "chances") return chances(status);
+    if (question == "payoffs") {
+      const Payoffs paid = game_->payoffs(state_);
+      return join(std::span(paid).first(game_->info().seats), " ");
+    }
     if (question == "gameover") return status.over() ? "true" : "false";
-    if (question == "result") return std::string(result_name(status.result));
+    if (question == "result") return result_name(status.result);
     if (question == "moves") return join(game_->legal_moves(state_), " ");
     if (question == "fen") return game_->text(state_);
-    throw InputError("unknown query {}; ask p1turn, gameover, result, moves or fen",
-                     quote(question));
+    throw InputError(
+        "unknown query {}; ask p1turn, player, gameover, result, payoffs, moves, chances or fen",
+        quote(question));
+  }
+
+  // Each outcome, and then its probability.
+  std::string chances(Status status) const {
+    if (!status.chance) return "";
+    std::vector<std::string> parts;
+    for (const auto [action, probability] : game_->outcomes(state_)) {
+      parts.push_back(formatted("{} {}", game_->move_text(state_, action), probability));
+    }
+    return join(parts, " ");
   }
 
   // A UCI program waits for a move whatever happens, and this one stands for none.
@@ -238,6 +259,7 @@ class Session {
     const UgiLimits limits(parts);
     const Status status = game_->status(state_);
     if (status.over()) throw InputError("the game is over");
+    game_->check_to_move(only(state_), "go");
     if (!limits.unknown_words().empty()) {
       say("info string ignored " + quote(join(limits.unknown_words(), " ")));
     }

@@ -11,8 +11,9 @@ namespace {
 constexpr int64_t kDefaultMilliseconds = 1000;
 constexpr int64_t kMovesToPlanFor = 25;
 constexpr int64_t kLatencyMilliseconds = 10;
-constexpr std::array<std::string_view, 8> kNumbered = {"movetime", "nodes", "depth", "p1time",
-                                                       "p2time",   "p1inc", "p2inc", "movestogo"};
+constexpr std::array<std::string_view, 16> kNumbered = {
+    "movetime", "nodes",  "depth", "movestogo", "p1time", "p2time", "p3time", "p4time",
+    "p5time",   "p6time", "p1inc", "p2inc",     "p3inc",  "p4inc",  "p5inc",  "p6inc"};
 
 // UCI's names for the clocks. White is its first player.
 std::string_view ugi_word(std::string_view word) {
@@ -62,12 +63,11 @@ int64_t UgiLimits::limit(std::string_view name, int64_t otherwise) const {
 }
 
 int64_t UgiLimits::share_of_clock(Player mover) const {
-  const bool first = mover == Player::kFirst;
-  const int64_t clock = limit(first ? "p1time" : "p2time");
+  const int64_t clock = limit(formatted("p{}time", index(mover) + 1));
   if (clock == Budget::kUnlimited) return clock;
   const int64_t left = std::max<int64_t>(clock - kLatencyMilliseconds, 0);
   const int64_t moves = limit("movestogo", 0) > 0 ? limit("movestogo") : kMovesToPlanFor;
-  const int64_t share = (left / moves) + (limit(first ? "p1inc" : "p2inc", 0) * 3 / 4);
+  const int64_t share = (left / moves) + (limit(formatted("p{}inc", index(mover) + 1), 0) * 3 / 4);
   return std::min(share, moves == 1 ? left * 3 / 4 : left / 2);
 }
 

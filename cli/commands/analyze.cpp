@@ -58,12 +58,16 @@ void print_moves(const Game& game, const State& state, std::span<const MoveAnaly
       std::ranges::all_of(moves, [](const MoveAnalysis& move) { return move.chances.has_value(); });
   // Where margins count, the score is what sets apart moves that all draw.
   const bool scores = !chances || game.info().draws_have_margins;
-  std::cout << formatted("\n  {:{}}   visits  prior{}{}\n", "move", width, scores ? "  score" : "",
-                         chances ? "    win   draw   loss" : "");
+  const bool solo = game.info().seats == 1;
+  const char* score_title = solo ? "    payoff" : "  score";
+  std::cout << formatted("\n  {:{}}   visits  prior{}{}\n", "move", width,
+                         scores ? score_title : "", chances ? "    win   draw   loss" : "");
   for (const MoveAnalysis& move : moves) {
     std::cout << formatted("  {:{}}{:9}{:6.0f}%", game.move_text(state, move.action), width,
                            move.visits, 100.0 * move.prior);
-    if (scores) std::cout << formatted("{:+7.2f}", move.value.score);
+    if (scores)
+      std::cout << (solo ? formatted("{:>10}", payoff_text(move.value.score))
+                         : formatted("{:+7.2f}", move.value.score));
     if (chances && move.chances) {
       std::cout << formatted("{:6.0f}%{:6.0f}%{:6.0f}%", 100.0 * move.chances->win(),
                              100.0 * move.chances->draw, 100.0 * move.chances->loss());
@@ -77,12 +81,14 @@ void print_analysis(const Game& game, const State& state, const Analysis& analys
   const Status status = game.status(state);
   std::cout << board_picture(game, game.view(state)) << "\nPosition: " << game.text(state) << '\n';
   if (status.over()) {
-    std::cout << "The game is over: " << result_text(game, status.result) << ".\n";
+    std::cout << "The game is over: " << result_text(game, status.result, state) << ".\n";
     return;
   }
   const std::string verdict = verdict_text(game, state, analysis);
-  std::cout << "Best move for " << game.info().players[index(status.player)] << ": "
-            << game.move_text(state, analysis.best()) << '\n'
+  std::cout << (status.chance
+                    ? "Chance comes next.\n"
+                    : formatted("Best move for {}: {}\n", game.info().players[index(status.player)],
+                                game.move_text(state, analysis.best())))
             << (verdict.empty() ? "" : "Outlook: " + verdict + "\n")
             << wrap("Line:", game.line_text(state, analysis.line))
             << formatted("Searched {} nodes in {:.2f} s, to depth {}.\n", analysis.nodes, seconds,

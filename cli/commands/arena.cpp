@@ -19,7 +19,6 @@ constexpr size_t kMaxBots = 256;
 constexpr int kSprtGames = 20'000;
 constexpr double kMaxSprtElo = 1000;
 constexpr int64_t kArenaMilliseconds = 10;
-static_assert(2 * kMaxStartPositions <= kMaxMatchGames);
 
 struct ArenaOptions {
   GameArgument game;
@@ -36,19 +35,21 @@ struct ArenaOptions {
 
   void declare(Flags& flags) {
     game.declare(flags);
-    flags.list("BOT", bots, "", "Two or more of: " + bot_kinds_text()).required();
-    flags.number("--games", games, 1, kMaxMatchGames,
-                 "Games for each pairing (default: 100, up to 20000 with --sprt, or two for each "
-                 "of --positions)");
+    flags.list("BOT", bots, "", "Two or more, or in a solo game one, of: " + bot_kinds_text())
+        .required();
+    flags.number(
+        "--games", games, 1, kMaxMatchGames,
+        "Games for each pairing (default: 100, up to 20000 with --sprt, or one a seat for each "
+        "of --positions)");
     flags.text("--sprt", sprt, "ELO0,ELO1",
                "Play until the first bot's lead is known to be nearer one of these");
     flags.text("--save", save, "FILE", "Add each game's record to this file");
     budget.declare(flags, std::to_string(kArenaMilliseconds));
     flags.text("--positions", positions, "FILE",
-               "Start from this file's positions, one on each line, and play each from both sides");
+               "Start from this file's positions, one on each line, and play each from every seat");
     flags.number("--opening-moves", opening_moves, 0, 1000,
                  "Random moves that begin a game (default: enough for 2,000 openings, or none with "
-                 "--positions)");
+                 "dice or --positions)");
     flags.number("--threads", threads, 1, kMaxThreads,
                  "Games that are played at once (default: as many as the cores can take)");
     declare_seed(flags, seed);
@@ -70,11 +71,13 @@ std::optional<Sprt> chosen_sprt(const ArenaOptions& options) {
 }
 
 // `starts` must outlive it.
-MatchConfig match_config(const ArenaOptions& options, StateSpan starts) {
+MatchConfig match_config(const ArenaOptions& options, StateSpan starts, int seats) {
   MatchConfig config;
+  config.alone = options.bots.size() == 1;
   config.sprt = chosen_sprt(options);
   if (config.sprt) config.games = kSprtGames;
-  if (!starts.empty()) config.games = 2 * static_cast<int>(starts.size());
+  if (!starts.empty())
+    config.games = std::min(kMaxMatchGames, seats * static_cast<int>(starts.size()));
   config.games = options.games.value_or(config.games);
   config.budget = options.budget.limits(kArenaMilliseconds);
   config.seed = options.seed.value_or(config.seed);
@@ -83,12 +86,12 @@ MatchConfig match_config(const ArenaOptions& options, StateSpan starts) {
   return config;
 }
 
-void warn_of_uneven_use(const MatchConfig& config) {
+void warn_of_uneven_use(const MatchConfig& config, const GameInfo& info) {
   const auto positions = std::ssize(config.starts);
-  if (const int pairs = (config.games + 1) / 2; pairs < positions) {
+  if (const int pairs = (config.games + info.seats - 1) / info.seats; pairs < positions) {
     warn(formatted("--games {} plays only the first {} of the {} positions", config.games, pairs,
                    positions));
-  } else if (positions > 0 && pairs > positions && config.opening_moves <= 0) {
+  } else if (positions > 0 && pairs > positions && config.opening_moves <= 0 && !info.chance) {
     warn(formatted(
         "--games {} plays positions again, since the file has only {}; --opening-moves varies them",
         config.games, positions));
@@ -105,14 +108,17 @@ MatchResult play(const Game& game, const Bot& first, const Bot& second, MatchCon
   int games = 0;
   config.on_game = [&](const GameRecord& record) {
     if (records != nullptr) records->add(game, record);
-    if (counter) std::cout << '\r' << ++games << " of " << config.games << " games" << std::flush;
+    if (counter)
+      std::cout << '\r' << ++games << " of "
+                << config.games * (game.info().seats == 1 && !config.alone ? 2 : 1) << " games"
+                << std::flush;
   };
   MatchResult match = play_match(game, first, second, config);
   if (counter) std::cout << "\r\033[K" << std::flush;
   for (const std::string& cause : std::set(match.forfeits.begin(), match.forfeits.end())) {
     log_at(LogLevel::kNote, "forfeit: " + cause);
   }
-  if (3 * match.distinct_games < match.games()) {
+  if (3 * match.distinct_games < match.games() && !game.info().chance) {
     warn(
         formatted("only {} of {} games differ, and repeats tell nothing new; raise --opening-moves",
                   match.distinct_games, match.games()));
@@ -127,8 +133,9 @@ std::optional<MatchResult> play_default_rules(const Game& game, const ArenaOptio
                                               const MatchConfig& config) {
   const auto usual = game.with_rules({});
   const std::vector<std::string>& bots = options.bots;
-  if (usual->rules() == game.rules() || options.positions || bots.size() > 2 ||
-      bots[0] != bots[1] || parse_bot_name(bots[0]).kind == BotKind::kEngine) {
+  if (usual->rules() == game.rules() || options.positions || bots.size() != 2 ||
+      game.info().seats == 1 || usual->info().seats != game.info().seats || bots[0] != bots[1] ||
+      parse_bot_name(bots[0]).kind == BotKind::kEngine) {
     return std::nullopt;
   }
   Bot bot;
@@ -143,22 +150,24 @@ std::optional<MatchResult> play_default_rules(const Game& game, const ArenaOptio
 
 void arena_main(const ArenaOptions& options) {
   const auto game = options.game.load();
-  if (options.bots.size() < 2 || options.bots.size() > kMaxBots) {
-    throw InputError("arena needs from 2 to {} bots, and got {}", kMaxBots, options.bots.size());
+  const size_t fewest = std::min(game->info().seats, 2);
+  if (options.bots.size() < fewest || options.bots.size() > kMaxBots) {
+    throw InputError("arena needs from {} to {} bots, and got {}", fewest, kMaxBots,
+                     options.bots.size());
   }
   const States starts =
       options.positions ? load_start_positions(*game, *options.positions) : States();
-  const MatchConfig config = match_config(options, starts);
+  const MatchConfig config = match_config(options, starts, game->info().seats);
   ArenaReport report = {game, options.bots, config.sprt, {}, {}};
   std::vector<Bot> bots;
   bots.reserve(options.bots.size());
   for (const std::string& name : options.bots) bots.push_back(named_bot(game, name));
   options.budget.warn_if_idle(bots);
-  warn_of_uneven_use(config);
+  warn_of_uneven_use(config, game->info());
   const auto records = options.save ? std::make_unique<RecordWriter>(*options.save) : nullptr;
 
   for (int i = 0; i < std::ssize(bots); ++i) {
-    for (int j = i + 1; j < std::ssize(bots); ++j) {
+    for (int j = config.alone ? i : i + 1; j < std::ssize(bots); ++j) {
       report.matches.push_back(
           {i, j, play(*game, bots[i], bots[j], config, options, records.get())});
       if (!options.json) report.print_match(report.matches.back());

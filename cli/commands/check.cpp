@@ -13,14 +13,23 @@ namespace {
 constexpr int kManyActions = 2000;
 constexpr int kSparse = 4;
 
+std::string results_line(const GameInfo& info, const CheckReport& report) {
+  const auto games = static_cast<double>(report.games);
+  if (info.seats == 1)
+    return formatted("Mean payoff: {}\n", payoff_text(report.payoffs[0] / games));
+  std::string shares;
+  for (int seat = 0; seat < info.seats; ++seat) {
+    shares += formatted("{} {}, ", info.players[seat], percent(report.payoffs[seat] / games));
+  }
+  return formatted("Wins:        {}and {} drawn\n", shares,
+                   percent(static_cast<double>(report.draws) / games));
+}
+
 void check_main(const GameArgument& argument) {
   const auto game = argument.load();
   const CheckReport report = check_game(*game, CheckDepth::kFull);
   const GameInfo& info = game->info();
-  const auto share = [&](Result result) {
-    return percent(static_cast<double>(report.results[static_cast<int>(result)]) /
-                   static_cast<double>(report.games));
-  };
+  const auto games = static_cast<double>(report.games);
   const auto positions = static_cast<double>(report.positions);
   const std::string rules = rules_text(game->rules());
 
@@ -28,13 +37,12 @@ void check_main(const GameArgument& argument) {
             << board_picture(*game, game->view(game->initial_state()))
             << formatted("\nStart:       {}\n", game->text(game->initial_state()))
             << formatted("Random play: {:.0f} moves a game, from {:.0f} legal ones (at most {})\n",
-                         positions / static_cast<double>(report.games),
-                         static_cast<double>(report.legal_moves) / positions,
+                         positions / games, static_cast<double>(report.legal_moves) / positions,
                          report.most_legal_moves)
-            << formatted("Wins:        {} {}, {} {}, and {} drawn\n", info.players[0],
-                         share(Result::kFirstWins), info.players[1], share(Result::kSecondWins),
-                         share(Result::kDraw))
-            << formatted("Actions:     {}\n", info.actions)
+            << (info.chance ? formatted("Chance:      {:.0f} outcomes a game\n",
+                                        static_cast<double>(report.outcomes) / games)
+                            : "")
+            << results_line(info, report) << formatted("Actions:     {}\n", info.actions)
             << formatted("Symmetries:  {}{}\n", info.symmetries,
                          report.colours_swap ? ", and the colours can be exchanged" : "");
   if (report.steps_are_open && info.actions > kManyActions &&

@@ -25,9 +25,9 @@ struct PlayOptions {
     game.declare(flags);
     bot.declare(flags);
     budget.declare(flags, std::to_string(kFullStrengthMilliseconds), /*with_level=*/true);
-    const Flag own_seat = flags.text("--seat", seat, "SEAT", "Yours: first (the default) or second")
-                              .one_of({"first", "second"});
-    flags.toggle("--two-players", two_players, "Seat two people; the bot gives hints")
+    const Flag own_seat = flags.text(
+        "--seat", seat, "SEAT", "Yours: first (the default) to sixth, several with commas, or all");
+    flags.toggle("--two-players", two_players, "Seat only people; the bot gives hints")
         .excludes(own_seat);
     const Flag saved = flags.text("--record", record, "FILE", "Go on with a game that was saved")
                            .excludes(position.declare(flags));
@@ -51,13 +51,30 @@ Opponent opponent_for(const std::shared_ptr<const Game>& game, const PlayOptions
   return opponent;
 }
 
+std::vector<bool> people_of(const GameInfo& info, const PlayOptions& options) {
+  constexpr std::array<std::string_view, kMostSeats> kSeats = {"first",  "second", "third",
+                                                               "fourth", "fifth",  "sixth"};
+  const std::span seats = std::span(kSeats).first(info.seats);
+  const std::string given = lower(options.seat.value_or("first"));
+  const bool all = options.two_players || given == "all";
+  std::vector<bool> people(seats.size(), all);
+  for (const std::string_view word : all ? std::vector<std::string_view>() : split(given, ',')) {
+    const auto found = std::ranges::find(seats, trim(word));
+    if (found == seats.end())
+      throw InputError("--seat must be all, or one or more of {}, not {}", join(seats, ", "),
+                       quote(word));
+    people[found - seats.begin()] = true;
+  }
+  return people;
+}
+
 void play_main(const PlayOptions& options) {
   const auto game = options.game.load(options.bot.name);
-  const Player bot_seat = options.seat == "second" ? Player::kFirst : Player::kSecond;
+
   TerminalGame terminal(
       {.game = game,
        .start = options.position.state(*game),
-       .bot_seat = options.two_players ? std::nullopt : std::optional(bot_seat),
+       .people = people_of(game->info(), options),
        .seats_are_fixed = options.two_players || options.seat,
        .seed = options.seed ? static_cast<uint64_t>(*options.seed) : std::random_device()(),
        .opponent_for = [&](const auto& played) { return opponent_for(played, options); }});

@@ -37,7 +37,8 @@ void try_to_solve(const Game& game, const State& state, const Budget& budget, An
 
 Analysis analysis_of(const Game& game, Agent& agent, const State& state, const Budget& budget) {
   Analysis analysis = agent.think(state, budget);
-  if (!analysis.proof && analysis.nodes > 0) try_to_solve(game, state, budget, analysis);
+  if (!analysis.proof && analysis.nodes > 0 && game.info().is_duel())
+    try_to_solve(game, state, budget, analysis);
   agent.foretell(analysis);
   return analysis;
 }

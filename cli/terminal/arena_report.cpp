@@ -33,7 +33,7 @@ struct Standing {
 std::vector<Standing> standings_of(const ArenaReport& report) {
   std::vector<Pairing> pairings(report.matches.size());
   std::ranges::transform(report.matches, pairings.begin(), [](const ArenaMatch& match) {
-    return Pairing{match.first, match.second, match.result.rating};
+    return Pairing{match.first, match.second, match.result.head_to_head()};
   });
   std::vector<Standing> standings;
   for (const EloEstimate& rating : fit_elo(static_cast<int>(report.bots.size()), pairings)) {
@@ -47,10 +47,11 @@ std::vector<Standing> standings_of(const ArenaReport& report) {
 }
 
 double mean_length(const MatchResult& match) {
-  return static_cast<double>(match.actions) / match.games();
+  return static_cast<double>(match.actions) / match.games() /
+         static_cast<double>(std::max<size_t>(match.payoffs.size(), 1));
 }
 
-double draw_rate(const MatchResult& match) { return 1.0 * match.draws / match.games(); }
+double draw_rate(const MatchResult& match) { return 1.0 * match.shared_wins / match.games(); }
 
 std::string_view sprt_result(double ratio) {
   if (ratio >= Sprt::kBound) return "elo1";
@@ -58,32 +59,53 @@ std::string_view sprt_result(double ratio) {
 }
 
 std::string balance_text(const Game& game, const MatchResult& match) {
-  return formatted("{} scores {}; {} drawn; {:.1f} moves a game", game.info().players[0],
-                   rating_text(match.first_player), percent(draw_rate(match)), mean_length(match));
+  const int seats = game.info().seats;
+  std::string text;
+  for (int seat = 0; seat < (seats > 2 ? seats : seats - 1); ++seat) {
+    text += formatted("{} scores {}{}", game.info().players[seat], rating_text(match.seats[seat]),
+                      seats > 2 ? "\n  " : "; ");
+  }
+  if (seats > 1)
+    text += formatted("{} {}; ", percent(draw_rate(match)), seats > 2 ? "shared" : "drawn");
+  return formatted("{}{:.1f} moves a game", text, mean_length(match));
 }
 
 Json balance_json(const MatchResult& match) {
-  return {{"first_player_score", match.first_player.score},
-          {"first_player_interval", {match.first_player.low, match.first_player.high}},
-          {"draw_rate", draw_rate(match)},
-          {"mean_length", mean_length(match)}};
+  Json object = {{"first_player_score", match.seats[0].score},
+                 {"first_player_interval", {match.seats[0].low, match.seats[0].high}},
+                 {"draw_rate", draw_rate(match)},
+                 {"mean_length", mean_length(match)}};
+  for (const Rating& seat : match.seats) {
+    object["seat_scores"].push_back(seat.score);
+    object["seat_intervals"].push_back({seat.low, seat.high});
+  }
+  return object;
+}
+
+Json payoff_json(const MeanPayoff& payoff, const std::string& prefix = "") {
+  return {{prefix + "mean_payoff", payoff.mean},
+          {prefix + "mean_payoff_interval", {payoff.low, payoff.high}}};
 }
 
 Json match_json(const ArenaReport& report, const ArenaMatch& match) {
   const MatchResult& result = match.result;
-  const Rating& rating = result.rating;
+  const Rating rating = result.head_to_head();
   Json object = {{"bot", report.bots[match.first]},
                  {"opponent", report.bots[match.second]},
                  {"wins", result.wins},
                  {"draws", result.draws},
                  {"losses", result.losses},
-                 {"score", rating.score},
-                 {"score_interval", {rating.low, rating.high}},
+                 {"score", result.rating.score},
+                 {"score_interval", {result.rating.low, result.rating.high}},
                  {"elo", or_null(elo(rating.score))},
                  {"elo_interval", {or_null(elo(rating.low)), or_null(elo(rating.high))}},
                  {"distinct_games", result.distinct_games},
                  {"forfeits", result.forfeits.size()}};
   object.update(balance_json(result));
+  if (!result.payoffs.empty()) {
+    object.update(payoff_json(result.payoffs[0]));
+    object.update(payoff_json(result.payoffs[1], "opponent_"));
+  }
   if (report.sprt && result.log_likelihood_ratio) {
     object["sprt"] = {{"elo0", report.sprt->elo0},
                       {"elo1", report.sprt->elo1},
@@ -98,9 +120,9 @@ Json match_json(const ArenaReport& report, const ArenaMatch& match) {
 
 void ArenaReport::print_match(const ArenaMatch& match) const {
   const MatchResult& result = match.result;
-  std::cout << bots[match.first] << " against " << bots[match.second] << ", " << result.games()
-            << " games, " << result.distinct_games << " distinct\n  " << match_text(result)
-            << "\n  " << balance_text(*game, result) << '\n';
+  std::cout << bots[match.first] << (bots.size() > 1 ? " against " + bots[match.second] : "")
+            << ", " << result.games() << " games, " << result.distinct_games << " distinct\n  "
+            << match_text(result) << "\n  " << balance_text(*game, result) << '\n';
   if (sprt && result.log_likelihood_ratio) {
     const double ratio = *result.log_likelihood_ratio;
     const auto [chosen, refused] =
@@ -122,12 +144,12 @@ void ArenaReport::print_summary() const {
               << balance_text(*game, usual) << "\nThe variant's change\n  "
               << formatted("{}'s score {:+.1f} points; draws {:+.1f} points; {:+.1f} moves a game",
                            game->info().players[0],
-                           100 * (variant.first_player.score - usual.first_player.score),
+                           100 * (variant.seats[0].score - usual.seats[0].score),
                            100 * (draw_rate(variant) - draw_rate(usual)),
                            mean_length(variant) - mean_length(usual))
               << '\n';
   }
-  if (bots.size() == 2) return;
+  if (bots.size() <= 2) return;
   std::vector<Standing> standings = standings_of(*this);
   std::ranges::stable_sort(standings, std::greater(), &Standing::score);
   std::cout << "\n  score   wins  draws losses    Elo    +/-  bot\n";
@@ -139,6 +161,17 @@ void ArenaReport::print_summary() const {
 }
 
 void ArenaReport::print_as_json() const {
+  if (bots.size() == 1) {
+    const MatchResult& result = matches[0].result;
+    Json report = {{"bot", bots[0]},
+                   {"games", result.games()},
+                   {"distinct_games", result.distinct_games},
+                   {"forfeits", result.forfeits.size()},
+                   {"mean_length", mean_length(result)}};
+    report.update(payoff_json(result.payoffs[0]));
+    print_json(report);
+    return;
+  }
   const std::vector<Standing> standings = standings_of(*this);
   Json report = bots.size() == 2 ? match_json(*this, matches[0]) : standings[0].json();
   for (const ArenaMatch& match : matches) report["matches"].push_back(match_json(*this, match));

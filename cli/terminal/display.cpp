@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "env/picture.h"
+#include "env/rules/rule_book.h"
 
 namespace stonezero {
 namespace {
@@ -59,7 +60,31 @@ std::string board_picture(const Game& game, const View& view,
 
 std::string result_text(const Game& game, Result result) {
   if (result == Result::kDraw) return "a draw";
-  return formatted("{} wins", game.info().players[result == Result::kFirstWins ? 0 : 1]);
+  if (result == Result::kOver) return "no win";
+  std::vector<std::string_view> winners;
+  for (int seat = 0; seat < game.info().seats; ++seat) {
+    if ((winners_of(result) >> seat & 1) != 0) winners.push_back(game.info().players[seat]);
+  }
+  return join(winners, " and ") + (winners.size() == 1 ? " wins" : " share the win");
+}
+
+std::string result_text(const Game& game, Result result, StateRef end) {
+  return game.book().pays_score() ? "a score of " + payoff_text(game.payoffs(end)[0])
+                                  : result_text(game, result);
+}
+
+std::string payoff_text(double payoff) {
+  return std::abs(payoff) >= 1000 ? formatted("{:.0f}", payoff) : formatted("{:.4g}", payoff);
+}
+
+std::string payoffs_text(const Game& game, std::span<const double> payoffs) {
+  if (game.info().seats == 1) return "a payoff of " + payoff_text(payoffs[0]);
+  std::vector<std::string> parts;
+  parts.reserve(game.info().seats);
+  for (int seat = 0; seat < game.info().seats; ++seat) {
+    parts.push_back(formatted("{} {}", game.info().players[seat], percent(payoffs[seat], 1)));
+  }
+  return join(parts, ", ");
 }
 
 std::string verdict_text(const Game& game, const State& state, const Analysis& analysis) {
@@ -68,6 +93,7 @@ std::string verdict_text(const Game& game, const State& state, const Analysis& a
     return formatted("with best play, {} in {}{}", result_text(game, analysis.proof->result),
                      analysis.proof->actions, analysis.proof->actions == 1 ? " move" : " moves");
   }
+  if (!analysis.payoffs.empty()) return payoffs_text(game, analysis.payoffs);
   if (analysis.chances) {
     return formatted("{} wins {}, draws {}, loses {}", mover, percent(analysis.chances->win()),
                      percent(analysis.chances->draw), percent(analysis.chances->loss()));
@@ -85,9 +111,16 @@ std::string rating_text(const Rating& rating) {
 }
 
 std::string match_text(const MatchResult& match) {
-  const Rating& rating = match.rating;
-  std::string text =
-      formatted("+{} ={} -{}: {}", match.wins, match.draws, match.losses, rating_text(rating));
+  std::vector<std::string> means;
+  for (const auto& [mean, low, high] : match.payoffs) {
+    means.push_back(formatted("{} (95% interval {} to {})", payoff_text(mean), payoff_text(low),
+                              payoff_text(high)));
+  }
+  const std::string solo = means.empty() ? "" : "mean payoff " + join(means, " against ");
+  if (means.size() == 1) return "mean payoff " + means[0];
+  const Rating rating = match.head_to_head();
+  std::string text = formatted("{}+{} ={} -{}: {}", solo.empty() ? "" : solo + "\n  ", match.wins,
+                               match.draws, match.losses, rating_text(match.rating));
   const auto gap = elo(rating.score);
   const auto low = elo(rating.low);
   const auto high = elo(rating.high);

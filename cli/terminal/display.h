@@ -19,6 +19,11 @@ std::string board_picture(const Game& game, const View& view,
                           const std::vector<std::string>& marked = {});
 
 std::string result_text(const Game& game, Result result);
+std::string result_text(const Game& game, Result result, StateRef end);  // or a solo game's score
+
+std::string payoff_text(double payoff);  // 20480, or 3.52
+// "Red 50.1%, Blue 49.9%", or "a payoff of 3.52"
+std::string payoffs_text(const Game& game, std::span<const double> payoffs);
 
 // What the analysis says of the mover's prospects; empty if nothing.
 std::string verdict_text(const Game& game, const State& state, const Analysis& analysis);

@@ -120,8 +120,8 @@ std::string MoveHelp::to_step(const std::string& from, const std::string& to) co
 std::string MoveHelp::why_stuck(const std::string& square) const {
   const StoneStyle* stone = stone_on(square);
   if (stone == nullptr) return formatted("there is no stone on {}", square);
-  if (stone->player == other(mover_)) {
-    return formatted("the stone on {} is {}'s", square, style_.players[index(other(mover_))]);
+  if (const Player owner = stone->player.value_or(mover_); owner != mover_) {
+    return formatted("the stone on {} is {}'s", square, style_.players[index(owner)]);
   }
   // A mark on the one stone that can move is how a game shows a turn in progress.
   const auto stepping = std::ranges::find_if(legal_, moves_a_stone);

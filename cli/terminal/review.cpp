@@ -14,7 +14,7 @@ namespace {
 class MoveTable {
  public:
   explicit MoveTable(const StoredRecord& stored) : game_(stored.game.get()) {
-    for (const std::string_view player : game_->info().players) {
+    for (const std::string_view player : game_->info().player_names()) {
       player_width_ = std::max(player_width_, player.size() + 1);
     }
     State state = stored.record.start;
@@ -31,10 +31,11 @@ class MoveTable {
   }
 
   void print_move(const State& state, size_t ply, Action played, const Analysis& analysis) const {
+    std::string choice =
+        analysis.best() == played ? "same" : game_->move_text(state, analysis.best());
+    if (game_->status(state).chance) choice = "chance";
     print_row(std::to_string(ply), game_->info().players[index(game_->status(state).player)],
-              game_->move_text(state, played),
-              analysis.best() == played ? "same" : game_->move_text(state, analysis.best()),
-              verdict_text(*game_, state, analysis));
+              game_->move_text(state, played), choice, verdict_text(*game_, state, analysis));
   }
 
  private:
@@ -52,9 +53,13 @@ class MoveTable {
 
 void print_heading(const StoredRecord& stored, int number) {
   const GameInfo& info = stored.game->info();
-  std::cout << "Game " << number << " of " << stored.games_in_file << ". " << info.players[0]
-            << ": " << quote(stored.record.players[0]) << ", " << info.players[1] << ": "
-            << quote(stored.record.players[1]) << ".\n\n"
+  std::vector<std::string> names;
+  names.reserve(info.seats);
+  for (int seat = 0; seat < info.seats; ++seat) {
+    names.push_back(formatted("{}: {}", info.players[seat], quote(stored.record.players[seat])));
+  }
+  std::cout << "Game " << number << " of " << stored.games_in_file << ". " << join(names, ", ")
+            << ".\n\n"
             << board_picture(*stored.game, stored.game->view(stored.record.start)) << '\n';
 }
 
@@ -99,7 +104,8 @@ void review(const StoredRecord& stored, int number, const Bot& bot, const Budget
   }
   std::cout << '\n'
             << board_picture(game, game.view(state)) << "\nResult: "
-            << (record.result == Result::kNone ? "unfinished" : result_text(game, record.result))
+            << (record.result == Result::kNone ? "unfinished"
+                                               : result_text(game, record.result, state))
             << (record.forfeit.empty() ? "" : " by forfeit: " + quote(record.forfeit))
             << (record.ending.empty() ? "" : " by " + quote(record.ending)) << ".\n";
 }

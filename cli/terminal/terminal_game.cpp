@@ -39,8 +39,9 @@ TerminalGame::TerminalGame(Setup setup)
     : setup_(std::move(setup)),
       history_{setup_.start},
       random_(setup_.seed),
-      bot_seat_(setup_.bot_seat) {
+      people_(setup_.people) {
   use(setup_.game);
+  dice_ = {Dice(substream(setup_.seed, 0))};
 }
 
 void TerminalGame::use(const std::shared_ptr<const Game>& game) {
@@ -61,12 +62,14 @@ void TerminalGame::open(const std::string& path, std::optional<int> number) {
   }
   history_ = {game_->parse(stored.game->text_with_history(stored.record.start))};
   actions_.clear();
+  dice_.resize(1);
   for (const Action action : stored.record.actions) push(action);
 
-  const auto& [first, second] = stored.record.players;
-  if (setup_.seats_are_fixed || (first != kPerson && second != kPerson)) return;
-  bot_seat_ = first == kPerson ? Player::kSecond : Player::kFirst;
-  if (first == second) bot_seat_.reset();
+  const std::vector<std::string>& names = stored.record.players;
+  people_.resize(names.size());
+  if (!setup_.seats_are_fixed && std::ranges::count(names, kPerson) > 0) {
+    for (size_t seat = 0; seat < names.size(); ++seat) people_[seat] = names[seat] == kPerson;
+  }
 }
 
 void TerminalGame::run() {
@@ -107,6 +110,7 @@ bool TerminalGame::obey(std::string_view line) {
   } else if (command == "undo") {
     undo();
   } else if (command == "new") {
+    dice_[0] = Dice(random_.next());
     go_back_to(0);
   } else if (word == "save") {
     save(typed_path(word, rest));
@@ -125,22 +129,29 @@ bool TerminalGame::is_move(const std::string& text) const {
 }
 
 void TerminalGame::push(Action legal_action) {
+  dice_.push_back(dice_.back());
+  dice_.back().count(status());
   history_.push_back(game_->after(state(), legal_action));
   actions_.push_back(legal_action);
 }
 
 void TerminalGame::go_back_to(size_t actions) {
   history_.resize(actions + 1);
+  dice_.resize(actions + 1);
   actions_.resize(actions);
   advance();
 }
 
-// Lets the bot act until a person must, then shows where things stand.
+// Lets the bot and chance act until a person must, then shows where things stand.
 void TerminalGame::advance() {
-  while (!status().over() && status().player == bot_seat_) {
+  while (!status().over() && !is_persons(status())) {
     check_not_endless(*game_, state(), actions_.size());
-    const Action action = agent_->think(state(), opponent_.budget).best();
-    std::cout << name(status().player) << " plays " << game_->move_text(state(), action) << ".\n";
+    const bool chance = status().chance;
+    const Action action = chance ? dice_.back().next(*game_, state())
+                                 : agent_->think(state(), opponent_.budget).best();
+    const MovePath path = game_->path(state(), action);
+    const char* verb = path.dice.empty() ? " gets " : " rolls ";
+    std::cout << name(status().player) << (chance ? verb : " plays ") << path.move << ".\n";
     push(action);
   }
   std::cout << '\n' << board_picture(*game_, game_->view(state()), last_turns_squares()) << '\n';
@@ -148,11 +159,15 @@ void TerminalGame::advance() {
 }
 
 void TerminalGame::introduce() const {
-  std::cout << game_->info().title << ": ";
-  if (bot_seat_) {
-    std::cout << "you are " << name(other(*bot_seat_)) << ", the bot is " << name(*bot_seat_);
-  } else {
-    std::cout << name(Player::kFirst) << " against " << name(Player::kSecond);
+  std::array<std::vector<std::string_view>, 2> names;  // the bot's, then people's
+  for (size_t seat = 0; seat < people_.size(); ++seat)
+    names[people_[seat] ? 1 : 0].push_back(name(nth_player(static_cast<int>(seat))));
+  std::cout << game_->info().title;
+  if (!names[0].empty()) {
+    std::cout << ": you are " << join(names[1], " and ") << ", the bot is "
+              << join(names[0], " and ");
+  } else if (people_.size() > 1) {
+    std::cout << ": " << join(names[1], " against ");
   }
   std::cout << ".\n";
 }
@@ -160,12 +175,15 @@ void TerminalGame::introduce() const {
 // A turn may have several actions, as a chain of takes does.
 std::vector<std::string> TerminalGame::last_turns_squares() const {
   std::vector<std::string> squares;
-  const auto mover = [&](size_t ply) { return game_->status(history_[ply]).player; };
+  std::optional<Player> last;
   for (size_t ply = actions_.size(); ply-- > 0;) {
-    if (mover(ply) != mover(actions_.size() - 1)) break;
+    const Status then = game_->status(history_[ply]);
+    if (then.chance) continue;
+    if (std::exchange(last, then.player).value_or(then.player) != then.player) break;
     for (const std::string& square : squares_of(game_->path(history_[ply], actions_[ply]))) {
       squares.push_back(square);
     }
+    if (people_.size() == 1) break;
   }
   return squares;
 }
@@ -173,7 +191,7 @@ std::vector<std::string> TerminalGame::last_turns_squares() const {
 void TerminalGame::list_moves(bool all) const {
   if (status().over()) {
     const std::string ending = game_->view(state()).ending;
-    std::cout << "Game over: " << result_text(*game_, status().result) << ". "
+    std::cout << "Game over: " << result_text(*game_, status().result, state()) << ". "
               << (ending.empty() ? "" : ending + " ") << "Type new, undo, save FILE or quit.\n";
     return;
   }
@@ -210,7 +228,7 @@ void TerminalGame::hint() {
 // Back to the last position in which a person acted.
 void TerminalGame::undo() {
   for (size_t ply = actions_.size(); ply-- > 0;) {
-    if (game_->status(history_[ply]).player == bot_seat_) continue;
+    if (!is_persons(game_->status(history_[ply]))) continue;
     go_back_to(ply);
     return;
   }
@@ -220,9 +238,7 @@ void TerminalGame::undo() {
 // It adds to the file, so that no earlier game is lost.
 void TerminalGame::save(const std::string& path) const {
   GameRecord record = {{}, history_[0], actions_, status().result, "", ""};
-  for (const Player seat : {Player::kFirst, Player::kSecond}) {
-    record.players[index(seat)] = seat == bot_seat_ ? "StoneZero" : kPerson;
-  }
+  for (const bool person : people_) record.players.emplace_back(person ? kPerson : "StoneZero");
   try {
     RecordWriter(path).add(*game_, record);
   } catch (const RunError& error) {

@@ -5,6 +5,7 @@
 
 #include "agent/arena/game_record.h"
 #include "agent/bots/bot.h"
+#include "env/dice.h"
 
 namespace stonezero {
 
@@ -21,8 +22,8 @@ class TerminalGame {
   struct Setup {
     std::shared_ptr<const Game> game;
     State start;
-    std::optional<Player> bot_seat;  // none for two people
-    bool seats_are_fixed = false;    // or a game that is opened brings its own
+    std::vector<bool> people;      // by seat; the bot has the rest
+    bool seats_are_fixed = false;  // or a game that is opened brings its own
     uint64_t seed = 0;
     std::function<Opponent(const std::shared_ptr<const Game>&)> opponent_for;
   };
@@ -38,6 +39,8 @@ class TerminalGame {
   const State& state() const { return history_.back(); }
   Status status() const { return game_->status(state()); }
   std::string_view name(Player player) const { return game_->info().players[index(player)]; }
+
+  bool is_persons(Status status) const { return !status.chance && people_[index(status.player)]; }
 
   void use(const std::shared_ptr<const Game>& game);
   bool obey(std::string_view line);  // false to leave
@@ -58,7 +61,8 @@ class TerminalGame {
   std::vector<State> history_;  // the start, and the position after each action
   std::vector<Action> actions_;
   Random random_;
-  std::optional<Player> bot_seat_;
+  std::vector<bool> people_;
+  std::vector<Dice> dice_;  // as they stand in each position of the history
   Opponent opponent_;
   std::unique_ptr<Agent> agent_;
 };

@@ -88,6 +88,7 @@ void print_end_event(const RunResult& result, const TrainConfig& config, bool in
                        {"losses", match->losses},
                        {"score", match->rating.score},
                        {"score_interval", {match->rating.low, match->rating.high}}};
+    if (!match->payoffs.empty()) fields["match"]["mean_payoff"] = match->payoffs[0].mean;
   }
   print_event("end", fields);
 }

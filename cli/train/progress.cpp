@@ -17,9 +17,11 @@ std::string time_left(const RunProgress& progress) {
 
 std::string figures(const RunProgress& progress) {
   const Metrics& metrics = progress.latest;
-  return formatted("{} sims/s  policy {:.2f} value {:.2f}  draws {}{}",
+  return formatted("{} sims/s  policy {:.2f} value {:.2f}  {}{}",
                    abbreviate(metrics.simulations_per_second()), metrics.losses.policy,
-                   metrics.losses.value, percent(metrics.draw_rate()),
+                   metrics.losses.value,
+                   metrics.solo ? "payoff " + payoff_text(metrics.mean_payoff())
+                                : "draws " + percent(metrics.draw_rate()),
                    progress.rating ? "  Elo " + elo_text(progress.rating->elo) : "");
 }
 

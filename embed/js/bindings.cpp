@@ -93,7 +93,9 @@ class Played {
           const Json fields = Json::parse(saved);
           const PlayedGame start(rules.game(), rules.game()->initial_state());
           const PlayedGame game = start.played(fields.at("moves"));
-          const Result result = parse_result(fields.at("result").get<std::string>()).value();
+          const Result result =
+              parse_result(fields.at("result").get<std::string>(), rules.game()->info().seats)
+                  .value();
           return game.ending() || result == Result::kNone ? game
                                                           : game.ended(result, "resignation");
         })),

@@ -22,7 +22,8 @@ StepArrays::StepArrays(const GameInfo& info, size_t games)
       terminated(games),
       final_observation(observation.size()),
       player(games),
-      reward(games) {}
+      reward(games),
+      payoffs(games * info.seats) {}
 
 BatchEnv::BatchEnv(std::shared_ptr<const Game> game, int games, uint64_t seed, int threads)
     : game_(std::move(game)), pool_(threads) {
@@ -32,9 +33,9 @@ BatchEnv::BatchEnv(std::shared_ptr<const Game> game, int games, uint64_t seed, i
   starts_ = {game_->initial_state()};
   states_ = States(games, starts_[0]);
   legal_.resize(states_.size() * game_->info().action_words());
-  game_->restart({0, states_.size(), states_, legal_.data(), starts_}, {});
   randoms_.resize(games);
   this->seed(seed);
+  game_->restart({0, states_.size(), states_, legal_.data(), starts_, randoms_.data()}, {});
 }
 
 void BatchEnv::seed(uint64_t seed) {
@@ -45,19 +46,19 @@ void BatchEnv::restore(StateSpan states, StateSpan starts, std::span<const Rando
   check_size("states", states.size(), states_.size());
   check_size("randoms", randoms.size(), states_.size());
   if (starts.size() != 1) check_size("starts", starts.size(), states_.size());
-  game_->check_unfinished(states, "states");
+  game_->check_to_move(states, "states");
   game_->check_unfinished(starts, "starts");
   starts_ = States(starts);
   randoms_.assign(randoms.begin(), randoms.end());
-  game_->restart({0, states_.size(), states_, legal_.data(), states}, {});
+  game_->restart({0, states_.size(), states_, legal_.data(), states, randoms_.data()}, {});
 }
 
 template <class Work>
 void BatchEnv::for_each_chunk(const Work& work) {
   pool_.run(static_cast<int>((states_.size() + kChunk - 1) / kChunk), [&](int chunk) {
     const size_t first = chunk * kChunk;
-    work(LiveGames{first, std::min(first + kChunk, states_.size()), states_, legal_.data(),
-                   starts_});
+    work(LiveGames{first, std::min(first + kChunk, states_.size()), states_, legal_.data(), starts_,
+                   randoms_.data()});
   });
 }
 
@@ -92,6 +93,7 @@ void BatchEnv::check_sizes(const StepOutput& out) const {
   check_size("player", out.player.size(), games);
   check_size("reward", out.reward.size(), games);
   check_size("terminated", out.terminated.size(), games);
+  if (!out.payoffs.empty()) check_size("payoffs", out.payoffs.size(), games * game_->info().seats);
   if (!out.final_observation.empty()) {
     check_size("final_observation", out.final_observation.size(), out.observation.size());
   }

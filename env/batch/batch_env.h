@@ -14,17 +14,18 @@ namespace stonezero {
 struct StepArrays {
   StepArrays(const GameInfo& info, size_t games);
   StepOutput output() {
-    return {observation, action_mask, player, reward, terminated, final_observation};
+    return {observation, action_mask, player, reward, terminated, final_observation, payoffs};
   }
 
   std::vector<uint8_t> observation, action_mask, terminated, final_observation;
   std::vector<int8_t> player;
-  std::vector<float> reward;
+  std::vector<float> reward, payoffs;
 };
 
-// Many games stepped together, both sides played by the caller. A game that ends restarts in the
-// same step: its row holds the ending's reward and flag, and the new game's first position.
-// Results do not depend on the number of threads, and a step allocates nothing.
+// Many games stepped together, every seat played by the caller, and chance by each game's stream. A
+// game that ends restarts in the same step: its row holds the ending's reward and flag, and the new
+// game's first position. Results do not depend on the number of threads, and a step allocates
+// nothing.
 class BatchEnv {
  public:
   static constexpr int kMaxGames = 1 << 22;

@@ -69,24 +69,41 @@ CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& t
     trace.words = 0;  // a crash in `initial` must not show the last game's position
     const InspectedGame played = inspect_game(*book, random, set_up, prolonged);
     int64_t legal_moves = 0;
+    int64_t outcomes = 0;
     for (const Step& step : played.steps) {
       movers.insert(book->player(step.state));
       if (derived) try_derived(*derived, step);
+      if (step.move.form == abi::kOutcomes) {
+        ++outcomes;
+        continue;
+      }
       const std::vector<abi::Move> moves = book->moves(step.state);
       for (const abi::Move& move : moves) seen.insert(fields_of(move));
       legal_moves += std::ssize(moves);
       report.most_legal_moves = std::max(report.most_legal_moves, static_cast<int>(moves.size()));
     }
-    work += ((32 + book->geometry().squares()) * std::ssize(played.steps)) + (8 * legal_moves);
+    work += ((32 + book->geometry().squares()) * std::ssize(played.steps)) + (8 * legal_moves) +
+            (64 * outcomes);
     ++report.all_games;
     if (prolonged || set_up) continue;
     ++report.games;
-    report.positions += std::ssize(played.steps);
+    report.positions += std::ssize(played.steps) - outcomes;
+    report.outcomes += outcomes;
     report.legal_moves += legal_moves;
-    ++report.results[static_cast<int>(played.result)];
+    report.draws += played.result == Result::kDraw ? 1 : 0;
+    const Payoffs shares = shares_of(played.result, book->seats());
+    for (int seat = 0; played.result != Result::kDraw && seat < book->seats(); ++seat) {
+      report.payoffs[seat] += book->pays_score() ? book->scores(played.end)[0] : shares[seat];
+    }
   }
-  if (movers.size() == 1 && report.positions > 2 * report.games) {
-    book->fail("only one player ever moves; `play` must hand the turn over", book->initial());
+  if (report.positions == 0) book->fail("no player ever has a move to choose", book->initial());
+  if (std::ssize(movers) < book->seats() && report.positions > book->seats() * report.games) {
+    book->fail(
+        formatted("only {} ever move{}; `play` must hand the turn over{}, or else the description "
+                  "must name fewer `players`",
+                  movers.size() == 1 ? "one player" : formatted("{} players", movers.size()),
+                  movers.size() == 1 ? "s" : "", book->seats() > 2 ? " by `player_after`" : ""),
+        book->initial());
   }
   report.actions_seen = static_cast<int>(seen.size());
   report.colours_swap = known != nullptr && known->survey().colour_swap;

@@ -13,9 +13,11 @@ enum class CheckDepth : uint8_t { kQuick, kFull };
 struct CheckReport {
   int64_t all_games = 0;
   int64_t games = 0;      // the plainly random ones from the start, which the next three are of
-  int64_t positions = 0;  // unfinished ones
+  int64_t positions = 0;  // with a player to move
   int64_t legal_moves = 0;
-  std::array<int64_t, 4> results{};  // by Result
+  int64_t draws = 0;
+  int64_t outcomes = 0;
+  Payoffs payoffs{};  // summed over the rest of those games
   int most_legal_moves = 0;
   int actions_seen = 0;
   bool steps_are_open = false;  // its moves include steps, whose offsets it does not list

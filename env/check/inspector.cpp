@@ -14,6 +14,9 @@ constexpr int kProlongingTries = 16;
 constexpr int kThoroughOdds = 8;  // one position in so many has every move played and written
 constexpr std::string_view kEndAdvice =
     "give the description a turn_limit, or add a rule that ends it";
+constexpr std::string_view kDiceAdvice =
+    "in place of rand() or other random numbers, list what may happen in `void chances(const "
+    "Position&, ChanceList&) const`, as by `list.add(face)`, and read `move.outcome` in `play`";
 
 bool same(const State& a, const State& b) { return a == b; }
 bool same(Status a, Status b) { return a == b; }
@@ -47,8 +50,8 @@ auto steady(const RuleBook& book, std::string_view function, StateRef at, const 
   if (!pure || !still_pure) {
     book.fail(
         formatted("`{}` is not pure: called again in the same way, it gives something else; it "
-                  "may use only its arguments and the options",
-                  function),
+                  "may use only its arguments and the options; {}",
+                  function, kDiceAdvice),
         at);
   }
   if (!initialized) {
@@ -86,6 +89,7 @@ Status inspect_position(const RuleBook& book, StateRef state) {
   }
   inspect_text(book, state);
   view_of(book, state);
+  if (!book.is_duel()) return status;  // the rest are of no use to it
   if (book.table().margin != nullptr) book.margin(state);
   if (book.table().heuristic != nullptr && !status.over()) book.heuristic(state);
   return status;
@@ -94,7 +98,8 @@ Status inspect_position(const RuleBook& book, StateRef state) {
 void inspect_moves(const RuleBook& book, StateRef state, const std::vector<abi::Move>& moves) {
   std::set<std::string> texts;
   for (const abi::Move& move : moves) {
-    const std::string text = path_of(book, state, move).move;
+    const std::string text = move.form == abi::kOutcomes ? move_text(book, state, move)
+                                                         : path_of(book, state, move).move;
     const bool plain =
         std::ranges::all_of(text, [](char each) { return each > ' ' && each < 127; });
     if (text.empty() || text.size() > kLongestMoveText || !plain) {
@@ -163,7 +168,8 @@ void look_for_a_loop(const RuleBook& book, std::span<const Step> steps, StateRef
     for (const Step& step : last) line.push_back(describe_move(step.move));
     for (const Step& step : last) {
       const abi::Move back = reversed(step.move);
-      if (back.form == abi::kPlaces || !is_legal(book, state, back)) break;
+      if (back.form == abi::kPlaces || back.form == abi::kOutcomes || !is_legal(book, state, back))
+        break;
       line.push_back(describe_move(back));
       state = book.after(state, back);
       if (state != last[0].state) continue;
@@ -184,8 +190,9 @@ void replay(const RuleBook& book, const std::vector<Step>& steps, StateRef end) 
       continue;
     book.fail(
         formatted("`play` is not pure: after the game was played on, {} here {}; keep all that "
-                  "changes in the Position",
-                  describe_move(move), legal ? "gives another position" : "is no longer legal"),
+                  "changes in the Position; {}",
+                  describe_move(move), legal ? "gives another position" : "is no longer legal",
+                  kDiceAdvice),
         state);
   }
 }
@@ -205,21 +212,24 @@ InspectedGame inspect_game(const RuleBook& book, Random& random, bool from_rando
   InspectedGame game;
   std::set<State> seen;
   while ((game.result = inspect_position(book, state).result) == Result::kNone) {
+    // Dice may bring a position back, and still end the game.
+    if (!game.steps.empty() && game.steps.back().move.form == abi::kOutcomes) seen.clear();
     if (!seen.insert(state).second) {
       book.fail(formatted("the game may never end, since this position came again; {}", kEndAdvice),
                 state);
     }
-    if (std::ssize(game.steps) == kLongestGame) {
+    if (game.steps.size() == GameInfo{.chance = book.has_chance()}.longest_game()) {
       book.fail(formatted("the game may never end, since it is not over after {} moves; {}",
-                          kLongestGame, kEndAdvice),
+                          game.steps.size(), kEndAdvice),
                 state);
     }
-    const auto moves = steady(book, "moves", state, [&] { return book.moves(state); });
-    if (book.description().wins_in_one) inspect_hint(book, state, moves);
+    const char* lister = book.status(state).chance ? "chances" : "moves";
+    const auto moves = steady(book, lister, state, [&] { return book.moves(state); });
+    if (book.description().wins_in_one && book.is_duel()) inspect_hint(book, state, moves);
     if (game.steps.empty() || random.below(kThoroughOdds) == 0) inspect_moves(book, state, moves);
-    const auto draw = [&] { return moves[random.below(static_cast<int>(moves.size()))]; };
+    const auto draw = [&] { return random_move(moves, random); };
     abi::Move move = draw();
-    for (int tries = prolonged ? kProlongingTries : 0;
+    for (int tries = prolonged && !book.has_chance() ? kProlongingTries : 0;
          tries > 0 && book.status(book.after(state, move)).over(); --tries) {
       move = draw();
     }
@@ -228,6 +238,7 @@ InspectedGame inspect_game(const RuleBook& book, Random& random, bool from_rando
     look_for_a_loop(book, game.steps, state);
   }
   replay(book, game.steps, state);
+  game.end = state;
   if (!book.description().repetition.empty()) inspect_history(book, game.steps, state);
   return game;
 }

@@ -9,6 +9,7 @@ namespace stonezero {
 
 struct InspectedGame {
   std::vector<Step> steps;
+  State end;
   Result result = Result::kNone;
 };
 

@@ -22,7 +22,8 @@ std::vector<Offset> step_offsets(const contract::Description& game) {
 }  // namespace
 
 ActionSpace::ActionSpace(const RuleBook& book)
-    : board_(book.geometry().files(), book.geometry().ranks()),
+    : game_(&book.description()),
+      board_(book.geometry().files(), book.geometry().ranks()),
       files_(book.geometry().files()),
       kinds_(book.description().kinds.size()),
       places_(book.geometry().squares(), kNoAction) {
@@ -58,11 +59,12 @@ ActionSpace::ActionSpace(const RuleBook& book)
   }
 
   wanted += (std::max(step_kinds - 1, 0) * steps_of_a_kind_) + names;
-  if (wanted <= kMostActions) return;
+  const int most = book.has_chance() ? kMostActions + 1 - abi::kMostOutcomes : kMostActions;
+  if (wanted <= most) return;
   throw InputError(
       "{} would have {} actions, and {} is the most; list in the description's `steps` only the "
       "offsets that a step can have",
-      book.description().name, wanted, kMostActions);
+      book.description().name, wanted, most);
 }
 
 void ActionSpace::add_kind(const RuleBook& book, int form, int kind, Offset way) {
@@ -90,7 +92,7 @@ std::vector<Action> ActionSpace::mapped(const BoardMap& map) const {
   std::vector<Action> images;
   images.reserve(moves_.size());
   for (const abi::Move& move : moves_)
-    images.push_back(static_cast<Action>(number(image_of(move, map))));
+    images.push_back(static_cast<Action>(number(image_of(*game_, move, map))));
   return images;
 }
 

@@ -14,7 +14,7 @@ class ActionSpace {
   static constexpr int kMostActions = 65'535;
   static constexpr int kNoAction = -1;
 
-  // Throws an InputError if there would be too many.
+  // The book must outlive it. Throws an InputError if there would be too many.
   explicit ActionSpace(const RuleBook& book);
 
   int size() const { return static_cast<int>(moves_.size()); }
@@ -44,6 +44,7 @@ class ActionSpace {
   static int in_kind(int first, int offset) { return first == kNoAction ? first : first + offset; }
   void add_kind(const RuleBook& book, int form, int kind, contract::Offset way);
 
+  const contract::Description* game_;
   contract::Squares board_;
   int files_;
   unsigned kinds_;

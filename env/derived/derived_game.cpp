@@ -8,23 +8,35 @@ namespace stonezero {
 namespace {
 
 constexpr int kSetUpTries = 10'000;
+constexpr int kMostTurns = 10'000;  // half of the longest game
 
 // Buffers are sized by this bound, so it is kept near what games really reach.
 int legal_bound(const RuleBook& book, const Survey& survey, int actions) {
   const int stated = book.description().most_moves;
   const int bound = stated > 0 ? stated : std::max(128, 3 * survey.most_moves_seen);
-  return std::min({bound, actions, kMostLegalMoves});
+  return std::min({bound, book.has_chance() ? bound : actions, kMostLegalMoves});
 }
 
-std::vector<uint16_t> inverse(const std::vector<uint16_t>& map) {
-  std::vector<uint16_t> back(map.size());
-  for (size_t i = 0; i < map.size(); ++i) back[map[i]] = static_cast<uint16_t>(i);
-  return back;
+// A power of two, so that a small edit of the game is unlikely to change it.
+float payoff_unit(const RuleBook& book) {
+  constexpr int kGames = 16;
+  constexpr int kLongest = 5000;
+  Random random;
+  const State start = book.initial();
+  double total = 0;
+  for (int game = 0; game < kGames; ++game) {
+    State state = start;
+    for (int length = 0; length < kLongest && !book.status(state).over(); ++length) {
+      state = book.after(state, random_move(book.moves(state), random));
+    }
+    total += std::abs(static_cast<double>(book.scores(state)[0]) - book.scores(start)[0]);
+  }
+  return static_cast<float>(std::bit_floor(static_cast<uint64_t>(1 + (1.5 * total / kGames))));
 }
 
 void check_turn_limit(const RuleBook& book) {
-  if (book.description().turn_limit <= kLongestGame / 2) return;
-  throw InputError("a turn_limit may be at most {}", kLongestGame / 2);
+  if (book.description().turn_limit <= kMostTurns) return;
+  throw InputError("a turn_limit may be at most {}", kMostTurns);
 }
 
 }  // namespace
@@ -51,8 +63,8 @@ DerivedGame::DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey sur
     cells_.ranks[geometry.square(cell).rank] |= 1U << geometry.square(cell).file;
   }
   const std::vector<BoardMap> maps = geometry.maps();
-  for (const int side : {0, 1}) {
-    const BoardMap& view = maps[side == 0 ? 0 : survey_.colour_swap.value_or(0)];
+  for (int side = 0; side < book->seats(); ++side) {
+    const BoardMap view = survey_.view(geometry, side);
     as_seen_[side] = space_.mapped(view);
     on_board_[side] = inverse(as_seen_[side]);
     if ((book->table().forms & abi::kPlaces) != 0 &&
@@ -81,18 +93,21 @@ DerivedGame::DerivedGame(const std::shared_ptr<const RuleBook>& book, Survey sur
   facts.action_sites = space_.sites();
   facts.max_legal = max_legal_;
   facts.symmetries = static_cast<int>(survey_.symmetries.size());
-  facts.draws_have_margins = book->table().margin != nullptr;
+  facts.draws_have_margins = book->is_duel() && book->table().margin != nullptr;
+  if (book->pays_score()) facts.payoff_unit = payoff_unit(*book);
   inputs_.describe(facts);
 }
 
 void DerivedGame::number_moves(StateRef state, Player mover, const abi::Move* moves, int count,
                                Action* out) const {
-  if (count == 0 || count > max_legal_) [[unlikely]] {
-    book().moves(state);  // which says what is wrong, unless it is only the bound
-    book().fail(formatted("{} moves are listed, far more than in random games; set the "
-                          "description's most_moves",
-                          count),
-                state);
+  if (count == 0 || count > max_legal_) [[unlikely]]
+    book().refuse_count(count, state);
+  if (moves[0].form == abi::kOutcomes) {
+    for (const abi::Move& each : std::span(moves, count)) {
+      book().check(each, state);
+      *out++ = static_cast<Action>(space_.size() + each.kind);
+    }
+    return;
   }
   const Action* as_seen = as_seen_[index(mover)].data();
   for (const abi::Move& each : std::span(moves, count)) {
@@ -139,7 +154,8 @@ void DerivedGame::describe(StateSpan states, PositionBatch& out) const {
   for (size_t row = 0; row < states.size(); ++row) {
     const Status now = out.statuses[row];
     Action* actions = &out.actions.numbers[row * out.actions.stride];
-    out.actions.counts[row] = now.over() ? 0 : list_actions(states[row], now.player, actions);
+    out.actions.counts[row] =
+        now.over() || now.chance ? 0 : list_actions(states[row], now.player, actions);
     // A history reaches a net only through the moves that it forbids.
     out.keys[row] = state_key(book().position(states[row]));
     if (!forbids_repetition_) continue;
@@ -150,23 +166,25 @@ void DerivedGame::describe(StateSpan states, PositionBatch& out) const {
 void DerivedGame::list_features(StateSpan states, std::span<const uint32_t> rows,
                                 NumberLists& out) const {
   for (size_t i = 0; i < rows.size(); ++i) {
-    out.counts[i] = inputs_.list_features(states[rows[i]], &out.numbers[i * out.stride]);
+    const StateRef state = states[rows[i]];
+    const Status status = info().chance ? book().status(state) : Status{book().player(state)};
+    out.counts[i] = inputs_.list_features(state, status, &out.numbers[i * out.stride]);
   }
 }
 
 void DerivedGame::list_described_features(const PositionBatch& batch,
                                           std::span<const uint32_t> rows, NumberLists& out) const {
-  if (!inputs_.sees_moves()) {
-    list_features(batch.states, rows, out);
-    return;
-  }
   for (size_t i = 0; i < rows.size(); ++i) {
-    const Player mover = batch.statuses[rows[i]].player;
-    MoveSquares squares(book().geometry());
-    squares.count = batch.actions.counts[rows[i]];
-    for (const Action action : batch.actions[rows[i]]) squares.add(move(mover, action));
-    out.counts[i] =
-        inputs_.list_features(batch.states[rows[i]], &out.numbers[i * out.stride], &squares);
+    const Status status = batch.statuses[rows[i]];
+    std::optional<MoveSquares> squares;
+    if (inputs_.sees_moves()) {
+      squares.emplace(book().geometry()).count = batch.actions.counts[rows[i]];
+      const std::vector<Action>& on_board = on_board_[index(status.player)];
+      for (const Action action : batch.actions[rows[i]])
+        squares->add(space_.move(on_board[action]));
+    }
+    out.counts[i] = inputs_.list_features(
+        batch.states[rows[i]], status, &out.numbers[i * out.stride], squares ? &*squares : nullptr);
   }
 }
 
@@ -186,7 +204,9 @@ void DerivedGame::observe_as(StateRef state, Player viewer, uint8_t* planes) con
 void DerivedGame::legal_masks(StateSpan states, uint8_t* masks) const {
   std::fill_n(masks, states.size() * space_.size(), 0);
   for (const StateRef state : states) {
-    for (const Action action : legal(state)) masks[action] = 1;
+    for (const Action action : legal(state)) {
+      if (action < space_.size()) masks[action] = 1;
+    }
     masks += space_.size();
   }
 }
@@ -194,7 +214,10 @@ void DerivedGame::legal_masks(StateSpan states, uint8_t* masks) const {
 void DerivedGame::random_actions(StateSpan states, Random* randoms, Action* out) const {
   std::array<Action, kMostLegalMoves> actions;
   for (const StateRef state : states) {
-    *out++ = actions[randoms++->below(list_actions(state, book().player(state), actions.data()))];
+    const int count = list_actions(state, book().player(state), actions.data());
+    Random& random = *randoms++;
+    *out++ = actions[0] < space_.size() ? actions[random.below(count)]
+                                        : outcome_at(state, random.fraction());
   }
 }
 
@@ -224,8 +247,9 @@ void DerivedGame::owners(StateRef state, Player viewer, uint8_t symmetry, int8_t
   const std::span<const uint16_t> seen_at = inputs_.seen_at(viewer);
   std::array<int8_t, 256> by_code{};
   for (int kind = 0; kind < abi::kMostKinds; ++kind) {
-    by_code[stone_code(kind, index(viewer))] = 1;
-    by_code[stone_code(kind, index(other(viewer)))] = -1;
+    for (int seat = 0; seat < info().seats; ++seat) {
+      by_code[stone_code(kind, seat)] = seat == index(viewer) ? 1 : -1;
+    }
   }
   for (size_t square = 0; square < images.size(); ++square) {
     out[seen_at[images[square]]] = by_code[board.stones[square]];

@@ -42,7 +42,7 @@ class DerivedGame final : public Game {
   void play(MutableStateSpan states, std::span<const Action> actions) const override;
   void statuses(StateSpan states, Status* out) const override { book().statuses(states, out); }
   void mark_wins_in_one(StateSpan states, uint8_t* out) const override {
-    if (book().description().wins_in_one) book().wins_in_one(states, out);
+    if (book().description().wins_in_one && info().is_duel()) book().wins_in_one(states, out);
   }
   void describe(StateSpan states, PositionBatch& out) const override;
   void list_features(StateSpan states, std::span<const uint32_t> rows,
@@ -75,7 +75,9 @@ class DerivedGame final : public Game {
   int list_actions(StateRef state, Player mover, Action* out) const;
 
  private:
-  const abi::Move& move(Player mover, Action action) const {
+  abi::Move move(Player mover, Action action) const {
+    if (action >= info().actions) [[unlikely]]
+      return {abi::kOutcomes, action - info().actions, 0, 0, 0, 0};
     return space_.move(on_board_[index(mover)][action]);
   }
   void number_moves(StateRef state, Player mover, const abi::Move* moves, int count,
@@ -84,6 +86,10 @@ class DerivedGame final : public Game {
   template <Isa Set>
   bool mark_placements(StateRef state, Player mover, const abi::Placed& placed, uint64_t* legal,
                        uint8_t* mask) const;
+  void roll(const LiveGames& games, size_t first, size_t count, Status* statuses) const;
+  Status begin_game(const LiveGames& games, size_t row) const;
+  void pay(StateRef state, Player mover, int earlier_score, size_t row,
+           const StepOutput& out) const;
   void present(const LiveGames& games, size_t first, size_t count, const Status* statuses,
                const StepOutput& out) const;
 
@@ -94,13 +100,14 @@ class DerivedGame final : public Game {
   Inputs inputs_;
   State initial_;
   // An action is numbered as its player sees the board. These are by player.
-  std::array<std::vector<Action>, 2> as_seen_;   // from its number on the real board
-  std::array<std::vector<Action>, 2> on_board_;  // the inverse
-  std::array<std::vector<std::vector<uint16_t>>, 2> square_maps_;  // (symmetry, real square)
-  std::array<std::vector<SymmetryTrial>, 2> trials_;               // of those
+  std::array<std::vector<Action>, kMostSeats> as_seen_;   // from its number on the real board
+  std::array<std::vector<Action>, kMostSeats> on_board_;  // the inverse
+  std::array<std::vector<std::vector<uint16_t>>, kMostSeats>
+      square_maps_;                                            // (symmetry, real square)
+  std::array<std::vector<SymmetryTrial>, kMostSeats> trials_;  // of those
   std::vector<std::vector<Action>> action_maps_;
   // The square of each of the first kind's placements; empty if that is the action's number.
-  std::array<ByteMap, 2> placement_squares_;
+  std::array<ByteMap, kMostSeats> placement_squares_;
   abi::Placed cells_{};
   bool forbids_repetition_;
 };

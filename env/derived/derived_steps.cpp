@@ -11,6 +11,7 @@ namespace stonezero {
 namespace {
 
 constexpr size_t kChunk = 8;  // rows in one call of the game, whose boards and moves stay in cache
+constexpr int kMostDeals = 1000;
 
 void prefetch_bytes(const void* first, size_t bytes) {
   for (size_t at = 0; at < bytes; at += 64)
@@ -19,17 +20,52 @@ void prefetch_bytes(const void* first, size_t bytes) {
 
 }  // namespace
 
+// Plays outcomes until none is due.
+void DerivedGame::roll(const LiveGames& games, size_t first, size_t count, Status* statuses) const {
+  for (size_t i = 0, row = first; i < count; ++i, ++row) {
+    const MutableStateSpan one = games.states.subspan(row, 1);
+    for (size_t rolls = 0; statuses[i].chance; ++rolls) {
+      if (rolls == info().longest_game()) fail("no player ever gets to move again", one[0]);
+      const auto listed = book().outcomes(one[0], max_legal_);
+      book().play(one, &stonezero::outcome_at(listed, games.randoms[row].fraction()));
+      book().statuses(one, &statuses[i]);
+    }
+  }
+}
+
+// A game that chance ends before anyone has moved is begun again.
+Status DerivedGame::begin_game(const LiveGames& games, size_t row) const {
+  for (int deal = 0; deal < kMostDeals; ++deal) {
+    games.states.set(row, games.start(row));
+    if (!info().chance) return {book().player(games.states[row])};
+    Status status = book().status(games.states[row]);
+    roll(games, row, 1, &status);
+    if (!status.over()) return status;
+  }
+  fail("chance ends the game before anyone can move", games.start(row));
+}
+
+// After a step that has ended a game, or that may have changed its score.
+void DerivedGame::pay(StateRef state, Player mover, int earlier_score, size_t row,
+                      const StepOutput& out) const {
+  const Payoffs paid = payoffs(state);
+  const int seats = info().seats;
+  out.reward[row] = static_cast<float>(seats == 1 ? paid[0] - earlier_score
+                                                  : zero_sum_reward(paid[index(mover)], seats));
+  if (out.terminated[row] == 0 || out.payoffs.empty()) return;
+  std::copy_n(paid.begin(), seats, &out.payoffs[row * seats]);
+}
+
 void DerivedGame::restart(const LiveGames& games, const StepOutput& out) const {
   std::array<Status, kChunk> now;
   for (size_t first = games.first; first < games.end; first += kChunk) {
     const size_t count = std::min(kChunk, games.end - first);
     for (size_t row = first; row < first + count; ++row) {
-      games.states.set(row, games.start(row));
+      now[row - first] = begin_game(games, row);
       if (out.observation.empty()) continue;
       out.reward[row] = 0;
       out.terminated[row] = 0;
     }
-    book().statuses(games.states.subspan(first, count), now.data());
     present(games, first, count, now.data(), out);
   }
 }
@@ -38,21 +74,25 @@ void DerivedGame::step(const LiveGames& games, const Action* actions, const Step
   std::array<Player, kChunk> movers;
   std::array<abi::Move, kChunk> moves;
   std::array<Status, kChunk> now;
+  std::array<int, kChunk> scores{};
+  const bool scored = book().pays_score();
   for (size_t first = games.first; first < games.end; first += kChunk) {
     const MutableStateSpan part = games.states.subspan(first, std::min(kChunk, games.end - first));
     book().players(part, movers.data());
     for (size_t i = 0; i < part.size(); ++i) moves[i] = move(movers[i], actions[first + i]);
+    for (size_t i = 0; scored && i < part.size(); ++i) scores[i] = book().scores(part[i])[0];
     book().play(part, moves.data());
     book().statuses(part, now.data());
+    if (info().chance) roll(games, first, part.size(), now.data());
     for (size_t i = 0, row = first; i < part.size(); ++i, ++row) {
-      out.reward[row] = static_cast<float>(reward(now[i].result, movers[i]));
+      out.reward[row] = 0;
       out.terminated[row] = now[i].over() ? 1 : 0;
+      if (scored || now[i].over()) pay(part[i], movers[i], scores[i], row, out);
       if (!now[i].over()) continue;
       if (!out.final_observation.empty()) {
         observe_as(part[i], now[i].player, &out.final_observation[row * info().observation_size()]);
       }
-      part.set(i, games.start(row));
-      now[i] = {book().player(part[i])};
+      now[i] = begin_game(games, row);
     }
     present(games, first, part.size(), now.data(), out);
   }

@@ -31,13 +31,19 @@ int counter_step(int count, int most) {
 // Half-octaves: exact for small counts, where one more matters.
 int half_octave(uint64_t count) { return static_cast<int>(std::bit_width(count * count)); }
 
-// Calls use(counter, side) in the order of planes and features: the viewer's before the other's.
+// Calls use(counter, seat) in the order of planes and features: from the viewer's, round the table.
 template <class Use>
 void for_each_count(const contract::Description& game, Player viewer, const Use& use) {
   for (size_t i = 0; i < game.counters.size(); ++i) {
     use(i, game.counters[i].shared ? 0 : index(viewer));
-    if (!game.counters[i].shared) use(i, index(other(viewer)));
+    if (game.counters[i].shared) continue;
+    for (Player next = viewer; (next = player_after(next, game.seats)) != viewer;)
+      use(i, index(next));
   }
+}
+
+int bytes_for(int most) {
+  return (std::max(static_cast<int>(std::bit_width(static_cast<unsigned>(most))), 1) + 7) / 8;
 }
 
 // Many squares at a time, of which the last few overlap. Returns the plane's end.
@@ -55,6 +61,12 @@ uint8_t* write_plane(const uint8_t* __restrict seen, size_t squares, uint8_t* __
 }
 
 }  // namespace
+
+std::vector<uint16_t> inverse(const std::vector<uint16_t>& map) {
+  std::vector<uint16_t> back(map.size());
+  for (size_t i = 0; i < map.size(); ++i) back[map[i]] = static_cast<uint16_t>(i);
+  return back;
+}
 
 // Planes come first in the numbering, and choices after them, in whatever order they are added.
 class Inputs::Writer {
@@ -84,18 +96,24 @@ class Inputs::Writer {
     }
   }
 
-  // A plane for each count but 0, and then the stones' planes again for each depth.
-  void piles(const abi::Board& board, int most_count, const std::array<Feature, 256>& bases,
-             int stone_planes) {
+  // A plane for each count but 0. With several `owners`, those come again for each: nobody, the
+  // mover, and the rest round the table. Then the stones' planes come again for each depth.
+  void piles(const abi::Board& board, int most_count, int owners, Player mover,
+             const std::array<Feature, 256>& bases, int stone_planes) {
     const int squares = static_cast<int>(seen_at_.size());
     for (int layer = 0; layer < board.layers; ++layer) {
       for (int square = 0; square < squares; ++square) {
         const int value = board.piles[layer][square];
         if (value == 0 || (layer == 0 && value > most_count)) continue;
-        const int plane_start = layer == 0 ? (value - 1) * squares : bases[value];
+        int plane_start = layer == 0 ? (value - 1) * squares : bases[value];
+        if (layer == 0 && owners > 1) {
+          const int owner = abi::kStoneParts.owners[board.stones[square]];
+          const int later = owner - index(mover) + (owner < index(mover) ? board.players : 0);
+          plane_start += owner < board.players ? (1 + later) * most_count * squares : 0;
+        }
         out_[size_++] = static_cast<Feature>(next_square_ + plane_start + seen_at_[square]);
       }
-      next_square_ += (layer == 0 ? most_count : stone_planes) * squares;
+      next_square_ += (layer == 0 ? owners * most_count : stone_planes) * squares;
     }
   }
 
@@ -121,40 +139,36 @@ Inputs::Inputs(const RuleBook& book, const Survey& survey, int max_legal)
       move_planes_((book.table().forms & abi::kSteps) != 0 ? 2 : 1) {
   if (survey.moves_are_empty_cells) move_planes_ = 0;
   const contract::Description& game = book.description();
-  const std::vector<BoardMap> maps = book.geometry().maps();
-  seen_at_ = {maps[0].squares, maps[survey.colour_swap.value_or(0)].squares};
-  if (seen_at_[1] != seen_at_[0]) {
-    std::vector<uint16_t> sources(squares_);
-    for (int square = 0; square < squares_; ++square) sources[seen_at_[1][square]] = square;
-    views_[1] = ByteMap(sources);
-  }
-  for (const int viewer : {0, 1}) {
+  for (int viewer = 0; viewer < game.seats; ++viewer) {
+    seen_at_[viewer] = survey.view(book.geometry(), viewer).squares;
+    if (seen_at_[viewer] != seen_at_[0]) views_[viewer] = ByteMap(inverse(seen_at_[viewer]));
     for (int kind = 0; kind < std::ssize(game.kinds); ++kind) {
       const bool neutral = game.kinds[kind].letters.size() == 1;
-      for (const int owner : neutral ? std::vector{kNobody} : std::vector{viewer, viewer ^ 1}) {
-        stone_base_[viewer][stone_code(kind, owner)] = plane_codes_[viewer].size() * squares_;
-        plane_codes_[viewer].push_back(stone_code(kind, owner));
+      for (int later = 0; later < (neutral ? 1 : game.seats); ++later) {
+        const uint8_t code = stone_code(kind, neutral ? kNobody : (viewer + later) % game.seats);
+        stone_base_[viewer][code] = plane_codes_[viewer].size() * squares_;
+        plane_codes_[viewer].push_back(code);
       }
     }
   }
 
   plane_limits_.assign(plane_codes_[0].size() + game.marks.size(), 1);
   if (game.most_count > 0) plane_limits_.push_back(game.most_count);
-  plane_limits_.resize(plane_limits_.size() + pile_planes(0), 1);
+  plane_limits_.resize(plane_limits_.size() + stack_planes(), 1);
   const auto add_number = [&](int most) {
-    plane_limits_.push_back(std::min(most, 255));
-    if (most > 255) plane_limits_.push_back(most / 256);
+    for (int byte = 0; byte < bytes_for(most); ++byte)
+      plane_limits_.push_back(std::min(most >> (8 * byte), 255));
   };
   for_each_count(game, Player::kFirst, [&](size_t i, int) { add_number(game.counters[i].most); });
   if (game.turn_limit > 0) add_number(UINT16_MAX);  // so that the shape is the same for any limit
-  add_number(1);  // the side, since random games may have missed what sets the players apart
+  // The seat, since random games may have missed what sets the players apart.
+  add_number(std::max(1, game.seats - 1));
   lay_out_features();
-  map_to_first_version();
+  if (book.is_duel()) map_to_first_version();
 }
 
-int Inputs::pile_planes(int for_counts) const {
-  const int depths = book_->description().tallest_stack - 1;
-  return for_counts + (depths * static_cast<int>(plane_codes_[0].size()));
+int Inputs::stack_planes() const {
+  return (book_->description().tallest_stack - 1) * static_cast<int>(plane_codes_[0].size());
 }
 
 void Inputs::map_to_first_version() {
@@ -177,11 +191,13 @@ void Inputs::map_to_first_version() {
 void Inputs::lay_out_features() {
   const contract::Description& game = book_->description();
   if (book_->table().features != nullptr) own_layout_ = book_->features(book_->initial());
-  std::vector<int> choices = {2};  // the side to move
+  std::vector<int> choices = {game.seats};  // who is to move
+  if (book_->has_chance()) choices.push_back(2);
   for_each_count(game, Player::kFirst,
                  [&](size_t i, int) { choices.push_back(counter_steps(game.counters[i].most)); });
-  choices.resize(choices.size() + (game.turn_limit > 0 ? 1 : 0) + (move_planes_ > 0 ? 2 : 0),
-                 kOctaveSteps);
+  choices.resize(
+      choices.size() + (game.turn_limit > 0 ? 1 : 0) + (move_planes_ > 0 ? move_sides() : 0),
+      kOctaveSteps);
   for (const int each : std::span(own_layout_.choices, own_layout_.numbers)) {
     if (each < 1 || each > kMostChoices) {
       throw InputError("`features`: one_of takes 1 to {} choices, not {}", kMostChoices, each);
@@ -191,11 +207,12 @@ void Inputs::lay_out_features() {
 
   const int full_planes = static_cast<int>(game.marks.size()) + own_layout_.planes;
   feature_planes_ = static_cast<int>(plane_codes_[0].size()) + full_planes +
-                    pile_planes(game.most_count) + (2 * move_planes_);
+                    (count_owners() * game.most_count) + stack_planes() +
+                    (move_sides() * move_planes_);
   features_ = feature_planes_ * squares_;
   for (const int each : choices) features_ += each;
   max_features_ = ((1 + full_planes + book_->pile_layers()) * squares_) +
-                  (2 * move_planes_ * std::min(squares_, max_legal_)) +
+                  (move_sides() * move_planes_ * std::min(squares_, max_legal_)) +
                   static_cast<int>(choices.size());
   if (features_ <= kMostFeatures) return;
   throw InputError("{} would have {} net inputs, and {} is the most", game.name, features_,
@@ -238,23 +255,25 @@ void Inputs::write_planes(const abi::Board& board, Player viewer, uint8_t* plane
   for (int depth = 1; depth < board.layers; ++depth) add_stones(as_seen(board.piles[depth]));
   const auto fill = [&](int value, int most) {
     value = std::clamp(value, 0, most);
-    for (int bytes = most > 255 ? 2 : 1; bytes > 0; --bytes, value /= 256) {
+    for (int bytes = bytes_for(most); bytes > 0; --bytes, value /= 256) {
       planes = write_plane(board.stones, squares, planes, [value](uint8_t) { return value % 256; });
     }
   };
-  for_each_count(game, viewer,
-                 [&](size_t i, int side) { fill(board.counters[i][side], game.counters[i].most); });
+  for_each_count(game, viewer, [&](size_t i, int side) {
+    fill(counter_of(board, i, side), game.counters[i].most);
+  });
   if (game.turn_limit > 0) fill(game.turn_limit - board.turns, UINT16_MAX);
-  fill(index(viewer), 1);
+  fill(index(viewer), kMostSeats);
 }
 
 void Inputs::observe(const abi::Board& board, Player viewer, uint8_t* planes) const {
   with_isa([&]<Isa Set>(IsaTag<Set>) { write_planes<Set>(board, viewer, planes); });
 }
 
-int Inputs::list_features(StateRef state, Feature* out, const MoveSquares* legal) const {
+int Inputs::list_features(StateRef state, Status status, Feature* out,
+                          const MoveSquares* legal) const {
   const contract::Description& game = book_->description();
-  const Player mover = book_->player(state);
+  const Player mover = status.player;
   abi::Board board;
   book_->boards(only(state), &board);
 
@@ -262,22 +281,29 @@ int Inputs::list_features(StateRef state, Feature* out, const MoveSquares* legal
                 feature_planes_ * squares_);
   writer.stones(board.stones, stone_base_[index(mover)]);
   writer.planes(board.marks, static_cast<int>(game.marks.size()));
-  writer.piles(board, game.most_count, stone_base_[index(mover)],
+  writer.piles(board, game.most_count, count_owners(), mover, stone_base_[index(mover)],
                static_cast<int>(plane_codes_[0].size()));
-  writer.one_of(index(mover), 2);
+  writer.one_of(index(mover), game.seats);
+  if (book_->has_chance()) writer.one_of(status.chance ? 1 : 0, 2);
   for_each_count(game, mover, [&](size_t i, int side) {
     const int most = game.counters[i].most;
-    writer.one_of(counter_step(std::clamp(board.counters[i][side], 0, most), most),
+    writer.one_of(counter_step(std::clamp(counter_of(board, i, side), 0, most), most),
                   counter_steps(most));
   });
   if (game.turn_limit > 0) writer.one_of(half_octave(game.turn_limit - board.turns), kOctaveSteps);
-  if (sees_moves()) add_moves(state, board, mover, legal, writer);
+  if (sees_moves() && status.chance) {
+    const MoveSquares none(book_->geometry());
+    add_moves(state, board, mover, &none, writer);
+  } else if (sees_moves()) {
+    add_moves(state, board, mover, legal, writer);
+  }
   if (book_->table().features != nullptr) add_own(state, writer);
   return writer.size();
 }
 
-// The waiting player's moves are those on the same board without its marks, which are the mover's
-// affair. Play may never reach that position, so whatever is wrong with it is passed over.
+// In a duel, the waiting player's moves are those on the same board without its marks, which are
+// the mover's affair. Play may never reach that position, so whatever is wrong with it is passed
+// over.
 void Inputs::add_moves(StateRef state, abi::Board& board, Player mover, const MoveSquares* legal,
                        Writer& writer) const {
   thread_local std::vector<abi::Move> moves;
@@ -302,6 +328,7 @@ void Inputs::add_moves(StateRef state, abi::Board& board, Player mover, const Mo
     book_->list_moves(only(state), moves.data(), max_legal_, &count, &placed);
     write_listed(count);
   }
+  if (move_sides() == 1) return;
   write_listed(book_->moves_out_of_turn(board, other(mover), moves.data(), max_legal_, &placed));
 }
 

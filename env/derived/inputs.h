@@ -41,6 +41,9 @@ struct MoveSquares {
   std::array<uint8_t, abi::kMostSquares> flags;  // by square: 1 for an end, plus 2 for a start
 };
 
+// Element i is where `map` has i.
+std::vector<uint16_t> inverse(const std::vector<uint16_t>& map);
+
 class Inputs {
  public:
   static constexpr int kMostFeatures = 32'767;
@@ -59,7 +62,8 @@ class Inputs {
 
   // Of an unfinished game. It lists the mover's moves unless they are given. Returns how many are
   // on.
-  int list_features(StateRef state, Feature* out, const MoveSquares* legal = nullptr) const;
+  int list_features(StateRef state, Status status, Feature* out,
+                    const MoveSquares* legal = nullptr) const;
 
  private:
   class Writer;
@@ -68,7 +72,9 @@ class Inputs {
   void map_to_first_version();
   template <Isa Set>
   void write_planes(const abi::Board& board, Player viewer, uint8_t* planes) const;
-  int pile_planes(int for_counts) const;
+  int stack_planes() const;
+  int count_owners() const { return book_->is_duel() ? 1 : 1 + book_->seats(); }
+  int move_sides() const { return book_->is_duel() ? 2 : 1; }
   void add_moves(StateRef state, abi::Board& board, Player mover, const MoveSquares* legal,
                  Writer& writer) const;
   void add_own(StateRef state, Writer& writer) const;
@@ -79,10 +85,11 @@ class Inputs {
   int move_planes_;  // for each side: none, the moves' ends, or their starts too
 
   // Each of these is by viewer.
-  std::array<std::vector<uint16_t>, 2> seen_at_;          // where each square appears
-  std::array<ByteMap, 2> views_;                          // the same; empty if nothing moves
-  std::array<std::vector<uint8_t>, 2> plane_codes_;       // each stone plane's stone
-  std::array<std::array<Feature, 256>, 2> stone_base_{};  // by stone: its plane's first feature
+  std::array<std::vector<uint16_t>, kMostSeats> seen_at_;     // where each square appears
+  std::array<ByteMap, kMostSeats> views_;                     // the same; empty if nothing moves
+  std::array<std::vector<uint8_t>, kMostSeats> plane_codes_;  // each stone plane's stone
+  std::array<std::array<Feature, 256>, kMostSeats>
+      stone_base_{};  // by stone: its plane's first feature
 
   std::vector<uint8_t> plane_limits_;
   std::vector<Feature> former_features_;

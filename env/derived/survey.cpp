@@ -1,6 +1,7 @@
 #include "env/derived/survey.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/hash.h"
 #include "env/rules/description.h"
@@ -27,6 +28,8 @@ void add_description(const RuleBook& book, Hash& hash) {
   hash.add(game.named_moves.size());
   // Only where they are used, so that other games keep their fingerprints.
   if (!game.repetition.empty()) hash.add_text(game.repetition).add(game.history);
+  if (game.seats != 2) hash.add_text("seats").add(game.seats);
+  for (const contract::Offset way : game.named_ways) hash.add(way.files, way.ranks);
   if (book.pile_layers() > 0) hash.add(game.most_count, game.tallest_stack);
   for (const auto& [from, to] : game.steps_with_kinds)
     hash.add(from.file, from.rank, to.file, to.rank);
@@ -40,6 +43,11 @@ void add_position(const RuleBook& book, StateRef state, const abi::Board& board,
   for (int square = 0; square < squares; ++square)
     hash.add(board.stones[square], board.marks[square]);
   for (const auto& both : board.counters) hash.add(both[0], both[1]);
+  for (int seat = 2; seat < book.seats(); ++seat) {
+    for (size_t i = 0; i < book.description().counters.size(); ++i)
+      hash.add(counter_of(board, i, seat));
+  }
+  if (book.pays_score()) hash.add(book.scores(state)[0]);
   for (int layer = 0; layer < board.layers; ++layer) {
     for (int square = 0; square < squares; ++square) hash.add(board.piles[layer][square]);
   }
@@ -77,9 +85,10 @@ std::vector<Step> play_games(const RuleBook& book, Survey& survey, Hash& hash) {
         std::apply([&](auto... fields) { hash.add(fields...); }, fields_of(move));
       }
       survey.most_moves_seen = std::max(survey.most_moves_seen, static_cast<int>(moves.size()));
-      survey.moves_are_empty_cells &= fills_empty_cells(book.geometry(), board, moves);
+      survey.moves_are_empty_cells &=
+          status.chance || fills_empty_cells(book.geometry(), board, moves);
       work += 32 + book.geometry().squares() + moves.size();
-      steps.push_back({state, moves[random.below(static_cast<int>(moves.size()))]});
+      steps.push_back({state, random_move(moves, random)});
       state = book.after(state, steps.back().move);
     }
   }
@@ -109,7 +118,7 @@ void find_symmetries(const RuleBook& book, const std::vector<Step>& steps, Surve
   survey.symmetries = group;
   for (int map = 0; map < std::ssize(maps); ++map) {
     if (stated.empty() && map > 0 && holds(map, false)) survey.symmetries.push_back(map);
-    if (!survey.colour_swap && holds(map, true)) survey.colour_swap = map;
+    if (book.seats() > 1 && !survey.colour_swap && holds(map, true)) survey.colour_swap = map;
   }
 }
 
@@ -167,6 +176,17 @@ std::string Survey::encode() const {
                    moves_are_empty_cells, colour_swap.value_or(-1), join(symmetries, " "));
 }
 
+BoardMap Survey::view(const Geometry& geometry, int seat) const {
+  const std::vector<BoardMap> maps = geometry.maps();
+  const BoardMap& turn = maps[colour_swap.value_or(0)];
+  BoardMap map = maps[0];
+  for (; seat > 0; --seat) {
+    map = {turn(map.file_step), turn(map.rank_step), turn(map.origin), std::move(map.squares)};
+    for (uint16_t& square : map.squares) square = turn.squares[square];
+  }
+  return map;
+}
+
 std::optional<Survey> Survey::decode(std::string_view text, const Geometry& geometry) {
   const auto parts = words(text);
   if (parts.size() < 6 || !text.ends_with('\n') || !Hash::is_text(parts[0])) return std::nullopt;
@@ -190,27 +210,35 @@ std::optional<Survey> Survey::decode(std::string_view text, const Geometry& geom
 abi::Board SymmetryTrial::image(const abi::Board& board) const {
   abi::Board mapped;
   map_squares(board, map_.squares, mapped);
-  for (int depth = 0; swap_ != 0 && depth < std::max(board.layers, 1); ++depth) {
-    for (uint8_t& code :
-         std::span(depth == 0 ? mapped.stones : mapped.piles[depth], map_.squares.size())) {
-      const int owner = code == 0 ? kNobody : (code - 1) % 3;
-      if (owner != kNobody) code += (owner ^ 1) - owner;
-    }
-  }
-  const auto& counters = book_->description().counters;
-  for (size_t i = 0; swap_ != 0 && i < counters.size(); ++i) {
-    if (!counters[i].shared) std::swap(mapped.counters[i][0], mapped.counters[i][1]);
-  }
+  if (seats_on_ != 0) pass_round(book_->description(), seats_on_, mapped);
   return mapped;
 }
 
 Status SymmetryTrial::image(Status status) const {
-  if (swap_ == 0) return status;
-  Result result = status.result;
-  if (status.over() && result != Result::kDraw) {
-    result = result == Result::kFirstWins ? Result::kSecondWins : Result::kFirstWins;
-  }
-  return {other(status.player), result};
+  if (seats_on_ == 0) return status;
+  const int seats = book_->seats();
+  status.player = nth_player((index(status.player) + seats_on_) % seats);
+  const int passed = winners_of(status.result, seats) << seats_on_;
+  if (status.over())
+    status.result = result_for((passed | passed >> seats) & ((1 << seats) - 1), seats);
+  return status;
+}
+
+// An outcome's number may name a square, so its image is any that is as likely and leads there.
+bool SymmetryTrial::outcomes_match(StateRef original, StateRef mapped,
+                                   const abi::Move& outcome) const {
+  const std::vector<abi::Move> own = book_->moves(original);
+  const std::vector<abi::Move> images = book_->moves(mapped);
+  if (own.size() != images.size()) return false;
+  const auto listed = std::ranges::find(own, outcome.kind, &abi::Move::kind);
+  const State next = book_->after(original, outcome);
+  const Status status = image(book_->status(next));
+  const State wanted = book_->setup(image(book_->board(next)), status.player);
+  const double weight = weight_of(*listed) * total_weight(images) / total_weight(own);
+  return book_->status(wanted) == status && std::ranges::any_of(images, [&](const abi::Move& each) {
+           return std::abs(weight_of(each) - weight) < 1e-6 * weight &&
+                  book_->after(mapped, each) == wanted;
+         });
 }
 
 std::string_view SymmetryTrial::difference(const Step& step) const try {
@@ -228,11 +256,16 @@ std::string_view SymmetryTrial::difference(const Step& step) const try {
   if (validate != nullptr && !book_->own_text(validate, "validate", mapped).empty()) {
     return "the answer of `validate`";
   }
+  if (step.move.form == abi::kOutcomes) {
+    return outcomes_match(original, mapped, step.move) ? "" : "what chance may bring";
+  }
+  const contract::Description& game = book_->description();
   std::vector<abi::Move> moves = book_->moves(original);
-  for (abi::Move& move : moves) move = image_of(move, map_);
+  for (abi::Move& move : moves) move = image_of(game, move, map_);
   std::ranges::sort(moves, {}, fields_of);
   if (!std::ranges::equal(moves, book_->moves(mapped), same_move)) return "the list of moves";
-  return matches(book_->after(original, step.move), book_->after(mapped, image_of(step.move, map_)))
+  return matches(book_->after(original, step.move),
+                 book_->after(mapped, image_of(game, step.move, map_)))
                  .empty()
              ? ""
              : "the outcome of a move";

@@ -19,11 +19,13 @@ struct Survey {
   Edition edition;          // with no code
   int most_moves_seen = 0;
   bool moves_are_empty_cells = true;  // always, so that they tell a net nothing new
-  // The map under which the colours can be exchanged, if any. The second player sees the board so.
+  // The map, if any, under which each player can take the seat before theirs.
   std::optional<int> colour_swap;
   std::vector<int> symmetries = {0};
 
   std::string encode() const;
+  // How a player sees the board: under that map, once for each seat before theirs.
+  BoardMap view(const Geometry& geometry, int seat) const;
   static std::optional<Survey> decode(std::string_view text, const Geometry& geometry);
 };
 
@@ -39,7 +41,7 @@ struct Step {
 class SymmetryTrial {
  public:
   SymmetryTrial(const RuleBook& book, BoardMap map, bool swap_colours)
-      : book_(&book), map_(std::move(map)), swap_(swap_colours ? 1 : 0) {}
+      : book_(&book), map_(std::move(map)), seats_on_(swap_colours ? book.seats() - 1 : 0) {}
 
   // What differs between the step and its image, or nothing.
   std::string_view difference(const Step& step) const;
@@ -47,10 +49,11 @@ class SymmetryTrial {
  private:
   abi::Board image(const abi::Board& board) const;
   Status image(Status status) const;
+  bool outcomes_match(StateRef original, StateRef mapped, const abi::Move& outcome) const;
 
   const RuleBook* book_;
   BoardMap map_;
-  int swap_;
+  int seats_on_;
 };
 
 }  // namespace stonezero

@@ -41,6 +41,10 @@ constexpr std::array kStandardRows = {
         "9d4525647e190871 -32bae784-9917911b-edb03764-b037a947 51 0 0 0 1 2 3 4 5 6 7\n"},
     Row{"tic-tac-toe", "447bd8e3462f3d9d",
         "17737f109376a157 -695f10bf-aa99ac69-b5fc16e2-4378bd67 9 1 0 0 1 2 3 4 5 6 7\n"},
+    Row{"pig", "0", ""},
+    Row{"backgammon", "0", ""},
+    Row{"2048", "0", ""},
+    Row{"ludo", "0", ""},
 };
 
 }  // namespace

@@ -17,8 +17,9 @@ using contract::Description;
 constexpr size_t kLongestWord = 24;
 constexpr size_t kLongestTitle = 80;
 constexpr size_t kLongestRules = 20'000;
-constexpr size_t kLongestSymbol = 8;   // in bytes
-constexpr int kLargestCount = 65'535;  // an observation holds it in two bytes
+constexpr size_t kLongestSymbol = 8;       // in bytes
+constexpr int kLargestCount = 16'777'215;  // an observation holds it in three bytes
+constexpr int kLargestTurnLimit = 65'535;  // and this in two
 
 bool is_letter(char each) { return (each | ' ') >= 'a' && (each | ' ') <= 'z'; }
 
@@ -47,9 +48,15 @@ void check_names(std::string_view what, const Items& items, int most, Name name_
 
 // The players' initials in capitals, if they tell them apart.
 std::string initials(const Description& game) {
-  const std::string both = {game.players[0][0], game.players[1][0]};
-  if (!std::ranges::all_of(both, is_letter) || lower(both)[0] == lower(both)[1]) return "XO";
-  return {static_cast<char>(both[0] & ~' '), static_cast<char>(both[1] & ~' ')};
+  std::string letters;
+  for (const std::string& name : std::span(game.players).first(game.seats)) {
+    const auto letter = static_cast<char>(name[0] & ~' ');
+    if (!is_letter(letter) || letters.find(letter) != std::string::npos) {
+      return std::string("XOABCD").substr(0, game.seats);
+    }
+    letters += letter;
+  }
+  return letters;
 }
 
 bool is_colour(std::string_view text) {
@@ -66,35 +73,66 @@ void check_cell(std::string_view what, const Geometry& geometry, contract::Squar
   if (!geometry.is_cell(square)) throw InputError("{}: {} is no cell", what, square_name(square));
 }
 
-void complete_players(Description& game) {
+// As #rrggbb, or empty if it has no such name.
+std::string named_colour(const std::string& name) {
   const std::map<std::string, std::string> named = {
-      {"black", "#26262b"}, {"white", "#ffffff"},  {"red", "#b82d2d"},  {"blue", "#2f5fb3"},
-      {"green", "#2e8b57"}, {"yellow", "#ffe04d"}, {"gold", "#e0b020"}, {"silver", "#c4c8cc"}};
-  for (const int side : {0, 1}) {
-    if (trim(game.players[side]).empty()) throw InputError("players: a name is empty");
-    check_text("players: a name", game.players[side], kLongestWord);
-    std::string& colour = game.colours[side];
-    const auto found = named.find(lower(colour.empty() ? game.players[side] : colour));
-    if (found != named.end()) colour = found->second;
-    colour = lower(colour);
-    if (colour.empty() || is_colour(colour)) continue;
-    throw InputError("colours: write one as #rrggbb, not {}", quote(colour));
+      {"black", "#26262b"},  {"white", "#ffffff"},  {"red", "#b82d2d"},  {"blue", "#2f5fb3"},
+      {"green", "#2e8b57"},  {"yellow", "#ffe04d"}, {"gold", "#e0b020"}, {"silver", "#c4c8cc"},
+      {"purple", "#7d4aa8"}, {"orange", "#e8802a"}};
+  const auto found = named.find(lower(name));
+  return found == named.end() ? "" : found->second;
+}
+
+void complete_colour(std::string_view what, std::string& colour) {
+  colour = named_colour(colour).empty() ? lower(colour) : named_colour(colour);
+  if (colour.empty() || is_colour(colour)) return;
+  throw InputError("{}: write one as #rrggbb, not {}", what, quote(colour));
+}
+
+void complete_players(Description& game) {
+  check_range("seats", game.seats, 1, abi::kMostPlayers);
+  const auto names = std::span(game.players).first(game.seats);
+  const auto colours = std::span(game.colours).first(game.seats);
+  for (int seat = 0; seat < game.seats; ++seat) {
+    if (trim(names[seat]).empty()) {
+      throw InputError("players: a name is empty, and {} seats need as many names", game.seats);
+    }
+    check_text("players: a name", names[seat], kLongestWord);
+    if (std::ranges::count(names, names[seat]) > 1)
+      throw InputError("players: two have the same name");
+    if (colours[seat].empty()) colours[seat] = named_colour(names[seat]);
+    complete_colour("colours", colours[seat]);
   }
-  if (game.players[0] == game.players[1]) throw InputError("players: both have the same name");
-  auto& [first, second] = game.colours;
-  if (first.empty()) first = named.at(second == named.at("black") ? "white" : "black");
-  if (second.empty()) second = named.at(first == named.at("white") ? "black" : "white");
+  for (std::string& colour : colours) {
+    const bool second = &colour != colours.data();
+    const std::vector<std::string> spare =
+        game.seats > 2
+            ? std::vector<std::string>{"red", "blue", "green", "yellow", "purple", "orange"}
+            : std::vector<std::string>{second ? "white" : "black", second ? "black" : "white"};
+    for (const std::string& name : spare) {
+      if (colour.empty() && std::ranges::count(colours, named_colour(name)) == 0)
+        colour = named_colour(name);
+    }
+  }
 }
 
 void complete_kinds(Description& game) {
   if (game.kinds.empty()) game.kinds = {{"stone"}};
-  if (game.kinds[0].letters.empty()) game.kinds[0].letters = initials(game);
+  if (game.kinds[0].letters.empty()) {
+    game.kinds[0].letters = game.seats > 1 ? initials(game) : initials(game) + kNoLetter;
+  }
   check_names("kinds", game.kinds, abi::kMostKinds, &contract::Kind::name);
   std::set<char> taken;
   for (contract::Kind& kind : game.kinds) {
+    // An option may leave some of the players out.
+    if (kind.letters.size() > 1 && kind.letters.size() <= abi::kMostPlayers) {
+      kind.letters = kind.letters.substr(0, game.seats) + (game.seats == 1 ? "-" : "");
+    }
+    const bool fits =
+        kind.letters.size() == 1 || std::ssize(kind.letters) == std::max(game.seats, 2);
     std::string letters = kind.letters;
     std::erase(letters, kNoLetter);
-    if (letters.empty() || kind.letters.size() > 2 || !std::ranges::all_of(letters, is_letter)) {
+    if (letters.empty() || !fits || !std::ranges::all_of(letters, is_letter)) {
       throw InputError(
           "kinds: {} needs a letter for each player, as \"Kk\" or \"-k\", or one if it is neutral, "
           "not {}",
@@ -105,6 +143,7 @@ void complete_kinds(Description& game) {
     }
     check_text("kinds: a symbol", kind.symbol, kLongestSymbol);
     check_choice("kinds: a figure", kind.figure, figure_names());
+    complete_colour("kinds: a colour", kind.colour);
     if (kind.symbol.empty() && &kind != game.kinds.data()) {
       kind.symbol = {static_cast<char>(letters[0] & ~' ')};
     }
@@ -156,7 +195,16 @@ void complete_rules(Description& game, const Geometry& geometry) {
 
 void complete_drawing(Description& game, const Geometry& geometry) {
   constexpr int kFarthest = 40;  // in cells
-  check_choice("look", game.look, {"chequered", "lined", "crossings", "points", "pits"});
+  check_choice("look", game.look,
+               {"chequered", "lined", "crossings", "points", "pits", "backgammon", "none"});
+  if (game.look == "backgammon" && (game.files != 14 || game.ranks != 2 || game.seats != 2)) {
+    throw InputError("look: backgammon's board has 14 files, 2 ranks and two players");
+  }
+  check_range("the number of tints", std::ssize(game.tints), 0, geometry.squares());
+  for (auto& [square, colour] : game.tints) {
+    check_cell("tints", geometry, square);
+    complete_colour("tints", colour);
+  }
   if (game.look.empty() && !game.links.empty()) game.look = "points";
   game.ground = lower(game.ground);
   if (!game.ground.empty() && !is_colour(game.ground)) {
@@ -207,6 +255,7 @@ void add_drawing_fact(Description& game, std::string_view key, const char* text,
   if (key == "wall") game.walls.push_back({text, {first, second}});
   if (key == "wall length") game.walls.back().length = first;
   if (key == "hidden") game.hidden.emplace_back(text);
+  if (key == "tint") game.tints.push_back({{first, second}, text});
 }
 
 }  // namespace
@@ -221,6 +270,7 @@ void add_fact(Description& game, std::string_view key, const char* text, int fir
   if (key == "value scale") game.value_scale = first / 1e6;
   if (key == "hints") std::tie(game.repeats, game.wins_in_one) = std::pair(first != 0, second != 0);
   if (key == "player") game.players[first] = text;
+  if (key == "seats") game.seats = first;
   if (key == "colour") game.colours[first] = text;
   if (key == "kind") game.kinds.push_back({text});
   if (key == "letters") game.kinds.back().letters = text;
@@ -232,6 +282,8 @@ void add_fact(Description& game, std::string_view key, const char* text, int fir
   if (key == "step") game.steps.push_back({first, second});
   if (key == "symmetry") game.symmetries.push_back(static_cast<contract::Symmetry>(first));
   if (key == "figure") game.kinds.back().figure = text;
+  if (key == "kind colour") game.kinds.back().colour = text;
+  if (key == "named way") game.named_ways.push_back({first, second});
   if (key == "repetition") {
     std::tie(game.repetition, game.history, game.stones_stay) =
         std::tuple(text, first, second != 0);
@@ -243,10 +295,10 @@ void add_fact(Description& game, std::string_view key, const char* text, int fir
 }
 
 void complete(Description& game) {
-  check_word("name", game.name);
+  check_word("name", game.name, /*digit_first=*/true);
   if (game.title.empty()) {
     game.title = game.name;
-    game.title[0] &= ~' ';
+    if (is_letter(game.title[0])) game.title[0] &= ~' ';
     std::ranges::replace_if(game.title, [](char each) { return each == '-' || each == '_'; }, ' ');
   }
   check_text("title", game.title, kLongestTitle);
@@ -261,8 +313,14 @@ void complete(Description& game) {
   }
   check_names("marks", game.marks, abi::kMostMarks);
   check_names("named_moves", game.named_moves, 256);
+  check_range("the number of named_ways", std::ssize(game.named_ways), 0,
+              static_cast<int>(game.named_moves.size()));
+  for (const contract::Offset way : game.named_ways) {
+    if (std::ranges::count(game.named_ways, way) > 1)
+      throw InputError("named_ways: two are the same");
+  }
   check_range("most_moves", game.most_moves, 0, kMostLegalMoves);
-  check_range("turn_limit", game.turn_limit, 0, kLargestCount);
+  check_range("turn_limit", game.turn_limit, 0, kLargestTurnLimit);
   if (game.value_scale < 0.001) throw InputError("value_scale must be from 0.001 to 1");
   const Geometry geometry(game);
   complete_rules(game, geometry);
@@ -271,13 +329,14 @@ void complete(Description& game) {
 
 std::string side_letters(const Description& game) { return lower(initials(game)); }
 
-void check_word(std::string_view what, std::string_view name) {
-  if (!name.empty() && name.size() <= kLongestWord && name[0] >= 'a' && name[0] <= 'z' &&
+void check_word(std::string_view what, std::string_view name, bool digit_first) {
+  if (!name.empty() && name.size() <= kLongestWord && name[0] != '-' && name[0] != '_' &&
+      (digit_first || is_letter(name[0])) &&
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string_view::npos) {
     return;
   }
-  throw InputError("{}: {} must be a small letter, then up to {} small letters, digits, - or _",
-                   what, quote(name), kLongestWord - 1);
+  throw InputError("{}: {} must be a small letter{}, then up to {} small letters, digits, - or _",
+                   what, quote(name), digit_first ? " or a digit" : "", kLongestWord - 1);
 }
 
 }  // namespace stonezero

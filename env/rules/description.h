@@ -22,6 +22,6 @@ void complete(contract::Description& game);
 std::string side_letters(const contract::Description& game);
 
 // Throws an InputError unless `name` is a word in lower case, as commands and files need.
-void check_word(std::string_view what, std::string_view name);
+void check_word(std::string_view what, std::string_view name, bool digit_first = false);
 
 }  // namespace stonezero

@@ -39,7 +39,7 @@ Outline round_outline(int x, int y, int radius, int width = 0) {
 }  // namespace
 
 std::vector<std::string_view> figure_names() {
-  return {"pawn", "knight", "bishop", "rook", "queen", "king", "cross-or-nought"};
+  return {"pawn", "knight", "bishop", "rook", "queen", "king", "cross-or-nought", "tile"};
 }
 
 std::vector<Outline> figure_outlines(std::string_view name, bool first_player) {
@@ -77,6 +77,7 @@ std::vector<Outline> figure_outlines(std::string_view name, bool first_player) {
             mirrored({0, -23, 7, -20, 9, -14, 18, -19, 28, -17, 34, -9, 33, 1, 20, 18, 24, 30}),
             traced({-20, 18, 20, 18}), foot};
   }
+  if (name == "tile") return {mirrored({39, -45, 43, -43, 45, -39, 45, 39, 43, 43, 39, 45})};
   if (name != "cross-or-nought") return {};
   if (!first_player) return {round_outline(0, 0, 29, 11)};
   return {traced({-26, -26, 26, 26}, 11), traced({-26, 26, 26, -26}, 11)};

@@ -34,8 +34,7 @@ std::vector<Field> extra_fields(const Description& game) {
     field.name = (shared ? "" : game.players[side] + "'s ") + join(names, ",");
     if (!names.empty()) fields.push_back(std::move(field));
   };
-  add_counters(false, 0);
-  add_counters(false, 1);
+  for (int seat = 0; seat < game.seats; ++seat) add_counters(false, seat);
   for (int mark = 0; mark < std::ssize(game.marks); ++mark) {
     fields.push_back({game.marks[mark] + " square", {}, 0, mark});
   }
@@ -63,7 +62,8 @@ std::string board_text(const Description& game, const abi::Board& board) {
 std::string field_text(const Geometry& geometry, const abi::Board& board, const Field& field) {
   std::vector<std::string> parts;
   parts.reserve(field.counters.size());
-  for (const int i : field.counters) parts.push_back(std::to_string(board.counters[i][field.side]));
+  for (const int i : field.counters)
+    parts.push_back(std::to_string(counter_of(board, i, field.side)));
   for (int square = 0; field.mark >= 0 && square < geometry.squares(); ++square) {
     if ((board.marks[square] >> field.mark & 1) != 0) {
       parts.push_back(square_name(geometry.square(square)));
@@ -163,7 +163,7 @@ void parse_field(const RuleBook& book, const Field& field, std::string_view text
       throw InputError("{}: expected a {} from 0 to {}, found {}", field.name, counter.name,
                        counter.most, quote(parts[i]));
     }
-    board.counters[field.counters[i]][field.side] = static_cast<int>(*number);
+    counter_of(board, field.counters[i], field.side) = static_cast<int>(*number);
   }
 }
 
@@ -309,6 +309,10 @@ State parse_position(const RuleBook& book, std::string_view text) try {
 }
 
 std::string move_text(const RuleBook& book, StateRef state, const abi::Move& move) {
+  if (move.form == abi::kOutcomes) {
+    return book.table().outcome_text != nullptr ? book.own_move_text(state, move)
+                                                : std::to_string(move.kind);
+  }
   if (book.table().move_text != nullptr) return book.own_move_text(state, move);
   const Description& game = book.description();
   if (move.form == abi::kNames) return game.named_moves[move.kind];

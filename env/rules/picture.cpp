@@ -8,19 +8,26 @@
 namespace stonezero {
 namespace {
 
+// Neutral tiles that all bear a number are drawn as that, and need no letters.
+bool shows_symbols(const BoardStyle& style) {
+  return std::ranges::all_of(style.stones, [](const StoneStyle& stone) {
+    return !stone.player && parse_integer(stone.symbol);
+  });
+}
+
 // Which letter is which stone, where there are several kinds.
 std::string usual_legend(const BoardStyle& style) {
-  if (style.stones.back().kind == 0) return "";
+  if (style.stones.back().kind == 0 || shows_symbols(style)) return "";
   std::vector<std::string> kinds;
   int last_kind = -1;
   for (const StoneStyle& stone : style.stones) {
     if (std::exchange(last_kind, stone.kind) == stone.kind) {
-      kinds.back().insert(1, formatted("/{}", stone.letter));
+      kinds.back().insert(kinds.back().find(' '), formatted("/{}", stone.letter));
     } else {
       kinds.push_back(formatted("{} {}", stone.letter, stone.name));
     }
   }
-  return formatted("Letters, as {}/{}: {}.", style.players[0], style.players[1], join(kinds, ", "));
+  return formatted("Letters, as {}: {}.", join(style.players, "/"), join(kinds, ", "));
 }
 
 // The top stone and any pile, at the right of so many columns.
@@ -38,12 +45,15 @@ std::string cell_text(const View& view, const std::string& square, char letter, 
   return text + rest;
 }
 
-}  // namespace
-
-std::string picture(const BoardStyle& style, const View& view, std::string_view legend,
-                    const StonePainter& paint, const std::vector<std::string>& marked) {
+std::string grid_picture(const BoardStyle& style, const View& view, const StonePainter& paint,
+                         const std::vector<std::string>& marked) {
   std::string text;
-  const size_t width = std::max(style.widest_pile, 1);
+  size_t width = std::max(style.widest_pile, 1);
+  std::map<char, std::string> numbers;
+  for (const StoneStyle& stone :
+       shows_symbols(style) ? std::span(style.stones) : std::span<const StoneStyle>()) {
+    width = std::max(width, (numbers[stone.letter] = stone.symbol).size());
+  }
   int rank = style.ranks;
   for (const std::string& row : view.rows) {
     if (style.hexagonal) text.append(rank * (width + 1) / 2, ' ');
@@ -56,17 +66,56 @@ std::string picture(const BoardStyle& style, const View& view, std::string_view 
       const bool inside = std::ranges::count(marked, square) > 0;
       const char bracket = inside ? '[' : ']';
       text += std::exchange(open, inside) == inside ? ' ' : bracket;
-      text += cell_text(view, square, letter, width, paint);
+      text += numbers.contains(letter) ? formatted("{:>{}}", numbers[letter], width)
+                                       : cell_text(view, square, letter, width, paint);
     }
     text += open ? "]\n" : "\n";
     --rank;
   }
   text += formatted("    {0}{1}\n", std::string(width, ' '),
                     join(style.file_labels, std::string(width, ' ')));
+  return text;
+}
+
+// Backgammon's board, with the points numbered as the player to move counts them.
+std::string points_picture(const View& view, const StonePainter& paint,
+                           const std::vector<std::string>& marked) {
+  constexpr int kBar = 6;
+  constexpr int kTray = 13;
+  std::array<std::string, 2> labels;
+  std::array<std::string, 2> piles;
+  for (const int rank : {0, 1}) {
+    for (int file = 0; file <= kTray; ++file) {
+      const int near = file < kBar ? 12 - file : 13 - file;
+      std::string label = std::to_string(rank == index(view.mover) ? near : 25 - near);
+      if (file == kBar || file == kTray) label = file == kBar ? "bar" : "off";
+      const std::string square = formatted("{}{}", static_cast<char>('a' + file), rank + 1);
+      const bool inside = std::ranges::count(marked, square) > 0;
+      labels[rank] += formatted("{:>4} ", label);
+      piles[rank] += formatted("{}{}{}", inside ? '[' : ' ',
+                               cell_text(view, square, view.rows[1 - rank][file], 3, paint),
+                               inside ? ']' : ' ');
+    }
+  }
+  return formatted("{}\n{}\n\n{}\n{}\n", labels[1], piles[1], piles[0], labels[0]);
+}
+
+}  // namespace
+
+std::string picture(const BoardStyle& style, const View& view, std::string_view legend,
+                    const StonePainter& paint, const std::vector<std::string>& marked) {
+  std::string text;
+  if (style.look == "backgammon") {
+    text = points_picture(view, paint, marked);
+  } else if (style.look != "none") {
+    text = grid_picture(style, view, paint, marked);
+  }
   std::vector<std::string> sentences = view.summary;
   const std::string key = legend.empty() ? usual_legend(style) : std::string(legend);
   if (!key.empty()) sentences.push_back(key);
-  return sentences.empty() ? text : formatted("{}\n{}\n", text, join(sentences, " "));
+  return sentences.empty()
+             ? text
+             : formatted("{}{}{}\n", text, text.empty() ? "" : "\n", join(sentences, " "));
 }
 
 }  // namespace stonezero

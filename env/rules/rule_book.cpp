@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <exception>
 
 #include "env/rules/description.h"
 #include "env/rules/mistake.h"
@@ -13,84 +12,18 @@ namespace stonezero {
 namespace {
 
 constexpr size_t kChunk = 64;  // rows whose flags fit on the stack
+constexpr const char* kNoPlayer = "`player` gave none of the description's players";
 
-// Gathers what a game says while it is made. No exception may pass through the game's code.
-struct Reception {
-  template <class Work>
-  static void guarded(void* context, const Work& work) {
-    auto& self = *static_cast<Reception*>(context);
-    try {
-      work(self);
-    } catch (...) {
-      self.failure = std::current_exception();
-    }
-  }
-
-  static const char* option(void* context, const char* name, const char* fallback,
-                            const char* choices, int low, int high) {
-    const char* value = nullptr;
-    guarded(context, [&](Reception& self) {
-      check_word("an option's name", name);
-      std::vector<std::string_view> list;
-      if (*choices != 0) list = split(trim(choices), '\n');
-      for (const std::string_view choice : list) {
-        if (words(choice).size() == 1 && lower(choice) == choice) continue;
-        throw InputError("the option {}: {} is not one word in lower case", name, quote(choice));
-      }
-      self.options[name] = rule_value(*self.given, name, fallback, list, low, high);
-      value = self.options[name].c_str();
-    });
-    return value;
-  }
-
-  static int fraction(void* context, const char* name, double* value, double low, double high) {
-    int accepted = 0;
-    guarded(context, [&](Reception& self) {
-      check_word("an option's name", name);
-      *value = fraction_value(*self.given, name, *value, low, high);
-      self.options[name] = formatted("{}", *value);
-      accepted = 1;
-    });
-    return accepted;
-  }
-
-  static int flag(void* context, const char* name, int* value) {
-    int accepted = 0;
-    guarded(context, [&](Reception& self) {
-      check_word("an option's name", name);
-      *value = flag_value(*self.given, name) ? 1 : 0;
-      self.options[name] = *value != 0 ? "on" : "off";
-      if (*value == 0) self.flags_off.emplace_back(name);
-      accepted = 1;
-    });
-    return accepted;
-  }
-
-  static void fact(void* context, const char* key, const char* text, int first, int second) {
-    guarded(context, [&](Reception& self) { add_fact(self.game, key, text, first, second); });
-  }
-
-  const RuleOptions* given;
-  RuleOptions options;
-  std::vector<std::string> flags_off;
-  contract::Description game;
-  std::exception_ptr failure;
-};
+bool is_sound_outcome(const abi::Move& move) {
+  return move.form == abi::kOutcomes && static_cast<unsigned>(move.kind) < abi::kMostOutcomes &&
+         weight_of(move) > 0 && std::isfinite(weight_of(move));
+}
 
 abi::Rows rows_of(StateSpan states) {
   return {const_cast<uint64_t*>(states.data()), states.stride() * sizeof(uint64_t), states.size()};
 }
 
 }  // namespace
-
-std::string describe_move(const abi::Move& move) {
-  const std::string kind = move.kind == 0 ? "" : formatted(", {}", move.kind);
-  if (move.form == abi::kNames) return formatted("named_moves[{}]", move.kind);
-  if (move.form == abi::kPlaces)
-    return formatted("place({}{})", square_name(to_square(move)), kind);
-  return formatted("step({}, {}{})", square_name(from_square(move)), square_name(to_square(move)),
-                   kind);
-}
 
 RuleBook::RuleBook(const abi::Table& table, const RuleOptions& given, CallTrace* trace)
     : table_(&table),
@@ -105,31 +38,6 @@ RuleBook::RuleBook(const abi::Table& table, const RuleOptions& given, CallTrace*
                        ? description_.tallest_stack
                        : 0) {
   if (!description_.repetition.empty()) history_ = std::make_unique<History>(*this);
-}
-
-contract::Description RuleBook::create(const RuleOptions& given) {
-  Reception reception = {&given, {}, {}, {.named_moves = {}}, nullptr};
-  const abi::Host host = {&reception, Reception::option, Reception::fact, Reception::fraction,
-                          Reception::flag};
-  void* instance = nullptr;
-  if (trace_ != nullptr) trace_->function = {"describe"};
-  const abi::Failure failure = table_->create(&host, &instance);
-  instance_.reset(instance);
-  if (reception.failure) std::rethrow_exception(reception.failure);
-  if (failure != nullptr)
-    throw InputError("the game's constructor or `describe` threw: {}", failure);
-  try {
-    complete(reception.game);
-    if (reception.game.wins_in_one && table_->wins_in_one == nullptr) {
-      throw InputError("wins_in_one needs the function `bool wins_in_one(const Position&) const`");
-    }
-  } catch (const InputError& error) {
-    throw InputError("the game's description is wrong: {}", error.what());
-  }
-  check_known(reception.game.name, reception.options, given);
-  in_force_ = options_ = std::move(reception.options);
-  for (const std::string& name : reception.flags_off) in_force_.erase(name);
-  return std::move(reception.game);
 }
 
 template <class Call>
@@ -169,21 +77,35 @@ void RuleBook::players(StateSpan states, Player* out) const {
     return table_->players(instance(), rows_of(states), reinterpret_cast<uint8_t*>(out));
   });
   for (size_t row = 0; row < states.size(); ++row) {
-    if (out[row] > Player::kSecond) fail("`player` gave neither player", states[row]);
+    if (index(out[row]) >= seats()) fail(kNoPlayer, states[row]);
   }
 }
 
+Result RuleBook::settled(Result given, StateRef state) const {
+  if (given == Result::kOver || given == Result::kDraw) {
+    return seats() == 1 ? Result::kOver : Result::kDraw;
+  }
+  const int winners = winners_of(given);
+  if (winners == 0 || winners >> seats() != 0) {
+    fail("`result` gave a winner who is none of the description's players", state);
+  }
+  return pays_score() ? Result::kOver : result_for(winners, seats());
+}
+
 void RuleBook::statuses(StateSpan states, Status* out) const {
-  static_assert(sizeof(Status) == 2);
-  call("result", states, nullptr, [&] {
-    return table_->statuses(instance(), rows_of(states), reinterpret_cast<uint8_t*>(out));
-  });
-  for (size_t row = 0; row < states.size(); ++row) {
-    if (out[row].player > Player::kSecond) fail("`player` gave neither player", states[row]);
-    if (out[row].result > Result::kDraw) fail("`result` gave no Result", states[row]);
-    if (adds_turns_ && !out[row].over() && turns(states[row]) >= description_.turn_limit) {
-      out[row].result = Result::kDraw;
+  auto* const pairs = reinterpret_cast<uint8_t*>(out);  // spread out below, from the last
+  call("result", states, nullptr,
+       [&] { return table_->statuses(instance(), rows_of(states), pairs); });
+  for (size_t row = states.size(); row-- > 0;) {
+    const int player = pairs[2 * row];
+    Status status = {nth_player(player & ~abi::kChanceBit),
+                     static_cast<Result>(pairs[(2 * row) + 1]), player >= abi::kChanceBit};
+    if (index(status.player) >= seats()) fail(kNoPlayer, states[row]);
+    if (adds_turns_ && !status.over() && turns(states[row]) >= description_.turn_limit) {
+      status = {status.player, Result::kDraw};
     }
+    if (status.over()) status.result = settled(status.result, states[row]);
+    out[row] = status;
   }
   for (size_t row = 0; states.stride() > position_words_ && row < states.size(); ++row) {
     const Result verdict = history_->verdict(states[row]);
@@ -204,7 +126,9 @@ void RuleBook::play(MutableStateSpan states, const abi::Move* moves) const {
                           adds_turns_ ? turned.data() : nullptr);
     });
     for (size_t row = 0; adds_turns_ && row < part.size(); ++row) {
-      part.data(row)[position_words_ - 1] += turned[row];
+      // A solo game's turn is a move.
+      const bool moved = seats() == 1 && moves[first + row].form != abi::kOutcomes;
+      part.data(row)[position_words_ - 1] += moved ? 1 : turned[row];
     }
   }
 }
@@ -217,12 +141,14 @@ void RuleBook::boards(StateSpan states, abi::Board* out) const {
     board.turns = adds_turns_ ? turns(states[row]) : 0;
     std::memset(board.counters, 0, sizeof board.counters);
     std::memset(board.marks, 0, geometry_.squares());
+    board.players = seats();
+    if (seats() > 2) std::memset(board.later_counters, 0, sizeof board.later_counters);
     board.layers = pile_layers_;
     for (int layer = 0; layer < pile_layers_; ++layer) {
       std::memset(board.piles[layer], 0, geometry_.squares());
     }
   }
-  const size_t together = table_->version == 1 ? 1 : states.size();  // its boards are shorter
+  const size_t together = table_->version < 3 ? 1 : states.size();  // its boards are shorter
   for (size_t first = 0; first < states.size(); first += together) {
     const StateSpan part = states.subspan(first, together);
     call("at", part, nullptr,
@@ -327,6 +253,7 @@ abi::Board RuleBook::empty_board() const {
   board.files = description_.files;
   board.ranks = description_.ranks;
   board.layers = pile_layers_;
+  board.players = seats();
   return board;
 }
 
@@ -345,22 +272,26 @@ abi::Board RuleBook::board(StateRef state) const {
       fail(formatted("{} has a mark that is not among the description's", name()), state);
     }
   }
+  check_counters(board, state);
+  if (pile_layers_ > 0) check_piles(board, state);
+  return board;
+}
+
+void RuleBook::check_counters(const abi::Board& board, StateRef state) const {
   for (size_t i = 0; i < abi::kMostCounters; ++i) {
     const bool declared = i < description_.counters.size();
-    for (const int side : {0, 1}) {
-      const int value = board.counters[i][side];
+    for (int seat = 0; seat < seats(); ++seat) {
+      const int value = counter_of(board, i, seat);
       if (value == 0) continue;
       if (!declared) fail(formatted("counter {} is not among the description's", i), state);
       const contract::Counter& counter = description_.counters[i];
-      if (counter.shared && side == 1) fail("the shared " + counter.name + " got a player", state);
+      if (counter.shared && seat > 0) fail("the shared " + counter.name + " got a player", state);
       if (value > 0 && value <= counter.most) continue;
       fail(formatted("the counter {} is {}, outside its range of 0 to {}", counter.name, value,
                      counter.most),
            state);
     }
   }
-  if (pile_layers_ > 0) check_piles(board, state);
-  return board;
 }
 
 void RuleBook::check_piles(const abi::Board& board, StateRef state) const {
@@ -388,7 +319,9 @@ std::vector<abi::Move> RuleBook::moves(StateRef unfinished) const {
   if (count > most)
     fail(formatted("{} moves are listed, and {} is the most", count, most), unfinished);
   if (count == 0) {
-    fail("there is no move, and yet `result` says that the game goes on; end it, or list a pass",
+    fail(formatted("there is no move{}, and yet `result` says that the game goes on; end it, or "
+                   "list a pass",
+                   has_chance() ? " and no outcome" : ""),
          unfinished);
   }
   const bool cut_short = count > std::ssize(list);
@@ -399,14 +332,48 @@ std::vector<abi::Move> RuleBook::moves(StateRef unfinished) const {
 
   for (const abi::Move& move : list) check(move, unfinished);
   std::ranges::sort(list, {}, fields_of);
+  const auto again = std::ranges::adjacent_find(list, {}, &abi::Move::kind);
+  if (list[0].form == abi::kOutcomes && again != list.end()) {
+    fail(formatted("`chances` lists {} twice; list it once, with the sum of the weights",
+                   describe_move(*again)),
+         unfinished);
+  }
   if (const auto twice = std::ranges::adjacent_find(list, same_move); twice != list.end()) {
     fail(formatted("`moves` lists a duplicate move: {}", describe_move(*twice)), unfinished);
   }
   return list;
 }
 
+std::span<const abi::Move> RuleBook::outcomes(StateRef state, int most) const {
+  thread_local std::vector<abi::Move> list;
+  if (std::ssize(list) < most) list.resize(most);
+  int count = 0;
+  list_moves(only(state), list.data(), most, &count);
+  if (count == 0 || count > most) refuse_count(count, state);
+  const std::span listed(list.data(), count);
+  if (!std::ranges::all_of(listed, is_sound_outcome)) {
+    moves(state);  // which says what is wrong, if it can
+    fail("`chances` is not pure: it lists outcomes only now and then", state);
+  }
+  return listed;
+}
+
+void RuleBook::refuse_count(int count, StateRef state) const {
+  moves(state);  // which says what is wrong, unless it is only the bound
+  fail(formatted(
+           "{} moves are listed, far more than in random games; set the description's most_moves",
+           count),
+       state);
+}
+
 void RuleBook::check(const abi::Move& move, StateRef state) const {
-  if (move.form == abi::kNames) return;
+  if (move.form == abi::kNames || is_sound_outcome(move)) return;
+  if (move.form == abi::kOutcomes) {
+    fail(formatted("`chances` lists {} with the weight {}; an outcome is from 0 to {}, and a "
+                   "weight is finite and not negative",
+                   describe_move(move), weight_of(move), abi::kMostOutcomes - 1),
+         state);
+  }
   const auto refuse = [&](std::string_view fault) {
     fail(formatted("`moves` lists {}, {}", describe_move(move), fault), state);
   };
@@ -443,8 +410,11 @@ std::string RuleBook::own_text(abi::Text function, const char* name, StateRef st
 
 std::string RuleBook::own_move_text(StateRef state, const abi::Move& move) const {
   const char* text = nullptr;
-  call("move_text", only(state), &move,
-       [&] { return table_->move_text(instance(), state.data(), &move, &text); });
+  const bool outcome = move.form == abi::kOutcomes;
+  call(outcome ? "outcome_text" : "move_text", only(state), &move, [&] {
+    return outcome ? table_->outcome_text(instance(), state.data(), move.kind, &text)
+                   : table_->move_text(instance(), state.data(), &move, &text);
+  });
   return text;
 }
 
@@ -463,11 +433,11 @@ abi::Path RuleBook::path(StateRef state, const abi::Move& move) const {
   return path;
 }
 
-std::array<int, 2> RuleBook::scores(StateRef state) const {
-  std::array<int, 2> both{};
+std::array<int, kMostSeats> RuleBook::scores(StateRef state) const {
+  std::array<int, kMostSeats> by_seat{};
   call("score", only(state), nullptr,
-       [&] { return table_->score(instance(), state.data(), both.data()); });
-  return both;
+       [&] { return table_->score(instance(), state.data(), by_seat.data()); });
+  return by_seat;
 }
 
 int RuleBook::heuristic(StateRef state) const {
@@ -507,47 +477,6 @@ abi::Features RuleBook::features(StateRef state) const {
   call("features", only(state), nullptr,
        [&] { return table_->features(instance(), state.data(), &features); });
   return features;
-}
-
-char stone_letter(const contract::Description& game, uint8_t code) {
-  const size_t kind = (code - 1) / 3;
-  if (code == 0 || kind >= game.kinds.size()) return 0;
-  const std::string& letters = game.kinds[kind].letters;
-  const int owner = (code - 1) % 3;
-  const bool declared =
-      (owner == kNobody) == (letters.size() == 1) && letters[owner % kNobody] != kNoLetter;
-  return declared ? letters[owner % kNobody] : '\0';
-}
-
-abi::Move image_of(const abi::Move& move, const BoardMap& map) {
-  if (move.form == abi::kNames) return move;
-  const contract::Square from = map(from_square(move));
-  const contract::Square to = map(to_square(move));
-  return {move.form, move.kind, from.file, from.rank, to.file, to.rank};
-}
-
-void map_squares(const abi::Board& board, std::span<const uint16_t> images, abi::Board& out) {
-  std::memcpy(&out, &board, offsetof(abi::Board, stones));
-  out.layers = board.layers;
-  for (size_t square = 0; square < images.size(); ++square) {
-    out.stones[images[square]] = board.stones[square];
-    out.marks[images[square]] = board.marks[square];
-  }
-  for (int layer = 0; layer < board.layers; ++layer) {
-    for (size_t square = 0; square < images.size(); ++square) {
-      out.piles[layer][images[square]] = board.piles[layer][square];
-    }
-  }
-}
-
-bool same_board(const abi::Board& a, const abi::Board& b) {
-  const size_t squares = static_cast<size_t>(a.files) * a.ranks;
-  for (int layer = 0; layer < a.layers; ++layer) {
-    if (std::memcmp(a.piles[layer], b.piles[layer], squares) != 0) return false;
-  }
-  return a.turns == b.turns && std::memcmp(a.counters, b.counters, sizeof a.counters) == 0 &&
-         std::memcmp(a.stones, b.stones, squares) == 0 &&
-         std::memcmp(a.marks, b.marks, squares) == 0;
 }
 
 }  // namespace stonezero

@@ -7,15 +7,16 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "core/random.h"
 #include "env/include/stonezero/table.h"
 #include "env/rule_options.h"
+#include "env/rules/boards.h"
 #include "env/rules/description.h"
 #include "env/rules/geometry.h"
 #include "env/rules/history.h"
+#include "env/rules/moves.h"
 #include "env/types.h"
 
 namespace stonezero {
@@ -57,6 +58,10 @@ class RuleBook {
   const Geometry& geometry() const { return geometry_; }
   const RuleOptions& options() const { return options_; }            // every one, with its value
   const RuleOptions& options_in_force() const { return in_force_; }  // not flags that are off
+  int seats() const { return description_.seats; }
+  bool has_chance() const { return (table_->forms & abi::kOutcomes) != 0; }
+  bool is_duel() const { return seats() == 2 && !has_chance(); }
+  bool pays_score() const { return seats() == 1 && table_->score != nullptr; }
   size_t state_words() const { return history_ ? history_->state_words() : position_words_; }
   size_t position_words() const { return position_words_; }
   int pile_layers() const { return pile_layers_; }  // as in abi::Board
@@ -72,7 +77,8 @@ class RuleBook {
   void statuses(StateSpan states, Status* out) const;
   void play(MutableStateSpan states, const abi::Move* moves) const;
   void boards(StateSpan states, abi::Board* out) const;
-  // Given `placed`, with a row for each state, it may put some there in place of the lists.
+  // Where an outcome is due, those are the moves. Given `placed`, with a row for each state, it may
+  // put some there in place of the lists.
   void list_moves(StateSpan unfinished, abi::Move* out, int room, int* counts,
                   abi::Placed* placed = nullptr) const;
   void setup(const abi::Board& board, Player player, uint64_t* position) const;
@@ -91,16 +97,20 @@ class RuleBook {
   abi::Board board(StateRef state) const;                   // checked against the description
   std::vector<abi::Move> moves(StateRef unfinished) const;  // checked, and sorted
   void check(const abi::Move& move, StateRef state) const;  // that it is on the board, and declared
+  // Of a state where one is due: checked, and at most so many. They last until this thread's next
+  // call.
+  std::span<const abi::Move> outcomes(StateRef state, int most) const;
+  [[noreturn]] void refuse_count(int count, StateRef state) const;  // of moves: none, or too many
   int turns(StateRef state) const;
   void identity(StateRef state, uint64_t* position) const;  // what must be equal in a repetition
   bool irreversible(StateRef state, const abi::Move& move) const;
 
   // Optional functions. Each needs its place in the table to be filled.
   std::string own_text(abi::Text function, const char* name, StateRef state) const;
-  std::string own_move_text(StateRef state, const abi::Move& move) const;
+  std::string own_move_text(StateRef state, const abi::Move& move) const;  // or an outcome's
   State own_parse(std::string_view text, int turns) const;
   abi::Path path(StateRef state, const abi::Move& move) const;
-  std::array<int, 2> scores(StateRef state) const;
+  std::array<int, kMostSeats> scores(StateRef state) const;
   int heuristic(StateRef state) const;
   float margin(StateRef state) const;
   void wins_in_one(StateSpan states, uint8_t* out) const;  // needs the description's hint
@@ -129,6 +139,8 @@ class RuleBook {
   template <class Call>
   void call(const char* function, StateSpan states, const abi::Move* move, const Call& work) const;
   contract::Description create(const RuleOptions& given);
+  Result settled(Result given, StateRef state) const;
+  void check_counters(const abi::Board& board, StateRef state) const;
   void check_piles(const abi::Board& board, StateRef state) const;
 
   const abi::Table* table_;
@@ -143,29 +155,5 @@ class RuleBook {
   int pile_layers_;
   std::unique_ptr<const History> history_;
 };
-
-// A stone's code in an abi::Board. `owner` is a player's index, or kNobody.
-constexpr int kNobody = 2;
-constexpr uint8_t stone_code(int kind, int owner) {
-  return static_cast<uint8_t>(1 + (3 * kind) + owner);
-}
-// 0 if the description has no such stone.
-char stone_letter(const contract::Description& game, uint8_t code);
-
-inline contract::Square from_square(const abi::Move& move) {
-  return {move.from_file, move.from_rank};
-}
-inline contract::Square to_square(const abi::Move& move) { return {move.to_file, move.to_rank}; }
-inline auto fields_of(const abi::Move& move) {
-  return std::tie(move.form, move.kind, move.from_rank, move.from_file, move.to_rank, move.to_file);
-}
-inline bool same_move(const abi::Move& a, const abi::Move& b) {
-  return fields_of(a) == fields_of(b);
-}
-std::string describe_move(const abi::Move& move);  // as the call that lists it
-abi::Move image_of(const abi::Move& move, const BoardMap& map);
-// Moves all that is on each square of a board to its image.
-void map_squares(const abi::Board& board, std::span<const uint16_t> images, abi::Board& out);
-bool same_board(const abi::Board& a, const abi::Board& b);
 
 }  // namespace stonezero

@@ -21,14 +21,19 @@ std::vector<std::string> usual_summary(const Description& game, const View& view
   std::vector<std::string> sentences;
   if (scored) {
     const std::vector<int>& score = view.counters.back().values;
-    sentences.push_back(
-        formatted("Score: {} {}, {} {}.", game.players[0], score[0], game.players[1], score[1]));
+    std::vector<std::string> each;
+    each.reserve(game.seats);
+    for (int seat = 0; seat < game.seats; ++seat) {
+      each.push_back(
+          formatted("{}{}", game.seats > 1 ? game.players[seat] + " " : "", score[seat]));
+    }
+    sentences.push_back(formatted("Score: {}.", join(each, ", ")));
   }
   const std::span counters(view.counters.data(), view.counters.size() - (scored ? 1 : 0));
-  for (const int side : {0, 1}) {
+  for (int side = 0; side < game.seats; ++side) {
     std::vector<std::string> parts;
     for (const auto& [name, values] : counters) {
-      if (values.size() == 2) parts.push_back(formatted("{} {}", name, values[side]));
+      if (values.size() > 1) parts.push_back(formatted("{} {}", name, values[side]));
     }
     if (parts.empty()) break;
     sentences.push_back(formatted("{}: {}.", game.players[side], join(parts, ", ")));
@@ -99,6 +104,11 @@ void add_crossings(const Description& game, const Geometry& geometry, BoardStyle
 void add_drawing(const Description& game, const Geometry& geometry, BoardStyle& style) {
   style.look = game.look;
   style.ground = game.ground;
+  for (const auto& [square, colour] : game.tints) style.tints[square_name(square)] = colour;
+  for (int cell = 0; game.look == "backgammon" && cell < geometry.squares(); ++cell) {
+    const Square square = geometry.square(cell);  // five stones tall, with a gap between the ranks
+    style.places[square_name(square)] = {1.0 * square.file, 2 + (6.0 * square.rank), 5};
+  }
   for (const auto& [square, right, up, height] : game.places) {
     style.places[square_name(square)] = {right, up, height};
   }
@@ -127,6 +137,24 @@ void add_pile(const Description& game, const abi::Board& board, int cell, const 
   if (pile.count > 0 || !pile.under.empty()) view.piles[name] = pile;
 }
 
+// An outcome is a roll if the text of every one there is faces from 1 to 6, as in 4 or 6-5.
+std::vector<int> faces_of(const RuleBook& book, StateRef state, const std::string& text) {
+  const auto faces_in = [](const std::string& each) {
+    std::vector<int> faces;
+    for (const std::string_view part : split(each, '-')) {
+      if (part.size() != 1 || part[0] < '1' || part[0] > '6') return std::vector<int>();
+      faces.push_back(part[0] - '0');
+    }
+    return faces;
+  };
+  const auto is_roll = [&](const abi::Move& each) {
+    return !faces_in(move_text(book, state, each)).empty();
+  };
+  const std::vector<int> faces = faces_in(text);
+  return !faces.empty() && std::ranges::all_of(book.moves(state), is_roll) ? faces
+                                                                           : std::vector<int>();
+}
+
 bool is_hidden(const Description& game, const std::string& name) {
   return std::ranges::count(game.hidden, name) > 0;
 }
@@ -137,13 +165,15 @@ BoardStyle board_style(const RuleBook& book, bool drops) {
   const Description& game = book.description();
   std::vector<StoneStyle> stones;
   for (int number = 0; number < std::ssize(game.kinds); ++number) {
-    const auto& [name, letters, symbol, figure] = game.kinds[number];
+    const auto& [name, letters, symbol, figure, colour] = game.kinds[number];
     if (letters.size() == 1) {
-      stones.push_back({letters[0], name, std::nullopt, number, std::string(kNeutralColour), symbol,
+      stones.push_back({letters[0], name, std::nullopt, number,
+                        colour.empty() ? std::string(kNeutralColour) : colour, symbol,
                         figure_outlines(figure, true)});
       continue;
     }
-    for (const Player player : {Player::kFirst, Player::kSecond}) {
+    for (int seat = 0; seat < game.seats; ++seat) {
+      const Player player = nth_player(seat);
       if (letters[index(player)] == kNoLetter) continue;
       stones.push_back({letters[index(player)], name, player, number, game.colours[index(player)],
                         symbol, figure_outlines(figure, player == Player::kFirst)});
@@ -152,8 +182,12 @@ BoardStyle board_style(const RuleBook& book, bool drops) {
   BoardStyle style{};
   style.name = game.name;
   style.title = game.title;
-  style.players = game.players;
-  style.colours = game.colours;
+  style.players.assign(game.players.begin(), game.players.begin() + game.seats);
+  style.colours.assign(game.colours.begin(), game.colours.begin() + game.seats);
+  style.chance = book.has_chance();
+  for (size_t i = 0; i < game.named_ways.size(); ++i) {
+    style.ways[game.named_moves[i]] = {game.named_ways[i].files, game.named_ways[i].ranks};
+  }
   style.files = game.files;
   style.ranks = game.ranks;
   style.hexagonal = game.cells == contract::Cells::kHexagonal;
@@ -171,6 +205,7 @@ View view_of(const RuleBook& book, StateRef state) {
   const Geometry& geometry = book.geometry();
   const abi::Board board = book.board(state);
   View view;
+  view.mover = book.player(state);
   view.rows.assign(game.ranks, std::string(game.files, View::kHole));
   for (const std::string& name : game.marks) view.marks.push_back({name, {}});
   for (const int cell : geometry.cells()) {
@@ -186,14 +221,16 @@ View view_of(const RuleBook& book, StateRef state) {
   std::erase_if(view.marks, [&](const View::Mark& mark) { return is_hidden(game, mark.name); });
   for (size_t i = 0; i < game.counters.size(); ++i) {
     const contract::Counter& counter = game.counters[i];
-    const int32_t* values = board.counters[i];
     if (is_hidden(game, counter.name)) continue;
-    view.counters.push_back({counter.name, {values, values + (counter.shared ? 1 : 2)}});
+    view.counters.push_back({counter.name, {}});
+    for (int seat = 0; seat < (counter.shared ? 1 : game.seats); ++seat) {
+      view.counters.back().values.push_back(counter_of(board, i, seat));
+    }
   }
   const bool scored = book.table().score != nullptr;
   if (scored) {
-    const auto [first, second] = book.scores(state);
-    view.counters.push_back({"score", {first, second}});
+    const auto scores = book.scores(state);
+    view.counters.push_back({"score", {scores.begin(), scores.begin() + game.seats}});
   }
   if (game.turn_limit > 0) view.turns_left = game.turn_limit - board.turns;
   view.ending = ending_of(book, state, view);
@@ -210,9 +247,14 @@ View view_of(const RuleBook& book, StateRef state) {
 }
 
 MovePath path_of(const RuleBook& book, StateRef state, const abi::Move& move) {
-  const abi::Path given = book.table().path == nullptr ? usual_path(move) : book.path(state, move);
   MovePath path;
   path.move = move_text(book, state, move);
+  if (move.form == abi::kOutcomes) {
+    path.outcome = true;
+    path.dice = faces_of(book, state, path.move);
+    return path;
+  }
+  const abi::Path given = book.table().path == nullptr ? usual_path(move) : book.path(state, move);
   const auto cell = [&](int32_t present, const int32_t* place) -> std::string {
     if (present == 0) return "";
     const Square square = {place[0], place[1]};

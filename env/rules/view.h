@@ -41,8 +41,11 @@ struct BoardStyle {
 
   std::string name;
   std::string title;
-  std::array<std::string, 2> players;
-  std::array<std::string, 2> colours;
+  std::vector<std::string> players;
+  std::vector<std::string> colours;
+  bool chance;
+  std::map<std::string, std::array<int, 2>>
+      ways;  // of the named moves that have one: files and ranks
   int files;
   int ranks;
   bool hexagonal;  // each rank then lies half a cell to the right of the one below
@@ -57,13 +60,14 @@ struct BoardStyle {
   std::vector<std::array<std::string, 2>> links;  // lines from one square to another
   std::vector<std::string> dots;                  // squares that have one, where lines meet
   std::map<std::string, Wall> walls;              // by their marks
+  std::map<std::string, std::string> tints;       // #rrggbb, by square
   int widest_pile;                                // in letters
 };
 
 struct View {
   struct Counter {
     std::string name;
-    std::vector<int> values;  // the first player's and the second's, or one that they share
+    std::vector<int> values;  // by seat, or one that all share
   };
   struct Mark {
     std::string name;
@@ -81,6 +85,7 @@ struct View {
   std::map<std::string, Pile> piles;  // by square, for those that have either
   std::vector<Counter> counters;
   std::vector<Mark> marks;
+  Player mover;
   std::optional<int> turns_left;
   std::vector<std::string> summary;  // sentences on what the rows do not show
   std::string ending;                // why a finished game ended, if that is known
@@ -94,6 +99,8 @@ struct MovePath {
   std::string to;
   std::optional<std::array<int, 2>> exit;  // in place of `to`: a file and a rank beyond the edge
   std::string kind;                        // of stone, in a game whose moves choose one
+  bool outcome = false;
+  std::vector<int> dice;  // the faces that an outcome shows, if it is a roll
 };
 
 BoardStyle board_style(const RuleBook& book, bool drops);

@@ -66,6 +66,7 @@ constexpr NetFamily kFamily = {
     .repays_a_gpu = false,
     .threads_per_learner_thread = 2,
     .smallest_batch_part = 32,
+    .duels_only = true,
 };
 }  // namespace cell
 

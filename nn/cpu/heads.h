@@ -25,11 +25,15 @@ class Heads {
   const float* policy_bias() const { return policy_.bias.data(); }
 
  private:
+  bool read_seats(const float* hidden, uint32_t row, Evaluations& out) const;
+
   const RowKernels* kernels_ = current_kernels().rows;
   LayerWeights policy_;
   LayerWeights value_;
   LayerWeights chances_;  // the value's, in a net that has no head for them
   int width_;
+  int seats_;
+  float payoff_unit_;
 };
 
 }  // namespace stonezero

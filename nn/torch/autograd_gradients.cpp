@@ -22,14 +22,13 @@ Tensor policy_targets(const TrainingBatch& batch, std::span<const uint32_t> rows
   return targets;
 }
 
-Tensor value_targets(std::span<const MoverValue> values, std::span<const uint32_t> rows,
-                     Device device) {
-  Tensor targets = staging({std::ssize(rows), 3}, torch::kFloat, device);
+// `write(row, out)` writes one row's, and returns their end.
+template <class Write>
+Tensor head_targets(std::span<const uint32_t> rows, int outputs, Device device,
+                    const Write& write) {
+  Tensor targets = staging({std::ssize(rows), outputs}, torch::kFloat, device);
   auto* target = targets.data_ptr<float>();
-  for (const uint32_t row : rows) {
-    const MoverValue value = values[row];
-    for (const float chance : {value.win(), value.draw, value.loss()}) *target++ = chance;
-  }
+  for (const uint32_t row : rows) target = write(row, target);
   return targets;
 }
 
@@ -53,6 +52,15 @@ double mean_entropy(const Tensor& targets) {
 
 Tensor mean_cross_entropy(const Tensor& logits, const Tensor& targets) {
   return (torch::log_softmax(logits, 1) * targets).sum() / -logits.size(0);
+}
+
+// It has the value of score_loss, and the gradient of score_slope.
+Tensor mean_score_loss(const Tensor& outputs, const Tensor& targets) {
+  const Tensor fixed = outputs.detach();
+  const Tensor held = fixed.clamp(-kLargestScoreOutput, kLargestScoreOutput);
+  const Tensor slopes =
+      ((held.sinh() - targets) / held.cosh()).clamp(-kSteepestScoreSlope, kSteepestScoreSlope);
+  return (((fixed - targets.asinh()).square() / 2) + (slopes * (outputs - fixed))).mean();
 }
 
 // One thread's part of a step. Its calls are all on one stream.
@@ -104,16 +112,23 @@ class AutogradPart {
                                     const Lists& on, const Lists& legal, double share) {
     const Device device = config_.device;
     const Tensor policies = policy_targets(batch, rows, legal.indices.size(1), device);
-    const Tensor values = value_targets(batch.values, rows, device);
+    const int outputs = value_outputs(forward_->shape().info);
+    const Tensor values = head_targets(rows, outputs, device, [&](uint32_t row, float* out) {
+      return batch.value_targets(row, out);
+    });
     // Leaves of its own over the same weights: threads that share a leaf race on its graph node.
     std::vector<Tensor> leaves = *parameters_;
     for (Tensor& leaf : leaves) leaf = leaf.detach().requires_grad_();
     const NetOutput output = forward_->run(forward_->prepare(leaves), on, legal);
     const Tensor policy = mean_cross_entropy(output.logits, upload(policies, device));
-    const Tensor value = mean_cross_entropy(output.heads.at(kValueHead), upload(values, device));
+    const Tensor value = (outputs == 1 ? mean_score_loss : mean_cross_entropy)(
+        output.heads.at(kValueHead), upload(values, device));
     Tensor loss = policy + config_.value_weight * value;
     if (forward_->shape().has_chances_head()) {
-      const Tensor endings = upload(value_targets(batch.results, rows, device), device);
+      const auto ending = [&](uint32_t row, float* out) {
+        return TrainingBatch::outcome_targets(batch.results[row], out);
+      };
+      const Tensor endings = upload(head_targets(rows, outputs, device, ending), device);
       loss = loss + mean_cross_entropy(output.heads.at(kChancesHead), endings);
     }
     if (forward_->shape().spec->learns_owners()) {
@@ -125,7 +140,7 @@ class AutogradPart {
     // The fused update walks memory in order.
     for (Tensor& result : results) result = result.contiguous().flatten().view(result.sizes());
     results.push_back(torch::stack({policy.detach(), value.detach()}) * share);
-    entropies_ += {share * mean_entropy(policies), share * mean_entropy(values)};
+    entropies_ += {share * mean_entropy(policies), outputs == 1 ? 0 : share * mean_entropy(values)};
     return results;
   }
 

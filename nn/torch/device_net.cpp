@@ -45,18 +45,23 @@ std::vector<Row> rows_of(std::span<const BatchRequest> requests) {
   return rows;
 }
 
-// `answers` is (rows, 3 + width), on the host: the chances of a win, a draw and a loss, then
-// logits.
-void unpack(const Tensor& answers, std::span<const Row> rows) {
+// `answers` is (rows, the value's outputs + width), on the host: those, then logits.
+void unpack(const GameInfo& info, const Tensor& answers, std::span<const Row> rows) {
+  const int outputs = value_outputs(info);
   const auto* answer = answers.const_data_ptr<float>();
   const int64_t stride = answers.size(1);
   const auto in_range = [](float number) { return std::abs(number) < 1e30F; };
   for (const Row& row : rows) {
-    if (!std::all_of(answer, answer + 3 + row.legal.size(), in_range)) {
+    if (!std::all_of(answer, answer + outputs + row.legal.size(), in_range)) {
       throw RunError("the net's outputs overflow: its training diverged");
     }
-    row.out->values[row.number] = {answer[0] - answer[2], answer[1]};
-    std::copy_n(answer + 3, row.legal.size(), row.out->logits(row.number));
+    if (info.seats > 2) {
+      row.out->set_shares(row.number, answer);
+    } else {
+      row.out->values[row.number] = info.seats == 1 ? score_to_come(answer[0], info.payoff_unit)
+                                                    : MoverValue{answer[0] - answer[2], answer[1]};
+    }
+    std::copy_n(answer + outputs, row.legal.size(), row.out->logits(row.number));
     answer += stride;
   }
 }
@@ -79,7 +84,8 @@ struct DeviceNet::Loaded {
   Tensor answers(const std::array<Lists, 2>& sent) const {
     const c10::InferenceMode no_gradients;
     const NetOutput output = forward->run(weights, sent[0], sent[1]);
-    return torch::cat({torch::softmax(output.heads.at(kValueHead), 1), output.logits}, 1);
+    const Tensor& value = output.heads.at(kValueHead);
+    return torch::cat({value.size(1) == 1 ? value : torch::softmax(value, 1), output.logits}, 1);
   }
 
   void answer(std::span<const Row> rows) const {
@@ -88,7 +94,8 @@ struct DeviceNet::Loaded {
       const auto slice = rows.subspan(first, std::min(most, rows.size() - first));
       const Tensor found = answers(send(slice, std::min(padded(slice.size()), most)));
       // This copy waits for the stream.
-      unpack(staging(found.sizes(), torch::kFloat, device).copy_(found), slice);
+      unpack(forward->shape().info, staging(found.sizes(), torch::kFloat, device).copy_(found),
+             slice);
     }
   }
 

@@ -95,8 +95,13 @@ class Environment {
  private:
   StepOutput output(Outputs& arrays) {
     auto& [observation, mask, player, reward, terminated] = arrays;
-    return {writable<uint8_t>(observation), writable<uint8_t>(mask),       writable<int8_t>(player),
-            writable<float>(reward),        writable<uint8_t>(terminated), final_observation_};
+    return {writable<uint8_t>(observation),
+            writable<uint8_t>(mask),
+            writable<int8_t>(player),
+            writable<float>(reward),
+            writable<uint8_t>(terminated),
+            final_observation_,
+            {}};
   }
 
   bool narrow(const int64_t* wide) {

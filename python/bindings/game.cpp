@@ -21,7 +21,8 @@ auto forward(Result (Part::*function)(Arguments...) const) {
 
 void bind_facts(Class& type) {
   info_field(type, "name", &GameInfo::name);
-  info_field(type, "players", &GameInfo::players);
+  type.def_property_readonly("players",
+                             [](const GameHandle& game) { return game->style().players; });
   info_field(type, "actions", &GameInfo::actions);
   info_field(type, "state_bytes", &GameInfo::state_bytes);
   info_field(type, "features", &GameInfo::features);

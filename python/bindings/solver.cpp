@@ -16,7 +16,7 @@ struct GameSolver {
   Solver solver;
 };
 
-std::string_view solve(GameSolver& self, const State& state, int64_t milliseconds) {
+std::string solve(GameSolver& self, const State& state, int64_t milliseconds) {
   Result result = Result::kNone;
   interruptibly(/*brief=*/false, [&](const std::atomic<bool>& stop) {
     self.solver.allow({.milliseconds = milliseconds, .stop = &stop});
@@ -30,7 +30,7 @@ std::vector<Action> keeping_actions(GameSolver& self, const StateBytes& raw,
                                     const Array<uint64_t>& seeds, const std::string& result) {
   const StateSpan states = raw.of(*self.game);
   const std::span<const uint64_t> streams = view(seeds);
-  const Result kept = parse_result(result).value_or(Result::kNone);
+  const Result kept = parse_result(result, 2).value_or(Result::kNone);
   std::vector<Action> actions;
   interruptibly(/*brief=*/true, [&](const std::atomic<bool>& /*stop*/) {
     for (size_t row = 0; row < states.size(); ++row) {

@@ -33,7 +33,7 @@ py::tuple observe(const Versus& games, const Array<uint32_t>& array) {
 }
 
 // An episode in a pickle: plain values, free of any layout in memory.
-using SavedEpisode = std::tuple<std::string, uint64_t, int64_t, int, int8_t, bool, bool, bool>;
+using SavedEpisode = std::tuple<std::string, uint64_t, int64_t, int, float, bool, bool, bool>;
 
 std::vector<SavedEpisode> save(const Versus& games) {
   std::vector<SavedEpisode> saved;

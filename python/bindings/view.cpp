@@ -53,7 +53,7 @@ void bind_played_game(py::module_& module) {
       .def("undone", &PlayedGame::undone)
       .def("ended",
            [](Played game, std::string_view result, const std::optional<std::string>& ending) {
-             return game.ended(parse_result(result).value(), ending);
+             return game.ended(parse_result(result, game.game().info().seats).value(), ending);
            })
       .def("lost_by", &PlayedGame::lost_by)
       .def("resigned", &PlayedGame::resigned)

@@ -10,12 +10,12 @@ using Node = Graph::Node;
 
 int best_proven_edge(const Graph& graph, const Node& node) {
   int best = -1;
-  std::pair<int, int> best_merit;
+  std::pair<float, int> best_merit;
   for (int edge = 0, end = node.children.get(); edge < end; ++edge) {
     const Node& child = graph.node(graph.links(node)[edge].child);
     const Result result = child.proven.get();
     if (result == Result::kNone) continue;
-    const int points = reward(result, node.player);
+    const float points = graph.value_for(graph.links(node)[edge].child, node.player).score;
     const std::pair merit(points, (points > 0 ? -1 : 1) * child.distance.get());
     if (best < 0 || merit > best_merit) {
       best = edge;
@@ -36,7 +36,7 @@ std::vector<int> ranked_edges(const Graph& graph, const Node& node) {
     const int points = reward(child.proven.get(), node.player);
     merits.emplace_back(edge == proven && (known || points > 0), points >= 0,
                         points < 0 ? child.distance.get() : 0, link.visits.get(),
-                        child.value().for_mover(node.player).score, -edge);
+                        graph.value_for(link.child, node.player).score, -edge);
   }
   std::ranges::sort(merits, std::greater());
   std::vector<int> edges;

@@ -24,14 +24,16 @@ constexpr size_t padded(size_t edges) { return (edges + kLanes - 1) / kLanes * k
 
 size_t Graph::node_bytes(const GameInfo& info, size_t edges) {
   return sizeof(Node) + sizeof(Place) + sizeof(uint64_t) + info.state_bytes +
-         (padded(edges) * kEdgeBytes);
+         (padded(edges) * kEdgeBytes) + (info.is_duel() ? 0 : 2 * sizeof(SeatValue));
 }
 
 Graph::Graph(const GameInfo& info, size_t bytes, size_t usual_edges)
-    : state_words_(info.state_words()),
+    : seats_(info.seats),
+      state_words_(info.state_words()),
       widest_(padded(info.max_legal)),
       nodes_(std::max(kLeastNodes, bytes / node_bytes(info, usual_edges))),
       places_(nodes_.size()),
+      seat_values_(info.is_duel() ? 0 : nodes_.size()),
       states_(nodes_.size() * state_words_),
       actions_(std::clamp(nodes_.size() * padded(usual_edges), kLeastNodes * widest_, kMostEdges)),
       priors_(actions_.size() + kLanes),
@@ -78,7 +80,10 @@ Graph::Id Graph::add(const Leaf& leaf) {
                 .proven = Shared(leaf.status.result),
                 .growing = Shared(false),
                 .player = leaf.status.player,
-                .has_priors = false};
+                .holds = Shared(leaf.status.chance ? Edges::kOutcomes : Edges::kLogits)};
+  if (leaf.seats != nullptr) {
+    for (const Slot slot : {kNet, kMean}) write(id, slot, *leaf.seats);
+  }
   places_[id] = {leaf.key, leaf.ply, kDropped};
   copy_state(leaf.state.data(), state_words_, &states_[id * state_words_]);
   std::copy_n(leaf.actions.data(), edges, &actions_[first_edge]);
@@ -87,23 +92,34 @@ Graph::Id Graph::add(const Leaf& leaf) {
   return id;
 }
 
+void Graph::write(Id id, Slot slot, const SeatValue& value) {
+  const auto words = std::bit_cast<std::array<uint64_t, std::tuple_size_v<SeatWords>>>(value);
+  for (size_t i = 0; i < words.size(); ++i) seat_values_[id][slot][i].set(words[i]);
+}
+
+void Graph::prove(Id id, Result result, const SeatValue& exact, int distance) {
+  write(id, kNet, exact);
+  nodes_[id].distance.set(distance);
+  nodes_[id].proven.set(result);
+}
+
 void Graph::enter(Id id) {
   const uint64_t key = places_[id].key;
   table_[key & table_mask_].set((uint64_t{tag(key)} << 32) | id);
 }
 
 void Graph::open(Node& node, float temperature) {
-  if (node.has_priors) return;
+  if (node.holds.get() != Edges::kLogits) return;
   rank(node, 0);
   float* priors = &priors_[node.first_edge];
   softmax_in_place(priors, node.edges, priors[0], 1 / temperature);
-  node.has_priors = true;
+  node.holds.set(Edges::kPriors);
 }
 
 void Graph::link(Node& node, Id child) {
   const int edge = node.children.get();
   links_[node.first_edge + edge] = {child, Shared<uint32_t>(1)};
-  if (edge + 1 < node.edges) rank(node, edge + 1);
+  if (edge + 1 < node.edges && !node.chance()) rank(node, edge + 1);
   node.children.set(edge + 1);
 }
 
@@ -178,6 +194,7 @@ void Graph::prune() {
     node.first_edge = edges;
     edges += padded(node.edges);
     nodes_[to] = node;
+    if (seat_values_.size() > 0) seat_values_[to] = seat_values_[kept[to]];
     places_[to] = {places_[kept[to]].key, places_[kept[to]].ply, kDropped};
     copy_state(state(kept[to]).data(), state_words_, &states_[to * state_words_]);
     enter(to);

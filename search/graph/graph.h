@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -7,6 +8,7 @@
 #include "core/buffer.h"
 #include "core/shared.h"
 #include "env/types.h"
+#include "search/seat_value.h"
 
 namespace stonezero {
 
@@ -19,7 +21,10 @@ class Graph {
  public:
   using Id = uint32_t;
 
-  // Values are the first player's, so a backup never changes a sign, whoever moves next.
+  enum class Edges : uint8_t { kLogits, kPriors, kOutcomes };  // what is stored with the actions
+
+  // Values are the first player's, so a backup never changes a sign, whoever moves next. A game
+  // that is no duel has its values apart, for every seat.
   struct Node {
     // The mean of the net's verdict and of the children's values, by their edges' visits.
     Shared<FirstPlayerValue> mean;
@@ -28,13 +33,15 @@ class Graph {
     uint32_t first_edge;
     uint16_t net_draw;  // in 65,535ths
     uint16_t edges;     // one for each legal action
-    // So many edges have a child. They and the next lie in the order of their priors, for good.
+    // So many edges have a child. They and the next are in their final order: moves by priors.
     Shared<uint16_t> children;
     Shared<uint16_t> distance;  // once proven: actions until the game ends
-    Shared<Result> proven;      // the result under best play, or kNone
+    Shared<Result> proven;      // the result under best play, or as in Backup
     Shared<bool> growing;       // a thread is giving it a child
     Player player;
-    bool has_priors;  // until then, its edges hold logits
+    Shared<Edges> holds;
+
+    bool chance() const { return holds.get() == Edges::kOutcomes; }
 
     FirstPlayerValue net_value() const {
       return {net_score, static_cast<float>(net_draw) / 65'535};
@@ -58,8 +65,9 @@ class Graph {
     uint32_t ply;
     Status status;
     std::span<const Action> actions;  // this and the rest are unread if the game is over
-    const float* logits;
+    const float* logits;              // or the outcomes' probabilities
     MoverValue value;
+    const SeatValue* seats = nullptr;  // unless it is a duel; read even if the game is over
   };
 
   // It holds about `bytes`, and at least a few of the widest positions.
@@ -77,6 +85,20 @@ class Graph {
   const Node& node(Id id) const { return nodes_[id]; }
   StateRef state(Id id) const { return {&states_[id * state_words_], state_words_}; }
   uint32_t ply(Id id) const { return places_[id].ply; }
+
+  MoverValue value_for(Id id, Player player) const {
+    return seat_values_.size() == 0 ? nodes_[id].value().for_mover(player)
+                                    : seat_value(id).for_mover(player, seats_);
+  }
+
+  // In a game that is no duel.
+  SeatValue seat_value(Id id) const {
+    return read(id, nodes_[id].proven.get() == Result::kNone ? kMean : kNet);
+  }
+  SeatValue net_seat_value(Id id) const { return read(id, kNet); }
+  void set_mean(Id id, const SeatValue& value) { write(id, kMean, value); }
+  void prove(Id id, Result result, const SeatValue& exact, int distance);
+  Id id_of(const Node& node) const { return static_cast<Id>(&node - nodes_.data()); }
 
   // By edge.
   Link* links(const Node& node) { return &links_[node.first_edge]; }
@@ -113,17 +135,30 @@ class Graph {
     Id moves_to;  // scratch for prune
   };
 
+  // Once a node is proven, its exact value takes the net's place, where no late backup overwrites
+  // it.
+  enum Slot : uint8_t { kNet, kMean };
+  using SeatWords = std::array<Shared<uint64_t>, sizeof(SeatValue) / sizeof(uint64_t)>;
+
+  SeatValue read(Id id, Slot slot) const {
+    std::array<uint64_t, std::tuple_size_v<SeatWords>> words;
+    for (size_t i = 0; i < words.size(); ++i) words[i] = seat_values_[id][slot][i].get();
+    return std::bit_cast<SeatValue>(words);
+  }
+  void write(Id id, Slot slot, const SeatValue& value);
   void rank(const Node& node, int edge);
   void enter(Id id);
   uint32_t tag(uint64_t key) const { return static_cast<uint32_t>(key >> 32) + generation_; }
   void mark_reachable();
 
+  int seats_;
   size_t state_words_;
   size_t widest_;
   Buffer<Node> nodes_;
   Buffer<Place> places_;
-  Buffer<uint64_t> states_;  // (nodes, state_words_)
-  Buffer<Action> actions_;   // this and the next two are by edge
+  Buffer<std::array<SeatWords, 2>> seat_values_;  // by node and Slot; empty in a duel
+  Buffer<uint64_t> states_;                       // (nodes, state_words_)
+  Buffer<Action> actions_;                        // this and the next two are by edge
   Buffer<float> priors_;
   Buffer<Link> links_;
   // A tag and a node, by a key's low bits. A new generation makes the old entries miss.

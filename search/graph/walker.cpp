@@ -57,6 +57,7 @@ Walker::Walker(const GameEncoding& game, Graph& graph, std::unique_ptr<Evaluator
       fpu_reduction_(static_cast<float>(settings.fpu_reduction) * game.info().value_scale),
       temperature_(static_cast<float>(settings.policy_temperature)),
       ply_step_(game.info().repeats ? 1 : 0),
+      duel_(game.info().is_duel()),
       seen_(game.info().max_legal),
       batch_(game.info(), 1),
       answer_(batch_) {}
@@ -72,12 +73,14 @@ void Walker::start(StateRef root, std::span<const Action> among) {
 
 void Walker::simulate(bool alone, bool widen) {
   path_.clear();
+  const size_t longest_line = game_->info().longest_game();
   Graph::Id id = graph_->root();
+  if (!duel_) span_ = value_span(*game_, graph_->state(id), graph_->seat_value(id));
   for (bool is_new = false; !is_new && graph_->node(id).proven.get() == Result::kNone;) {
     Node& node = graph_->node(id);
     const int children = node.children.get();
     Step step = {{}, &node, 1};
-    Choice choice = select(node, children, step);
+    Choice choice = duel_ ? select(node, children, step) : select_move(node, children);
     if (std::exchange(widen, false)) choice.edge = children;
     if (choice.edge == children) {
       const Growing growing(node);
@@ -98,11 +101,11 @@ void Walker::simulate(bool alone, bool widen) {
     }
     count_visit(node.visits, alone);
     path_.push_back(step);
-    if (path_.size() > kLongestGame) [[unlikely]] {
+    if (path_.size() > longest_line) [[unlikely]] {
       game_->fail("a line of play never ends; if positions can come again, leave out `repeats`");
     }
   }
-  back_up(&graph_->node(id));
+  duel_ ? back_up(&graph_->node(id)) : back_up_among_seats();
 }
 
 // Untried actions differ only in their priors, so the first of them stands for all.
@@ -160,6 +163,7 @@ Graph::Id Walker::find_or_add(uint32_t ply, bool& is_new) {
   if (const auto known = graph_->find(state_[0], key, ply)) return *known;
   if (!batch_.statuses[0].over()) evaluator_->evaluate(batch_, kOnlyRow, answer_);
   is_new = true;
+  if (!duel_) return add_among_seats(key, ply);
   return graph_->add({state_[0], key, ply, batch_.statuses[0], batch_.actions[0], answer_.logits(0),
                       answer_.values[0]});
 }

@@ -51,6 +51,12 @@ class alignas(64) Walker {
   void back_up(const Graph::Node* leaf);
   void try_to_prove(Graph::Node& node) const;
 
+  // In a game that is no duel. walker_seats.cpp has them.
+  Choice select_move(const Graph::Node& node, int children) const;
+  Choice select_outcome(const Graph::Node& node, int children) const;
+  Graph::Id add_among_seats(uint64_t key, uint32_t ply);
+  void back_up_among_seats();
+
   const GameEncoding* game_;
   Graph* graph_;
   std::unique_ptr<Evaluator> evaluator_;
@@ -58,11 +64,14 @@ class alignas(64) Walker {
   float fpu_reduction_;
   float temperature_;
   uint32_t ply_step_;
+  bool duel_;
+  float span_ = 1;  // as value_span gives it for the root
   std::vector<Step> path_;
   Buffer<Floats> seen_;  // each child's term as selection saw it; another thread may change it
   States state_;         // one
   PositionBatch batch_;
   Evaluations answer_;
+  std::vector<std::pair<float, Outcome>> drawn_;
 };
 
 }  // namespace stonezero

@@ -19,12 +19,14 @@ Forest::Forest(const GameEncoding& game, const ForestConfig& config, GumbelSelec
     : game_(&game),
       config_(config),
       selector_(&selector),
+      duel_(game.info().is_duel()),
       leaves_(game.info(), trees),
       evaluations_(leaves_),
       wins_in_one_(trees) {
   const size_t nodes = config.simulations + 1;
   trees_.reserve(trees);
   for (size_t i = 0; i < trees; ++i) trees_.emplace_back(game.info(), nodes);
+  for (size_t i = 0; i < trees && !duel_; ++i) seat_trees_.emplace_back(game, trees_[i], nodes);
 }
 
 void Forest::start(StateSpan roots, std::span<Random> randoms) {
@@ -49,7 +51,9 @@ bool Forest::gather() {
   for (uint32_t row = 0; row < states_.size(); ++row) {
     const Status status = leaves_.statuses[row];
     Tree& tree = trees_[origins_[row].tree];
-    if (status.over()) {
+    if (status.over() && !duel_) {
+      add_among_seats(row, SeatValue::at_end(*game_, states_[row], status.result));
+    } else if (status.over()) {
       tree.add_proven(origins_[row].node, states_[row], status.player,
                       ending_value(*game_, states_[row], status, config_.draw_margin), 0);
     } else if (wins_in_one_[row] != 0) {
@@ -68,12 +72,22 @@ bool Forest::step(Evaluator& evaluator) {
   for (const uint32_t row : pending_) {
     const Walk origin = origins_[row];
     Tree& tree = trees_[origin.tree];
-    tree.add_leaf(origin.node, states_[row], leaves_.statuses[row].player, leaves_.actions[row],
-                  evaluations_.logits(row), evaluations_.values[row]);
+    const Player mover = leaves_.statuses[row].player;
+    if (duel_) {
+      tree.add_leaf(origin.node, states_[row], mover, leaves_.actions[row],
+                    evaluations_.logits(row), evaluations_.values[row]);
+    } else {
+      add_among_seats(row, SeatValue::from(*game_, states_[row], mover, evaluations_, row));
+    }
     if (at_roots_) selector_->begin(origin.tree, tree, randoms_[origin.tree]);
   }
   at_roots_ = false;
   return true;
+}
+
+void Forest::add_among_seats(uint32_t row, const SeatValue& value) {
+  seat_trees_[origins_[row].tree].add(origins_[row].node, states_[row], leaves_.statuses[row],
+                                      leaves_.actions[row], evaluations_.logits(row), value);
 }
 
 void Forest::select_leaves() {
@@ -86,19 +100,21 @@ void Forest::select_leaves() {
   for (const Walk walk : active_) {
     Tree& tree = trees_[walk.tree];
     if (tree.node(walk.node).proven) {
-      tree.revisit(walk.node);
+      duel_ ? tree.revisit(walk.node) : seat_trees_[walk.tree].revisit(walk.node);
       continue;
     }
     origins_.push_back(walk);
     states_.push_back(tree.state(walk.node));
-    actions_.push_back(tree.action(tree.node(walk.node), tree.next_edge(walk.node)));
+    actions_.push_back(duel_ ? tree.action(tree.node(walk.node), tree.next_edge(walk.node))
+                             : seat_trees_[walk.tree].next_action(walk.node, randoms_[walk.tree]));
   }
   game_->play(states_, actions_);
 }
 
 bool Forest::wants_more(const Tree& tree) const {
   const Node& root = tree.node(kRoot);
-  return !root.proven && root.visits <= config_.simulations;
+  // Dice leave many moves forced, and one simulation gives such a root its value.
+  return !root.proven && root.visits <= (duel_ || root.edges > 1 ? config_.simulations : 1);
 }
 
 }  // namespace stonezero

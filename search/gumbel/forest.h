@@ -7,6 +7,7 @@
 #include "env/game_encoding.h"
 #include "nn/evaluator.h"
 #include "search/gumbel/gumbel.h"
+#include "search/gumbel/seat_tree.h"
 
 namespace stonezero {
 
@@ -30,25 +31,29 @@ class Forest {
          size_t trees = 1);
 
   // Starts the first trees afresh, on unfinished games. `randoms`, one for each root, is used
-  // until the first step.
+  // until the first step, or with chance until the last.
   void start(StateSpan roots, std::span<Random> randoms);
 
   // One simulation in each tree. False when all are done.
   bool step(Evaluator& evaluator);
 
   Tree& tree(size_t index) { return trees_[index]; }
+  const SeatTree* seat_tree(size_t index) const { return duel_ ? nullptr : &seat_trees_[index]; }
   int64_t simulations(size_t index) const { return trees_[index].node(kRoot).visits - 1; }
 
  private:
   bool gather();
   void select_leaves();
+  void add_among_seats(uint32_t row, const SeatValue& value);
   bool wants_more(const Tree& tree) const;
 
   const GameEncoding* game_;
   ForestConfig config_;
   GumbelSelector* selector_;
   std::vector<Tree> trees_;
-  std::vector<Walk> active_;  // one in each tree that is not done
+  bool duel_;
+  std::vector<SeatTree> seat_trees_;  // one for each, unless it is a duel
+  std::vector<Walk> active_;          // one in each tree that is not done
   std::span<Random> randoms_;
   bool at_roots_ = false;
 

@@ -3,7 +3,8 @@
 namespace stonezero {
 
 GumbelSearch::GumbelSearch(const GameEncoding& game, const GumbelConfig& config)
-    : scaling_(config.scaling),
+    : seats_(game.info().seats),
+      scaling_(config.scaling),
       selector_(config.root_moves, config.simulations, config.noise, scaling_),
       forest_(game, {.simulations = config.simulations, .draw_margin = config.draw_margin},
               selector_, config.batch) {}
@@ -24,7 +25,12 @@ GumbelSearch::Verdict GumbelSearch::verdict(size_t root) {
   // Choosing may reorder the untried edges, so it comes before the policy.
   const Action action = tree.action(node, selector_.choose(root, tree));
   const MoverValue value = improved_policy(tree, policy_, scaling_).for_mover(node.player);
-  return {action, value, tree.actions(node), policy_, forest_.simulations(root)};
+  Verdict verdict = {action, value, tree.actions(node), policy_, forest_.simulations(root)};
+  if (const SeatTree* values = forest_.seat_tree(root)) {
+    verdict.seats = values->value_of(policy_);
+    verdict.value = verdict.seats.for_mover(values->root_mover(), seats_);
+  }
+  return verdict;
 }
 
 }  // namespace stonezero

@@ -28,6 +28,7 @@ class GumbelSearch {
     std::span<const Action> actions;  // all the legal ones
     std::span<const float> policy;    // the improved policy, row for row with them
     int64_t simulations;
+    SeatValue seats{};  // the value for every seat, unless it is a duel
   };
 
   // `game` must outlive this.
@@ -35,13 +36,14 @@ class GumbelSearch {
   GumbelSearch(const GumbelSearch&) = delete;
   GumbelSearch& operator=(const GumbelSearch&) = delete;
 
-  // The roots are unfinished games, each with its own stream. False if it was stopped.
+  // Each root has a player to move, and its own stream. False if it was stopped.
   bool run(StateSpan roots, std::span<Random> randoms, Evaluator& evaluator,
            const std::atomic<bool>& stop);
 
   Verdict verdict(size_t root);
 
  private:
+  int seats_;
   LogitScaling scaling_;
   GumbelSelector selector_;
   Forest forest_;

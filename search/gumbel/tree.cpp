@@ -23,8 +23,8 @@ void Tree::rank_by(NodeId id, std::span<float> scores, int count) {
   }
 }
 
-void Tree::add_leaf(NodeId parent, StateRef state, Player player, std::span<const Action> actions,
-                    const float* logits, MoverValue value) {
+void Tree::append(NodeId parent, StateRef state, Player player, std::span<const Action> actions,
+                  const float* logits, MoverValue value) {
   Node& node = add_node(parent, state, player, FirstPlayerValue::from(value, player));
   node.edges = static_cast<uint16_t>(actions.size());
   Action* const actions_out = &actions_[edges_used_];
@@ -34,7 +34,22 @@ void Tree::add_leaf(NodeId parent, StateRef state, Player player, std::span<cons
     std::memcpy(logits_out + i, logits + i, kListSlack * sizeof(float));
   }
   edges_used_ += static_cast<uint32_t>(actions.size());
+}
+
+void Tree::add_leaf(NodeId parent, StateRef state, Player player, std::span<const Action> actions,
+                    const float* logits, MoverValue value) {
+  append(parent, state, player, actions, logits, value);
   back_up(size_ - 1);
+}
+
+void Tree::give_outcomes(Node& node, std::span<const Outcome> outcomes) {
+  node.first_edge = edges_used_;
+  node.edges = static_cast<uint16_t>(outcomes.size());
+  node.has_priors = true;
+  for (const auto [action, probability] : outcomes) {
+    actions_[edges_used_] = action;
+    priors_[edges_used_++] = static_cast<float>(probability);
+  }
 }
 
 void Tree::add_proven(NodeId parent, StateRef state, Player player, FirstPlayerValue value,

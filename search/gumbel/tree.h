@@ -109,6 +109,11 @@ class Tree {
   void set_temperature(float temperature) { logit_scale_ = 1 / temperature; }
 
  private:
+  friend class SeatTree;
+
+  void append(NodeId parent, StateRef state, Player player, std::span<const Action> actions,
+              const float* logits, MoverValue value);  // with no backup
+  void give_outcomes(Node& node, std::span<const Outcome> outcomes);
   Node& add_node(NodeId parent, StateRef state, Player player, FirstPlayerValue value);
   void normalize(Node& node);
   void back_up(NodeId id);

@@ -29,7 +29,7 @@ bool gets_cell_net(const GameInfo& info, const GameProfile& profile, std::string
   constexpr int kLeastCells = 36;
   if (!is_auto_net(net)) return is_cell_net(net);
   const ptrdiff_t cells = (ptrdiff_t{info.ranks} * info.files) - std::ssize(info.holes);
-  return cells >= kLeastCells && profile.legal >= kLeastLegal;
+  return info.is_duel() && cells >= kLeastCells && profile.legal >= kLeastLegal;
 }
 
 // A game costs as its squares times its length.

@@ -42,7 +42,7 @@ size_t replay_games(const std::filesystem::path& run, const Game& game,
     const Shard shard = decode_shard_for(bytes, game).shard;
     for (const GameEnd& end : shard.games) {
       const Sample& last = shard.samples[end.samples - 1];
-      if (ended_alike(game, config, last, end.result)) continue;
+      if (!game.info().is_duel() || ended_alike(game, config, last, end.result)) continue;
       throw InputError("the move {} at position {} has another result",
                        game.move_text(last.state, last.action), game.text(last.state));
     }

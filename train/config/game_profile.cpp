@@ -29,8 +29,9 @@ GameProfile::GameProfile(const Game& game) {
     std::vector<int8_t> before = owners;
     for (size_t played = 0; !game.status(state).over(); ++played) {
       check_not_endless(game, state, played);
-      legal += static_cast<double>(game.legal_actions(state).size());
-      ++length;
+      const bool chance = game.status(state).chance;
+      legal += chance ? 0 : static_cast<double>(game.legal_actions(state).size());
+      ++(chance ? outcomes : length);
       state = game.after(state, game.random_action(state, random));
       if (captures) continue;
       before.swap(owners);
@@ -42,6 +43,7 @@ GameProfile::GameProfile(const Game& game) {
   }
   legal /= std::max(1.0, length);
   length = std::max(1.0, length / kGames);
+  outcomes /= kGames;
 
   // A policy over few actions is soon sharp. One over hundreds stays nearly flat for long.
   constexpr double kFew = 16;

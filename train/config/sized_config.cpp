@@ -43,6 +43,16 @@ void size_for_cell_net(const GameProfile& profile, TrainConfig& config) {
   config.owner_weight = profile.captures ? 6 : 1;
 }
 
+// Dice hide all but the next few moves, so a search soon stops paying, and a result is mostly luck.
+void size_for_chance(const Game& game, const GameProfile& profile, TrainConfig& config) {
+  SelfPlayConfig& selfplay = config.selfplay;
+  selfplay.root_moves = profile.legal < 4 ? 4 : 8;
+  selfplay.simulations = selfplay.root_moves;
+  selfplay.value_lambda = 0.7;
+  selfplay.value_range = game.info().seats == 1 ? 0.1 : 0.3;
+  config.reuse = 1;
+}
+
 }  // namespace
 
 int scale_for_cores(int cores, int sized_for) {
@@ -70,6 +80,7 @@ TrainConfig sized_config(const Game& game, const GameProfile& profile, std::stri
   config.batch_size = 512;
   config.learning_rate = 0.003;
   config.reuse = 4;  // plain rules make games dearer than the built-in ones
+  if (game.info().chance) size_for_chance(game, profile, config);
   if (gets_cell_net(game.info(), profile, net)) size_for_cell_net(profile, config);
   return config;
 }

@@ -18,8 +18,10 @@ double Metrics::simulations_per_second() const {
 
 double Metrics::draw_rate() const { return share(selfplay.draws, selfplay.games); }
 
+double Metrics::mean_payoff() const { return selfplay.payoffs * share(1, selfplay.games); }
+
 std::string Metrics::json() const {
-  return nlohmann::ordered_json{
+  nlohmann::ordered_json line = {
       {"iteration", iteration},
       {"seconds", seconds},
       {"iteration_seconds", iteration_seconds},
@@ -42,8 +44,9 @@ std::string Metrics::json() const {
       {"value_loss", losses.value},
       {"peak_memory_mb", peak_memory_mb},
       {"partial", partial},
-  }
-      .dump();
+  };
+  if (solo) line["mean_payoff"] = mean_payoff();
+  return line.dump();
 }
 
 }  // namespace stonezero

@@ -14,6 +14,7 @@ struct Metrics {
   double iteration_seconds = 0;
   double learner_seconds = 0;
   SelfPlayStats selfplay;
+  bool solo = false;
   int staleness = 0;
   int workers = 0;
   int64_t total_games = 0;
@@ -27,6 +28,7 @@ struct Metrics {
 
   double simulations_per_second() const;
   double draw_rate() const;
+  double mean_payoff() const;
   std::string json() const;
 };
 

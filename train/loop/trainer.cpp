@@ -77,6 +77,7 @@ Metrics Trainer::iterate(ShardSource& source, const std::function<double(double)
   const Stopwatch clock;
   Metrics metrics;
   metrics.iteration = iteration_ + 1;
+  metrics.solo = model_.game->info().seats == 1;
   if (ordered_ == shards_) order(source, model_, iteration_, stop);
   if (window_.size() == 0) {  // the learner needs a shard to start on
     order(source, model_, iteration_, stop);

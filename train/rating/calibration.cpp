@@ -17,9 +17,9 @@ constexpr double kMostGames = 8000;
 std::vector<Forecast> play(const Game& game, AgentPool& agents, State state, const Budget& budget) {
   std::vector<std::pair<MoverValue, Player>> said;
   Status status = game.status(state);
-  for (int length = 0; !status.over(); ++length, status = game.status(state)) {
+  for (size_t length = 0; !status.over(); ++length, status = game.status(state)) {
     const Analysis analysis = agents.think(state, 0, budget);
-    if (budget.stopped() || length == kLongestGame) return {};
+    if (budget.stopped() || length == game.info().longest_game()) return {};
     if (!analysis.proof && analysis.chances) said.emplace_back(*analysis.chances, status.player);
     state = game.after(state, analysis.best());
   }

@@ -24,7 +24,8 @@ int64_t baseline_nodes(const Game& game) {
   constexpr double kWorkOfAnAction = 20;
   const GameProfile profile(game);
   const double half = profile.length / 2;  // both a player's actions, and those of a playout
-  const double nodes = kWork / (half * half * (profile.legal + kWorkOfAnAction));
+  const double playout = half + (profile.outcomes / 2);
+  const double nodes = kWork / (half * playout * (profile.legal + kWorkOfAnAction));
   return std::bit_floor(static_cast<unsigned>(std::clamp(nodes, 32.0, 1024.0)));
 }
 
@@ -99,7 +100,7 @@ bool Ladder::rate(const Checkpoint& checkpoint, const Limits& limits) {
     config.threads = limits.threads;
     const MatchResult match = play_match(*model.game, bot, others[i].second, config);
     if (match.games() == 0) continue;
-    played.push_back({{static_cast<int>(players_.size()), others[i].first, match.rating},
+    played.push_back({{static_cast<int>(players_.size()), others[i].first, match.head_to_head()},
                       match.wins,
                       match.draws,
                       match.losses});

@@ -80,17 +80,18 @@ class Stone {
  public:
   constexpr Stone() = default;  // nothing
   constexpr explicit Stone(Player owner, int kind = 0) : Stone(kind, index(owner)) {}
-  static constexpr Stone neutral(int kind) { return {kind, 2}; }
+  static constexpr Stone neutral(int kind) { return {kind, abi::kNobody}; }
 
   constexpr bool operator==(const Stone&) const = default;
   constexpr bool empty() const { return code_ == Code{}; }
   constexpr bool belongs_to(Player player) const {
-    return (number() + 2) % 3 == index(player);  // nothing counts as nobody's
+    return abi::kStoneParts.owners[number()] == index(player);
   }
-  constexpr int kind() const { return ((number() + 2) / 3) - 1; }  // -1 for nothing
+  constexpr int kind() const { return abi::kStoneParts.kinds[number()]; }  // -1 for nothing
   // Of a stone that has one.
   constexpr Player owner() const {
-    return belongs_to(Player::kFirst) ? Player::kFirst : Player::kSecond;
+    const int owner = abi::kStoneParts.owners[number()];
+    return owner == abi::kNobody ? Player::kSecond : nth_player(owner);
   }
 
  private:
@@ -98,7 +99,7 @@ class Stone {
   enum class Code : std::uint8_t {};  // unlike a char, it aliases nothing
 
   constexpr Stone(int kind, int owner)
-      : code_(static_cast<Code>(kind >= 0 && kind < abi::kMostKinds ? 1 + (3 * kind) + owner
+      : code_(static_cast<Code>(kind >= 0 && kind < abi::kMostKinds ? abi::stone_code(kind, owner)
                                                                     : 255)) {}
   constexpr int number() const { return static_cast<int>(code_); }
 
@@ -184,7 +185,8 @@ class Board {
   }
   static int bit(int mark) { return 1 << detail::checked(mark, abi::kMostMarks, "mark"); }
   std::int32_t& slot(int counter, Player player) const {
-    return data_->counters[detail::checked(counter, abi::kMostCounters, "counter")][index(player)];
+    return abi::counter_of(*data_, detail::checked(counter, abi::kMostCounters, "counter"),
+                           detail::checked(index(player), data_->players, "player of index"));
   }
 
   abi::Board* data_;

@@ -20,9 +20,10 @@ enum class Cells : std::uint8_t { kSquare, kHexagonal };
 
 struct Kind {
   std::string name{};
-  std::string letters{};  // the first player's and the second's; one letter for a neutral stone
+  std::string letters{};  // one for each player; only one for a neutral stone
   std::string symbol{};   // drawn on the stone
   std::string figure{};   // drawn in its place, such as "knight"
+  std::string colour{};   // of a neutral stone
 };
 
 // A number from 0 to `most` that each player has, or that they share.
@@ -45,7 +46,7 @@ enum class Symmetry : std::uint8_t {
   kSixthTurn,
 };
 
-// A game names these members in this order, so a new one goes last.
+// A game names these members in this order, so that must not change.
 struct Description {
   // Where a square is drawn, in cells from the usual centre of a1.
   struct Place {
@@ -61,10 +62,16 @@ struct Description {
     int length = 1;
   };
 
+  struct Tint {
+    Square square{};
+    std::string colour{};
+  };
+
   std::string name{};
   std::string title{};
-  std::array<std::string, 2> players = {"Black", "White"};
-  std::array<std::string, 2> colours{};
+  std::array<std::string, abi::kMostPlayers> players = {"Black", "White"};
+  std::array<std::string, abi::kMostPlayers> colours{};
+  int seats = 0;  // how many of those players take part; by default, all that are named
   int files = 0;
   int ranks = 0;
   Cells cells = Cells::kSquare;
@@ -74,6 +81,8 @@ struct Description {
   std::vector<std::string> marks{};
   std::vector<Offset> steps{};
   std::vector<std::string> named_moves = {"pass"};
+  std::vector<Offset>
+      named_ways{};  // where the first of those go, so that they turn with the board
   int most_moves = 0;
   int turn_limit = 0;
   std::vector<Symmetry> symmetries{};
@@ -91,12 +100,13 @@ struct Description {
   std::vector<std::array<Square, 2>> steps_with_kinds{};  // if only some steps can name a kind
 
   // How it is drawn.
-  std::string look{};    // "chequered", "lined", "crossings", "points" or "pits"
+  std::string look{};    // "chequered", "lined", "crossings", "points", "pits" or "backgammon"
   std::string ground{};  // the board's colour
   std::vector<Place> places{};
   std::vector<std::array<Square, 2>> links{};
   std::vector<Wall> walls{};
   std::vector<std::string> hidden{};  // marks and counters
+  std::vector<Tint> tints{};          // cells that have a colour of their own
 };
 
 // For `Description::steps`: the offsets of some lists, such as kEightWays and kKnightMoves.

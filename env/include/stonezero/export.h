@@ -33,6 +33,12 @@ abi::Failure guarded(const Work& work) {
   }
 }
 
+inline int seats_of(const contract::Description& game) {
+  int named = abi::kMostPlayers;
+  while (named > 1 && game.players[named - 1].empty()) --named;
+  return game.seats == 0 ? named : game.seats;
+}
+
 // A list's items follow one another, and so do the parts of one item.
 inline void send(const contract::Description& game, const abi::Host& host) {
   const auto fact = [&](const char* key, const std::string& text, int first = 0, int second = 0) {
@@ -47,7 +53,8 @@ inline void send(const contract::Description& game, const abi::Host& host) {
   const bool in_range = game.value_scale > 0 && game.value_scale <= 1;
   fact("value scale", "", in_range ? static_cast<int>(1e6 * game.value_scale) : 0);
   fact("hints", "", game.repeats ? 1 : 0, game.wins_in_one ? 1 : 0);
-  for (const int side : {0, 1}) {
+  fact("seats", "", seats_of(game));
+  for (int side = 0; side < abi::kMostPlayers; ++side) {
     fact("player", game.players[side], side);
     fact("colour", game.colours[side], side);
   }
@@ -56,10 +63,12 @@ inline void send(const contract::Description& game, const abi::Host& host) {
     fact("letters", kind.letters);
     fact("symbol", kind.symbol);
     fact("figure", kind.figure);
+    fact("kind colour", kind.colour);
   }
   for (const auto& each : game.counters) fact("counter", each.name, each.most, each.shared ? 1 : 0);
   for (const auto& mark : game.marks) fact("mark", mark);
   for (const auto& name : game.named_moves) fact("named move", name);
+  for (const auto way : game.named_ways) fact("named way", "", way.files, way.ranks);
   for (const auto hole : game.holes) fact("hole", "", hole.file, hole.rank);
   for (const auto step : game.steps) fact("step", "", step.files, step.ranks);
   for (const auto symmetry : game.symmetries) fact("symmetry", "", static_cast<int>(symmetry));
@@ -88,6 +97,7 @@ inline void send(const contract::Description& game, const abi::Host& host) {
     fact("wall", wall.mark, wall.side.files, wall.side.ranks);
     fact("wall length", "", wall.length);
   }
+  for (const auto& [square, colour] : game.tints) fact("tint", colour, square.file, square.rank);
   for (const auto& name : game.hidden) fact("hidden", name);
 }
 
@@ -101,7 +111,7 @@ class Exported {
     abi::Table table{};
     table.version = abi::kVersion;
     table.position_bytes = sizeof(Position);
-    table.forms = forms_in_use<Game>;
+    table.forms = forms_in_use<Game> | (has_chances<Rules> ? std::uint32_t{abi::kOutcomes} : 0);
 #ifdef STONEZERO_CHECKED
     table.filler = &filler;
 #endif
@@ -135,6 +145,15 @@ class Exported {
           }
         }()),
         description_(rules_.describe()) {
+    if constexpr (!has_at<Rules>) {
+      if (description_.files != 0 || description_.ranks != 0) {
+        throw std::invalid_argument(
+            "a game with a board needs the public function `Stone at(const Position&, Square) "
+            "const`");
+      }
+      description_.files = description_.ranks = 1;
+      description_.look = "none";
+    }
     for (const contract::Square hole : description_.holes) {
       if (is_hole_.contains(hole)) is_hole_[hole] = true;
     }
@@ -171,6 +190,9 @@ class Exported {
 
   contract::Move opened(const abi::Move& move) const {
     using Form = contract::Move::Form;
+    if (has_chances<Rules> && move.form == abi::kOutcomes) {
+      return {.form = Form::kOutcome, .outcome = move.kind};
+    }
     if (move.form == abi::kNames) {
       return {.form = Form::kNamed, .name = description_.named_moves[move.kind]};
     }
@@ -214,12 +236,23 @@ class Exported {
     return each(rows, [&](const Position& position, std::size_t row) {
       out[2 * row] = static_cast<std::uint8_t>(rules(game).player(position));
       out[(2 * row) + 1] = static_cast<std::uint8_t>(rules(game).result(position));
+      if constexpr (has_chances<Rules>) {
+        contract::ChanceList outcomes;
+        if (out[(2 * row) + 1] == 0) rules(game).chances(position, outcomes);
+        if (!outcomes.empty()) out[2 * row] |= abi::kChanceBit;
+      }
     });
   }
 
   [[gnu::noinline]] static abi::Failure moves(const void* game, abi::Rows rows, abi::Move* out,
                                               int room, int* counts, abi::Placed* placed) {
     return each(rows, [&](const Position& position, std::size_t row) {
+      if constexpr (has_chances<Rules>) {
+        contract::ChanceList outcomes(out + (row * room), room);
+        rules(game).chances(position, outcomes);
+        counts[row] = outcomes.size();
+        if (!outcomes.empty()) return;
+      }
       BasicMoveList<Game> list(out + (row * room), room, self(game).description_.named_moves,
                                placed == nullptr ? nullptr : placed + row);
       rules(game).moves(position, list);
@@ -246,22 +279,29 @@ class Exported {
   // The boards come empty, with their size.
   static abi::Failure boards(const void* game, abi::Rows rows, abi::Board* out) {
     return each(rows, [&](const Position& position, std::size_t row) {
-      const contract::Description& own = self(game).description_;
-      // Where the compiler knows the bounds, it drops a Grid's checks and copies several at once.
-      const int files = std::min(own.files, abi::kLongestSide);
-      const int ranks = std::min(own.ranks, abi::kLongestSide);
-      if (!own.holes.empty() || files < 8) {
-        self(game).read_cells(position, out[row].stones);
-      } else if (files == 8 && ranks == 8) {
-        self(game).read_ranks(position, 8, 8, out[row].stones);
+      if constexpr (has_at<Rules>) {
+        self(game).read_stones(position, out[row].stones);
       } else {
-        self(game).read_ranks(position, files, ranks, out[row].stones);
+        out[row].stones[0] = 0;
       }
       if constexpr (has_annotate<Rules>) {
         contract::Board board(out[row]);
         rules(game).annotate(position, board);
       }
     });
+  }
+
+  [[gnu::always_inline]] void read_stones(const Position& position, std::uint8_t* stones) const {
+    // Where the compiler knows the bounds, it drops a Grid's checks and copies several at once.
+    const int files = std::min(description_.files, abi::kLongestSide);
+    const int ranks = std::min(description_.ranks, abi::kLongestSide);
+    if (!description_.holes.empty() || files < 8) {
+      read_cells(position, stones);
+    } else if (files == 8 && ranks == 8) {
+      read_ranks(position, 8, 8, stones);
+    } else {
+      read_ranks(position, files, ranks, stones);
+    }
   }
 
   // The compiler can make one load of these.
@@ -297,6 +337,11 @@ class Exported {
     }
   }
 
+  // Inlined, it would have compilers warn of the seats that a game lacks.
+  [[gnu::noinline]] int score_of(const Position& position, contract::Player player) const {
+    return rules_.score(position, player);
+  }
+
   static void add_texts(abi::Table& table) {
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define STONEZERO_TEXT(name)                                                              \
@@ -314,6 +359,12 @@ class Exported {
     if constexpr (has_parse<Rules>) {
       table.parse = [](const void* game, const char* text, std::size_t size, void* out) {
         return make(out, [&] { return rules(game).parse(std::string(text, size)); });
+      };
+    }
+    if constexpr (has_chances<Rules> && has_outcome_text<Rules>) {
+      table.outcome_text = [](const void* game, const void* bytes, int outcome, const char** out) {
+        return with(
+            bytes, [&](const Position& at) { *out = kept(rules(game).outcome_text(at, outcome)); });
       };
     }
     if constexpr (has_move_text<Rules>) {
@@ -341,10 +392,11 @@ class Exported {
       };
     }
     if constexpr (has_score<Rules>) {
-      table.score = [](const void* game, const void* bytes, int* both) {
+      table.score = [](const void* game, const void* bytes, int* by_player) {
         return with(bytes, [&](const Position& at) {
-          both[0] = rules(game).score(at, contract::Player::kFirst);
-          both[1] = rules(game).score(at, contract::Player::kSecond);
+          for (int seat = 0, seats = seats_of(self(game).description_); seat < seats; ++seat) {
+            by_player[seat] = self(game).score_of(at, contract::nth_player(seat));
+          }
         });
       };
     }

@@ -11,6 +11,7 @@
 //     Result result(const Position&) const;
 //     void moves(const Position&, MoveList&) const;
 //     Position play(const Position&, Move) const;
+//     void chances(const Position&, ChanceList&) const;  // only in a game with dice or the like
 //   };
 //   STONEZERO_GAME(MyGame)
 #pragma once

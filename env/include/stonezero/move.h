@@ -126,13 +126,37 @@ namespace stonezero::contract {
 
 using MoveList = detail::BasicMoveList<void>;
 
-// One of the moves that `moves` listed.
+// What may happen next by chance. An outcome is a number from 0 to 32,767, which `play` then gets.
+class ChanceList {
+ public:
+  ChanceList() = default;  // it only counts
+  ChanceList(abi::Move* out, int room) : out_(out), room_(room) {}
+
+  int size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+
+  // Its chance is its share of all the weights. One that weighs nothing is left out.
+  void add(int outcome, double weight = 1) {
+    if (weight == 0) return;
+    const int at = size_++;
+    const auto bits = __builtin_bit_cast(std::int32_t, static_cast<float>(weight));
+    if (at < room_) out_[at] = {abi::kOutcomes, outcome, 0, 0, 0, bits};
+  }
+
+ private:
+  abi::Move* out_ = nullptr;
+  int room_ = 0;
+  int size_ = 0;
+};
+
+// One of the moves that `moves` listed, or of the outcomes that `chances` did.
 struct Move {
-  enum class Form : std::uint8_t { kPlace, kStep, kNamed };
+  enum class Form : std::uint8_t { kPlace, kStep, kNamed, kOutcome };
 
   constexpr bool operator==(const Move&) const = default;
   constexpr bool is_place() const { return form == Form::kPlace; }
   constexpr bool is_step() const { return form == Form::kStep; }
+  constexpr bool is_outcome() const { return form == Form::kOutcome; }
   constexpr bool is(std::string_view wanted) const { return name == wanted; }
 
   Form form = Form::kPlace;
@@ -140,6 +164,7 @@ struct Move {
   Square to{};
   int kind = 0;
   std::string_view name{};  // NOLINT(readability-redundant-member-init): may be left out
+  int outcome = 0;
 };
 
 // How a move is clicked and drawn. `to` may lie just off the board, where a stone leaves it.

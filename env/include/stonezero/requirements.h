@@ -24,7 +24,7 @@ T& writable();
 // ambiguous exactly if the game has it too, whatever its signature.
 struct OptionalNames {
   int annotate, validate, ending, summary, text, parse, move_text, path, score, heuristic, margin,
-      random_setup, features, identity, irreversible;
+      random_setup, features, identity, irreversible, outcome_text, at;
 };
 template <class Rules>
 struct Both : Rules, OptionalNames {};
@@ -50,9 +50,11 @@ STONEZERO_FUNCTION(setup, Position, given<contract::Board>(), contract::Player{}
 STONEZERO_FUNCTION(player, contract::Player, given<Position>())
 STONEZERO_FUNCTION(result, contract::Result, given<Position>())
 STONEZERO_FUNCTION(play, Position, given<Position>(), contract::Move{})
-STONEZERO_FUNCTION(at, contract::Stone, given<Position>(), contract::Square{})
+STONEZERO_OPTIONAL(at, contract::Stone, given<Position>(), contract::Square{})  // with a board
 // The description asks for this one, so a game may have its own function of the name.
 STONEZERO_FUNCTION(wins_in_one, bool, given<Position>())
+// Likewise, since only a function that takes a ChanceList is meant.
+STONEZERO_FUNCTION(chances, void, given<Position>(), writable<contract::ChanceList>())
 
 STONEZERO_OPTIONAL(annotate, void, given<Position>(), writable<contract::Board>())
 STONEZERO_OPTIONAL(validate, std::string, given<Position>())
@@ -67,6 +69,7 @@ STONEZERO_OPTIONAL(heuristic, int, given<Position>())
 STONEZERO_OPTIONAL(margin, float, given<Position>())
 STONEZERO_OPTIONAL(random_setup, Position, writable<contract::Random>())
 STONEZERO_OPTIONAL(features, void, given<Position>(), writable<contract::Features>())
+STONEZERO_OPTIONAL(outcome_text, std::string, given<Position>(), 0)
 // These two are a game's own affair unless it declares a repetition.
 STONEZERO_OPTIONAL(identity, Position, given<Position>())
 STONEZERO_OPTIONAL(irreversible, bool, given<Position>(), contract::Move{})
@@ -90,6 +93,15 @@ template <class Rules, class List, class Position = typename Rules::Position>
 concept copies_move_list = requires(const Rules& rules) {
   rules.moves(given<Position>(), given<List>());
 } && requires { &Rules::moves; };
+
+// It takes a ChanceList, but by value or without being const.
+template <class Rules, class Position = typename Rules::Position>
+concept misdeclares_chances =
+    (requires(Rules& rules) { rules.chances(given<Position>(), given<contract::ChanceList>()); } &&
+     requires { &Rules::chances; }) ||
+    (!has_chances<Rules> && requires(Rules& rules) {
+      rules.chances(writable<Position>(), writable<contract::ChanceList>());
+    });
 
 template <class Rules, class List>
 constexpr bool meets_contract() {
@@ -131,8 +143,16 @@ constexpr bool meets_contract() {
     STONEZERO_NEED(
         has_play<Rules> || plays_in_place<Rules>,
         "the game needs the public function `Position play(const Position&, Move) const`");
-    STONEZERO_NEED_FUNCTION(at, "Stone at(const Position&, Square) const");
+    STONEZERO_NEED(fits_at<Rules>,
+                   "the game needs the public function `Stone at(const Position&, Square) const`");
     STONEZERO_NEED((!copies_move_list<Rules, List>), "`moves` must take its MoveList by reference");
+    STONEZERO_NEED(!misdeclares_chances<Rules>,
+                   "the game needs the public function "
+                   "`void chances(const Position&, ChanceList&) const`");
+    if constexpr (has_chances<Rules>) {
+      STONEZERO_ALLOW_FUNCTION(outcome_text,
+                               "std::string outcome_text(const Position&, int) const");
+    }
     STONEZERO_ALLOW_FUNCTION(annotate, "void annotate(const Position&, Board&) const");
     STONEZERO_ALLOW_FUNCTION(validate, "std::string validate(const Position&) const");
     STONEZERO_ALLOW_FUNCTION(ending, "std::string ending(const Position&) const");

@@ -11,11 +11,14 @@ extern "C" {
 
 // Rises with any change under which an earlier build would be misread. Stored files find their
 // builds, so earlier versions are still read: each struct only grows at its end.
-constexpr std::uint32_t kVersion = 2;
+constexpr std::uint32_t kVersion = 3;
 
 constexpr int kLongestSide = 19;
 constexpr int kMostSquares = kLongestSide * kLongestSide;
 constexpr int kMostKinds = 26;
+constexpr int kMostPlayers = 6;
+constexpr int kNobody = kMostPlayers;  // as the owner of a neutral stone
+constexpr int kMostOutcomes = 32768;   // their numbers are below it
 constexpr int kMostCounters = 16;
 constexpr int kMostMarks = 8;
 constexpr int kTallestStack = 16;
@@ -30,16 +33,17 @@ enum Form : std::uint32_t {
   kSteps = 4,
   kStepsKinds = 8,
   kNames = 16,
+  kOutcomes = 32,
 };
 
 struct Move {
-  std::int32_t form;  // kPlaces, kSteps or kNames
-  std::int32_t kind;  // of stone; for a named move, its place among the description's names
-  std::int32_t from_file, from_rank, to_file, to_rank;
+  std::int32_t form;  // kPlaces, kSteps, kNames or kOutcomes
+  std::int32_t kind;  // of stone; a named move's place among the names; an outcome's number
+  std::int32_t from_file, from_rank, to_file;
+  std::int32_t to_rank;  // of an outcome in a list: the bits of its weight, a float
 };
 
-// Squares are counted rank by rank. A stone is 0 for none, or 1 + 3 * kind + its owner, where 2
-// is nobody.
+// Squares are counted rank by rank. A stone is 0 for none, or as `stone_code` gives it.
 struct Board {
   std::int32_t files, ranks, turns;
   std::int32_t counters[kMostCounters][2];
@@ -49,6 +53,9 @@ struct Board {
   std::int32_t layers;
   std::uint8_t piles[kTallestStack][kMostSquares];
   std::uint8_t slack[16];  // so that the last layer can be read in whole blocks
+  // From version 3. The counters of players after the second are in use only if there are any.
+  std::int32_t players;
+  std::int32_t later_counters[kMostCounters][kMostPlayers - 2];
 };
 
 // Placements of the first kind of stone: for each rank, a bit for each file.
@@ -107,7 +114,7 @@ struct Table {
   Failure (*initial)(const void* rules, void* position);
   Failure (*setup)(const void* rules, const Board* board, int player, void* position);
   Failure (*players)(const void* rules, Rows rows, std::uint8_t* out);
-  // Two bytes a row: the player and the result.
+  // Two bytes a row: the player, plus kChanceBit where an outcome is due, and the result.
   Failure (*statuses)(const void* rules, Rows rows, std::uint8_t* out);
   // Each row has room for `room` moves. Its count may be larger.
   Failure (*moves)(const void* rules, Rows rows, Move* out, int room, int* counts);
@@ -121,7 +128,7 @@ struct Table {
   Failure (*move_text)(const void* rules, const void* position, const Move* move,
                        const char** text);
   Failure (*path)(const void* rules, const void* position, const Move* move, Path* path);
-  Failure (*score)(const void* rules, const void* position, int* both);
+  Failure (*score)(const void* rules, const void* position, int* by_player);
   Failure (*heuristic)(const void* rules, const void* position, int* value);
   Failure (*margin)(const void* rules, const void* position, float* value);
   Failure (*random_setup)(const void* rules, const Dice* dice, void* position);
@@ -134,8 +141,41 @@ struct Table {
                          Placed* placed);
   Failure (*identity)(const void* rules, const void* position, void* identity);
   Failure (*irreversible)(const void* rules, const void* position, const Move* move, int* answer);
+  // From version 3.
+  Failure (*outcome_text)(const void* rules, const void* position, int outcome, const char** text);
 };
 
 }  // extern "C"
+
+constexpr std::uint8_t kChanceBit = 128;
+
+constexpr std::uint8_t stone_code(int kind, int owner) {
+  if (owner < 2) return static_cast<std::uint8_t>(1 + (3 * kind) + owner);
+  return static_cast<std::uint8_t>(owner == kNobody ? 3 + (3 * kind)
+                                                    : (3 * kMostKinds) - 1 + (4 * kind) + owner);
+}
+
+// The inverse, by code. What is no stone has the kind -1, and is nobody's.
+struct StoneParts {
+  std::int8_t kinds[256];
+  std::uint8_t owners[256];
+};
+[[gnu::visibility("hidden")]] inline constexpr StoneParts kStoneParts = [] {
+  StoneParts parts{};
+  for (std::int8_t& kind : parts.kinds) kind = -1;
+  for (std::uint8_t& owner : parts.owners) owner = kNobody;
+  for (int kind = 0; kind < kMostKinds; ++kind) {
+    for (int owner = 0; owner <= kNobody; ++owner) {
+      parts.kinds[stone_code(kind, owner)] = static_cast<std::int8_t>(kind);
+      parts.owners[stone_code(kind, owner)] = static_cast<std::uint8_t>(owner);
+    }
+  }
+  return parts;
+}();
+
+template <class AnyBoard>
+constexpr auto& counter_of(AnyBoard& board, std::size_t counter, int player) {
+  return player < 2 ? board.counters[counter][player] : board.later_counters[counter][player - 2];
+}
 }  // namespace stonezero::abi
 // NOLINTEND(modernize-avoid-c-arrays,performance-enum-size)

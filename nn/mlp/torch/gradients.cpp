@@ -20,7 +20,7 @@ namespace stonezero {
 namespace {
 
 constexpr int kLeastColumns = 32;  // in a block: two cache lines
-constexpr std::array<uint16_t, 3> kOutcomes = {0, 1, 2};
+constexpr std::array<uint16_t, kMostSeats> kOutputs = {0, 1, 2, 3, 4, 5};
 
 // The rows of a contiguous float tensor, which must outlive this.
 class Matrix {
@@ -46,15 +46,6 @@ struct RowUpdates {
   std::vector<float> scales;  // list after list
   Tensor vectors;             // (samples, the table's width)
 };
-
-// (samples, 3): the targets of a head over kOutcomes.
-std::vector<float> outcomes(std::span<const MoverValue> values, size_t samples) {
-  std::vector<float> targets;
-  for (const MoverValue value : values.first(samples)) {
-    targets.insert(targets.end(), {value.win(), value.draw, value.loss()});
-  }
-  return targets;
-}
 
 enum Table : uint8_t { kFirst, kPolicy, kValue, kChances, kMostTables };
 
@@ -148,10 +139,13 @@ class MlpGradients final : public Gradients {
     auto& [first, policy, value, chances] = part.updates;
     first.lists.clear();
     policy.lists.clear();
-    value.lists.assign(samples, kOutcomes);
+    const size_t outputs = weight(tables_[kValue].bias).numel();
+    value.lists.assign(samples, std::span(kOutputs).first(outputs));
+    std::vector<float> values(samples * outputs);
     std::vector<float> policies;
     for (size_t i = 0; i < samples; ++i) {
       first.lists.push_back(part.features[i]);
+      batch.value_targets(i, &values[i * outputs]);
       policy.lists.push_back(positions.actions[i]);
       const float* target = &batch.policies[i * positions.actions.stride];
       policies.insert(policies.end(), target, target + positions.actions.counts[i]);
@@ -166,13 +160,15 @@ class MlpGradients final : public Gradients {
     policy.vectors = value.vectors = hidden.back();
     Tensor slope = torch::zeros_like(hidden.back());  // the loss's, by the layer in hand
     const double each = share / static_cast<double>(samples);
-    part.losses = {
-        each * head(kPolicy, policies, each, part, slope),
-        each * head(kValue, outcomes(batch.values, samples), each * value_weight_, part, slope)};
+    part.losses = {each * head(kPolicy, policies, each, part, slope),
+                   each * (outputs == 1 ? score_head(values, each * value_weight_, part, slope)
+                                        : head(kValue, values, each * value_weight_, part, slope))};
     if (tables_.size() > kChances) {
       chances.lists = value.lists;
       chances.vectors = hidden.back();
-      head(kChances, outcomes(batch.results, samples), each, part, {});
+      for (size_t i = 0; i < samples; ++i)
+        TrainingBatch::outcome_targets(batch.results[i], &values[i * outputs]);
+      head(kChances, values, each, part, {});
     }
     for (size_t layer = dense_.size();; --layer) {
       at::threshold_backward_out(slope, slope, hidden[layer], 0);
@@ -217,6 +213,7 @@ class MlpGradients final : public Gradients {
     float* logits = updates.scales.data();
     for (size_t i = 0; i < updates.lists.size(); ++i) {
       const std::span row(logits, updates.lists[i].size());
+      if (row.empty()) continue;  // an outcome is due
       kernels_->dot_rows(table[0], table.rows(updates.lists[i]), hidden[i], biases, logits);
       const float top = std::ranges::max(row);
       for (float& logit : row) logit -= top;
@@ -231,6 +228,7 @@ class MlpGradients final : public Gradients {
     size_t first = 0;
     for (size_t i = 0; i < updates.lists.size(); ++i) {
       const std::span<const uint16_t> list = updates.lists[i];
+      if (list.empty()) continue;
       const float* odds = all_odds.const_data_ptr<float>() + first;
       const float* target = &targets[first];
       float* scales = &updates.scales[first];  // the logits, until each is replaced
@@ -245,10 +243,28 @@ class MlpGradients final : public Gradients {
       }
       first += list.size();
       if (slope == nullptr) continue;
-      kernels_->sum_rows(table[0], table.rows(list), scales, slope, slope);
-      slope += table.width();
+      float* own = slope + (i * table.width());
+      kernels_->sum_rows(table[0], table.rows(list), scales, own, own);
     }
     return divergence;
+  }
+
+  // The same for a solo game's value.
+  double score_head(std::span<const float> targets, double factor, MlpPart& part,
+                    const Tensor& hidden_slope) const {
+    RowUpdates& updates = part.updates[kValue];
+    const TorchLayer& layer = tables_[kValue];
+    Tensor slopes = layer.head(*weights_, updates.vectors);
+    const std::span outputs(slopes.data_ptr<float>(), targets.size());
+    double loss = 0;
+    for (size_t i = 0; i < targets.size(); ++i) {
+      loss += score_loss(outputs[i], targets[i]);
+      outputs[i] = static_cast<float>(factor) * score_slope(outputs[i], targets[i]);
+    }
+    updates.scales.assign(outputs.begin(), outputs.end());
+    part.gradients[layer.bias] = slopes.sum(0);
+    hidden_slope.addmm_(slopes, weight(layer.weight));
+    return loss;
   }
 
   // An element's terms are added in the same order however the columns are cut.
