@@ -38,7 +38,11 @@ class Environment {
         observations_({games, info_.planes, info_.ranks, info_.files}),
         masks_({games, info_.actions}),
         actions_(games),
-        final_observation_(actions_.size() * info_.observation_size()) {}
+        final_observation_(actions_.size() * info_.observation_size()),
+        payoffs_(info_.seats == 2 ? 0 : actions_.size() * info_.seats),
+        movers_(games) {
+    find_movers();
+  }
 
   void seed(uint64_t seed) { env_.seed(seed); }
   States states() const { return States(env_.states()); }
@@ -55,6 +59,7 @@ class Environment {
     randoms.reserve(streams.size());
     for (const uint64_t stream : streams) randoms.push_back(std::bit_cast<Random>(stream));
     env_.restore(states.of(*game_), starts.of(*game_), randoms);
+    find_movers();
   }
 
   Outputs new_arrays() {
@@ -67,10 +72,11 @@ class Environment {
     const StepOutput out = output(arrays);
     const WithoutGil unlocked;
     env_.reset(out, starts.of(*game_));
+    std::ranges::copy(out.player, movers_.begin());
   }
 
-  // Each ended game's row, as a uint32, and its last observation. None if an action is out of
-  // range. There must be an action for each game.
+  // Each ended game's row, as a uint32, its payoffs as floats, and its last observation. None if an
+  // action is out of range. There must be an action for each game.
   std::optional<py::bytes> step(py::handle given, Outputs arrays) {
     const Integers actions = widened(given);
     const StepOutput out = output(arrays);
@@ -78,7 +84,8 @@ class Environment {
       const WithoutGil unlocked;
       if (!narrow(actions.data())) return std::nullopt;
       env_.step(actions_, out);
-      gather_endings(out.terminated);
+      gather_endings(out);
+      std::ranges::copy(out.player, movers_.begin());
     }
     return py::bytes(endings_);
   }
@@ -101,7 +108,7 @@ class Environment {
             writable<float>(reward),
             writable<uint8_t>(terminated),
             final_observation_,
-            {}};
+            payoffs_};
   }
 
   bool narrow(const int64_t* wide) {
@@ -115,15 +122,37 @@ class Environment {
     return signs >> 63 == 0;
   }
 
-  void gather_endings(std::span<const uint8_t> terminated) {
+  void find_movers() {
+    for (size_t row = 0; row < movers_.size(); ++row) {
+      movers_[row] = static_cast<int8_t>(game_->status(env_.states()[row]).player);
+    }
+  }
+
+  template <class T>
+  void append(const T* items, size_t count) {
+    endings_.append(reinterpret_cast<const char*>(items), count * sizeof(T));
+  }
+
+  void gather_endings(const StepOutput& out) {
+    struct EndOfTwo {
+      uint32_t row;
+      std::array<float, 2> payoffs;
+    };
     const size_t size = info_.observation_size();
-    const std::string_view flags(reinterpret_cast<const char*>(terminated.data()),
-                                 terminated.size());
+    const std::string_view flags(reinterpret_cast<const char*>(out.terminated.data()),
+                                 out.terminated.size());
     endings_.clear();
     for (size_t at = flags.find(1); at != std::string_view::npos; at = flags.find(1, at + 1)) {
       const auto row = static_cast<uint32_t>(at);
-      endings_.append(reinterpret_cast<const char*>(&row), sizeof row);
-      endings_.append(reinterpret_cast<const char*>(&final_observation_[at * size]), size);
+      if (payoffs_.empty()) {
+        const float lead = sign(nth_player(movers_[at])) * out.reward[at];
+        const EndOfTwo end = {row, {(1 + lead) / 2, (1 - lead) / 2}};
+        append(&end, 1);
+      } else {
+        append(&row, 1);
+        append(&payoffs_[at * info_.seats], info_.seats);
+      }
+      append(&final_observation_[at * size], size);
     }
   }
 
@@ -134,6 +163,9 @@ class Environment {
   ArrayPool masks_;
   std::vector<Action> actions_;
   Buffer<uint8_t> final_observation_;
+  // A built-in game writes no payoffs. Those of two players follow from the last mover's reward.
+  std::vector<float> payoffs_;
+  std::vector<int8_t> movers_;
   std::string endings_;
 };
 

@@ -8,6 +8,7 @@
 #include "agent/bots/levels.h"
 #include "core/os/files.h"
 #include "nn/cpu/cpu_evaluator.h"
+#include "nn/value_head.h"
 #include "python/bindings/bindings.h"
 #include "python/bindings/limits.h"
 
@@ -28,9 +29,10 @@ void within(const Limits& limits, int64_t searches,
   });
 }
 
-// The caller's rows of (actions) logits, values, and (3) chances.
+// The caller's rows of (actions) logits, values, and the value head's outputs: three chances with
+// two seats, and each seat's share with more.
 void evaluate_chunk(const Game& game, Evaluator& evaluator, StateSpan states, float* logits,
-                    float* values, float* chances) {
+                    float* values, float* parts) {
   PositionBatch batch(game.info(), states.size());
   game.describe(states, batch);
   Evaluations answers(batch);
@@ -42,29 +44,35 @@ void evaluate_chunk(const Game& game, Evaluator& evaluator, StateSpan states, fl
     for (const Action action : batch.actions[row]) logits[action] = *legal++;
     logits += game.info().actions;
     values[row] = answers.values[row].score;
+    if (game.info().seats != 2) continue;
     const MoverValue real = answers.chances[row];
-    for (const float chance : {real.win(), real.draw, real.loss()}) *chances++ = chance;
+    for (const float chance : {real.win(), real.draw, real.loss()}) *parts++ = chance;
   }
+  std::copy_n(answers.shares.begin(), batch.size * shares_kept(game.info()), parts);
 }
 
 py::tuple evaluate(const Model& model, const GameHandle& game, const StateBytes& raw) {
   const StateSpan states = raw.of(*game);
   const size_t actions = game->info().actions;
   auto logits = matrix<float>(states.size(), actions);
-  auto chances = matrix<float>(states.size(), 3);
+  const size_t width = value_outputs(game->info());
+  auto parts = matrix<float>(states.size(), width);
   Array<float> values(std::ssize(states));
-  const std::array out = {logits.mutable_data(), values.mutable_data(), chances.mutable_data()};
+  const std::array out = {logits.mutable_data(), values.mutable_data(), parts.mutable_data()};
   const auto net = model_for(model, *game, "the bot").net;
   interruptibly(states.size() <= kBriefWork, [&](const std::atomic<bool>& stop) {
     const auto evaluator = make_cpu_evaluator(*net, Precision::kFloat);
     for (size_t first = 0; first < states.size() && !stop; first += kChunk) {
       const auto chunk = states.subspan(first, std::min(kChunk, states.size() - first));
       evaluate_chunk(*game, *evaluator, chunk, out[0] + (first * actions), out[1] + first,
-                     out[2] + (first * 3));
+                     out[2] + (first * width));
     }
   });
-  const bool known = net->shape.chances() != ChanceSource::kNone;
-  return py::make_tuple(logits, values, known ? py::object(chances) : py::none());
+  const int seats = game->info().seats;
+  const auto parts_if = [&](bool known) { return known ? py::object(parts) : py::none(); };
+  return py::make_tuple(logits, values,
+                        parts_if(seats == 2 && net->shape.chances() != ChanceSource::kNone),
+                        parts_if(seats > 2));
 }
 
 py::dict tensors_of(const Model& model) {

@@ -18,7 +18,11 @@ void FunctionEvaluator::answer(std::span<const Request> requests) const {
   py::ssize_t i = 0;
   for (const auto& [batch, rows, out] : requests) {
     for (const uint32_t row : rows) {
-      out->values[row] = {values.at(i, 0), values.at(i, 1)};
+      if (game_->info().seats > 2) {
+        out->set_shares(row, values.data(i, 0));
+      } else {
+        out->values[row] = {values.at(i, 0), values.at(i, 1)};
+      }
       const float* all = logits.data(i, 0);
       float* legal = out->logits(row);
       for (const Action action : batch->actions[row]) {

@@ -1,5 +1,5 @@
 // A net that is a Python function. It takes states, and gives (rows, actions) logits and (rows, 2)
-// of score and draw.
+// of score and draw, or among more than two players (rows, seats) shares.
 #pragma once
 
 #include "nn/evaluator.h"

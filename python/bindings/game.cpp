@@ -23,6 +23,9 @@ void bind_facts(Class& type) {
   info_field(type, "name", &GameInfo::name);
   type.def_property_readonly("players",
                              [](const GameHandle& game) { return game->style().players; });
+  info_field(type, "seats", &GameInfo::seats);
+  info_field(type, "chance", &GameInfo::chance);
+  info_field(type, "payoff_unit", &GameInfo::payoff_unit);
   info_field(type, "actions", &GameInfo::actions);
   info_field(type, "state_bytes", &GameInfo::state_bytes);
   info_field(type, "features", &GameInfo::features);
@@ -82,6 +85,32 @@ void bind_one_state(Class& type) {
       });
 }
 
+// Each outcome's text and probability, or none where no outcome is due.
+std::vector<std::pair<std::string, double>> chances(const GameHandle& game, StateRef state) {
+  std::vector<std::pair<std::string, double>> listed;
+  if (!game->status(state).chance) return listed;
+  const std::span<const Outcome> due = game->outcomes(state);
+  for (const auto [action, probability] : std::vector(due.begin(), due.end())) {
+    listed.emplace_back(game->move_text(state, action), probability);
+  }
+  return listed;
+}
+
+void bind_chance_and_payoffs(Class& type) {
+  type.def("chances", chances)
+      .def("is_due",
+           [](const GameHandle& game, StateRef state) { return game->status(state).chance; })
+      .def("resolved",
+           [](const GameHandle& game, const State& state, uint64_t seed) {
+             Random random(seed);
+             return game->resolved(state, random);
+           })
+      .def("payoffs", [](const GameHandle& game, StateRef state) {
+        const Payoffs paid = game->payoffs(state);
+        return std::vector(paid.begin(), paid.begin() + game->info().seats);
+      });
+}
+
 void bind_batches(Class& type) {
   type.def("observe",
            [](const GameHandle& game, const StateBytes& raw) {
@@ -100,6 +129,10 @@ void bind_batches(Class& type) {
       .def("check_unfinished",
            [](const GameHandle& game, const StateBytes& states, std::string_view name) {
              game->check_unfinished(states.of(*game), name);
+           })
+      .def("check_to_move",
+           [](const GameHandle& game, const StateBytes& states, std::string_view name) {
+             game->check_to_move(states.of(*game), name);
            });
 }
 
@@ -130,6 +163,7 @@ void bind_game(py::module_& module) {
   bind_view(type);
   bind_facts(type);
   bind_one_state(type);
+  bind_chance_and_payoffs(type);
   bind_batches(type);
 }
 

@@ -15,32 +15,47 @@ MatchPolicy match_policy(py::handle function) {
   };
 }
 
-// MatchResult's fields, and the rating's sample size.
-py::tuple match(const GameHandle& game, const py::function& player, const py::function& opponent,
-                int games, int opening_moves, uint64_t seed) {
+// The fields of stonezero.MatchResult, and then the score and sample size that an Elo fit takes.
+// Only a solo game may have no opponent.
+py::tuple match(const GameHandle& game, const py::function& player,
+                const std::optional<py::function>& opponent, int games, int opening_moves,
+                uint64_t seed) {
+  const std::array policies = {match_policy(player), match_policy(opponent.value_or(player))};
   MatchConfig config;
+  config.alone = !opponent;
   config.games = games;
   config.opening_moves = opening_moves;
   config.seed = seed;
   MatchResult result;
   {
     const WithoutGil unlocked;
-    result = play_batch_match(*game, {match_policy(player), match_policy(opponent)}, config);
+    result = play_batch_match(*game, policies, config);
+  }
+  if (config.alone) {  // it has been compared with nobody
+    result.draws = 0;
+    result.rating = {};
   }
   const Rating& rating = result.rating;
-  return py::make_tuple(py::make_tuple(result.wins, result.draws, result.losses, rating.score,
-                                       std::pair(rating.low, rating.high), elo(rating.score),
-                                       result.distinct_games, py::tuple(py::cast(result.forfeits))),
-                        rating.sample_size);
+  const Rating between_two = result.head_to_head();
+  py::list fields = py::make_tuple(
+      result.wins, result.draws, result.losses, rating.score, std::pair(rating.low, rating.high),
+      config.alone ? std::nullopt : elo(between_two.score), result.distinct_games,
+      py::tuple(py::cast(result.forfeits)), game->info().seats);
+  for (const auto [mean, low, high] : result.payoffs) {
+    fields.append(mean);
+    fields.append(std::pair(low, high));
+  }
+  return py::make_tuple(fields, std::pair(between_two.score, between_two.sample_size));
 }
 
-// Each game's moves from the start, with the policy on both sides.
+// Each game's moves and outcomes from the start, with the policy in every seat.
 std::vector<std::vector<std::string>> play_itself(const GameHandle& game,
                                                   const py::function& policy, int games,
                                                   uint64_t seed) {
   std::vector<std::vector<std::string>> played;
   MatchConfig config;
   config.games = games;
+  config.alone = !game->info().is_duel();  // so that no two games share their dice
   config.opening_moves = 0;
   config.seed = seed;
   config.on_game = [&](const GameRecord& record) {
@@ -84,6 +99,10 @@ void bind_matches(py::module_& module) {
   module.def("match", match);
   module.def("play_itself", play_itself);
   module.def("mean_and_interval", mean_and_interval);
+  module.def("mean_payoff", [](const std::vector<double>& payoffs) {
+    const auto [mean, low, high] = MeanPayoff::of(payoffs);
+    return std::tuple(mean, low, high);
+  });
   module.def("fit_elo", fit);
 }
 

@@ -63,6 +63,9 @@ py::tuple search(const GameHandle& game, const StateBytes& raw, bool noise,
   with_net(*game, net, [&](const EvaluatorFactory& evaluators, const std::atomic<bool>& stop) {
     search_all(*game, states, config, seed, evaluators, threads, stop, out);
   });
+  // As a net and a shard have it, a solo game's value is the payoff still to come.
+  for (size_t row = 0; row < states.size(); ++row)
+    out.value[row] -= solo_payoff(*game, states[row]);
   return py::make_tuple(action, policy, value);
 }
 

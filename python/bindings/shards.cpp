@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "nn/value_head.h"
 #include "python/bindings/bindings.h"
 #include "selfplay/part.h"
 
@@ -8,6 +9,13 @@ namespace stonezero::python {
 const char* selfplay_fingerprint();  // cmake/Fingerprint.cmake writes it
 
 namespace {
+
+// What the sample's value would be, had it foreseen the game's end.
+float outcome_of(const Game& game, const Sample& sample, const GameEnd& end, Player mover) {
+  const int seats = game.info().seats;
+  if (seats == 1) return end.payoff - solo_payoff(game, sample.state);
+  return static_cast<float>((2 * shares_of(end.result, seats)[index(mover)]) - 1);
+}
 
 // The fields of stonezero.Samples, in order. Each row has its own symmetry.
 py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_t>& rows,
@@ -23,6 +31,8 @@ py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_
   Array<int8_t> player(size);
   Array<int64_t> action(size);
   Array<int64_t> number(size);
+  const size_t kept = shares_kept(info);
+  auto shares = matrix<float>(size, kept);
 
   States states;
   for (py::ssize_t i = 0; i < size; ++i) {
@@ -30,22 +40,23 @@ py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_
     const Sample& sample = shard.samples.at(rows.at(i));
     const std::span<const Action> image = game->action_map(symmetries.at(i));
     const auto end = std::ranges::upper_bound(shard.games, rows.at(i), {}, &GameEnd::samples);
-    const Player mover = game->status(sample.state).player;
+    const Status status = game->status(sample.state);
     states.push_back(sample.state);
     value.mutable_at(i) = sample.value.score;
     draw.mutable_at(i) = sample.value.draw;
-    outcome.mutable_at(i) = static_cast<float>(reward(end->result, mover));
-    player.mutable_at(i) = static_cast<int8_t>(mover);
-    action.mutable_at(i) = image[sample.action];
+    outcome.mutable_at(i) = outcome_of(*game, sample, *end, status.player);
+    player.mutable_at(i) = static_cast<int8_t>(status.player);
+    action.mutable_at(i) = status.chance ? -1 : image[sample.action];
     number.mutable_at(i) = end - shard.games.begin();
-
-    // Not from the image, which has no history.
-    std::fill_n(mask.mutable_data(i, 0), info.actions, false);
-    for (const Action legal : game->legal_actions(sample.state))
-      mask.mutable_at(i, image[legal]) = true;
+    if (kept > 0) std::copy_n(&shard.shares[rows.at(i) * kept], kept, shares.mutable_data(i, 0));
 
     float* target = policy.mutable_data(i, 0);
     std::fill_n(target, info.actions, 0.0F);
+    std::fill_n(mask.mutable_data(i, 0), info.actions, false);
+    if (status.chance) continue;
+    // Not from the image, which has no history.
+    for (const Action legal : game->legal_actions(sample.state))
+      mask.mutable_at(i, image[legal]) = true;
     const float total = total_weight(shard.policy(sample));
     for (const PolicyEntry& entry : shard.policy(sample)) {
       target[image[entry.action]] = static_cast<float>(entry.weight) / total;
@@ -53,7 +64,8 @@ py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_
   }
   game->transform(states, symmetries.data());
   game->observe(states, observation.mutable_data());
-  return py::make_tuple(observation, mask, policy, value, draw, player, action, outcome, number);
+  return py::make_tuple(observation, mask, policy, value, draw, player, action, outcome, number,
+                        kept > 0 ? py::object(shares) : py::none());
 }
 
 std::pair<GameHandle, Shard> opened(StoredShard stored) {

@@ -1,8 +1,9 @@
-// The exact solver, for balance studies. One belongs to one thread.
+// The exact solvers, for balance studies. One belongs to one thread.
 #include "search/solver/solver.h"
 
 #include "agent/arena/game_record.h"
 #include "python/bindings/bindings.h"
+#include "search/solver/expectimax.h"
 
 namespace stonezero::python {
 namespace {
@@ -42,9 +43,23 @@ std::vector<Action> keeping_actions(GameSolver& self, const StateBytes& raw,
   return actions;
 }
 
+// Of a game that is no duel: the result and each seat's expected payoff, or None if it gave up.
+std::optional<std::pair<std::string, std::vector<double>>> expectation(const GameHandle& game,
+                                                                       const State& state,
+                                                                       int64_t milliseconds) {
+  Expectation found;
+  interruptibly(/*brief=*/false, [&](const std::atomic<bool>& stop) {
+    found = Expectimax(*game, {.milliseconds = milliseconds, .stop = &stop}).solve(state);
+  });
+  if (found.result == Result::kNone) return std::nullopt;
+  return std::pair(expectation_name(found.result),
+                   std::vector(found.payoffs.begin(), found.payoffs.begin() + game->info().seats));
+}
+
 }  // namespace
 
 void bind_solver(py::module_& module) {
+  module.def("expectation", expectation);
   py::class_<GameSolver>(module, "Solver")
       .def(py::init<GameHandle>())
       .def("solve", solve)

@@ -1,4 +1,4 @@
-"""Thousands of games stepped together, with both sides played by the caller."""
+"""Thousands of games stepped together, with every seat played by the caller."""
 
 import functools
 import threading
@@ -20,8 +20,9 @@ class Step:
     Attributes:
         observation: uint8 (N, planes, height, width), from the mover's side.
         action_mask: bool (N, actions), true where legal.
-        player: int8 (N,), who is to move: 0 or 1.
+        player: int8 (N,), who is to move, from 0.
         reward: float32 (N,), for the player who just acted: +1, 0 or -1 on a game's last action.
+            Among n players a loss is -1 / (n - 1). In a solo game it is each step's gain in score.
         terminated: bool (N,). A draw by the turn limit counts.
     """
 
@@ -30,7 +31,8 @@ class Step:
     player: NDArray[np.int8]
     reward: NDArray[np.float32]
     terminated: NDArray[np.bool_]
-    _endings: bytes = field(repr=False)  # a row number and an observation for each
+    _endings: bytes = field(repr=False)  # a row number, payoffs and an observation for each
+    _players: int = field(default=0, repr=False)  # older pickles have no payoffs
 
     @functools.cached_property
     def final_observation(self) -> NDArray[np.uint8]:
@@ -39,21 +41,38 @@ class Step:
         It is shaped like `observation`, and from the side of the player who would move next.
         """
         planes = np.zeros_like(self.observation)
-        endings = np.frombuffer(self._endings, [("row", "u4"), ("planes", "u1", planes.shape[1:])])
+        endings = self._read_endings()
         planes[endings["row"]] = endings["planes"]
         return planes
+
+    @functools.cached_property
+    def payoffs(self) -> NDArray[np.float32]:
+        """(N, players): `State.payoffs` of each game that just ended, and zeros in other rows."""
+        payoffs = np.zeros((len(self.player), self._players), np.float32)
+        endings = self._read_endings()
+        payoffs[endings["row"]] = endings["payoffs"]
+        return payoffs
+
+    def _read_endings(self) -> NDArray[np.void]:
+        payoffs = ("payoffs", "f4", (self._players,))
+        planes = ("planes", "u1", self.observation.shape[1:])
+        return np.frombuffer(self._endings, np.dtype([("row", "u4"), payoffs, planes]))
 
 
 class BatchEnv:
     """`num_envs` games, each of which restarts in the step that ends it.
 
-    Calls release the GIL, and their results do not depend on `threads`. `seed` drives
+    Outcomes of chance are played inside `reset` and `step`, so a player is always to move.
+
+    Calls release the GIL, and their results do not depend on `threads`. `seed` drives the dice and
     `random_actions`. Arrays that have been returned never change, unless `reuse_buffers` lets
     each `reset` and `step` overwrite those of the last.
 
-    It can be copied or pickled in mid-game. Without a `seed` it draws one at the first `step` or
-    `random_actions`, so copies that were made before then differ.
+    It can be copied or pickled in mid-game. Without a `seed` it draws one when that is first
+    needed, so copies that were made before then differ.
     """
+
+    _first_seed: int | None = None  # older pickles have none
 
     def __init__(
         self,
@@ -68,10 +87,11 @@ class BatchEnv:
         self._game = resolve_game(game, rules)
         self._num_envs = _checks.integer("num_envs", num_envs, 1, _core.MAX_ENVS)
         self._threads = _checks.threads(threads)
-        self._native = _core.BatchEnv(
-            self._game._native, self._num_envs, _checks.seed(seed), self._threads
-        )
-        self._seeded = seed is not None
+        stream = _checks.seed(seed)
+        self._native = _core.BatchEnv(self._game._native, self._num_envs, stream, self._threads)
+        self._first_seed = None if seed is None else stream
+        self._seeded = False  # until the streams are first used
+        self._players = self._game.num_players
         reuse = _checks.flag("reuse_buffers", reuse_buffers)
         self._buffers = self._native.new_arrays() if reuse else None
         self._lock = threading.Lock()
@@ -96,30 +116,34 @@ class BatchEnv:
         """
         stream = None if seed is None else _checks.seed(seed)
         starts = [] if states is None else self._game._pack("states", states, self._num_envs)
+        raw = b"".join(starts)
+        self._game._native.check_unfinished(raw, "states")  # before the streams change
         with self._lock:
-            arrays = self._buffers or self._native.new_arrays()
-            self._native.reset(b"".join(starts), arrays)
             if stream is not None:
                 self._seed(stream)
-            return Step(*arrays, b"")
+            elif not self._seeded and self._game._native.chance:
+                self._seed(_checks.seed(self._first_seed))
+            arrays = self._buffers or self._native.new_arrays()
+            self._native.reset(raw, arrays)
+            return Step(*arrays, b"", self._players)
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays one action in each game. If any is illegal, raises ValueError and plays none."""
         checked = _checks.integers("actions", actions, self._num_envs)
         with self._lock:
             if not self._seeded:
-                self._seed(_checks.seed(None))
+                self._start_streams()
             arrays = self._buffers or self._native.new_arrays()
             endings = self._native.step(checked, arrays)
         if endings is None:
             raise _checks.out_of_range("actions", checked, self._game.num_actions)
-        return Step(*arrays, endings)
+        return Step(*arrays, endings, self._players)
 
     def random_actions(self) -> NDArray[np.int64]:
         """A uniformly random legal action for each game, from that game's own stream."""
         with self._lock:
             if not self._seeded:
-                self._seed(_checks.seed(None))
+                self._start_streams()
             return self._native.random_actions()
 
     def states(self) -> list[State]:
@@ -139,12 +163,19 @@ class BatchEnv:
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
+        self._players = self._game.num_players
         *texts, streams = saved["_native"]
         states, starts = (b"".join(self._game._pack("states", each, len(each))) for each in texts)
         self._native = _core.BatchEnv(self._game._native, self._num_envs, 0, self._threads)
         self._native.restore(states, starts, streams)
         self._buffers = self._native.new_arrays() if saved["_buffers"] else None
         self._lock = threading.Lock()
+
+    def _start_streams(self) -> None:
+        """Those of a given seed go on, since they have rolled the games' first dice."""
+        if self._first_seed is None:
+            self._seed(_checks.seed(None))
+        self._seeded = True
 
     def _seed(self, seed: int) -> None:
         self._native.seed(seed)

@@ -55,16 +55,20 @@ class Evaluation:
 
     Attributes:
         logits: (N, actions), and -inf for illegal actions.
-        policy: (N, actions), their softmax.
+        policy: (N, actions), their softmax, and all zeros where an outcome of chance is due.
         value: (N,), what guides a search, from -1 to 1. It is the chance of a win less that of a
-            loss, unless training scored draws by their margins.
-        chances: (N, 3), of a win, a draw and a loss, or None if the model knows none.
+            loss, unless training scored draws by their margins. Among more than two players, it is
+            twice the mover's share, less 1. In a solo game, it is the payoff still to come.
+        chances: (N, 3), of a win, a draw and a loss in a game of two, if the model knows them.
+        shares: (N, players), of the win, from the mover's round the table. None unless there are
+            more than two players.
     """
 
     logits: NDArray[np.float32]
     policy: NDArray[np.float32]
     value: NDArray[np.float32]
     chances: NDArray[np.float32] | None
+    shares: NDArray[np.float32] | None = None
 
 
 class Bot:
@@ -166,6 +170,7 @@ class Bot:
         moves of "random" and the playouts of mcts, and breaks alphabeta's ties. A model
         searches on so many `threads`; the default is one, or the number in its name.
         """
+        _checks.instance("state", state, State).game._native.check_to_move(state._raw, "state")
         return self.analyze(
             state, nodes=nodes, movetime=movetime, level=level, seed=seed, threads=threads
         ).best_move
@@ -180,7 +185,7 @@ class Bot:
         seed: int | None = None,
         threads: int | None = None,
     ) -> Analysis:
-        """The same search as `choose`, with all that it found."""
+        """The same search as `choose`, with all that it found. An outcome may also be due."""
         game = _checks.instance("state", state, State).game
         game._native.check_unfinished(state._raw, "state")
         limits = budget(nodes, movetime, DEFAULT_MOVETIME, level)
@@ -200,10 +205,11 @@ class Bot:
         """A model's policy and value for many unfinished states of one game."""
         game, raw = unfinished("states", states)
         net = self._function_for(game) if self._function else self._net_for(game)
-        logits, value, chances = net.evaluate(game._native, raw)
-        policy = np.exp(logits - logits.max(axis=1, keepdims=True))
-        policy /= policy.sum(axis=1, keepdims=True)
-        return Evaluation(logits, policy, value, chances)
+        logits, value, chances, shares = net.evaluate(game._native, raw)
+        # A row sums to at least 1, unless an outcome is due and every logit is -inf.
+        policy = np.exp(logits - np.nan_to_num(logits.max(axis=1, keepdims=True), neginf=0))
+        policy /= policy.sum(axis=1, keepdims=True).clip(min=1)
+        return Evaluation(logits, policy, value, chances, shares)
 
     def __repr__(self) -> str:
         return f"<Bot {self._name}>"
@@ -256,10 +262,8 @@ class Bot:
         assert self._function is not None
         own = self._function.game
         if game != own:
-            if (
-                len({(each.name, each.observation_shape, each.num_actions) for each in (game, own)})
-                > 1
-            ):
+            needs = ("name", "observation_shape", "num_actions", "num_players")
+            if any(getattr(game, each) != getattr(own, each) for each in needs):
                 raise ValueError(f"the bot {self._name} plays {own!r}, not {game!r}")
             _checks.warn(f"the bot {self._name} is for {own!r}, and is playing {game!r}")
         return self._function._replace(game=game)

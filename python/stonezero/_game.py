@@ -5,7 +5,7 @@ from __future__ import annotations
 import copyreg
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from stonezero._drawing import caption, svg
 from stonezero._drawing.picture import picture
 
 Rules: TypeAlias = Mapping[str, str | float]
-Result: TypeAlias = Literal["none", "p1win", "p2win", "draw"]
+Result: TypeAlias = str  # as in State.result
 
 
 def game_names() -> list[str]:
@@ -51,6 +51,11 @@ class Game:
     def fingerprint(self) -> str:
         """A hash of how a game file behaves under these options. Empty for a built-in game."""
         return self._native.fingerprint
+
+    @property
+    def num_players(self) -> int:
+        """From 1 to 6."""
+        return self._native.seats
 
     @property
     def num_actions(self) -> int:
@@ -118,6 +123,11 @@ class Game:
         return self
 
     @property
+    def _is_duel(self) -> bool:
+        """Two players and no chance."""
+        return self._native.seats == 2 and not self._native.chance
+
+    @property
     def _build(self) -> bytes:
         """Equal games may be two builds of a file, which lay a position's bytes out differently."""
         return self._native.library
@@ -175,26 +185,52 @@ class State:
 
     @property
     def player(self) -> int:
-        """Who is to move: 0 for the first player, 1 for the second. Turns need not alternate."""
+        """Whose turn it is, from 0 for the first player. Turns need not alternate."""
         return self._game._native.player(self._raw)
 
     @property
     def result(self) -> Result:
-        """One of "p1win", "p2win" and "draw", or "none" while the game goes on."""
+        """One of "p1win" to "p6win" and "draw", or "none" while the game goes on.
+
+        A shared win is such as "p1p3win". A solo game that has a score, or is not won, is "over".
+        """
         return self._game._native.result(self._raw)
 
+    def payoffs(self) -> list[float]:
+        """Of a finished game, by seat: shares of the win, which add up to 1.
+
+        A solo game's is its score, which it has before the end too.
+        """
+        if self._game.num_players > 1 and self.result == "none":
+            raise ValueError(f"the game has no payoffs yet, at position {self}")
+        return self._game._native.payoffs(self._raw)
+
+    def chances(self) -> list[tuple[str, float]]:
+        """Each outcome that may come, and its probability. Empty unless an outcome is due."""
+        return self._game._native.chances(self._raw)
+
     def legal_moves(self) -> list[str]:
-        """In ASCII order. A finished game has none."""
+        """In ASCII order. Where an outcome is due, the outcomes. A finished game has none."""
         return self._game._native.legal_moves(self._raw)
 
     def play(self, move: str | int) -> State:
-        """The state after a move, given as text or as an action. Raises ValueError if illegal."""
-        action = self.action(move) if isinstance(move, str) else self._legal("move", move)
-        return self._game._wrap(self._game._native.after(self._raw, action))
+        """The state after a move, given as text or as an action. Raises ValueError if illegal.
+
+        An outcome of chance is played in the same way, but only as text.
+        """
+        native = self._game._native
+        if isinstance(move, str):
+            action = native.parse_move(self._raw, _checks.text("move", move))
+        else:
+            action = self._legal("move", move)
+        return self._game._wrap(native.after(self._raw, action))
 
     def action(self, move: str) -> int:
         """A legal move's number in the action space."""
-        return self._game._native.parse_move(self._raw, _checks.text("move", move))
+        action = self._game._native.parse_move(self._raw, _checks.text("move", move))
+        if action >= self._game.num_actions:
+            raise self._outcome_is_due("move")
+        return action
 
     def move(self, action: int) -> str:
         """A legal action's text."""
@@ -202,11 +238,12 @@ class State:
 
     def observation(self, player: int | None = None) -> NDArray[np.uint8]:
         """Planes of shape `game.observation_shape`, from the mover's side or the given player's."""
-        viewer = self.player if player is None else _checks.integer("player", player, 0, 1)
+        last = self._game.num_players - 1
+        viewer = self.player if player is None else _checks.integer("player", player, 0, last)
         return self._game._native.observe_as(self._raw, viewer)
 
     def action_mask(self) -> NDArray[np.bool_]:
-        """True for each legal action."""
+        """True for each legal action. There is none where an outcome is due."""
         return self._game._native.legal_masks(self._raw).reshape(-1)
 
     def features(self) -> NDArray[np.float32]:
@@ -266,8 +303,16 @@ class State:
         number = _checks.integer(name, action, -(2**63), 2**63)
         native = self._game._native
         if not (0 <= number < native.actions and native.is_legal(self._raw, number)):
+            if native.is_due(self._raw):
+                raise self._outcome_is_due(name)
             raise ValueError(f"action {number} is illegal in position {self}")
         return number
+
+    def _outcome_is_due(self, name: str) -> ValueError:
+        return ValueError(
+            f"{name}: an outcome of chance is due at position {self}, and has no action number; "
+            f"play it as text, such as {self.chances()[0][0]!r}"
+        )
 
 
 GameLike: TypeAlias = Game | str | os.PathLike[str]

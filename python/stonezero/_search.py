@@ -1,6 +1,6 @@
 """Gumbel AlphaZero search and self-play, driven by any net."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from stonezero._settings import checked, default, documented
 from stonezero._shard import Shard
 
 BOT_BATCH = 64  # these trees fit in a core's cache
+BY_GAME = ("value_range", "value_lambda")  # the settings whose defaults depend on it
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +24,25 @@ class SearchResult:
     Attributes:
         action: int64 (N,), the action to play.
         policy: float32 (N, actions), the improved policy, which is the target to train on.
-        value: float32 (N,), from -1 to 1, for the mover.
+        value: float32 (N,), for the mover, as an evaluator gives it: from -1 to 1, or in a solo
+            game the payoff still to come.
     """
 
     action: NDArray[np.int64]
     policy: NDArray[np.float32]
     value: NDArray[np.float32]
+
+
+def _usual(game: Game) -> dict[str, float]:
+    """With dice, moves are close in value, and a result is mostly luck."""
+    if not game._native.chance:
+        return {name: default(name) for name in BY_GAME}
+    return {"value_range": 0.1 if game.num_players == 1 else 0.3, "value_lambda": 0.7}
+
+
+def _given(arguments: Mapping[str, object]) -> dict[str, float]:
+    unset = [name for name in BY_GAME if arguments.get(name) is None]
+    return checked({name: value for name, value in arguments.items() if name not in unset})
 
 
 def _plan(
@@ -61,7 +75,7 @@ def _plan(
         raise ValueError("threads must be 1 with a function as the evaluator; more need a Bot")
     else:
         net = native_evaluator(evaluator, game, pad_to)
-    return settings, net, min(batch, trees), _checks.seed(seed), threads
+    return _usual(game) | settings, net, min(batch, trees), _checks.seed(seed), threads
 
 
 @documented
@@ -73,7 +87,7 @@ def search(
     root_moves: int = default("root_moves"),
     draw_margin: float = default("draw_margin"),
     prior_temperature: float = default("prior_temperature"),
-    value_range: float = default("value_range"),
+    value_range: float | None = None,
     noise: bool = True,
     batch_size: int = 1024,
     pad: bool = False,
@@ -82,12 +96,18 @@ def search(
 ) -> SearchResult:
     """Searches many unfinished states of one game, with their leaves evaluated together.
 
+    A player must be to move in each. `value_range` is by default 1e-8, but 0.3 in a game with
+    chance, or 0.1 if that is a solo game.
+
     Args:
         states: The roots.
         evaluator: A model's Bot, or a function that is called on this thread, once a batch, as
             ``logits, values = evaluator(observation, action_mask)``. Logits are (rows, actions);
             those of illegal actions are ignored. Values are the mover's: (rows,) from -1 to 1,
             or (rows, 3) chances of a win, a draw and a loss. Both may be torch or JAX arrays.
+            Among more than two players, the columns are (rows, players) shares of the win, from
+            the mover's round the table. In a solo game, a value is the payoff still to come.
+            Where an outcome of chance is due, the mask is empty and only the value is used.
         noise: Explores by Gumbel noise, as in training. Turn it off to play the best move.
         batch_size: The most rows in a call. It is lowered to 2**22 // simulations if need be, and
             further in a game with hundreds of legal moves.
@@ -96,8 +116,9 @@ def search(
         seed: Decides the noise.
         threads: For a Bot. Neither they nor the batches change the result.
     """
-    settings = checked(locals())
+    settings = _given(locals())
     game, raw = unfinished("states", states)
+    game._native.check_to_move(raw, "states")
     trees = len(raw) // game._native.state_bytes
     plan = _plan(game, evaluator, trees, settings, batch_size, pad, seed, threads)
     return SearchResult(*_core.search(game._native, raw, _checks.flag("noise", noise), *plan))
@@ -114,9 +135,9 @@ def self_play(
     opening_moves: int = default("opening_moves"),
     setup_share: float = default("setup_share"),
     draw_margin: float = default("draw_margin"),
-    value_lambda: float = default("value_lambda"),
+    value_lambda: float | None = None,
     prior_temperature: float = default("prior_temperature"),
-    value_range: float = default("value_range"),
+    value_range: float | None = None,
     cache_mb: int = default("cache_mb"),
     positions: Iterable[State] | None = None,
     positions_share: float = default("positions_share"),
@@ -128,14 +149,15 @@ def self_play(
 ) -> Shard:
     """Plays whole games as the trainer does, and returns their samples.
 
-    `evaluator`, `batch_size`, `pad`, `seed` and `threads` are as in `search`. Answers are cached
+    `evaluator`, `value_range`, `batch_size`, `pad`, `seed` and `threads` are as in `search`.
+    `value_lambda` is by default the config key's, but 0.7 in a game with chance. Answers are cached
     for this call, so an evaluator that is random needs ``cache_mb=0``.
 
     Args:
         game: A Game, its name or a game file, with `rules` as in `Game`.
         positions: Start positions: unfinished states of that game.
     """
-    settings = checked(locals())
+    settings = _given(locals())
     game = resolve_game(game, rules)
     starts = b""
     if positions is None:

@@ -20,16 +20,22 @@ from stonezero._game import Game, State
 class Samples:
     """A row for each of N positions, from the mover's side.
 
+    Where an outcome of chance is due, the mask and the policy are all zeros, and the action is -1.
+
     Attributes:
         observation: uint8 (N, planes, height, width).
         action_mask: bool (N, actions).
         policy: float32 (N, actions), the search's improved policy.
         value: float32 (N,), the value target from -1 to 1, which blends the result with search.
+            Among more than two players, it is twice the mover's share, less 1. In a solo game,
+            it is the payoff still to come.
         draw: float32 (N,), the same blend for the chance of a draw.
         player: int8 (N,), who is to move.
         action: int64 (N,), what was played.
-        outcome: float32 (N,), the game's result by the real rules: +1, 0 or -1.
+        outcome: float32 (N,), the game's result by the real rules, on the scale of `value`.
         game_index: int64 (N,), the number of its game in the shard.
+        shares: float32 (N, players), the targets for the shares of the win, from the mover's round
+            the table. None unless there are more than two players.
     """
 
     observation: NDArray[np.uint8]
@@ -41,6 +47,7 @@ class Samples:
     action: NDArray[np.int64]
     outcome: NDArray[np.float32]
     game_index: NDArray[np.int64]
+    shares: NDArray[np.float32] | None = None
 
 
 class Shard:

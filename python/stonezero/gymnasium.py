@@ -30,7 +30,11 @@ class Env(gymnasium.Env[_Planes, np.int64]):
     chain may be at once. Observations are always from your side. The reward is +1, 0 or -1 at the
     end. Every ending by the rules is `terminated`, a draw by the turn limit too.
 
-    `info` holds "action_mask" (int8, as `action_space.sample` wants), "seat" (0 or 1) and
+    Outcomes of chance are played inside `reset` and `step`, from the seed. Among n players, the
+    opponent takes every other seat, and a loss is -1 / (n - 1). A solo game has no opponent, and
+    its reward is each step's gain in score.
+
+    `info` holds "action_mask" (int8, as `action_space.sample` wants), "seat" (from 0) and
     "illegal_action". ``reset(options={"position": ...})`` starts from a State or its text.
 
     It can be copied or pickled in mid-game. Without a seed it draws one at the first reset, so
@@ -42,7 +46,7 @@ class Env(gymnasium.Env[_Planes, np.int64]):
             those is a pool, from which each episode draws one; `info["opponent"]` is its index.
         opponent_nodes: A bot's search for each action; by default 64 simulations for a model or
             mcts, and 1,000 positions for alphabeta.
-        seat: Yours: "first" or 0, "second" or 1, or "random" for each episode.
+        seat: Yours: a number from 0, "first", "second", or "random" for each episode.
         opening_moves: Random moves before each episode, which vary a model opponent's games.
         illegal_action: "lose" ends the game with -1; "raise" raises ValueError and plays nothing.
         render_mode: "ansi", "rgb_array", or "human", which prints the board at each step.
@@ -77,7 +81,7 @@ class Env(gymnasium.Env[_Planes, np.int64]):
 
     @property
     def np_random(self) -> np.random.Generator:
-        """Assigning one seeds the opponent, the openings and the seats with a draw from it."""
+        """Assigning one seeds the dice, the opponent, the openings and the seats."""
         return super().np_random
 
     @np_random.setter

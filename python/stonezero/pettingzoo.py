@@ -1,4 +1,4 @@
-"""A PettingZoo AEC environment, in which the caller plays both sides."""
+"""A PettingZoo AEC environment, in which the caller plays every seat."""
 
 from typing import Any
 
@@ -15,23 +15,27 @@ from stonezero._rl.copying import independent_copy
 __all__ = ["Env", "env"]
 
 _Observation = dict[str, Any]
-_REWARDS = {"none": (0, 0), "draw": (0, 0), "p1win": (1, -1), "p2win": (-1, 1)}
+_MOST_DEALS = 1000
 
 
 class Env(AECEnv[str, _Observation, Any]):
-    """The agents are "player_0", who moves first, and "player_1". Either may act twice in a row.
+    """The agents are "player_0", "player_1" and so on, by seat. Any may act twice in a row.
 
     An observation is a dict of "observation", from that agent's side, and an int8 "action_mask",
-    which is all zeros for the waiting agent. ``reset(options={"position": ...})`` starts from a
-    State or its text. The games have no chance, so a seed changes nothing. It can be copied or
-    pickled in mid-game.
+    which is all zeros for a waiting agent. ``reset(options={"position": ...})`` starts from a
+    State or its text. It can be copied or pickled in mid-game.
+
+    Outcomes of chance are played inside `reset` and `step`, from the seed. Among n agents, a win is
+    worth 1 and a loss -1 / (n - 1). A solo game's reward is each step's gain in score.
 
     Args:
         game: A Game, its name or a game file, with `rules` as in `Game`.
         illegal_action: "lose" ends the game with -1 for the offender, whose info says so, and 0 for
-            the other, as in PettingZoo's own games. "raise" raises ValueError and plays nothing.
+            the others, as in PettingZoo's own games. "raise" raises ValueError and plays nothing.
         render_mode: "ansi", "rgb_array", or "human", which prints the board at each step.
     """
+
+    _dice: np.random.Generator | None = None  # until a game with chance is first reset
 
     def __init__(
         self,
@@ -49,7 +53,7 @@ class Env(AECEnv[str, _Observation, Any]):
             "render_modes": list(rendering.MODES),
             "render_fps": rendering.FPS,
         }
-        self.possible_agents = ["player_0", "player_1"]
+        self.possible_agents = [f"player_{seat}" for seat in range(self.game.num_players)]
         actions = self.game.num_actions
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -81,11 +85,13 @@ class Env(AECEnv[str, _Observation, Any]):
             "position", self.game.initial_state() if position is None else position
         )
         self.game._native.check_unfinished(raw, "position")
-        self._state = self.game._wrap(raw)
+        if self.game._native.chance and (seed is not None or self._dice is None):
+            self._dice = np.random.default_rng(_checks.seed(seed))
+        self._state = self._dealt(self.game._wrap(raw))
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)
-        self._announce(None)
+        self._announce(None, self._state)
 
     def observe(self, agent: str) -> _Observation:
         player = self.possible_agents.index(_checks.choice("agent", agent, self.possible_agents))
@@ -101,10 +107,11 @@ class Env(AECEnv[str, _Observation, Any]):
             return
         number = _checks.integer("action", action, 0, self.game.num_actions - 1)
         playable = self._raises or self._state.action_mask()[number]
+        before = self._state
         if playable:
-            self._state = self._state.play(number)
+            self._state = self._rolled(before.play(number))
         self._cumulative_rewards[agent] = 0.0
-        self._announce(None if playable else agent)
+        self._announce(None if playable else agent, before)
 
     def render(self) -> rendering.Frame:
         return rendering.render(self._state, self.render_mode)
@@ -120,10 +127,30 @@ class Env(AECEnv[str, _Observation, Any]):
     def __copy__(self) -> "Env":
         return independent_copy(self)
 
-    def _announce(self, offender: str | None) -> None:
-        result = self._state.result
-        self._over = offender is not None or result != "none"
-        self.rewards = dict(zip(self.agents, map(float, _REWARDS[result]), strict=True))
+    def _rolled(self, state: State) -> State:
+        if self._dice is None:
+            return state
+        seed = int(self._dice.integers(_checks.SEEDS, dtype=np.uint64))
+        return self.game._wrap(self.game._native.resolved(state._raw, seed))
+
+    def _dealt(self, start: State) -> State:
+        """A game that chance ends before anyone has moved is begun again."""
+        for _ in range(_MOST_DEALS):
+            if (state := self._rolled(start)).result == "none":
+                return state
+        raise ValueError(f"position: chance ends the game before anyone can move, from {start}")
+
+    def _rewards(self, before: State) -> list[float]:
+        players = self.game.num_players
+        if players == 1:
+            return [self._state.payoffs()[0] - before.payoffs()[0]]
+        if self._state.result == "none":
+            return [0.0] * players
+        return [(players * share - 1) / (players - 1) for share in self._state.payoffs()]
+
+    def _announce(self, offender: str | None, before: State) -> None:
+        self._over = offender is not None or self._state.result != "none"
+        self.rewards = dict(zip(self.agents, self._rewards(before), strict=True))
         if offender is not None:
             self.rewards[offender] = -1.0
         self.terminations = dict.fromkeys(self.agents, self._over)

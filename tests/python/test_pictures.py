@@ -46,6 +46,9 @@ class Viewed:
     def result(self, state):
         return "none"
 
+    def is_due(self, state):
+        return False
+
     def text(self, state):
         return "<&>"
 
@@ -142,3 +145,49 @@ def test_symbols_beyond_ascii_are_painted_or_give_way_to_the_letter():
 def test_a_built_in_games_pictures_keep_their_size(game):
     sizes = {"stones": (480, 448), "fal-dachai": (432, 400), "connect-four": (384, 400)}
     assert stonezero.Game(game).initial_state().rgb_array().shape == (*sizes[game], 3)
+
+
+def pictured(name, text, **rules):
+    state = stonezero.Game(name, rules).state(text)
+    array = state.rgb_array()
+    assert array.shape == state.game.initial_state().rgb_array().shape
+    assert (array.shape[0] % 16, array.shape[1] % 16) == (0, 0)
+    return ElementTree.fromstring(state.svg()), array
+
+
+def test_backgammons_chequers_stand_on_numbered_points():
+    document, array = pictured("backgammon", "4(B3)2(B5)6/(B7)6(W12)5(W3) b 0,0,0,0")
+    white, black = stones(document, "#ffffff"), stones(document, "#26262b")
+    assert (len(white), len(black)) == (5, 13)  # a taller pile shows its number
+    assert {colour_at(array, (x + 11, y)) for x, y in white} == {"#ffffff"}
+    labels = {each.text: each for each in document.findall("{*}text[@font-size='12']")}
+    assert (float(labels["19"].get("x")), len(labels)) == (white[0][0], 24)  # as Black counts
+    assert float(labels["19"].get("y")) > max(y for _, y in white)
+    assert texts(document).count("12") == 2
+    assert len(document.findall("{*}rect[@fill='#ffffff']")) == 3  # in the tray
+
+
+def test_tiles_show_their_numbers_and_squares_their_tints():
+    assert {"2048", "64"} < set(texts(pictured("2048", "k3/4/4/f3 p 0,0")[0]))
+    game = stonezero.Game("ludo")
+    document, array = pictured("ludo", str(game.initial_state()))
+    (yard,) = stones(document, game._native.board["colours"][0])
+    assert colour_at(array, (yard[0] - 13, yard[1] - 13)) == game._native.board["tints"]["d12"]
+    assert "Red's turn: chance decides" in texts(document)
+
+
+def test_a_game_with_no_board_shows_each_seats_counters():
+    state = stonezero.Game("pig", {"players": 3}).initial_state()
+    for move in ("hold", "roll", "5", "hold", "roll", "3"):
+        state = state.play(move)
+    shown = texts(pictured("pig", str(state), players=3)[0])
+    assert shown[:8] == [
+        "Red",
+        "banked 0",
+        "Blue",
+        "banked 5",
+        "Green",
+        "banked 0",
+        "At-stake",
+        "3",
+    ]

@@ -52,3 +52,19 @@ def test_attributes_methods_and_options():
         stonezero.sb3.VecEnv("connect-four", autoreset_mode="NextStep")
     with pytest.raises(AttributeError, match="opponent is fixed"):
         envs.set_attr("opponent", "alphabeta")
+
+
+@pytest.mark.parametrize("name", ["2048", "ludo"])
+def test_dice_and_seats_are_those_of_single_games(name):
+    native = stonezero.sb3.VecEnv(name, 4, seat="random")
+    looped = vec_env.DummyVecEnv([lambda: stonezero.gymnasium.Env(name, seat="random")] * 4)
+    for envs in (native, looped):
+        envs.seed(7)
+    assert (native.reset() == looped.reset()).all()
+    ended = 0
+    for _ in range(250):
+        actions = native.action_masks().argmax(axis=1)
+        *arrays, _ = native.step(actions)
+        np.testing.assert_equal(arrays, list(looped.step(actions)[:3]))
+        ended += arrays[2].sum()
+    assert ended > 0

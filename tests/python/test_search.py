@@ -143,7 +143,8 @@ def test_bad_settings_are_named(name, value):
 def test_the_keywords_are_the_table_of_settings():
     keywords = inspect.signature(self_play).parameters
     defaults = {name: row.default for name, row in SETTINGS.items()}
-    assert {name: keywords[name].default for name in SETTINGS} == defaults | {"games": 1024}
+    own = {"games": 1024, "value_lambda": None, "value_range": None}  # None goes by the game
+    assert {name: keywords[name].default for name in SETTINGS} == defaults | own
     for name, row in SETTINGS.items():
         assert f"\n    {name}: {row.help[:30]}" in self_play.__doc__
         with pytest.raises(ValueError, match=f"^{name} must be from"):

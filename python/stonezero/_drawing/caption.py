@@ -1,5 +1,6 @@
 """The words under a board."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -10,16 +11,27 @@ LEAST_LINES = 2
 SPARE = "x" * 40  # room for a sentence that the first position lacks, such as an ending
 
 
+def winners(result: str) -> list[int]:
+    """The seats that a result such as "p1p3win" names."""
+    return [int(digit) - 1 for digit in re.findall("[1-6]", result)]
+
+
 def status(game: _core.Game, raw: bytes) -> str:
     players, result = game.players, game.result(raw)
     if result == "none":
-        return f"{players[game.player(raw)]} to move"
-    return "A draw" if result == "draw" else f"{players[result == 'p2win']} wins"
+        mover = players[game.player(raw)]
+        return f"{mover}'s turn: chance decides" if game.is_due(raw) else f"{mover} to move"
+    if not (names := [players[seat] for seat in winners(result)]):
+        return "A draw" if result == "draw" else "The game is over"
+    *others, last = names
+    return f"{', '.join(others)} and {last} share the win" if others else f"{last} wins"
 
 
 def subject(game: _core.Game, raw: bytes) -> int | None:
     """The player whom the status names."""
-    return {"none": game.player(raw), "p1win": 0, "p2win": 1}.get(game.result(raw))
+    result = game.result(raw)
+    seats = [game.player(raw)] if result == "none" else winners(result)
+    return seats[0] if len(seats) == 1 else None
 
 
 def lines(sentences: Sequence[str], columns: int, most: int | None = None) -> list[str]:

@@ -104,16 +104,21 @@ class SquareGrid:
         ground = self._board.get("ground")
         if self._look in ("chequered", "lined"):
             yield from (self._cell(square, ground) for square in cells)
-            return
-        margin = (self.width - self._extent()[0] - self.pitch * sum(self._overhang()[:2])) / 2
-        top = self.floor - self._extent()[1] - self.pitch * sum(self._overhang()[2:])
-        yield Box(ground or WOOD, Point(margin, top), self.width - 2 * margin, self.floor - top)
+        else:
+            yield from self._slab(ground)
+        for square, colour in self._board.get("tints", {}).items():
+            yield Polygon(colour, self.corners(self.at(square), 1), colour, 0.5)
         for square in cells if self._look == "pits" else ():
             (x, y), radius = self.at(square), 0.45 * self.pitch
             reach = self.pitch * (self._places.get(place_of(square), {}).get("height", 1) - 1) / 2
             yield from (Disc(PIT, Point(x, y + way * reach), radius) for way in (-1, 1))
             if reach:
                 yield Box(PIT, Point(x - radius, y - reach), 2 * radius, 2 * reach)
+
+    def _slab(self, ground: str | None) -> Iterator[Shape]:
+        margin = (self.width - self._extent()[0] - self.pitch * sum(self._overhang()[:2])) / 2
+        top = self.floor - self._extent()[1] - self.pitch * sum(self._overhang()[2:])
+        yield Box(ground or WOOD, Point(margin, top), self.width - 2 * margin, self.floor - top)
 
     def _extent(self) -> tuple[float, float]:
         return self._board["files"] * self.pitch, self._board["ranks"] * self.pitch

@@ -31,6 +31,10 @@ def _is_dark(colour: str) -> bool:
     return 0.299 * red + 0.587 * green + 0.114 * blue < 140
 
 
+def ink_on(colour: str) -> str:
+    return "#ffffff" if _is_dark(colour) else INK
+
+
 def disc(colour: str, centre: Point, radius: float) -> list[Shape]:
     return [Disc(INK, centre, radius), Disc(colour, centre, radius - 1.5)]
 
@@ -43,6 +47,10 @@ def _figure(stone: Fields, centre: Point, pitch: float) -> Iterator[Shape]:
             yield Polygon(None, corners, colour, scale * outline["width"])
         else:
             yield Polygon(colour, corners, "#c9c9c9" if _is_dark(colour) else INK, 1)
+    is_tile = [outline["width"] for outline in stone["figure"]] == [0]  # one solid shape
+    if is_tile and (symbol := stone["symbol"]):
+        size = fitted(0.45 * pitch, symbol, 0.7 * pitch)
+        yield Text(ink_on(colour), centre, symbol, size, stone["letter"])
 
 
 def _stone(stone: Fields, centre: Point, radius: float) -> Iterator[Shape]:
@@ -53,7 +61,7 @@ def _stone(stone: Fields, centre: Point, radius: float) -> Iterator[Shape]:
         yield Line(CROSS, Point(x - arm, y - arm), Point(x + arm, y + arm), 4)
         yield Line(CROSS, Point(x - arm, y + arm), Point(x + arm, y - arm), 4)
     elif symbol:
-        ink = "#ffffff" if _is_dark(stone["colour"]) else INK
+        ink = ink_on(stone["colour"])
         yield Text(ink, centre, symbol, fitted(1.2 * radius, symbol, 1.1 * radius), stone["letter"])
 
 
@@ -86,7 +94,7 @@ def _wall(wall: Fields, centre: Point, pitch: float) -> Shape:
     return Line(WALL, start, end, pitch / 6)
 
 
-def _marks(board: Fields, grid: SquareGrid, view: Fields) -> Iterator[Shape]:
+def marks(board: Fields, grid: SquareGrid, view: Fields) -> Iterator[Shape]:
     """Each is a wall or an outline. Outlines that share a cell lie one inside another."""
     drawn = Counter[str]()
     for mark, colour in zip(view["marks"], itertools.cycle(MARKS)):
@@ -111,4 +119,4 @@ def shapes(board: Fields, grid: SquareGrid, view: Fields) -> Iterator[Shape]:
                 )
     for square, pile in view.get("piles", {}).items():
         yield from _pile(board, pile, grid.at(square), grid.pitch)
-    yield from _marks(board, grid, view)
+    yield from marks(board, grid, view)

@@ -15,26 +15,41 @@ Evaluator: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], tuple[An
 ROUNDING = 0.01  # allowed in values, which may have been 16-bit floats
 
 
-def _scores_and_draws(answer: object, rows: int) -> NDArray[np.float32]:
-    name = "the evaluator's values"
+def _checked_values(answer: object, rows: int, players: int) -> NDArray[np.float32]:
+    """(rows, 1), or a column for each of two players' results, or for each of more players."""
+    name, width = "the evaluator's values", 3 if players == 2 else players
+    shapes = dict.fromkeys([(rows,), (rows, 1), (rows, width)])
     values = _checks.array(name, answer, np.float32)
-    values = _checks.shaped(name, values, (rows,), (rows, 1), (rows, 3)).reshape(rows, -1)
-    pairs = np.zeros((rows, 2), np.float32)
-    if values.shape[1] == 3:
-        expected = "chances that add up to 1"
+    values = _checks.shaped(name, values, *shapes).reshape(rows, -1)
+    if values.shape[1] > 1:
+        expected = f"{'chances' if players == 2 else 'shares'} that add up to 1"
         valid = (values >= 0).all(axis=1) & (abs(values.sum(axis=1) - 1) <= ROUNDING)
-        pairs[:, 0], pairs[:, 1] = values[:, 0] - values[:, 2], values[:, 1]
+    elif players == 1:
+        expected, valid = "finite", np.isfinite(values[:, 0])
     else:
-        expected = "from -1 to 1"
-        valid = abs(values[:, 0]) <= 1 + ROUNDING
-        pairs[:, 0] = values[:, 0]
+        expected, valid = "from -1 to 1", abs(values[:, 0]) <= 1 + ROUNDING
     if not valid.all():
         raise ValueError(f"{name} must be {expected}, not {values[valid.argmin()]}")
-    return pairs.clip(-1, 1, out=pairs)
+    return values
+
+
+def _native_values(values: NDArray[np.float32], players: int) -> NDArray[np.float32]:
+    """Scores and draws, or among more than two players their shares."""
+    columns = np.zeros((len(values), max(players, 2)), np.float32)
+    if players > 2 and values.shape[1] > 1:
+        columns[:] = values / values.sum(axis=1, keepdims=True)
+    elif players > 2:  # the others split what the mover leaves
+        own = (1 + values.clip(-1, 1)) / 2
+        columns[:, :1], columns[:, 1:] = own, (1 - own) / (players - 1)
+    elif values.shape[1] > 1:
+        columns[:, 0], columns[:, 1] = values[:, 0] - values[:, 2], values[:, 1]
+    else:
+        columns[:, :1] = values
+    return columns if players == 1 else columns.clip(-1, 1, out=columns)
 
 
 def native_evaluator(evaluator: Evaluator, game: Game, pad_to: int = 0) -> "_core.Evaluator":
-    ask = signature.with_mask(evaluator)
+    ask, players = signature.with_mask(evaluator), game.num_players
 
     def evaluate(raw: bytes) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         size = game._native.state_bytes
@@ -46,7 +61,8 @@ def native_evaluator(evaluator: Evaluator, game: Game, pad_to: int = 0) -> "_cor
         name = "the evaluator's logits"
         logits = _checks.array(name, answer[0], np.float32)
         _checks.shaped(name, logits, (rows, game.num_actions))
-        return np.ascontiguousarray(logits), _scores_and_draws(answer[1], rows)
+        values = _native_values(_checked_values(answer[1], rows, players), players)
+        return np.ascontiguousarray(logits), values
 
     return evaluate
 
@@ -67,14 +83,11 @@ class FunctionAgents(NamedTuple):
         net = native_evaluator(self.evaluator, self.game)
         return _core.choose_with(self.game._native, net, states, seeds, limits)
 
-    def evaluate(
-        self, game: _core.Game, states: bytes
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
+    def evaluate(self, game: _core.Game, states: bytes) -> "_core.Answers":
         logits, values = native_evaluator(self.evaluator, self.game)(states)
+        logits = np.where(game.legal_masks(states), logits, np.float32(-np.inf))
+        if game.seats > 2:
+            return logits, 2 * values[:, 0] - 1, None, values
         score, draw = values.T
         chances = np.stack([(1 - draw + score) / 2, draw, (1 - draw - score) / 2], axis=1)
-        return (
-            np.where(game.legal_masks(states), logits, np.float32(-np.inf)),
-            score.copy(),
-            chances,
-        )
+        return logits, score.copy(), chances if game.seats == 2 else None, None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from stonezero import _core
 from stonezero._game import Game
-from stonezero._match import USUAL_OPENING, MatchResult
+from stonezero._match import USUAL_OPENING
 from stonezero._policy import match_policy
 from stonezero._report.run import Rating, Run
 
@@ -49,15 +49,16 @@ def _round_robin(game: Game, runs: Sequence[Run], seconds: float) -> int:
     budget, threads = (SIMULATIONS, None, None), _core.usable_cores()
     policies = [match_policy("run", run.bot, game, budget, threads) for run in runs if run.bot]
     opponents = len(runs) - 1
-    each = 2 * max(1, ROUND // (2 * opponents))
+    seats = max(game.num_players, 2)  # a match takes its first bot through them all
+    each = seats * max(1, ROUND // (seats * opponents))
     matches: list[tuple[int, int, float, float]] = []
     rounds, start = 0, time.monotonic()
     while rounds * each * opponents < GAMES and (not rounds or time.monotonic() - start < seconds):
         for i, j in itertools.combinations(range(len(runs)), 2):
-            fields, sample_size = _core.match(
+            _, head_to_head = _core.match(
                 game._native, policies[i], policies[j], each, USUAL_OPENING, len(matches)
             )
-            matches.append((i, j, MatchResult(*fields).score, sample_size))
+            matches.append((i, j, *head_to_head))
         rounds += 1
     for run, estimate in zip(runs, _core.fit_elo(len(runs), matches, True), strict=True):
         run.sweep_rating = Rating(*estimate)

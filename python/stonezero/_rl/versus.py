@@ -15,7 +15,7 @@ from stonezero._bot import Bot
 from stonezero._game import Game, State
 from stonezero._policy import Player, Resolved, native_policy, resolve_player, warn_of_unused
 
-Seat: TypeAlias = Literal["first", "second", "random", 0, 1]
+Seat: TypeAlias = Literal["first", "second", "random"] | int
 Opponent: TypeAlias = Player | list[Player] | tuple[Player, ...]
 IllegalAction: TypeAlias = Literal["lose", "raise"]
 Rows: TypeAlias = NDArray[np.uint32]
@@ -95,6 +95,14 @@ def _step_limit(max_episode_steps: object) -> int:
     return _checks.integer("max_episode_steps", max_episode_steps, 1, 2**62)
 
 
+def _seat(seat: object, players: int) -> int | None:
+    """None for a random one."""
+    if not isinstance(seat, str):
+        return _checks.integer("seat", seat, 0, players - 1)
+    names = [name for name, number in SEATS.items() if (number or 0) < players]
+    return SEATS[_checks.choice("seat", seat, names)]
+
+
 def _resolved(opponent: Opponent) -> Resolved | tuple[Resolved, ...]:
     if not isinstance(opponent, list | tuple) or callable(opponent):
         return resolve_player("opponent", opponent)
@@ -131,13 +139,13 @@ class Versus:
         if opponent_nodes is not None:
             self._nodes = _checks.integer("opponent_nodes", opponent_nodes, 1, _core.MAX_NODES)
         self._config = (
-            SEATS[_checks.choice("seat", seat, list(SEATS))]
-            if isinstance(seat, str)
-            else _checks.integer("seat", seat, 0, 1),
+            _seat(seat, game.num_players),
             _checks.opening_moves(opening_moves),
             _step_limit(max_episode_steps),
             illegal_loses(illegal_action),
         )
+        if game.num_players == 1:
+            _checks.no_effect(f"{game.name} is a solo game", opponent=opponent != "random")
         warn_of_unused(self.opponents, self._threads, opponent_nodes=opponent_nodes)
         self._masks: NDArray[np.bool_] | None = None  # until the first reset
         self._seeds: list[int] | None = None
