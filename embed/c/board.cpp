@@ -43,7 +43,7 @@ std::vector<stonezero_cell> stack_on(Drawing& drawing, contract::Square square) 
 
 void draw(const stonezero_game& game, Drawing& drawing) {
   const BoardStyle& style = drawing.style = game.rules->style();
-  const View& view = drawing.view = game.rules->view(game.now.state);
+  View& view = drawing.view = game.rules->view(game.now.state);
   for (const auto& [name, squares] : view.marks) {
     for (const std::string& square : squares) {
       std::string& names = drawing.marks[square];
@@ -55,12 +55,15 @@ void draw(const stonezero_game& game, Drawing& drawing) {
       drawing.cells.push_back(stack_on(drawing, {file, rank}));
     }
   }
-  for (const auto& [name, values] : view.counters) {
+  for (auto& [name, values] : view.counters) {
+    const bool shared = values.size() == 1;
+    if (shared) values = std::vector(kMostSeats, values[0]);
     drawing.counters.push_back(
-        {name.c_str(), {values.front(), values.back()}, values.size() == 1 ? 1 : 0});
+        {name.c_str(), {values[0], values[1]}, shared ? 1 : 0, values.data()});
   }
   drawing.board = {.title = style.title.c_str(),
-                   .players = {style.players[0].c_str(), style.players[1].c_str()},
+                   .players = {style.players[0].c_str(),
+                               style.players.size() > 1 ? style.players[1].c_str() : ""},
                    .ending = view.ending.c_str(),
                    .files = style.files,
                    .ranks = style.ranks,
@@ -89,13 +92,17 @@ stonezero_path squares_of(const Game& rules, const MovePath& path, Action action
           .over = square(path.over),
           .to = path.exit ? stonezero_square{1, (*path.exit)[0], (*path.exit)[1]} : square(path.to),
           .from_hand = path.from == "hand" ? 1 : 0,
-          .action = action};
+          .action = path.outcome ? -1 : action};
 }
 
 }  // namespace
 
 const stonezero_board* stonezero_game_board(const stonezero_game* game) {
   return guarded([&] { return &drawing_of(game).board; });
+}
+
+const char* stonezero_game_player_name(const stonezero_game* game, int player) {
+  return guarded([&] { return item(drawing_of(game).style.players, player, "player").c_str(); });
 }
 
 const stonezero_cell* stonezero_game_cell(const stonezero_game* game, int file, int rank) {

@@ -47,7 +47,7 @@ void begin_choice(stonezero_bot* bot, const stonezero_game* game) {
   if (given(bot, "bot")->rules->id() != rules.id()) {
     throw InputError("this bot was made for another game, or for other rules");
   }
-  rules.check_unfinished(only(game->now.state), "game");
+  rules.check_to_move(only(game->now.state), "game");
   bot->stop = false;
   bot->budget.stop = &bot->stop;
   bot->slices.reset();

@@ -25,6 +25,7 @@ class Findings {
   std::vector<const char*> line_pointers_;
   std::vector<std::string> moves_;
   std::vector<stonezero_candidate> candidates_;
+  std::vector<double> payoffs_;
   stonezero_analysis analysis_;
 };
 

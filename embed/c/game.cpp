@@ -1,5 +1,6 @@
 #include "embed/c/game.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "embed/c/guard.h"
@@ -8,9 +9,18 @@
 using namespace stonezero;
 using namespace stonezero::c_api;
 
-static_assert(STONEZERO_FIRST_WINS == static_cast<int>(Result::kFirstWins) &&
-              STONEZERO_SECOND_WINS == static_cast<int>(Result::kSecondWins) &&
-              STONEZERO_DRAW == static_cast<int>(Result::kDraw));
+int stonezero::c_api::result_code(Result result) {
+  constexpr std::array<int, kMostSeats> kWins = {STONEZERO_FIRST_WINS, STONEZERO_SECOND_WINS,
+                                                 STONEZERO_THIRD_WINS, STONEZERO_FOURTH_WINS,
+                                                 STONEZERO_FIFTH_WINS, STONEZERO_SIXTH_WINS};
+  if (result == Result::kNone) return STONEZERO_UNFINISHED;
+  if (result == Result::kDraw) return STONEZERO_DRAW;
+  if (result == Result::kOver) return STONEZERO_OVER;
+  for (int seat = 0; seat < kMostSeats; ++seat) {
+    if (result == win_for(nth_player(seat))) return kWins[seat];
+  }
+  return STONEZERO_SHARED_WIN;
+}
 
 stonezero_game* stonezero_game_new(const char* name, const char* rules) {
   return guarded([&] {
@@ -54,13 +64,21 @@ const char* stonezero_game_position(const stonezero_game* game) {
   return guarded([&] { return given(game, "game")->now.text.c_str(); });
 }
 
+int stonezero_game_player_count(const stonezero_game* game) {
+  return guarded([&] { return given(game, "game")->rules->info().seats; });
+}
+
 int stonezero_game_player(const stonezero_game* game) {
   return guarded([&] { return index(given(game, "game")->rules->status(game->now.state).player); });
 }
 
 int stonezero_game_result(const stonezero_game* game) {
   return guarded(
-      [&] { return static_cast<int>(given(game, "game")->rules->status(game->now.state).result); });
+      [&] { return result_code(given(game, "game")->rules->status(game->now.state).result); });
+}
+
+const double* stonezero_game_payoffs(const stonezero_game* game) {
+  return guarded([&] { return given(game, "game")->now.payoffs.data(); });
 }
 
 int stonezero_game_move_count(const stonezero_game* game) {
@@ -69,6 +87,24 @@ int stonezero_game_move_count(const stonezero_game* game) {
 
 const char* stonezero_game_move(const stonezero_game* game, int index) {
   return guarded([&] { return item(given(game, "game")->now.moves, index, "move").c_str(); });
+}
+
+int stonezero_game_outcome_due(const stonezero_game* game) {
+  return guarded(
+      [&] { return given(game, "game")->rules->status(game->now.state).chance ? 1 : 0; });
+}
+
+double stonezero_game_probability(const stonezero_game* game, int index) {
+  return guarded([&] {
+    const Game& rules = *given(game, "game")->rules;
+    const Position& now = game->now;
+    if (!rules.status(now.state).chance) {
+      throw InputError("no outcome of chance is due at position {}", now.text);
+    }
+    const Action action = rules.parse_move(now.state, item(now.moves, index, "outcome"));
+    const std::span<const Outcome> outcomes = rules.outcomes(now.state);
+    return std::ranges::find(outcomes, action, &Outcome::action)->probability;
+  });
 }
 
 int stonezero_game_features(const stonezero_game* game, float* features, size_t size) {

@@ -25,7 +25,18 @@
 extern "C" {
 #endif
 
-enum { STONEZERO_UNFINISHED, STONEZERO_FIRST_WINS, STONEZERO_SECOND_WINS, STONEZERO_DRAW };
+enum {
+  STONEZERO_UNFINISHED,
+  STONEZERO_FIRST_WINS,
+  STONEZERO_SECOND_WINS,
+  STONEZERO_DRAW, /* all the players share the win */
+  STONEZERO_THIRD_WINS,
+  STONEZERO_FOURTH_WINS,
+  STONEZERO_FIFTH_WINS,
+  STONEZERO_SIXTH_WINS,
+  STONEZERO_SHARED_WIN, /* by some of the players, whom the payoffs tell */
+  STONEZERO_OVER        /* a solo game that has a score, or is not won */
+};
 enum { STONEZERO_LEVELS = 6 };
 
 STONEZERO_API const char* stonezero_version(void);
@@ -50,17 +61,26 @@ STONEZERO_API int stonezero_game_play(stonezero_game* game, const char* move);
 STONEZERO_API int stonezero_game_undo(stonezero_game* game);
 
 STONEZERO_API const char* stonezero_game_position(const stonezero_game* game);
-/* Who is to move: 0 or 1. A player may move several times in a row. */
+/* From 1 to 6. Players count from 0. */
+STONEZERO_API int stonezero_game_player_count(const stonezero_game* game);
+STONEZERO_API const char* stonezero_game_player_name(const stonezero_game* game, int player);
+/* Whose turn it is. A player may move several times in a row. */
 STONEZERO_API int stonezero_game_player(const stonezero_game* game);
 /* STONEZERO_UNFINISHED, or how it ended. */
 STONEZERO_API int stonezero_game_result(const stonezero_game* game);
+/* One for each player: shares of the win, which are 0 until the end, or a solo game's score. */
+STONEZERO_API const double* stonezero_game_payoffs(const stonezero_game* game);
 /* The legal moves, in ASCII order. A finished game has none. */
 STONEZERO_API int stonezero_game_move_count(const stonezero_game* game);
 STONEZERO_API const char* stonezero_game_move(const stonezero_game* game, int index);
+/* 1 if the game goes on by chance, and otherwise 0. The moves are then its outcomes, such as a
+ * die's faces. No bot chooses one: draw it by these probabilities, and play it like a move. */
+STONEZERO_API int stonezero_game_outcome_due(const stonezero_game* game);
+STONEZERO_API double stonezero_game_probability(const stonezero_game* game, int index);
 
 typedef struct stonezero_board {
   const char* title;
-  const char* players[2]; /* their names */
+  const char* players[2]; /* the first two names; a solo game's second is empty */
   const char* ending;     /* why the game ended; empty until then, or if its rules do not say */
   int files, ranks;
   int hexagonal; /* if 1, each rank lies half a cell to the right of the one below */
@@ -92,8 +112,9 @@ STONEZERO_API const stonezero_cell* stonezero_game_cell_under(const stonezero_ga
 /* A number that the squares do not show, such as stones in hand or a score. */
 typedef struct stonezero_counter {
   const char* name;
-  int values[2]; /* each player's */
-  int shared;    /* if 1, the two are one number */
+  int values[2];        /* the first two players' */
+  int shared;           /* if 1, all the players' are one number */
+  const int* by_player; /* one for each player */
 } stonezero_counter;
 STONEZERO_API const stonezero_counter* stonezero_game_counter(const stonezero_game* game,
                                                               int index);
@@ -108,7 +129,7 @@ typedef struct stonezero_path {
   stonezero_square over; /* a stone that is jumped or taken */
   stonezero_square to;   /* it is just off the board if the stone leaves it */
   int from_hand;
-  int action; /* the move's place among a net's logits */
+  int action; /* the move's place among a net's logits; -1 for an outcome of chance */
 } stonezero_path;
 /* How a legal move is clicked and drawn. A move such as a pass has no squares. */
 STONEZERO_API const stonezero_path* stonezero_game_path(const stonezero_game* game,
@@ -170,6 +191,10 @@ typedef struct stonezero_analysis {
   int proven;      /* the result under best play, or STONEZERO_UNFINISHED if that is not known */
   int has_chances; /* if 0, the bot knows none, and `chances` is its score alone, with no draw */
   double score;    /* what guides the search, from -1 to 1 for the mover; 0 if the bot has none */
+  /* What each player can expect, or NULL if the bot cannot tell. Among more than two players, the
+   * mover's share is their chance of a win. In a solo game, the chances are 0, and the score is
+   * this payoff. */
+  const double* payoffs;
 } stonezero_analysis;
 /* What the last choice found, or the slices so far. It and its candidates last until the bot next
  * starts, thinks or chooses. */

@@ -41,6 +41,56 @@ TEST_F(CApi, ABoardHasItsStonesCountersAndMarks) {
   EXPECT_TRUE(failed(stonezero_game_board(nullptr) == nullptr, "game is NULL"));
 }
 
+TEST_F(CApi, DiceAreRolledByTheCallerAndEverySeatIsPaid) {
+  game_owner.reset(stonezero_game_new("pig", "players=3 goal=4"));
+  game = game_owner.get();
+  bot_owner.reset(stonezero_bot_built_in(game, "mcts"));
+  bot = bot_owner.get();
+  ASSERT_EQ(stonezero_bot_set_limits(bot, 200, 0), 0);
+  EXPECT_EQ(stonezero_game_player_count(game), 3);
+  EXPECT_STREQ(stonezero_game_player_name(game, 2), "Green");
+  EXPECT_TRUE(failed(stonezero_game_player_name(game, 3) == nullptr, "no player 3"));
+  EXPECT_TRUE(failed(stonezero_game_probability(game, 0) == -1, "no outcome of chance is due"));
+  for (const char* move : {"hold", "roll", "2", "hold", "roll"}) stonezero_game_play(game, move);
+  EXPECT_EQ(stonezero_game_outcome_due(game), 1);
+  EXPECT_EQ(stonezero_game_path(game, "4")->action, -1);
+  EXPECT_TRUE(failed(stonezero_game_probability(game, 6) == -1, "no outcome 6"));
+  EXPECT_TRUE(failed(stonezero_bot_choose(bot, game, nullptr) == nullptr, "nobody has a move"));
+
+  ASSERT_EQ(stonezero_game_play(game, "4"), 0);
+  EXPECT_EQ(stonezero_game_outcome_due(game), 0);
+  ASSERT_STREQ(stonezero_bot_choose(bot, game, nullptr), "hold");
+  EXPECT_EQ(stonezero_bot_analysis(bot)->payoffs[2], 1);
+  ASSERT_EQ(stonezero_game_play(game, "hold"), 0);
+  const stonezero_counter& banked = *stonezero_game_counter(game, 0);
+  EXPECT_EQ(formatted("{} {} {}", banked.values[1], banked.by_player[1], banked.by_player[2]),
+            "2 2 4");
+  EXPECT_EQ(stonezero_game_result(game), STONEZERO_THIRD_WINS);
+  const double* payoffs = stonezero_game_payoffs(game);
+  EXPECT_EQ(std::vector(payoffs, payoffs + 3), (std::vector<double>{0, 0, 1}));
+}
+
+TEST_F(CApi, ASoloGameHasOneNameAndAScore) {
+  open("2048");
+  EXPECT_STREQ(stonezero_game_board(game)->players[1], "");
+  for (int index = 0; index < stonezero_game_move_count(game); ++index) {
+    const bool four = std::string_view(stonezero_game_move(game, index)).ends_with('4');
+    EXPECT_NEAR(stonezero_game_probability(game, index), (four ? 0.1 : 0.9) / 16, 1e-9);
+  }
+  while (stonezero_game_play(game, stonezero_game_move(game, 0)) == 0) {
+  }
+  EXPECT_EQ(stonezero_game_result(game), STONEZERO_OVER);
+  EXPECT_GT(stonezero_game_payoffs(game)[0], 0);
+  EXPECT_EQ(stonezero_game_payoffs(game)[0], stonezero_game_counter(game, 0)->by_player[0]);
+}
+
+TEST_F(CApi, ADuelsAnalysisHasPayoffsBySeat) {
+  ASSERT_EQ(stonezero_game_set_position(game, "7/7/7/7/XX5/OOO1XX1 o"), 0);
+  ASSERT_STREQ(stonezero_bot_choose(bot, game, nullptr), "4");
+  const double* payoffs = stonezero_bot_analysis(bot)->payoffs;
+  EXPECT_EQ(std::vector(payoffs, payoffs + 2), (std::vector<double>{0, 1}));
+}
+
 TEST_F(CApi, AMoveHasItsSquaresAndAGameItsEnding) {
   EXPECT_EQ(squares(game, "4"), "- - 3,0");
   open("fal-dachai");

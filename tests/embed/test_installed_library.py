@@ -41,6 +41,16 @@ def test_the_c_example_plays_a_whole_legal_game(installed, game):
     assert (len(rows), ending[-1]) == (position.split()[0].count("/") + 1, ".")
 
 
+@pytest.mark.parametrize("name", ["pig", "2048", "ludo"])
+def test_it_also_rolls_dice_for_any_number_of_players(installed, name):
+    moves, position, payoffs, *_ = run(installed / "build/play", name).splitlines()
+    state = Game(name).initial_state()
+    for move in moves.split():
+        state = state.play(move)
+    assert (str(state), state.legal_moves()) == (position, [])
+    assert list(map(float, payoffs.split()[2::2])) == state.payoffs()
+
+
 def test_the_installed_command_finds_its_models(installed):
     assert "Best" in run(installed / "moved here/bin/stonezero", "analyze", "stones", "--nodes=9")
 

@@ -4,7 +4,9 @@ using System.Runtime.InteropServices;
 
 namespace StoneZero {
 
-public enum Result { Unfinished, FirstWins, SecondWins, Draw }
+public enum Result {
+  Unfinished, FirstWins, SecondWins, Draw, ThirdWins, FourthWins, FifthWins, SixthWins, SharedWin, Over
+}
 
 // These mirror the first fields of the C structs. Their text is copied at once, by Native.Text.
 [StructLayout(LayoutKind.Sequential)]
@@ -49,7 +51,7 @@ public sealed class Game : SafeHandle {
   public int Player => Native.stonezero_game_player(this);
   public Result Result => (Result)Native.stonezero_game_result(this);
 
-  // 0 or 1, or -1 where no player has a stone.
+  // From 0, or -1 where no player has a stone.
   public int Owner(int file, int rank) =>
       Native.Read<NativeCell>(Native.stonezero_game_cell(this, file, rank)).Player;
 
@@ -57,6 +59,15 @@ public sealed class Game : SafeHandle {
     var moves = new string[Native.stonezero_game_move_count(this)];
     for (int i = 0; i < moves.Length; ++i) moves[i] = Native.Text(Native.stonezero_game_move(this, i));
     return moves;
+  }
+
+  // If so, the legal moves are outcomes of chance, and Roll draws one for Play.
+  public bool OutcomeDue => Native.stonezero_game_outcome_due(this) == 1;
+  public string Roll(Random dice) {
+    double left = dice.NextDouble();
+    int index = Native.stonezero_game_move_count(this) - 1;
+    while (index > 0 && (left -= Native.stonezero_game_probability(this, index)) >= 0) --index;
+    return Native.Text(Native.stonezero_game_move(this, index));
   }
 
   public MovePath Path(string move) => Native.Read<MovePath>(Native.stonezero_game_path(this, move));
@@ -118,6 +129,8 @@ static class Native {
   [DllImport(Library)] public static extern int stonezero_game_result(Game game);
   [DllImport(Library)] public static extern int stonezero_game_move_count(Game game);
   [DllImport(Library)] public static extern IntPtr stonezero_game_move(Game game, int index);
+  [DllImport(Library)] public static extern int stonezero_game_outcome_due(Game game);
+  [DllImport(Library)] public static extern double stonezero_game_probability(Game game, int index);
   [DllImport(Library)] public static extern IntPtr stonezero_game_board(Game game);
   [DllImport(Library)] public static extern IntPtr stonezero_game_cell(Game game, int file, int rank);
   [DllImport(Library)] public static extern IntPtr stonezero_game_path(Game game, [MarshalAs(Utf8)] string move);
