@@ -22,6 +22,7 @@ options = parser.parse_args()
 
 BATCH = 512
 game = stonezero.Game(options.game)
+SOLO = game.num_players == 1  # its value is a score of any size, which the net learns as an asinh
 random = np.random.default_rng(options.seed)
 torch.manual_seed(options.seed)
 
@@ -37,7 +38,8 @@ class Net(nn.Module):
     def forward(self, observation: NDArray[np.uint8]) -> tuple[Tensor, Tensor]:
         # Fal Dachai's planes hold counts as well as stones, so squash them.
         hidden = self.body(torch.from_numpy(observation).flatten(1).float().log1p())
-        return self.policy(hidden), self.value(hidden).squeeze(1).tanh()
+        value = self.value(hidden).squeeze(1)
+        return self.policy(hidden), value if SOLO else value.tanh()
 
 
 net = Net()
@@ -49,14 +51,15 @@ def evaluate(
 ) -> tuple[Tensor, Tensor]:
     with torch.no_grad():
         logits, values = net(observation)
-    return logits, values
+    return logits, values.clamp(-20, 20).sinh() if SOLO else values
 
 
 def learn(samples: stonezero.Samples) -> float:
     logits, values = net(samples.observation)
     logits = logits.masked_fill(torch.from_numpy(~samples.action_mask), -1e9)
     loss = functional.cross_entropy(logits, torch.from_numpy(samples.policy))
-    loss += functional.mse_loss(values, torch.from_numpy(samples.value))
+    targets = torch.from_numpy(samples.value)
+    loss += functional.mse_loss(values, targets.asinh() if SOLO else targets)
     optimizer.zero_grad()
     torch.autograd.backward(loss)
     optimizer.step()

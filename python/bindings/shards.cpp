@@ -65,7 +65,7 @@ py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_
   game->transform(states, symmetries.data());
   game->observe(states, observation.mutable_data());
   return py::make_tuple(observation, mask, policy, value, draw, player, action, outcome, number,
-                        kept > 0 ? py::object(shares) : py::none());
+                        shares);
 }
 
 std::pair<GameHandle, Shard> opened(StoredShard stored) {

@@ -61,7 +61,7 @@ class MatchResult:
 
     def __str__(self) -> str:
         forfeited = f", {len(self.forfeits)} forfeited" if self.forfeits else ""
-        if self.payoff_interval is None:
+        if self.mean_payoff is None or self.payoff_interval is None:
             return self._score_text() + forfeited
         text = "mean payoff {:,.6g} (95% interval {:,.6g} to {:,.6g})".format(
             self.mean_payoff, *self.payoff_interval

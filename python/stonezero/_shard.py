@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ class Samples:
         outcome: float32 (N,), the game's result by the real rules, on the scale of `value`.
         game_index: int64 (N,), the number of its game in the shard.
         shares: float32 (N, players), the targets for the shares of the win, from the mover's round
-            the table. None unless there are more than two players.
+            the table. It has no columns unless there are more than two players.
     """
 
     observation: NDArray[np.uint8]
@@ -47,7 +47,7 @@ class Samples:
     action: NDArray[np.int64]
     outcome: NDArray[np.float32]
     game_index: NDArray[np.int64]
-    shares: NDArray[np.float32] | None = None
+    shares: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 0), np.float32))
 
 
 class Shard:

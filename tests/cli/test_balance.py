@@ -5,7 +5,16 @@ from collections import Counter
 
 import pytest
 import stonezero
-from stonezero._balance import finding, games, study, variants, verdict
+from stonezero._balance import (
+    finding,
+    games,
+    seat_games,
+    seat_verdict,
+    study,
+    terminal,
+    variants,
+    verdict,
+)
 
 needs_trainer = pytest.mark.skipif(not shutil.which("stonezero-train"), reason="no trainer")
 
@@ -134,6 +143,101 @@ def test_the_second_versions_sample_opens_whole(root):
     (outcome,) = study.stored_outcomes(path).values()
     assert dataclasses.asdict(outcome) == json.loads(path.read_text())["variants"][0]
     assert "proven: first player wins" in study.page(study.summary([outcome], 1))
+
+
+@pytest.fixture
+def seated(root):
+    """Pig for three, and a solo game."""
+    return list(study.stored_outcomes(root / "tests/data/formats/balance/balance-3.json").values())
+
+
+def test_the_third_versions_sample_opens_whole_and_beside_duels(root, sample, seated):
+    stored = json.loads((root / "tests/data/formats/balance/balance-3.json").read_text())
+    assert list(map(dataclasses.asdict, seated)) == stored["variants"]
+    seated[0].players[2] = "<script>"
+    mixed = study.summary([*sample, *seated], 4)
+    assert (study.summary(sample, 2)["format_version"], mixed["format_version"]) == (2, 3)
+    for text in (study.page(mixed), terminal._text(mixed, root)):
+        assert all(f"{each:.1%}" in text for each in seated[0].proven_payoffs)
+        assert all(title in text for title in ("First player's score", "Eight games in ten"))
+    assert "<script>" not in study.page(mixed)
+
+
+@needs_trainer
+def test_a_study_of_pig_finds_the_known_edge_and_agrees_with_its_games(cli, tmp_path):
+    command = ["pig", "--rule=goal=20", "--out=study", "--nodes=8", "--threads=1", "--minutes=0.05"]
+    found = cli.json("balance", *command)
+    (pig,) = found["variants"]
+    assert (pig["proven"], pig["verdict"]) == ("expected", "first")
+    assert "61.6% for Red and 38.4% for Blue" in found["finding"]
+    lines = (tmp_path / "study" / pig["folder"] / study.RECORDS).read_text().splitlines()
+    records = list(map(json.loads, lines))
+    assert pig["wins"] == [sum(each["result"] == f"p{n}win" for each in records) for n in (1, 2)]
+    assert pig["payoffs"] == pytest.approx([wins / len(records) for wins in pig["wins"]])
+    chosen = sum(move in ("roll", "hold") for each in records for move in each["moves"])
+    assert pig["mean_length"] == pytest.approx(chosen / len(records))
+    assert pig["openings"][0]["estimate"] == pytest.approx(pig["proven_payoffs"][0])
+    assert [each["opponent"] for each in pig["matches"]] == ["random", "level 1", "level 3"]
+    assert cli.json("balance", *command) == found
+
+
+def test_each_game_has_its_own_dice_so_that_the_intervals_cover_the_truth():
+    game = stonezero.Game("pig", {"players": 3, "goal": 2})
+    truth = seat_games.prove(game.initial_state(), 60).payoffs
+    assert truth == pytest.approx([36 / 43, 6 / 43, 1 / 43])  # a first roll above 1 wins
+    roller = games.Skill("rolls", lambda raw, _: game._native.legal_masks(raw).argmax(1).tolist())
+    covered = 0
+    for seed in range(100):
+        found = seat_games.skill_fields(games.play_itself(game, roller, 90, seed, 16, 1000))
+        low, high = found["payoff_intervals"][0]
+        covered += low <= truth[0] <= high
+    assert covered >= 88
+
+
+def shares(*payoffs, margin=0.02):
+    intervals = [[each - margin, each + margin] for each in payoffs]
+    return {"distinct_games": 300, "payoffs": payoffs, "payoff_intervals": intervals}
+
+
+LEVEL, THIRD = shares(1 / 3, 1 / 3, 1 / 3), shares(0.3, 0.3, 0.4)
+
+
+@pytest.mark.parametrize(
+    ("lower", "top", "training", "estimate", "expected"),
+    [
+        (THIRD, THIRD, {}, THIRD, "third"),
+        (THIRD, THIRD, {"improving": "yes"}, THIRD, "third"),
+        (LEVEL, THIRD, {"improving": "yes"}, THIRD, "still improving"),
+        (THIRD, THIRD, {}, shares(0.4, 0.3, 0.3), "different seats"),
+        (shares(0.4, 0.4, 0.2), THIRD, {}, THIRD, "do not hold steady"),
+        (THIRD, THIRD, {"elo": -100}, THIRD, "weaker than"),
+        (LEVEL, shares(0.35, 0.35, 0.3), {}, shares(0.35, 0.35, 0.3), "uneven"),
+        # One interval of three misses by chance too often for this to count.
+        (LEVEL, shares(0.3225, 0.3225, 0.355), {}, THIRD, "even"),
+        (LEVEL, shares(*LEVEL["payoffs"], margin=0.1), {}, LEVEL, "too few games"),
+        (LEVEL, LEVEL, {}, shares(0.6, 0.2, 0.2), "sees a lead"),
+    ],
+)
+def test_so_is_the_verdict_on_several_seats(lower, top, training, estimate, expected):
+    training = {"improving": "no", "elo": 100, "elo_margin": 50} | training
+    found, doubt = seat_verdict.verdict([lower, top], training, estimate["payoffs"], chance=True)
+    assert expected in doubt if found == "undecided" else (found, doubt) == (expected, "")
+
+
+@pytest.mark.parametrize(
+    ("careless", "casual", "expected"),
+    [
+        (0.35, 0.33, "These games do not show that skill helps."),
+        (0.9, 0.35, "do not show that more than casual skill helps."),
+        (0.9, 0.45, "luck counts for more."),
+        (0.9, 0.65, "So skill counts, even against casual players."),
+        (0.9, 0.8, "So skill counts for more than luck"),
+    ],
+)
+def test_skill_is_weighed_against_luck_by_the_intervals(seated, careless, casual, expected):
+    for match, score in zip(seated[0].matches, (careless, casual, casual), strict=True):
+        match.update(score=score, interval=[score - 0.05, score + 0.05])
+    assert expected in finding.finding(seated[:1])
 
 
 def test_the_sample_opens_and_its_texts_stay_text(sample):

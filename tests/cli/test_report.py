@@ -292,3 +292,41 @@ def test_report_says_when_python_lacks_the_package(cli, tmp_path):
     cli.path = shutil.copy(cli.path, folder)
     done = cli.run("report", ".", status=1, env={"STONEZERO_INTERPRETER": sys.executable})
     assert "needs the Python package" in done.stderr
+
+
+@needs_trainer
+def test_a_solo_run_and_one_with_three_seats_have_their_own_plots(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("stonezero._report.sample_game.MAX_MOVES", 12)
+    monkeypatch.setattr("stonezero._report.calibration.GAMES", 64)
+    monkeypatch.setattr("stonezero._report.sweep.GAMES", 12)
+    monkeypatch.setattr("stonezero._report.sweep.ROUND", 12)
+    small = {"selfplay.games": 16, "net": "mlp:32", "baseline.games": 0, "rating.games": 0}
+
+    def report(name, rules):
+        runs = [
+            stonezero.train(
+                name,
+                rules=rules,
+                iterations=2,
+                set=small,
+                seed=seed,
+                threads=1,
+                out=tmp_path / f"{name}{seed}",
+            )
+            for seed in (1, 2)
+        ]
+        report_page.command(str(tmp_path / "page.html"), *(str(run.folder) for run in runs))
+        page = Page(tmp_path / "page.html")
+        bars = [each["style"] for tag, each in page.tags if tag == "input"]
+        assert all(0 <= int(re.search(r"-?\d+", style)[0]) <= 100 for style in bars)
+        assert "at least 12 games each" in page.source
+        assert "cannot play" not in page.source
+        return runs[0], page.source
+
+    run, solo = report("2048", {})
+    assert run.metrics[-1]["mean_payoff"] > 100
+    assert re.search(r"Chance gave [a-d][1-4]=[24]\. Player plays \w+, and expects a score", solo)
+    assert ("Mean score" in solo, "Draw rate" in solo) == (True, False)
+    _, three = report("pig", {"players": 3, "goal": 10})
+    assert re.search(r"plays \w+, and expects \d+% of the win", three)
+    assert ("Mean score" in three, "with a draw as an equal share" in three) == (False, True)

@@ -47,8 +47,13 @@ def running(process):
     return False
 
 
-def test_a_local_cluster_makes_the_same_run_folder_as_threads(cli, tmp_path):
-    command = ["train", "fal-dachai", *SMALL, FRESH, "--rule=take=orthogonal", "--iterations=3"]
+@pytest.mark.parametrize(
+    "source",
+    ["fal-dachai --rule=take=orthogonal", "pig --rule=players=3 --rule=goal=20"],
+    ids=["a duel", "dice"],
+)
+def test_a_local_cluster_makes_the_same_run_folder_as_threads(cli, tmp_path, source):
+    command = ["train", *source.split(), *SMALL, FRESH, "--iterations=3"]
     cli(*command, "--out=threads")
     done = cli.run(*command, "--out=workers", "--cluster=local:2")
     assert ("2 workers, 2 threads" in done.stdout, done.stderr) == (True, "")

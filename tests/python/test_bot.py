@@ -28,7 +28,7 @@ def test_analyze_agrees_with_the_command(cli, game, random_states):
     (state,) = random_states(game, 1)
     expected = cli.json("analyze", game, "--position", state, "--nodes", 200)
     analysis = dataclasses.asdict(Bot.shipped(game).analyze(state, nodes=200))
-    assert json.loads(json.dumps(analysis)).items() <= expected.items()
+    assert json.loads(json.dumps(analysis)).items() <= (expected | {"payoffs": None}).items()
 
 
 def test_batch_evaluation_is_the_net_that_searches(game, random_states):

@@ -127,7 +127,7 @@ def test_samples_credit_the_end_to_the_right_seats(players):
     assert samples.policy.sum(axis=1) == pytest.approx(1.0 * ~due, abs=1e-5)
     assert (samples.action_mask.any(axis=1) == ~due).all()
     assert samples.value == pytest.approx(samples.outcome, abs=1e-3)
-    assert (samples.shares is None) == (players < 3)
+    assert samples.shares.shape == (len(shard), players if players > 2 else 0)
     for number in range(shard.num_games):
         rows = np.flatnonzero(samples.game_index == number)
         if due[rows[-1]]:

@@ -4,8 +4,11 @@ import statistics
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from stonezero._balance.outcome import Outcome
+from stonezero._balance import seat_finding
+from stonezero._balance.outcome import Outcome, SeatOutcome
+from stonezero._balance.seat_verdict import SEATS
 from stonezero._balance.verdict import is_weak
+from stonezero._balance.words import listed, share
 
 WIDE = 0.2  # of an interval for a share
 MOST_NAMED = 4
@@ -24,16 +27,11 @@ VERDICTS = {
 }
 
 
-def share(value: float, interval: Sequence[float]) -> str:
-    exact = interval[0] == interval[1]
-    return f"{value:.0%}" + ("" if exact else f" ({interval[0]:.0%} to {interval[1]:.0%})")
-
-
 def label(variant: Mapping[str, Any]) -> str:
     """For a table."""
     verdict = str(variant["verdict"])
-    if verdict in ("first", "second"):
-        verdict += " player wins" if variant["proven"] else " player's edge"
+    if verdict in SEATS:
+        verdict += " player's edge" if variant["proven"] in (None, "expected") else " player wins"
     return f"proven: {verdict}" if variant["proven"] else verdict
 
 
@@ -49,7 +47,7 @@ def _names(outcomes: Sequence[Outcome]) -> str:
     names = [each.name for each in outcomes]
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} others"]
-    return " and ".join(filter(None, ["; ".join(names[:-1]), names[-1]]))
+    return listed(names, "; ")
 
 
 def _verdicts(outcomes: Sequence[Outcome]) -> list[str]:
@@ -135,13 +133,26 @@ def _of_several(outcomes: Sequence[Outcome]) -> list[str]:
 
 
 def finding(outcomes: Sequence[Outcome]) -> str:
-    details = _of_one(outcomes[0]) if len(outcomes) == 1 else _of_several(outcomes)
-    return " ".join(_verdicts(outcomes) + details)
+    duels = [each for each in outcomes if not isinstance(each, SeatOutcome)]
+    others = [each for each in outcomes if isinstance(each, SeatOutcome)]
+    sentences = _verdicts(duels)
+    if duels:
+        sentences += _of_one(duels[0]) if len(duels) == 1 else _of_several(duels)
+    return " ".join(sentences + seat_finding.sentences(others, alone=len(outcomes) == 1))
 
 
 def _is_vague(outcome: Outcome) -> bool:
+    if isinstance(outcome, SeatOutcome):  # whose limit is another
+        return False
     intervals = (outcome.draw_interval, outcome.first_player_interval)
     return any(high - low > WIDE for low, high in intervals)
+
+
+def _has_few_games(outcome: Outcome) -> bool:
+    if not isinstance(outcome, SeatOutcome):
+        return False
+    scale = abs(outcome.payoffs[0]) if len(outcome.players) == 1 else 1
+    return any(high - low > WIDE * scale for low, high in outcome.payoff_intervals)
 
 
 LIMITS: tuple[tuple[Callable[[Outcome], bool], str], ...] = (
@@ -159,6 +170,7 @@ LIMITS: tuple[tuple[Callable[[Outcome], bool], str], ...] = (
         "With {}, the bot is weaker in quick games than the game's baseline search.",
     ),
     (_is_vague, "With {}, few games differ, so the intervals are wide."),
+    (_has_few_games, "With {}, there are too few games, or too alike, for narrow intervals."),
 )
 
 
@@ -168,6 +180,11 @@ def limits(outcomes: Sequence[Outcome]) -> list[str]:
         if those := [each for each in outcomes if not each.proven and applies(each)]:
             everywhere = len(those) == len(outcomes) > 1
             found.append(text.format("every variant" if everywhere else _names(those)))
+    if those := [each for each in outcomes if each.proven and len(each.players) > 2]:
+        found.append(
+            f"With {_names(those)}, perfect players pick at random among moves that are equal for "
+            "them. People who favour one rival may shift the shares."
+        )
     seconds = [each.training["seconds"] for each in outcomes]
     if max(seconds) > 1.5 * min(seconds):
         found.append(

@@ -1,6 +1,7 @@
 """A variant's games. Each is from the true start, and varies only by its players' own choices."""
 
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from stonezero import _core
@@ -16,8 +17,9 @@ POINTS = {"p1win": 1.0, "draw": 0.5, "p2win": 0.0}  # the first player's
 
 
 class Played(NamedTuple):
-    moves: list[str]
+    moves: list[str]  # with any outcomes of chance
     state: State  # after them
+    length: int  # without the outcomes
 
 
 class Skill(NamedTuple):
@@ -58,6 +60,19 @@ def skills(game: Game, bot: Bot, nodes: int, threads: int) -> list[Skill]:
     return casual + [skill(f"{each:,} nodes", (each, None, None), TOLERANCE) for each in budgets]
 
 
+def _replayed(game: Game, moves: list[str]) -> Played:
+    state, length = game.initial_state(), 0
+    for move in moves:
+        length += not game._native.is_due(state._raw)
+        state = state.play(move)
+    return Played(moves, state, length)
+
+
+def distinct(games: Sequence[Played]) -> int:
+    """Games that meet in their first half go on alike, and tell no more than one does."""
+    return len({(each.state, *each.moves[len(each.moves) // 2 :]) for each in games})
+
+
 def play_itself(
     game: Game, skill: Skill, most: int, seed: int, threads: int, seconds: float
 ) -> list[Played]:
@@ -67,10 +82,7 @@ def play_itself(
         for moves in _core.play_itself(
             game._native, skill.policy, count, (seed << 12) + len(games)
         ):
-            state = game.initial_state()
-            for move in moves:
-                state = state.play(move)
-            games.append(Played(moves, state))
+            games.append(_replayed(game, moves))
         spent = time.monotonic() - start
         room = int(len(games) * (seconds - spent) / spent)
         count = min(room, len(games), max(MOST_AT_ONCE, 4 * threads), most - len(games))

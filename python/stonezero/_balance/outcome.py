@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from stonezero import _core
-from stonezero._balance.games import POINTS, Played
+from stonezero._balance.games import POINTS, Played, distinct
+from stonezero._drawing import caption
 from stonezero._report.run import Run
 
 
@@ -40,6 +41,18 @@ class Outcome:
     skills: list[dict[str, Any]] = field(default_factory=list)
 
 
+@dataclass(kw_only=True)
+class SeatOutcome(Outcome):
+    """Of a variant that is no duel. Only version 3 has these."""
+
+    chance: bool
+    payoffs: list[float]  # by seat
+    payoff_intervals: list[list[float]]
+    spread: list[float] | None  # of a solo game's payoff
+    proven_payoffs: list[float] | None
+    matches: list[dict[str, Any]]  # of the highest skill against the lowest ones
+
+
 def training_fields(run: Run) -> dict[str, Any]:
     return {
         "seconds": run.metrics[-1]["seconds"] if run.metrics else 0,
@@ -56,25 +69,23 @@ def training_fields(run: Run) -> dict[str, Any]:
 def _ending(played: Played) -> str:
     """In the game's own words, which need not say who won."""
     state, native = played.state, played.state.game._native
-    winner = {"p1win": 0, "p2win": 1}.get(state.result)
-    result = "Drawn." if winner is None else f"{native.players[winner]} wins."
+    result = "Drawn." if state.result == "draw" else f"{caption.status(native, state._raw)}."
     return f"{result} {native.view(state._raw)['ending']}".rstrip()
 
 
 def skill_fields(games: Sequence[Played], perfect: bool) -> dict[str, Any]:
     points = [POINTS[each.state.result] for each in games]
-    # Games that meet in their first half go on alike, and tell no more than one does.
-    distinct = len({(each.state, *each.moves[len(each.moves) // 2 :]) for each in games})
+    telling = distinct(games)
 
     def mean_and_interval(values: Sequence[float]) -> tuple[float, list[float]]:
-        mean, *interval = _core.mean_and_interval(values, distinct)
+        mean, *interval = _core.mean_and_interval(values, telling)
         return mean, [mean, mean] if perfect else interval
 
     draw_rate, draw_interval = mean_and_interval([float(each == 0.5) for each in points])
     score, score_interval = mean_and_interval(points)
     return {
         "games": len(games),
-        "distinct_games": distinct,
+        "distinct_games": telling,
         "wins": [points.count(1), points.count(0)],
         "draw_rate": draw_rate,
         "draw_interval": draw_interval,
@@ -84,12 +95,12 @@ def skill_fields(games: Sequence[Played], perfect: bool) -> dict[str, Any]:
 
 
 def game_fields(games: Sequence[Played], first_moves: Mapping[str, float]) -> dict[str, Any]:
-    lengths = [len(each.moves) for each in games]
+    lengths = [each.length for each in games]
     length = statistics.fmean(lengths)
     margin = 1.96 * statistics.stdev(lengths) / len(games) ** 0.5
     openings = []
     for move, estimate in first_moves.items():
-        own = [POINTS[each.state.result] for each in games if each.moves[0] == move]
+        own = [each.state.payoffs()[0] for each in games if each.moves[0] == move]
         scored = statistics.fmean(own) if own else None
         openings.append({"move": move, "estimate": estimate, "games": len(own), "score": scored})
     return {

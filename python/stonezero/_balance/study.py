@@ -10,24 +10,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from stonezero import _checks, _core
-from stonezero._balance import games
-from stonezero._balance.finding import finding, label, limits, share
-from stonezero._balance.outcome import Outcome, game_fields, skill_fields, training_fields
+from stonezero._balance import seat_finding, words
+from stonezero._balance.finding import finding, label, limits
+from stonezero._balance.measure import TRAINING_SHARE, Measuring, measure_duel, measure_seats
+from stonezero._balance.outcome import Outcome, SeatOutcome, training_fields
 from stonezero._balance.variants import Variant
-from stonezero._balance.verdict import PROVEN, verdict
 from stonezero._report.run import read_logs
 from stonezero._report.templates import render
 from stonezero._train import train
 
 FORMAT = "stonezero-balance"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+DUELS_VERSION = 2  # of a study of duels alone, so that earlier releases can go on with it
 RESULTS, PAGE, RECORDS = "balance.json", "balance.html", "balance-games.jsonl"
 MAX_RESULTS_BYTES = 2**28
 LEAST_SECONDS = 3  # for a variant
-# Of a variant's time. The games get what training leaves, within these bounds.
-TRAINING_SHARE, LEAST_GAMES_SHARE = 0.75, 0.15
-SKILL_SHARES = (0.05, 0.1, 0.25, 0.6)  # of the games' time, from the lowest skill
-SOLVER_SHARE, SOLVER_SECONDS = 0.03, (1, 10)  # of a variant's time, within those bounds
 
 
 class Request(NamedTuple):
@@ -48,8 +45,10 @@ def stored_outcomes(path: Path) -> dict[str, Outcome]:
     try:
         file = json.loads(path.read_bytes())
         ours = isinstance(file, dict) and file.get("format") == FORMAT
-        if ours and file["format_version"] in (1, FORMAT_VERSION):
-            outcomes = [Outcome(**each) for each in file["variants"]]
+        if ours and file["format_version"] in (1, DUELS_VERSION, FORMAT_VERSION):
+            outcomes = [
+                (SeatOutcome if "payoffs" in each else Outcome)(**each) for each in file["variants"]
+            ]
             page(summary(outcomes, len(outcomes)))  # which reads every field
             return {each.folder: each for each in outcomes}
     except Exception:
@@ -63,9 +62,10 @@ def stored_outcomes(path: Path) -> dict[str, Outcome]:
 
 def summary(outcomes: Sequence[Outcome], planned: int) -> dict[str, Any]:
     unfinished = [f"Only {len(outcomes)} of {planned} variants are done; run the command again."]
+    duels = not any(isinstance(each, SeatOutcome) for each in outcomes)
     return {
         "format": FORMAT,
-        "format_version": FORMAT_VERSION,
+        "format_version": DUELS_VERSION if duels else FORMAT_VERSION,
         "complete": len(outcomes) == planned,
         "finding": finding(outcomes),
         "limits": (unfinished if len(outcomes) < planned else []) + limits(outcomes),
@@ -73,10 +73,23 @@ def summary(outcomes: Sequence[Outcome], planned: int) -> dict[str, Any]:
     }
 
 
+def by_kind(study: dict[str, Any]) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """Its variants that are duels, and the others."""
+    variants = study["variants"]
+    others = [each for each in variants if "payoffs" in each]
+    return [each for each in variants if "payoffs" not in each], others
+
+
 def page(study: dict[str, Any]) -> str:
-    return render(
-        Path(__file__).with_name("balance.html.jinja"), study=study, share=share, label=label
-    )
+    duels, others = by_kind(study)
+    writers = {
+        "share": words.share,
+        "score": words.score,
+        "label": label,
+        "seat_words": seat_finding,
+    }
+    template = Path(__file__).with_name("balance.html.jinja")
+    return render(template, study=study, duels=duels, others=others, **writers)
 
 
 def _write(path: Path, text: str) -> None:
@@ -89,7 +102,6 @@ def trained(folder: Path) -> bool:
 
 def _measure(variant: Variant, request: Request, plan: dict[str, Any]) -> Outcome:
     game, folder, start = variant.game, request.out / variant.folder, time.monotonic()
-    whole = 60 * request.minutes / len(request.variants)
     seed = (read_logs(folder).settings or {}).get("seed") if trained(folder) else None
     if seed not in (None, str(request.seed)):
         raise ValueError(f"--seed: {folder} was trained with seed {seed}; name another --out")
@@ -102,36 +114,19 @@ def _measure(variant: Variant, request: Request, plan: dict[str, Any]) -> Outcom
         seed=request.seed,
         threads=request.threads,
     ).bot
-    prover = games.Prover(
-        game, min(max(SOLVER_SHARE * whole, SOLVER_SECONDS[0]), SOLVER_SECONDS[1])
-    )
-    first_moves = games.first_moves(game, bot, prover)
-    left = whole - (time.monotonic() - start)
-    seconds = min(max(left, LEAST_GAMES_SHARE * whole), (1 - TRAINING_SHARE) * whole)
-    skills = list(
-        zip(games.skills(game, bot, request.nodes, request.threads), SKILL_SHARES, strict=True)
-    )
-    if prover.proven:
-        skills.append((prover.perfect_play(), SKILL_SHARES[1]))
-    rows = []
-    for skill, part in skills:  # the last one's games are the variant's own
-        most = games.MOST_GAMES if part > SKILL_SHARES[1] else games.MOST_CASUAL_GAMES
-        played = games.play_itself(game, skill, most, request.seed, request.threads, part * seconds)
-        figures = skill_fields(played, perfect=skill.name == "perfect")
-        rows.append({"skill": skill.name, **figures})
     training = training_fields(read_logs(folder))
-    found, doubt = (
-        (PROVEN[prover.proven], "")
-        if prover.proven
-        else verdict(rows, training, next(iter(first_moves.values())))
+    seconds = 60 * request.minutes / len(request.variants)
+    measuring = Measuring(
+        seconds, request.nodes, request.seed, request.threads, game, bot, training, start
     )
-    native, names = game._native, (variant.folder,) * 2
+    fields, played = (measure_duel if game._is_duel else measure_seats)(measuring)
+    native, names = game._native, (variant.folder,) * game.num_players
     records = (
         _core.PlayedGame(native, native.initial_state()).played(each.moves).record(names)
         for each in played
     )
     _write(folder / RECORDS, "".join(records))
-    return Outcome(
+    return (Outcome if game._is_duel else SeatOutcome)(
         name=variant.name,
         game=game.name,
         rules=native.rules,
@@ -139,12 +134,7 @@ def _measure(variant: Variant, request: Request, plan: dict[str, Any]) -> Outcom
         players=native.players,
         plan=plan,
         training=training,
-        proven=prover.proven,
-        verdict=found,
-        doubt=doubt,
-        skills=rows,
-        **figures,
-        **game_fields(played, first_moves),
+        **fields,
     )
 
 

@@ -8,10 +8,23 @@ from stonezero._onnx.graph import Graph
 
 OPSET = 13  # old enough for any runtime in use
 IR_VERSION = 7
+LARGEST_SCORE_OUTPUT = 20  # as in nn/value_head.h
 
 
 def _outcomes(graph: Graph, summary: str, model: _core.Model) -> dict[str, int]:
     """Adds the outputs that follow the logits, and gives their widths."""
+    game = model.game
+    if game.seats == 1:
+        output = graph.dense("value", summary, head=True)
+        output = graph.node("Min", output, graph.floats([LARGEST_SCORE_OUTPUT]))
+        output = graph.node("Max", output, graph.floats([-LARGEST_SCORE_OUTPUT]))
+        graph.node(
+            "Mul", graph.node("Sinh", output), graph.floats([game.payoff_unit]), name="payoff"
+        )
+        return {"payoff": 1}
+    if game.seats > 2:
+        graph.node("Softmax", graph.dense("value", summary, head=True), axis=1, name="shares")
+        return {"shares": game.seats}
     heads = {"chances": "value"}
     if not model.value_is_chances():
         heads = {name: name for name in ("chances", "value") if f"{name}.bias" in graph.tensors}

@@ -59,7 +59,10 @@ def _page(runs: Sequence[Run]) -> str:
         rows=[_row(run) for run in runs],
         sweep=sweep,
         notes=_notes(runs),
-        plots=[(plot, plots.caption(plot, runs), plots.svg(plot, runs)) for plot in plots.PLOTS],
+        plots=[
+            (plot, plots.caption(plot, those), plots.svg(plot, those))
+            for plot, those in plots.suited(runs)
+        ],
     )
 
 

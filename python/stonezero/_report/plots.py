@@ -33,6 +33,7 @@ class Plot(NamedTuple):
     title: str
     caption: str  # a pattern for `caption`
     draw: Callable[[Axes, Sequence[Run]], None]
+    solo: bool | None = None  # whether it is only for solo games, or only for the others
 
 
 def line_style(run: Run) -> dict[str, Any]:
@@ -55,8 +56,9 @@ def _series(axes: Axes, runs: Sequence[Run], values: Callable[[Run], Floats], un
     axes.set_xlabel("minutes")
     axes.set_xlim(left=0)
     if unit == "score":
-        axes.axhline(0.5, **GUIDE)
-    else:
+        for players in {run.players for run in runs}:
+            axes.axhline(1 / players, **GUIDE)
+    elif unit != "payoff":
         axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
     if unit in ("share", "score"):
         axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -69,7 +71,7 @@ def _metric(key: str, unit: str, whole_only: bool = True) -> Callable[[Axes, Seq
 
 
 def _first_player_score(run: Run) -> Floats:
-    return run.column("first_player_win_rate", True) + run.column("draw_rate", True) / 2
+    return run.column("first_player_win_rate", True) + run.column("draw_rate", True) / run.players
 
 
 def _elo(axes: Axes, runs: Sequence[Run], skipped_share: float = 0) -> None:
@@ -97,7 +99,9 @@ def _elo(axes: Axes, runs: Sequence[Run], skipped_share: float = 0) -> None:
 
 
 def _calibration(axes: Axes, runs: Sequence[Run]) -> None:
-    axes.plot([-1, 1], [-1, 1], **GUIDE)
+    values = [run.calibration.ravel() if run.players == 1 else [-1, 1] for run in runs]
+    ends = np.sort(np.concatenate(values))
+    axes.plot(*[[*ends[:1], *ends[-1:]]] * 2, **GUIDE)
     for run in runs:
         axes.plot(*run.calibration.T, marker="o", markersize=3, linewidth=1.3, **line_style(run))
     axes.set_xlabel("the net's value")
@@ -117,6 +121,7 @@ PLOTS = (
         "scale.",
         functools.partial(_elo, skipped_share=0.1),
     ),
+    Plot("Mean score", "In self-play.", _metric("mean_payoff", "payoff"), solo=True),
     Plot(
         "Policy loss",
         "Nats from the search's policy. The target moves as the net learns, so it need not fall.",
@@ -124,7 +129,7 @@ PLOTS = (
     ),
     Plot(
         "Value loss",
-        "Nats from the value target.",
+        "{value_loss}.",
         _metric("value_loss", "plain", whole_only=False),
     ),
     Plot(
@@ -135,23 +140,41 @@ PLOTS = (
     Plot("Speed", "Simulations a second.", _metric("simulations_per_second", "count")),
     Plot(
         "Game length",
-        "Moves in a self-play game, after its random opening.",
+        "{moves} in a self-play game, after its random opening.",
         _metric("game_length", "plain"),
     ),
-    Plot("Draw rate", "In self-play.", _metric("draw_rate", "share")),
+    Plot("Draw rate", "In self-play.", _metric("draw_rate", "share"), solo=False),
     Plot(
         "First-player advantage",
-        "The first player's score in self-play, with a draw as half.",
+        "The first player's score in self-play, with a draw as {draw}.",
         functools.partial(_series, values=_first_player_score, unit="score"),
+        solo=False,
     ),
     Plot("Memory", "The peak so far, in MB.", _metric("peak_memory_mb", "plain", whole_only=False)),
 )
 
 
+def suited(runs: Sequence[Run]) -> list[tuple[Plot, list[Run]]]:
+    """The plots that any of these runs has, each with those runs."""
+    pairs = (
+        (plot, [run for run in runs if plot.solo in (None, run.players == 1)]) for plot in PLOTS
+    )
+    return [(plot, those) for plot, those in pairs if those]
+
+
 def caption(plot: Plot, runs: Sequence[Run]) -> str:
     baselines = sorted({run.baseline for run in runs if run.baseline})
     words = " or ".join(f"{name} at {nodes:,} nodes" for name, nodes in baselines)
-    return plot.caption.format(baseline=words or "the game's baseline bot")
+    players = {run.players for run in runs}
+    chance = any(run.bot and run.bot.game and run.bot.game._native.chance for run in runs)
+    return plot.caption.format(
+        baseline=words or "the game's baseline bot",
+        value_loss="The error of the score to come, on a logarithmic scale"
+        if players == {1}
+        else "Nats from the value target",
+        moves="Moves and outcomes of chance" if chance else "Moves",
+        draw="half" if players == {2} else "an equal share",
+    )
 
 
 def svg(plot: Plot, runs: Sequence[Run]) -> str:

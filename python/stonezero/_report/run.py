@@ -57,6 +57,13 @@ class Run:
     sample_game: SampleGame | None = None
     notes: list[str] = field(default_factory=list)  # what could not be shown, and why
 
+    @property
+    def players(self) -> int:
+        """If its model cannot be opened, its metrics tell only whether it is a solo game."""
+        if self.bot and self.bot.game:
+            return self.bot.game.num_players
+        return 1 if any("mean_payoff" in line for line in self.metrics) else 2
+
     def column(self, key: str, whole_only: bool = False) -> Floats:
         """NaN where a line lacks it, or with `whole_only` where its iteration was cut short."""
         return np.array(
