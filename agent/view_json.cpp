@@ -90,6 +90,11 @@ Json paths_json(const Game& game, StateRef state) {
   std::ranges::sort(moves);
   Json paths = Json::array();
   for (const auto& [move, action] : moves) paths.push_back(path_json(game, state, action));
+  if (!game.status(state).chance) return paths;
+  for (const auto& [action, probability] : game.outcomes(state)) {
+    const auto listed = std::ranges::find(moves, action, &decltype(moves)::value_type::second);
+    paths[listed - moves.begin()]["probability"] = probability;
+  }
   return paths;
 }
 

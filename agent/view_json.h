@@ -9,7 +9,8 @@ namespace stonezero {
 Json board_json(const Game& game);
 Json view_json(const Game& game, StateRef state);
 Json path_json(const Game& game, StateRef state, Action legal_action);
-Json paths_json(const Game& game, StateRef state);  // of the legal moves, in ASCII order
+// Of the legal moves, in ASCII order. An outcome has its `probability`.
+Json paths_json(const Game& game, StateRef state);
 
 // The view with its text, player and result, as the page takes a position. Where the text is not
 // the whole state, `history` is.

@@ -43,6 +43,12 @@ target_sources(stonezero_env PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/standard_table
 set(standard_flags -fsigned-char -fno-tree-slp-vectorize) # as in files/compiler.cpp
 if(EMSCRIPTEN)
   list(APPEND standard_flags -Os) # every page carries them all
+  set_source_files_properties( # no search waits on these
+    edition.cpp game_presentation.cpp registry.cpp rule_options.cpp derived/survey.cpp
+    files/linked.cpp files/standard_games.cpp rules/description.cpp rules/figures.cpp
+    rules/notation.cpp rules/picture.cpp rules/reception.cpp rules/view.cpp
+    PROPERTIES COMPILE_OPTIONS -Oz)
+  set_property(SOURCE rules/description.cpp APPEND PROPERTY COMPILE_OPTIONS -includespan)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # the second is for clang-tidy, which gets these flags
   list(APPEND standard_flags --param=max-completely-peeled-insns=2000
     -Wno-unused-command-line-argument)

@@ -3,6 +3,7 @@
 
 /** @import {Description, Game} from "./game/types.js" */
 /** @import {Host} from "./play/types.js" */
+import { isDuel } from "./game/seats.js";
 import { guideLink, guidePage } from "./guide/guide_page.js";
 import { GamePage } from "./play/game_page.js";
 import { PuzzlePage } from "./puzzle/puzzle_page.js";
@@ -48,7 +49,8 @@ export function showPages(host, fetchOffer) {
     const named = games.find(({ name }) => encodeURIComponent(name) === id);
     const game = named && withSkin(named);
     if (game && kind === "guide") return guidePage(game, () => choose(game));
-    if (game && kind === "puzzle") return new PuzzlePage(host, game, number, signal).element;
+    if (game && isDuel(game) && kind === "puzzle")
+      return new PuzzlePage(host, game, number, signal).element;
     return homePage(signal);
   }
 

@@ -1,6 +1,7 @@
 // StoneZero's games and bots, for browsers and Node. Bad input throws an Error that gives the cause.
 
-export type Result = "none" | "p1win" | "p2win" | "draw";
+/** A win is "p1win" to "p6win", or shared, as in "p1p3win". A solo game ends as "over". */
+export type Result = "none" | "draw" | "over" | `p${string}win`;
 
 /** What stays the same through a game. */
 export interface Board {
@@ -17,6 +18,8 @@ export interface Board {
   stones: { letter: string; name: string; player: number | null; colour: string; symbol: string }[];
   /** A paragraph, which may be empty. */
   rules: string;
+  /** Whether it has dice, or other outcomes that nobody chooses. */
+  chance?: boolean;
 }
 
 /** A position, to draw. */
@@ -31,6 +34,8 @@ export interface View {
   turns_left?: number;
   /** Why the game ended. It is empty until then, or if the rules do not say. */
   ending: string;
+  /** The game's own sentences on what the rows do not show, such as the dice that are left. */
+  summary?: string[];
 }
 
 /** A move's squares. A placement has no `from`, and a move such as a pass has none. */
@@ -43,6 +48,9 @@ export interface Path {
   /** In place of `to`: a file and a rank, from 0, beyond the edge. */
   exit?: number[];
   kind?: string;
+  outcome?: boolean;
+  /** The faces of an outcome that is a roll. */
+  dice?: number[];
 }
 
 export declare class Game {
@@ -53,10 +61,16 @@ export declare class Game {
   readonly board: Board;
   /** As text. */
   readonly position: string;
-  /** Who is to move. A player may move several times in a row. */
-  readonly player: 0 | 1;
+  /** How many play, from 1 to 6. */
+  readonly players: number;
+  /** Who is to move, from 0. A player may move several times in a row. */
+  readonly player: number;
   readonly result: Result;
-  /** In ASCII order. A finished game has none. */
+  /** The outcomes that are due, of which the caller draws one and plays it. Empty if none is. */
+  chances(): { move: string; probability: number }[];
+  /** By seat: the shares of the win, which are 0 until the end, or a solo game's score so far. */
+  payoffs(): number[];
+  /** In ASCII order. Where an outcome is due, they are the outcomes. A finished game has none. */
   legalMoves(): string[];
   /** Those of the legal moves, in the same order. */
   paths(): Path[];
@@ -89,7 +103,8 @@ export interface Chances {
 }
 
 export interface Analysis {
-  best_move: string;
+  /** Null where an outcome is due. */
+  best_move: string | null;
   /** That move, then the expected replies. */
   line: string[];
   /** Under the real rules, or null if the model knows none. */
@@ -108,6 +123,8 @@ export interface Analysis {
     proven: boolean;
   }[];
   nodes: number;
+  /** What each seat can expect, unless the game has two players and no chance. */
+  payoffs?: number[] | null;
 }
 
 /** It thinks on the caller's thread, in short slices between which other events are handled. */
@@ -121,7 +138,7 @@ export declare class Bot {
     model: ArrayBuffer | ArrayBufferView,
     options?: { megabytes?: number },
   ): Promise<Bot>;
-  /** Gives a move, and does not play it. */
+  /** Gives a move, and does not play it. It refuses where an outcome is due. */
   choose(game: Game, budget?: Budget): Promise<string>;
   analyze(game: Game, budget?: Budget): Promise<Analysis>;
   /** Lets later bots have its memory at once, without a wait for the garbage collector. */

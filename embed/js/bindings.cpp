@@ -69,6 +69,13 @@ class Rules {
     return guarded([&] { return json_text(paths_json(*game_, game_->parse(position))); });
   }
 
+  std::string payoffs(const std::string& position) const {
+    return guarded([&] {
+      const Payoffs all = game_->payoffs(game_->parse(position));
+      return json_text(std::vector(all.begin(), all.begin() + game_->info().seats));
+    });
+  }
+
   std::string play(const std::string& position, const std::string& move) const {
     return guarded([&] {
       const State state = game_->parse(position);
@@ -84,19 +91,21 @@ class Rules {
   std::shared_ptr<const Game> game_;
 };
 
-// One person's game, or two people's on one device. Seats, moves and answers are JSON.
+// A game on one device, which rolls its own dice. Seats, moves and answers are JSON.
 class Played {
  public:
   // A result that the moves do not give is a resignation.
   Played(const Rules& rules, const std::string& saved)
-      : game_(guarded([&] {
+      : seed_(guarded(
+            [&] { return std::stoull(Json::parse(saved).value("seed", "0"), nullptr, 16); })),
+        game_(guarded([&] {
           const Json fields = Json::parse(saved);
           const PlayedGame start(rules.game(), rules.game()->initial_state());
           const PlayedGame game = start.played(fields.at("moves"));
           const Result result =
               parse_result(fields.at("result").get<std::string>(), rules.game()->info().seats)
                   .value();
-          return game.ending() || result == Result::kNone ? game
+          return game.ending() || result == Result::kNone ? game.rolled(seed_)
                                                           : game.ended(result, "resignation");
         })),
         seats_(guarded([&] { return Json::parse(saved).at("seats").get<PlayedGame::Seats>(); })) {}
@@ -104,19 +113,20 @@ class Played {
   std::string state() const {
     return guarded([&] {
       const bool to_move = game_.is_to_move(seats_);
-      return json_text(
-          {{"moves", game_.moves()},
-           {"movers", game_.movers()},
-           {"position", game_.position()},
-           {"result", result_name(game_.result())},
-           {"reason", or_null(game_.reason())},
-           {"actions", game_.actions(seats_, false)},
-           {"legal", to_move ? paths_json(game_.game(), game_.state()) : Json::array()}});
+      Json json = {{"moves", game_.moves()},
+                   {"movers", game_.movers()},
+                   {"position", game_.position()},
+                   {"result", result_name(game_.result())},
+                   {"reason", or_null(game_.reason())},
+                   {"actions", game_.actions(seats_, false)},
+                   {"legal", to_move ? paths_json(game_.game(), game_.state()) : Json::array()}};
+      if (game_.game().info().chance) json["outcomes"] = game_.outcomes();
+      return json_text(json);
     });
   }
 
   void play(const std::string& move) {
-    guarded([&] { game_ = game_.played({move}); });
+    guarded([&] { game_ = game_.played({move}).rolled(seed_); });
   }
   void undo() {
     guarded([&] { game_ = game_.undone(seats_); });
@@ -127,6 +137,10 @@ class Played {
 
   std::string record(const std::string& players) const {
     return guarded([&] { return game_.record(Json::parse(players)); });
+  }
+
+  std::string positions() const {
+    return guarded([&] { return json_text(game_.positions()); });
   }
 
   // These two are of the position that the line reaches from that ply.
@@ -143,6 +157,7 @@ class Played {
   }
 
  private:
+  uint64_t seed_;
   PlayedGame game_;
   PlayedGame::Seats seats_;
 };
@@ -219,6 +234,7 @@ EMSCRIPTEN_BINDINGS(stonezero) {
       .function("facts", &Rules::facts)
       .function("view", &Rules::view)
       .function("paths", &Rules::paths)
+      .function("payoffs", &Rules::payoffs)
       .function("play", &Rules::play)
       .function("puzzle", &Rules::puzzle);
   emscripten::class_<Played>("Played")
@@ -228,6 +244,7 @@ EMSCRIPTEN_BINDINGS(stonezero) {
       .function("undo", &Played::undo)
       .function("resign", &Played::resign)
       .function("record", &Played::record)
+      .function("positions", &Played::positions)
       .function("position", &Played::position)
       .function("outlook", &Played::outlook);
   emscripten::class_<Search>("Search")

@@ -4,6 +4,7 @@ export interface NativeRules {
   facts(): string;
   view(position: string): string;
   paths(position: string): string;
+  payoffs(position: string): string;
   play(position: string, move: string): string;
   puzzle(number: number): string;
 }
@@ -14,6 +15,7 @@ export interface NativePlayed {
   undo(): void;
   resign(): void;
   record(players: string): string;
+  positions(): string;
   position(ply: number, line: string): string;
   outlook(ply: number, line: string, analysis: string, before: string): string;
   delete(): void;

@@ -30,7 +30,7 @@ function rulesOf(game) {
 }
 
 export class Game {
-  /** @type {{text: string, history?: string, player: 0 | 1, result: Result}[]} The last is the position in hand. */
+  /** @type {{text: string, history?: string, player: number, result: Result}[]} The last is the position in hand. */
   #history = [];
   #start;
 
@@ -64,12 +64,29 @@ export class Game {
     return this.#now.text;
   }
 
+  get players() {
+    return this.board.players.length;
+  }
+
   get player() {
     return this.#now.player;
   }
 
   get result() {
     return this.#now.result;
+  }
+
+  chances() {
+    /** @type {(Path & {probability: number})[]} */
+    const paths = JSON.parse(rulesOf(this).paths(stateOf(this)));
+    return paths.flatMap(({ move, outcome, probability }) =>
+      outcome ? { move, probability } : [],
+    );
+  }
+
+  /** @returns {number[]} */
+  payoffs() {
+    return JSON.parse(rulesOf(this).payoffs(stateOf(this)));
   }
 
   legalMoves() {
@@ -83,10 +100,18 @@ export class Game {
 
   /** @returns {View} */
   view() {
-    const { rows, piles, counters, marks, turns_left, ending } = JSON.parse(
+    const { rows, piles, counters, marks, turns_left, ending, summary } = JSON.parse(
       rulesOf(this).view(stateOf(this)),
     );
-    return { rows, counters, marks, turns_left, ending, ...(piles && { piles }) };
+    return {
+      rows,
+      counters,
+      marks,
+      turns_left,
+      ending,
+      ...(piles && { piles }),
+      ...(summary && { summary }),
+    };
   }
 
   /** @param {string} move */
@@ -148,7 +173,11 @@ export class Bot {
    * @param {Budget} [budget]
    */
   async choose(game, budget) {
-    return (await this.analyze(game, budget)).best_move;
+    rulesOf(game);
+    if (game.board.chance && game.chances().length) {
+      throw new Error("an outcome is due, which no bot chooses; play one of game.chances()");
+    }
+    return /** @type {string} */ ((await this.analyze(game, budget)).best_move);
   }
 
   /**

@@ -3,25 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 from web_client import ASSORTED, HEX
-
-PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+from web_page import PHONE, sit
 
 
 @pytest.fixture
 def site(serve, request):
     return serve(**getattr(request, "param", {"games": [ASSORTED, HEX], "rules": {"size": "19"}}))
-
-
-def sit(visitor, site, game, moves=(), **options):
-    """A tab at a game for two on one device, after these moves."""
-    line = site.alone("local", game)
-    for move in moves:
-        line.move(move)
-    tab = visitor(f"{site.url}#/game/{line.state['id']}", **options)
-    tab.page.evaluate("token => localStorage['stonezero-token'] = token", line.token)
-    tab.page.reload()
-    tab.reach(len(moves))
-    return tab
 
 
 def test_one_click_plays_the_users_game_and_its_text_stays_text(visitor):
@@ -104,7 +91,7 @@ def test_a_large_hexagonal_board_on_a_phone_zooms_in_before_it_plays(visitor, si
 def test_the_lobby_is_a_gallery_with_the_flagships_first(visitor, site):
     tab = visitor(site.url)
     titles = tab.page.locator(".choice-game strong")
-    expect(titles).to_have_count(13)
+    expect(titles).to_have_count(17)
     assert titles.all_inner_texts()[:4] == ["Stones!", "Fal Dachai", "Connect Four", "Go"]
 
 

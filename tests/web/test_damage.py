@@ -80,7 +80,7 @@ def test_damaged_games_are_reported_once_and_kept_and_the_rest_go_on(serve, data
         add_open_game(database, id)
         database.execute(f"UPDATE games SET {damage} WHERE id = ?", (id,))
     query = "SELECT * FROM games WHERE id LIKE 'bad%'"
-    before = [(*row, None, None) for row in database.execute(query)]  # the upgrades add columns
+    before = [(*row, *[None] * 5) for row in database.execute(query)]  # the upgrades add columns
 
     site = serve()
     for id, damage in zip(ids, GAME_DAMAGE, strict=True):

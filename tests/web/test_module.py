@@ -1,25 +1,15 @@
 """The export's ES module in Node, against the native engine, and the command that writes it."""
 
-import json
 import os
 import shutil
-import subprocess
 
 import pytest
 import stonezero
-from stonezero._web import engine, toolchain
+from stonezero._web import toolchain
 from web_client import TINY
-from web_export import ROOT, SAMPLES, export
+from web_export import ROOT, SAMPLES, export, node
 from web_page import replay
 
-PRELUDE = """
-    import { readFileSync as read } from "node:fs";
-    import { Bot, Game } from "./stonezero.js";
-    const given = JSON.parse(read(0));
-    const model = read("model.safetensors");
-    const tell = (answer) => console.log(JSON.stringify(answer));
-    const failure = async (work) => { try { await work(); } catch (e) { return e.message; } };
-"""
 WHOLE_GAME = """
     const game = await Game.create(given);
     const bot = await Bot.load(game, model);
@@ -31,15 +21,6 @@ WHOLE_GAME = """
     }
     tell([turns, game.result]);
 """
-
-
-def node(folder, script, given=None):
-    path = f"{engine.work_folder() / 'tools/bin'}{os.pathsep}{os.environ['PATH']}"
-    command = [shutil.which("node", path=path), "--input-type=module", "--eval", PRELUDE + script]
-    options = {"capture_output": True, "text": True, "timeout": 100}
-    done = subprocess.run(command, cwd=folder, input=json.dumps(given), **options)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
 
 
 def check_whole_game(folder, game):

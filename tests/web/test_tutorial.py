@@ -7,7 +7,8 @@ import pytest
 from web_export import ROOT
 
 PAGE = (ROOT / "docs/tutorial.md").read_text()
-SHORTER = {"--minutes 2": "--iterations 2 --set baseline.games=0", "=10000": "=100 --games 2"}
+SHORTER = dict.fromkeys(("--minutes 1", "--minutes 2"), "--iterations 2 --set baseline.games=0")
+SHORTER |= {"=10000": "=100 --games 2", "--games 300": "--games 3"}
 
 
 def blocks(language):
@@ -25,5 +26,6 @@ def test_the_tutorials_commands_lead_to_a_page_with_the_bot(cli, tmp_path, expor
         if command != "serve":
             cli(command, *arguments)
         if command == "new":
-            (tmp_path / "breakthrough.cpp").write_text(*blocks("cpp"))
+            for name, code in zip(("breakthrough", "scramble"), blocks("cpp"), strict=True):
+                (tmp_path / f"{name}.cpp").write_text(code)
     assert "Breakthrough" in (tmp_path / "site/index.html").read_text()

@@ -8,8 +8,9 @@ from pathlib import Path
 from websockets.sync.client import connect
 
 HEX = Path(__file__).resolve().parents[2] / "examples/games/hex.cpp"
-TINY, ASSORTED = (
-    Path(__file__).resolve().parents[1] / f"data/games/{name}.cpp" for name in ("tiny", "assorted")
+TINY, ASSORTED, BIDS = (
+    Path(__file__).resolve().parents[1] / f"data/games/{name}.cpp"
+    for name in ("tiny", "assorted", "bids")
 )
 
 

@@ -2,14 +2,26 @@
 
 import functools
 import http.server
+import json
+import os
 import shutil
 import subprocess
 import threading
 from contextlib import contextmanager
 from pathlib import Path
 
+from stonezero._web import engine
+
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "tests/data/formats"
+PRELUDE = """
+    import { readFileSync as read } from "node:fs";
+    import { Bot, Game } from "./stonezero.js";
+    const given = JSON.parse(read(0));
+    const model = read("model.safetensors");
+    const tell = (answer) => console.log(JSON.stringify(answer));
+    const failure = async (work) => { try { await work(); } catch (e) { return e.message; } };
+"""
 
 
 def export(model, out, *flags):
@@ -18,6 +30,15 @@ def export(model, out, *flags):
     done = subprocess.run(command, capture_output=True, text=True, timeout=1800)
     assert done.returncode == 0, done.stdout + done.stderr
     return out
+
+
+def node(folder, script, given=None):
+    path = f"{engine.work_folder() / 'tools/bin'}{os.pathsep}{os.environ['PATH']}"
+    command = [shutil.which("node", path=path), "--input-type=module", "--eval", PRELUDE + script]
+    options = {"capture_output": True, "text": True, "timeout": 100}
+    done = subprocess.run(command, cwd=folder, input=json.dumps(given), **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
 
 
 class PlainFiles(http.server.SimpleHTTPRequestHandler):

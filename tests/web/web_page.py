@@ -3,6 +3,7 @@
 import stonezero
 from playwright.sync_api import expect
 
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 TITLES = {"stones": "Stones!", "fal-dachai": "Fal Dachai"}
 
 # A whole game that Red wins, with a chain that goes on, one that is stopped, and a pass.
@@ -65,6 +66,19 @@ class Tab:
         home = f"[data-move='{move}']"
         goes_home = "x" in move and self.page.locator(home).count()
         return self.click(home if goes_home else f"[data-square={move[-2:]}]")
+
+
+def sit(visitor, site, game, moves=(), **options):
+    """A tab at a game on one device, after these moves. Its `line` is its player's too."""
+    line = site.alone("local", game)
+    for move in moves:
+        line.move(move)
+    tab = visitor(f"{site.url}#/game/{line.state['id']}", **options)
+    tab.page.evaluate("token => localStorage['stonezero-token'] = token", line.token)
+    tab.page.reload()
+    tab.reach(len(line.state["moves"]))
+    tab.line = line
+    return tab
 
 
 def replay(game, moves):

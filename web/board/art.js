@@ -5,6 +5,14 @@
 import { styled, svg } from "../ui/dom.js";
 
 const CROSS = "×";
+/** For the seats after the first, in a game of more than two. */
+const ENGRAVINGS = [
+  "M0-21L21 0 0 21-21 0Z",
+  "M0-21L20 14H-20Z",
+  "M0-20V20M-20 0H20",
+  "M-20-8H20M-20 8H20",
+  "M-20-13L0 19 20-13",
+];
 
 /** @type {(point: Point, ...shapes: (Element | false)[]) => SVGGElement} */
 export const at = ({ x, y }, ...shapes) =>
@@ -55,12 +63,20 @@ function symbolOf(/** @type {Game} */ game, /** @type {Stone} */ { symbol, lette
 /** Each side has its own, so that colour is not the only cue. The lighter one has a ring. */
 function engraving(/** @type {Game} */ { colours, look }, /** @type {Stone} */ { player }) {
   if (player === null) return svg("path", { class: "engraving", d: "M-15-15H15V15H-15Z" });
+  if (colours.length !== 2) {
+    if (player === 0) return svg("circle", { class: "engraving", r: 21 });
+    return svg("path", { class: "engraving", d: ENGRAVINGS[player - 1] });
+  }
   // Black and white need none, and a board with a look of its own has them plain.
   if (look && Math.abs(brightness(colours[0]) - brightness(colours[1])) > 0.7) return null;
   const lighter = brightness(colours[0]) >= brightness(colours[1]) ? 0 : 1;
   if (player === lighter) return svg("circle", { class: "engraving", r: 21 });
-  return svg("path", { class: "engraving", d: "M0-21L21 0 0 21-21 0Z" });
+  return svg("path", { class: "engraving", d: ENGRAVINGS[0] });
 }
+
+/** Whether it is one plain shape, with a symbol to write on it. @param {Stone} kind */
+export const isTile = ({ figure, symbol }) =>
+  figure?.length === 1 && !figure[0].width && Boolean(symbol);
 
 /** @type {(game: Game, kind: Stone) => SVGGElement} */
 export function stone(game, kind) {
@@ -72,13 +88,18 @@ export function stone(game, kind) {
         "stroke-width": width || null,
       }),
     );
+    if (isTile(kind)) {
+      const size = Math.min(46, 122 / [...kind.symbol].length);
+      const text = svg("text", { class: "symbol", "font-size": size }, kind.symbol);
+      return styled(svg("g", { class: "stone tile" }, ...lines, text), paint(game, kind));
+    }
     const shade = brightness(kind.colour) < 0.4 ? " black" : "";
     return styled(svg("g", { class: `stone figure${shade}` }, ...lines), paint(game, kind));
   }
   const symbol = symbolOf(game, kind);
   const crossed = symbol === CROSS;
   const cross = "M-19-19L19 19M19-19L-19 19";
-  const radius = game.look === "crossings" ? 46 : 38;
+  const radius = game.look === "crossings" || game.look === "backgammon" ? 46 : 38;
   const size = Math.min(46, 84 / [...symbol].length);
   const shape = svg(
     "g",

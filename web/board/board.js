@@ -1,14 +1,16 @@
 // A board in SVG. It draws a position and marks on it, and takes no input.
 
-/** @import {Game, Path, Position} from "../game/types.js" */
+/** @import {Game, Path, Position, Stone} from "../game/types.js" */
 /** @import {Box, Point} from "./geometry.js" */
+import { isDuel } from "../game/seats.js";
 import { EMPTY, HOLE, hasTiles, letterOn, squaresOf, stoneOf } from "../game/squares.js";
 import { contentWords, moveWords, squareWords } from "../game/words.js";
 import { fill, styled, svg } from "../ui/dom.js";
-import { arrow, at, corners, house, ring, stone, tile } from "./art.js";
+import { arrow, at, corners, house, isTile, ring, stone, tile } from "./art.js";
+import { column, stack, stoneCentre, thrownDice } from "./backgammon.js";
 import { CELL, Geometry } from "./geometry.js";
 import { drawGrid, groundColours } from "./grid.js";
-import { animate, MOVE_MS } from "./motion.js";
+import { animate, MOVE_MS, swell } from "./motion.js";
 import { pile, wall } from "./piles.js";
 
 /**
@@ -51,13 +53,20 @@ export class Board {
       this.exits,
       this.air,
     );
+    this.element.classList.toggle("board-tiles", game.stones.some(isTile));
     styled(this.element, game.skin?.board ?? groundColours(game));
-    this.geometry = this.#layOut(squaresOf(game.start));
+    this.geometry = this.#layOut(game.look === "none" ? ["a1"] : squaresOf(game.start));
   }
 
   /** @param {string} square */
   letterOn(square) {
     return letterOn(this.position?.rows ?? this.game.start, square);
+  }
+
+  /** Where a square's top stone lies, or would with so many more. @type {(square: string, more?: number) => Point} */
+  spot(square, more = 0) {
+    if (this.game.look !== "backgammon") return this.geometry.centre(square);
+    return stoneCentre(this.geometry, square, (this.position?.piles?.[square]?.count ?? 0) + more);
   }
 
   /**
@@ -68,6 +77,7 @@ export class Board {
   show(position, animated = false) {
     const before = this.position;
     this.position = position;
+    if (this.game.look === "none") return Promise.resolve();
     const added = squaresOf(position.rows).filter((square) => !this.cells.has(square));
     if (added.length) this.geometry = this.#layOut([...this.cells.keys(), ...added]);
     this.stones.clear();
@@ -77,19 +87,17 @@ export class Board {
       cell.classList.toggle("hole", letter === HOLE);
       if (kind) this.stones.set(square, stone(this.game, kind));
     }
-    const { last } = position;
+    const last = position.moved ?? position.last;
     const onTop = (/** @type {string} */ square) => Number(square === last?.to);
-    const order = [...this.stones].sort(([a], [b]) => onTop(a) - onTop(b));
-    const piles = Object.entries(position.piles ?? {});
-    fill(
-      this.#pieces,
-      ...order.map(([square, shape]) => this.#on(square, shape)),
-      ...piles.map(([square, held]) => this.#on(square, ...pile(this.game, square, held))),
-    );
+    const order = [...this.stones.keys()].sort((a, b) => onTop(a) - onTop(b));
+    const stacked = this.game.look === "backgammon";
+    fill(this.#pieces, ...(stacked ? this.#stacks(order, position) : this.#piles(order, position)));
     fill(this.air);
     this.cue({});
     const still = document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (!animated || still || !before || !(last?.to || last?.exit)) return Promise.resolve();
+    if (!animated || still || !before) return Promise.resolve();
+    if (this.game.ways && !last?.to) swell(this.stones, before, position);
+    if (!(last?.to || last?.exit)) return Promise.resolve();
     animate(this, before, last);
     return new Promise((resolve) => setTimeout(resolve, MOVE_MS));
   }
@@ -97,14 +105,14 @@ export class Board {
   /** Draws these, with the last move and the position's marks. @param {Cues} cues */
   cue({ movable = [], selected = null, targets = [], arrows = [] }) {
     const { game } = this;
-    const last = this.position?.last;
+    const last = this.position?.moved ?? this.position?.last;
     const marks = game.skin?.remark ? [] : (this.position?.marks ?? []);
     const trail = [...new Set([last?.from ?? "", last?.to ?? ""])].filter((s) => this.cells.has(s));
     fill(
       this.#under,
       ...trail.map((square) => this.#on(square, ...this.#trail())),
       last?.exit && this.#on(last.exit, house()),
-      selected && selected !== "hand" && this.#on(selected, tile(game, CELL - 8, "selection", 10)),
+      selected && selected !== "hand" && this.#on(selected, this.#selection()),
     );
     const landings = new Map(targets.map((path) => [path.to, path]));
     const empty = [...this.cells.keys()].filter((square) => this.letterOn(square) === EMPTY);
@@ -122,6 +130,9 @@ export class Board {
         squares.map((s) => this.#on(s, mark(name, index))),
       ),
       ...(anywhere ? [] : targets.flatMap((path) => this.#target(path))), // dots would say nothing
+      ...(selected || isDuel(game) ? [] : movable)
+        .filter((square) => this.stones.has(square))
+        .map((square) => at(this.spot(square), svg("circle", { class: "movable", r: 45 }))),
       ...arrows.map((path) => this.#pointer(path)),
     );
     fill(this.exits, ...targets.map((path) => path.exit && this.#exit(path, path.exit)));
@@ -178,15 +189,47 @@ export class Board {
     return at(this.geometry.centre(place), ...shapes);
   }
 
+  /** @type {(squares: string[], position: Position) => Element[]} */
+  #piles(squares, { piles = {} }) {
+    const { game, stones } = this;
+    return [
+      ...squares.map((square) => this.#on(square, /** @type {Element} */ (stones.get(square)))),
+      ...Object.entries(piles).map(([square, held]) =>
+        this.#on(square, ...pile(game, square, held, stones.has(square))),
+      ),
+    ];
+  }
+
+  /** Each one's top stone becomes its square's. @type {(squares: string[], position: Position) => Element[]} */
+  #stacks(squares, { piles, rolls }) {
+    const { game, geometry } = this;
+    const shapes = squares.flatMap((square) => {
+      const kind = /** @type {Stone} */ (stoneOf(game, this.letterOn(square)));
+      const all = stack(game, geometry, square, kind, piles?.[square]?.count || 1);
+      this.stones.set(square, /** @type {SVGGElement} */ (all[all.length - 1].firstChild));
+      return all;
+    });
+    return [...shapes, ...thrownDice(geometry, rolls?.at(-1))];
+  }
+
+  #selection() {
+    const { game } = this;
+    return game.look === "backgammon" ? column("selection") : tile(game, CELL - 8, "selection", 10);
+  }
+
   /** Under a square of the last move. */
   #trail() {
     const { game } = this;
+    if (game.look === "backgammon") return [column("trail")];
     if (hasTiles(game)) return [tile(game, CELL, "trail"), corners(game)];
     return [svg("circle", { class: "trail halo", r: game.look === "crossings" ? 52 : 47 })];
   }
 
   /** A dot would hide a stone, so that gets a ring. @param {Path} path */
   #target({ to, over }) {
+    if (to && this.game.look === "backgammon") {
+      return [at(this.spot(to, 1), svg("circle", { class: "target landing", r: 34 }))];
+    }
     const taken = to && this.stones.has(to);
     return [
       to &&
@@ -203,7 +246,7 @@ export class Board {
     const end = to ?? exit ?? from;
     if (!end) return null;
     const steps = from && from !== "hand" && from !== end;
-    if (steps) return arrow(this.geometry.centre(from), this.geometry.centre(end));
+    if (steps) return arrow(this.spot(from), to ? this.spot(to, 1) : this.geometry.centre(end));
     return this.#on(end, svg("circle", { class: "spot", r: 30 }));
   }
 

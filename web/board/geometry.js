@@ -119,6 +119,14 @@ export class Geometry {
     return rows[index + down]?.sort((a, b) => distance(a) - distance(b))[0] ?? square;
   }
 
+  /** How far a point is from a place, or from the middle line of a tall one. @type {(place: string | number[], point: Point) => number} */
+  distance(place, point) {
+    const { x, y } = this.centre(place);
+    const slack = typeof place === "string" ? this.#extraHeight(place) / 2 : 0;
+    const offset = [Math.abs(x - point.x), Math.max(0, Math.abs(y - point.y) - slack)];
+    return this.hexagonal ? Math.hypot(...offset) : Math.max(...offset);
+  }
+
   /** @param {string} square */
   #extraHeight(square) {
     return ((this.#game.places?.[square]?.height ?? 1) - 1) * CELL;

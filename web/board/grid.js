@@ -3,8 +3,9 @@
 /** @import {Game} from "../game/types.js" */
 /** @import {Geometry} from "./geometry.js" */
 import { hasTiles, placeOf, squareAt } from "../game/squares.js";
-import { svg } from "../ui/dom.js";
+import { styled, svg } from "../ui/dom.js";
 import { at, polygon, tile } from "./art.js";
+import { column, ground, tables } from "./backgammon.js";
 import { CELL, EDGE, grown } from "./geometry.js";
 
 /** From the game's own colour, if it has one. @type {(game: Game) => Record<string, string>} */
@@ -47,13 +48,13 @@ const labels = (geometry) =>
     ...geometry.labels().map(({ text, ...point }) => svg("text", point, text)),
   );
 
-/** @type {(game: Game, geometry: Geometry, square: string) => SVGGElement} */
-function cell(game, geometry, square) {
+/** @type {(game: Game, geometry: Geometry, square: string) => (Element | false)[]} */
+function shapes(game, geometry, square) {
+  if (game.look === "backgammon") return [...ground(geometry, square), column("focus")];
   const [file, rank] = placeOf(square);
   const plain = game.drops || geometry.hexagonal || game.look === "lined";
   const height = (game.places?.[square]?.height ?? 1) * CELL - 10;
-  const element = at(
-    geometry.centre(square),
+  return [
     tile(
       game,
       CELL,
@@ -63,7 +64,14 @@ function cell(game, geometry, square) {
       svg("rect", { class: "pit", x: -45, y: -height / 2, width: 90, height, rx: 45 }),
     game.drops && svg("circle", { class: "slot", r: 38 }),
     tile(game, CELL - 10, "focus", 8),
-  );
+  ];
+}
+
+/** @type {(game: Game, geometry: Geometry, square: string) => SVGGElement} */
+function cell(game, geometry, square) {
+  const element = at(geometry.centre(square), ...shapes(game, geometry, square));
+  const tint = game.tints?.[square];
+  if (tint) styled(element, { light: tint, dark: tint });
   element.setAttribute("role", "gridcell");
   element.dataset.square = square;
   return element;
@@ -86,8 +94,9 @@ export function drawGrid(game, geometry) {
   );
   const grid = svg("g", { role: "grid", "aria-label": `${game.title} board` }, ...rows);
   const bands = game.skin?.edges ? edges(game, geometry) : [];
+  const writing = game.look === "backgammon" ? tables(geometry) : [labels(geometry)];
   return {
-    parts: [...frame(geometry), ...bands, labels(geometry), grid, lines(game, geometry)],
+    parts: [...frame(geometry), ...bands, ...writing, grid, lines(game, geometry)],
     cells,
   };
 }

@@ -18,12 +18,22 @@ function flight(start, end, height, opacity) {
   ];
 }
 
+/** For a move that has no square, the stones that it changed swell. @type {(stones: Map<string, Element>, before: Position, after: Position) => void} */
+export function swell(stones, before, after) {
+  for (const [square, shape] of stones) {
+    if (letterOn(before.rows, square) === letterOn(after.rows, square)) continue;
+    shape.animate([{ transform: "scale(0.7)" }, { transform: "none" }], MOVE_MS / 2);
+  }
+}
+
 /**
- * @param {{game: Game, geometry: Geometry, stones: Map<string, Element>, air: Element}} board
+ * @param {{game: Game, geometry: Geometry, stones: Map<string, Element>, air: Element,
+ *   spot: (square: string, more?: number) => Point}} board
  * @param {Position} before
  * @param {Path} path
  */
-export function animate({ game, geometry, stones, air }, before, { from, to, over, exit }) {
+export function animate(board, before, { from, to, over, exit }) {
+  const { game, geometry, stones, air } = board;
   /** A stone that is there no longer. */
   const ghost = (
     /** @type {string} */ square,
@@ -36,7 +46,7 @@ export function animate({ game, geometry, stones, air }, before, { from, to, ove
     air.append(at(point, shape));
     shape.animate(frames, TIMING).onfinish = () => shape.remove();
   };
-  const start = from && from !== "hand" && geometry.centre(from);
+  const start = from && from !== "hand" && board.spot(from, 1);
   const height = over ? 1.3 : 1.08;
   if (over) ghost(over, geometry.centre(over), [{ opacity: 1 }, {}, { opacity: 0 }]);
   if (start && exit) {
@@ -44,7 +54,7 @@ export function animate({ game, geometry, stones, air }, before, { from, to, ove
     ghost(from, end, flight(start, end, height, 0));
   }
   if (!to || to === over) return;
-  const end = geometry.centre(to);
+  const end = board.spot(to);
   const arrival = game.drops
     ? [{ transform: `translateY(${geometry.inner.y - end.y}px)` }, { transform: "none" }]
     : [{ transform: "scale(1.6)", opacity: 0 }, { transform: "none" }];

@@ -4,17 +4,16 @@
 /** @import {Board} from "./board.js" */
 /** @import {Option} from "./chooser.js" */
 /** @import {Point} from "./geometry.js" */
+import { isDuel } from "../game/seats.js";
 import { HOLE, isNamed, stoneOf } from "../game/squares.js";
 import { capitalized, counted, moveWords } from "../game/words.js";
 import { button, html, notify, speak } from "../ui/dom.js";
 import { emblem } from "./art.js";
 import { Chooser } from "./chooser.js";
-import { drag } from "./drag.js";
+import { drag, pointOf } from "./drag.js";
 import { CELL } from "./geometry.js";
 import { Magnifier } from "./magnifier.js";
-
-/** @type {Record<string, number[]>} */
-const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+import { ARROWS } from "./ways.js";
 
 export class Picker {
   /** @type {string | null} A square, or "hand". */
@@ -51,7 +50,9 @@ export class Picker {
     });
     board.element.addEventListener("click", (event) => {
       if (!this.#chooser.element.hidden) return this.#chooser.close();
-      if (!(touched && this.#legal.size && this.#magnifier.open(event)))
+      const meant = touched && this.#meant(event);
+      if (meant) this.#activate(meant);
+      else if (!(touched && this.#legal.size && this.#magnifier.open(event)))
         this.#activate(event.target);
     });
     board.element.addEventListener("keydown", (event) => this.#key(event));
@@ -108,17 +109,26 @@ export class Picker {
     /** @param {Point} point */
     const drop = (point) => {
       /** @param {Path} path */
-      const distance = ({ to, exit }) => {
-        const { x, y } = geometry.centre(to ?? exit ?? from);
-        const offset = [Math.abs(x - point.x), Math.abs(y - point.y)];
-        return geometry.hexagonal ? Math.hypot(...offset) : Math.max(...offset);
-      };
+      const distance = ({ to, exit }) => geometry.distance(to ?? exit ?? from, point);
       const paths = this.#movesFrom(from).filter((path) => distance(path) < CELL / 2);
       if (paths.length) this.#choose(paths, true);
     };
     const kind = this.#stoneOn(from) ?? emblem(game, position?.player ?? 0);
     this.#dragging.abort();
     this.#dragging = drag(this.#board, press, { from, kind, lift: () => this.select(from), drop });
+  }
+
+  /** A roll leaves few moves, so a tap that is near only one needs no zoom. @param {MouseEvent} tap */
+  #meant(tap) {
+    const { game, geometry, cells } = this.#board;
+    if (game.look === "backgammon") return tap.target;
+    if (isDuel(game) || controlAt(tap.target).move) return null;
+    const point = pointOf(this.#board, tap);
+    const near = [...cells].filter(
+      ([square, cell]) =>
+        cell.classList.contains("live") && geometry.distance(square, point) < 0.7 * CELL,
+    );
+    return near.length === 1 ? near[0][1] : null;
   }
 
   /** The one stone that can go on, in a turn of several actions. */
@@ -207,8 +217,8 @@ export class Picker {
     const { square } = controlAt(event.target);
     if (event.key === "Enter" || event.key === " ") this.#activate(event.target);
     else if (event.key === "Escape") this.toggle(null);
-    else if (square && event.key in STEPS) {
-      this.#rove(this.#board.geometry.neighbour(square, STEPS[event.key], this.#exists));
+    else if (square && event.key in ARROWS && (this.#legal.size || !this.#board.game.ways)) {
+      this.#rove(this.#board.geometry.neighbour(square, ARROWS[event.key], this.#exists));
       this.focus();
     } else return;
     event.preventDefault();

@@ -1,6 +1,7 @@
 // What a square may hold besides a stone: a count, a stack, or a wall along one side.
 
 /** @import {Game, Pile} from "../game/types.js" */
+import { isDuel } from "../game/seats.js";
 import { stoneOf } from "../game/squares.js";
 import { svg } from "../ui/dom.js";
 import { at } from "./art.js";
@@ -25,15 +26,16 @@ function seeds(count, height) {
   });
 }
 
-/** A stack is seen from the side, at the cell's left. @type {(game: Game, square: string, pile: Pile) => Element[]} */
-export function pile(game, square, { count, under }) {
+/** A stack is seen from the side, at the cell's left. @type {(game: Game, square: string, pile: Pile, topped: boolean) => Element[]} */
+export function pile(game, square, { count, under }, topped) {
   const tall = game.places?.[square]?.height ?? 1;
   const height = Math.min(16, 90 / under.length);
   const stack = [...under].reverse().map((letter, level) => {
     const box = { x: -47, y: 45 - (level + 1) * height, width: 30, height, rx: 3 };
     return svg("rect", { class: "layer", fill: stoneOf(game, letter)?.colour, ...box });
   });
-  if (!count) return stack;
+  const lone = count === 1 && topped && game.look !== "pits" && !isDuel(game);
+  if (!count || lone) return stack;
   const number = svg("text", { "font-size": count > 99 ? 19 : 26 }, String(count));
   const badge = at({ x: 30, y: tall * 50 - 20 }, svg("circle", { r: 19 }), number);
   badge.classList.add("count");

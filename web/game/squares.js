@@ -31,6 +31,14 @@ export const stoneOf = (game, letter) => game.stones.find((each) => each.letter 
 /** As against points or pits on one sheet. @param {Game} game */
 export const hasTiles = ({ look }) => !look || look === "chequered" || look === "lined";
 
+/** On a backgammon board, as the first player counts. 0 is a tray, and 25 the bar. @param {string} square */
+export function pointNumber(square) {
+  const [file, rank] = placeOf(square);
+  if (file === 6 || file === 13) return file === 6 ? 25 : 0;
+  const near = file < 6 ? 12 - file : 13 - file;
+  return rank === 0 ? near : 25 - near;
+}
+
 /** Whether it has no square, as a pass. @param {Path} path */
 export const isNamed = ({ from, to }) => !from && !to;
 
@@ -39,7 +47,8 @@ export const isNamed = ({ from, to }) => !from && !to;
  * @type {(game: Game, player: number) => boolean}
  */
 export function startsFar(game, player) {
-  if (game.look === "pits") return player === 1;
+  if (game.look === "pits" || game.look === "backgammon") return player === 1;
+  if (game.players.length !== 2) return false;
   /** @param {number} owner */
   const meanRank = (owner) => {
     const own = squaresOf(game.start).filter(

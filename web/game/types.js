@@ -1,6 +1,6 @@
 // A game, its positions and its moves, as the engine's view gives them. docs/web.md describes them.
 
-/** @typedef {"none" | "p1win" | "p2win" | "draw"} Result */
+/** @typedef {"none" | "draw" | "over" | `p${string}win`} Result As "p2win", or "p1p3win" if shared. */
 
 /**
  * @typedef {object} Stone A kind of stone.
@@ -30,7 +30,10 @@
  * @property {Record<string, string>} variant The rule options that are not the usual ones.
  * @property {string[]} start The rows of the initial position.
  * @property {Position["piles"]} [start_piles]
- * @property {"chequered" | "lined" | "crossings" | "points" | "pits"} [look]
+ * @property {"chequered" | "lined" | "crossings" | "points" | "pits" | "backgammon" | "none"} [look]
+ * @property {boolean} [chance] Whether it has dice, or other outcomes that nobody chooses.
+ * @property {Record<string, string>} [tints] The colours of the squares that have their own.
+ * @property {Record<string, number[]>} [ways] The files and ranks that a named move goes toward.
  * @property {string} [ground] The board's colour.
  * @property {Record<string, {right: number, up: number, height: number}>} [places] Of the squares
  *   that are drawn elsewhere, in cells from the usual centre of a1.
@@ -50,6 +53,9 @@
  * @property {number[]} [exit] In place of `to`: a file and a rank, from 0, beyond the edge.
  * @property {string} [kind] Tells apart moves that share their squares.
  * @property {number} [player] Who made it, in a position's last move.
+ * @property {boolean} [outcome]
+ * @property {number[]} [dice] The faces of an outcome that is a roll.
+ * @property {number} [probability] Of an outcome that is due.
  */
 
 /** @typedef {{name: string, values: number[]}} Counter Each player's, or one that they share. */
@@ -66,13 +72,18 @@
  * @property {Mark[]} marks
  * @property {number} [turns_left]
  * @property {Record<string, Pile>} [piles] By square.
+ * @property {boolean} [chance] An outcome is due.
+ * @property {Path | null} [moved] In a game of chance, the last move that was no outcome.
+ * @property {Path[]} [rolls] The latest outcomes that came in a row.
+ * @property {string[]} [summary] The game's own sentences.
  */
 
 /**
  * @typedef {object} Outlook The bot's view of a position.
- * @property {number} score What guides its search, from -1 to 1 for the first player.
- * @property {number[] | null} chances Of the first player's win, a draw, and the second's win, if
- *   the bot knows them.
+ * @property {number} [score] In a duel: what guides its search, from -1 to 1 for the first player.
+ * @property {number[] | null} [chances] In a duel: of the first player's win, a draw, and the
+ *   second's win, if the bot knows them.
+ * @property {number[]} [payoffs] In any other game: each seat's share of the win, or a solo score.
  * @property {Path | null} best
  * @property {Path[]} legal
  * @property {"blunder" | "mistake" | null} mark Of the move that led there. In a variation, only a

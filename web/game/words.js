@@ -1,7 +1,8 @@
 // What the page calls things.
 
 /** @import {Game, Path, Pile, Position, Result} from "./types.js" */
-import { placeOf, stoneOf } from "./squares.js";
+import { winnersOf } from "./seats.js";
+import { placeOf, pointNumber, stoneOf } from "./squares.js";
 
 /** @type {(game: Game, letter: string) => string} */
 export function stoneWords(game, letter) {
@@ -21,13 +22,19 @@ export function contentWords(game, letter, pile) {
 
 /** @type {(game: Game, square: string) => string} */
 export function squareWords(game, square) {
+  if (game.look === "backgammon") {
+    const point = pointNumber(square);
+    return { 0: "the tray", 25: "the bar" }[point] ?? `${game.players[0]}'s point ${point}`;
+  }
   const [file, rank] = placeOf(square);
   const label = game.file_labels[file];
   return game.drops ? `column ${label}, row ${rank + 1}` : `${label}${rank + 1}`;
 }
 
 /** @type {(game: Game, path: Path) => string} */
-export function moveWords(game, { move, from, to, over, exit, kind }) {
+export function moveWords(game, { move, from, to, over, exit, kind, dice }) {
+  if (dice) return `rolled ${move}`;
+  if (game.look === "backgammon") return move;
   /** @param {string} square */
   const named = (square) => squareWords(game, square);
   if (from && from !== "hand" && (to || exit)) {
@@ -51,8 +58,18 @@ export const lastMoveWords = (game, { last }) =>
 /** @type {(game: Game, result: Result) => string} */
 export function resultWords(game, result) {
   if (result === "none") return "No result";
-  return result === "draw" ? "A draw" : `${game.players[Number(result === "p2win")]} wins`;
+  if (result === "draw" || result === "over") return result === "draw" ? "A draw" : "Game over";
+  const names = winnersOf(result).map((seat) => game.players[seat]);
+  if (game.players.length === 1) return "Solved";
+  return names.length > 1 ? `${listed(names)} share the win` : `${names[0]} wins`;
 }
+
+/** One that is expected, and so need not be whole. @param {number} score */
+export const scoreWords = (score) =>
+  score.toLocaleString("en", { maximumFractionDigits: Math.abs(score) < 100 ? 2 : 0 });
+
+/** @param {string[]} names */
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
 /** As "size=7". @param {Game} game */
 export const variantWords = (game) => Object.entries(game.variant).map((pair) => pair.join("="));

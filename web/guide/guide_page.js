@@ -2,6 +2,7 @@
 
 /** @import {Game} from "../game/types.js" */
 import { icon, stone } from "../board/art.js";
+import { isDuel } from "../game/seats.js";
 import { capitalized, stoneWords } from "../game/words.js";
 import { card, html } from "../ui/dom.js";
 import { recall } from "../ui/storage.js";
@@ -20,6 +21,10 @@ export function guideAnchor(game) {
 export const puzzleLink = (game, number) =>
   `#/puzzle/${encodeURIComponent(game.name)}/${number ?? recall(`puzzle-${game.name}`) ?? 1}`;
 
+/** Only a duel has puzzles. @type {(game: Game, label?: string) => HTMLElement | false} */
+export const puzzleButton = (game, label = "Puzzles") =>
+  isDuel(game) && html("a", { class: "button", href: puzzleLink(game) }, label);
+
 /** @param {Game} game */
 function lessons(game) {
   if (game.skin?.lessons) {
@@ -27,7 +32,7 @@ function lessons(game) {
       card(picture(game, lesson), html("h2", {}, lesson.title), html("p", {}, lesson.text)),
     );
   }
-  const stones = (game.look === "pits" ? [] : game.stones).map((kind) =>
+  const stones = (game.look === "pits" || game.look === "none" ? [] : game.stones).map((kind) =>
     html("li", {}, icon(stone(game, kind)), capitalized(stoneWords(game, kind.letter))),
   );
   const rules = game.rules || "This game comes with no text of its rules.";
@@ -38,7 +43,9 @@ function lessons(game) {
 }
 
 /** @param {Game} game */
-function clicking({ drops, look, skin }) {
+function clicking({ drops, look, skin, ways }) {
+  if (look === "none") return "Each move has a button.";
+  if (ways) return "Swipe across the board, press an arrow key, or use the buttons.";
   if (look === "pits") return "Click or tap a pit to sow its seeds.";
   if (drops) return "Click or tap a column to drop a stone into it.";
   const step = "Click or tap a stone to see its valid moves, then pick one. Or drag it there.";
@@ -56,13 +63,17 @@ export function guidePage(game, choose) {
     html("h2", {}, "Making a move"),
     html("p", {}, clicking(game)),
     game.skin?.advice && html("p", {}, game.skin.advice),
-    html(
-      "p",
-      {},
-      "With a keyboard: Tab to the board, arrows to go about, Enter to pick, and Escape to let go.",
-    ),
+    game.chance &&
+      html("p", {}, "What is left to chance happens by itself, and stays the same after an undo."),
+    game.look !== "none" &&
+      !game.ways &&
+      html(
+        "p",
+        {},
+        "With a keyboard: Tab to the board, arrows to go about, Enter to pick, and Escape to let go.",
+      ),
     html("a", { class: "button primary", href: "#/", click: choose }, `Play ${game.title}`),
-    html("a", { class: "button", href: puzzleLink(game) }, "Puzzles"),
+    puzzleButton(game),
   );
   return html(
     "div",

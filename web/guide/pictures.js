@@ -1,8 +1,11 @@
 // Fixed drawings of a board, which play no part in a game.
 
 /** @import {Game, Lesson} from "../game/types.js" */
+import { at, emblem, stone } from "../board/art.js";
 import { Board } from "../board/board.js";
+import { die } from "../board/dice.js";
 import { EMPTY, squareAt } from "../game/squares.js";
+import { svg } from "../ui/dom.js";
 
 /** @type {(game: Game, rows: string[], piles?: Game["start_piles"]) => Board} */
 function still(game, rows, piles) {
@@ -12,8 +15,14 @@ function still(game, rows, piles) {
   return board;
 }
 
-/** The initial position. @param {Game} game */
-export const cover = (game) => still(game, game.start, game.start_piles).element;
+/** The initial position. With no board, a die or a stone stands for the game. @param {Game} game */
+export function cover(game) {
+  if (game.look === "none") {
+    const shape = at({ x: 70, y: 70 }, game.chance ? die(5) : stone(game, emblem(game, 0)));
+    return svg("svg", { class: "board", viewBox: "0 0 140 140", "aria-hidden": "true" }, shape);
+  }
+  return still(game, game.start, game.start_piles).element;
+}
 
 /** @type {(game: Game, lesson: Lesson) => SVGSVGElement} */
 export function picture(game, { stones, dots, arrows = [] }) {

@@ -1,7 +1,7 @@
 // Setting up a game, beside the lists of what is going on.
 
 /** @import {Lobby, Terms} from "../server/types.js" */
-import { guideLink, puzzleLink } from "../guide/guide_page.js";
+import { guideLink, puzzleButton } from "../guide/guide_page.js";
 import { connect, gameLink, request, signIn, whoAmI } from "../server/api.js";
 import { attempt, button, card, fill, html, notify, refill } from "../ui/dom.js";
 import { nameField } from "../ui/fields.js";
@@ -98,7 +98,7 @@ function puzzles({ games }, chosen) {
     .filter(({ name }) => name === chosen)
     .flatMap((game) => [
       html("a", { class: "button", href: guideLink(game) }, "How to play"),
-      html("a", { class: "button", href: puzzleLink(game) }, `${game.title} puzzles`),
+      puzzleButton(game, `${game.title} puzzles`),
     ]);
   return [html("h2", {}, "Learn the game"), html("div", { class: "buttons" }, ...links)];
 }

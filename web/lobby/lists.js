@@ -1,7 +1,9 @@
-// The home page's lists. One with nothing in it is left out, except the ratings.
+// The home page's lists. One with nothing in it is left out, except the ratings of a game
+// that two can play.
 
 /** @import {Listed, Lobby, OwnGame, Terms} from "../server/types.js" */
 /** @import {Child} from "../ui/dom.js" */
+import { winnersOf } from "../game/seats.js";
 import { resultWords } from "../game/words.js";
 import { gameLink } from "../server/api.js";
 import { button, html, listCard, nickname } from "../ui/dom.js";
@@ -18,9 +20,12 @@ export const termsWords = (lobby, terms) => `${titleOf(lobby, terms.game)} · ${
 
 /** @type {(lobby: Lobby, game: Listed, note: string) => Child[]} */
 function gameRow(lobby, { id, game, names }, note) {
-  const [first, second] = names.map((name) => nickname(name || "a free seat"));
+  const players = names.flatMap((name, seat) => [
+    seat > 0 && " v ",
+    nickname(name || "a free seat"),
+  ]);
   return [
-    html("a", { href: gameLink(id), "data-key": `${note}-${id}` }, first, " v ", second),
+    html("a", { href: gameLink(id), "data-key": `${note}-${id}` }, ...players),
     html("small", {}, `${titleOf(lobby, game)} · ${note}`),
   ];
 }
@@ -31,7 +36,8 @@ export function ownGames(lobby, games) {
   const note = ({ game: name, open, result }) => {
     const game = gameNamed(lobby, name);
     if (open) return "In progress";
-    return game ? resultWords(game, result) : "Over";
+    const named = game && winnersOf(result).every((seat) => seat < game.players.length);
+    return named ? resultWords(game, result) : "Over";
   };
   return listCard(
     "Your games",
@@ -59,6 +65,7 @@ export function seekers(lobby, seek) {
 
 /** @type {(lobby: Lobby, game: string, me: number | undefined) => Child} */
 export function ratings(lobby, game, me) {
+  if (gameNamed(lobby, game)?.seatings.includes(2) === false) return null;
   const rows = lobby.ratings[game] ?? [];
   const heads = ["Rank", "Player", "Rating", "Won", "Drawn", "Lost"];
   const lines = rows.map(({ player, name, rating, wins, draws, losses }, index) =>

@@ -4,7 +4,7 @@
 /** @import {Lobby, Terms} from "../server/types.js" */
 import { variantWords } from "../game/words.js";
 import { cover } from "../guide/pictures.js";
-import { levelChoice, seatChoice } from "../play/choices.js";
+import { checkTable, levelChoice, seatChoice, tableChoice } from "../play/choices.js";
 import { gameLink, request, signIn } from "../server/api.js";
 import { withSkin } from "../skins/skins.js";
 import { button, fill, html } from "../ui/dom.js";
@@ -48,33 +48,63 @@ export function setUpForm(lobby, name, starter, seek) {
   const bots = lobby.games.map(({ name, bot }) =>
     choice(`bot-${name}-${bot}`, "Bot", lobby.bots[name].map(asOption), bot),
   );
-  const bot = () => bots[lobby.games.findIndex(({ name }) => name === chosenGame())];
+  const tables = lobby.games.map((each) => tableChoice(each, each.seatings, true));
+  const index = () => lobby.games.findIndex(({ name }) => name === chosenGame());
+  const bot = () => bots[index()];
+  /** Whether a seek can be made: it is for the game as the server offers it. */
+  const offeredForTwo = () => lobby.games[index()].players.length === 2;
+  const sitters = () => tables[index()].chosen();
+  const chosenMode = () => {
+    const seats = sitters();
+    if (!seats) return mode.value();
+    if (seats.includes("guest")) return "online";
+    return seats.includes("bot") ? "bot" : "local";
+  };
+  const withBot = () => sitters()?.includes("bot") ?? mode.value() === "bot";
+  /** The keys of the request that seat the players. */
+  const seating = () => {
+    const seats = sitters();
+    if (seats) checkTable(seats);
+    if (seats) return { seats };
+    if (offeredForTwo()) return mode.value() === "local" ? {} : { seat: seat.value() };
+    const pair = ["you", { bot: "bot", online: "guest" }[mode.value()] ?? "you"];
+    const second = seat.value() === "random" ? Math.random() < 0.5 : seat.value() === "second";
+    return { seats: second ? pair.reverse() : pair };
+  };
   const terms = () => ({ game: chosenGame(), ...CLOCKS[clocks.indexOf(clock.value())] });
 
   const start = async () => {
     await signIn(name.input.value);
-    const common = { game: chosenGame(), mode: mode.value() };
+    const common = { game: chosenGame(), mode: chosenMode(), ...seating() };
     const particular = {
-      bot: { seat: seat.value(), bot: bot().value(), level: Number(level.value()) },
-      online: { seat: seat.value(), ...terms() },
-    }[mode.value()];
+      ...(withBot() && { bot: bot().value(), level: Number(level.value()) }),
+      ...(chosenMode() === "online" && terms()),
+    };
     location.hash = gameLink((await request("POST", "games", { ...common, ...particular })).id);
   };
   const update = () => {
-    const [against, online] = [mode.value() === "bot", mode.value() === "online"];
+    const [against, online] = [withBot(), chosenMode() === "online"];
+    const seeks = online && offeredForTwo() && !sitters();
+    for (const each of tables) each.element.hidden = each !== tables[index()];
+    mode.element.hidden = Boolean(sitters());
     const several = lobby.bots[chosenGame()].length > 1;
     for (const each of bots) each.element.hidden = !(against && several && each === bot());
     level.element.hidden = !against;
     clock.element.hidden = !online;
-    seat.element.hidden = name.element.hidden = !against && !online;
+    name.element.hidden = !against && !online;
+    seat.element.hidden = name.element.hidden || mode.element.hidden;
     fill(
       starter,
-      online && button("Find an opponent", () => seek(terms()), { class: "primary" }),
-      button(online ? "Invite a friend" : "Play", start, { class: online ? "" : "primary" }),
+      seeks && button("Find an opponent", () => seek(terms()), { class: "primary" }),
+      button(online ? `Invite ${sitters() ? "friends" : "a friend"}` : "Play", start, {
+        class: seeks ? "" : "primary",
+      }),
     );
   };
   update();
-  const fields = [game, mode, ...bots, level, clock, seat, name].map((each) => each.element);
+  const fields = [game, ...tables, mode, ...bots, level, clock, seat, name].map(
+    (each) => each.element,
+  );
   const element = html("section", { class: "card set-up" }, html("h1", {}, "New game"), ...fields);
   element.append(starter);
   // Leaving the nickname is a change too, and must not replace the button that is being pressed.

@@ -2,15 +2,20 @@
 
 /** @import {Game, Path, Position} from "../game/types.js" */
 /** @import {Host, Message, State} from "./types.js" */
+import { ARROWS, moveToward, onSwipe } from "../board/ways.js";
+import { isDuel } from "../game/seats.js";
 import { startsFar } from "../game/squares.js";
 import { moveWords } from "../game/words.js";
 import { MoveList } from "../review/moves.js";
 import { Review } from "../review/review.js";
+import { TurnList } from "../review/turns.js";
 import { withSkin } from "../skins/skins.js";
 import { attempt, fill, html, notify, speak } from "../ui/dom.js";
 import { Panel } from "./panel.js";
 import { Stage } from "./stage.js";
 import { headline, news } from "./status.js";
+
+const ROLL_MS = 700; // for which a bot's roll is in sight before its move
 
 export class GamePage {
   element = html("div", { class: "game" }, html("p", { class: "card" }, "Connecting…"));
@@ -25,7 +30,10 @@ export class GamePage {
   #scene = {};
   #flags = { connected: true, hint: "", dragged: false, joining: false, stale: false };
   #reviewSlot = html("div", { class: "review-slot" });
+  /** @type {MoveList | TurnList} */
   #moves = new MoveList();
+  #sent = false; // a move, whose answer is not yet shown
+  #askedAgain = false;
   /** @type {Panel | null} */
   #panel = null;
   #host;
@@ -77,7 +85,9 @@ export class GamePage {
     flags.joining = false;
     flags.connected = true;
     const agreed = before && state.rematch && state.rematch !== before.rematch;
-    if (agreed && state.seats.length) location.hash = this.#host.gameLink(`${state.rematch}`);
+    const invited = state.mode === "online" && state.names.length > 2 && !this.#askedAgain;
+    if (agreed && state.seats.length && !invited)
+      location.hash = this.#host.gameLink(`${state.rematch}`);
   }
 
   /** @param {Message} message */
@@ -88,6 +98,7 @@ export class GamePage {
     const { state, stage } = this.#shown;
     if (message.type === "refusal") {
       this.#flags.hint = "";
+      this.#sent = false;
       if (this.#review) this.#review.end();
       else stage.picker.offer(state.legal);
     } else if (message.type === "hint" && message.ply === state.moves.length) {
@@ -119,7 +130,7 @@ export class GamePage {
     const moved = `${before?.moves}` !== `${state.moves}`;
     const changed = reseated || moved || flags.stale || before.status !== state.status;
     const game = this.#shown?.stage.board.game ?? withSkin(state.board);
-    const near = `${state.seats}` === "1" ? 1 : 0;
+    const near = `${state.seats}` === "1" && game.players.length === 2 ? 1 : 0;
     const stage =
       this.#shown && !reseated
         ? this.#shown.stage
@@ -140,8 +151,9 @@ export class GamePage {
     this.#moves.show(state, state.moves.length);
     if (changed) {
       if (before) speak(news(game, state, moved));
-      const animated = !flags.dragged && state.moves.length === this.#boardPly + 1;
-      flags.dragged = flags.stale = false;
+      const made = state.moves.filter((_, ply) => ply >= this.#boardPly && !state.outcomes?.[ply]);
+      const animated = !flags.dragged && this.#boardPly >= 0 && made.length === 1;
+      flags.dragged = flags.stale = this.#sent = false;
       this.#boardPly = state.moves.length;
       const atRest = stage.board.show(state.position, animated);
       stage.picker.offer(state.legal);
@@ -153,11 +165,20 @@ export class GamePage {
     }
     this.element.dataset.ply = String(state.moves.length);
     if (state.mode === "record" && !before) this.#act("review");
+    const botNext = state.status === "playing" && state.bots.includes(state.position.player);
+    if (changed && botNext && !isDuel(game) && !document.hidden) {
+      await new Promise((resolve) => setTimeout(resolve, ROLL_MS));
+    }
   }
 
   /** @type {(game: Game, near: number, flipped: boolean) => Stage} */
   #setStage(game, near, flipped) {
     const stage = new Stage(game, near, flipped, (path, dragged) => this.#play(path, dragged));
+    if (!this.#panel && !isDuel(game)) this.#moves = new TurnList(game);
+    if (game.ways) {
+      // A drag that carries a stone is no swipe.
+      onSwipe(stage.board.element, (step) => stage.picker.selected || this.#go(step));
+    }
     this.#panel ??= new Panel(game, this.#host, {
       act: (type) => this.#act(type),
       move: (move) => this.#play({ move }, false),
@@ -167,6 +188,7 @@ export class GamePage {
       },
       flip: () => this.#flip(),
     });
+    if (game.look === "none") stage.element.append(this.#panel.named);
     const parts = [this.#panel.element, this.#reviewSlot, this.#moves.element];
     if (this.#shown) this.#shown.stage.element.replaceWith(stage.element);
     else fill(this.element, stage.element, html("aside", {}, ...parts));
@@ -192,7 +214,8 @@ export class GamePage {
     const { position, depth, legal, arrows } = review.scene;
     const before = this.#scene;
     if (position !== before.position) {
-      stage.board.show(position, !this.#flags.dragged && depth === this.#boardPly + 1);
+      const next = depth === this.#boardPly + 1 && !position.last?.outcome;
+      stage.board.show(position, !this.#flags.dragged && next);
       this.#flags.dragged = false;
     }
     this.#boardPly = depth;
@@ -217,7 +240,11 @@ export class GamePage {
 
   /** @param {string} type */
   #act(type) {
-    this.#live.send({ type, ply: this.#shown?.state.moves.length });
+    // The bots' turns may still be on their way to the screen.
+    const paced = this.#shown && !isDuel(this.#shown.stage.board.game);
+    const state = paced ? this.#latest.state : this.#shown?.state;
+    this.#live.send({ type, ply: state?.moves.length });
+    this.#askedAgain ||= type === "rematch";
     if (type !== "hint") return;
     this.#flags.hint = "Looking for a hint…";
     this.#showPanel();
@@ -225,7 +252,8 @@ export class GamePage {
 
   /** @type {(path: Path, dragged: boolean) => void} */
   #play(path, dragged) {
-    if (!this.#shown) return;
+    if (!this.#shown || (this.#sent && !isDuel(this.#shown.stage.board.game))) return;
+    this.#sent = !this.#review;
     this.#flags.dragged = dragged;
     this.#shown.stage.picker.offer([]);
     this.#scene.legal = undefined;
@@ -238,5 +266,19 @@ export class GamePage {
   #key(event) {
     const plain = !(event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey);
     if (plain && this.#review?.press(event.key)) event.preventDefault();
+    const steers = this.#shown?.stage.board.game.ways && this.#shown.state.status === "playing";
+    if (!(plain && steers && event.key in ARROWS) || event.target instanceof HTMLInputElement)
+      return;
+    event.preventDefault();
+    this.#go(ARROWS[event.key]);
+  }
+
+  /** Makes the move that goes right and down so far, if it is legal. @param {number[]} step */
+  #go(step) {
+    if (!this.#shown) return;
+    const move = moveToward(this.#shown.stage.board, step);
+    const legal = this.#review?.scene.legal ?? this.#shown.state.legal;
+    const path = legal.find((each) => each.move === move);
+    if (path) this.#play(path, false);
   }
 }

@@ -1,10 +1,11 @@
 // What is said and offered beside the board: the status, prompts and buttons.
 
-/** @import {Game} from "../game/types.js" */
+/** @import {Game, Path} from "../game/types.js" */
 /** @import {Child} from "../ui/dom.js" */
 /** @import {Host, State} from "./types.js" */
 import { namedButtons } from "../board/picker.js";
-import { counted, variantWords } from "../game/words.js";
+import { isDuel } from "../game/seats.js";
+import { capitalized, counted, listed, variantWords } from "../game/words.js";
 import { guideAnchor } from "../guide/guide_page.js";
 import { attempt, button, html, nickname, notify, refill } from "../ui/dom.js";
 import { nameField } from "../ui/fields.js";
@@ -23,7 +24,8 @@ const FEW_TURNS = 20;
 export class Panel {
   #status = html("div", { class: "status" });
   #prompt = html("div", { class: "prompt" });
-  #named = html("div", { class: "buttons named", role: "group", "aria-label": "Other moves" });
+  /** The buttons of the moves that have no square. */
+  named = html("div", { class: "buttons named", role: "group", "aria-label": "Other moves" });
   #buttons = html("div", { class: "buttons" });
   #facts = html("p", { class: "facts" });
   #name = nameField();
@@ -41,6 +43,7 @@ export class Panel {
     this.#game = game;
     this.#host = host;
     this.#commands = commands;
+    this.named.toggleAttribute("data-repeats", !isDuel(game)); // a die is rolled again and again
     const rules =
       !game.skin?.lessons &&
       game.rules &&
@@ -50,7 +53,7 @@ export class Panel {
         html("summary", {}, "Rules"),
         html("p", { class: "rules" }, game.rules),
       );
-    const parts = [this.#status, this.#named, this.#prompt, this.#buttons, this.#facts, rules];
+    const parts = [this.#status, this.named, this.#prompt, this.#buttons, this.#facts, rules];
     this.element = html("div", { class: "card" }, ...parts);
   }
 
@@ -75,7 +78,7 @@ export class Panel {
     // A skin's one button is always there, so it can stand among the others.
     const named = this.#namedMoves(state);
     const [steady, passing] = game.skin?.turnEnd ? [named, []] : [[], named];
-    refill(this.#named, ...passing);
+    refill(this.named, ...passing);
     refill(this.#buttons, ...steady, ...this.#controls(state, page.reviewing, redraw));
 
     const facts = [
@@ -93,13 +96,28 @@ export class Panel {
 
   /** A button for each move that has no square. @type {(state: State) => Child[]} */
   #namedMoves({ legal, status, seats }) {
-    const turnEnd = this.#game.skin?.turnEnd?.(legal);
+    const { ways, skin } = this.#game;
+    if (ways && status === "playing" && seats.length) return this.#wayButtons(ways, legal);
+    const turnEnd = skin?.turnEnd?.(legal);
     if (!turnEnd) return namedButtons(legal, this.#commands.move, "primary");
     if (status !== "playing" || !seats.length) return [];
     const { move, label, title } = turnEnd;
     const disabled = !legal.some((path) => path.move === move);
     const props = { class: `turn-end${disabled ? "" : " primary"}`, disabled, title };
     return [button(label, () => this.#commands.move(move), { "data-key": move, ...props })];
+  }
+
+  /** Each keeps its place, from left to right. @type {(ways: Record<string, number[]>, legal: Path[]) => Child[]} */
+  #wayButtons(ways, legal) {
+    const moves = Object.keys(ways).sort(
+      (a, b) => ways[a][0] - ways[b][0] || ways[b][1] - ways[a][1],
+    );
+    const steady = moves.map((move) => {
+      const props = { "data-key": move, disabled: !legal.some((path) => path.move === move) };
+      return button(capitalized(move), () => this.#commands.move(move), props);
+    });
+    const others = legal.filter(({ move }) => !moves.includes(move));
+    return [...steady, ...namedButtons(others, this.#commands.move, "primary")];
   }
 
   /** @type {(state: State, redraw: () => void) => Child[]} */
@@ -114,7 +132,7 @@ export class Panel {
         if (yes) this.#commands.act("resign");
       };
       return [
-        html("p", {}, "Give up this game?"),
+        html("p", {}, `Give up this game${names.length > 2 ? ", and end it for everyone" : ""}?`),
         button("Yes, resign", answer(true), { class: "primary", "data-key": "yes" }),
         button("Play on", answer(false), { "data-key": "no" }),
       ];
@@ -131,13 +149,19 @@ export class Panel {
   }
 
   /** @type {(state: State) => Child[]} */
-  #joining({ names }) {
+  #joining({ names, bots }) {
+    const hosts = names.filter((name, seat) => name && !bots.includes(seat));
     const submit = (/** @type {Event} */ event) => {
       event.preventDefault();
       attempt(() => this.#host.signIn(this.#name.input.value).then(this.#commands.join));
     };
     return [
-      html("p", {}, nickname(names.join("")), ` invites you to play ${this.#game.title}`),
+      html(
+        "p",
+        {},
+        nickname(listed(hosts)),
+        ` invite${hosts.length > 1 ? "" : "s"} you to play ${this.#game.title}`,
+      ),
       html(
         "form",
         { submit },
@@ -162,6 +186,7 @@ export class Panel {
       /** @type {HTMLElement} */ (this.#prompt.lastElementChild).focus();
     };
     const playing = status === "playing" && seats.length > 0;
+    const { drops, look, players } = this.#game;
     const over = status === "over";
     const download = `${this.#game.name}-${id.slice(0, 8)}.json`;
     const record = { class: "button", href: this.#host.recordLink(id), download };
@@ -172,10 +197,12 @@ export class Panel {
       steady("Review", "review", over),
       steady("Hint", "hint", playing && mode !== "online"),
       steady("Undo", "undo", actions.includes("undo") || (playing && mode !== "online")),
-      steady("Offer a draw", "draw", playing && mode === "online"),
+      steady("Offer a draw", "draw", playing && mode === "online" && players.length === 2),
       steady("Call it off", "resign", status === "waiting" && seats.length > 0),
       playing && button("Resign", resign, { "data-key": "resign" }),
-      !this.#game.drops &&
+      !drops &&
+        look !== "none" &&
+        players.length > 1 &&
         button("Flip board", this.#commands.flip, { "data-key": "flip", "data-repeats": true }),
       (over || mode !== "online") && html("a", record, "Download"),
       over && html("a", { class: "button", href: "#/" }, "New game"),

@@ -4,6 +4,7 @@
 /** @import {Game, Position} from "../game/types.js" */
 /** @import {Table} from "./types.js" */
 import { chip } from "../board/art.js";
+import { isDuel, isOwn } from "../game/seats.js";
 import { capitalized } from "../game/words.js";
 import { html, nickname, refill } from "../ui/dom.js";
 
@@ -50,7 +51,9 @@ export class Seat {
     const open = state.status === "waiting" && !state.names[seat];
     const own = state.seats.length === 1 && state.seats[0] === seat;
     const notes = [
-      state.mode !== "local" && game.players[seat],
+      state.mode !== "local" &&
+        (isDuel(game) || state.names[seat] !== game.players[seat]) &&
+        game.players[seat],
       own && (toMove ? "your move" : "you"),
       state.status === "playing" && state.away.includes(seat) && "disconnected",
       toMove && !own && "to move",
@@ -87,7 +90,7 @@ export class Seat {
 
   /** @type {(position: Position) => Element[]} */
   #tallies(position) {
-    const own = position.counters.filter(({ values }) => values.length === 2);
+    const own = position.counters.filter((counter) => isOwn(this.#game, counter));
     return (
       this.#game.skin?.tallies?.(this.#game, position, this.#seat, this.#hand) ??
       own.map(({ name, values }) =>

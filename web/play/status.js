@@ -4,14 +4,22 @@
 /** @import {Child} from "../ui/dom.js" */
 /** @import {State} from "./types.js" */
 import { icon, ring } from "../board/art.js";
+import { isDuel, isOwn, winnersOf } from "../game/seats.js";
 import { isNamed } from "../game/squares.js";
-import { capitalized, lastMoveWords, resultWords } from "../game/words.js";
+import { capitalized, counted, lastMoveWords, resultWords } from "../game/words.js";
 import { html } from "../ui/dom.js";
 
 /** @type {(game: Game, state: State) => string} */
-export function headline(game, { status, result, mode, seats, position, names }) {
+export function headline(game, { status, result, mode, seats, position, names, bots }) {
   if (status === "over") return resultWords(game, result);
-  if (status === "waiting") return seats.length ? "Waiting for your friend" : "You are invited";
+  if (status === "waiting") {
+    if (!seats.length) return "You are invited";
+    if (names.length === 2) return "Waiting for your friend";
+    return `Waiting for ${counted(names.filter((name) => !name).length, "more player")}`;
+  }
+  if (names.length > 2 && bots.includes(position.player)) {
+    return `${game.players[position.player]} is thinking`;
+  }
   if (seats.length !== 1) return `${game.players[position.player]} to move`;
   if (seats[0] === position.player) return "Your move";
   return mode === "bot" ? "The bot is thinking" : `Waiting for ${names[position.player]}`;
@@ -33,30 +41,41 @@ export function detail(game, state) {
   const { status, reason, result, legal, position, seats, moves } = state;
   if (status === "over") {
     const decided = seats.length === 1 && result.endsWith("win");
-    const own = result === (seats[0] ? "p2win" : "p1win") ? " You won!" : " You lost.";
+    const own = winnersOf(result).includes(seats[0]) ? " You won!" : " You lost.";
+    const score = position.counters.find(({ name }) => name === "score")?.values;
+    if (score?.length === 1) return `${reason} The score is ${score[0]}.`;
     return `${reason}${decided ? own : ""}`;
   }
   if (status === "waiting") return seats.length ? "Send this link. It also lets others watch." : "";
   if (!seats.length) return "You are watching.";
   const remark = legal.length > 0 && game.skin?.remark?.(position, legal);
   if (remark) return remark;
+  if (game.look === "none") return "";
+  if (game.ways && legal.length && legal.every(isNamed)) return "Swipe, or use the arrow keys.";
   if (legal.length && legal.every(isNamed)) return "There is no move on the board. Use a button.";
   if (legal.length && legal.every(({ from, to, over }) => !from && over && over === to)) {
     return "Pick a stone to take.";
   }
-  if (legal.length && position.last?.player === position.player) return "The turn goes on.";
-  if (state.clocks && !state.ticking && !state.paused) {
-    return "The clocks start once both sides have moved.";
+  if (legal.length && position.last?.player === position.player && !position.last.outcome)
+    return "The turn goes on.";
+  if (state.clocks && !state.ticking && !state.paused && !state.bots.includes(position.player)) {
+    return `The clocks start once ${game.players.length > 2 ? "two players" : "both sides"} have moved.`;
   }
-  return legal.length && moves.length < 2 ? instruction(game, state) : "";
+  const made = moves.filter((_, ply) => !state.outcomes?.[ply]).length;
+  return legal.length && made < game.players.length ? instruction(game, state) : "";
 }
 
 /** The shared counters, and what the marks on the board mean. @type {(game: Game, position: Position) => Child[]} */
 export function legend(game, { counters, marks }) {
   const shared = counters.map(
     ({ name, values }) =>
-      values.length === 1 &&
-      html("li", {}, `${capitalized(name)} `, html("b", {}, String(values[0]))),
+      !isOwn(game, { name, values }) &&
+      html(
+        "li",
+        {},
+        `${capitalized(isDuel(game) ? name : name.replaceAll("-", " "))} `,
+        html("b", {}, String(values[0])),
+      ),
   );
   const rings = (game.skin?.remark ? [] : marks).map(
     ({ name, squares }, index) =>
@@ -69,6 +88,11 @@ export function legend(game, { counters, marks }) {
 
 /** What a screen reader says of a change. @type {(game: Game, state: State, moved: boolean) => string} */
 export function news(game, state, moved) {
-  const move = moved ? lastMoveWords(game, state.position) : "";
+  const { position } = state;
+  const paths = position.last?.outcome
+    ? [position.moved, ...(position.rolls ?? [])]
+    : [position.last];
+  const words = paths.map((last) => lastMoveWords(game, { ...position, last: last ?? null }));
+  const move = moved ? words.join("") : "";
   return `${move}${headline(game, state)}. ${state.reason ?? ""}`;
 }

@@ -12,7 +12,9 @@
  * @property {"bot" | "local" | "online" | "record"} mode
  * @property {"waiting" | "playing" | "over"} status
  * @property {string[]} names
- * @property {string[]} moves
+ * @property {number[]} bots Their seats.
+ * @property {string[]} moves With the outcomes of chance.
+ * @property {(number[] | null)[]} [outcomes] For each: null, or the faces of an outcome's dice.
  * @property {number[]} movers The seat that made each.
  * @property {Position} position
  * @property {number[] | null} clocks Milliseconds.

@@ -5,6 +5,13 @@ import { button, html, refill } from "../ui/dom.js";
 
 export const SIGNS = { blunder: "??", mistake: "?" };
 
+/** Scrolls as little as it can from `before`. @type {(list: HTMLElement, current: HTMLElement | null | undefined, before: number) => void} */
+export function keepInSight(list, current, before) {
+  const top = current?.offsetTop ?? 0;
+  const lowest = top + (current?.offsetHeight ?? 0) - list.clientHeight + 8;
+  list.scrollTop = Math.min(Math.max(before, lowest), top);
+}
+
 export class MoveList {
   element = html("ol", { class: "moves", "aria-label": "Moves" });
 
@@ -30,9 +37,6 @@ export class MoveList {
     const list = this.element;
     const before = list.scrollTop;
     refill(list, ...items);
-    const current = items[ply - 1];
-    const top = current?.offsetTop ?? 0;
-    const lowest = top + (current?.offsetHeight ?? 0) - list.clientHeight + 8;
-    list.scrollTop = Math.min(Math.max(before, lowest), top);
+    keepInSight(list, items[ply - 1], before);
   }
 }

@@ -3,7 +3,8 @@
 /** @import {Game, Outlook, Path, Position, Result, Variation, Verdict} from "../game/types.js" */
 /** @import {Child} from "../ui/dom.js" */
 import { namedButtons } from "../board/picker.js";
-import { lastMoveWords, moveWords, resultWords } from "../game/words.js";
+import { isDuel } from "../game/seats.js";
+import { lastMoveWords, moveWords, resultWords, scoreWords } from "../game/words.js";
 import { button, fill, html, refill } from "../ui/dom.js";
 import { Graph } from "./graph.js";
 import { Trial } from "./trial.js";
@@ -74,7 +75,8 @@ export class Review {
     const { ply } = this;
     const steps = this.#trial?.steps ?? [];
     const step = steps.at(-1);
-    const legal = this.#trial?.legal ?? this.verdicts[ply]?.legal ?? [];
+    const own = this.positions[ply].chance ? undefined : this.verdicts[ply]?.legal;
+    const legal = this.#trial?.legal ?? own ?? [];
     const best = (step ?? this.verdicts[ply])?.best;
     const pointed = best && !this.#puzzling && (!this.#trial || legal.length > 0);
     const position = step?.position ?? this.positions[ply];
@@ -144,9 +146,9 @@ export class Review {
       ({ mark, ply }) => mark && positions[ply].last?.player === loser,
     );
     const lost = (/** @type {Verdict} */ each) =>
-      (verdicts[each.ply - 1].score - each.score) * (loser ? -1 : 1);
+      ((verdicts[each.ply - 1].score ?? 0) - (each.score ?? 0)) * (loser ? -1 : 1);
     const [worst] = errors.sort((one, other) => lost(other) - lost(one));
-    return this.complete && worst ? worst.ply - 1 : null;
+    return this.complete && worst && isDuel(this.#game) ? worst.ply - 1 : null;
   }
 
   /** @returns {Child[]} */
@@ -169,8 +171,13 @@ export class Review {
   }
 
   /** @param {Outlook} outlook */
-  #chanceWords({ score, chances }) {
+  #chanceWords({ score = 0, chances, payoffs }) {
     const { players } = this.#game;
+    if (payoffs?.length === 1) return html("p", {}, `Expected score: ${scoreWords(payoffs[0])}`);
+    if (payoffs) {
+      const shares = payoffs.map((share, seat) => `${players[seat]} ${Math.round(100 * share)}%`);
+      return html("p", {}, shares.join(" · "));
+    }
     if (!chances) {
       const leader = players[score < 0 ? 1 : 0];
       return html("p", {}, `${leader} has a score of +${Math.abs(score).toFixed(2)}.`);

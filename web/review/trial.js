@@ -1,9 +1,20 @@
-// A line that a player tries from a position of the review. The bot plays the other side.
+// A line that a player tries from a position of the review. The bot plays the other seats,
+// and the page draws its outcomes, which are no rolls of the game's own dice.
 
-/** @import {Variation} from "../game/types.js" */
+/** @import {Path, Variation} from "../game/types.js" */
 
 const LONGEST_LINE = 40; // as the server allows
 const ANSWER_MS = 600; // for the player to see their own move first
+
+/** One of them, by their probabilities. @param {Path[]} outcomes */
+function drawn(outcomes) {
+  let share = Math.random();
+  for (const outcome of outcomes) {
+    share -= outcome.probability ?? 0;
+    if (share < 0) return outcome;
+  }
+  return outcomes[0];
+}
 
 export class Trial {
   /** @type {string[]} */
@@ -26,7 +37,9 @@ export class Trial {
   /** The moves that the player can go on with. */
   get legal() {
     const step = this.steps[this.line.length - 1];
-    return step?.position.player === this.#side && !this.full ? step.legal : [];
+    return step?.position.player === this.#side && !step.position.chance && !this.full
+      ? step.legal
+      : [];
   }
 
   get full() {
@@ -43,10 +56,12 @@ export class Trial {
   receive(step) {
     if (`${step.line}` !== `${this.line}`) return; // it is of a line that was left
     this.steps[this.line.length - 1] = step;
-    const { best, position } = step;
-    if (!best || position.player === this.#side || this.full) return;
+    const { best, position, legal } = step;
+    const answer = position.player === this.#side ? null : best;
+    const next = position.chance ? drawn(legal) : answer;
+    if (!next || this.full) return;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.play(best.move), ANSWER_MS);
+    this.#timer = setTimeout(() => this.play(next.move), ANSWER_MS);
   }
 
   end() {

@@ -20,7 +20,8 @@
 /**
  * @typedef {object} Lobby
  * @property {number} levels
- * @property {(Description & {bot: string})[]} games Each with the bot to suggest, the user's own first.
+ * @property {(Description & {bot: string, seatings: number[]})[]} games The user's own first. Each
+ *   has the bot to suggest, and the numbers of players that it can have.
  * @property {Record<string, string[]>} bots
  * @property {(Terms & {name: string})[]} waiting
  * @property {Listed[]} playing

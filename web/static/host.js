@@ -51,14 +51,15 @@ export class LocalHost {
     };
     const reconnect = () => open().catch((error) => listener.gone(error.message));
     /** @param {Act} act */
-    const send = (act) => {
+    const send = async (act) => {
       if (act.type !== "rematch") {
         return this.#ask({ kind: "act", act }).catch(({ message }) =>
           listener.message({ type: "refusal", error: message }),
         );
       }
       const last = /** @type {Saved} */ (find());
-      const seats = last.seats.map((seat) => 1 - seat).sort();
+      const { players } = (await this.ready()).board;
+      const seats = last.seats.map((seat) => (seat + 1) % players.length).sort();
       location.hash = gameLink(newGame({ ...last, seats }));
     };
     signal.addEventListener("abort", () => {

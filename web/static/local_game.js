@@ -41,6 +41,7 @@ export class LocalGame {
   /** @returns {State & {position: Shown}} */
   state() {
     const { id, game, seats } = this.#terms;
+    const bots = [...this.#board.players.keys()].filter((seat) => !seats.includes(seat));
     const flow = JSON.parse(this.played.state());
     return {
       ...flow,
@@ -49,7 +50,8 @@ export class LocalGame {
       game,
       board: this.#board,
       variant: this.#board.variant,
-      mode: seats.length === 2 ? "local" : "bot",
+      mode: bots.length ? "bot" : "local",
+      bots,
       status: flow.result === "none" ? "playing" : "over",
       names: this.#names(),
       seats,
@@ -80,7 +82,9 @@ export class LocalGame {
 
   #names() {
     const { seats, level } = this.#terms;
-    if (seats.length === 2) return this.#board.players;
-    return [0, 1].map((seat) => (seats.includes(seat) ? "Player" : `StoneZero, level ${level}`));
+    return this.#board.players.map((name, seat) => {
+      if (!seats.includes(seat)) return `StoneZero, level ${level}`;
+      return seats.length > 1 ? name : "Player";
+    });
   }
 }

@@ -33,10 +33,12 @@ export function save(game) {
   }
 }
 
-/** Saves it, and gives its id. @param {Omit<Saved, "id" | "moves" | "result">} terms */
+/** Saves it with new dice, and gives its id. @param {Omit<Saved, "id" | "moves" | "result">} terms */
 export function newGame(terms) {
-  const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
-  save({ ...terms, id, moves: [], result: "none" });
+  const [id, seed] = [...crypto.getRandomValues(new BigUint64Array(2))].map((each) =>
+    each.toString(16),
+  );
+  save({ ...terms, ...(terms.format_version > 1 && { seed }), id, moves: [], result: "none" });
   return id;
 }
 

@@ -2,10 +2,11 @@
 
 /** @import {Budget} from "../api.js" */
 /** @import {Search} from "../engine.js" */
-/** @import {Outlook} from "../game/types.js" */
+/** @import {Outlook, Position} from "../game/types.js" */
 /** @import {Message} from "../play/types.js" */
 /** @import {LocalGame} from "./local_game.js" */
 /** @import {Act} from "./types.js" */
+import { isDuel } from "../game/seats.js";
 
 const HINT = { movetime: 500 };
 const REVIEW = { nodes: 10_000, movetime: 500, seed: 0 };
@@ -50,6 +51,11 @@ export class Session {
     this.#changed();
   }
 
+  /** A game that is no duel has many more positions. */
+  get #reviewBudget() {
+    return isDuel(this.#state.board) ? REVIEW : { ...REVIEW, nodes: REVIEW.nodes / 5 };
+  }
+
   #abort() {
     for (const job of this.#jobs.values()) job.abort();
   }
@@ -66,7 +72,7 @@ export class Session {
       const { text, history = text } = state.position;
       const found = await this.#search.analyze(history, { level: saved.level, signal });
       signal.throwIfAborted();
-      game.played.play(found.best_move);
+      game.played.play(`${found.best_move}`);
       this.#changed();
     });
   }
@@ -96,13 +102,13 @@ export class Session {
 
   /** @param {AbortSignal} signal */
   async #review(signal) {
-    const length = this.#state.moves.length + 1;
-    const positions = Array.from({ length }, (_, ply) => this.#game.position(ply));
+    /** @type {Position[]} */
+    const positions = JSON.parse(this.#game.played.positions());
     this.#tell({ type: "positions", positions });
     /** @type {Outlook | null} */
     let outlook = null;
     for (const ply of positions.keys()) {
-      outlook = await this.#judge(ply, [], outlook, { ...REVIEW, signal });
+      outlook = await this.#judge(ply, [], outlook, { ...this.#reviewBudget, signal });
       this.#tell({ type: "verdict", ply, ...outlook });
     }
   }
@@ -110,7 +116,7 @@ export class Session {
   /** @type {(ply: number, line: string[], signal: AbortSignal) => Promise<void>} */
   async #explore(ply, line, signal) {
     const position = this.#game.position(ply, line);
-    const budget = { ...REVIEW, signal };
+    const budget = { ...this.#reviewBudget, signal };
     const before = line.length === 1 ? await this.#judge(ply, [], null, budget) : null;
     const outlook = await this.#judge(ply, line, before, budget);
     this.#tell({ type: "variation", ply, line, position, result: position.result, ...outlook });

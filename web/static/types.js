@@ -15,7 +15,7 @@
 
 /**
  * @typedef {object} Saved A game as the browser stores it. docs/formats.md specifies it.
- * @property {1} format_version
+ * @property {1 | 2} format_version
  * @property {string} id
  * @property {string} game
  * @property {Record<string, string>} rules
@@ -23,6 +23,7 @@
  * @property {string} [game_code]
  * @property {number[]} seats Those that people hold. The bot has any other.
  * @property {number} level
+ * @property {string} [seed] Of the dice, in hexadecimal.
  * @property {string[]} moves
  * @property {Result} result
  */

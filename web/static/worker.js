@@ -25,8 +25,11 @@ async function fetchModel(url) {
 /** @param {Saved} saved */
 async function open(saved) {
   const facts = JSON.parse(rules.facts());
-  if (saved.format_version !== 1) throw new Error("a newer StoneZero saved this game");
+  if (![1, 2].includes(saved.format_version)) throw new Error("a newer StoneZero saved this game");
   if (!fits(saved, facts)) throw new Error("this game was played under other rules");
+  if (facts.board.chance && !/^[0-9a-f]{1,16}$/.test(saved.seed ?? "")) {
+    throw new Error("this game's dice have no seed");
+  }
   const game = new LocalGame(await loadPlayed(rules, saved), saved, facts);
   return new Session(game, search);
 }

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from stonezero._server.common import names
 from stonezero._server.common.limits import Rate, Refusal
 from stonezero._server.games import records
-from stonezero._server.games.engine import LEVELS, PAGE, Json, description
+from stonezero._server.games.engine import LEVELS, PAGE, Json, description, seatings
 from stonezero._server.games.stored_game import Player
 from stonezero._server.live.lobby import Lobby
 from stonezero._server.live.manager import RoomManager
@@ -50,7 +50,8 @@ class Routes:
         return {
             "levels": LEVELS,
             "games": [
-                description(game) | {"bot": bots.suggestion(name)} for name, game in games.items()
+                description(game) | {"bot": bots.suggestion(name), "seatings": [*seatings(game)]}
+                for name, game in games.items()
             ],
             "bots": {name: bots.names(name) for name in games},
             "waiting": self._lobby.waiting(),

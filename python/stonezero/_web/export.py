@@ -22,15 +22,21 @@ APP = re.compile(r"app-[0-9a-f]{12}")
 SERVER_ONLY = ("server", "lobby", "main.js")
 
 
+def _compact(path: Path) -> bytes:
+    """Without its indents, and the comments that have lines to themselves."""
+    text = re.sub(r"(?m)^[ ]+", "", path.read_text(encoding="utf-8"))
+    return re.sub(r"(?m)^(//.*|/\*((?!\*/)[\s\S])*\*/)?\n", "", text).encode()
+
+
 def _page_files() -> dict[str, bytes]:
     page, files = SOURCES / "web", {}
     for path in sorted(page.rglob("*")):
         name = path.relative_to(page)
         script = path.suffix == ".js" and name.parts[0] not in SERVER_ONLY
         if path.suffix in (".css", ".svg") or (script and path.stem != "types"):
-            files[name.as_posix()] = path.read_bytes()
+            files[name.as_posix()] = _compact(path)
     for module in ("engine.js", "stonezero.js"):
-        files[module] = (SOURCES / "embed/js" / module).read_bytes()
+        files[module] = _compact(SOURCES / "embed/js" / module)
     return files
 
 

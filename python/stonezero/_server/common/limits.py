@@ -20,6 +20,7 @@ class Limits:
     message_bytes: int = 2048
     record_bytes: int = 1 << 20
     record_moves: int = 2000
+    chance_record_moves: int = 10_000  # with its outcomes
     name_characters: int = 24
     variants: int = 100  # of game files, beyond the rules that they are offered under
 
@@ -38,7 +39,7 @@ class Limits:
     searches: int = 64  # waiting or running
     reviews: int = 4
     hint_milliseconds: int = 500
-    review_nodes: int = 10_000
+    review_nodes: int = 10_000  # in a duel; another game has more positions, and gets a fifth
 
     greeting_seconds: float = 10  # for a request's head, its body, or a WebSocket's first message
     away_seconds: float = 120

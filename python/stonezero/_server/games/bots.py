@@ -164,7 +164,8 @@ class Bots:
         if level := budget.get("level"):
             budget = {"nodes": MCTS_LEVELS[level - 1]}
         analysis = bot.analyze(state, **budget)
-        return _with_mean_value(analysis) if analysis.moves else analysis
+        duel = engine.is_duel(state.game)  # another game's payoffs are means already
+        return _with_mean_value(analysis) if duel and analysis.moves else analysis
 
     def _add(self, source: Source, offered: Game) -> None:
         """The model plays the game file as it is today, under the options that it trained with."""
@@ -181,4 +182,6 @@ class Bots:
         # A game file's options may resize its board, so its models play only their own.
         offers = self._offers[game.name].items()
         able = {key: each.bot for key, each in offers if each.game == game or not game.fingerprint}
+        if name == MCTS and name not in able:  # it stands in, for another number of seats
+            return lambda: self._mcts
         return able.get(name or "") or next(iter(able.values()), lambda: self._mcts)

@@ -57,6 +57,14 @@ class Catalog:
             raise Refusal(f"There is no game {name!r}; there is {', '.join(self.games)}.")
         return self.games[name]
 
+    def seated(self, game: Game, seats: int) -> Game:
+        """The same game for so many players."""
+        seatings = engine.seatings(game)
+        if seats not in seatings:
+            counts = " or ".join(map(str, seatings))
+            raise Refusal(f"Bad input in seats: {game.name} has {counts} of them, not {seats}.")
+        return self._variant(self.games[game.name], seatings[seats])
+
     def find(self, name: str, rules: Mapping[str, str], fingerprint: str) -> Game:
         """The game that something was stored under. A ValueError says that there can be none."""
         offered = self.games.get(name)

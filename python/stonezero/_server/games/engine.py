@@ -52,9 +52,26 @@ def description(game: Game) -> Json:
     return native.board | {"variant": variant, "start": view["rows"]} | piles
 
 
-def players(game: Game) -> tuple[str, str]:
-    first, second = description(game)["players"]
-    return first, second
+def players(game: Game) -> tuple[str, ...]:
+    return tuple(description(game)["players"])
+
+
+def has_chance(game: Game) -> bool:
+    return "chance" in description(game)
+
+
+def is_duel(game: Game) -> bool:
+    return len(players(game)) == 2 and not has_chance(game)
+
+
+@functools.lru_cache(256)
+def seatings(game: Game) -> dict[int, dict[str, str]]:
+    """The rule options for each number of players that the game can have."""
+    return game._native.seatings()
+
+
+def outcome_is_due(play: PlayedGame) -> bool:
+    return "chance" in play.position
 
 
 def path(state: State, move: str) -> Json:

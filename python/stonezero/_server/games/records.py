@@ -26,14 +26,15 @@ def read_record(
     except ValueError as error:
         raise Refusal(f"That file does not load: {error}.") from None
     moves = tuple(record["moves"])
-    if len(moves) > limits.record_moves:
-        raise Refusal(f"That game has {len(moves)} moves; the limit is {limits.record_moves}.", 413)
     game = catalog.find(record["game"], record["rules"], record.get("game_fingerprint", ""))
+    most = limits.chance_record_moves if engine.has_chance(game) else limits.record_moves
+    if len(moves) > most:
+        raise Refusal(f"That game has {len(moves)} moves; the limit is {most}.", 413)
     play = engine.played_from(game.state(record["start"]), moves)
-    first, second = map(_short, record["players"], engine.players(game))
+    names = tuple(map(_short, record["players"], engine.players(game)))
     cause = _short(record.get("forfeit") or record.get("ending", ""), "unfinished")
     if cause == engine.BY_RULES:  # the file's own word must not pass for ours
         cause = repr(cause)
     if not play.ending:
         play = play.ended(record["result"], cause)
-    return StoredGame("record", game, play, (owner.id, owner.id), (first, second)), games, damage
+    return StoredGame("record", game, play, (owner.id,) * len(names), names), games, damage

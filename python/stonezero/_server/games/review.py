@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from dataclasses import asdict, replace
 
 from stonezero._server.games.bots import Bots
-from stonezero._server.games.engine import Json
+from stonezero._server.games.engine import Json, is_duel
 from stonezero._server.games.stored_game import StoredGame
 
 
@@ -16,6 +16,7 @@ def _at(stored: StoredGame, ply: int) -> StoredGame:
 async def _outlook(bots: Bots, stored: StoredGame, nodes: int, before: Json | None) -> Json:
     analysis = None
     if not stored.ending:
+        nodes = nodes if is_duel(stored.game) else nodes // 5
         analysis = asdict(replace(await bots.think(stored.state, nodes=nodes, seed=0), moves=()))
     return stored.play.outlook(json.dumps(analysis), json.dumps(before))
 
@@ -33,8 +34,8 @@ async def variation(
 ) -> Json:
     """Of the position that `line` reaches from the game's after `ply` moves."""
     start = tried = _at(stored, ply)
-    for move in line:
-        tried = tried.played(move)
+    for move in line:  # it names its own outcomes, so the game's dice are not shown
+        tried = replace(tried, play=tried.after(move))
     before = await _outlook(bots, start, nodes, None) if len(line) == 1 else None
     facts = {"ply": ply, "line": line, "position": tried.play.position, "result": tried.result}
     return facts | await _outlook(bots, tried, nodes, before)

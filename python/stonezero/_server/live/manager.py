@@ -12,7 +12,7 @@ from stonezero._server.common.limits import Limits, Refusal
 from stonezero._server.common.uptime import HEARTBEAT_SECONDS, Uptime
 from stonezero._server.games.bots import Bots
 from stonezero._server.games.catalog import Catalog
-from stonezero._server.games.stored_game import StoredGame
+from stonezero._server.games.stored_game import Player, StoredGame
 from stonezero._server.live.room import Room
 from stonezero._server.network.client import Client
 from stonezero._server.storage import store
@@ -96,9 +96,9 @@ class RoomManager:
             raise
         self._publish(room)
 
-    async def rematch(self, room: Room, address: str | None) -> None:
+    async def rematch(self, room: Room, asker: Player, address: str | None) -> None:
         """Call it with the room's lock held."""
-        rematch = room.stored.with_seats_swapped()
+        rematch = room.stored.again(asker)
         stored = replace(room.stored, offer=None, rematch=rematch.id)
         await self.open(rematch, address, stored)
         room.adopt(stored)
@@ -122,7 +122,7 @@ class RoomManager:
 
     async def change(self, room: Room, stored: StoredGame) -> None:
         """Call it with the room's lock held."""
-        rated = stored.mode == "online" and room.stored.result == "none" and stored.result != "none"
+        rated = stored.head_to_head and room.stored.result == "none" and stored.result != "none"
 
         def write(db: Connection) -> None:
             store.save(db, stored)

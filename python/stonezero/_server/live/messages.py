@@ -8,9 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from stonezero._server.common.limits import Refusal
 from stonezero._server.games.engine import LEVELS
-from stonezero._server.games.stored_game import LONGEST_MOVE, Clock
+from stonezero._server.games.stored_game import LONGEST_MOVE, MOST_SEATS, Clock
 
 LONGEST_LINE = 40  # moves tried in a review
+
+Sitter = Literal["you", "bot", "guest"]
 
 
 class Message(BaseModel):
@@ -36,13 +38,15 @@ class Terms(Message):
 class NewGame(Terms):
     mode: Literal["bot", "local", "online"]
     seat: Literal["first", "second", "random"] = "first"
+    seats: tuple[Sitter, ...] = Field((), max_length=MOST_SEATS)  # in place of `seat`
     bot: str | None = None  # the game's first
     level: int = Field(LEVELS, ge=1, le=LEVELS)
 
     @property
     def warning(self) -> str | None:
-        unused = {"online": {"bot", "level"}, "local": {"bot", "level", "seat"}}.get(self.mode, ())
-        return _unused(self.model_fields_set.intersection(unused), f"the mode {self.mode}")
+        unused = set() if self.mode == "bot" or "bot" in self.seats else {"bot", "level"}
+        unused |= {"seat"} if self.mode == "local" or self.seats else set()
+        return _unused(self.model_fields_set & unused, f"the mode {self.mode}")
 
 
 class Seek(Terms):

@@ -42,14 +42,14 @@ class Room:
         self._turn = Stopwatch(uptime)  # since the last move
         self._time = Stopwatch(uptime)  # the times below are its readings
         self._changed_at = -idle
-        self._away_since: dict[int, float] = dict.fromkeys((0, 1), 0)
-        self._excused = {0, 1}
+        self._away_since: dict[int, float] = dict.fromkeys(stored.people, 0)
+        self._excused = set(stored.people)
         self._set_stopwatches()
 
     def adopt(self, stored: StoredGame) -> None:
         self._changed_at = self._time.read()
         if stored.players != self.stored.players:
-            self._away_since = dict.fromkeys((0, 1), self._changed_at)
+            self._away_since = dict.fromkeys(stored.people, self._changed_at)
         if stored.moves != self.stored.moves or stored.players != self.stored.players:
             self._turn.reset()
         self.stored = stored
@@ -58,7 +58,8 @@ class Room:
     def update_presence(self) -> None:
         present = {seat for client in self.clients for seat in self.stored.seats_of(client.player)}
         now = self._time.read()
-        self._away_since = {seat: self._away_since.get(seat, now) for seat in {0, 1} - present}
+        away = sorted(self.stored.people - present)
+        self._away_since = {seat: self._away_since.get(seat, now) for seat in away}
         if self.paused:
             self._excused.update(self._away_since)
         self._set_stopwatches()
@@ -67,7 +68,7 @@ class Room:
         self._excused.difference_update(self.stored.seats_of(client.player))
 
     def pause(self) -> None:
-        self.paused, self._excused = True, {0, 1}
+        self.paused, self._excused = True, set(self.stored.people)
         self._set_stopwatches()
 
     def resume(self) -> None:
@@ -145,7 +146,7 @@ class Room:
 
     def _common_state(self) -> Json:
         stored, board = self.stored, engine.description(self.stored.game)
-        left = list(stored.left)
+        left = list(stored.left[: len(stored.players)])
         left[stored.state.player] = max(0, left[stored.state.player] - self.spent())
         return {
             "type": "state",
@@ -155,6 +156,7 @@ class Room:
             "variant": board["variant"],
             "mode": stored.mode,
             "names": stored.names,
+            "bots": stored.bots,
             "status": stored.status,
             "moves": stored.moves,
             "movers": stored.play.movers,
@@ -168,7 +170,7 @@ class Room:
             "rematch": stored.rematch,
             "result": stored.result,
             "reason": stored.reason,
-        }
+        } | ({"outcomes": stored.play.outcomes} if engine.has_chance(stored.game) else {})
 
     def _own_state(self, seats: tuple[int, ...]) -> Json:
         stored, state = self.stored, self.stored.state

@@ -58,8 +58,11 @@ class Session:
             if act.type == "undo":
                 _check_ply(stored, act)
                 self._drop_advice()
-            if act.type == "rematch" and (stored.mode != "online" or stored.offer is not None):
-                return await self._manager.rematch(self._room, self._client.address)
+            if act.type == "rematch" and (not stored.head_to_head or stored.offer is not None):
+                assert self._client.player is not None  # it has a seat
+                return await self._manager.rematch(
+                    self._room, self._client.player, self._client.address
+                )
             await self._manager.change(self._room, self._after(stored, seats, act.type))
 
     async def _move(self, stored: StoredGame, seats: tuple[int, ...], act: Act) -> None:
@@ -141,8 +144,7 @@ class Session:
             self._client.tell(type="hint", ply=len(stored.moves), path=path)
 
     async def _review(self, stored: StoredGame) -> None:
-        positions = [stored.play.at(ply).position for ply in range(len(stored.moves) + 1)]
-        self._client.tell(type="positions", positions=positions)
+        self._client.tell(type="positions", positions=stored.play.positions)
         nodes = self._manager.limits.review_nodes
         async for verdict in review.verdicts(self._manager.bots, stored, nodes):
             self._client.tell(type="verdict", **verdict)

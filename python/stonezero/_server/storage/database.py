@@ -44,6 +44,13 @@ MIGRATIONS = (
     """,
     "ALTER TABLE games ADD COLUMN fingerprint TEXT;",  # a game file's; NULL for a built-in game
     "ALTER TABLE games ADD COLUMN edition TEXT;",  # likewise, and NULL in older rows
+    """
+    ALTER TABLE games ADD COLUMN seed TEXT;
+    ALTER TABLE games ADD COLUMN later_seats TEXT;
+    ALTER TABLE games ADD COLUMN online_bots TEXT;
+    CREATE TABLE later_players (
+        player INTEGER NOT NULL, game TEXT NOT NULL, PRIMARY KEY (player, game)) WITHOUT ROWID;
+    """,
 )
 
 

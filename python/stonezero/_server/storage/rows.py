@@ -10,11 +10,20 @@ import sqlite3
 from collections.abc import Generator, Iterator
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Json, ValidationError
 
-from stonezero._game import Game, Result, State
+from stonezero._game import Game, State
 from stonezero._server.games.catalog import Catalog, NotOnOffer
-from stonezero._server.games.engine import BY_RULES, LEVELS, PlayedGame, edit_since, played_from
+from stonezero._server.games.engine import (
+    BY_RULES,
+    LEVELS,
+    PlayedGame,
+    edit_since,
+    has_chance,
+    outcome_is_due,
+    played_from,
+    players,
+)
 from stonezero._server.games.stored_game import LONGEST_MOVE, Mode, StoredGame
 from stonezero._server.storage.database import Connection
 
@@ -28,6 +37,8 @@ Text = Annotated[str, AfterValidator(_check_utf8)]
 Word = Annotated[Text, Field(min_length=1)]
 Count = Annotated[int, Field(ge=0, le=10**12)]
 Milliseconds = Annotated[int, Field(ge=-(10**12), le=10**12)]
+Hex = Annotated[Text, Field(pattern="^[0-9a-f]{16}$")]
+Seat = tuple[int | None, Text, Milliseconds]  # its player, name and time
 
 
 class Row(BaseModel):
@@ -78,13 +89,23 @@ class GameRow(Row):
     moves: Text
     first_left: Milliseconds
     second_left: Milliseconds
-    result: Result
+    result: Annotated[Text, Field(pattern="^(none|draw|over|(p[1-6])+win)$")]
     ending: Word | None
     offer: Literal[0, 1] | None
     rematch: Word | None
     updated: float = Field(ge=0)
-    fingerprint: Annotated[Text, Field(pattern="^[0-9a-f]{16}$")] | None
+    fingerprint: Hex | None
     edition: Text | None
+    seed: Hex | None = Field(repr=False)
+    later_seats: Json[list[Seat]] | None
+    online_bots: Json[list[int]] | None
+
+    @property
+    def seats(self) -> list[Seat]:
+        """An empty `later_seats` marks a solo game, and none a game of two."""
+        first = (self.first, self.first_name, self.first_left)
+        second = (self.second, self.second_name, self.second_left)
+        return [first] if self.later_seats == [] else [first, second, *(self.later_seats or ())]
 
 
 R = TypeVar("R", bound=Row)
@@ -169,6 +190,8 @@ def _rules_of(catalog: Catalog, row: GameRow) -> Game:
 
 def _read_moves(start: State, text: str) -> PlayedGame:
     """Version 1 stored a move as it was sent, so one may be several words: "B1 d3"."""
+    with contextlib.suppress(ValueError):
+        return played_from(start, text.split())
     play, spelling = played_from(start), ""
     for word in text.split():
         spelling += word
@@ -184,24 +207,33 @@ def _read_moves(start: State, text: str) -> PlayedGame:
 
 def _replayed(game: Game, row: GameRow) -> StoredGame:
     same = ("id", "mode", "bot", "level", "offer", "rematch", "updated")
+    if len(row.seats) != len(players(game)):
+        raise ValueError(f"it has {len(row.seats)} seats, and its game {len(players(game))}")
+    if has_chance(game) and row.seed is None:
+        raise ValueError("its dice have no seed")
+    ids, names, left = zip(*row.seats, strict=True)
     return StoredGame(
         game=game,
         play=_read_moves(game.state(row.start), row.moves).ended(row.result, row.ending),
-        players=(row.first, row.second),
-        names=(row.first_name, row.second_name),
+        players=ids,
+        names=names,
         clock=(row.clock_seconds, row.increment or 0) if row.clock_seconds else None,
-        left=(row.first_left, row.second_left),
+        left=left,
+        online_bots=tuple(row.online_bots or ()),
+        seed=int(row.seed or "0", 16),
         **{key: getattr(row, key) for key in same},
     )
 
 
 def _check_consistent(db: Connection, row: GameRow, stored: StoredGame) -> None:
-    players = {each for each in stored.players if each is not None}
-    free_seats = stored.players.count(None)
-    seated = {
-        "bot": free_seats == 1 and None not in (stored.bot, stored.level),
-        "online": len(players) == 2 or (free_seats == 1 and not stored.moves),
-    }.get(stored.mode, free_seats == 0 and len(players) == 1)
+    people = [each for each in stored.players if each is not None]
+    unheld = {seat for seat, each in enumerate(stored.players) if each is None}
+    bots_fit = set(stored.bots) <= unheld and None not in (stored.bot, stored.level)
+    invited = len(stored.people) > 1 and 0 < len(people) == len(set(people))
+    seated = (not stored.bots or bots_fit) and {
+        "bot": bool(unheld) and len(set(people)) == 1,
+        "online": invited and not (stored.free_seats and stored.moves),
+    }.get(stored.mode, not unheld and len(set(people)) == 1)
     if not seated:
         raise ValueError(f"its seats do not fit the mode {stored.mode}")
     if (row.clock_seconds is None) != (row.increment is None):
@@ -209,8 +241,10 @@ def _check_consistent(db: Connection, row: GameRow, stored: StoredGame) -> None:
     decided = stored.state.result
     if (decided != "none") != (stored.ending == BY_RULES) or decided not in ("none", stored.result):
         raise ValueError("its ending does not fit its moves")
+    if stored.status == "playing" and outcome_is_due(stored.play):
+        raise ValueError("its moves stop short of a roll")
     if stored.ending is None and stored.result != "none":
         raise ValueError("it has a result, but no ending")
-    for player in players:
+    for player in people:
         if not any(fetch(db, PlayerRow, "WHERE id = ?", player)):
             raise ValueError(f"there is no player {player}")

@@ -53,20 +53,27 @@ def rename(db: Connection, player: Player, name: str) -> None:
 def save(db: Connection, *games: StoredGame) -> None:
     for stored in games:
         rules, start = json.dumps(stored.game.rules), engine.text_with_history(stored.state_at(0))
+        seats = list(zip(stored.players, stored.names, stored.left, strict=False))
+        ids, names, left = zip(*[*seats, (None, "", 0)][:2], strict=True)
         db.execute(
-            f"INSERT INTO games VALUES ({', '.join('?' * 23)}) ON CONFLICT (id) DO UPDATE SET "
+            f"INSERT INTO games VALUES ({', '.join('?' * 26)}) ON CONFLICT (id) DO UPDATE SET "
             "(first, second, first_name, second_name, moves, first_left, second_left, result, "
-            "ending, offer, rematch, updated) = "
-            "(?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)",
+            "ending, offer, rematch, updated, later_seats) = "
+            "(?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?25)",
             (
                 *(stored.id, stored.mode, stored.game.name, rules),
                 *(start, stored.bot, stored.level, *(stored.clock or (None, None))),
-                *(*stored.players, *stored.names, " ".join(stored.moves), *stored.left),
+                *(*ids, *names, " ".join(stored.moves), *left),
                 *(stored.result, stored.ending, stored.offer, stored.rematch, stored.updated),
                 stored.game.fingerprint or None,
                 engine.edition(stored.game) or None,
+                f"{stored.seed:016x}" if engine.has_chance(stored.game) else None,
+                None if len(seats) == 2 else json.dumps(seats[2:]),
+                json.dumps(stored.online_bots) if stored.online_bots else None,
             ),
         )
+        for player in set(stored.players[2:]) - {None}:
+            db.execute("INSERT OR IGNORE INTO later_players VALUES (?, ?)", (player, stored.id))
 
 
 def postpone(db: Connection, outages: Mapping[str, float]) -> None:
@@ -123,10 +130,14 @@ def games_of(db: Connection, catalog: Catalog, player: Player) -> list[dict[str,
                 and not rows.is_reported(db, GameRow, row)
                 and rows.is_on_offer(catalog, sound)
             ):
-                entry = {"names": [sound.first_name, sound.second_name], "open": not sound.ending}
+                entry = {"names": [name for _, name, _ in sound.seats], "open": not sound.ending}
                 yield sound.model_dump(include={"id", "game", "mode", "result"}) | entry
 
-    clauses = "WHERE first = ?1 OR second = ?1 ORDER BY ending IS NOT NULL, updated DESC"
+    clauses = (
+        "WHERE first = ?1 OR second = ?1 "
+        "OR id IN (SELECT game FROM later_players WHERE player = ?1) "
+        "ORDER BY ending IS NOT NULL, updated DESC"
+    )
     with contextlib.closing(rows.fetch(db, GameRow, clauses, player.id)) as found:
         return list(itertools.islice(listed(found), 2 * LISTED))
 
