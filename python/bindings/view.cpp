@@ -34,7 +34,7 @@ std::map<int, RuleOptions> seatings(const GameHandle& handle) {
       try {
         if (RuleBook(game.book().table(), rules).description().seats == seats)
           found.emplace(seats, rules);
-      } catch (const InputError&) {
+      } catch (const Error&) {
         continue;  // it is out of the option's range
       }
     }

@@ -108,7 +108,7 @@ def test_stored_games_wait_untouched_while_their_rules_are_away(
     with closing(sqlite3.connect(tmp_path / "games.db")) as db, db:  # longer than it may lie idle
         db.execute("UPDATE games SET updated = ?", (time.time() - 30 * 24 * 3600,))
     before = stored_rows(tmp_path)
-    assert before[0][-2] == stonezero.Game(TINY).fingerprint
+    assert before[0][-5] == stonezero.Game(TINY).fingerprint
     for games, cause in (([], "--game FILE"), ([edited_tiny], "have been edited")):
         site = serve(games=games)
         site.alone("local").move()
