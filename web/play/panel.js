@@ -193,7 +193,7 @@ export class Panel {
     return [
       actions.includes("rematch") &&
         offer === null &&
-        this.#action("Rematch", "rematch", "primary"),
+        this.#action(players.length > 1 ? "Rematch" : "Play again", "rematch", "primary"),
       steady("Review", "review", over),
       steady("Hint", "hint", playing && mode !== "online"),
       steady("Undo", "undo", actions.includes("undo") || (playing && mode !== "online")),
