@@ -45,8 +45,12 @@ Bot without_budget(const std::shared_ptr<const Game>& game, const BotName& name)
     return model_bot(game, load_model(name.source, *game), name.source);
   const std::string command = name.source.substr(name.source.find(':') + 1);
   const std::string protocol = name.source.substr(0, name.source.find(':'));
-  return {command, [=] { return start_engine(game, protocol, command); }, "",
-          /*own_budget=*/protocol == "gtp"};
+  return {command,
+          [=] { return start_engine(game, protocol, command); },
+          "",
+          /*own_budget=*/protocol == "gtp",
+          std::nullopt,
+          /*outside=*/true};
 }
 
 }  // namespace

@@ -90,6 +90,8 @@ ROWS = {
     "othello-ludax": steps("othello", 2, ludax("reversi")),
     "go": steps("go", 40, pgx("go_9x9", (64, 512, GAMES), (8,))),
     "chess": steps("chess", 50, pgx("chess", (64, 512, GAMES), (8,))),
+    "backgammon": steps("backgammon", 10, pgx("backgammon", (64, 512, GAMES), (8,))),
+    "2048": steps("2048", 5, pgx("2048", (64, 512, GAMES), (8,))),
     "search": selfplay(
         "connect-four", "none", 10, mctx("none"), open_spiel("search", 10, sets_target=False)
     ),

@@ -48,7 +48,6 @@ if(EMSCRIPTEN)
     files/linked.cpp files/standard_games.cpp rules/description.cpp rules/figures.cpp
     rules/notation.cpp rules/picture.cpp rules/reception.cpp rules/view.cpp
     PROPERTIES COMPILE_OPTIONS -Oz)
-  set_property(SOURCE rules/description.cpp APPEND PROPERTY COMPILE_OPTIONS -includespan)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # the second is for clang-tidy, which gets these flags
   list(APPEND standard_flags --param=max-completely-peeled-insns=2000
     -Wno-unused-command-line-argument)

@@ -26,7 +26,7 @@ env = gymnasium.make("stonezero/Stones-v0", render_mode="rgb_array")
 env.reset(), env.render(), stonezero.pettingzoo.env("fal-dachai").reset()
 for game in stonezero.game_names():
     assert stonezero.match(game, "random", "random", games=2).distinct_games
-for game in ("stones", "fal-dachai", "connect-four", "go", "hex", "othello"):
+for game in ("stones", "fal-dachai", "connect-four", "go", "hex", "othello", "backgammon"):
     assert stonezero.match(game, stonezero.Bot.shipped(game), "random", games=4, nodes=64).wins > 0
 assert "torch" not in sys.modules
 """

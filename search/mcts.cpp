@@ -14,9 +14,10 @@ MoverValue Mcts::value_of(const Node& child) const {
           seats == 2 ? static_cast<float>(child.draws) / playouts : 0};
 }
 
-Payoffs Mcts::mean_payoffs() const {
-  Payoffs means = payoffs_;
-  for (double& each : means) each /= static_cast<double>(std::max<int64_t>(root().visits, 1));
+Payoffs Mcts::mean_payoffs(std::optional<Action> first) const {
+  const Node& node = first ? *std::ranges::find(children(root()), *first, &Node::action) : root();
+  Payoffs means = payoffs_[&node - &root()];
+  for (double& each : means) each /= static_cast<double>(std::max<int64_t>(node.visits, 1));
   return means;
 }
 
@@ -29,9 +30,10 @@ void Mcts::start(StateRef root, Random& random, const std::vector<Action>& among
   root_status_ = game_->status(root);
   nodes_[0] = {};
   size_ = 1;
-  payoffs_ = {};
+
   if (game_->info().seats == 1) std::tie(lowest_, highest_) = std::pair(INFINITY, -INFINITY);
   expand(nodes_[0], among.empty() ? game_->legal_actions(root) : among, random);
+  payoffs_.assign(size_, {});
 }
 
 bool Mcts::simulate(Random& random) {
@@ -51,7 +53,9 @@ bool Mcts::simulate(Random& random) {
   const Payoffs payoffs = seats == 1 ? game_->payoffs(state_) : shares_of(result, seats);
   lowest_ = std::min(lowest_, payoffs[0]);
   highest_ = std::max(highest_, payoffs[0]);
-  for (int seat = 0; seat < seats; ++seat) payoffs_[seat] += payoffs[seat];
+  for (int seat = 0; seat < seats; ++seat) {
+    for (const uint32_t id : {0U, path_[1].first}) payoffs_[id][seat] += payoffs[seat];
+  }
   for (const auto [id, chooser] : path_) {
     Node& node = nodes_[id];
     ++node.visits;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -46,8 +47,8 @@ class Mcts {
   }
   // The children, the most visited first, and among those the best for their mover.
   std::vector<Node> ranked_children(const Node& node) const;
-  MoverValue value_of(const Node& child) const;  // for that mover
-  Payoffs mean_payoffs() const;                  // of all the playouts
+  MoverValue value_of(const Node& child) const;             // for that mover
+  Payoffs mean_payoffs(std::optional<Action> first) const;  // of the playouts that began so, or all
   double fullness() const { return size_ / static_cast<double>(nodes_.size()); }
 
  private:
@@ -64,7 +65,7 @@ class Mcts {
   Status root_status_;
   State state_;  // of the simulation in hand: nodes hold none, since it may be large
   std::vector<std::pair<uint32_t, Player>> path_;  // of the same, with who chose each
-  Payoffs payoffs_{};
+  std::vector<Payoffs> payoffs_;                   // summed, by node, for the root and its children
   double lowest_ = 0;  // of the payoffs so far, in a solo game; otherwise 0 and 1
   double highest_ = 1;
 };

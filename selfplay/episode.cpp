@@ -52,6 +52,10 @@ void conclude(const Game& game, const SelfPlayConfig& config, Episode& episode, 
   }
 }
 
+// Dice games may last thousands of moves, and each generation of nets carries the result back only
+// as far as a target looks. So a target looks ahead at least this share of the moves played so far.
+constexpr double kLeastReach = 0.1;
+
 // The same for every seat. A position before the dice learns only from what follows it.
 void conclude_among_seats(const Game& game, const SelfPlayConfig& config, Episode& episode,
                           Status status) {
@@ -64,7 +68,10 @@ void conclude_among_seats(const Game& game, const SelfPlayConfig& config, Episod
   for (size_t i = shard.samples.size(); i-- > 0;) {
     Sample& sample = shard.samples[i];
     if (sample.entries > 0) {
-      target.move_toward(episode.searched.back(), static_cast<float>(1 - config.value_lambda));
+      const double share =
+          std::min(1 - config.value_lambda,
+                   1 / (kLeastReach * static_cast<double>(episode.searched.size())));
+      target.move_toward(episode.searched.back(), static_cast<float>(share));
       episode.searched.pop_back();
     }
     Player player = game.status(sample.state).player;

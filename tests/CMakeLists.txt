@@ -23,10 +23,10 @@ stonezero_test(engine_tests
     nn/batch_queue_test.cpp nn/evaluator_test.cpp nn/large_game_test.cpp nn/model_test.cpp
     nn/game_file_test.cpp nn/made_up_game.cpp nn/patterns_test.cpp nn/reference_net.cpp
     search/forest_test.cpp search/graph_test.cpp search/gumbel_test.cpp search/mcts_test.cpp
-    search/solver_test.cpp
+    search/seats_test.cpp search/solver_test.cpp
     selfplay/part_test.cpp selfplay/selfplay_test.cpp selfplay/source_test.cpp
-    agent/arena_test.cpp agent/endgame_test.cpp agent/levels_test.cpp agent/net_agent_test.cpp
-    agent/record_file_test.cpp agent/ugi_test.cpp
+    agent/arena_test.cpp agent/dice_match_test.cpp agent/endgame_test.cpp agent/levels_test.cpp
+    agent/net_agent_test.cpp agent/record_file_test.cpp agent/ugi_test.cpp
     env/start_positions_test.cpp)
 
 # Through the shared library, as its users call it.

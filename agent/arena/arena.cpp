@@ -295,13 +295,15 @@ MatchResult play_match(const Game& game, const Bot& first, const Bot& second,
   return Match(game, config, 1).play(threads, [&] {
     const std::array<std::shared_ptr<Agent>, 2> agents = {first.make_agent(), second.make_agent()};
     const auto policy = [&](int bot) -> MatchPolicy {
-      return [&, agent = agents[bot]](StateSpan states, std::span<const uint64_t> /*seeds*/) {
-        if (game.info().chance) {  // where many moves are forced
-          const std::vector<Action> legal = game.legal_actions(states[0]);
-          if (legal.size() == 1) return std::vector<Answer>{legal[0]};
-        }
-        return std::vector<Answer>{agent->think(states[0], config.budget).best()};
-      };
+      const bool skips = game.info().chance && !(bot == 0 ? first : second).outside;
+      return
+          [&, skips, agent = agents[bot]](StateSpan states, std::span<const uint64_t> /*seeds*/) {
+            if (skips) {  // the many moves that dice force
+              const std::vector<Action> legal = game.legal_actions(states[0]);
+              if (legal.size() == 1) return std::vector<Answer>{legal[0]};
+            }
+            return std::vector<Answer>{agent->think(states[0], config.budget).best()};
+          };
     };
     const auto begin_game = [&config, agents](int number) {
       for (const int bot : {0, 1})

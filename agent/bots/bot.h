@@ -18,6 +18,7 @@ struct Bot {
   std::string warning;      // for the user, or empty
   bool own_budget = false;  // or needs none; either way, one that it is given has no effect
   std::optional<SearchSettings> settings = std::nullopt;  // a model's; other bots have none
+  bool outside = false;  // another program, which may count on being asked for every move
 };
 
 // It thinks by this budget, whatever it is given, but can still be stopped.

@@ -62,15 +62,21 @@ Analysis MctsAgent::read_tree(const State& state) const {
   analysis.depth = static_cast<int>(analysis.line.size());
   analysis.nodes = root.visits;
   analysis.fullness = search_.fullness();
-  const float prior = 1 / static_cast<float>(root.children);
+  const auto prior_of = [&](Action action) {
+    if (!status.chance) return 1 / static_cast<float>(root.children);
+    return static_cast<float>(
+        std::ranges::find(game_->outcomes(state), action, &Outcome::action)->probability);
+  };
   for (const Mcts::Node& child : search_.ranked_children(root)) {
     if (child.visits == 0) break;
-    analysis.moves.push_back({child.action, child.visits, prior, search_.value_of(child), false});
+    analysis.moves.push_back(
+        {child.action, child.visits, prior_of(child.action), search_.value_of(child), false});
   }
   if (analysis.moves.empty()) return analysis;
   analysis.value = status.chance ? search_.value_of(root) : analysis.moves[0].value;
   if (!game_->info().is_duel()) {
-    const Payoffs means = search_.mean_payoffs();
+    const Payoffs means =
+        search_.mean_payoffs(status.chance ? std::nullopt : std::optional(analysis.best()));
     analysis.payoffs.assign(means.begin(), means.begin() + game_->info().seats);
   }
   return analysis;

@@ -16,16 +16,16 @@ Net = Callable[[Array, int], tuple[Array, Array]]  # observations to so many log
 SIMULATIONS = 32
 
 
-def restarting(env: Any, games: int) -> tuple[Games, Callable[[Games, Array], Games]]:
+def restarting(env: Any, games: int) -> tuple[Games, Callable[..., Games]]:
     """First states, and a step that goes back to them: cheaper than Pgx's own auto_reset."""
     starts = jax.vmap(env.init)(jax.random.split(jax.random.key(0), games))
 
-    def step(state: Games, action: Array, start: Games) -> Games:
-        state = env.step(state.replace(terminated=jnp.bool_(False)), action)
+    def step(state: Games, action: Array, start: Games, *dice: Array) -> Games:
+        state = env.step(state.replace(terminated=jnp.bool_(False)), action, *dice)
         ending = start.replace(rewards=state.rewards, terminated=state.terminated)
         return jax.tree.map(functools.partial(jnp.where, state.terminated), ending, state)
 
-    return starts, lambda states, actions: jax.vmap(step)(states, actions, starts)
+    return starts, lambda states, actions, *dice: jax.vmap(step)(states, actions, starts, *dice)
 
 
 def random_actions(key: Array, masks: Array) -> Array:
@@ -59,14 +59,19 @@ def ludax_steps(game: str, games: int, fused: int) -> Work:
 
 
 def pgx_steps(game: str, games: int, fused: int) -> Work:
-    return steps_of(pgx.make(game), games, fused)
+    return steps_of(pgx.make(game), games, fused, chance=game in ("backgammon", "2048"))
 
 
-def steps_of(env: Any, games: int, fused: int) -> Work:
+def steps_of(env: Any, games: int, fused: int, chance: bool = False) -> Work:
     """`fused` steps run in one call, without a return to Python."""
     starts, step = restarting(env, games)
+
+    def move(key: Array, states: Games) -> Games:
+        dice = [jax.random.split(jax.random.fold_in(key, 1), games)] if chance else []
+        return step(states, random_actions(key, states.legal_action_mask), *dice)
+
     return repeated(
-        lambda key, states: step(states, random_actions(key, states.legal_action_mask)),
+        move,
         starts,
         fused,
         games,

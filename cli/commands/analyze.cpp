@@ -54,20 +54,24 @@ void print_moves(const Game& game, const State& state, std::span<const MoveAnaly
   size_t width = 6;
   for (const MoveAnalysis& move : moves)
     width = std::max(width, game.move_text(state, move.action).size());
-  const bool chances =
-      std::ranges::all_of(moves, [](const MoveAnalysis& move) { return move.chances.has_value(); });
+  const int seats = game.info().seats;
+  const bool chances = seats == 2 && std::ranges::all_of(moves, [](const MoveAnalysis& move) {
+                         return move.chances.has_value();
+                       });
   // Where margins count, the score is what sets apart moves that all draw.
   const bool scores = !chances || game.info().draws_have_margins;
-  const bool solo = game.info().seats == 1;
-  const char* score_title = solo ? "    payoff" : "  score";
-  std::cout << formatted("\n  {:{}}   visits  prior{}{}\n", "move", width,
+  const char* score_title = seats == 2 ? "  score" : "    payoff";
+  const auto score_text = [&](MoverValue value) {
+    if (seats == 2) return formatted("{:+7.2f}", value.score);
+    return formatted("{:>10}", seats == 1 ? payoff_text(value.score) : percent(value.win(), 1));
+  };
+  std::cout << formatted("\n  {:{}}   visits  prior{}{}\n",
+                         game.status(state).chance ? "chance" : "move", width,
                          scores ? score_title : "", chances ? "    win   draw   loss" : "");
   for (const MoveAnalysis& move : moves) {
     std::cout << formatted("  {:{}}{:9}{:6.0f}%", game.move_text(state, move.action), width,
                            move.visits, 100.0 * move.prior);
-    if (scores)
-      std::cout << (solo ? formatted("{:>10}", payoff_text(move.value.score))
-                         : formatted("{:+7.2f}", move.value.score));
+    if (scores) std::cout << score_text(move.value);
     if (chances && move.chances) {
       std::cout << formatted("{:6.0f}%{:6.0f}%{:6.0f}%", 100.0 * move.chances->win(),
                              100.0 * move.chances->draw, 100.0 * move.chances->loss());

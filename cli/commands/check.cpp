@@ -21,8 +21,9 @@ std::string results_line(const GameInfo& info, const CheckReport& report) {
   for (int seat = 0; seat < info.seats; ++seat) {
     shares += formatted("{} {}, ", info.players[seat], percent(report.payoffs[seat] / games));
   }
-  return formatted("Wins:        {}and {} drawn\n", shares,
-                   percent(static_cast<double>(report.draws) / games));
+  return formatted("Wins:        {}and {} {}\n", shares,
+                   percent(static_cast<double>(report.draws) / games),
+                   info.seats > 2 ? "shared by all" : "drawn");
 }
 
 void check_main(const GameArgument& argument) {

@@ -33,7 +33,7 @@ void replace_all(std::string& text, std::string_view old, std::string_view now) 
 
 // "my-game" gives MyGame.
 std::string struct_name(std::string_view game) {
-  std::string name;
+  std::string name = game[0] >= '0' && game[0] <= '9' ? "Game" : "";
   for (const std::string_view word : split(game, '-')) {
     if (word.empty()) continue;
     name += static_cast<char>(std::toupper(word[0]));
@@ -70,7 +70,7 @@ void new_main(const NewOptions& options) {
   const std::filesystem::path path = options.name + (is_game_file(options.name) ? "" : ".cpp");
   std::string game = lower(path.stem().string());
   std::ranges::replace_if(game, [](char each) { return each == '_' || each == ' '; }, '-');
-  check_word("NAME", game);
+  check_word("NAME", game, /*digit_first=*/true);
   if (std::ranges::count(built_in_names(), game) > 0) {
     throw InputError("{} is a built-in game; choose another name", game);
   }

@@ -79,7 +79,8 @@ Finding solve_among_seats(const Game& game, const State& state, const SolveOptio
   } else {
     finding.gave_up = solver.limit_met() == Solver::Limit::kLength
                           ? "the values of a cycle of play do not settle"
-                          : why_it_gave_up(solver.limit_met(), options);
+                          : why_it_gave_up(solver.limit_met(), options) +
+                                ", unless a count in the game can grow without end";
   }
   return finding;
 }

@@ -17,13 +17,15 @@ struct Standing {
   int wins = 0;
   int draws = 0;
   int losses = 0;
+  double points = 0;  // as between two
 
-  void add(int more_wins, int more_draws, int more_losses) {
+  void add(int more_wins, int more_draws, int more_losses, double score) {
+    points += score * (more_wins + more_draws + more_losses);
     wins += more_wins;
     draws += more_draws;
     losses += more_losses;
   }
-  double score() const { return (wins + (draws / 2.0)) / (wins + draws + losses); }
+  double score() const { return points / (wins + draws + losses); }
   Json json() const {
     return {
         {"bot", name}, {"wins", wins}, {"draws", draws}, {"losses", losses}, {"score", score()}};
@@ -40,8 +42,9 @@ std::vector<Standing> standings_of(const ArenaReport& report) {
     standings.push_back({report.bots[standings.size()], rating});
   }
   for (const auto& [first, second, result] : report.matches) {
-    standings[first].add(result.wins, result.draws, result.losses);
-    standings[second].add(result.losses, result.draws, result.wins);
+    const double score = result.head_to_head().score;
+    standings[first].add(result.wins, result.draws, result.losses, score);
+    standings[second].add(result.losses, result.draws, result.wins, 1 - score);
   }
   return standings;
 }
@@ -67,7 +70,8 @@ std::string balance_text(const Game& game, const MatchResult& match) {
   }
   if (seats > 1)
     text += formatted("{} {}; ", percent(draw_rate(match)), seats > 2 ? "shared" : "drawn");
-  return formatted("{}{:.1f} moves a game", text, mean_length(match));
+  return formatted("{}{:.1f} moves{} a game", text, mean_length(match),
+                   game.info().chance ? " and outcomes" : "");
 }
 
 Json balance_json(const MatchResult& match) {
@@ -120,9 +124,16 @@ Json match_json(const ArenaReport& report, const ArenaMatch& match) {
 
 void ArenaReport::print_match(const ArenaMatch& match) const {
   const MatchResult& result = match.result;
-  std::cout << bots[match.first] << (bots.size() > 1 ? " against " + bots[match.second] : "")
-            << ", " << result.games() << " games, " << result.distinct_games << " distinct\n  "
-            << match_text(result) << "\n  " << balance_text(*game, result) << '\n';
+  const int seats = game->info().seats;
+  std::string opponent = bots.size() > 1 ? " against " + bots[match.second] : "";
+  if (seats > 2) {
+    opponent = formatted(" against {} of {}, where an equal share is {}", seats - 1,
+                         bots[match.second], percent(1.0 / seats, 1));
+  }
+  std::cout << bots[match.first] << opponent << ", " << result.games()
+            << (result.payoffs.size() > 1 ? " games each, " : " games, ") << result.distinct_games
+            << " distinct\n  " << match_text(result) << "\n  " << balance_text(*game, result)
+            << '\n';
   if (sprt && result.log_likelihood_ratio) {
     const double ratio = *result.log_likelihood_ratio;
     const auto [chosen, refused] =

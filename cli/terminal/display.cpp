@@ -59,7 +59,7 @@ std::string board_picture(const Game& game, const View& view,
 }
 
 std::string result_text(const Game& game, Result result) {
-  if (result == Result::kDraw) return "a draw";
+  if (result == Result::kDraw) return game.info().seats > 2 ? "all share the win" : "a draw";
   if (result == Result::kOver) return "no win";
   std::vector<std::string_view> winners;
   for (int seat = 0; seat < game.info().seats; ++seat) {

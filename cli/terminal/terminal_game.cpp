@@ -11,6 +11,7 @@
 #include "cli/terminal/move_help.h"
 #include "core/lines.h"
 #include "env/endless.h"
+#include "env/rules/rule_book.h"
 
 namespace stonezero {
 namespace {
@@ -18,9 +19,14 @@ namespace {
 constexpr size_t kMostMovesListed = 128;  // unasked; more would push the board off the screen
 constexpr size_t kSampleMoves = 10;
 constexpr std::string_view kPerson = "Player";  // in a record
-constexpr std::string_view kHelp =
-    "Type a move, or a stone's square to see its moves. The last turn is in [brackets].\n"
-    "Or type: hint, undo, moves, position, new, save FILE, open FILE, help, quit.\n";
+
+std::string help_text(const Game& game) {
+  const bool squares = (game.book().table().forms & (abi::kPlaces | abi::kSteps)) != 0;
+  return formatted(
+      "Type a move{}.\nOr type: hint, undo, moves, position, new, save FILE, open FILE, help, "
+      "quit.\n",
+      squares ? ", or a stone's square to see its moves. The last turn is in [brackets]" : "");
+}
 
 // No shell has read it, but people type it as they would for one.
 std::string typed_path(std::string_view command, std::string_view text) {
@@ -74,7 +80,7 @@ void TerminalGame::open(const std::string& path, std::optional<int> number) {
 
 void TerminalGame::run() {
   introduce();
-  std::cout << kHelp;
+  std::cout << help_text(*game_);
   advance();
   while (true) {
     try {
@@ -100,7 +106,7 @@ bool TerminalGame::obey(std::string_view line) {
   } else if (command == "quit" || command == "exit" || command == "q") {
     return false;
   } else if (command == "help" || command == "?") {
-    std::cout << kHelp;
+    std::cout << help_text(*game_);
   } else if (command == "moves") {
     list_moves(/*all=*/true);
   } else if (command == "position") {

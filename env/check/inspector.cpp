@@ -66,9 +66,15 @@ auto steady(const RuleBook& book, std::string_view function, StateRef at, const 
 void inspect_text(const RuleBook& book, StateRef state) {
   const std::string text = position_text(book, state);
   if (text.find('\n') != std::string::npos) book.fail("a position's text must be one line", state);
-  std::string fault = "is another position";
+  std::string fault;
   try {
-    if (book.position(parse_position(book, text)) == book.position(state)) return;
+    const State read = parse_position(book, text);
+    const auto own = std::as_bytes(book.position(state).words());
+    const auto [was, now] = std::ranges::mismatch(own, std::as_bytes(read.words()));
+    if (was == own.end()) return;
+    fault = formatted(
+        "is another position, in which byte {} of the Position, counted from 0, is {} and not {}",
+        was - own.begin(), static_cast<int>(*now), static_cast<int>(*was));
   } catch (const InputError& error) {
     if (!book.status(state).over()) book.moves(state);  // whose own mistake would be the cause
     fault = formatted("is refused ({})", error.what());

@@ -113,9 +113,9 @@ std::string picture(const BoardStyle& style, const View& view, std::string_view 
   std::vector<std::string> sentences = view.summary;
   const std::string key = legend.empty() ? usual_legend(style) : std::string(legend);
   if (!key.empty()) sentences.push_back(key);
-  return sentences.empty()
-             ? text
-             : formatted("{}{}{}\n", text, text.empty() ? "" : "\n", join(sentences, " "));
+  return sentences.empty() ? text
+                           : formatted("{}{}{}\n", text, text.empty() ? "" : "\n",
+                                       join(sentences, style.look == "none" ? "\n" : " "));
 }
 
 }  // namespace stonezero

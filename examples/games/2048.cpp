@@ -3,7 +3,7 @@
 
 using namespace stonezero;
 
-struct TwentyFortyEight {
+struct Game2048 {
   static constexpr int kLargest = 17;  // no board can hold more than 2 to this power
   static constexpr std::array kSlides = {"up", "right", "down", "left"};
   enum Counters : std::uint8_t { kPoints, kDue };
@@ -160,4 +160,4 @@ struct TwentyFortyEight {
   }
 };
 
-STONEZERO_GAME(TwentyFortyEight)
+STONEZERO_GAME(Game2048)

@@ -195,7 +195,9 @@ struct Backgammon {
     out.one_of(12 + std::clamp((their_pips - own_pips) / 8, -12, 12), 25);
     for (const auto& [side, rival] : {std::pair(&own, &theirs), {&theirs, &own}}) {
       const int home = std::popcount(rival->closed >> 19);
-      out.one_of(contact ? 1 + ((side->shots() + 1) / 2) : 0, 20);
+      for (const Points targets : {side->blots, side->blots >> 13 << 13}) {  // all, and the dearest
+        out.one_of(contact ? 1 + ((side->rolls_between(side->held, targets) + 1) / 2) : 0, 20);
+      }
       out.one_of(contact ? 1 + home + (7 * static_cast<int>(rival->held >> kBar)) : 0, 15);
       out.one_of(contact ? 1 + (side->escapes() / 2) : 0, 20);
     }
@@ -247,7 +249,7 @@ struct Backgammon {
     int rolls_between(Points from, Points to) const {
       const auto on = [&](Points points, int die) { return points >> die & ~closed; };
       int rolls = 0;
-      for (int a = 1; a <= 6; ++a) {
+      for (int a = 1; to != 0 && a <= 6; ++a) {
         const Points once = on(from, a);
         const Points twice = on(once, a);
         rolls += ((once | twice | on(twice, a) | on(on(twice, a), a)) & to) != 0 ? 1 : 0;
@@ -257,7 +259,7 @@ struct Backgammon {
       }
       return rolls;
     }
-    int shots() const { return rolls_between(held, blots); }
+
     // The rolls that take the last chequer past all the closed points just ahead of it.
     int escapes() const {
       const Points last = std::bit_floor(held);

@@ -43,8 +43,7 @@ struct Ludo {
             "its yard, and nobody may land on two. The first to bring all four home wins.",
         .most_count = 4,
         .look = "lined",
-        .ground = "#f7f2e6",
-        .hidden = {"die"}};
+        .ground = "#f7f2e6"};
     Grid<15, 15, bool> cells;
     for (int seat = 0; seat < 4; ++seat) {
       for (int steps = kYard; steps <= kHome; ++steps) {

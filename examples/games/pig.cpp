@@ -39,7 +39,7 @@ struct Pig {
   Player player(const Position& p) const { return p.mover; }
 
   void annotate(const Position& p, Board& board) const {
-    for (int seat = 0; seat < players_; ++seat) {
+    for (int seat = 0; seat < std::min(players_, 6); ++seat) {
       board.set_counter(kBanked, nth_player(seat), p.banked[seat]);
     }
     board.set_counter(kAtStake, p.at_stake);

@@ -37,7 +37,9 @@ def _usual(game: Game) -> dict[str, float]:
     """With dice, moves are close in value, and a result is mostly luck."""
     if not game._native.chance:
         return {name: default(name) for name in BY_GAME}
-    return {"value_range": 0.1 if game.num_players == 1 else 0.3, "value_lambda": 0.7}
+    if game.num_players == 1:
+        return {"value_range": 0.01, "value_lambda": 0.98}
+    return {"value_range": 0.1, "value_lambda": default("value_lambda")}
 
 
 def _given(arguments: Mapping[str, object]) -> dict[str, float]:

@@ -6,39 +6,45 @@
 #include "search/graph/walker.h"
 
 namespace stonezero {
-static float tuned(const char* name, float usual) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : usual;
-}
-static const float kPower = tuned("SZ_POWER", 1);
 
-// PUCT, as in a duel.
+// PUCT, among the moves whose values are not yet exact. While an exact one is better than the most
+// visited of those, it is kept ahead of it in visits, by which moves are weighed and chosen.
 Walker::Choice Walker::select_move(const Graph::Node& node, int children) const {
   if (children == 0) return {0, -1};
   if (node.chance()) return select_outcome(node, children);
-  const Graph::Link* links = graph_->links(node);
+  Graph::Link* links = graph_->links(node);
   const float* priors = graph_->priors(node);
   const float exploration = exploration_ * std::sqrt(static_cast<float>(node.visits.get()));
   const auto score_of = [&](Graph::Id id) {
     return graph_->seat_value(id).of(node.player) / span_;
   };
-  int best = -1;
-  float best_score = std::numeric_limits<float>::lowest();
+  constexpr float kNone = std::numeric_limits<float>::lowest();
+  std::pair<float, int> best = {kNone, -1};  // these two have the edge last
+  std::pair<float, int> exact = best;
+  std::pair<uint32_t, float> most_visited = {0, kNone};
   float tried_prior = 0;
   for (int edge = 0; edge < children; ++edge) {
-    const int points = reward(graph_->node(links[edge].child).proven.get(), node.player);
-    const float bonus = points != 0 ? static_cast<float>(points) * INFINITY
-                                    : exploration * priors[edge] /
-                                          (1 + static_cast<float>(links[edge].visits.get()));
+    const Result proven = graph_->node(links[edge].child).proven.get();
+    if (proven == win_for(node.player)) return {edge, edge};  // proven through another parent
+    const float score = score_of(links[edge].child);
+    const uint32_t visits = links[edge].visits.get();
     tried_prior += priors[edge];
-    if (const float score = score_of(links[edge].child) + bonus; score > best_score) {
-      best = edge;
-      best_score = score;
+    if (proven != Result::kNone) {
+      exact = std::max(exact, {score, edge});
+      continue;
     }
+    best = std::max(best,
+                    {score + (exploration * priors[edge] / static_cast<float>(1 + visits)), edge});
+    most_visited = std::max(most_visited, {visits, score});
   }
-  if (children == node.edges) return {std::max(best, 0), best};
+  if (exact.first > most_visited.second) {
+    Shared<uint32_t>& visits = links[exact.second].visits;
+    visits.set(std::max(visits.get(), most_visited.first + 2));
+  }
+  if (children == node.edges) return {std::max(best.second, 0), best.second};
   const float guess = score_of(graph_->id_of(node)) - (fpu_reduction_ * std::sqrt(tried_prior));
-  return {guess + (exploration * priors[children]) > best_score ? children : best, best};
+  return {guess + (exploration * priors[children]) > best.first ? children : best.second,
+          best.second};
 }
 
 // The outcome whose visits fall furthest short of its probability. The untried ones count as one.
@@ -84,9 +90,11 @@ Graph::Id Walker::add_among_seats(uint64_t key, uint32_t ply) {
   return graph_->add({state, key, ply, status, batch_.actions[0], answer_.logits(0), {}, &value});
 }
 
+// A move counts by the square of its visits, since those that were only explored would otherwise
+// hide the small differences that dice leave.
 void Walker::back_up_among_seats() {
-  for (auto step = path_.rbegin(); step != path_.rend(); ++step) {
-    const Graph::Node& node = *step->node;
+  for (size_t depth = path_.size(); depth-- > 0;) {
+    const Graph::Node& node = *path_[depth].node;
     const Graph::Id id = graph_->id_of(node);
     const std::span links(graph_->links(node), node.children.get());
     Backup backup({node.player, Result::kNone, node.chance()}, graph_->net_seat_value(id));
@@ -98,9 +106,8 @@ void Walker::back_up_among_seats() {
       const Graph::Node& child = graph_->node(links[edge].child);
       const Result proven = child.proven.get();  // before the value, which is then exact
       const auto visits = static_cast<float>(links[edge].visits.get());
-      backup.add(
-          graph_->seat_value(links[edge].child), proven,
-          node.chance() ? graph_->priors(node)[edge] : visits * std::pow(visits / most, kPower));
+      backup.add(graph_->seat_value(links[edge].child), proven,
+                 node.chance() ? graph_->priors(node)[edge] : visits * visits / most);
       distance = std::max<int>(distance, child.distance.get());
     }
     const Result proven = backup.proven(links.size() == node.edges);

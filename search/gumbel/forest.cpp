@@ -99,7 +99,7 @@ void Forest::select_leaves() {
   selector_->descend(trees_, active_);
   for (const Walk walk : active_) {
     Tree& tree = trees_[walk.tree];
-    if (tree.node(walk.node).proven) {
+    if (tree.node(walk.node).proven || (!duel_ && seat_trees_[walk.tree].waits(walk.node))) {
       duel_ ? tree.revisit(walk.node) : seat_trees_[walk.tree].revisit(walk.node);
       continue;
     }

@@ -14,6 +14,8 @@ namespace stonezero {
 // score of whoever chooses it. Under chance all those are 0, so visits follow the probabilities.
 class SeatTree {
  public:
+  static constexpr uint32_t kVisitsBeforeOutcomes = 8;
+
   // Both must outlive this.
   SeatTree(const GameRules& game, Tree& tree, size_t max_nodes)
       : game_(&game), tree_(&tree), entries_(max_nodes) {}
@@ -26,6 +28,12 @@ class SeatTree {
   // Of the edge to try next. An outcome is drawn among the untried ones, or a short search would
   // only ever see the first few.
   Action next_action(NodeId id, Random& random);
+
+  // One outcome of many tells little, so the first visits before the dice go no further, and cost
+  // no evaluation.
+  bool waits(NodeId id) const {
+    return entries_[id].status.chance && tree_->node(id).visits < kVisitsBeforeOutcomes;
+  }
 
   Player root_mover() const { return entries_[kRoot].status.player; }
   SeatValue value_of(std::span<const float> policy) const;  // by the root's edges

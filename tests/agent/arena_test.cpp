@@ -59,7 +59,7 @@ TEST(Arena, RepeatedGamesAreNoEvidence) {
   ASSERT_LE(result.distinct_games, 2);
   EXPECT_EQ(result.games(), 60);
   EXPECT_GT(result.rating.high - result.rating.low, 0.6);
-  EXPECT_GT(result.first_player.high - result.first_player.low, 0.6);
+  EXPECT_GT(result.seats[0].high - result.seats[0].low, 0.6);
 }
 
 TEST(Arena, ANodeBudgetGivesOneResultOnAnyThreads) {

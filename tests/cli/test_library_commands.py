@@ -15,14 +15,15 @@ NO_COMPILER = os.environ | {"CXX": "/nowhere/c++", "STONEZERO_CACHE_DIR": "empty
 
 def test_games_lists_them_all(cli):
     listed = {each["name"]: each for each in json.loads(cli("games", "--json"))}
-    assert len(listed) == 13
-    assert {(each["players"], each["chance"]) for each in listed.values()} == {(2, False)}
+    assert len(listed) == 17
+    seats = {name: each["players"] for name, each in listed.items() if each["chance"]}
+    assert seats == {"pig": 2, "backgammon": 2, "2048": 1, "ludo": 4}
     assert listed["go"]["rules"] == {"komi": "7.5", "size": "9"}
     assert [listed[name]["shipped_bot"] for name in ("go", "chess")] == [True, False]
-    assert "nine-mens-morris  7x7\n" in cli("games")
+    assert "nine-mens-morris  7x7     2\n" in cli("games")
 
 
-@pytest.mark.parametrize("source", ["go", "tic-tac-toe"])
+@pytest.mark.parametrize("source", ["go", "tic-tac-toe", "2048"])
 def test_new_starts_a_variant_from_one(cli, source):
     cli("new", "my-variant", "--from", source)
     copy = Game(cli.folder / "my-variant.cpp")

@@ -118,7 +118,8 @@ def test_each_has_a_gymnasium_id_and_a_pettingzoo_environment(name):
     assert env.render().std() > 0
     table = stonezero.pettingzoo.env(name)
     table.reset()
-    assert table.last()[0]["action_mask"].sum() == len(Game(name).initial_state().legal_moves())
+    start, legal = Game(name).initial_state(), table.last()[0]["action_mask"].sum()
+    assert legal > 0 if start.chances() else legal == len(start.legal_moves())
 
 
 @pytest.mark.parametrize(

@@ -142,7 +142,7 @@ def test_samples_credit_the_end_to_the_right_seats(players):
 
 @pytest.mark.parametrize(
     ("name", "value_range", "value_lambda"),
-    [("pig", 0.3, 0.7), ("2048", 0.1, 0.7), ("connect-four", 1e-8, None)],
+    [("pig", 0.1, 0.9), ("2048", 0.01, 0.98), ("connect-four", 1e-8, None)],
 )
 def test_the_defaults_suit_the_game(name, value_range, value_lambda):
     def net(observation, action_mask):

@@ -272,7 +272,8 @@ void describe(const Graph& graph, const Game& game, Graph::Id id, std::set<Graph
   lines.push_back(formatted("{} {} {} {}", game.text(graph.state(id)), node.visits.get(),
                             node.value().score,
                             join(std::span(graph.actions(node), node.edges), ",")));
-  if (node.has_priors) lines.push_back(join(std::span(graph.priors(node), node.edges), ","));
+  if (node.holds.get() == Graph::Edges::kPriors)
+    lines.push_back(join(std::span(graph.priors(node), node.edges), ","));
   for (const Graph::Link& link : links_of(graph, node)) {
     lines.push_back(std::to_string(link.visits.get()));
     describe(graph, game, link.child, seen, lines);

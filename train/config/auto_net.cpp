@@ -43,16 +43,17 @@ bool repays_depth(const GameInfo& info, const GameProfile& profile, const TrainC
 std::string auto_mlp(const GameInfo& info, const GameProfile& profile, const TrainConfig& config) {
   const double budget = core_minutes(config, profile);
   const int scale = budget < kRepaysWidth ? 1 : 2;
-
+  const int narrowing = info.chance ? 2 : 1;  // dice need many games, to average out their luck
   // Every step updates the whole first layer and policy head, so very large ones are narrower.
-  const int first = scale * (info.features > 8192 ? 128 : 256);
-  int last = profile.legal > 64 ? 128 : 64 * scale;
+  const int first = scale * (info.features > 8192 ? 128 : 256 / narrowing);
+  int last = profile.legal > 64 ? 128 : 64 * scale / narrowing;
   if (info.actions > 8192) last = info.actions > 32'768 ? 32 : 64;
   std::string plain = formatted("mlp:{}-{}", first, last);
-  if (budget < kRepaysPatterns || profile.fullest == 0) return plain;
-
+  // Under chance, patterns have paid only where the board fills up with tiles.
+  const double least_filled = info.chance ? 0.9 : 0;
+  if (budget < kRepaysPatterns || profile.fullest <= least_filled) return plain;
   // On a board that fills up, a stone's nearest neighbours say less than a whole line does.
-  const char* patterns = profile.fullest > 0.5 ? "lines" : "pairs";
+  const char* patterns = profile.fullest > 0.5 && !info.chance ? "lines" : "pairs";
   try {
     return NetShape::parse(formatted("{}+{}{}", plain, patterns, 64 * scale), info).text();
   } catch (const InputError&) {

@@ -43,14 +43,23 @@ void size_for_cell_net(const GameProfile& profile, TrainConfig& config) {
   config.owner_weight = profile.captures ? 6 : 1;
 }
 
-// Dice hide all but the next few moves, so a search soon stops paying, and a result is mostly luck.
+// Dice hide all but the next few moves, so a deep search does not pay. A result is mostly luck, so
+// there is little to learn at first, and at the usual rate the net's units would switch off.
 void size_for_chance(const Game& game, const GameProfile& profile, TrainConfig& config) {
   SelfPlayConfig& selfplay = config.selfplay;
-  selfplay.root_moves = profile.legal < 4 ? 4 : 8;
-  selfplay.simulations = selfplay.root_moves;
-  selfplay.value_lambda = 0.7;
-  selfplay.value_range = game.info().seats == 1 ? 0.1 : 0.3;
+  const bool solo = game.info().seats == 1;
+  const bool narrow = profile.legal < 4;
+  selfplay.games = std::max(32, rounded(selfplay.games / 2.0, 16, 16, 2048));
+  selfplay.root_moves = narrow ? 4 : std::max(6, selfplay.root_moves);
+  selfplay.simulations = narrow ? 4 : std::max(16, 2 * selfplay.root_moves);
+  selfplay.value_lambda = solo ? 0.98 : 0.9;
+  selfplay.value_range = narrow ? 0.1 : 0.03;
+  if (solo) selfplay.value_range = 0.01;
+  config.batch_size = game.info().features > 4096 ? 512 : 256;  // each step updates them all
+  config.learning_rate = 0.0015;
+  config.value_weight = 4;
   config.reuse = 1;
+  if (solo) config.baseline_movetime = 1;  // good play can make its games very long
 }
 
 }  // namespace

@@ -233,8 +233,9 @@ class FalDachai {
   }
 
   static void annotate(const Position& p, Board& board) {
-    for (const Player side : {Player::kFirst, Player::kSecond}) {
-      const Reserve& reserve = p.reserves[index(side)];
+    for (int seat = 0; seat < 2; ++seat) {
+      const Player side = nth_player(seat);
+      const Reserve& reserve = p.reserves[seat];
       board.set_counter(kHand, side, reserve.hand);
       board.set_counter(kBank, side, reserve.bank);
       board.set_counter(kHome, side, reserve.home);

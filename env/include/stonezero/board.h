@@ -186,7 +186,7 @@ class Board {
   static int bit(int mark) { return 1 << detail::checked(mark, abi::kMostMarks, "mark"); }
   std::int32_t& slot(int counter, Player player) const {
     return abi::counter_of(*data_, detail::checked(counter, abi::kMostCounters, "counter"),
-                           detail::checked(index(player), data_->players, "player of index"));
+                           detail::checked(index(player), abi::kMostPlayers, "player"));
   }
 
   abi::Board* data_;

@@ -9,7 +9,13 @@ enum class Player : std::uint8_t { kFirst, kSecond, kThird, kFourth, kFifth, kSi
 
 // A win has the winner's bit. In a draw, all the players share the win. kOver ends a solo game
 // that is not won, or that has a score.
-enum class Result : std::uint8_t { kNone, kFirstWins, kSecondWins, kDraw, kOver = 128 };
+enum class Result : std::uint8_t {
+  kNone = 0,
+  kFirstWins = 1,
+  kSecondWins = 2,
+  kDraw = 3,
+  kOver = 128
+};
 
 constexpr int index(Player player) { return static_cast<int>(player); }
 constexpr Player other(Player player) { return static_cast<Player>(index(player) ^ 1); }  // of two
