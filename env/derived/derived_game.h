@@ -88,7 +88,7 @@ class DerivedGame final : public Game {
                        uint8_t* mask) const;
   void roll(const LiveGames& games, size_t first, size_t count, Status* statuses) const;
   Status begin_game(const LiveGames& games, size_t row) const;
-  void pay(StateRef state, Player mover, int earlier_score, size_t row,
+  void pay(StateRef state, Result result, Player mover, int earlier_score, size_t row,
            const StepOutput& out) const;
   void present(const LiveGames& games, size_t first, size_t count, const Status* statuses,
                const StepOutput& out) const;

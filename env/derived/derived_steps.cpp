@@ -46,10 +46,10 @@ Status DerivedGame::begin_game(const LiveGames& games, size_t row) const {
 }
 
 // After a step that has ended a game, or that may have changed its score.
-void DerivedGame::pay(StateRef state, Player mover, int earlier_score, size_t row,
+void DerivedGame::pay(StateRef state, Result result, Player mover, int earlier_score, size_t row,
                       const StepOutput& out) const {
-  const Payoffs paid = payoffs(state);
   const int seats = info().seats;
+  const Payoffs paid = seats == 1 ? payoffs(state) : shares_of(result, seats);
   out.reward[row] = static_cast<float>(seats == 1 ? paid[0] - earlier_score
                                                   : zero_sum_reward(paid[index(mover)], seats));
   if (out.terminated[row] == 0 || out.payoffs.empty()) return;
@@ -87,7 +87,7 @@ void DerivedGame::step(const LiveGames& games, const Action* actions, const Step
     for (size_t i = 0, row = first; i < part.size(); ++i, ++row) {
       out.reward[row] = 0;
       out.terminated[row] = now[i].over() ? 1 : 0;
-      if (scored || now[i].over()) pay(part[i], movers[i], scores[i], row, out);
+      if (scored || now[i].over()) pay(part[i], now[i].result, movers[i], scores[i], row, out);
       if (!now[i].over()) continue;
       if (!out.final_observation.empty()) {
         observe_as(part[i], now[i].player, &out.final_observation[row * info().observation_size()]);

@@ -96,16 +96,23 @@ void RuleBook::statuses(StateSpan states, Status* out) const {
   auto* const pairs = reinterpret_cast<uint8_t*>(out);  // spread out below, from the last
   call("result", states, nullptr,
        [&] { return table_->statuses(instance(), rows_of(states), pairs); });
+  const int players = seats();
+  const Result last_settled = players == 2 ? Result::kDraw : Result::kNone;
   for (size_t row = states.size(); row-- > 0;) {
-    const int player = pairs[2 * row];
-    Status status = {nth_player(player & ~abi::kChanceBit),
-                     static_cast<Result>(pairs[(2 * row) + 1]), player >= abi::kChanceBit};
-    if (index(status.player) >= seats()) fail(kNoPlayer, states[row]);
-    if (adds_turns_ && !status.over() && turns(states[row]) >= description_.turn_limit) {
-      status = {status.player, Result::kDraw};
+    const uint8_t player = pairs[2 * row];
+    const auto result = static_cast<Result>(pairs[(2 * row) + 1]);
+    out[row] = {nth_player(player), result};
+    if (player < players && result <= last_settled) [[likely]] {
+      continue;
     }
-    if (status.over()) status.result = settled(status.result, states[row]);
-    out[row] = status;
+    const Player mover = nth_player(player & ~abi::kChanceBit);
+    if (index(mover) >= players) fail(kNoPlayer, states[row]);
+    out[row] = result == Result::kNone ? Status{mover, result, true}
+                                       : Status{mover, settled(result, states[row])};
+  }
+  for (size_t row = 0; adds_turns_ && row < states.size(); ++row) {
+    if (out[row].over() || turns(states[row]) < description_.turn_limit) continue;
+    out[row] = {out[row].player, settled(Result::kDraw, states[row])};
   }
   for (size_t row = 0; states.stride() > position_words_ && row < states.size(); ++row) {
     const Result verdict = history_->verdict(states[row]);

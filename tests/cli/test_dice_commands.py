@@ -98,7 +98,7 @@ def test_arena_gives_a_share_of_the_wins_or_a_mean_payoff(cli):
     [
         (("arena", "pig", "alphabeta", "random"), "alphabeta is for two players and no chance"),
         (("arena", "ludo", "random"), "arena needs from 2"),
-        (("gtp", "ludo"), "GTP is for two players and no chance"),
+        (("gtp", "ludo", "--bot=mcts"), "GTP is for two players and no chance"),
     ],
 )
 def test_what_is_only_for_duels_says_so(cli, command, words):
@@ -138,7 +138,11 @@ def test_a_net_learns_each_seats_true_value(cli, players, device, net):
     )
     truth = cli.json("solve", *rules)["payoffs"]
     found = cli.json("analyze", *rules, "--bot=run", "--nodes=1")["payoffs"]
-    assert found == pytest.approx(truth, abs=8 if players == 1 else 0.15)
+    assert found[0] == pytest.approx(truth[0], abs=8 if players == 1 else 0.15)
+    if players == 3:  # at the start, a tie between two moves leaves the others' shares open
+        asked = ("analyze", *rules, "--bot=run", "--nodes=1", "--position=1 b 2,1,0")
+        ann, bob, cy = cli.json(*asked)["payoffs"]
+        assert ann < cy < bob  # truly 0.05, 0.19 and 0.76
 
 
 @trains

@@ -126,8 +126,13 @@ TEST_P(Seats, TheGraphSearchReachesExpectimaxWithNoNetOnAnyThreads) {
 }
 
 TEST_P(Seats, SelfPlayCreditsEachSeatWithItsOwnValue) {
-  const SelfPlayConfig config = {
-      .games = 64, .simulations = 3, .root_moves = 3, .opening_moves = 3, .value_lambda = 0};
+  // One simulation for each move, so that a child's value stays the true one.
+  const auto moves = static_cast<int>(game->legal_actions(game->initial_state()).size());
+  const SelfPlayConfig config = {.games = 64,
+                                 .simulations = moves,
+                                 .root_moves = moves,
+                                 .opening_moves = 3,
+                                 .value_lambda = 0};
   ThreadPool pool(1);
   EvaluationCache cache(game->info(), 1);
   const std::atomic<bool> never = false;
