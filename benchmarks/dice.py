@@ -52,7 +52,7 @@ def main() -> None:
             train(Path(folder), game, "--device=cpu", f"--minutes={MINUTES[game]}")
         bot = options.bot or folder
         if game == "pig":
-            pig(stonezero.Bot(bot))
+            pig(stonezero.Bot.load(bot))
         elif game == "backgammon":
             backgammon(bot, options)
         elif game == "ludo":

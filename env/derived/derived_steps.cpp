@@ -22,14 +22,23 @@ void prefetch_bytes(const void* first, size_t bytes) {
 
 // Plays outcomes until none is due.
 void DerivedGame::roll(const LiveGames& games, size_t first, size_t count, Status* statuses) const {
-  for (size_t i = 0, row = first; i < count; ++i, ++row) {
-    const MutableStateSpan one = games.states.subspan(row, 1);
-    for (size_t rolls = 0; statuses[i].chance; ++rolls) {
-      if (rolls == info().longest_game()) fail("no player ever gets to move again", one[0]);
-      const auto listed = book().outcomes(one[0], max_legal_);
-      book().play(one, &stonezero::outcome_at(listed, games.randoms[row].fraction()));
-      book().statuses(one, &statuses[i]);
+  std::array<abi::Move, kChunk> outcomes;
+  for (size_t i = 0, rolls = 0; i < count;) {
+    size_t run = 0;  // of rows that all roll, in one call of the game
+    for (; i + run < count && statuses[i + run].chance; ++run) {
+      const size_t row = first + i + run;
+      const auto listed = book().outcomes(games.states[row], max_legal_);
+      outcomes[run] = stonezero::outcome_at(listed, games.randoms[row].fraction());
     }
+    if (run == 0) {
+      ++i;
+      rolls = 0;
+      continue;
+    }
+    const MutableStateSpan part = games.states.subspan(first + i, run);
+    if (rolls++ == info().longest_game()) fail("no player ever gets to move again", part[0]);
+    book().play(part, outcomes.data());
+    book().statuses(part, &statuses[i]);
   }
 }
 

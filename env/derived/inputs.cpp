@@ -241,6 +241,14 @@ void Inputs::write_planes(const abi::Board& board, Player viewer, uint8_t* plane
     return turned.data();
   };
   const auto add_stones = [&](const uint8_t* seen) {
+    const size_t count = plane_codes_[index(viewer)].size();
+    if (2 * count > squares) {  // a small board with many kinds is faster by its squares
+      std::fill_n(planes, count * squares, 0);
+      for (size_t square = 0; square < squares; ++square)
+        planes[stone_base_[index(viewer)][seen[square]] + square] = seen[square] != 0 ? 1 : 0;
+      planes += count * squares;
+      return;
+    }
     for (const uint8_t code : plane_codes_[index(viewer)]) {
       planes = write_plane(seen, squares, planes, [code](uint8_t each) { return each == code; });
     }

@@ -79,8 +79,7 @@ struct Game2048 {
   // An outcome is twice its square's number, and one more for a 4.
   void chances(const Position& p, ChanceList& list) const {
     if (p.due == 0) return;
-    for (unsigned empty = bits_of(p, 0, [](int tile, int) { return tile == 0; }); empty != 0;
-         empty &= empty - 1) {
+    for (unsigned empty = zeros(std::bit_cast<Words>(p.tiles)); empty != 0; empty &= empty - 1) {
       list.add(2 * std::countr_zero(empty), 9);
       list.add((2 * std::countr_zero(empty)) + 1, 1);
     }
@@ -116,12 +115,14 @@ struct Game2048 {
   std::string ending(const Position& /*position*/) const { return "No tile can slide."; }
 
  private:
-  // A bit for each square whose tile passes the test, with the tile so many squares on.
-  template <class Test>
-  static unsigned bits_of(const Position& p, int apart, const Test& test) {
+  using Words = std::array<std::uint64_t, 2>;  // a byte to a square
+
+  // A bit for each byte that is 0. None is over 127.
+  static unsigned zeros(const Words& words) {
     unsigned bits = 0;
-    for (int square = 0; square + apart < 16; ++square) {
-      bits |= (test(p.tiles[square], p.tiles[square + apart]) ? 1U : 0U) << square;
+    for (int half = 0; half < 2; ++half) {
+      const std::uint64_t tops = ~(words[half] + 0x7F7F7F7F7F7F7F7F) & 0x8080808080808080;
+      bits |= static_cast<unsigned>(tops * 0x0002040810204081 >> 56) << (8 * half);
     }
     return bits;
   }
@@ -129,11 +130,11 @@ struct Game2048 {
   // A bit for each of kSlides.
   static unsigned open_slides(const Position& p) {
     constexpr unsigned kNotLastFile = 0x7777;
-    const auto equal = [](int tile, int next) { return tile == next; };
-    const unsigned empty = bits_of(p, 0, [](int tile, int) { return tile == 0; });
+    const auto [low, high] = std::bit_cast<Words>(p.tiles);
+    const unsigned empty = zeros({low, high});
     const unsigned full = 0xFFFF ^ empty;
-    const unsigned in_file = bits_of(p, 4, equal) & full;
-    const unsigned in_rank = bits_of(p, 1, equal) & full & kNotLastFile;
+    const unsigned in_file = zeros({low ^ (low >> 32 | high << 32), high ^ high >> 32}) & full;
+    const unsigned in_rank = zeros({low ^ low >> 8, high ^ high >> 8}) & full & kNotLastFile;
     const std::array ways = {
         in_file | (full & empty >> 4), in_rank | (full & empty >> 1 & kNotLastFile),
         in_file | (empty & full >> 4), in_rank | (empty & full >> 1 & kNotLastFile)};

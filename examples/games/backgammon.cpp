@@ -287,7 +287,7 @@ struct Backgammon {
   // Either bar or tray counts as the side's own.
   static constexpr int point_of(Square square, Player side) {
     if (square.file == 6) return kBar;
-    const int near = square.file < 6 ? 12 - square.file : 13 - square.file;
+    const int near = square.file < 6 ? 12 - square.file : std::max(13 - square.file, kOff);
     return square.rank == index(side) || near == kOff ? near : kBar - near;
   }
 };

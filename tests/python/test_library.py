@@ -155,6 +155,15 @@ def test_a_shipped_bot_loads_with_no_warning_and_beats_mcts(name):
     assert bot.game == Game(name)
 
 
+def test_the_shipped_backgammon_bot_loads_with_no_warning_and_makes_its_five_point():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        bot = Bot.shipped("backgammon")
+    state = bot.game.initial_state().play("3-1")
+    first = bot.choose(state, nodes=200)
+    assert {first, bot.choose(state.play(first), nodes=200)} == {"8/5", "6/5"}
+
+
 def test_a_game_with_no_shipped_bot_says_so():
     with pytest.raises(ValueError, match="no trained bot comes with chess; use"):
         Bot.shipped("chess")

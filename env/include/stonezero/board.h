@@ -79,8 +79,9 @@ namespace stonezero::contract {
 class Stone {
  public:
   constexpr Stone() = default;  // nothing
-  constexpr explicit Stone(Player owner, int kind = 0) : Stone(kind, index(owner)) {}
-  static constexpr Stone neutral(int kind) { return {kind, abi::kNobody}; }
+  constexpr explicit Stone(Player owner, int kind = 0)
+      : Stone(kind, abi::player_code(kind, index(owner))) {}
+  static constexpr Stone neutral(int kind) { return {kind, abi::stone_code(kind, abi::kNobody)}; }
 
   constexpr bool operator==(const Stone&) const = default;
   constexpr bool empty() const { return code_ == Code{}; }
@@ -98,9 +99,8 @@ class Stone {
   friend detail::Access;
   enum class Code : std::uint8_t {};  // unlike a char, it aliases nothing
 
-  constexpr Stone(int kind, int owner)
-      : code_(static_cast<Code>(kind >= 0 && kind < abi::kMostKinds ? abi::stone_code(kind, owner)
-                                                                    : 255)) {}
+  constexpr Stone(int kind, int code)
+      : code_(static_cast<Code>(kind >= 0 && kind < abi::kMostKinds ? code : 255)) {}
   constexpr int number() const { return static_cast<int>(code_); }
 
   Code code_{};

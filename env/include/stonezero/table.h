@@ -149,10 +149,15 @@ struct Table {
 
 constexpr std::uint8_t kChanceBit = 128;
 
+// The codes of the third player and later follow all the others. With a branch here, a compiler
+// would no longer share the work between a game's equal calls.
+constexpr std::uint8_t player_code(int kind, int player) {
+  const int later = -static_cast<int>(player >= 2) & ((3 * kMostKinds) - 2 + kind);
+  return static_cast<std::uint8_t>(1 + (3 * kind) + player + later);
+}
+
 constexpr std::uint8_t stone_code(int kind, int owner) {
-  if (owner < 2) return static_cast<std::uint8_t>(1 + (3 * kind) + owner);
-  return static_cast<std::uint8_t>(owner == kNobody ? 3 + (3 * kind)
-                                                    : (3 * kMostKinds) - 1 + (4 * kind) + owner);
+  return owner == kNobody ? static_cast<std::uint8_t>(3 + (3 * kind)) : player_code(kind, owner);
 }
 
 // The inverse, by code. What is no stone has the kind -1, and is nobody's.
