@@ -112,6 +112,7 @@ std::string rating_text(const Rating& rating) {
 
 std::string match_text(const MatchResult& match) {
   std::vector<std::string> means;
+  means.reserve(match.payoffs.size());
   for (const auto& [mean, low, high] : match.payoffs) {
     means.push_back(formatted("{} (95% interval {} to {})", payoff_text(mean), payoff_text(low),
                               payoff_text(high)));

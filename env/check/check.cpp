@@ -53,6 +53,27 @@ void try_derived(const DerivedGame& game, const Step& step) {
   }
 }
 
+void count_result(const RuleBook& book, const InspectedGame& played, CheckReport& report) {
+  if (played.result == Result::kDraw) {
+    ++report.draws;
+    return;
+  }
+  const Payoffs shares = shares_of(played.result, book.seats());
+  for (int seat = 0; seat < book.seats(); ++seat) {
+    report.payoffs[seat] += book.pays_score() ? book.scores(played.end)[0] : shares[seat];
+  }
+}
+
+void check_movers(const RuleBook& book, int64_t movers) {
+  if (movers == book.seats()) return;
+  book.fail(
+      formatted("only {} ever move{}; `play` must hand the turn over{}, or else the description "
+                "must name fewer `players`",
+                movers == 1 ? "one player" : formatted("{} players", movers),
+                movers == 1 ? "s" : "", book.seats() > 2 ? " by `player_after`" : ""),
+      book.initial());
+}
+
 CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& trace,
                        const DerivedGame* known, const Effort& effort) {
   std::optional<DerivedGame> derived;
@@ -90,21 +111,10 @@ CheckReport play_games(const std::shared_ptr<const RuleBook>& book, CallTrace& t
     report.positions += std::ssize(played.steps) - outcomes;
     report.outcomes += outcomes;
     report.legal_moves += legal_moves;
-    report.draws += played.result == Result::kDraw ? 1 : 0;
-    const Payoffs shares = shares_of(played.result, book->seats());
-    for (int seat = 0; played.result != Result::kDraw && seat < book->seats(); ++seat) {
-      report.payoffs[seat] += book->pays_score() ? book->scores(played.end)[0] : shares[seat];
-    }
+    count_result(*book, played, report);
   }
   if (report.positions == 0) book->fail("no player ever has a move to choose", book->initial());
-  if (std::ssize(movers) < book->seats() && report.positions > book->seats() * report.games) {
-    book->fail(
-        formatted("only {} ever move{}; `play` must hand the turn over{}, or else the description "
-                  "must name fewer `players`",
-                  movers.size() == 1 ? "one player" : formatted("{} players", movers.size()),
-                  movers.size() == 1 ? "s" : "", book->seats() > 2 ? " by `player_after`" : ""),
-        book->initial());
-  }
+  if (report.positions > book->seats() * report.games) check_movers(*book, std::ssize(movers));
   report.actions_seen = static_cast<int>(seen.size());
   report.colours_swap = known != nullptr && known->survey().colour_swap;
   report.steps_are_open = known != nullptr && (book->table().forms & abi::kSteps) != 0 &&

@@ -244,6 +244,9 @@ void complete_drawing(Description& game, const Geometry& geometry) {
 void add_drawing_fact(Description& game, std::string_view key, const char* text, int first,
                       int second) {
   if (key == "look") game.look = text;
+  if (key == "colour") game.colours[first] = text;
+  if (key == "figure") game.kinds.back().figure = text;
+  if (key == "kind colour") game.kinds.back().colour = text;
   if (key == "ground") game.ground = text;
   if (key == "place") game.places.push_back({{first, second}});
   if (key == "place at") {
@@ -272,7 +275,6 @@ void add_fact(Description& game, std::string_view key, const char* text, int fir
   if (key == "hints") std::tie(game.repeats, game.wins_in_one) = std::pair(first != 0, second != 0);
   if (key == "player") game.players[first] = text;
   if (key == "seats") game.seats = first;
-  if (key == "colour") game.colours[first] = text;
   if (key == "kind") game.kinds.push_back({text});
   if (key == "letters") game.kinds.back().letters = text;
   if (key == "symbol") game.kinds.back().symbol = text;
@@ -282,8 +284,6 @@ void add_fact(Description& game, std::string_view key, const char* text, int fir
   if (key == "hole") game.holes.push_back({first, second});
   if (key == "step") game.steps.push_back({first, second});
   if (key == "symmetry") game.symmetries.push_back(static_cast<contract::Symmetry>(first));
-  if (key == "figure") game.kinds.back().figure = text;
-  if (key == "kind colour") game.kinds.back().colour = text;
   if (key == "named way") game.named_ways.push_back({first, second});
   if (key == "repetition") {
     std::tie(game.repetition, game.history, game.stones_stay) =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace stonezero {
 namespace {
@@ -125,7 +126,7 @@ double Expectimax::update(Id id) {
   if (status.over()) return 0;
   const int seats = game_->info().seats;
   const int mover = index(status.player);
-  double best = -INFINITY;
+  double best = -std::numeric_limits<double>::infinity();
   for (const Edge& edge : edges_of(id)) best = std::max(best, value(edge.child)[mover]);
   Payoffs sums{};
   double total = 0;

@@ -74,7 +74,7 @@ TEST(DiceMatch, TheIntervalCoversTheTrueScore) {
 }
 
 TEST(DiceMatch, ABotTakesEachSeatInTurnAndItsRecordsOpen) {
-  const auto game = example_game("bids");
+  auto game = example_game("bids");
   Bot strong = with_budget(built_in_bot(game, "mcts"), {.nodes = 200});
   strong.name = "strong";
   std::set<std::string> results;

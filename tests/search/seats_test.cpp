@@ -197,6 +197,7 @@ TEST(Dice, AShortSearchTriesEveryOutcomeFirstAsOftenAsItIsLikely) {
   GumbelSelector selector(1, kSimulations, false);
   Forest forest(*pig, {.simulations = kSimulations}, selector, kTrees);
   std::vector<Random> randoms;
+  randoms.reserve(kTrees);
   for (size_t i = 0; i < kTrees; ++i) randoms.emplace_back(i);
   forest.start(States(kTrees, pig->initial_state()), randoms);
   UniformEvaluator net;
