@@ -60,6 +60,16 @@ uint8_t* write_plane(const uint8_t* __restrict seen, size_t squares, uint8_t* __
   return plane + squares;
 }
 
+// All the stones' planes, square by square, which suits a small board with many kinds.
+[[gnu::noinline]] uint8_t* scatter(const uint8_t* seen, size_t squares,
+                                   const std::array<Feature, 256>& bases, size_t count,
+                                   uint8_t* planes) {
+  std::fill_n(planes, count * squares, 0);
+  for (size_t square = 0; square < squares; ++square)
+    planes[bases[seen[square]] + square] = seen[square] != 0 ? 1 : 0;
+  return planes + (count * squares);
+}
+
 }  // namespace
 
 std::vector<uint16_t> inverse(const std::vector<uint16_t>& map) {
@@ -241,19 +251,15 @@ void Inputs::write_planes(const abi::Board& board, Player viewer, uint8_t* plane
     return turned.data();
   };
   const auto add_stones = [&](const uint8_t* seen) {
-    const size_t count = plane_codes_[index(viewer)].size();
-    if (2 * count > squares) {  // a small board with many kinds is faster by its squares
-      std::fill_n(planes, count * squares, 0);
-      for (size_t square = 0; square < squares; ++square)
-        planes[stone_base_[index(viewer)][seen[square]] + square] = seen[square] != 0 ? 1 : 0;
-      planes += count * squares;
-      return;
-    }
     for (const uint8_t code : plane_codes_[index(viewer)]) {
       planes = write_plane(seen, squares, planes, [code](uint8_t each) { return each == code; });
     }
   };
-  add_stones(as_seen(board.stones));
+  if (const size_t count = plane_codes_[0].size(); 2 * count > squares) [[unlikely]] {
+    planes = scatter(as_seen(board.stones), squares, stone_base_[index(viewer)], count, planes);
+  } else {
+    add_stones(as_seen(board.stones));
+  }
   const uint8_t* marks = game.marks.empty() ? nullptr : as_seen(board.marks);
   for (size_t mark = 0; mark < game.marks.size(); ++mark) {
     const auto bit = static_cast<uint8_t>(1 << mark);
@@ -271,7 +277,7 @@ void Inputs::write_planes(const abi::Board& board, Player viewer, uint8_t* plane
     fill(counter_of(board, i, side), game.counters[i].most);
   });
   if (game.turn_limit > 0) fill(game.turn_limit - board.turns, UINT16_MAX);
-  fill(index(viewer), kMostSeats);
+  std::fill_n(planes, squares, index(viewer));
 }
 
 void Inputs::observe(const abi::Board& board, Player viewer, uint8_t* planes) const {

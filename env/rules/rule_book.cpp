@@ -146,13 +146,15 @@ void RuleBook::boards(StateSpan states, abi::Board* out) const {
     board.files = description_.files;
     board.ranks = description_.ranks;
     board.turns = adds_turns_ ? turns(states[row]) : 0;
+    board.players = seats();
+    board.layers = pile_layers_;
     std::memset(board.counters, 0, sizeof board.counters);
     std::memset(board.marks, 0, geometry_.squares());
-    board.players = seats();
-    if (seats() > 2) std::memset(board.later_counters, 0, sizeof board.later_counters);
-    board.layers = pile_layers_;
+  }
+  for (size_t row = 0; (seats() > 2 || pile_layers_ > 0) && row < states.size(); ++row) {
+    if (seats() > 2) std::memset(out[row].later_counters, 0, sizeof out[row].later_counters);
     for (int layer = 0; layer < pile_layers_; ++layer) {
-      std::memset(board.piles[layer], 0, geometry_.squares());
+      std::memset(out[row].piles[layer], 0, geometry_.squares());
     }
   }
   const size_t together = table_->version < 3 ? 1 : states.size();  // its boards are shorter
