@@ -18,10 +18,7 @@ import json, sys, gnubg
 cube, context = gnubg.cubeinfo(1, -1, 1, 1, (0, 0), 0), gnubg.evalcontext(0, 0, 1, 0, 0.0)
 for line in sys.stdin:
     board, dice = json.loads(line)
-    if dice:
-        answer = gnubg.findbestmove(board, cube, context, tuple(dice))
-    else:
-        answer = gnubg.evaluate(board, cube, context)[0]
+    answer = gnubg.findbestmove(board, cube, context, tuple(dice))
     print("answer", json.dumps(answer), flush=True)
 """
 BAR = 25

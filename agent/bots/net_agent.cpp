@@ -20,7 +20,8 @@ Analysis read_graph(const GameInfo& info, const Graph& graph, int64_t reused, in
   analysis.nodes = root.visits.get() - 1 - reused;
   analysis.reused = reused;
   analysis.fullness = graph.fullness();
-  for (const int edge : ranked_edges(graph, root)) {
+  const std::vector<int> edges = ranked_edges(graph, root);
+  for (const int edge : edges) {
     const Graph::Link& link = graph.links(root)[edge];
     const Graph::Node& child = graph.node(link.child);
     analysis.moves.push_back({graph.actions(root)[edge], link.visits.get(),
@@ -33,8 +34,7 @@ Analysis read_graph(const GameInfo& info, const Graph& graph, int64_t reused, in
   // The root's own mean includes the bad moves that were explored.
   const bool searched =
       !root.chance() && !analysis.moves.empty() && analysis.moves[0].action == analysis.best();
-  const Graph::Id valued =
-      searched ? graph.links(root)[ranked_edges(graph, root)[0]].child : graph.root();
+  const Graph::Id valued = searched ? graph.links(root)[edges[0]].child : graph.root();
   analysis.value = graph.value_for(valued, root.player);
   if (!info.is_duel()) {
     const SeatValue seats = graph.seat_value(valued);

@@ -117,8 +117,8 @@ std::string match_text(const MatchResult& match) {
     means.push_back(formatted("{} (95% interval {} to {})", payoff_text(mean), payoff_text(low),
                               payoff_text(high)));
   }
-  const std::string solo = means.empty() ? "" : "mean payoff " + join(means, " against ");
-  if (means.size() == 1) return "mean payoff " + means[0];
+  std::string solo = means.empty() ? "" : "mean payoff " + join(means, " against ");
+  if (means.size() == 1) return solo;
   const Rating rating = match.head_to_head();
   std::string text = formatted("{}+{} ={} -{}: {}", solo.empty() ? "" : solo + "\n  ", match.wins,
                                match.draws, match.losses, rating_text(match.rating));

@@ -341,11 +341,13 @@ std::vector<abi::Move> RuleBook::moves(StateRef unfinished) const {
 
   for (const abi::Move& move : list) check(move, unfinished);
   std::ranges::sort(list, {}, fields_of);
-  const auto again = std::ranges::adjacent_find(list, {}, &abi::Move::kind);
-  if (list[0].form == abi::kOutcomes && again != list.end()) {
-    fail(formatted("`chances` lists {} twice; list it once, with the sum of the weights",
-                   describe_move(*again)),
-         unfinished);
+  if (list[0].form == abi::kOutcomes) {
+    const auto again = std::ranges::adjacent_find(list, {}, &abi::Move::kind);
+    if (again != list.end()) {
+      fail(formatted("`chances` lists {} twice; list it once, with the sum of the weights",
+                     describe_move(*again)),
+           unfinished);
+    }
   }
   if (const auto twice = std::ranges::adjacent_find(list, same_move); twice != list.end()) {
     fail(formatted("`moves` lists a duplicate move: {}", describe_move(*twice)), unfinished);

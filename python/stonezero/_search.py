@@ -98,8 +98,8 @@ def search(
 ) -> SearchResult:
     """Searches many unfinished states of one game, with their leaves evaluated together.
 
-    A player must be to move in each. `value_range` is by default 1e-8, but 0.3 in a game with
-    chance, or 0.1 if that is a solo game.
+    A player must be to move in each. `value_range` is by default 1e-8, but 0.1 in a game with
+    chance, or 0.01 if that is a solo game.
 
     Args:
         states: The roots.
@@ -152,8 +152,8 @@ def self_play(
     """Plays whole games as the trainer does, and returns their samples.
 
     `evaluator`, `value_range`, `batch_size`, `pad`, `seed` and `threads` are as in `search`.
-    `value_lambda` is by default the config key's, but 0.7 in a game with chance. Answers are cached
-    for this call, so an evaluator that is random needs ``cache_mb=0``.
+    `value_lambda` is by default the config key's, but 0.98 in a solo game with chance. Answers are
+    cached for this call, so an evaluator that is random needs ``cache_mb=0``.
 
     Args:
         game: A Game, its name or a game file, with `rules` as in `Game`.

@@ -69,7 +69,7 @@ def measure_seats(at: Measuring) -> tuple[dict[str, Any], list[games.Played]]:
     game, chance = at.game, at.game._native.chance
     proof = seat_games.prove(game.initial_state(), at.solver_seconds)
     first_moves = seat_games.first_moves(game, at.bot, at.solver_seconds if proof else 0)
-    expected = proof.payoffs if proof else seat_games.estimate(game, at.bot)
+    expected = proof.payoffs if proof else seat_games.estimate(at.bot, game.initial_state())
     skills = seat_games.skills(game, at.bot, at.nodes, at.threads)
     rivals = skills[: seat_games.RIVALS] if game.num_players > 1 else []
     parts = sum(seat_games.SKILL_SHARES) + len(rivals) * seat_games.MATCH_SHARE

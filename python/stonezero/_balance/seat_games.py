@@ -45,9 +45,7 @@ def first_moves(game: Game, bot: Bot, solver_seconds: float) -> dict[str, float]
             return state.payoffs()
         if solver_seconds and (proof := prove(state, solver_seconds / len(moves))):
             return proof.payoffs
-        found = bot.analyze(state, nodes=max(1, games.FIRST_MOVE_NODES // len(moves)), seed=0)
-        assert found.payoffs is not None
-        return found.payoffs
+        return estimate(bot, state, max(1, games.FIRST_MOVE_NODES // len(moves)))
 
     payoffs = {move: expected(start.play(move)) for move in moves}
     return {
@@ -55,9 +53,9 @@ def first_moves(game: Game, bot: Bot, solver_seconds: float) -> dict[str, float]
     }
 
 
-def estimate(game: Game, bot: Bot) -> Sequence[float]:
-    """Each seat's payoff, by a long search of the start."""
-    found = bot.analyze(game.initial_state(), nodes=games.FIRST_MOVE_NODES, seed=0)
+def estimate(bot: Bot, state: State, nodes: int = games.FIRST_MOVE_NODES) -> Sequence[float]:
+    """Each seat's payoff, by a search."""
+    found = bot.analyze(state, nodes=nodes, seed=0)
     assert found.payoffs is not None
     return found.payoffs
 

@@ -57,11 +57,11 @@ def players(game: Game) -> tuple[str, ...]:
 
 
 def has_chance(game: Game) -> bool:
-    return "chance" in description(game)
+    return game._native.chance
 
 
 def is_duel(game: Game) -> bool:
-    return len(players(game)) == 2 and not has_chance(game)
+    return game._is_duel
 
 
 @functools.lru_cache(256)
