@@ -1,5 +1,6 @@
 // Self-play on a device, against the bare net at self-play's mean batch size. gpu.py runs it as
 // `stonezero-device CONFIG DEVICE [KEY=VALUE]...`, and it prints one JSON object.
+#include <chrono>
 #include <iostream>
 
 #include "core/error.h"
@@ -12,9 +13,14 @@
 namespace stonezero {
 namespace {
 
-constexpr double kBareSeconds = 2;
+constexpr double kBareSeconds = 1;
+// Each part lasts for at least so many shards, and a second for each.
 constexpr int kWarmUpShards = 2;  // the first batch of each size is slow
 constexpr int kTimedShards = 4;
+
+double unix_seconds() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
 
 // As in a run, two shards are in flight, each with an empty cache.
 Json measure(const TrainConfig& config, Device device) {
@@ -34,7 +40,8 @@ Json measure(const TrainConfig& config, Device device) {
   SelfPlayStats stats;
   const auto play = [&](int shards) {
     stats = {};
-    for (int i = 0; i < shards; ++i) {
+    const Stopwatch played;
+    for (int i = 0; i < shards || played.seconds() < shards; ++i) {
       order();
       shard = source.take(never).shard;
       stats += shard.stats;
@@ -44,6 +51,7 @@ Json measure(const TrainConfig& config, Device device) {
   order();
   play(kWarmUpShards);
   const BatchQueue::Totals before = net.totals();
+  const double started = unix_seconds();
   const Stopwatch clock;
   play(kTimedShards);
   const double seconds = clock.seconds();
@@ -63,12 +71,16 @@ Json measure(const TrainConfig& config, Device device) {
     return net.bare_rate(batch, kBareSeconds);
   };
   return {{"device", device.text()},
+          {"net", config.net},
+          {"games", selfplay.games},
+          {"started", started},
+          {"seconds", seconds},
           {"batch_size", size},
           {"simulations_per_second", static_cast<double>(stats.simulations) / seconds},
           {"evaluations_per_second", static_cast<double>(rows) / seconds},
           {"bare_evaluations_per_second", bare_rate(size)},
-          {"games", selfplay.games},
-          {"full_evaluations_per_second", bare_rate(selfplay.games)}};
+
+          {"full_evaluations_per_second", bare_rate(BatchQueue::kFullBatch)}};
 }
 
 }  // namespace

@@ -2,19 +2,27 @@
 
 import argparse
 import json
+import os
+import shutil
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
+from datetime import datetime
 from pathlib import Path
 
 import stonezero
-from measure import launch, short
+from measure import Report, launch, short
 from runs import learner_rate, train
 from solved_positions import error_rate, read
 
 CONFIG = Path(__file__).resolve().parents[1] / "configs/gpu/connect-four.yaml"
 MCTX = Path(__file__).resolve().parent / "peers/run_jax.py"
 MCTX_GAMES = (8192, 65_536)
+# Besides the config's own sizes. mctx has as many simulations, and a net of the first size in bf16.
+AS_MCTX = ["net=resnet:6x64", "selfplay.games=32768", "selfplay.simulations=32"]
+WIDE = ["net=resnet:6x128", "selfplay.games=32768"]
 LEAST_SHARE = 0.8  # of the bare net's rate
 ALPHAZERO_JL = {"L2_R2": 0.028, "L1_R2": 0.021, "L1_R3": 0.076}  # errors at 600 simulations
 
@@ -23,29 +31,53 @@ def verdict(met: bool) -> str:
     return "met" if met else "NOT MET"
 
 
-def check_speed(device: str, settings: list[str]) -> bool:
-    report = launch("stonezero-device", CONFIG, device, *settings)
-    ours, bare = report["evaluations_per_second"], report["bare_evaluations_per_second"]
-    met = bool(ours >= LEAST_SHARE * bare)
+def watched_selfplay(settings: list[str]) -> tuple[Report, float]:
+    """Also the share of its timed part in which the GPU was running a kernel."""
+    gpu = os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
+    query = ["--query-gpu=timestamp,utilization.gpu", "--format=csv,noheader,nounits"]
+    command = ["nvidia-smi", f"--id={gpu}", *query, "--loop-ms=200"]
+    with tempfile.TemporaryFile("w+") as log:
+        with subprocess.Popen(command, stdout=log) as watcher:
+            try:
+                report = launch("stonezero-device", CONFIG, "cuda", *settings)
+            finally:
+                watcher.terminate()
+        log.seek(0)
+        busy = []
+        for line in log:
+            stamp, percent = line.split(",")
+            moment = datetime.strptime(stamp, "%Y/%m/%d %H:%M:%S.%f").timestamp()
+            if 0 <= moment - report["started"] <= report["seconds"]:
+                busy.append(int(percent) / 100)
+    return report, statistics.fmean(busy)
+
+
+def show_selfplay(device: str, settings: list[str]) -> Report:
+    """Adds its `share` of the bare net's rate, in batches of self-play's mean size."""
+    if device == "cuda" and shutil.which("nvidia-smi"):
+        report, busy = watched_selfplay(settings)
+    else:
+        report, busy = launch("stonezero-device", CONFIG, device, *settings), None
+    ours, bare, full = (report[f"{kind}evaluations_per_second"] for kind in ("", "bare_", "full_"))
+    print(f"Self-play of {report['games']:,} games with {report['net']} on {report['device']}")
+    print(f"  {short(report['simulations_per_second'])} simulations/s, {short(ours)} evaluations/s")
+    met = verdict(ours >= LEAST_SHARE * bare)
+    size = report["batch_size"]
     print(
-        f"Self-play on {report['device']}: {short(report['simulations_per_second'])} simulations/s"
+        f"  {ours / bare:.0%} of the bare net's rate at its mean batch of {size}; {LEAST_SHARE:.0%} {met}"
     )
-    print(f"  {short(ours)} evaluations/s, in batches of {report['batch_size']} on average")
-    print(f"  {ours / bare:.0%} of the bare net's {short(bare)}; {LEAST_SHARE:.0%} {verdict(met)}")
-    full = short(report["full_evaluations_per_second"])
-    print(f"  In batches of all {report['games']} games, the bare net does {full}")
-    return met
+    print(f"  {ours / full:.0%} of the bare net's {short(full)} in full batches", flush=True)
+    if busy is not None:
+        print(f"  The GPU was busy {busy:.0%} of the time")
+    return {**report, "share": ours / bare}
 
 
-def show_mctx(device: str, settings: list[str]) -> None:
-    """Both search 32 simulations a move, with the same size of net in bf16."""
-    ours = launch("stonezero-device", CONFIG, device, *settings, "selfplay.simulations=32")
-    rate = ours["simulations_per_second"]
-    print(f"At 32 simulations a move: {short(rate)} simulations/s")
+def show_mctx(rate: float) -> None:
     for games in MCTX_GAMES:
         setting = json.dumps({"net": "resnet:6x64", "games": games})
         theirs = launch(sys.executable, "-B", MCTX, "selfplay", setting, 3)["rate"]
-        print(f"  mctx with {games:,} games: {short(theirs)}; our ratio is {rate / theirs:.2f}")
+        ratio = rate / theirs
+        print(f"mctx with {games:,} games: {short(theirs)} simulations/s; our ratio is {ratio:.2f}")
 
 
 def check_learning(device: str, settings: list[str], sets: dict[str, Path], out: Path) -> bool:
@@ -93,10 +125,13 @@ def main() -> None:
         sets = solved_sets(options.solved) if options.solved else {}
     except (ValueError, OSError) as error:
         parser.error(str(error))
-    fast = check_speed(options.device, options.set)
+    own, as_mctx, wide = (
+        show_selfplay(options.device, sizes + options.set) for sizes in ([], AS_MCTX, WIDE)
+    )
+    fast = min(report["share"] for report in (own, as_mctx, wide)) >= LEAST_SHARE
     learned = check_learning(options.device, options.set, sets, options.out)
     if options.mctx:
-        show_mctx(options.device, options.set)
+        show_mctx(as_mctx["simulations_per_second"])
     sys.exit(0 if fast and learned else 1)
 
 

@@ -1,29 +1,41 @@
 #include "selfplay/replay.h"
 
+#include <atomic>
 #include <cmath>
 
 #include "env/rules/rule_book.h"
 
 namespace stonezero {
 
-// Skilled play reaches what random games miss: above all, endings. A test costs as much as several
-// simulations, so it takes few of the other positions.
-void ReplayWindow::test_symmetries(const Shard& shard) {
+// Gives the symmetries that the game contradicts. Skilled play reaches what random games miss:
+// above all, endings. A test costs as much as several simulations, so it takes few of the other
+// positions.
+uint32_t ReplayWindow::admit_game(Shard& shard, size_t number) const {
   constexpr size_t kStride = 61;
-  const auto test = [&](const Sample& sample) {
-    false_symmetries_ |= game_->false_symmetries(sample.state, sample.action, false_symmetries_);
-  };
-  for (const GameEnd& end : shard.games) test(shard.samples[end.samples - 1]);
-  for (size_t i = 0; i < shard.samples.size(); i += kStride) test(shard.samples[i]);
-}
-
-void ReplayWindow::add(Shard shard, WindowLimits limits) {
-  test_symmetries(shard);
-  // A history is most of a state. Without it, a forbidden move is only one that was never chosen.
-  for (Sample& sample : shard.samples) {
+  uint32_t contradicted = false_symmetries_;
+  const size_t end = shard.games[number].samples;
+  for (size_t i = number > 0 ? shard.games[number - 1].samples : 0; i < end; ++i) {
+    Sample& sample = shard.samples[i];
+    if (i + 1 == end || i % kStride == 0) {
+      contradicted |= game_->false_symmetries(sample.state, sample.action, contradicted);
+    }
+    // A history is most of a state. Without it, a forbidden move is only one that was never chosen.
     const StateRef position = game_->bare_position(sample.state);
     if (position.words().size() < sample.state.words().size()) sample.state = position;
   }
+  return contradicted;
+}
+
+void ReplayWindow::add(Shard shard, WindowLimits limits) {
+  ThreadPool alone(1);
+  add(std::move(shard), limits, alone);
+}
+
+void ReplayWindow::add(Shard shard, WindowLimits limits, ThreadPool& pool) {
+  std::atomic<uint32_t> contradicted = false_symmetries_;
+  pool.run(static_cast<int>(shard.games.size()),
+           [&](int game) { contradicted |= admit_game(shard, game); });
+  false_symmetries_ = contradicted;
   shards_.push_back(std::make_shared<const Shard>(std::move(shard)));
   size_ = 0;
   auto oldest = shards_.end();

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/thread_pool.h"
 #include "env/game.h"
 #include "nn/training_batch.h"
 #include "selfplay/shard.h"
@@ -30,6 +31,7 @@ class ReplayWindow {
   // Drops the shards that then lie wholly outside the limits, and the symmetries that the new one
   // contradicts.
   void add(Shard shard, WindowLimits limits);
+  void add(Shard shard, WindowLimits limits, ThreadPool& pool);
   size_t size() const { return size_; }
   uint32_t false_symmetries() const { return false_symmetries_; }  // a bit for each
   const Shards& shards() const { return shards_; }
@@ -45,7 +47,7 @@ class ReplayWindow {
     float weight = 0;  // up to 1
   };
 
-  void test_symmetries(const Shard& shard);
+  uint32_t admit_game(Shard& shard, size_t number) const;
   void add_ending(const Shard& shard, const Sample& sample, uint8_t symmetry, size_t row,
                   TrainingBatch& batch) const;
   Block missed_block(const Shard& shard, const Sample& sample) const;

@@ -41,7 +41,10 @@ std::string placement_text(const std::string& cluster, const RunState& state) {
     return formatted("{}, {}, with self-play on the cluster {}",
                      device.own_kernels() ? "the CPU" : device.text(), threads, cluster);
   }
-  if (!device.own_kernels()) return formatted("{}, {}", device.text(), threads);
+  if (!device.own_kernels()) {
+    const bool plays = state.net.family->repays_a_gpu;
+    return formatted("{}, {}{}", device.text(), plays ? "" : "with self-play on ", threads);
+  }
   return formatted("the CPU ({}), {}", arithmetic_name(state.net), threads);
 }
 

@@ -1,13 +1,12 @@
-# Connect Four on one large GPU. These sizes are estimates, not tuned: see docs/scaling.md.
+# Connect Four with a residual net, which plays and learns on one large GPU: see docs/scaling.md.
 game: connect-four
 minutes: 1
-net: resnet:6x64
+net: resnet:4x64
 selfplay:
   games: 8192
-  simulations: 24
+  simulations: 16
   root_moves: 4
   cache_mb: 512
 learner:
-  batch_size: 2048
-  learning_rate: 0.002
-  window: 800000
+  batch_size: 1024
+  learning_rate: 0.004

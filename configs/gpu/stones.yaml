@@ -1,13 +1,12 @@
-# Stones! on one large GPU. These sizes are estimates, not tuned: see docs/scaling.md.
+# The default run for Stones!, for a GPU that learns while the cores play: see docs/scaling.md.
 game: stones
 minutes: 30
-net: resnet:6x64
+sized_for_cores: 4
 selfplay:
-  games: 16384
+  games: 512
   simulations: 32
   root_moves: 8
-  cache_mb: 2048
 learner:
-  batch_size: 2048
-  learning_rate: 0.002
-  window: 3000000
+  batch_size: 512
+  learning_rate: 0.003
+  reuse: 4

@@ -15,7 +15,7 @@ constexpr NetFamily kFamily = {
         },
     .integers = "int8",
     .repays_a_gpu = false,
-    .threads_per_learner_thread = 3,
+    .threads_per_learner_thread = 2,
     .smallest_batch_part = 128,
 };
 

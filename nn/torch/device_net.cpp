@@ -3,12 +3,14 @@
 #include <c10/core/InferenceMode.h>
 #include <c10/core/StreamGuard.h>
 
-#include <array>
 #include <bit>
 #include <cmath>
+#include <optional>
 
 #include "core/stopwatch.h"
+#include "nn/torch/device_function.h"
 #include "nn/torch/forward.h"
+#include "nn/torch/list_packer.h"
 
 namespace stonezero {
 namespace {
@@ -16,14 +18,11 @@ namespace {
 // While one stream's batch is computed, the other's is packed or unpacked.
 constexpr int kStreams = 2;
 
-// cuDNN makes a plan for each batch size, so there are eight sizes to an octave.
+// Each batch size has its own graph, so there is one size to an octave, and from 2,048 eight.
 size_t padded(size_t rows) {
-  const size_t step = std::max<size_t>(16, std::bit_floor(rows) / 8);
+  const size_t step =
+      std::clamp<size_t>(std::bit_floor(rows), 16, std::max<size_t>(256, std::bit_floor(rows) / 8));
   return (rows + step - 1) / step * step;
-}
-
-void wait_for_stream(Device device) {
-  torch_internals::current_stream(torch_device(device)).synchronize();
 }
 
 // One position of a request.
@@ -68,40 +67,86 @@ void unpack(const GameInfo& info, const Tensor& answers, std::span<const Row> ro
 
 }  // namespace
 
-// Its functions work on the current stream.
 struct DeviceNet::Loaded {
-  // The rows' features and legal actions, and empty ones up to `size`.
-  std::array<Lists, 2> send(std::span<const Row> rows, size_t size) const {
-    std::vector<std::span<const uint16_t>> lists(rows.size());
-    const auto packed = [&](auto member) {
-      std::ranges::transform(rows, lists.begin(), member);
-      return Lists::pack(lists, static_cast<int64_t>(size), device);
-    };
-    return {packed(&Row::features), packed(&Row::legal)};
+  std::shared_ptr<const Forward> forward;  // the same for all nets of a shape
+  Weights weights;
+};
+
+// One stream's work. Its graphs read its own copy of the weights, which therefore stays in place.
+class DeviceNet::Runner {
+ public:
+  explicit Runner(Device device)
+      : device_(device), stream_(new_stream(device)), features_(device), legal_(device) {}
+
+  void answer(const std::shared_ptr<const Loaded>& net, std::span<const Row> rows) {
+    const c10::StreamGuard on_stream(stream_);
+    adopt(net);
+    const size_t most = net->forward->most_rows();
+    for (size_t first = 0; first < rows.size(); first += most) {
+      const auto slice = rows.subspan(first, std::min(most, rows.size() - first));
+      send(slice, std::min(padded(slice.size()), most));
+      const Tensor found = answers_->run()[0];
+      // This copy waits for the stream.
+      const Tensor back = staging(found.sizes(), torch::kFloat, device_).copy_(found);
+      unpack(net->forward->shape().info, back, slice);
+    }
   }
 
-  // As `unpack` takes them.
-  Tensor answers(const std::array<Lists, 2>& sent) const {
+  double bare_rate(const std::shared_ptr<const Loaded>& net, std::span<const Row> rows,
+                   double seconds) {
+    const c10::StreamGuard on_stream(stream_);
+    adopt(net);
+    send(rows, rows.size());
+    const auto rate = [&](double duration) {
+      constexpr size_t kQueued = 32;  // between waits
+      const Stopwatch clock;
+      size_t launches = 0;
+      do {
+        answers_->run();
+        if (++launches % kQueued == 0) stream_.synchronize();
+      } while (clock.seconds() < duration);
+      stream_.synchronize();
+      return static_cast<double>(launches * rows.size()) / clock.seconds();
+    };
+    rate(seconds / 10);  // to warm up
+    return rate(seconds);
+  }
+
+ private:
+  void adopt(const std::shared_ptr<const Loaded>& net) {
+    if (net == net_) return;
+    if (!net_ || net->forward != net_->forward) {
+      answers_.emplace(device_, [this](const auto& lists) { return std::vector{answers(lists)}; });
+      weights_.clear();
+      for (const Tensor& each : net->weights) weights_.push_back(torch::empty_like(each));
+    }
+    for (size_t i = 0; i < weights_.size(); ++i) weights_[i].copy_(net->weights[i]);
+    net_ = net;
+  }
+
+  // The rows' features and legal actions, and empty ones up to `size`.
+  void send(std::span<const Row> rows, size_t size) {
+    const Lists on = features_.pack(rows, &Row::features, static_cast<int64_t>(size));
+    const Lists legal = legal_.pack(rows, &Row::legal, static_cast<int64_t>(size));
+    answers_->send({on.indices, on.counts, legal.indices, legal.counts});
+  }
+
+  // From what `send` gives to what `unpack` takes.
+  Tensor answers(const std::vector<Tensor>& lists) const {
     const c10::InferenceMode no_gradients;
-    const NetOutput output = forward->run(weights, sent[0], sent[1]);
+    const NetOutput output =
+        net_->forward->run(weights_, {lists[0], lists[1]}, {lists[2], lists[3]});
     const Tensor& value = output.heads.at(kValueHead);
     return torch::cat({value.size(1) == 1 ? value : torch::softmax(value, 1), output.logits}, 1);
   }
 
-  void answer(std::span<const Row> rows) const {
-    const size_t most = forward->most_rows();
-    for (size_t first = 0; first < rows.size(); first += most) {
-      const auto slice = rows.subspan(first, std::min(most, rows.size() - first));
-      const Tensor found = answers(send(slice, std::min(padded(slice.size()), most)));
-      // This copy waits for the stream.
-      unpack(forward->shape().info, staging(found.sizes(), torch::kFloat, device).copy_(found),
-             slice);
-    }
-  }
-
-  Device device;
-  std::shared_ptr<const Forward> forward;  // the same for all nets of a shape
-  Weights weights;
+  Device device_;
+  c10::Stream stream_;
+  ListPacker features_;
+  ListPacker legal_;
+  std::shared_ptr<const Loaded> net_;  // whose weights it has
+  Weights weights_;
+  std::optional<DeviceFunction> answers_;
 };
 
 DeviceNet::DeviceNet(const GameInfo& info, Device device)
@@ -113,13 +158,10 @@ std::vector<BatchQueue::Runner> DeviceNet::runners() {
     std::vector<BatchQueue::Runner> list;
     list.reserve(kStreams);
     for (int i = 0; i < kStreams; ++i) {
-      list.emplace_back(
-          [this, stream = new_stream(device_)](std::span<const BatchRequest> requests) {
-            with_torch([&] {
-              const c10::StreamGuard on_stream(stream);
-              loaded()->answer(rows_of(requests));
-            });
-          });
+      list.emplace_back([this, runner = std::make_shared<Runner>(device_)](
+                            std::span<const BatchRequest> requests) {
+        with_torch([&] { runner->answer(loaded(), rows_of(requests)); });
+      });
     }
     return list;
   });
@@ -137,36 +179,23 @@ EvaluatorFactory DeviceNet::load(const Net& net) {
                              ? last->forward
                              : std::make_shared<Forward>(net.shape, NetForm::kExported, device_);
     Weights weights = forward->prepare(tensors_of(net.in_form(NetForm::kExported)));
-    wait_for_stream(device_);  // other streams will read them
+    // Other streams will read them.
+    torch_internals::current_stream(torch_device(device_)).synchronize();
     const std::scoped_lock lock(mutex_);
-    loaded_ = std::make_shared<Loaded>(Loaded{device_, forward, std::move(weights)});
+    loaded_ = std::make_shared<Loaded>(Loaded{forward, std::move(weights)});
   });
   return queue_.evaluators();
 }
 
 double DeviceNet::bare_rate(const PositionBatch& batch, double seconds) const {
   return with_torch([&] {
-    const c10::StreamGuard on_stream(new_stream(device_));
     const std::shared_ptr<const Loaded> net = loaded();
     std::vector<uint32_t> rows = batch.all_rows();
     rows.resize(std::min(net->forward->most_rows(), rows.size()));
     NumberLists lists(net->forward->shape().info.max_features, batch.size);
     batch.list_features(rows, lists);
     const BatchRequest request = {&batch, rows, &lists, nullptr};
-    const auto sent = net->send(rows_of({&request, 1}), rows.size());
-    const auto rate = [&](double duration) {
-      constexpr size_t kQueued = 32;  // between waits
-      const Stopwatch clock;
-      size_t launches = 0;
-      do {
-        net->answers(sent);
-        if (++launches % kQueued == 0) wait_for_stream(device_);
-      } while (clock.seconds() < duration);
-      wait_for_stream(device_);
-      return static_cast<double>(launches * rows.size()) / clock.seconds();
-    };
-    rate(seconds / 10);  // to warm up
-    return rate(seconds);
+    return Runner(device_).bare_rate(net, rows_of({&request, 1}), seconds);
   });
 }
 

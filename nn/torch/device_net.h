@@ -27,6 +27,7 @@ class DeviceNet {
 
  private:
   struct Loaded;
+  class Runner;
   std::vector<BatchQueue::Runner> runners();
   std::shared_ptr<const Loaded> loaded() const;
 

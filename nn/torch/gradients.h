@@ -21,8 +21,11 @@ class Gradients {
 
   virtual ~Gradients() = default;
 
-  // Of the mean loss of a batch that comes in equal parts. It does not wait for a GPU. The caller
-  // may change the terms, which last until the next call.
+  // The host's work on the next batch. It leaves the last one's terms and losses as they are.
+  virtual void stage(std::span<const TrainingBatch> /*parts*/, ThreadPool& /*pool*/) {}
+
+  // Of the mean loss of that batch, which comes in equal parts. It does not wait for a GPU. The
+  // caller may change the terms, which last until the next call.
   virtual Terms compute(std::span<const TrainingBatch> parts, ThreadPool& pool) = 0;
 
   // For a parameter that got no terms: gives the optimizer one of `shares` of its touched rows.
@@ -35,8 +38,8 @@ class Gradients {
   virtual Losses losses() const = 0;  // waits for the device
 };
 
-// Gives each thread a Part. Its compute(batches, weight) is of the sum of the batches' mean losses,
-// times the weight. That leaves its losses(), and its terms(): one for each parameter.
+// Gives each thread a Part. Its compute(batch, weight) is of the batch's mean loss, times the
+// weight. That leaves its losses(), and its terms(): one for each parameter.
 template <class Part>
 class GradientsByPart : public Gradients {
  public:
@@ -44,15 +47,11 @@ class GradientsByPart : public Gradients {
       : forward_(&forward), parameters_(&parameters), config_(config) {}
 
   Terms compute(std::span<const TrainingBatch> batches, ThreadPool& pool) override {
-    const bool side_by_side = config_.device.own_kernels();  // a GPU takes the parts in turn
-    const size_t count = side_by_side ? batches.size() : 1;
-    while (parts_.size() < count) parts_.emplace_back(*forward_, *parameters_, config_);
-    while (parts_.size() > count) parts_.pop_back();
+    while (parts_.size() < batches.size()) parts_.emplace_back(*forward_, *parameters_, config_);
+    while (parts_.size() > batches.size()) parts_.pop_back();
     const double share = 1 / static_cast<double>(batches.size());
-    pool.run(static_cast<int>(count), [&](int part) {
-      with_torch(
-          [&] { parts_[part].compute(side_by_side ? batches.subspan(part, 1) : batches, share); });
-    });
+    pool.run(static_cast<int>(batches.size()),
+             [&](int part) { with_torch([&] { parts_[part].compute(batches[part], share); }); });
     Terms terms(parameters_->size());
     for (size_t i = 0; i < terms.size(); ++i) {
       for (const Part& part : parts_) terms[i].push_back(part.terms()[i]);
@@ -65,9 +64,6 @@ class GradientsByPart : public Gradients {
     for (const Part& part : parts_) sum += part.losses();
     return sum;
   }
-
- protected:
-  const std::deque<Part>& parts() const { return parts_; }
 
  private:
   const Forward* forward_;

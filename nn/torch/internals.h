@@ -24,8 +24,8 @@ inline void adopt_thread_count() { at::internal::lazy_init_num_threads(); }
 inline c10::Stream current_stream(c10::Device device) {
   return c10::impl::VirtualGuardImpl(device.type()).getStream(device);
 }
-inline c10::Stream new_stream(c10::Device device) {
-  return c10::impl::VirtualGuardImpl(device.type()).getNewStream(device);
+inline c10::Stream new_stream(c10::Device device, int priority) {
+  return c10::impl::VirtualGuardImpl(device.type()).getNewStream(device, priority);
 }
 
 inline void add_each(at::TensorList sums, at::TensorList terms) { at::_foreach_add_(sums, terms); }

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "core/error.h"
-#include "nn/torch/batch_slicer.h"
+#include "nn/torch/list_packer.h"
 #include "nn/torch/torch_family.h"
 
 namespace stonezero {
@@ -89,7 +89,7 @@ Tensor view_of(std::span<float> elements) {
 // On the device, in floats.
 struct Learner::Tensors {
   Tensors(const LearnerState& start, const LearnerConfig& config)
-      : stream(new_stream(config.device)),
+      : stream(new_stream(config.device, /*urgent=*/true)),
         forward(start.weights->shape, NetForm::kTraining, config.device),
         specs(start.weights->specs()),
         parameters(tensors_on(config.device, *start.weights)),
@@ -164,12 +164,16 @@ Learner::Learner(const LearnerState& start, const LearnerConfig& config)
 
 Learner::~Learner() = default;
 
-void Learner::begin_step(std::span<const TrainingBatch> parts, double learning_rate,
-                         ThreadPool& pool) {
+void Learner::stage(std::span<const TrainingBatch> parts, ThreadPool& pool) {
+  staged_ = parts;
+  with_torch([&] { tensors_->gradients->stage(parts, pool); });
+}
+
+void Learner::begin_step(double learning_rate, ThreadPool& pool) {
   const Tensors& own = *tensors_;
   own.on_stream([&] {
     const Update update = {
-        own.gradients->compute(parts, pool),
+        own.gradients->compute(staged_, pool),
         torch::full({}, static_cast<float>(++steps_), own.parameters[0].options()),
         own.gradients->diverged(),
         {learning_rate, kBeta1, kBeta2, config_.weight_decay, kEpsilon}};
@@ -208,19 +212,24 @@ Evaluations Learner::evaluate(const PositionBatch& batch) const {
   const at::NoGradGuard no_grad;
   const Forward& forward = tensors_->forward;
   const Device device = config_.device;
+  const std::vector<uint32_t> rows = batch.all_rows();
+  NumberLists features(forward.shape().info.max_features, rows.size());
+  batch.list_features(rows, features);
+  const auto sent = [&](const NumberLists& lists) {
+    const auto list_of = [&](uint32_t row) { return lists[row]; };
+    return ListPacker(device).pack(rows, list_of, std::ssize(rows)).to(device);
+  };
+  const NetOutput output =
+      forward.run(forward.prepare(tensors_->parameters), sent(features), sent(batch.actions));
+  const Tensor chances = torch::softmax(output.heads.at(kValueHead), 1).cpu();
+  const Tensor logits = output.logits.cpu();
   Evaluations out(batch);
-  BatchSlicer(forward, device)
-      .for_each(batch, [&](std::span<const uint32_t> rows, const Lists& on, const Lists& legal) {
-        const NetOutput output = forward.run(forward.prepare(tensors_->parameters), on, legal);
-        const Tensor chances = torch::softmax(output.heads.at(kValueHead), 1).cpu();
-        const Tensor logits = output.logits.cpu();
-        for (size_t i = 0; i < rows.size(); ++i) {
-          const float* outcome = chances.const_data_ptr<float>() + (3 * i);
-          out.values[rows[i]] = {outcome[0] - outcome[2], outcome[1]};
-          std::copy_n(logits.const_data_ptr<float>() + (i * logits.size(1)),
-                      batch.actions.counts[rows[i]], out.logits(rows[i]));
-        }
-      });
+  for (const size_t row : rows) {
+    const float* outcome = chances.const_data_ptr<float>() + (3 * row);
+    out.values[row] = {outcome[0] - outcome[2], outcome[1]};
+    std::copy_n(logits.const_data_ptr<float>() + (row * logits.size(1)), batch.actions.counts[row],
+                out.logits(row));
+  }
   return out;
 }
 

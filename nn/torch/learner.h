@@ -44,12 +44,15 @@ class Learner {
   // One AdamW step on a batch that comes in equal parts, whose gradients the pool computes side
   // by side. Throws a RunError, and changes no weight, if a loss is not finite.
   Losses step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool) {
-    begin_step(parts, learning_rate, pool);
+    stage(parts, pool);
+    begin_step(learning_rate, pool);
     return end_step();
   }
 
-  // The same in two calls. Between them a GPU computes, and the parts may be filled again.
-  void begin_step(std::span<const TrainingBatch> parts, double learning_rate, ThreadPool& pool);
+  // The same in three calls. Between the last two a GPU computes, and the parts may be filled and
+  // staged for the next step.
+  void stage(std::span<const TrainingBatch> parts, ThreadPool& pool);
+  void begin_step(double learning_rate, ThreadPool& pool);
   Losses end_step();
 
   // Both throw a RunError if a number is not finite.
@@ -65,6 +68,7 @@ class Learner {
   struct Tensors;
   LearnerConfig config_;
   std::unique_ptr<Tensors> tensors_;
+  std::span<const TrainingBatch> staged_;
   int64_t steps_;
 };
 

@@ -21,20 +21,16 @@ inline torch::Device torch_device(Device device) {
   return device.kind == Device::Kind::kCuda ? torch::Device(torch::kCUDA, 0) : torch::kCPU;
 }
 
-inline c10::Stream new_stream(Device device) {
+// A GPU starts an urgent stream's kernels before those of the others.
+inline c10::Stream new_stream(Device device, bool urgent = false) {
   static_cast<void>(torch::empty({1}, torch_device(device)));  // starts the backend
-  return torch_internals::new_stream(torch_device(device));
+  return torch_internals::new_stream(torch_device(device), urgent ? -1 : 0);
 }
 
 // Host memory on its way to or from the device: pinned for a GPU. LibTorch pools pinned memory, and
 // reuses a block only when its copies have ended.
 inline Tensor staging(at::IntArrayRef sizes, torch::ScalarType type, Device device) {
   return torch::empty(sizes, torch::dtype(type).pinned_memory(device.kind == Device::Kind::kCuda));
-}
-
-// Queues the copy on this thread's stream, and does not wait for it.
-inline Tensor upload(const Tensor& staged, Device device) {
-  return staged.to(torch_device(device), staged.scalar_type(), /*non_blocking=*/true);
 }
 
 // On the host, in floats.
@@ -62,21 +58,8 @@ struct Lists {
     return indices.to(torch::kInt64).bitwise_and_(0xFFFF).masked_fill_(unused_places, filler);
   }
 
-  // Sends the lists to the device, followed by empty ones up to `rows`.
-  static Lists pack(std::span<const std::span<const uint16_t>> lists, int64_t rows, Device device) {
-    int64_t width = 1;
-    for (const auto& list : lists) width = std::max<int64_t>(width, std::ssize(list));
-    const Tensor numbers = staging({rows, width}, torch::kInt16, device);
-    const Tensor sizes = staging({rows}, torch::kInt32, device);
-    auto* number = static_cast<uint16_t*>(numbers.data_ptr());
-    auto* size = sizes.data_ptr<int32_t>();
-    std::fill_n(size, rows, 0);
-    for (const auto& list : lists) {
-      std::ranges::copy(list, number);
-      number += width;
-      *size++ = static_cast<int32_t>(list.size());
-    }
-    return {upload(numbers, device), upload(sizes, device)};
+  Lists to(Device device) const {
+    return {indices.to(torch_device(device)), counts.to(torch_device(device))};
   }
 };
 

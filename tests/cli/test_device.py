@@ -66,3 +66,17 @@ def test_auto_takes_a_gpu_only_for_a_residual_net(cli, device):
     done = cli.run(*train, "--set=net=mlp:16", "--verbose")
     assert "on the CPU" in done.stdout
     assert "only a residual net repays a GPU" in done.stderr
+
+
+@pytest.mark.parametrize("net", ["mlp:16", "cell:1x32"])
+def test_the_cores_play_a_small_net_and_the_device_learns_it_in_floats(cli, tmp_path, device, net):
+    def first_iteration(place):
+        train = ["train", "stones", *SMALL, f"--set=net={net}", "--iterations=1", f"--out={place}"]
+        text = cli(*train, f"--device={place}", "--threads=7", "--set=learner.batch_size=256")
+        return text, json.loads((tmp_path / place / "metrics.jsonl").read_text())
+
+    (text, found), (_, expected) = first_iteration(device), first_iteration("cpu")
+    assert "float)" in text.splitlines()[0]
+    games = ("positions", "draw_rate", "first_player_win_rate")
+    assert [found[key] for key in games] == [expected[key] for key in games]
+    assert found["policy_loss"] == pytest.approx(expected["policy_loss"], rel=0.3)

@@ -122,6 +122,56 @@ TEST_P(OnDevice, TheLearnerFollowsTheCpus) {
   }
 }
 
+// Of all the tensors as one vector.
+double relative_distance(const Net& found, const Net& expected) {
+  double errors = 0;
+  double squares = 0;
+  for (size_t i = 0; i < expected.tensors.size(); ++i) {
+    for (size_t k = 0; k < expected.tensors[i].size(); ++k) {
+      errors += std::pow(found.tensors[i][k] - expected.tensors[i][k], 2);
+      squares += std::pow(expected.tensors[i][k], 2);
+    }
+  }
+  return std::sqrt(errors / squares);
+}
+
+// A graph that is replayed must read the new batch, and must spare another graph's results.
+TEST_P(OnDevice, EveryKindOfNetGetsTheCpusGradientsAsItsBatchesChange) {
+  struct Case {
+    const char* game;
+    RuleOptions rules;
+    const char* net;
+  };
+  ThreadPool pool(1);
+  const std::atomic<bool> never = false;
+  for (const Case& each :
+       {Case{"fal-dachai", {}, "mlp:32-16+pairs16+lines"}, Case{"chess", {}, "resnet:1x16"},
+        Case{"hex", {{"size", "5"}}, "cell:1x32"}, Case{"pig", {{"players", "3"}}, "mlp:16"},
+        Case{"2048", {}, "resnet:1x16"}}) {
+    SCOPED_TRACE(each.game);
+    const auto game = make_game(each.game, each.rules);
+    EvaluationCache cache(game->info(), 0);
+    ReplayWindow window(*game);
+    window.add(play_shard(*game, {.games = 4, .simulations = 4}, 1,
+                          {&pool, copies_of(UniformEvaluator()), &cache, &never}),
+               {});
+    const Net start = Net::random(NetShape::parse(each.net, game->info()), 1);
+    Learner ours(start, {});
+    Learner theirs(start, {.device = device});
+    Random random(1);
+    for (const std::vector<size_t>& sizes :
+         {std::vector<size_t>{24}, {8, 8}, {24}, {24, 24, 24}, {8}}) {
+      std::vector<TrainingBatch> parts;
+      for (const size_t size : sizes) window.draw(random, parts.emplace_back(start.shape, size));
+      // At this rate the weights stay, and the first moments are means of the gradients.
+      ours.step(parts, 0, pool);
+      theirs.step(parts, 0, pool);
+      EXPECT_LT(relative_distance(*theirs.state().first_moments, *ours.state().first_moments),
+                std::max(1e-3F, 2 * tolerance()));
+    }
+  }
+}
+
 TEST_P(OnDevice, SelfPlayAloneMakesANetThatBeatsItsUntrainedSelfOnTheCpu) {
   TrainConfig config;
   config.game = "connect-four";

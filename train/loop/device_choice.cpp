@@ -6,10 +6,6 @@
 namespace stonezero {
 namespace {
 
-bool repays_a_gpu(const TrainConfig& config) {
-  return NetShape::parse(config.net, game_of(config)->info()).family->repays_a_gpu;
-}
-
 Device automatic(const TrainConfig& config, const TorchBackend& backend) {
   const std::string reason =
       repays_a_gpu(config) ? backend.why_no_gpu() : "only a residual net repays a GPU";
@@ -27,6 +23,10 @@ Device automatic(const TrainConfig& config, const TorchBackend& backend) {
 
 }  // namespace
 
+bool repays_a_gpu(const TrainConfig& config) {
+  return NetShape::parse(config.net, game_of(config)->info()).family->repays_a_gpu;
+}
+
 Device choose_device(std::string_view name, const TrainConfig& config,
                      const TorchBackend& backend) {
   if (name == "cpu") return {};
@@ -40,6 +40,10 @@ Device choose_device(std::string_view name, const TrainConfig& config,
   } catch (const RunError& error) {
     throw InputError("--device cuda: the GPU failed a trial: {}", error.what());
   }
+}
+
+Device with_arithmetic_for(const TrainConfig& config, Device device) {
+  return {device.kind, device.bfloat && repays_a_gpu(config)};
 }
 
 }  // namespace stonezero

@@ -9,6 +9,7 @@
 #include "nn/torch/device_net.h"
 #include "selfplay/shard_file.h"
 #include "train/config/game_profile.h"
+#include "train/loop/device_choice.h"
 #include "train/loop/window_size.h"
 
 namespace stonezero {
@@ -16,9 +17,11 @@ namespace {
 
 constexpr int kMostDeviceThreads = 64;
 constexpr int kLargestDeviceGroup = 2048;
+constexpr int kThreadsPerFeeder = 6;  // a feeder draws a part of each batch for a device
 
-bool plays_on_device(const Placement& placement) {
-  return !placement.device.own_kernels() && placement.cluster.address.empty();
+bool plays_on_device(const TrainConfig& config, const Placement& placement) {
+  return !placement.device.own_kernels() && placement.cluster.address.empty() &&
+         repays_a_gpu(config);
 }
 
 }  // namespace
@@ -28,8 +31,9 @@ int thread_count(const TrainConfig& config) {
 }
 
 int learner_threads(const TrainConfig& config, const Placement& placement, const NetShape& shape) {
-  if (!placement.device.own_kernels()) return 1;
-  const int sharing = placement.cluster.remote() ? 1 : shape.family->threads_per_learner_thread;
+  int sharing =
+      placement.device.own_kernels() ? shape.family->threads_per_learner_thread : kThreadsPerFeeder;
+  if (placement.cluster.remote()) sharing = 1;
   return std::clamp(config.batch_size / shape.family->smallest_batch_part, 1,
                     (thread_count(config) + sharing - 1) / sharing);
 }
@@ -48,8 +52,9 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
   const GameProfile profile(*game);
   const NetShape shape = NetShape::parse(config.net, info);
   SelfPlayConfig selfplay = config.selfplay;
-  const int threads = plays_on_device(placement) ? spread_for_device(thread_count(config), selfplay)
-                                                 : thread_count(config);
+  const int threads = plays_on_device(config, placement)
+                          ? spread_for_device(thread_count(config), selfplay)
+                          : thread_count(config);
   const double host_rows = placement.device.kind == Device::Kind::kCuda ? 0 : config.batch_size;
 
   const double shard_samples = profile.length * selfplay.games;
@@ -91,7 +96,7 @@ std::unique_ptr<ShardSource> make_source(const TrainConfig& config, const Placem
     return std::make_unique<ClusterSource>(std::move(plan), placement.cluster, config.staleness,
                                            stop);
   }
-  if (!plays_on_device(placement)) {
+  if (!plays_on_device(config, placement)) {
     return std::make_unique<LocalSource>(std::move(plan), thread_count(config), cpu_evaluators);
   }
   const int threads = spread_for_device(thread_count(config), plan.config);

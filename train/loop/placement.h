@@ -11,7 +11,7 @@
 namespace stonezero {
 
 struct Placement {
-  Device device{};         // the learner's, and without a cluster self-play's too
+  Device device{};         // the learner's, and self-play's if the net repays it
   ClusterPlace cluster{};  // with no address, self-play is on this machine
 };
 
@@ -20,7 +20,7 @@ enum RunStream : uint8_t { kWeightStream, kGameStream, kBatchStream, kCalibratio
 
 int thread_count(const TrainConfig& config);
 
-// Each computes the gradient of one part of a batch.
+// Each draws one part of a batch, and on a CPU computes its gradient.
 int learner_threads(const TrainConfig& config, const Placement& placement, const NetShape& shape);
 
 // Throws an InputError if the run cannot fit in this machine's memory, or an iteration in a shard.

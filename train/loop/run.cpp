@@ -330,6 +330,7 @@ RunResult run_training(RunRequest request, const RunListener& listener,
   std::optional<Restored> start;
   if (!resume) start = new_start(config);
   if (request.device == "auto") placement.device = choose_device(request.device, config);
+  placement.device = with_arithmetic_for(config, placement.device);
   const Stopwatch clock;  // after the trial, which loads a GPU's libraries and may take seconds
   check_memory(config, placement);
   if (!config.positions_file.empty()) {

@@ -120,7 +120,7 @@ Checkpoint Trainer::checkpoint() const {
 void Trainer::add(Shard shard) {
   if (!shard.samples.empty()) newest_samples_ = std::ssize(shard.samples);
   const uint32_t before = window_.false_symmetries();
-  window_.add(std::move(shard), window_size_.after(games_));
+  window_.add(std::move(shard), window_size_.after(games_), learner_pool_);
   if (window_.false_symmetries() == before) return;
   const int all = model_.game->info().symmetries;
   log_at(
@@ -169,6 +169,7 @@ void Trainer::learn(Metrics& metrics, const std::function<double(double)>& progr
       Random random(substream(substream(seed, learner_.steps()), part));
       window_.draw(random, parts_[part], static_cast<float>(config_.block_share));
     });
+    learner_.stage(parts_, learner_pool_);
   };
   if (steps > 0) draw();
   for (int64_t done = 0; done < steps; ++done) {
@@ -178,7 +179,7 @@ void Trainer::learn(Metrics& metrics, const std::function<double(double)>& progr
     }
     const double share = static_cast<double>(done) / static_cast<double>(steps);
     metrics.learning_rate = config_.learning_rate * rate_factor(learner_.steps(), progress(share));
-    learner_.begin_step(parts_, metrics.learning_rate, learner_pool_);
+    learner_.begin_step(metrics.learning_rate, learner_pool_);
     if (done + 1 < steps) draw();
     const Losses losses = learner_.end_step();
     metrics.losses.policy +=

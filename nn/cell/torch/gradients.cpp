@@ -53,7 +53,7 @@ class CellPart {
   CellPart(const CellPart&) = delete;
   CellPart& operator=(const CellPart&) = delete;
 
-  void compute(std::span<const TrainingBatch> batches, double weight) {
+  void compute(const TrainingBatch& batch, double weight) {
     for (const Tensor& term : terms_) std::fill_n(term.data_ptr<float>(), term.numel(), 0.0F);
     const size_t c = grid_.channels;
     for (size_t i = 0; i < mix_turned_.size(); i += c) {
@@ -61,10 +61,8 @@ class CellPart {
       for (size_t input = 0; input < c; ++input) mix_turned_[i + input] = column[input * c];
     }
     losses_ = {};
-    for (const TrainingBatch& batch : batches) {
-      const float each = static_cast<float>(weight) / static_cast<float>(batch.positions.size);
-      for (uint32_t row = 0; row < batch.positions.size; ++row) add_sample(batch, row, each);
-    }
+    const float each = static_cast<float>(weight) / static_cast<float>(batch.positions.size);
+    for (uint32_t row = 0; row < batch.positions.size; ++row) add_sample(batch, row, each);
   }
 
   const std::vector<Tensor>& terms() const { return terms_; }

@@ -34,9 +34,15 @@ struct Geometry {
     cells = cells.to(device);
     const Tensor rank = torch::arange(squares).floor_divide(info.files);
     const Tensor file = torch::arange(squares).remainder(info.files);
+    std::vector<Tensor> members;
+    std::vector<int64_t> sources;
     for (const Tensor& line : {rank, file, rank + file, rank - file}) {
-      lines.push_back(at::one_hot(line - line.min()).to(device, torch::kFloat));
+      const int64_t source = cell::kTaps + std::ssize(members);
+      members.push_back(at::one_hot(line - line.min()));
+      sources.insert(sources.end(), members.back().size(1), source);
     }
+    lines = torch::cat(members, 1).to(device, torch::kFloat);
+    line_sources = torch::tensor(sources).to(device);
     std::array<std::vector<int64_t>, 3> columns;
     for (const ActionSite site : info.action_sites) {
       const bool named = site.to == ActionSite::kNowhere;
@@ -47,10 +53,11 @@ struct Geometry {
     for (const auto& column : columns) sites.push_back(torch::tensor(column).to(device));
   }
 
-  Tensor adjacent;            // (squares, squares)
-  Tensor edges;               // (squares, 4): whether it lies at each
-  Tensor cells;               // (squares, 1): 0 for a hole
-  std::vector<Tensor> lines;  // by way: (squares, its lines)
+  Tensor adjacent;      // (squares, squares)
+  Tensor edges;         // (squares, 4): whether it lies at each
+  Tensor cells;         // (squares, 1): 0 for a hole
+  Tensor lines;         // (squares, the lines of all four ways)
+  Tensor line_sources;  // (lines): the row of a block's sources for each one's way
   // By action: its kind, and its two rows of a board that the summary follows.
   std::vector<Tensor> sites;
 };
@@ -81,13 +88,33 @@ class CellTrunk final : public Trunk {
     const Tensor chain_means = (joined / joined.sum(2, true).clamp_min(1)).to(type);
     const Tensor cells = board_.cells.to(type);
 
+    const Tensor lines = board_.lines.to(type).expand({features.size(0), -1, -1});
+
+    // A GPU's time goes by the number of kernels, so all blocks' weights are cut up at once.
+    const Tensor& sources = weights[gather_];  // (blocks, sources, channels)
+    const auto kernels = sources.narrow(1, 0, cell::kTaps)
+                             .transpose(1, 2)
+                             .reshape({-1, channels_, 1, 3, 3})
+                             .unbind();
+    const auto line_gains =
+        (sources.index_select(1, board_.line_sources) / std::max(info_.ranks, info_.files))
+            .unbind();
+    const auto chain_gains = sources.select(1, cell::kSources - 1).unbind();
+    const auto mixes = weights[mix_.weight].unbind();
+    const auto biases = weights[mix_.bias].unbind();
+    const auto pools = weights[pool_].unbind();
+
     Tensor x = clipped(stem(weights, features, planes, joined)) * cells;
-    for (int64_t block = 0; block < weights[pool_].size(0); ++block) {
-      const Tensor shift =
-          torch::addmm(weights[mix_.bias][block], x.mean(1), weights[pool_][block]);
-      const Tensor branch =
-          gather(x, chain_means, weights[gather_][block]).matmul(weights[mix_.weight][block]);
-      x = clipped(x + branch + shift.unsqueeze(1)) * cells;
+    for (size_t block = 0; block < pools.size(); ++block) {
+      const Tensor near =
+          torch::conv2d(as_image(x), kernels[block], std::nullopt, 1, 1, 1, channels_)
+              .flatten(2)
+              .transpose(1, 2);
+      const Tensor gathered =
+          torch::baddbmm(near, lines, lines.transpose(1, 2).bmm(x) * line_gains[block])
+              .addcmul(chain_means.bmm(x), chain_gains[block]);
+      const Tensor shift = torch::addmm(biases[block], x.mean(1), pools[block]);
+      x = clipped(x + gathered.matmul(mixes[block]) + shift.unsqueeze(1)) * cells;
     }
     const Tensor pooled =
         torch::cat({x.mean(1) * cell::kMeanGain, std::get<0>(x.max(1)) * cell::kTopGain}, 1);
@@ -143,20 +170,6 @@ class CellTrunk final : public Trunk {
     return taps.flatten(2).transpose(1, 2) + weights[stem_.bias].flatten(0, 1) +
            marks.matmul(weights[inputs_].narrow(0, 0, marks.size(2))) +
            numbers.mm(weights[inputs_].slice(0, marks.size(2))).unsqueeze(1);
-  }
-
-  // `sources` is (sources, channels).
-  Tensor gather(const Tensor& x, const Tensor& chain_means, const Tensor& sources) const {
-    const Tensor kernel = sources.narrow(0, 0, cell::kTaps).t().reshape({channels_, 1, 3, 3});
-    Tensor sum = torch::conv2d(as_image(x), kernel, std::nullopt, 1, 1, 1, channels_)
-                     .flatten(2)
-                     .transpose(1, 2);
-    for (int way = 0; way < cell::kLineWays; ++way) {
-      const Tensor lines = board_.lines[way].to(x.scalar_type());
-      const Tensor pooled = lines.t().matmul(x) / std::max(info_.ranks, info_.files);
-      sum = sum + lines.matmul(pooled * sources[cell::kTaps + way]);
-    }
-    return sum + (chain_means.bmm(x) * sources[cell::kSources - 1]);
   }
 
   Tensor logits(const Weights& weights, const Tensor& rows, const Lists& legal) const {

@@ -10,9 +10,27 @@ namespace {
 
 // Up to so many pairs of a square and a kind, one product for them all is the fastest way.
 constexpr int64_t kFewSites = 2048;
+// cuDNN takes three to five times as long over a stem whose planes are no multiple of this.
+constexpr int64_t kPlaneStep = 8;
 
-Tensor convolve(const Tensor& boards, const Tensor& kernel, const std::optional<Tensor>& bias) {
-  return torch::conv2d(boards, kernel, bias, /*stride=*/1, /*padding=*/1);
+// ReLU of the convolution plus a bias, or plus other boards. Where no gradient is wanted, cuDNN
+// does that in one pass over the boards, for little more than the convolution's own time.
+bool fuses(const Tensor& boards) { return boards.is_cuda() && !at::GradMode::is_enabled(); }
+
+Tensor convolve_with_bias(const Tensor& boards, const Tensor& kernel, const Tensor& bias) {
+  if (fuses(boards))
+    return at::cudnn_convolution_relu(boards, kernel, bias, {1, 1}, {1, 1}, {1, 1}, 1);
+  return torch::conv2d(boards, kernel, bias, /*stride=*/1, /*padding=*/1).relu_();
+}
+
+Tensor convolve_onto(const Tensor& boards, const Tensor& kernel, const Tensor& base) {
+  if (fuses(boards)) {
+    return at::cudnn_convolution_add_relu(boards, kernel, base, 1, std::nullopt, {1, 1}, {1, 1},
+                                          {1, 1}, 1);
+  }
+  return torch::conv2d(boards, kernel, std::nullopt, /*stride=*/1, /*padding=*/1)
+      .add_(base)
+      .relu_();
 }
 
 Tensor on_every_square(const Tensor& vectors) { return vectors.unsqueeze(2).unsqueeze(3); }
@@ -25,6 +43,8 @@ class ResNetTrunk final : public Trunk {
         kinds_(shape.spec->policy_rows(info_)),
         channels_(shape.spec->head_inputs()),
         own_kernels_(device.own_kernels()),
+        spare_planes_(
+            own_kernels_ ? 0 : (kPlaneStep - (info_.feature_planes % kPlaneStep)) % kPlaneStep),
         stem_(specs, ResNetSpec::kStem),
         context_(specs, ResNetSpec::kContext),
         summary_(specs, ResNetSpec::kSummary),
@@ -44,6 +64,7 @@ class ResNetTrunk final : public Trunk {
       Tensor& kernel = weights[layer.weight];
       kernel = kernel.permute({3, 2, 0, 1}).contiguous(at::MemoryFormat::ChannelsLast);
     };
+    weights[stem_.weight] = at::constant_pad_nd(weights[stem_.weight], {0, 0, 0, spare_planes_});
     for_conv2d(stem_);
     for (const Block& block : blocks_) {
       for_conv2d(block.first);
@@ -53,20 +74,17 @@ class ResNetTrunk final : public Trunk {
 
   TrunkOutput run(const Weights& weights, const Lists& on, const Lists& legal) const override {
     const Tensor features = multi_hot(on, info_.features, weights[stem_.weight].options());
-    const Tensor planes = features.narrow(1, 0, info_.feature_planes * squares_)
-                              .unflatten(1, {info_.feature_planes, info_.ranks, info_.files})
-                              .contiguous(at::MemoryFormat::ChannelsLast);
-    Tensor x = convolve(planes, weights[stem_.weight], std::nullopt)
-                   .add_(weights[stem_.bias].permute({2, 0, 1}))
-                   .add_(on_every_square(context_.dense(weights, features)))
-                   .relu_();
+    Tensor planes = features.narrow(1, 0, info_.feature_planes * squares_)
+                        .unflatten(1, {info_.feature_planes, info_.ranks, info_.files})
+                        .permute({0, 2, 3, 1});
+    planes = at::constant_pad_nd(planes, {0, spare_planes_}).contiguous().permute({0, 3, 1, 2});
+    const Tensor context = context_.dense(weights, features).unsqueeze(1).unsqueeze(1);
+    Tensor x = convolve_onto(planes, weights[stem_.weight],
+                             (weights[stem_.bias] + context).permute({0, 3, 1, 2}));
     for (const auto& [first, second, pool] : blocks_) {
-      const Tensor y = convolve(x, weights[first.weight], weights[first.bias]).relu_();
+      const Tensor y = convolve_with_bias(x, weights[first.weight], weights[first.bias]);
       const Tensor shift = pool.dense(weights, pooled(y)) + weights[second.bias];
-      x = convolve(y, weights[second.weight], std::nullopt)
-              .add_(on_every_square(shift))
-              .add_(x)
-              .relu_();
+      x = convolve_onto(y, weights[second.weight], x + on_every_square(shift));
     }
     const bool all = squares_ * kinds_ <= policy_columns(legal.indices.size(1));
     const Tensor logits =
@@ -123,6 +141,7 @@ class ResNetTrunk final : public Trunk {
   int64_t kinds_;
   int64_t channels_;
   bool own_kernels_;
+  int64_t spare_planes_;  // of zeros
   TorchLayer stem_;
   TorchLayer context_;
   std::vector<Block> blocks_;
