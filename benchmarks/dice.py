@@ -1,6 +1,7 @@
 """The strength of a dice game's default run. Run it with scripts/python, on an idle machine."""
 
 import argparse
+import itertools
 import json
 import shlex
 import sys
@@ -20,10 +21,14 @@ def pig(bot: stonezero.Bot) -> None:
         actions = bot.evaluate(states).logits.argmax(1)
         return [state.move(int(action)) for state, action in zip(states, actions, strict=True)]
 
-    def by_search(states: list[stonezero.State]) -> list[str]:
-        return [bot.choose(state, nodes=200) for state in states]
+    def by_search(**budget: int) -> perfect_pig.Player:
+        return lambda states: [bot.choose(state, seed=next(seeds), **budget) for state in states]
 
-    for title, player in ("The policy alone", by_policy), ("200 nodes", by_search):
+    seeds = itertools.count()
+    players: dict[str, perfect_pig.Player] = {"The policy alone": by_policy}
+    players |= {f"{nodes} nodes": by_search(nodes=nodes) for nodes in (4, 12, 40, 200)}
+    players |= {f"Level {level}": by_search(level=level) for level in range(1, 6)}
+    for title, player in players.items():
         score, margin = perfect_pig.score(player, 1000)
         print(f"{title}: {score:.2%} +/- {margin:.2%} against perfect play", flush=True)
 

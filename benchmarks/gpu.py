@@ -61,11 +61,8 @@ def show_selfplay(device: str, settings: list[str]) -> Report:
     ours, bare, full = (report[f"{kind}evaluations_per_second"] for kind in ("", "bare_", "full_"))
     print(f"Self-play of {report['games']:,} games with {report['net']} on {report['device']}")
     print(f"  {short(report['simulations_per_second'])} simulations/s, {short(ours)} evaluations/s")
-    met = verdict(ours >= LEAST_SHARE * bare)
-    size = report["batch_size"]
-    print(
-        f"  {ours / bare:.0%} of the bare net's rate at its mean batch of {size}; {LEAST_SHARE:.0%} {met}"
-    )
+    print(f"  {ours / bare:.0%} of the bare net's rate at its mean batch of {report['batch_size']}")
+    print(f"  {LEAST_SHARE:.0%} of that is {verdict(ours >= LEAST_SHARE * bare)}")
     print(f"  {ours / full:.0%} of the bare net's {short(full)} in full batches", flush=True)
     if busy is not None:
         print(f"  The GPU was busy {busy:.0%} of the time")
