@@ -5,7 +5,6 @@
 
 #include <bit>
 #include <cmath>
-#include <optional>
 
 #include "core/stopwatch.h"
 #include "nn/torch/device_function.h"
@@ -116,7 +115,8 @@ class DeviceNet::Runner {
   void adopt(const std::shared_ptr<const Loaded>& net) {
     if (net == net_) return;
     if (!net_ || net->forward != net_->forward) {
-      answers_.emplace(device_, [this](const auto& lists) { return std::vector{answers(lists)}; });
+      answers_ = std::make_unique<DeviceFunction>(
+          device_, [this](const auto& lists) { return std::vector{answers(lists)}; });
       weights_.clear();
       for (const Tensor& each : net->weights) weights_.push_back(torch::empty_like(each));
     }
@@ -146,7 +146,7 @@ class DeviceNet::Runner {
   ListPacker legal_;
   std::shared_ptr<const Loaded> net_;  // whose weights it has
   Weights weights_;
-  std::optional<DeviceFunction> answers_;
+  std::unique_ptr<DeviceFunction> answers_;
 };
 
 DeviceNet::DeviceNet(const GameInfo& info, Device device)
