@@ -65,6 +65,24 @@ TEST_P(OnDevice, ManyThreadsGetTheAnswersOfOurOwnKernels) {
   }
 }
 
+TEST_P(OnDevice, AResidualNetAnswersOnBoardsOfAnyShapeAndUnderChance) {
+  for (const char* name : {"pig", "kalah", "2048", "ludo", "chess"}) {
+    SCOPED_TRACE(name);
+    const auto game = make_game(name);
+    const Net net = lively_net("resnet:1x16", game->info(), 1);
+    const PositionBatch batch = described(*game, random_states(*game, 40));
+    Evaluations found = DeviceNet(game->info(), device).load(net)()->evaluate_all(batch);
+    Evaluations expected = make_cpu_evaluator(net, Precision::kFloat)->evaluate_all(batch);
+    for (Evaluations* each : {&found, &expected}) {  // a solo score is in points
+      for (MoverValue& value : each->values) {
+        if (game->info().seats == 1)
+          value.score = std::asinh(value.score / game->info().payoff_unit);
+      }
+    }
+    expect_close(batch, found, expected, tolerance());
+  }
+}
+
 TEST_P(OnDevice, AnEvaluatorAnswersWithTheNewestNetInBatchesOfEverySize) {
   const auto game = make_game("stones");
   DeviceNet runner(game->info(), device);

@@ -15,7 +15,9 @@ constexpr int64_t kPlaneStep = 8;
 
 // ReLU of the convolution plus a bias, or plus other boards. Where no gradient is wanted, cuDNN
 // does that in one pass over the boards, for little more than the convolution's own time.
-bool fuses(const Tensor& boards) { return boards.is_cuda() && !at::GradMode::is_enabled(); }
+bool fuses(const Tensor& boards) {
+  return boards.is_cuda() && at::Context::hasCuDNN() && !at::GradMode::is_enabled();
+}
 
 Tensor convolve_with_bias(const Tensor& boards, const Tensor& kernel, const Tensor& bias) {
   if (fuses(boards))
