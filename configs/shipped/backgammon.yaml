@@ -1,7 +1,7 @@
 # The run that made models/backgammon.safetensors.
 game: backgammon
-net: mlp:192-64
-minutes: 32
+net: mlp:256-64
+minutes: 110
 threads: 2
 selfplay:
   games: 128
