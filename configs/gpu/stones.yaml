@@ -8,5 +8,5 @@ selfplay:
   root_moves: 8
 learner:
   batch_size: 512
-  learning_rate: 0.003
+  learning_rate: 0.004
   reuse: 4
