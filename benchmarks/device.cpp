@@ -79,7 +79,6 @@ Json measure(const TrainConfig& config, Device device) {
           {"simulations_per_second", static_cast<double>(stats.simulations) / seconds},
           {"evaluations_per_second", static_cast<double>(rows) / seconds},
           {"bare_evaluations_per_second", bare_rate(size)},
-
           {"full_evaluations_per_second", bare_rate(BatchQueue::kFullBatch)}};
 }
 

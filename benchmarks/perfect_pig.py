@@ -1,5 +1,6 @@
 """Two-player Pig to 100 by value iteration, and a player's score against perfect play."""
 
+import functools
 import random
 import statistics
 from collections.abc import Callable, Sequence
@@ -12,6 +13,7 @@ GOAL = 100
 Player = Callable[[list[stonezero.State]], Sequence[str]]
 
 
+@functools.cache
 def move_values() -> dict[str, NDArray[np.float64]]:
     """The mover's chance after each move, by their bank, the other's bank and the stake."""
     own, other = np.indices((GOAL, GOAL))

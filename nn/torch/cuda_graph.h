@@ -16,7 +16,7 @@ class CudaGraph {
   // Device memory that graphs share. Only one of them may run at a time.
   using Pool = std::pair<unsigned long long, unsigned long long>;
 
-  static bool available();  // from LibTorch 2.8, if it has CUDA
+  static bool available();  // not in LibTorch 2.7, nor without CUDA
   static Pool new_pool();
 
   // The kernels of `launch` are captured, not run. It must not wait for the device.

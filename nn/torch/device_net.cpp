@@ -17,7 +17,8 @@ namespace {
 // While one stream's batch is computed, the other's is packed or unpacked.
 constexpr int kStreams = 2;
 
-// Each batch size has its own graph, so there is one size to an octave, and from 2,048 eight.
+// Each batch size has its own graph, so the sizes double up to 256, go by 256 up to 4,096, and then
+// are eight to an octave.
 size_t padded(size_t rows) {
   const size_t step =
       std::clamp<size_t>(std::bit_floor(rows), 16, std::max<size_t>(256, std::bit_floor(rows) / 8));
