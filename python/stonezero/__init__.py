@@ -1,7 +1,8 @@
 """Fast environments, search and bots for Stones!, Fal Dachai, Connect Four and your own games.
 
 Importing this registers the Gymnasium environments, such as ``stonezero/Stones-v0``. The modules
-``stonezero.pettingzoo`` and ``stonezero.sb3`` load on first use. Only the latter imports torch.
+``stonezero.pettingzoo``, ``stonezero.sb3`` and ``stonezero.torch`` load on first use. Only the last
+two import torch.
 """
 
 import importlib as _importlib
@@ -57,9 +58,10 @@ gymnasium._register()
 if _typing.TYPE_CHECKING:
     from stonezero import pettingzoo as pettingzoo
     from stonezero import sb3 as sb3
+    from stonezero import torch as torch
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("pettingzoo", "sb3"):
+        if name in ("pettingzoo", "sb3", "torch"):
             return _importlib.import_module(f"{__name__}.{name}")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
