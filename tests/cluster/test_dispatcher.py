@@ -73,11 +73,12 @@ class Bench:
             {key: each | {"nanny": each["name"]} for key, each in present.items()}
         )
 
-    async def until(self, condition):
+    async def until(self, condition, polling=True):
         limit = time.monotonic() + 60
         while not condition():
             assert time.monotonic() < limit, self.sent
-            self.poll()
+            if polling:
+                self.poll()
             await asyncio.sleep(0.005)
 
     async def says(self, words):
@@ -168,7 +169,10 @@ async def test_a_run_does_not_start_on_a_worker_that_was_left_paused(bench, monk
     worker = await bench.add("only")
     task.play(b"", b"", '{"cache_mb": 64}', 0, 1)  # an earlier run's
     worker.status = Status.paused
-    await bench.until(lambda: bench.scheduler.workers[worker.address].status == Status.paused)
+    # The scheduler hears of it later, and the run must not look before then.
+    await bench.until(
+        lambda: bench.scheduler.workers[worker.address].status == Status.paused, polling=False
+    )
     await bench.says("is paused")
     await bench.until(lambda: not bench.players)
     assert not bench.texts("ready")
