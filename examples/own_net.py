@@ -1,5 +1,6 @@
 """AlphaZero with your own torch net: StoneZero searches and plays, and the rest is yours.
 
+It takes any game, such as: own_net.py pig --rule players=3
 Needs: pip install torch
 """
 
@@ -14,15 +15,20 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("game", nargs="?", default="stones", choices=stonezero.game_names())
+parser.add_argument("game", nargs="?", default="stones", help="a name, or a game file")
+parser.add_argument("--rule", action="append", default=[], metavar="KEY=VALUE")
 parser.add_argument("--iterations", type=int, default=20)
 parser.add_argument("--games", type=int, default=512, help="of self-play in each iteration")
 parser.add_argument("--seed", type=int, default=0)
 options = parser.parse_args()
 
 BATCH = 512
-game = stonezero.Game(options.game)
+try:
+    game = stonezero.Game(options.game, dict(each.partition("=")[::2] for each in options.rule))
+except ValueError as error:
+    parser.error(str(error))
 SOLO = game.num_players == 1  # its value is a score of any size, which the net learns as an asinh
+SHARES = game.num_players > 2  # the value is then each player's share of the win
 random = np.random.default_rng(options.seed)
 torch.manual_seed(options.seed)
 
@@ -33,13 +39,15 @@ class Net(nn.Module):
         inputs = int(np.prod(game.observation_shape))
         self.body = nn.Sequential(nn.Linear(inputs, 192), nn.ReLU(), nn.Linear(192, 96), nn.ReLU())
         self.policy = nn.Linear(96, game.num_actions)
-        self.value = nn.Linear(96, 1)
+        self.value = nn.Linear(96, game.num_players if SHARES else 1)
 
     def forward(self, observation: NDArray[np.uint8]) -> tuple[Tensor, Tensor]:
-        # Fal Dachai's planes hold counts as well as stones, so squash them.
+        # Planes may hold counts as well as stones, so squash them.
         hidden = self.body(torch.from_numpy(observation).flatten(1).float().log1p())
         value = self.value(hidden).squeeze(1)
-        return self.policy(hidden), value if SOLO else value.tanh()
+        if not SOLO:
+            value = value.softmax(dim=1) if SHARES else value.tanh()
+        return self.policy(hidden), value
 
 
 net = Net()
@@ -56,9 +64,10 @@ def evaluate(
 
 def learn(samples: stonezero.Samples) -> float:
     logits, values = net(samples.observation)
+    # Where dice are due, the mask and the policy are all zeros, so only the value is learned.
     logits = logits.masked_fill(torch.from_numpy(~samples.action_mask), -1e9)
     loss = functional.cross_entropy(logits, torch.from_numpy(samples.policy))
-    targets = torch.from_numpy(samples.value)
+    targets = torch.from_numpy(samples.shares if SHARES else samples.value)
     loss += functional.mse_loss(values, targets.asinh() if SOLO else targets)
     optimizer.zero_grad()
     torch.autograd.backward(loss)

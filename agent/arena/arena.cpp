@@ -100,7 +100,11 @@ class MatchGame {
 class Tally {
  public:
   Tally(const GameInfo& info, const MatchConfig& config)
-      : info_(&info), config_(&config), bot_scores_(info.seats), seat_scores_(info.seats) {}
+      : info_(&info),
+        config_(&config),
+        bot_scores_(info.seats),
+        seat_scores_(info.seats),
+        own_seat_scores_(info.seats > 1 ? info.seats : 0) {}
 
   void add(std::span<const MatchGame> pair) {
     PairScore bot;
@@ -137,6 +141,10 @@ class Tally {
     for (size_t seat = 0; seat < seats.size(); ++seat) {
       seat_scores_[seat].add({seats[seat].points, seats[seat].games, bot.repeated});
     }
+    for (size_t seat = 0; seat < std::min(pair.size(), own_seat_scores_.size()); ++seat) {
+      const Payoffs shares = shares_of(pair[seat].record().result, info_->seats);
+      own_seat_scores_[seat].add({shares[seat], 1, bot.repeated});
+    }
     if (config_->sprt)
       result_.log_likelihood_ratio = bot_scores_.log_likelihood_ratio(*config_->sprt);
   }
@@ -149,6 +157,7 @@ class Tally {
     result_.distinct_games = static_cast<int>(game_hashes_.size());
     result_.rating = bot_scores_.rating();
     for (const PairScores& each : seat_scores_) result_.seats.push_back(each.rating());
+    for (const PairScores& each : own_seat_scores_) result_.own_seats.push_back(each.rating());
     for (const std::vector<double>& each : payoffs_) {
       if (!each.empty()) result_.payoffs.push_back(MeanPayoff::of(each));
     }
@@ -175,6 +184,7 @@ class Tally {
   MatchResult result_;
   PairScores bot_scores_;
   std::vector<PairScores> seat_scores_;
+  std::vector<PairScores> own_seat_scores_;     // the first bot's
   std::array<std::vector<double>, 2> payoffs_;  // by bot, in a solo game
   std::set<uint64_t> game_hashes_;
   std::set<uint64_t> pair_hashes_;
@@ -196,8 +206,10 @@ class Match {
         in_step_(in_step),
         games_(all_games(game, config)),
         pair_size_(pair_size(game, config)),
+        new_game_(game.initial_state()),
         openings_(pick_openings(game, config.starts, config.opening_moves,
-                                (games_ + pair_size_ - 1) / pair_size_, config.seed)),
+                                (games_ + pair_size_ - 1) / pair_size_, config.seed,
+                                config.on_ask ? &opening_lines_ : nullptr)),
         tally_(game.info(), config) {}
 
   MatchResult play(int threads, const std::function<Table()>& make_table) {
@@ -226,16 +238,22 @@ class Match {
       }
       Random random(substream(config_->seed, first));
       for (int bot = 0; !std::ranges::all_of(games, &MatchGame::over); bot ^= 1) {
-        play_round(games, bot, table.policies[bot], random);
+        play_round(first, games, bot, table.policies[bot], random);
         if (ended_ || config_->budget.stopped()) return;
       }
       hand_in(first, std::move(games));
     }
   }
 
-  // One action in each game where this bot is to move.
-  static void play_round(std::span<MatchGame> games, int bot, const MatchPolicy& policy,
-                         Random& random) {
+  GameSoFar so_far(int number, const MatchGame& game) const {
+    const size_t pair = number / pair_size_;
+    const StateSpan starts = config_->starts.empty() ? only(new_game_) : config_->starts;
+    return {number, starts[pair % starts.size()], opening_lines_[pair], &game.record()};
+  }
+
+  // One action in each game where this bot is to move. The games are numbered from `first`.
+  void play_round(int first, std::span<MatchGame> games, int bot, const MatchPolicy& policy,
+                  Random& random) const {
     std::vector<MatchGame*> due;
     States states;
     std::vector<uint64_t> seeds;
@@ -246,6 +264,14 @@ class Match {
       seeds.push_back(random.next());
     }
     if (due.empty()) return;
+    if (config_->on_ask) {
+      std::vector<GameSoFar> rows;
+      rows.reserve(due.size());
+      for (const MatchGame* each : due) {
+        rows.push_back(so_far(first + static_cast<int>(each - games.data()), *each));
+      }
+      config_->on_ask(rows);
+    }
     try {
       const std::vector<Answer> answers = policy(states, seeds);
       for (size_t i = 0; i < due.size(); ++i) due[i]->play(answers.at(i));
@@ -275,6 +301,8 @@ class Match {
   int in_step_;
   int games_;
   int pair_size_;
+  State new_game_;
+  std::vector<std::vector<Action>> opening_lines_;  // only for on_ask
   States openings_;
   std::atomic<int> next_ = 0;
   std::atomic<bool> ended_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -17,6 +18,14 @@ namespace stonezero {
 
 constexpr int kMaxMatchGames = 1'000'000;
 
+// A game in play, as views that last until its next action.
+struct GameSoFar {
+  int number;                       // games are counted, and recorded, in this order
+  StateRef origin;                  // a new game, or one of the match's `starts`
+  std::span<const Action> opening;  // from there to the record's start
+  const GameRecord* record;
+};
+
 struct MatchConfig {
   int games = 100;     // in a solo game, for each bot
   bool alone = false;  // a solo game's first bot plays, and the second does not
@@ -28,6 +37,8 @@ struct MatchConfig {
   std::optional<Sprt> sprt;  // ends the match once it is decided
   // For each game that counts, in order, on one thread at a time.
   std::function<void(const GameRecord&)> on_game;
+  // Just before a policy is asked, on its thread, with the game of each row.
+  std::function<void(std::span<const GameSoFar>)> on_ask{};
 };
 
 // Counts are the first bot's. A win that it shares is a draw. In a solo game, it wins by a higher
@@ -39,6 +50,7 @@ struct MatchResult {
   int distinct_games = 0;
   std::vector<std::string> forfeits;           // the cause of each, by either bot
   Rating rating;                               // its share of the wins
+  std::vector<Rating> own_seats;               // that share in each seat; none in a solo game
   std::vector<MeanPayoff> payoffs;             // of each bot, in a solo game
   std::optional<double> log_likelihood_ratio;  // with an SPRT
 
@@ -51,6 +63,11 @@ struct MatchResult {
     return stonezero::head_to_head(rating, static_cast<int>(seats.size()));
   }
   int games() const { return wins + draws + losses; }
+  double draw_rate() const { return 1.0 * shared_wins / games(); }
+  double mean_length() const {
+    return static_cast<double>(actions) / games() /
+           static_cast<double>(std::max<size_t>(payoffs.size(), 1));
+  }
 };
 
 // Plays each opening once with the first bot in each seat, and the second in all the others. Those

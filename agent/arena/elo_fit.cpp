@@ -53,4 +53,22 @@ std::vector<EloEstimate> fit_elo(int players, std::span<const Pairing> pairings,
   return estimates;
 }
 
+std::vector<Standing> standings_of(int players, std::span<const Meeting> meetings) {
+  std::vector<Pairing> pairings(meetings.size());
+  std::ranges::transform(meetings, pairings.begin(), &Meeting::pairing);
+  std::vector<Standing> standings;
+  for (const EloEstimate& rating : fit_elo(players, pairings)) standings.push_back({rating});
+  const auto add = [](Standing& standing, int won, int drawn, int lost, double score) {
+    standing.points += score * (won + drawn + lost);
+    standing.wins += won;
+    standing.draws += drawn;
+    standing.losses += lost;
+  };
+  for (const auto& [pairing, wins, draws, losses] : meetings) {
+    add(standings[pairing.first], wins, draws, losses, pairing.rating.score);
+    add(standings[pairing.second], losses, draws, wins, 1 - pairing.rating.score);
+  }
+  return standings;
+}
+
 }  // namespace stonezero

@@ -41,20 +41,26 @@ int64_t solver_positions(const Game& game) {
   return 2'000'000;
 }
 
-// As Game::random_opening, but each action keeps the state's result.
-State sound_opening(const Game& game, Solver& solver, State state, Result result, int actions,
-                    Random& random) {
+// As Game::random_opening, with the actions put in `line`. Each keeps any `proven` result.
+State opening_from(const Game& game, State state, int actions, Solver& solver, Result proven,
+                   Random& random, std::vector<Action>& line) {
+  const bool sound = proven != Result::kNone;
+  line.clear();
   for (int i = 0; i < actions; ++i) {
-    const State next = game.after(state, solver.keeping_action(state, result, random));
+    const Action action =
+        sound ? solver.keeping_action(state, proven, random) : game.random_action(state, random);
+    const State next = game.after(state, action);
     if (game.status(next).over()) break;
+    line.push_back(action);
     state = next;
   }
-  return state;
+  return sound ? state : game.without_history(state);
 }
 
 }  // namespace
 
-States pick_openings(const Game& game, StateSpan starts, int moves, int pairs, uint64_t seed) {
+States pick_openings(const Game& game, StateSpan starts, int moves, int pairs, uint64_t seed,
+                     std::vector<std::vector<Action>>* lines) {
   const State new_game = game.initial_state();
   // Dice vary the games by themselves, and a solo game is scored from its true start.
   const bool varies = !game.info().chance && game.info().seats > 1;
@@ -72,16 +78,17 @@ States pick_openings(const Game& game, StateSpan starts, int moves, int pairs, u
   Random random(seed);
   States openings;
   std::set<uint64_t> seen;
+  std::vector<Action> line;
   for (int pair = 0; pair < pairs; ++pair) {
     State opening;
     bool fresh = false;
     for (int tries = 0; tries < kTriesForANewOpening && !fresh; ++tries) {
-      opening = proven == Result::kNone
-                    ? game.random_opening(starts[pair % starts.size()], length, random)
-                    : sound_opening(game, solver, new_game, proven, length, random);
+      opening =
+          opening_from(game, starts[pair % starts.size()], length, solver, proven, random, line);
       fresh = seen.insert(hash_of(opening)).second;
     }
     openings.push_back(opening);
+    if (lines != nullptr) lines->push_back(line);
     // The openings of this length are used up, and a repeat would count the same games again.
     if (!fresh && free_length && length < kLongestDefaultOpening) ++length;
   }

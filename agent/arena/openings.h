@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "env/game.h"
 
@@ -12,7 +13,8 @@ constexpr int kAnyOpenings = -2;
 
 // An unfinished position for each of a match's pairs of games. Each is `moves` random actions after
 // the next of `starts`, which come round again when they run out, or after a new game if there are
-// none. With `moves` below 0, `starts` are taken as they are.
-States pick_openings(const Game& game, StateSpan starts, int moves, int pairs, uint64_t seed);
+// none. With `moves` below 0, `starts` are taken as they are. Any `lines` gain each one's actions.
+States pick_openings(const Game& game, StateSpan starts, int moves, int pairs, uint64_t seed,
+                     std::vector<std::vector<Action>>* lines = nullptr);
 
 }  // namespace stonezero

@@ -28,6 +28,7 @@ class RecordWriter {
   explicit RecordWriter(const std::filesystem::path& path);
 
   void add(const Game& game, const GameRecord& record) { file_.add(record_line(game, record)); }
+  void add_lines(std::string lines) { file_.add(std::move(lines)); }  // of record_line's
 
  private:
   LineFile file_;

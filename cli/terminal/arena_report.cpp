@@ -10,51 +10,28 @@
 namespace stonezero {
 namespace {
 
-// A bot's results over all its matches.
-struct Standing {
+struct NamedStanding : Standing {
   std::string name;
-  EloEstimate rating;
-  int wins = 0;
-  int draws = 0;
-  int losses = 0;
-  double points = 0;  // as between two
 
-  void add(int more_wins, int more_draws, int more_losses, double score) {
-    points += score * (more_wins + more_draws + more_losses);
-    wins += more_wins;
-    draws += more_draws;
-    losses += more_losses;
-  }
-  double score() const { return points / (wins + draws + losses); }
   Json json() const {
     return {
         {"bot", name}, {"wins", wins}, {"draws", draws}, {"losses", losses}, {"score", score()}};
   }
 };
 
-std::vector<Standing> standings_of(const ArenaReport& report) {
-  std::vector<Pairing> pairings(report.matches.size());
-  std::ranges::transform(report.matches, pairings.begin(), [](const ArenaMatch& match) {
-    return Pairing{match.first, match.second, match.result.head_to_head()};
-  });
-  std::vector<Standing> standings;
-  for (const EloEstimate& rating : fit_elo(static_cast<int>(report.bots.size()), pairings)) {
-    standings.push_back({report.bots[standings.size()], rating});
-  }
+std::vector<NamedStanding> named_standings(const ArenaReport& report) {
+  std::vector<Meeting> meetings;
+  meetings.reserve(report.matches.size());
   for (const auto& [first, second, result] : report.matches) {
-    const double score = result.head_to_head().score;
-    standings[first].add(result.wins, result.draws, result.losses, score);
-    standings[second].add(result.losses, result.draws, result.wins, 1 - score);
+    meetings.push_back(
+        {{first, second, result.head_to_head()}, result.wins, result.draws, result.losses});
   }
-  return standings;
+  std::vector<NamedStanding> named;
+  for (const Standing& each : standings_of(static_cast<int>(report.bots.size()), meetings)) {
+    named.push_back({each, report.bots[named.size()]});
+  }
+  return named;
 }
-
-double mean_length(const MatchResult& match) {
-  return static_cast<double>(match.actions) / match.games() /
-         static_cast<double>(std::max<size_t>(match.payoffs.size(), 1));
-}
-
-double draw_rate(const MatchResult& match) { return 1.0 * match.shared_wins / match.games(); }
 
 std::string_view sprt_result(double ratio) {
   if (ratio >= Sprt::kBound) return "elo1";
@@ -69,16 +46,16 @@ std::string balance_text(const Game& game, const MatchResult& match) {
                       seats > 2 ? "\n  " : "; ");
   }
   if (seats > 1)
-    text += formatted("{} {}; ", percent(draw_rate(match)), seats > 2 ? "shared" : "drawn");
-  return formatted("{}{:.1f} moves{} a game", text, mean_length(match),
+    text += formatted("{} {}; ", percent(match.draw_rate()), seats > 2 ? "shared" : "drawn");
+  return formatted("{}{:.1f} moves{} a game", text, match.mean_length(),
                    game.info().chance ? " and outcomes" : "");
 }
 
 Json balance_json(const MatchResult& match) {
   Json object = {{"first_player_score", match.seats[0].score},
                  {"first_player_interval", {match.seats[0].low, match.seats[0].high}},
-                 {"draw_rate", draw_rate(match)},
-                 {"mean_length", mean_length(match)}};
+                 {"draw_rate", match.draw_rate()},
+                 {"mean_length", match.mean_length()}};
   for (const Rating& seat : match.seats) {
     object["seat_scores"].push_back(seat.score);
     object["seat_intervals"].push_back({seat.low, seat.high});
@@ -156,15 +133,15 @@ void ArenaReport::print_summary() const {
               << formatted("{}'s score {:+.1f} points; draws {:+.1f} points; {:+.1f} moves a game",
                            game->info().players[0],
                            100 * (variant.seats[0].score - usual.seats[0].score),
-                           100 * (draw_rate(variant) - draw_rate(usual)),
-                           mean_length(variant) - mean_length(usual))
+                           100 * (variant.draw_rate() - usual.draw_rate()),
+                           variant.mean_length() - usual.mean_length())
               << '\n';
   }
   if (bots.size() <= 2) return;
-  std::vector<Standing> standings = standings_of(*this);
+  std::vector<NamedStanding> standings = named_standings(*this);
   std::ranges::stable_sort(standings, std::greater(), &Standing::score);
   std::cout << "\n  score   wins  draws losses    Elo    +/-  bot\n";
-  for (const Standing& each : standings) {
+  for (const NamedStanding& each : standings) {
     std::cout << formatted("{:6.1f}%{:7}{:7}{:7}{:>7}{:7.0f}  {}\n", 100 * each.score(), each.wins,
                            each.draws, each.losses, elo_text(each.rating.elo), each.rating.margin,
                            each.name);
@@ -178,15 +155,15 @@ void ArenaReport::print_as_json() const {
                    {"games", result.games()},
                    {"distinct_games", result.distinct_games},
                    {"forfeits", result.forfeits.size()},
-                   {"mean_length", mean_length(result)}};
+                   {"mean_length", result.mean_length()}};
     report.update(payoff_json(result.payoffs[0]));
     print_json(report);
     return;
   }
-  const std::vector<Standing> standings = standings_of(*this);
+  const std::vector<NamedStanding> standings = named_standings(*this);
   Json report = bots.size() == 2 ? match_json(*this, matches[0]) : standings[0].json();
   for (const ArenaMatch& match : matches) report["matches"].push_back(match_json(*this, match));
-  for (const Standing& each : standings) {
+  for (const NamedStanding& each : standings) {
     Json line = each.json();
     line.update({{"elo", each.rating.elo}, {"elo_margin", each.rating.margin}});
     report["standings"].push_back(line);

@@ -13,9 +13,11 @@ from stonezero import gymnasium
 from stonezero._analysis import Analysis, Chances, MoveAnalysis, Proof
 from stonezero._batch_env import BatchEnv, Step
 from stonezero._bot import Bot, Evaluation
+from stonezero._compare import compare_runs
 from stonezero._core import __version__
 from stonezero._game import Game, State, game_names
-from stonezero._match import MatchResult, match
+from stonezero._match import RoundRobinResult, match, round_robin
+from stonezero._match_result import MatchResult
 from stonezero._rl import versus as _versus
 from stonezero._search import SearchResult, search, self_play
 from stonezero._shard import Samples, Shard
@@ -31,6 +33,7 @@ __all__ = [
     "MatchResult",
     "MoveAnalysis",
     "Proof",
+    "RoundRobinResult",
     "Samples",
     "SearchResult",
     "Shard",
@@ -38,8 +41,10 @@ __all__ = [
     "Step",
     "TrainResult",
     "__version__",
+    "compare_runs",
     "game_names",
     "match",
+    "round_robin",
     "search",
     "self_play",
     "train",

@@ -14,12 +14,11 @@ from stonezero._bot import OWN_BUDGET, Bot, Budget, load_bot
 from stonezero._game import Game, State
 from stonezero._players import signature
 
-ArrayPolicy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], Any]
-StatePolicy: TypeAlias = Callable[[State], str | int]
-Player: TypeAlias = Bot | str | os.PathLike[str] | ArrayPolicy | StatePolicy
+Player: TypeAlias = Bot | str | os.PathLike[str] | Callable[..., Any]
 Resolved: TypeAlias = Bot | Callable[..., Any]
 # The States that a function was given, if it takes those, and what it returned for them all.
 _Answers: TypeAlias = tuple[list[State], Any]
+_Histories: TypeAlias = list[tuple[str, ...]] | None  # for a function that takes them
 
 
 def resolve_player(name: str, player: Player) -> Resolved:
@@ -49,10 +48,15 @@ def native_policy(
     if isinstance(player, Bot):
         agents, limits = player._agents_for(game), player._own_budget or budget
         return lambda raw, seeds: agents.choose(raw, seeds, limits, threads)
+    if signature.takes_history(player):
+        raise ValueError(
+            f"{name}: an environment keeps no history, so only a player in a match can take one; "
+            "give the parameter `history` a default"
+        )
     ask, label = _asker(name, player, game), f"the {name}'s actions"
 
     def policy(raw: bytes, seeds: NDArray[np.uint64]) -> NDArray[np.uint16]:
-        states, answers = ask(raw)
+        states, answers = ask(raw, None)
         if states:
             try:
                 pairs = zip(states, answers, strict=True)
@@ -85,8 +89,10 @@ def match_policy(
         except (TypeError, ValueError):
             return f"move {reprlib.repr(move)}"
 
-    def policy(raw: bytes, seeds: NDArray[np.uint64]) -> list[int | str]:
-        states, answers = ask(raw)
+    def policy(
+        raw: bytes, seeds: NDArray[np.uint64], histories: _Histories = None
+    ) -> list[int | str]:
+        states, answers = ask(raw, histories)
         if states:
             return list(map(read, states, answers))
         actions = np.atleast_1d(_checks.array(label, answers))
@@ -95,35 +101,57 @@ def match_policy(
     return policy
 
 
-def _asker(name: str, player: Callable[..., Any], game: Game) -> Callable[[bytes], _Answers]:
-    with_arrays = signature.with_mask(player)
+def _add_note(error: Exception, note: str) -> None:
+    vars(error).setdefault("__notes__", []).append(note)  # add_note needs Python 3.11
 
-    def ask_with_states(raw: bytes) -> _Answers:
+
+def _asker(
+    name: str, player: Callable[..., Any], game: Game
+) -> Callable[[bytes, _Histories], _Answers]:
+    if signature.takes_history(player):
+        player = signature.history_by_keyword(player)
+    with_features = signature.with_features(player)
+    with_arrays = with_features or signature.with_mask(player)
+
+    def ask_with_states(raw: bytes, histories: _Histories) -> _Answers:
         states = game._unpack(raw)
         try:
-            return states, [player(state) for state in states]
+            if histories is None:
+                return states, [player(state) for state in states]
+            pairs = zip(states, histories, strict=True)
+            return states, [player(state, history=history) for state, history in pairs]
         except Exception as error:
-            note = (
+            _add_note(
+                error,
                 f"The {name} was called with one State. To be given arrays, a function takes "
-                "(observation, action_mask)."
+                "(observation, action_mask).",
             )
-            vars(error).setdefault("__notes__", []).append(note)  # add_note needs Python 3.11
             raise
 
-    def ask_with_arrays(raw: bytes) -> _Answers:
-        return [], with_arrays(game._native.observe(raw), game._native.legal_masks(raw))
+    def ask_with_arrays(raw: bytes, histories: _Histories) -> _Answers:
+        more = {} if histories is None else {"history": histories}
+        try:
+            return [], with_arrays(*game._inputs(raw, with_features is not None), **more)
+        except Exception as error:
+            if signature.names_features(player) and not with_features:
+                _add_note(
+                    error,
+                    f"The {name} was given observations. To be given features, a function takes "
+                    "(*, features, action_mask).",
+                )
+            raise
 
     ask = ask_with_states if signature.takes_a_state(player) else ask_with_arrays
 
-    def ask_either_way(raw: bytes) -> _Answers:
+    def ask_either_way(raw: bytes, histories: _Histories) -> _Answers:
         """A State comes first, and the way that works is kept."""
         nonlocal ask
         try:
-            answers, ask = ask_with_states(raw), ask_with_states
+            answers, ask = ask_with_states(raw, histories), ask_with_states
         except Exception:
-            answers, ask = ask_with_arrays(raw), ask_with_arrays
+            answers, ask = ask_with_arrays(raw, histories), ask_with_arrays
         return answers
 
     if signature.is_ambiguous(player):
         ask = ask_either_way
-    return lambda raw: ask(raw)  # the first call may rebind `ask`
+    return lambda raw, histories: ask(raw, histories)  # the first call may rebind `ask`

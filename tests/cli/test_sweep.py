@@ -1,12 +1,21 @@
-"""What a report says of several runs."""
+"""What a report, and `compare_runs`, say of several runs."""
 
+import itertools
+import json
 import shutil
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import stonezero
 from stonezero._report import page, plots, sweep
-from stonezero._report.run import read_logs
+from stonezero._report.run import read_logs, read_run
+from stonezero._report.sample_game import shard_game
 from stonezero._report.trend import trend
+
+
+def uniform(observation, action_mask):
+    return np.zeros(action_mask.shape), np.zeros(len(action_mask))
 
 
 @pytest.fixture
@@ -47,6 +56,113 @@ def test_seeds_are_grouped_and_the_last_models_share_one_scale(make_run, root, m
     assert '<th scope="col">learner.reuse</th>' in source
     assert '<td rowspan="2">2</td>' in source
     assert '<td rowspan="1">&lt;i&gt;</td>' in source
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_comparison_is_plain_data_that_no_clock_changes(make_run, root, monkeypatch):
+    config = "game: stones\nseed: {}\nlearner:\n  reuse: {}\n"
+    folders = [
+        make_run("a1", config.format(1, 2)),
+        make_run("b", config.format(1, 0.5) + "net: x", root / "models/stones.safetensors"),
+        make_run("a2", config.format(2, 2), root / "tests/data/formats/v1/stones.safetensors"),
+    ]
+    (folders[2] / "ratings.json").unlink()
+    rows = stonezero.compare_runs(folders, games=30, nodes=4, threads=1)
+    assert json.loads(json.dumps(rows, allow_nan=False)) == rows
+    keys = ("run", "learner.reuse", "net", "seed", "group", "games")
+    assert [[row[key] for key in keys] for row in rows] == [
+        [str(folders[0]), 2, None, 1, 0, 32],
+        [str(folders[1]), 0.5, "x", 1, 1, 32],
+        [str(folders[2]), 2, None, 2, 0, 32],
+    ]
+    weak, strong, twin = rows
+    assert strong["elo"] > weak["elo"] + 300
+    assert weak["group_elo"] == twin["group_elo"] == pytest.approx((weak["elo"] + twin["elo"]) / 2)
+    assert (twin["own_elo"], twin["improving"]) == (None, "unknown")
+
+    monkeypatch.setattr(sweep.time, "monotonic", itertools.count(0, 1000).__next__)
+    results = {at: SimpleNamespace(folder=at, bot=stonezero.Bot.load(at)) for at in folders}
+    assert stonezero.compare_runs(results, games=30, nodes=4, threads=2) == rows
+    assert stonezero.compare_runs(folders, games=30, nodes=4, seed=1) != rows
+
+
+@pytest.mark.parametrize(
+    ("runs", "message"),
+    [("runs/a", "runs must be a list"), ([], "from 1 to 256"), ([3], r"runs\[0\] must be a run")],
+)
+def test_a_comparison_names_what_is_no_list_of_runs(runs, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        stonezero.compare_runs(runs)
+
+
+@pytest.fixture
+def module_run(make_run):
+    """A run as a user's torch module leaves it."""
+
+    def make(name, loss):
+        folder = make_run(name, "game: stones\nnet: module\nseed: 1\n")
+        (folder / "model.safetensors").write_text("another kind of file")
+        settings = {"game": "stones", "net": "module", "seed": "1", "loss": loss}
+        history = {"format_version": 1, "stages": [{"first_iteration": 1, "settings": settings}]}
+        (folder / "history.json").write_text(json.dumps(history))
+        ratings = json.loads((folder / "ratings.json").read_text())
+        ratings["checkpoints"][-1] |= {"elo": -50, "margin": 20}
+        (folder / "ratings.json").write_text(json.dumps(ratings))
+        return folder
+
+    return make
+
+
+def test_a_modules_report_leaves_out_only_what_needs_the_net(module_run, cli):
+    folders = [module_run("a", "default"), module_run("b", "my_loss")]
+    for named in (folders[:1], folders):
+        assert cli.run("report", *named).stderr == ""
+        source = (folders[0] / "report.html").read_text()
+        assert "trained a torch module" in source
+        assert 'class="note"' not in source
+        assert ("<h2>Policy loss" in source, "<h2>Value calibration" in source) == (True, False)
+        assert source.count("A game of self-play from the newest shard") == len(named)
+        assert "<td>stones</td>" in source
+    assert '<th scope="col">loss</th>' in source
+
+    max((folders[0] / "shards").iterdir()).write_text("torn")
+    assert "its newest shard cannot be read" in read_run(folders[0]).notes[0]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_modules_run_joins_the_round_robin_with_its_bot(module_run, make_run, root):
+    bot = stonezero.Bot.from_evaluator("stones", uniform)
+    runs = [
+        SimpleNamespace(folder=module_run("a", "default"), bot=bot),
+        module_run("b", "my_loss"),
+        make_run("c", "game: stones", root / "models/stones.safetensors"),
+    ]
+    with_bot, without, native = stonezero.compare_runs(runs, games=10, nodes=4)
+    assert with_bot["elo"] == pytest.approx(-native["elo"])
+    assert with_bot["elo"] < -100
+    assert (without["elo"], without["games"], without["own_elo"]) == (None, 0, -50)
+    assert [(row["loss"], row["group"]) for row in (with_bot, without, native)] == [
+        ("default", 0),
+        ("my_loss", 1),
+        (None, 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"), [("hex", {"size": 3}), ("pig", {"players": 3, "goal": 8})]
+)
+def test_a_shards_sample_game_is_its_first_game(name, rules):
+    game = stonezero.Game(name, rules)
+    shard = stonezero.self_play(game, uniform, games=2, simulations=4, value_lambda=1, seed=0)
+    frames = shard_game(shard).frames
+    state = shard.states([0])[0]
+    for frame in frames:
+        if "Chance gave" in frame.words:
+            state = state.play(frame.words.split()[2].rstrip("."))
+        assert frame.state == state
+        assert frame.score == pytest.approx(frames[-1].state.payoffs()[0], abs=0.01)
+        if state.result == "none":
+            state = state.play(frame.words.split()[-1].rstrip("."))
 
 
 def test_a_run_with_a_damaged_config_is_a_group_of_its_own(make_run):

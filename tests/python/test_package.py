@@ -131,6 +131,21 @@ def test_an_example_learns_in_a_short_run(example):
     assert float(score[1]) > 65
 
 
+@needs_torch
+@pytest.mark.parametrize(
+    ("game", "result"),
+    [
+        ("pig --rule players=3 --rule goal=10", "%"),
+        ("2048", "mean payoff"),
+        ("tests/data/games/tiny.cpp", "%"),
+    ],
+)
+def test_the_own_net_example_takes_any_game(game, result):
+    short = ["--iterations", 1, "--games", 4]
+    said = python("examples/own_net.py", *game.split(), *short, cwd=ROOT)
+    assert re.search(rf"loss \d.*against random: .*{result}", said, re.DOTALL)
+
+
 def test_the_module_runs_the_command():
     assert python("-m", "stonezero", "--version") == f"stonezero {stonezero.__version__}\n"
     assert "unknown game" in python("-m", "stonezero", "perft", "shogi", 1, status=2)

@@ -12,7 +12,7 @@ from stonezero._balance import games
 from stonezero._balance.games import Played, Skill
 from stonezero._bot import Bot
 from stonezero._game import Game, State
-from stonezero._match import MatchResult
+from stonezero._match_result import MatchResult
 from stonezero._policy import match_policy
 
 # Of the games' time: each skill's against itself, from random play up, and then each match's.
@@ -100,7 +100,9 @@ def match_fields(
 
     def play(rounds: int) -> MatchResult:
         count = rounds * game.num_players
-        return MatchResult(*_core.match(game._native, best.policy, rival.policy, count, 0, seed)[0])
+        return MatchResult(
+            **_core.match(game._native, best.policy, rival.policy, count, 0, seed)[0]
+        )
 
     trial, start = math.ceil(8 / game.num_players), time.monotonic()
     result = play(trial)

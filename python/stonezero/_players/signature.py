@@ -36,10 +36,54 @@ def with_mask(function: Callable[..., Any]) -> Callable[..., Any]:
     mask = _named_mask(parameters[1:])
     if mask is None:
         optional = parameters[1].default is not Parameter.empty
-        return (lambda observation, _masks: function(observation)) if optional else function
+        if not optional:
+            return function
+        return lambda observation, _masks, **more: function(observation, **more)
     if mask is parameters[1] and _by_place(mask):
         return function
-    return lambda observation, masks: function(observation, **{mask.name: masks})
+    return lambda observation, masks, **more: function(observation, **{mask.name: masks}, **more)
+
+
+def takes_history(function: Callable[..., Any]) -> bool:
+    """One with a default keeps it, and a first parameter is the position, whatever its name."""
+    return any(
+        each.name == "history" and each.default is each.empty and _can_be_history(each, place)
+        for place, each in enumerate(_parameters(function))
+    )
+
+
+def history_by_keyword(function: Callable[..., Any]) -> Callable[..., Any]:
+    """It with `history` as a keyword, which its signature then leaves out."""
+    parameters = _parameters(function)
+    place = [each.name for each in parameters].index("history")
+    by_place = _by_place(parameters.pop(place))
+
+    def call(*given: object, history: object, **more: object) -> Any:
+        if by_place and len(given) >= place:
+            return function(*given[:place], history, *given[place:], **more)
+        return function(*given, history=history, **more)
+
+    vars(call)["__signature__"] = inspect.Signature(parameters)
+    return call
+
+
+def names_features(function: Callable[..., Any]) -> bool:
+    return [each.name for each in _parameters(function)[:1]] == ["features"]
+
+
+def with_features(function: Callable[..., Any]) -> Callable[..., Any] | None:
+    """One of (*, features, action_mask) as a function of those two by place, and otherwise None.
+
+    The name alone is not enough, since a function may call its observations that.
+    """
+    parameters = _parameters(function)
+    named = {each.name for each in parameters if each.kind is Parameter.KEYWORD_ONLY}
+    if "features" not in named or parameters[0].kind is not Parameter.KEYWORD_ONLY:
+        return None
+    mask = _named_mask(parameters)
+    if mask is None:
+        return lambda features, _masks, **more: function(features=features, **more)
+    return lambda features, masks, **more: function(features=features, **{mask.name: masks}, **more)
 
 
 def _parameters(function: Callable[..., Any]) -> list[Parameter]:
@@ -51,6 +95,10 @@ def _parameters(function: Callable[..., Any]) -> list[Parameter]:
 
 def _by_place(parameter: Parameter) -> bool:
     return parameter.kind <= Parameter.POSITIONAL_OR_KEYWORD
+
+
+def _can_be_history(parameter: Parameter, place: int) -> bool:
+    return parameter.kind is Parameter.KEYWORD_ONLY or (_by_place(parameter) and place > 0)
 
 
 def _needed(parameters: list[Parameter]) -> list[Parameter]:

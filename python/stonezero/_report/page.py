@@ -9,7 +9,7 @@ import numpy as np
 
 from stonezero._report import plots
 from stonezero._report.run import Run, check_is_run, read_run
-from stonezero._report.sweep import Group, compare
+from stonezero._report.sweep import Group, compare, notes
 from stonezero._report.templates import render
 
 MAX_RUNS = 28  # so many lines can differ in colour or dashes
@@ -23,20 +23,13 @@ def _row(run: Run) -> dict[str, object]:
         "colour": style["color"],
         "dashes": [2 * length for length in style["dashes"]],
         "name": run.name,
-        "game": run.bot.game.name if run.bot and run.bot.game else "",
+        "game": run.game.name if run.game else "",
         "time": f"{minutes}:{seconds:02}",
         "iterations": f"{run.iterations:,}",
         "games": "" if np.isnan(games) else f"{games:,.0f}",
         "rating": run.closing_rating,
         "trend": run.trend,
     }
-
-
-def _notes(runs: Sequence[Run]) -> list[str]:
-    notes = [f"{run.name}: {note}" for run in runs for note in run.notes]
-    if len({run.bot.game for run in runs if run.bot}) > 1:
-        notes.append("These runs differ in their game or rules, so their ratings do not compare")
-    return notes
 
 
 def _set_styles(runs: Sequence[Run], groups: Sequence[Group]) -> None:
@@ -58,7 +51,7 @@ def _page(runs: Sequence[Run]) -> str:
         runs=runs,
         rows=[_row(run) for run in runs],
         sweep=sweep,
-        notes=_notes(runs),
+        notes=notes(runs),
         plots=[
             (plot, plots.caption(plot, those), plots.svg(plot, those))
             for plot, those in plots.suited(runs)
@@ -77,7 +70,7 @@ def command(named_out: str, *named: str) -> None:
     for folder in folders:
         check_is_run(folder)
     runs = [read_run(folder) for folder in folders]
-    for note in _notes(runs):
+    for note in notes(runs):
         logging.getLogger("stonezero").warning("%s", note)
     out.write_text(_page(runs), encoding="utf-8", errors="replace")
     sys.stdout.buffer.write(b"Wrote %b\n" % bytes(out))

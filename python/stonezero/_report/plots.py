@@ -34,6 +34,7 @@ class Plot(NamedTuple):
     caption: str  # a pattern for `caption`
     draw: Callable[[Axes, Sequence[Run]], None]
     solo: bool | None = None  # whether it is only for solo games, or only for the others
+    needs_net: bool = False
 
 
 def line_style(run: Run) -> dict[str, Any]:
@@ -136,6 +137,7 @@ PLOTS = (
         "Value calibration",
         "The newest net on new self-play games, by the real rules. On the diagonal it is exact.",
         _calibration,
+        needs_net=True,
     ),
     Plot("Speed", "Simulations a second.", _metric("simulations_per_second", "count")),
     Plot(
@@ -156,9 +158,11 @@ PLOTS = (
 
 def suited(runs: Sequence[Run]) -> list[tuple[Plot, list[Run]]]:
     """The plots that any of these runs has, each with those runs."""
-    pairs = (
-        (plot, [run for run in runs if plot.solo in (None, run.players == 1)]) for plot in PLOTS
-    )
+
+    def has(run: Run, plot: Plot) -> bool:
+        return plot.solo in (None, run.players == 1) and not (plot.needs_net and run.has_module)
+
+    pairs = ((plot, [run for run in runs if has(run, plot)]) for plot in PLOTS)
     return [(plot, those) for plot, those in pairs if those]
 
 
@@ -166,7 +170,7 @@ def caption(plot: Plot, runs: Sequence[Run]) -> str:
     baselines = sorted({run.baseline for run in runs if run.baseline})
     words = " or ".join(f"{name} at {nodes:,} nodes" for name, nodes in baselines)
     players = {run.players for run in runs}
-    chance = any(run.bot and run.bot.game and run.bot.game._native.chance for run in runs)
+    chance = any(run.game and run.game._native.chance for run in runs)
     return plot.caption.format(
         baseline=words or "the game's baseline bot",
         value_loss="The error of the score to come, on a logarithmic scale"

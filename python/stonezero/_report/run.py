@@ -1,8 +1,10 @@
 """Reads a run folder for a report. The run may still be going, or may have been killed."""
 
+import contextlib
 import json
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,15 +14,18 @@ from numpy.typing import NDArray
 
 from stonezero import _checks, _core
 from stonezero._bot import Bot
+from stonezero._game import Game
 from stonezero._report import history
 from stonezero._report.calibration import calibration
-from stonezero._report.sample_game import SampleGame, sample_game
+from stonezero._report.sample_game import SampleGame, sample_game, shard_game
 from stonezero._report.trend import Trend, trend
+from stonezero._shard import Shard
 
 MAX_FILE_BYTES = 2**30
 MAX_CONFIG = 2**20
 BASELINES = ("alphabeta", "mcts")
 MAX_MARGIN = 400  # of a closing Elo; a wider one leaves the odds open by over ten times each way
+NO_RATINGS, CANNOT_PLAY = "it has no ratings", "its model cannot play"
 
 Floats = NDArray[np.float64]
 
@@ -49,19 +54,30 @@ class Run:
     closing_rating: Rating | None = None  # the last checkpoint's, if it means anything
     trend: Trend | None = None
     sweep_rating: Rating | None = None  # against the other runs of its report
+    sweep_games: int = 0  # that it played against those
     style: tuple[int, int] = (0, 0)  # the numbers of its lines' colour and dashes
     baseline: Baseline | None = None
     random_elo: float | None = None
     bot: Bot | None = None
+    shard_game: Game | None = None  # of a run whose net cannot be opened here
     calibration: Floats = field(default_factory=lambda: np.zeros((0, 2)))  # predicted, real
     sample_game: SampleGame | None = None
     notes: list[str] = field(default_factory=list)  # what could not be shown, and why
 
     @property
+    def has_module(self) -> bool:
+        """Its net is a user's torch module, which only that user's code can run."""
+        return (self.settings or {}).get("net") == "module"
+
+    @property
+    def game(self) -> Game | None:
+        return self.bot.game if self.bot else self.shard_game
+
+    @property
     def players(self) -> int:
         """If its model cannot be opened, its metrics tell only whether it is a solo game."""
-        if self.bot and self.bot.game:
-            return self.bot.game.num_players
+        if self.game:
+            return self.game.num_players
         return 1 if any("mean_payoff" in line for line in self.metrics) else 2
 
     def column(self, key: str, whole_only: bool = False) -> Floats:
@@ -166,7 +182,7 @@ def _read_ratings(run: Run, path: Path, last_checkpoint: int) -> None:
         if known.all() and all("name" in each for each in file["checkpoints"]):
             run.trend = trend(file, last_checkpoint)
     except FileNotFoundError:
-        run.notes.append("it has no ratings")
+        run.notes.append(NO_RATINGS)
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         run.notes.append(f"{path.name} cannot be read ({error})")
 
@@ -221,14 +237,26 @@ def read_logs(folder: Path) -> Run:
     return run
 
 
-def read_run(folder: Path) -> Run:
-    """Its logs, and what its newest model plays afresh."""
-    run = read_logs(folder)
+@contextlib.contextmanager
+def noting_failure(run: Run, without_game: str, otherwise: str) -> Iterator[None]:
+    """The words begin its note: the first if the run's game file is missing."""
     try:
-        run.bot = Bot.load(folder)
-        run.calibration, run.sample_game = calibration(run.bot), sample_game(run.bot)
+        yield
     except _checks.MissingGameFile as error:
-        run.notes.append(f"no sample game or calibration can be played: {error.__cause__}")
+        run.notes.append(f"{without_game}: {error.__cause__}")
     except (ValueError, RuntimeError) as error:
-        run.notes.append(f"its model cannot play: {error}")
+        run.notes.append(f"{otherwise}: {error}")
+
+
+def read_run(folder: Path) -> Run:
+    """Its logs, and what its newest model plays afresh, or else a game that its module played."""
+    run = read_logs(folder)
+    if not run.has_module:
+        with noting_failure(run, "no sample game or calibration can be played", CANNOT_PLAY):
+            run.bot = Bot.load(folder)
+            run.calibration, run.sample_game = calibration(run.bot), sample_game(run.bot)
+    elif files := sorted(folder.glob(f"{_core.RUN_SHARDS}/[!.]*.safetensors")):
+        with noting_failure(run, "no sample game can be shown", "its newest shard cannot be read"):
+            shard = Shard.load(files[-1])
+            run.shard_game, run.sample_game = shard.game, shard_game(shard)
     return run
