@@ -57,6 +57,8 @@ class Versus {
 
   // From the learner's side, even after an ending. A terminated episode has no legal action.
   void observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* masks) const;
+  // The same with a net's features. A terminated episode's are all 0, since nobody is to move.
+  void write_features(std::span<const uint32_t> rows, uint8_t* features, uint8_t* masks) const;
 
  private:
   States states_of(std::span<const uint32_t> rows) const;

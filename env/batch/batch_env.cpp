@@ -4,6 +4,7 @@
 
 #include "core/bits.h"
 #include "core/error.h"
+#include "env/feature_rows.h"
 
 namespace stonezero {
 namespace {
@@ -62,8 +63,8 @@ void BatchEnv::for_each_chunk(const Work& work) {
   });
 }
 
-void BatchEnv::reset(const StepOutput& out, StateSpan starts) {
-  check_sizes(out);
+void BatchEnv::reset(const StepOutput& out, StateSpan starts, std::span<uint8_t> features) {
+  check_sizes(out, features);
   if (starts.empty()) {
     starts_.assign(only(game_->initial_state()));
   } else {
@@ -71,13 +72,20 @@ void BatchEnv::reset(const StepOutput& out, StateSpan starts) {
     game_->check_unfinished(starts, "states");
     starts_ = States(starts);
   }
-  for_each_chunk([&](const LiveGames& games) { game_->restart(games, out); });
+  for_each_chunk([&](const LiveGames& games) {
+    game_->restart(games, out);
+    write_features(games, out, features);
+  });
 }
 
-void BatchEnv::step(std::span<const Action> actions, const StepOutput& out) {
-  check_sizes(out);
+void BatchEnv::step(std::span<const Action> actions, const StepOutput& out,
+                    std::span<uint8_t> features) {
+  check_sizes(out, features);
   check_legal(actions);
-  for_each_chunk([&](const LiveGames& games) { game_->step(games, actions.data(), out); });
+  for_each_chunk([&](const LiveGames& games) {
+    game_->step(games, actions.data(), out);
+    write_features(games, out, features);
+  });
 }
 
 void BatchEnv::random_actions(std::span<Action> out) {
@@ -86,9 +94,20 @@ void BatchEnv::random_actions(std::span<Action> out) {
       [&](const LiveGames& games) { game_->draw_actions(games, randoms_.data(), out.data()); });
 }
 
-void BatchEnv::check_sizes(const StepOutput& out) const {
+void BatchEnv::write_features(const LiveGames& games, const StepOutput& out,
+                              std::span<uint8_t> features) const {
+  if (features.empty()) return;
+  const GameInfo& info = game_->info();
+  FeatureRows::of(*game_).write_features(games.states.subspan(games.first, games.end - games.first),
+                                         &out.action_mask[games.first * info.actions],
+                                         &features[games.first * info.features]);
+}
+
+void BatchEnv::check_sizes(const StepOutput& out, std::span<uint8_t> features) const {
   const size_t games = states_.size();
-  check_size("observation", out.observation.size(), games * game_->info().observation_size());
+  check_size("observation", out.observation.size(),
+             features.empty() ? games * game_->info().observation_size() : 0);
+  if (!features.empty()) check_size("features", features.size(), games * game_->info().features);
   check_size("action_mask", out.action_mask.size(), games * game_->info().actions);
   check_size("player", out.player.size(), games);
   check_size("reward", out.reward.size(), games);

@@ -45,10 +45,12 @@ class BatchEnv {
 
   // Game i begins at starts[i], now and after each ending; with no starts, at the initial state.
   // Throws an InputError, with every game as it was, if a start is a finished game.
-  void reset(const StepOutput& out, StateSpan starts = {});
+  // Here and in `step`, `features` is (N, features) if given, and `out` then has no observation.
+  void reset(const StepOutput& out, StateSpan starts = {}, std::span<uint8_t> features = {});
 
   // Throws an InputError, with every game as it was, if an action is illegal or a size is wrong.
-  void step(std::span<const Action> actions, const StepOutput& out);
+  void step(std::span<const Action> actions, const StepOutput& out,
+            std::span<uint8_t> features = {});
 
   // A uniformly random legal action for each game, from that game's own stream.
   void random_actions(std::span<Action> out);
@@ -56,7 +58,9 @@ class BatchEnv {
  private:
   template <class Work>
   void for_each_chunk(const Work& work);
-  void check_sizes(const StepOutput& out) const;
+  void write_features(const LiveGames& games, const StepOutput& out,
+                      std::span<uint8_t> features) const;
+  void check_sizes(const StepOutput& out, std::span<uint8_t> features) const;
   void check_legal(std::span<const Action> actions) const;
 
   std::shared_ptr<const Game> game_;

@@ -10,6 +10,7 @@
 #include "env/bitboard/bitboard_rules.h"
 #include "env/bitboard/plain_moves.h"
 #include "env/bitboard/step_loops.h"
+#include "env/feature_rows.h"
 #include "env/game.h"
 #include "env/registry.h"
 #include "env/rules/rule_book.h"
@@ -17,7 +18,7 @@
 namespace stonezero {
 
 template <BitboardRules R>
-class BitboardGame final : public Game {
+class BitboardGame final : public Game, public FeatureRows {
  public:
   explicit BitboardGame(const RuleOptions& options)
       : Game(make_book(options), R::kInfo),
@@ -70,6 +71,10 @@ class BitboardGame final : public Game {
         out.counts[i] = static_cast<uint16_t>(writer.size());
       }
     });
+  }
+
+  void write_features(StateSpan states, const uint8_t* /*masks*/, uint8_t* rows) const override {
+    with_loops([&](const auto loops) { loops.write_features(states, rows); });
   }
 
   // The symmetries are the same for both players, and the viewer's planes come first.

@@ -95,6 +95,28 @@ class FeatureWriter {
   int base_ = 0;
 };
 
+// The same blocks, with a byte for every feature.
+template <int Ranks, int Files, Isa Set>
+class FeatureRowWriter {
+ public:
+  explicit FeatureRowWriter(uint8_t* out) : out_(out) {}
+
+  template <int Usual = Ranks * Files>
+  void squares(Bitboard board, Usually<Usual> /*hint*/ = {}) {
+    PlaneWriter<Ranks, Files, Set>(out_).squares(board);
+    out_ += Ranks * Files;
+  }
+
+  void one_of(int value, int choices) {
+    std::memset(out_, 0, choices);
+    out_[std::min(value, choices - 1)] = 1;
+    out_ += choices;
+  }
+
+ private:
+  uint8_t* out_;
+};
+
 // Up to `wanted` of the squares, chosen at random.
 inline Bitboard random_squares(Bitboard squares, int wanted, Random& random) {
   Bitboard chosen = 0;

@@ -18,6 +18,15 @@ class StepLoops {
     rules_.observe(position, writer);
   }
 
+  void write_features(const StateSpan states, uint8_t* rows) const {
+    constexpr size_t kFeatures = R::kInfo.features;
+    for (size_t row = 0; row < states.size(); ++row) {
+      prefetch_row<kFeatures>({rows, states.size() * kFeatures}, row + kAhead);
+      FeatureRowWriter<R::kInfo.ranks, R::kInfo.files, Set> writer(rows + (row * kFeatures));
+      rules_.list_features(unpack<Position>(states[row]), writer);
+    }
+  }
+
   // Empty for a finished game.
   ActionSet<R, Set> legal(const R::Position& position) const {
     return rules_.result(position) == Result::kNone ? Actions(rules_, position) : Actions();
@@ -27,7 +36,7 @@ class StepLoops {
     for (size_t row = games.first; row < games.end; ++row) {
       const auto position = unpack<Position>(games.start(row));
       store(position, games.states.data(row));
-      if (out.observation.empty()) {
+      if (out.action_mask.empty()) {
         Actions(rules_, position).write_words(&games.legal[row * Actions::kWords]);
         continue;
       }
@@ -84,7 +93,8 @@ class StepLoops {
 
   void present(const Position& position, size_t row, const LiveGames& games,
                const StepOutput& out) const {
-    observe(position, &out.observation[row * kObservation]);
+    if (!out.observation.empty()) [[likely]]
+      observe(position, &out.observation[row * kObservation]);
     const Actions actions(rules_, position);
     actions.write_words(&games.legal[row * Actions::kWords]);
     actions.write_mask(&out.action_mask[row * Actions::kActions]);

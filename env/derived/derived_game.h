@@ -7,12 +7,13 @@
 
 #include "env/derived/action_space.h"
 #include "env/derived/inputs.h"
+#include "env/feature_rows.h"
 #include "env/game.h"
 
 namespace stonezero {
 
 // Its GameInfo points into it, so the loader keeps every one for the life of the process.
-class DerivedGame final : public Game {
+class DerivedGame final : public Game, public FeatureRows {
  public:
   struct Origin {
     std::filesystem::path library;  // empty for a game that is linked in
@@ -49,6 +50,7 @@ class DerivedGame final : public Game {
                      NumberLists& out) const override;
   void list_described_features(const PositionBatch& batch, std::span<const uint32_t> rows,
                                NumberLists& out) const override;
+  void write_features(StateSpan states, const uint8_t* masks, uint8_t* rows) const override;
   void observe(StateSpan states, uint8_t* planes) const override;
   void legal_masks(StateSpan states, uint8_t* masks) const override;
   void random_actions(StateSpan states, Random* randoms, Action* out) const override;
@@ -83,6 +85,7 @@ class DerivedGame final : public Game {
   void number_moves(StateRef state, Player mover, const abi::Move* moves, int count,
                     Action* out) const;
   std::span<const Action> legal(StateRef state) const;  // until this thread's next call
+  MoveSquares squares_of(const uint8_t* mask, Player mover) const;
   template <Isa Set>
   bool mark_placements(StateRef state, Player mover, const abi::Placed& placed, uint64_t* legal,
                        uint8_t* mask) const;

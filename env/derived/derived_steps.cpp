@@ -1,5 +1,6 @@
 // DerivedGame's passes for the batch environment.
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/bit_ops.h"
@@ -71,7 +72,7 @@ void DerivedGame::restart(const LiveGames& games, const StepOutput& out) const {
     const size_t count = std::min(kChunk, games.end - first);
     for (size_t row = first; row < first + count; ++row) {
       now[row - first] = begin_game(games, row);
-      if (out.observation.empty()) continue;
+      if (out.action_mask.empty()) continue;
       out.reward[row] = 0;
       out.terminated[row] = 0;
     }
@@ -157,7 +158,7 @@ void DerivedGame::present(const LiveGames& games, size_t first, size_t count,
   const StateSpan part = games.states.subspan(first, count);
   const size_t words = info().action_words();
   const size_t size = space_.size();
-  const bool shown = !out.observation.empty();
+  const bool shown = !out.action_mask.empty();
 
   std::array<int, kChunk> counts;
   std::array<Action, kMostLegalMoves> actions;
@@ -184,6 +185,9 @@ void DerivedGame::present(const LiveGames& games, size_t first, size_t count,
     }
   }
   if (!shown) return;
+  for (size_t i = 0; i < count; ++i)
+    out.player[first + i] = static_cast<int8_t>(statuses[i].player);
+  if (out.observation.empty()) return;
 
   std::array<abi::Board, kChunk> boards;
   book().boards(part, boards.data());
@@ -199,7 +203,44 @@ void DerivedGame::present(const LiveGames& games, size_t first, size_t count,
     }
     inputs_.observe(boards[i], statuses[i].player,
                     &out.observation[row * info().observation_size()]);
-    out.player[row] = static_cast<int8_t>(statuses[i].player);
+  }
+}
+
+MoveSquares DerivedGame::squares_of(const uint8_t* mask, Player mover) const {
+  MoveSquares squares(book().geometry());
+  const size_t size = space_.size();
+  size_t first = 0;
+  if ((book().table().forms & abi::kPlaces) != 0 && placement_squares_[index(mover)].empty()) {
+    first = book().geometry().squares();  // these actions are the squares' own numbers
+    std::copy_n(mask, first, squares.flags.data());
+    squares.count = std::accumulate(mask, mask + first, 0);
+  }
+  const auto add = [&](size_t action) {
+    squares.add(space_.move(on_board_[index(mover)][action]));
+    ++squares.count;
+  };
+  for (; first + 16 <= size; first += 16) {
+    for (uint64_t bits = detail::equal_bytes(mask + first, 1); bits != 0;)
+      add(first + pop_lowest(bits));
+  }
+  for (; first < size; ++first) {
+    if (mask[first] != 0) add(first);
+  }
+  return squares;
+}
+
+void DerivedGame::write_features(StateSpan states, const uint8_t* masks, uint8_t* rows) const {
+  const size_t size = info().features;
+  for (size_t row = 0; row < states.size(); ++row, masks += space_.size(), rows += size) {
+    if (row + 1 < states.size()) prefetch_bytes(rows + size, size);
+    const StateRef state = states[row];
+    const Status status = info().chance ? book().status(state) : Status{book().player(state)};
+    if (inputs_.sees_moves()) {
+      const MoveSquares legal = squares_of(masks, status.player);
+      inputs_.write_features(state, status, rows, &legal);
+    } else {
+      inputs_.write_features(state, status, rows, nullptr);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <type_traits>
 
 #include "core/error.h"
 
@@ -47,8 +48,8 @@ int bytes_for(int most) {
 }
 
 // Many squares at a time, of which the last few overlap. Returns the plane's end.
-template <class Test>
-uint8_t* write_plane(const uint8_t* __restrict seen, size_t squares, uint8_t* __restrict plane,
+template <class Code, class Test>
+uint8_t* write_plane(const Code* __restrict seen, size_t squares, uint8_t* __restrict plane,
                      const Test& value_of) {
   constexpr size_t kLanes = 32;
   if (squares < kLanes) return std::transform(seen, seen + squares, plane, value_of);
@@ -79,18 +80,29 @@ std::vector<uint16_t> inverse(const std::vector<uint16_t>& map) {
 }
 
 // Planes come first in the numbering, and choices after them, in whatever order they are added.
+// It writes a list of Feature, or into a row of bytes that are all 0.
+template <class Item>
 class Inputs::Writer {
  public:
-  Writer(Feature* out, std::span<const uint16_t> seen_at, int first_plane, int first_choice)
+  Writer(Item* out, std::span<const uint16_t> seen_at, const ByteMap& view, int first_plane,
+         int first_choice)
       : out_(out),
         seen_at_(seen_at),
+        view_(&view),
         next_square_(first_plane * static_cast<int>(seen_at.size())),
         next_choice_(first_choice) {}
 
-  void stones(const uint8_t* codes, const std::array<Feature, 256>& bases) {
+  void stones(const uint8_t* codes, const std::array<Feature, 256>& bases,
+              std::span<const uint8_t> plane_codes) {
+    if constexpr (!kLists) {
+      if (2 * plane_codes.size() <= seen_at_.size()) {
+        with_isa([&]<Isa Set>(IsaTag<Set>) { stone_planes<Set>(codes, plane_codes); });
+        return;
+      }
+    }
     for (const uint16_t place : seen_at_) {
-      out_[size_] = bases[*codes] + place;
-      size_ += *codes++ != 0 ? 1 : 0;
+      const uint8_t code = *codes++;
+      put(bases[code] + place, code != 0 ? 1 : 0);
     }
   }
 
@@ -98,10 +110,7 @@ class Inputs::Writer {
   template <class Flags>
   void planes(const Flags* flags, int count) {
     for (int plane = 0; plane < count; ++plane) {
-      for (size_t square = 0; square < seen_at_.size(); ++square) {
-        out_[size_] = static_cast<Feature>(next_square_ + seen_at_[square]);
-        size_ += flags[square] >> plane & 1;
-      }
+      add_plane(flags, plane);
       next_square_ += static_cast<int>(seen_at_.size());
     }
   }
@@ -121,22 +130,60 @@ class Inputs::Writer {
           const int later = owner - index(mover) + (owner < index(mover) ? board.players : 0);
           plane_start += owner < board.players ? (1 + later) * most_count * squares : 0;
         }
-        out_[size_++] = static_cast<Feature>(next_square_ + plane_start + seen_at_[square]);
+        put(next_square_ + plane_start + seen_at_[square], 1);
       }
       next_square_ += (layer == 0 ? owners * most_count : stone_planes) * squares;
     }
   }
 
   void one_of(int value, int choices) {
-    out_[size_++] = static_cast<Feature>(next_choice_ + std::clamp(value, 0, choices - 1));
+    put(next_choice_ + std::clamp(value, 0, choices - 1), 1);
     next_choice_ += choices;
   }
 
   int size() const { return size_; }
 
  private:
-  Feature* out_;
+  static constexpr bool kLists = std::is_same_v<Item, Feature>;
+
+  void put(int feature, int on) {
+    if constexpr (kLists) {
+      out_[size_] = static_cast<Feature>(feature);
+      size_ += on;
+    } else {
+      out_[feature] = static_cast<uint8_t>(on);
+    }
+  }
+
+  template <Isa Set>
+  void stone_planes(const uint8_t* codes, std::span<const uint8_t> plane_codes) {
+    std::array<uint8_t, ByteMap::kRoom> turned;
+    if (!view_->empty()) view_->apply<Set>(codes, turned.data());
+    const uint8_t* seen = view_->empty() ? codes : turned.data();
+    Item* plane = out_;
+    for (const uint8_t code : plane_codes) {
+      plane =
+          write_plane(seen, seen_at_.size(), plane, [code](uint8_t each) { return each == code; });
+    }
+  }
+
+  template <class Flags>
+  void add_plane(const Flags* flags, int plane) {
+    if constexpr (!kLists) {
+      if (view_->empty()) {
+        const auto bit = static_cast<Flags>(1 << plane);
+        write_plane(flags, seen_at_.size(), out_ + next_square_,
+                    [bit](Flags each) { return (each & bit) != 0; });
+        return;
+      }
+    }
+    for (size_t square = 0; square < seen_at_.size(); ++square)
+      put(next_square_ + seen_at_[square], flags[square] >> plane & 1);
+  }
+
+  Item* out_;
   std::span<const uint16_t> seen_at_;
+  const ByteMap* view_;  // the same as `seen_at_`, but empty if nothing moves
   int next_square_;
   int next_choice_;
   int size_ = 0;
@@ -286,14 +333,25 @@ void Inputs::observe(const abi::Board& board, Player viewer, uint8_t* planes) co
 
 int Inputs::list_features(StateRef state, Status status, Feature* out,
                           const MoveSquares* legal) const {
+  return add_features(state, status, out, legal);
+}
+
+void Inputs::write_features(StateRef state, Status status, uint8_t* row,
+                            const MoveSquares* legal) const {
+  std::fill_n(row, features_, 0);
+  add_features(state, status, row, legal);
+}
+
+template <class Item>
+int Inputs::add_features(StateRef state, Status status, Item* out, const MoveSquares* legal) const {
   const contract::Description& game = book_->description();
   const Player mover = status.player;
   abi::Board board;
   book_->boards(only(state), &board);
 
-  Writer writer(out, seen_at_[index(mover)], static_cast<int>(plane_codes_[0].size()),
-                feature_planes_ * squares_);
-  writer.stones(board.stones, stone_base_[index(mover)]);
+  Writer<Item> writer(out, seen_at_[index(mover)], views_[index(mover)],
+                      static_cast<int>(plane_codes_[0].size()), feature_planes_ * squares_);
+  writer.stones(board.stones, stone_base_[index(mover)], plane_codes_[index(mover)]);
   writer.planes(board.marks, static_cast<int>(game.marks.size()));
   writer.piles(board, game.most_count, count_owners(), mover, stone_base_[index(mover)],
                static_cast<int>(plane_codes_[0].size()));
@@ -318,8 +376,9 @@ int Inputs::list_features(StateRef state, Status status, Feature* out,
 // In a duel, the waiting player's moves are those on the same board without its marks, which are
 // the mover's affair. Play may never reach that position, so whatever is wrong with it is passed
 // over.
+template <class Item>
 void Inputs::add_moves(StateRef state, abi::Board& board, Player mover, const MoveSquares* legal,
-                       Writer& writer) const {
+                       Writer<Item>& writer) const {
   thread_local std::vector<abi::Move> moves;
   if (std::ssize(moves) < max_legal_) moves.resize(max_legal_);
   const auto write = [&](const MoveSquares& squares) {
@@ -346,7 +405,8 @@ void Inputs::add_moves(StateRef state, abi::Board& board, Player mover, const Mo
   write_listed(book_->moves_out_of_turn(board, other(mover), moves.data(), max_legal_, &placed));
 }
 
-void Inputs::add_own(StateRef state, Writer& writer) const {
+template <class Item>
+void Inputs::add_own(StateRef state, Writer<Item>& writer) const {
   const abi::Features own = book_->features(state);
   if (own.planes != own_layout_.planes ||
       std::memcmp(own.choices, own_layout_.choices, sizeof own.choices) != 0) {

@@ -29,6 +29,7 @@ struct MoveSquares {
 
   void add(const abi::Placed& placed, int ranks) {
     for (int rank = 0; rank < abi::kLongestSide; ++rank) {
+      if (placed.ranks[rank] == 0) continue;
       count += std::popcount(placed.ranks[rank]);
       uint32_t bits = rank < ranks ? placed.ranks[rank] & ((1U << files) - 1) : 0;
       for (; bits != 0; bits &= bits - 1) flags[(rank * files) + std::countr_zero(bits)] |= 1;
@@ -64,8 +65,11 @@ class Inputs {
   // on.
   int list_features(StateRef state, Status status, Feature* out,
                     const MoveSquares* legal = nullptr) const;
+  // The same, with a byte for every feature.
+  void write_features(StateRef state, Status status, uint8_t* row, const MoveSquares* legal) const;
 
  private:
+  template <class Item>
   class Writer;
 
   void lay_out_features();
@@ -75,9 +79,13 @@ class Inputs {
   int stack_planes() const;
   int count_owners() const { return book_->is_duel() ? 1 : 1 + book_->seats(); }
   int move_sides() const { return book_->is_duel() ? 2 : 1; }
+  template <class Item>
+  int add_features(StateRef state, Status status, Item* out, const MoveSquares* legal) const;
+  template <class Item>
   void add_moves(StateRef state, abi::Board& board, Player mover, const MoveSquares* legal,
-                 Writer& writer) const;
-  void add_own(StateRef state, Writer& writer) const;
+                 Writer<Item>& writer) const;
+  template <class Item>
+  void add_own(StateRef state, Writer<Item>& writer) const;
 
   const RuleBook* book_;
   int squares_;

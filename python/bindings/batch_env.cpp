@@ -9,6 +9,7 @@ namespace {
 
 // In the order of StepOutput.
 using Outputs = std::tuple<Array<uint8_t>, Array<bool>, Array<int8_t>, Array<float>, Array<bool>>;
+using Shape = std::vector<py::ssize_t>;
 using Integers = py::array_t<int64_t, py::array::c_style | py::array::forcecast>;
 
 // The games as they stand, where each restarts, and each one's random stream.
@@ -31,14 +32,16 @@ std::span<To> writable(Array<T>& array) {
 // done here. The caller lets in one thread at a time.
 class Environment {
  public:
-  Environment(const GameHandle& game, int games, uint64_t seed, int threads)
+  Environment(const GameHandle& game, int games, uint64_t seed, int threads, bool features)
       : game_(game),
         info_(game->info()),
+        features_(features),
         env_(game.game, games, seed, threads),
-        observations_({games, info_.planes, info_.ranks, info_.files}),
+        observations_(features ? Shape{games, info_.features}
+                               : Shape{games, info_.planes, info_.ranks, info_.files}),
         masks_({games, info_.actions}),
         actions_(games),
-        final_observation_(actions_.size() * info_.observation_size()),
+        final_observation_(features ? 0 : actions_.size() * info_.observation_size()),
         payoffs_(info_.seats == 2 ? 0 : actions_.size() * info_.seats),
         movers_(games) {
     find_movers();
@@ -70,20 +73,23 @@ class Environment {
 
   void reset(const StateBytes& starts, Outputs arrays) {
     const StepOutput out = output(arrays);
+    const std::span<uint8_t> features = features_in(arrays);
     const WithoutGil unlocked;
-    env_.reset(out, starts.of(*game_));
+    env_.reset(out, starts.of(*game_), features);
     std::ranges::copy(out.player, movers_.begin());
   }
 
-  // Each ended game's row, as a uint32, its payoffs as floats, and its last observation. None if an
-  // action is out of range. There must be an action for each game.
+  // Each ended game's row, as a uint32, its payoffs as floats, and its last observation, unless
+  // features take the place of those. None if an action is out of range. There must be an action
+  // for each game.
   std::optional<py::bytes> step(py::handle given, Outputs arrays) {
     const Integers actions = widened(given);
     const StepOutput out = output(arrays);
+    const std::span<uint8_t> features = features_in(arrays);
     {
       const WithoutGil unlocked;
       if (!narrow(actions.data())) return std::nullopt;
-      env_.step(actions_, out);
+      env_.step(actions_, out, features);
       gather_endings(out);
       std::ranges::copy(out.player, movers_.begin());
     }
@@ -102,13 +108,17 @@ class Environment {
  private:
   StepOutput output(Outputs& arrays) {
     auto& [observation, mask, player, reward, terminated] = arrays;
-    return {writable<uint8_t>(observation),
+    return {features_ ? std::span<uint8_t>() : writable<uint8_t>(observation),
             writable<uint8_t>(mask),
             writable<int8_t>(player),
             writable<float>(reward),
             writable<uint8_t>(terminated),
             final_observation_,
             payoffs_};
+  }
+
+  std::span<uint8_t> features_in(Outputs& arrays) const {
+    return features_ ? writable<uint8_t>(std::get<0>(arrays)) : std::span<uint8_t>();
   }
 
   bool narrow(const int64_t* wide) {
@@ -152,12 +162,13 @@ class Environment {
         append(&row, 1);
         append(&payoffs_[at * info_.seats], info_.seats);
       }
-      append(&final_observation_[at * size], size);
+      if (!features_) append(&final_observation_[at * size], size);
     }
   }
 
   GameHandle game_;
   GameInfo info_;
+  bool features_;  // in place of observations
   BatchEnv env_;
   ArrayPool observations_;
   ArrayPool masks_;
@@ -174,7 +185,8 @@ class Environment {
 void bind_batch_env(py::module_& module) {
   module.attr("MAX_ENVS") = BatchEnv::kMaxGames;
   py::class_<Environment>(module, "BatchEnv")
-      .def(py::init<const GameHandle&, int, uint64_t, int>())
+      .def(py::init<const GameHandle&, int, uint64_t, int, bool>(), py::arg("game"),
+           py::arg("games"), py::arg("seed"), py::arg("threads"), py::arg("features") = false)
       .def("seed", &Environment::seed)
       .def("states", &Environment::states)
       .def("save", &Environment::save)

@@ -1,3 +1,4 @@
+#include "env/feature_rows.h"
 #include "env/picture.h"
 #include "env/registry.h"
 #include "python/bindings/bindings.h"
@@ -125,6 +126,13 @@ void bind_batches(Class& type) {
              auto masks = matrix<bool>(states.size(), game->info().actions);
              game->legal_masks(states, bytes_of(masks));
              return masks;
+           })
+      .def("feature_rows",
+           [](const GameHandle& game, const StateBytes& raw, Array<bool> masks) {
+             const StateSpan states = raw.of(*game);
+             auto rows = matrix<uint8_t>(states.size(), game->info().features);
+             FeatureRows::of(*game).write_features(states, bytes_of(masks), rows.mutable_data());
+             return rows;
            })
       .def("check_unfinished",
            [](const GameHandle& game, const StateBytes& states, std::string_view name) {

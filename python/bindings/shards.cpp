@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "env/feature_rows.h"
 #include "nn/value_head.h"
 #include "python/bindings/bindings.h"
 #include "selfplay/part.h"
@@ -19,10 +20,11 @@ float outcome_of(const Game& game, const Sample& sample, const GameEnd& end, Pla
 
 // The fields of stonezero.Samples, in order. Each row has its own symmetry.
 py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_t>& rows,
-                 const Array<uint8_t>& symmetries) {
+                 const Array<uint8_t>& symmetries, bool features) {
   const GameInfo& info = game->info();
   const py::ssize_t size = rows.size();
-  auto observation = observation_array(info, size);
+  auto observation =
+      features ? matrix<uint8_t>(size, info.features) : observation_array(info, size);
   auto mask = matrix<bool>(size, info.actions);
   auto policy = matrix<float>(size, info.actions);
   Array<float> value(size);
@@ -63,7 +65,11 @@ py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_
     }
   }
   game->transform(states, symmetries.data());
-  game->observe(states, observation.mutable_data());
+  if (features) {
+    FeatureRows::of(*game).write_features(states, bytes_of(mask), observation.mutable_data());
+  } else {
+    game->observe(states, observation.mutable_data());
+  }
   return py::make_tuple(observation, mask, policy, value, draw, player, action, outcome, number,
                         shares);
 }
@@ -100,7 +106,8 @@ void bind_shards(py::module_& module) {
              for (const uint32_t row : view(rows)) states.push_back(shard.samples.at(row).state);
              return states;
            })
-      .def("arrays", arrays);
+      .def("arrays", arrays, py::arg("game"), py::arg("rows"), py::arg("symmetries"),
+           py::arg("features") = false);
 
   module.attr("SELFPLAY_FINGERPRINT") = selfplay_fingerprint();
   py::class_<PartPlayer>(module, "PartPlayer")

@@ -15,16 +15,22 @@ Array<T> column(const Versus& games, std::span<const uint32_t> rows, Field Episo
   return array;
 }
 
-py::tuple observe(const Versus& games, const Array<uint32_t>& array) {
+py::tuple observe(const Versus& games, const Array<uint32_t>& array, bool features) {
   const std::span<const uint32_t> rows = view(array);
-  auto planes = observation_array(games.game().info(), rows.size());
-  auto masks = matrix<bool>(rows.size(), games.game().info().actions);
+  const GameInfo& info = games.game().info();
+  auto inputs =
+      features ? matrix<uint8_t>(rows.size(), info.features) : observation_array(info, rows.size());
+  auto masks = matrix<bool>(rows.size(), info.actions);
   {
-    const std::array out = {planes.mutable_data(), bytes_of(masks)};
+    const std::array out = {inputs.mutable_data(), bytes_of(masks)};
     const WithoutGil unlocked;
-    games.observe(rows, out[0], out[1]);
+    if (features) {
+      games.write_features(rows, out[0], out[1]);
+    } else {
+      games.observe(rows, out[0], out[1]);
+    }
   }
-  return py::make_tuple(planes, masks, column<int64_t>(games, rows, &Episode::seat),
+  return py::make_tuple(inputs, masks, column<int64_t>(games, rows, &Episode::seat),
                         column<double>(games, rows, &Episode::reward),
                         column<bool>(games, rows, &Episode::terminated),
                         column<bool>(games, rows, &Episode::truncated),
@@ -95,7 +101,7 @@ void bind_versus(py::module_& module) {
       .def("copy", [](const Versus& games) { return games; })
       .def("save", save)
       .def("restore", restore)
-      .def("observe", observe)
+      .def("observe", observe, py::arg("rows"), py::arg("features") = false)
       .def("seed",
            [](Versus& games, const Array<uint32_t>& rows, const Array<uint64_t>& seeds) {
              for (py::ssize_t i = 0; i < rows.size(); ++i) {

@@ -18,7 +18,8 @@ class Step:
     """A row for each of N games. Where `terminated` is set, the first three show the next game.
 
     Attributes:
-        observation: uint8 (N, planes, height, width), from the mover's side.
+        observation: uint8 (N, planes, height, width), from the mover's side. With
+            ``features=True``, it is (N, features).
         action_mask: bool (N, actions), true where legal.
         player: int8 (N,), who is to move, from 0.
         reward: float32 (N,), for the player who just acted: +1, 0 or -1 on a game's last action.
@@ -39,10 +40,12 @@ class Step:
         """The last position of each game that just ended, and zeros in the other rows.
 
         It is shaped like `observation`, and from the side of the player who would move next.
+        A finished game has no features, so with ``features=True`` it is all zeros.
         """
         planes = np.zeros_like(self.observation)
-        endings = self._read_endings()
-        planes[endings["row"]] = endings["planes"]
+        if self._has_planes:
+            endings = self._read_endings()
+            planes[endings["row"]] = endings["planes"]
         return planes
 
     @functools.cached_property
@@ -53,9 +56,13 @@ class Step:
         payoffs[endings["row"]] = endings["payoffs"]
         return payoffs
 
+    @property
+    def _has_planes(self) -> bool:
+        return self.observation.ndim > 2
+
     def _read_endings(self) -> NDArray[np.void]:
         payoffs = ("payoffs", "f4", (self._players,))
-        planes = ("planes", "u1", self.observation.shape[1:])
+        planes = ("planes", "u1", self.observation.shape[1:] if self._has_planes else (0,))
         return np.frombuffer(self._endings, np.dtype([("row", "u4"), payoffs, planes]))
 
 
@@ -66,13 +73,15 @@ class BatchEnv:
 
     Calls release the GIL, and their results do not depend on `threads`. `seed` drives the dice and
     `random_actions`. Arrays that have been returned never change, unless `reuse_buffers` lets
-    each `reset` and `step` overwrite those of the last.
+    each `reset` and `step` overwrite those of the last. With `features`, each row of a step's
+    `observation` is `State.features()`, as uint8.
 
     It can be copied or pickled in mid-game. Without a `seed` it draws one when that is first
     needed, so copies that were made before then differ.
     """
 
     _first_seed: int | None = None  # older pickles have none
+    _features = False  # likewise
 
     def __init__(
         self,
@@ -83,12 +92,14 @@ class BatchEnv:
         seed: int | None = None,
         threads: int = 1,
         reuse_buffers: bool = False,
+        features: bool = False,
     ) -> None:
         self._game = resolve_game(game, rules)
         self._num_envs = _checks.integer("num_envs", num_envs, 1, _core.MAX_ENVS)
         self._threads = _checks.threads(threads)
+        self._features = _checks.flag("features", features)
         stream = _checks.seed(seed)
-        self._native = _core.BatchEnv(self._game._native, self._num_envs, stream, self._threads)
+        self._native = self._new_native(stream)
         self._first_seed = None if seed is None else stream
         self._seeded = False  # until the streams are first used
         self._players = self._game.num_players
@@ -166,10 +177,14 @@ class BatchEnv:
         self._players = self._game.num_players
         *texts, streams = saved["_native"]
         states, starts = (b"".join(self._game._pack("states", each, len(each))) for each in texts)
-        self._native = _core.BatchEnv(self._game._native, self._num_envs, 0, self._threads)
+        self._native = self._new_native(0)
         self._native.restore(states, starts, streams)
         self._buffers = self._native.new_arrays() if saved["_buffers"] else None
         self._lock = threading.Lock()
+
+    def _new_native(self, seed: int) -> _core.BatchEnv:
+        game = self._game._native
+        return _core.BatchEnv(game, self._num_envs, seed, self._threads, self._features)
 
     def _start_streams(self) -> None:
         """Those of a given seed go on, since they have rolled the games' first dice."""

@@ -27,7 +27,7 @@ from stonezero._players.evaluator import Evaluator, FunctionAgents
 # Beside the native module, which in an editable install is not beside this file.
 SHIPPED_MODELS = Path(_core.__file__).parent / "share" / "stonezero" / "models"
 DEFAULT_MOVETIME = 1000
-OWN_BUDGET = "a bot keeps to the budget after the @ in its name"
+OWN_BUDGET = "a bot keeps to its own level, or to the budget after the @ in its name"
 
 Budget = tuple[int | None, int | None, int | None]  # nodes, milliseconds or a level
 Settings = dict[str, float]  # of a model's search
@@ -116,11 +116,15 @@ class Bot:
         return bot
 
     @classmethod
-    def shipped(cls, game: GameLike) -> Bot:
-        """The trained bot that comes with the package, for a game that has one."""
+    def shipped(cls, game: GameLike, *, level: int | None = None) -> Bot:
+        """The trained bot that comes with the package, for a game that has one.
+
+        A `level`, from 1 to 6, holds wherever the bot plays, as "@level=N" does in `Bot.load`.
+        """
         game = resolve_game(game, None)
+        own_budget = None if level is None else budget(None, None, DEFAULT_MOVETIME, level)
         if model := shipped_model(game):
-            return cls.load(model)
+            return _model_bot(os.fsencode(model), own_budget, {})
         what = game.name + (" under these rules" if _model_named(game.name) else "")
         if not game._native.is_standard:
             what = f"the game file {game.name}"
@@ -131,19 +135,26 @@ class Bot:
 
     @classmethod
     def from_evaluator(
-        cls, game: GameLike, evaluator: Evaluator, *, rules: Rules | None = None
+        cls,
+        game: GameLike,
+        evaluator: Evaluator,
+        *,
+        rules: Rules | None = None,
+        features: bool = False,
     ) -> Bot:
         """A bot of your own net, with the same search as a model has.
 
         ``logits, values = evaluator(observation, action_mask)`` is as in `search`, and is called
         on the caller's thread. In a match or an environment with a budget of nodes, one call has a
         position from each of up to 256 games. Nothing is cached, so a net may go on learning.
+        With `features`, it is given those in place of the observation.
         """
         if isinstance(evaluator, Bot) or not callable(evaluator):
             raise _checks.wrong_type("evaluator", "a function", evaluator)
         name = getattr(evaluator, "__name__", type(evaluator).__name__)
         bot = cls.__new__(cls)._become(f"of {name}", None, None)
-        bot._function = FunctionAgents(resolve_game(game, rules), evaluator)
+        features = _checks.flag("features", features)
+        bot._function = FunctionAgents(resolve_game(game, rules), evaluator, features)
         return bot
 
     @property
@@ -262,7 +273,8 @@ class Bot:
         assert self._function is not None
         own = self._function.game
         if game != own:
-            needs = ("name", "observation_shape", "num_actions", "num_players")
+            inputs = "num_features" if self._function.features else "observation_shape"
+            needs = ("name", inputs, "num_actions", "num_players")
             if any(getattr(game, each) != getattr(own, each) for each in needs):
                 raise ValueError(f"the bot {self._name} plays {own!r}, not {game!r}")
             _checks.warn(f"the bot {self._name} is for {own!r}, and is playing {game!r}")

@@ -68,6 +68,11 @@ class Game:
         return self._native.shape
 
     @property
+    def num_features(self) -> int:
+        """The length of `State.features()`, and of each row that ``features=True`` gives."""
+        return self._native.features
+
+    @property
     def num_symmetries(self) -> int:
         """The board's symmetries, of which number 0 is the identity."""
         return self._native.symmetries
@@ -131,6 +136,12 @@ class Game:
     def _build(self) -> bytes:
         """Equal games may be two builds of a file, which lay a position's bytes out differently."""
         return self._native.library
+
+    def _inputs(self, raw: bytes, features: bool) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+        """The observations or the features of unfinished states, and their masks."""
+        native = self._native
+        masks = native.legal_masks(raw)
+        return native.feature_rows(raw, masks) if features else native.observe(raw), masks
 
     def _raw_of(self, state: State) -> bytes:
         """The bytes, in this build, of an equal game's state."""

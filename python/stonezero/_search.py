@@ -54,6 +54,7 @@ def _plan(
     settings: dict[str, float],
     batch_size: int,
     pad: bool,
+    features: bool,
     seed: int | None,
     threads: int,
 ) -> "tuple[dict[str, float], _core.Model | _core.Evaluator, int, int, int]":
@@ -66,8 +67,11 @@ def _plan(
         reason = f"no side leads a drawn game of {game.name}"
         _checks.no_effect(reason, draw_margin=settings["draw_margin"] > 0)
     net: _core.Model | _core.Evaluator
+    features = _checks.flag("features", features)
     if isinstance(evaluator, Bot) and evaluator._function:
-        evaluator = evaluator._function_for(game).evaluator
+        _, evaluator, takes_features = evaluator._function_for(game)
+        _checks.no_effect("this Bot takes observations", features=features and not takes_features)
+        features = takes_features
     if isinstance(evaluator, Bot):
         net, batch = evaluator._net_for(game), min(batch, BOT_BATCH)
         _checks.no_effect("a Bot takes batches of any size", pad=pad_to > 0)
@@ -76,7 +80,7 @@ def _plan(
     elif threads > 1:
         raise ValueError("threads must be 1 with a function as the evaluator; more need a Bot")
     else:
-        net = native_evaluator(evaluator, game, pad_to)
+        net = native_evaluator(evaluator, game, pad_to, features)
     return _usual(game) | settings, net, min(batch, trees), _checks.seed(seed), threads
 
 
@@ -93,6 +97,7 @@ def search(
     noise: bool = True,
     batch_size: int = 1024,
     pad: bool = False,
+    features: bool = False,
     seed: int | None = None,
     threads: int = 1,
 ) -> SearchResult:
@@ -115,6 +120,8 @@ def search(
             further in a game with hundreds of legal moves.
         pad: Fills every call up to that size, for a net that is compiled for one shape. A Bot
             needs none.
+        features: Gives a function uint8 (rows, `Game.num_features`) in place of the observation.
+            A Bot knows what its own net takes.
         seed: Decides the noise.
         threads: For a Bot. Neither they nor the batches change the result.
     """
@@ -122,7 +129,7 @@ def search(
     game, raw = unfinished("states", states)
     game._native.check_to_move(raw, "states")
     trees = len(raw) // game._native.state_bytes
-    plan = _plan(game, evaluator, trees, settings, batch_size, pad, seed, threads)
+    plan = _plan(game, evaluator, trees, settings, batch_size, pad, features, seed, threads)
     return SearchResult(*_core.search(game._native, raw, _checks.flag("noise", noise), *plan))
 
 
@@ -145,15 +152,16 @@ def self_play(
     positions_share: float = default("positions_share"),
     batch_size: int = 1024,
     pad: bool = False,
+    features: bool = False,
     rules: Rules | None = None,
     seed: int | None = None,
     threads: int = 1,
 ) -> Shard:
     """Plays whole games as the trainer does, and returns their samples.
 
-    `evaluator`, `value_range`, `batch_size`, `pad`, `seed` and `threads` are as in `search`.
-    `value_lambda` is by default the config key's, but 0.98 in a solo game with chance. Answers are
-    cached for this call, so an evaluator that is random needs ``cache_mb=0``.
+    `evaluator`, `value_range`, `batch_size`, `pad`, `features`, `seed` and `threads` are as in
+    `search`. `value_lambda` is by default the config key's, but 0.98 in a solo game with chance.
+    Answers are cached for this call, so an evaluator that is random needs ``cache_mb=0``.
 
     Args:
         game: A Game, its name or a game file, with `rules` as in `Game`.
@@ -169,5 +177,6 @@ def self_play(
         if theirs != game:
             raise ValueError(f"positions must be of {game!r}, not of {theirs!r}")
         starts = b"".join(map(game._raw_of, theirs._unpack(starts)))
-    plan = _plan(game, evaluator, int(settings["games"]), settings, batch_size, pad, seed, threads)
+    trees = int(settings["games"])
+    plan = _plan(game, evaluator, trees, settings, batch_size, pad, features, seed, threads)
     return Shard._wrap(game._native, _core.self_play(game._native, starts, *plan))

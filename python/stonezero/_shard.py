@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from stonezero import _checks, _core
+from stonezero._dataset import Dataset, Fields, ShardView
 from stonezero._game import Game, State
 
 
@@ -23,7 +25,7 @@ class Samples:
     Where an outcome of chance is due, the mask and the policy are all zeros, and the action is -1.
 
     Attributes:
-        observation: uint8 (N, planes, height, width).
+        observation: uint8 (N, planes, height, width), or with ``features=True`` (N, features).
         action_mask: bool (N, actions).
         policy: float32 (N, actions), the search's improved policy.
         value: float32 (N,), the value target from -1 to 1, which blends the result with search.
@@ -50,11 +52,12 @@ class Samples:
     shares: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 0), np.float32))
 
 
-class Shard:
+class Shard(Dataset):
     """The samples of whole games, in the order played, at about 100 bytes each.
 
     It comes from `self_play`, `Shard.load` or `Shard.join`, never changes, and can be pickled.
-    `len` is its number of samples.
+    `len` is its number of samples, and ``shard[i]`` has one row of each field of `Samples`, by
+    name. So it is a dataset for torch's DataLoader, whose batches are dicts of tensors.
     """
 
     _game: Game
@@ -85,7 +88,7 @@ class Shard:
     @classmethod
     def join(cls, shards: Iterable[Shard]) -> Shard:
         """One shard with the games of all these, which must share their game and rules."""
-        if not isinstance(shards, Iterable):
+        if isinstance(shards, Shard) or not isinstance(shards, Iterable):
             raise _checks.wrong_type("shards", "a list of Shard", shards)
         parts = [_checks.instance("each of shards", shard, Shard) for shard in shards]
         games = {part.game for part in parts}
@@ -105,18 +108,33 @@ class Shard:
         """The number of games."""
         return self._native.games
 
-    def arrays(self, rows: ArrayLike | None = None, *, symmetries: ArrayLike = 0) -> Samples:
+    def arrays(
+        self, rows: ArrayLike | None = None, *, symmetries: ArrayLike = 0, features: bool = False
+    ) -> Samples:
         """These samples, or all of them, at up to 4 KB each.
 
         `symmetries` turns or mirrors them, with their policies: it is a number below
-        `game.num_symmetries`, or one for each row.
+        `game.num_symmetries`, or one for each row. With `features`, each row of `observation` is
+        `State.features()`, as uint8.
         """
+        features = _checks.flag("features", features)
         chosen = self._rows(rows)
         turns = _checks.array("symmetries", symmetries)
         if turns.ndim == 0:
             turns = np.full(len(chosen), turns)
         turns = _checks.indices("symmetries", turns, len(chosen), self._game.num_symmetries)
-        return Samples(*self._native.arrays(self._game._native, chosen, turns.astype(np.uint8)))
+        game = self._game._native
+        return Samples(*self._native.arrays(game, chosen, turns.astype(np.uint8), features))
+
+    def dataset(self, *, symmetries: bool = False, features: bool = False) -> Dataset:
+        """The samples as another dataset, with `features` as in `arrays`.
+
+        With `symmetries`, it has every sample under each of those in turn, so it is
+        `game.num_symmetries` times as long, and shuffling it draws them at random.
+        """
+        turns = self._game.num_symmetries if _checks.flag("symmetries", symmetries) else 1
+        fields = functools.partial(self._turned, features=_checks.flag("features", features))
+        return ShardView(fields, turns * len(self))
 
     def states(self, rows: ArrayLike | None = None) -> list[State]:
         """The positions of these samples, or of all."""
@@ -149,6 +167,13 @@ class Shard:
     def _read(cls, file: Path) -> Shard:
         with _checks.naming_game_files():
             return cls._wrap(*_core.Shard.load(os.fsencode(file)))
+
+    def _fields(self, indices: NDArray[np.int64]) -> Fields:
+        return vars(self.arrays(indices))
+
+    def _turned(self, indices: NDArray[np.int64], features: bool) -> Fields:
+        symmetries, rows = np.divmod(indices, len(self))
+        return vars(self.arrays(rows, symmetries=symmetries, features=features))
 
     def _rows(self, rows: ArrayLike | None) -> NDArray[np.uint32]:
         if rows is None:

@@ -50,6 +50,8 @@ class Env(gymnasium.Env[_Planes, np.int64]):
         opening_moves: Random moves before each episode, which vary a model opponent's games.
         illegal_action: "lose" ends the game with -1; "raise" raises ValueError and plays nothing.
         render_mode: "ansi", "rgb_array", or "human", which prints the board at each step.
+        features: Each observation is `State.features()`, as uint8. A terminated episode has none,
+            so its last observation is all zeros.
     """
 
     metadata = _METADATA
@@ -65,14 +67,14 @@ class Env(gymnasium.Env[_Planes, np.int64]):
         opening_moves: int = 0,
         illegal_action: versus.IllegalAction = "lose",
         render_mode: rendering.RenderMode = None,
+        features: bool = False,
     ) -> None:
         self.game = resolve_game(game, rules)
         self.render_mode = rendering.checked_mode(render_mode)
-        self.observation_space = versus.observation_space(self.game)
+        settings = (opponent, opponent_nodes, seat, opening_moves, illegal_action)
+        self._batch = versus.Versus(self.game, 1, *settings, features=features)
+        self.observation_space = versus.observation_space(self.game, features)
         self.action_space = gymnasium.spaces.Discrete(self.game.num_actions)
-        self._batch = versus.Versus(
-            self.game, 1, opponent, opponent_nodes, seat, opening_moves, illegal_action
-        )
 
     @property
     def state(self) -> State:
@@ -119,7 +121,8 @@ class Env(gymnasium.Env[_Planes, np.int64]):
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
-        self.observation_space = versus.current_space(self.observation_space, self.game)
+        features = self._batch.features
+        self.observation_space = versus.current_space(self.observation_space, self.game, features)
 
     def __copy__(self) -> "Env":
         return independent_copy(self, *self._batch.opponents)
@@ -168,6 +171,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
         threads: int = 1,
+        features: bool = False,
     ) -> None:
         if not isinstance(autoreset_mode, AutoresetMode):
             modes = [mode.value for mode in AutoresetMode]
@@ -186,9 +190,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
             illegal_action,
             max_episode_steps,
             threads,
+            features,
         )
         self.num_envs = self._batch.size
-        self.single_observation_space = versus.observation_space(self.game)
+        self.single_observation_space = versus.observation_space(self.game, features)
         self.single_action_space = gymnasium.spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -274,7 +279,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Planes, NDArray[np.int64], NDArray[A
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
-        single = versus.current_space(self.single_observation_space, self.game)
+        single = versus.current_space(
+            self.single_observation_space, self.game, self._batch.features
+        )
         if single is not self.single_observation_space:
             self.single_observation_space = single
             self.observation_space = batch_space(single, self.num_envs)

@@ -1,9 +1,11 @@
 """A PettingZoo AEC environment, in which the caller plays every seat."""
 
+import functools
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
@@ -33,8 +35,11 @@ class Env(AECEnv[str, _Observation, Any]):
         illegal_action: "lose" ends the game with -1 for the offender, whose info says so, and 0 for
             the others, as in PettingZoo's own games. "raise" raises ValueError and plays nothing.
         render_mode: "ansi", "rgb_array", or "human", which prints the board at each step.
+        features: The mover's "observation" is `State.features()`, as uint8. Only a mover has
+            features, so they are all zeros where the mask is.
     """
 
+    _features = False  # older pickles lack it
     _dice: np.random.Generator | None = None  # until a game with chance is first reset
 
     def __init__(
@@ -44,8 +49,10 @@ class Env(AECEnv[str, _Observation, Any]):
         rules: Rules | None = None,
         illegal_action: versus.IllegalAction = "lose",
         render_mode: rendering.RenderMode = None,
+        features: bool = False,
     ) -> None:
         self.game = resolve_game(game, rules)
+        self._features = _checks.flag("features", features)
         self.render_mode = rendering.checked_mode(render_mode)
         self.metadata = {
             "name": f"{self.game.name.replace('-', '_')}_v{1 if self.game.fingerprint else 0}",
@@ -58,7 +65,7 @@ class Env(AECEnv[str, _Observation, Any]):
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=versus.observation_space(self.game),
+                observation=versus.observation_space(self.game, features),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
@@ -71,6 +78,21 @@ class Env(AECEnv[str, _Observation, Any]):
     def game_state(self) -> State:
         """The current position."""
         return self._state
+
+    @functools.cached_property
+    def state_space(self) -> spaces.Box:
+        """The space of `state()`."""
+        planes = versus.observation_space(self.game).high
+        seat = np.full_like(planes[:1], max(1, self.game.num_players - 1))
+        return spaces.Box(0, np.concatenate([planes, seat]), dtype=np.uint8)
+
+    def state(self) -> NDArray[np.uint8]:
+        """The position's planes from player_0's side, and one more with the seat that is to move.
+
+        It is the same with `features`.
+        """
+        planes = self._state.observation(0)
+        return np.concatenate([planes, np.full_like(planes[:1], self._state.player)])
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -96,9 +118,16 @@ class Env(AECEnv[str, _Observation, Any]):
     def observe(self, agent: str) -> _Observation:
         player = self.possible_agents.index(_checks.choice("agent", agent, self.possible_agents))
         mask = self._state.action_mask().astype(np.int8)
-        if self._over or player != self._state.player:
+        waiting = self._over or player != self._state.player
+        if waiting:
             mask[:] = 0
-        return {"observation": self._state.observation(player), "action_mask": mask}
+        if not self._features:
+            seen = self._state.observation(player)
+        elif waiting:
+            seen = np.zeros(self.game.num_features, np.uint8)
+        else:
+            seen = self.game._native.feature_rows(self._state._raw, mask.view(np.bool_))[0]
+        return {"observation": seen, "action_mask": mask}
 
     def step(self, action: int | None) -> None:
         agent = self.agent_selection
@@ -122,7 +151,9 @@ class Env(AECEnv[str, _Observation, Any]):
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
         for each in saved["observation_spaces"].values():
-            each["observation"] = versus.current_space(each["observation"], self.game)
+            each["observation"] = versus.current_space(
+                each["observation"], self.game, self._features
+            )
 
     def __copy__(self) -> "Env":
         return independent_copy(self)
@@ -177,7 +208,10 @@ def env(
     rules: Rules | None = None,
     illegal_action: versus.IllegalAction = "lose",
     render_mode: rendering.RenderMode = None,
+    features: bool = False,
 ) -> AECEnv[str, _Observation, Any]:
     """An `Env` in PettingZoo's wrapper that checks the order of calls."""
-    inner = Env(game, rules=rules, illegal_action=illegal_action, render_mode=render_mode)
+    inner = Env(
+        game, rules=rules, illegal_action=illegal_action, render_mode=render_mode, features=features
+    )
     return _OrderEnforcing(inner)

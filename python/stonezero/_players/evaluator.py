@@ -1,4 +1,4 @@
-"""A user's net: a function from observations and masks to logits and values."""
+"""A user's net: a function from observations, or features, and masks to logits and values."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
@@ -15,7 +15,7 @@ Evaluator: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], tuple[An
 ROUNDING = 0.01  # allowed in values, which may have been 16-bit floats
 
 
-def _checked_values(answer: object, rows: int, players: int) -> NDArray[np.float32]:
+def checked_values(answer: object, rows: int, players: int) -> NDArray[np.float32]:
     """(rows, 1), or a column for each of two players' results, or for each of more players."""
     name, width = "the evaluator's values", 3 if players == 2 else players
     shapes = dict.fromkeys([(rows,), (rows, 1), (rows, width)])
@@ -33,7 +33,7 @@ def _checked_values(answer: object, rows: int, players: int) -> NDArray[np.float
     return values
 
 
-def _native_values(values: NDArray[np.float32], players: int) -> NDArray[np.float32]:
+def native_values(values: NDArray[np.float32], players: int) -> NDArray[np.float32]:
     """Scores and draws, or among more than two players their shares."""
     columns = np.zeros((len(values), max(players, 2)), np.float32)
     if players > 2 and values.shape[1] > 1:
@@ -48,20 +48,22 @@ def _native_values(values: NDArray[np.float32], players: int) -> NDArray[np.floa
     return columns if players == 1 else columns.clip(-1, 1, out=columns)
 
 
-def native_evaluator(evaluator: Evaluator, game: Game, pad_to: int = 0) -> "_core.Evaluator":
+def native_evaluator(
+    evaluator: Evaluator, game: Game, pad_to: int = 0, features: bool = False
+) -> "_core.Evaluator":
     ask, players = signature.with_mask(evaluator), game.num_players
 
     def evaluate(raw: bytes) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         size = game._native.state_bytes
         raw += raw[:size] * (pad_to - len(raw) // size)
         rows = len(raw) // size
-        answer = ask(game._native.observe(raw), game._native.legal_masks(raw))
+        answer = ask(*game._inputs(raw, features))
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             raise _checks.wrong_type("the evaluator's answer", "a pair (logits, values)", answer)
         name = "the evaluator's logits"
         logits = _checks.array(name, answer[0], np.float32)
         _checks.shaped(name, logits, (rows, game.num_actions))
-        values = _native_values(_checked_values(answer[1], rows, players), players)
+        values = native_values(checked_values(answer[1], rows, players), players)
         return np.ascontiguousarray(logits), values
 
     return evaluate
@@ -72,22 +74,24 @@ class FunctionAgents(NamedTuple):
 
     game: Game
     evaluator: Evaluator
+    features: bool = False
 
     def analyze(self, game: _core.Game, state: bytes, seed: int, limits: "_core.Limits") -> str:
-        net = native_evaluator(self.evaluator, self.game)
-        return _core.analyze_with(game, net, state, seed, limits)
+        return _core.analyze_with(game, self._net(), state, seed, limits)
 
     def choose(
         self, states: bytes, seeds: NDArray[np.uint64], limits: "_core.Limits", _threads: int
     ) -> NDArray[np.uint16]:
-        net = native_evaluator(self.evaluator, self.game)
-        return _core.choose_with(self.game._native, net, states, seeds, limits)
+        return _core.choose_with(self.game._native, self._net(), states, seeds, limits)
 
     def evaluate(self, game: _core.Game, states: bytes) -> "_core.Answers":
-        logits, values = native_evaluator(self.evaluator, self.game)(states)
+        logits, values = self._net()(states)
         logits = np.where(game.legal_masks(states), logits, np.float32(-np.inf))
         if game.seats > 2:
             return logits, 2 * values[:, 0] - 1, None, values
         score, draw = values.T
         chances = np.stack([(1 - draw + score) / 2, draw, (1 - draw - score) / 2], axis=1)
         return logits, score.copy(), chances if game.seats == 2 else None, None
+
+    def _net(self) -> "_core.Evaluator":
+        return native_evaluator(self.evaluator, self.game, features=self.features)

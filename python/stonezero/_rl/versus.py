@@ -39,6 +39,7 @@ SETTINGS = (
     "autoreset_mode",
     "max_episode_steps",
     "threads",
+    "features",
 )
 
 
@@ -62,14 +63,17 @@ class Endings(NamedTuple):
     view: View
 
 
-def observation_space(game: Game) -> spaces.Space[Any]:
+def observation_space(game: Game, features: bool = False) -> spaces.Box:
+    if features:
+        return spaces.Box(0, 1, (game.num_features,), np.uint8)
     limits = np.broadcast_to(game._native.plane_limits[:, None, None], game.observation_shape)
     return spaces.Box(0, limits.copy(), dtype=np.uint8)
 
 
-def current_space(stored: spaces.Space[Any], game: Game) -> spaces.Space[Any]:
+def current_space(stored: spaces.Space[Any], game: Game, features: bool) -> spaces.Space[Any]:
     """A game file's pickle may be from before every observation showed the side to move."""
-    return stored if stored.shape == game.observation_shape else observation_space(game)
+    shape = (game.num_features,) if features else game.observation_shape
+    return stored if stored.shape == shape else observation_space(game, features)
 
 
 def illegal_loses(setting: object) -> bool:
@@ -118,6 +122,8 @@ class Versus:
     Pickles hold its attributes, so a new one needs a default in `__setstate__`.
     """
 
+    features = False  # in place of observations; older pickles lack it
+
     def __init__(
         self,
         game: Game,
@@ -129,8 +135,10 @@ class Versus:
         illegal_action: IllegalAction,
         max_episode_steps: int | None = None,
         threads: int = 1,
+        features: bool = False,
     ) -> None:
         self.game = game
+        self.features = _checks.flag("features", features)
         self.size = _checks.integer("num_envs", num_envs, 1, _core.MAX_ENVS)
         self.all_rows: Rows = np.arange(self.size, dtype=np.uint32)
         self._opponent = _resolved(opponent)
@@ -237,7 +245,7 @@ class Versus:
 
         endings = None
         if mode is AutoresetMode.SAME_STEP and len(ended := games.ended()) > 0:
-            endings = Endings(ended, View(*games.observe(ended)))
+            endings = Endings(ended, View(*games.observe(ended, self.features)))
         if len(ended) > 0:
             games.reset(ended, b"", self._policy)
         view = self._keep(games, mode)
@@ -286,7 +294,7 @@ class Versus:
         return self._masks
 
     def _keep(self, games: _core.Versus, mode: AutoresetMode) -> View:
-        view = View(*games.observe(self.all_rows))
+        view = View(*games.observe(self.all_rows, self.features))
         if mode is AutoresetMode.NEXT_STEP:
             # The next step wants an action here and takes any. An empty mask would be a NaN policy.
             view.action_mask[view.terminated] = True
