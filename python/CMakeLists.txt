@@ -1,8 +1,8 @@
 pybind11_add_module(_core NO_EXTRAS
   bindings/batch_env.cpp bindings/bots.cpp bindings/function_bot.cpp
-  bindings/function_evaluator.cpp bindings/game.cpp bindings/matches.cpp bindings/module.cpp
-  bindings/search.cpp bindings/shards.cpp bindings/solver.cpp bindings/versus.cpp
-  bindings/view.cpp)
+  bindings/function_evaluator.cpp bindings/game.cpp bindings/matches.cpp bindings/model.cpp
+  bindings/module.cpp bindings/search.cpp bindings/shards.cpp bindings/solver.cpp
+  bindings/versus.cpp bindings/view.cpp)
 target_link_libraries(_core PRIVATE stonezero_agent stonezero_selfplay)
 # The loops are in the libraries, and pybind11 is slow to optimize.
 target_compile_options(_core PRIVATE -O2)

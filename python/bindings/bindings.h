@@ -85,6 +85,7 @@ void bind_view(py::class_<GameHandle>& type);
 void bind_played_game(py::module_& module);
 void bind_batch_env(py::module_& module);
 void bind_versus(py::module_& module);
+void bind_model(py::module_& module);
 void bind_bots(py::module_& module);
 void bind_function_bot(py::module_& module);
 void bind_matches(py::module_& module);

@@ -80,6 +80,7 @@ PYBIND11_MODULE(_core, module) {
   bind_played_game(module);
   bind_batch_env(module);
   bind_versus(module);
+  bind_model(module);
   bind_bots(module);
   bind_function_bot(module);
   bind_matches(module);
