@@ -38,7 +38,7 @@ struct MatchConfig {
   // For each game that counts, in order, on one thread at a time.
   std::function<void(const GameRecord&)> on_game;
   // Just before a policy is asked, on its thread, with the game of each row.
-  std::function<void(std::span<const GameSoFar>)> on_ask{};
+  std::function<void(std::span<const GameSoFar>)> on_ask;
 };
 
 // Counts are the first bot's. A win that it shares is a draw. In a solo game, it wins by a higher

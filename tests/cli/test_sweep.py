@@ -149,11 +149,12 @@ def test_a_modules_run_joins_the_round_robin_with_its_bot(module_run, make_run, 
 
 
 @pytest.mark.parametrize(
-    ("name", "rules"), [("hex", {"size": 3}), ("pig", {"players": 3, "goal": 8})]
+    ("name", "rules"), [("hex", {"size": 3}), ("pig", {"players": 3, "goal": 30})]
 )
-def test_a_shards_sample_game_is_its_first_game(name, rules):
+@pytest.mark.parametrize("seed", range(3))
+def test_a_shards_sample_game_is_its_first_game(name, rules, seed):
     game = stonezero.Game(name, rules)
-    shard = stonezero.self_play(game, uniform, games=2, simulations=4, value_lambda=1, seed=0)
+    shard = stonezero.self_play(game, uniform, games=2, simulations=4, value_lambda=1, seed=seed)
     frames = shard_game(shard).frames
     state = shard.states([0])[0]
     for frame in frames:

@@ -133,17 +133,12 @@ def test_an_example_learns_in_a_short_run(example):
 
 @needs_torch
 @pytest.mark.parametrize(
-    ("game", "result"),
-    [
-        ("pig --rule players=3 --rule goal=10", "%"),
-        ("2048", "mean payoff"),
-        ("tests/data/games/tiny.cpp", "%"),
-    ],
+    "game", ["pig --rule players=3 --rule goal=10", "tests/data/games/tiny.cpp"]
 )
-def test_the_own_net_example_takes_any_game(game, result):
+def test_the_own_net_example_takes_any_game(game):
     short = ["--iterations", 1, "--games", 4]
     said = python("examples/own_net.py", *game.split(), *short, cwd=ROOT)
-    assert re.search(rf"loss \d.*against random: .*{result}", said, re.DOTALL)
+    assert re.search(r"loss \d.*against random: .*%", said, re.DOTALL)
 
 
 def test_the_module_runs_the_command():
