@@ -104,7 +104,7 @@ class FeatureRowWriter {
   template <int Usual = Ranks * Files>
   void squares(Bitboard board, Usually<Usual> /*hint*/ = {}) {
     PlaneWriter<Ranks, Files, Set>(out_).squares(board);
-    out_ += Ranks * Files;
+    out_ += size_t{Ranks} * Files;
   }
 
   void one_of(int value, int choices) {

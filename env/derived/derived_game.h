@@ -95,6 +95,8 @@ class DerivedGame final : public Game, public FeatureRows {
            const StepOutput& out) const;
   void present(const LiveGames& games, size_t first, size_t count, const Status* statuses,
                const StepOutput& out) const;
+  void show(const LiveGames& games, size_t first, size_t count, const Status* statuses,
+            const StepOutput& out) const;
 
   Survey survey_;
   Origin origin_;

@@ -184,11 +184,18 @@ void DerivedGame::present(const LiveGames& games, size_t first, size_t count,
       if (shown) out.action_mask[(row * size) + action] = 1;
     }
   }
-  if (!shown) return;
+  if (shown) show(games, first, count, statuses, out);
+}
+
+// The observation is empty where features will take its place.
+void DerivedGame::show(const LiveGames& games, size_t first, size_t count, const Status* statuses,
+                       const StepOutput& out) const {
   for (size_t i = 0; i < count; ++i)
     out.player[first + i] = static_cast<int8_t>(statuses[i].player);
   if (out.observation.empty()) return;
 
+  const StateSpan part = games.states.subspan(first, count);
+  const size_t size = space_.size();
   std::array<abi::Board, kChunk> boards;
   book().boards(part, boards.data());
   for (size_t i = 0, row = first; i < count; ++i, ++row) {

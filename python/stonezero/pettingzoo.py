@@ -80,7 +80,7 @@ class Env(AECEnv[str, _Observation, Any]):
         return self._state
 
     @functools.cached_property
-    def state_space(self) -> spaces.Box:
+    def state_space(self) -> "spaces.Box[np.uint8]":
         """The space of `state()`."""
         planes = versus.observation_space(self.game).high
         seat = np.full_like(planes[:1], max(1, self.game.num_players - 1))

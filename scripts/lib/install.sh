@@ -4,6 +4,7 @@
 
 torch_version=2.14
 sb3="sb3-contrib==2.9.*"
+torchrl="torchrl==0.15.*"
 no_network="For a machine with no network, see scripts/pack_offline.py in docs/building.md"
 # What a script needs besides the tools and the C++ libraries. It may ask for fewer.
 parts="torch package tests"
@@ -118,9 +119,16 @@ install_package() {
   pip_packages --no-compile --requirement "$root/scripts/lib/python.txt"
 }
 
+# pip would replace an older torch, such as a CUDA build from conda-forge, to satisfy TorchRL.
+torch_suits_torchrl() {
+  "$prefix/bin/python" -c 'from importlib.metadata import version
+assert [int(part) for part in version("torch").split(".")[:2]] >= [2, 11]' 2>/dev/null
+}
+
 install_tests() {
   local packages=(--requirement "$root/scripts/lib/tests.txt")
   [[ $with_torch == OFF ]] || packages+=("$sb3")
+  ! torch_suits_torchrl || packages+=("$torchrl")
   say "installing the tests' dependencies with pip"
   pip_packages --no-compile "${packages[@]}"
 }

@@ -24,6 +24,25 @@ def test_a_bot_finds_a_win(name):
     assert bot.analyze(state, movetime=2000).proof == stonezero.Proof("p1win", 3)
 
 
+def test_a_shipped_bot_keeps_its_level():
+    def opponents_games(bot):
+        envs = stonezero.gymnasium.VectorEnv("stones", 30, opponent=bot, seat="second")
+        envs.reset(seed=0)
+        return envs.states()
+
+    plain, bot = Bot.shipped("stones"), pickle.loads(pickle.dumps(Bot.shipped("stones", level=2)))
+    named, state = Bot.load(f"{plain._name}@level=2"), plain.game.initial_state()
+    moves = [bot.choose(state, seed=seed) for seed in range(20)]
+    assert moves == [plain.choose(state, level=2, seed=seed) for seed in range(20)]
+    assert opponents_games(bot) == opponents_games(named) != opponents_games(plain)
+    results = [match("stones", each, named, games=10, seed=0) for each in (bot, named)]
+    assert str(results[0]) == str(results[1])
+    with pytest.warns(UserWarning, match="^nodes has no effect: a bot keeps to its own level"):
+        assert bot.choose(state, nodes=1000, seed=0) == moves[0]
+    with pytest.raises(ValueError, match=r"^level must be from 1 to 6, not 7"):
+        Bot.shipped("stones", level=7)
+
+
 def test_analyze_agrees_with_the_command(cli, game, random_states):
     (state,) = random_states(game, 1)
     expected = cli.json("analyze", game, "--position", state, "--nodes", 200)

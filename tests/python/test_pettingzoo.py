@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 import stonezero
 from pettingzoo.test import api_test, render_test, seed_test
+from pettingzoo.test.state_test import test_state as check_state
+from pettingzoo.test.state_test import test_state_space as check_state_space
 
 
 # An empty board is all zeros, and older versions warn of the dict that their own games use.
@@ -14,6 +16,35 @@ def test_the_real_checks_pass(game):
     api_test(stonezero.pettingzoo.env(game), num_cycles=500)
     seed_test(lambda: stonezero.pettingzoo.env(game), num_cycles=200)
     render_test(lambda render_mode: stonezero.pettingzoo.env(game, render_mode=render_mode))
+
+
+@pytest.mark.filterwarnings("error", "ignore:State numpy array is all zeros")
+@pytest.mark.parametrize("name", ["stones", "fal-dachai", "ludo", "2048"])
+def test_the_real_checks_of_the_state_pass(name):
+    env = stonezero.pettingzoo.env(name)
+    check_state_space(env)
+    check_state(env, num_cycles=20)
+
+
+@pytest.mark.parametrize("features", [False, True])
+def test_the_state_is_from_the_first_players_side(features):
+    env = stonezero.pettingzoo.env("connect-four", features=features)
+    env.reset()
+    env.step(3)
+    expected = np.zeros((3, 6, 7), np.uint8)
+    expected[0, 0, 3] = expected[2] = 1
+    np.testing.assert_array_equal(env.state(), expected, strict=True)
+
+
+def test_the_state_has_the_seat_that_is_to_move():
+    env = stonezero.pettingzoo.env("pig", rules={"players": 3})
+    env.reset(seed=0)
+    seats = set()
+    for agent in env.agent_iter(30):
+        assert env.state() in env.state_space
+        seats.add((agent, env.state()[-1].max()))
+        env.step(env.observe(agent)["action_mask"].nonzero()[0][-1])
+    assert seats == {("player_0", 0), ("player_1", 1), ("player_2", 2)}
 
 
 def finish(env):

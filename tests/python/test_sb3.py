@@ -68,3 +68,16 @@ def test_dice_and_seats_are_those_of_single_games(name):
         np.testing.assert_equal(arrays, list(looped.step(actions)[:3]))
         ended += arrays[2].sum()
     assert ended > 0
+
+
+def test_features_come_in_place_of_observations():
+    envs = stonezero.sb3.VecEnv("connect-four", 8, features=True)
+    assert envs.observation_space.shape == (210,)
+    envs.seed(0)
+    envs.reset()
+    last = []
+    for _ in range(10):
+        rows, _, dones, infos = envs.step(envs.action_masks().argmax(axis=1))
+        np.testing.assert_array_equal(rows, [at.features() for at in envs.get_attr("state")])
+        last += [infos[row]["terminal_observation"] for row in np.flatnonzero(dones)]
+    np.testing.assert_array_equal(np.unique(last, axis=0), np.zeros((1, 210)))

@@ -63,7 +63,7 @@ class Endings(NamedTuple):
     view: View
 
 
-def observation_space(game: Game, features: bool = False) -> spaces.Box:
+def observation_space(game: Game, features: bool = False) -> "spaces.Box[Any]":
     if features:
         return spaces.Box(0, 1, (game.num_features,), np.uint8)
     limits = np.broadcast_to(game._native.plane_limits[:, None, None], game.observation_shape)
