@@ -17,7 +17,8 @@ target_link_libraries(stonezero_agent_cold
   PRIVATE stonezero_search nlohmann_json::nlohmann_json Eigen3::Eigen)
 target_sources(stonezero_agent PRIVATE puzzles/prover.cpp $<TARGET_OBJECTS:stonezero_agent_cold>)
 if(NOT STONEZERO_LIBRARY_ONLY)
-  target_sources(stonezero_agent PRIVATE bots/batch_policy.cpp bots/engine_process.cpp rl/versus.cpp)
+  target_sources(stonezero_agent PRIVATE
+    bots/batch_policy.cpp bots/engine_process.cpp bots/outside_net.cpp rl/versus.cpp)
   target_sources(stonezero_agent_cold PRIVATE
     arena/arena.cpp arena/elo_fit.cpp arena/move_list.cpp arena/openings.cpp arena/rating.cpp
     arena/record_file.cpp

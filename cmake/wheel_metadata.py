@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from importlib import metadata
 from typing import Any
 
+SAFETENSORS = "safetensors>=0.4"  # for the weights of a user's own module
+
 
 class Provider:
     def __init__(self) -> None:
@@ -38,4 +40,4 @@ class Provider:
                     "the trainer needs torch to build: install it, or set STONEZERO_TORCH=OFF"
                 ) from None
             train = [f"torch=={major}.{minor}.*"]
-        return {"optional-dependencies": {**settings["extras"], "train": train}}
+        return {"optional-dependencies": {**settings["extras"], "train": [*train, SAFETENSORS]}}

@@ -41,6 +41,14 @@ void Setting::set_text(const std::string& value) const {
     *std::get<std::string*>(member) = value;
     return;
   }
+  if (is_switch()) {
+    const std::string word = lower(trim(value));
+    const bool on = word == "true" || word == "yes" || word == "on" || word == "1";
+    if (!on && word != "false" && word != "no" && word != "off" && word != "0")
+      throw InputError("{} must be true or false, not {}", name, quote(value));
+    *std::get<bool*>(member) = on;
+    return;
+  }
   std::string digits(trim(value));
   std::erase(digits, '_');
   store(*this, parse_real(digits).value_or(NAN), quote(value));

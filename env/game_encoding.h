@@ -17,6 +17,9 @@ class GameEncoding : public GameRules, public FeatureSource {
   virtual void describe(StateSpan states, PositionBatch& out) const = 0;
   virtual void observe(StateSpan states, uint8_t* planes) const = 0;
   virtual void legal_masks(StateSpan states, uint8_t* masks) const = 0;
+  // A byte for every feature, of unfinished games. `masks` has their legal actions, which are not
+  // listed again: a state that a symmetry has turned has lost the history that forbade some.
+  virtual void write_features(StateSpan states, const uint8_t* masks, uint8_t* rows) const = 0;
   virtual void transform(MutableStateSpan states, const uint8_t* symmetries) const = 0;
 
   virtual void observe_as(StateRef state, Player viewer, uint8_t* planes) const = 0;

@@ -11,7 +11,7 @@ namespace stonezero {
 
 // Where a step writes. The caller owns the arrays, each with a row for every game.
 struct StepOutput {
-  std::span<uint8_t> observation;  // (N, planes, ranks, files), from the mover's side
+  std::span<uint8_t> observation;  // (N, planes, ranks, files), for the mover; may be empty
   std::span<uint8_t> action_mask;  // (N, actions)
   std::span<int8_t> player;        // to move, from 0
   std::span<float> reward;         // for the player who just acted; a solo game's gain in score

@@ -30,6 +30,12 @@ std::string_view find_header(std::string_view bytes) {
   return header;
 }
 
+// A type's first number is its bits, as in BF16 or F8_E4M3. BOOL has none.
+size_t element_bytes(const std::string& type) {
+  const size_t digit = type.find_first_of("0123456789");
+  return digit == std::string::npos ? 1 : std::stoul(type.substr(digit)) / 8;
+}
+
 TensorFile::Tensor read_tensor(const Json& entry, std::string_view data) {
   const auto offsets = entry.at("data_offsets").get<std::vector<uint64_t>>();
   if (offsets.size() != 2 || offsets[0] > offsets[1]) throw InputError("its header is damaged");
@@ -43,10 +49,10 @@ TensorFile::Tensor read_tensor(const Json& entry, std::string_view data) {
 std::string write_safetensors(const TensorFile& file) {
   Json header = {{kMetadataKey, file.metadata}};
   std::string data;
-  // Wider types first, so that every tensor is aligned. A type's name ends in its bits.
-  std::multimap<int, std::string, std::greater<>> by_width;
+  // Wider types first, so that every tensor is aligned.
+  std::multimap<size_t, std::string, std::greater<>> by_width;
   for (const auto& [name, tensor] : file.tensors) {
-    by_width.emplace(std::stoi(tensor.type.substr(1)), name);
+    by_width.emplace(element_bytes(tensor.type), name);
   }
   for (const auto& [width, name] : by_width) {
     const TensorFile::Tensor& tensor = file.tensors.at(name);

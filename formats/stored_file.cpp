@@ -5,6 +5,7 @@
 #include "core/checksum.h"
 #include "core/error.h"
 #include "env/registry.h"
+#include "formats/module_file.h"
 
 namespace stonezero {
 namespace {
@@ -123,6 +124,11 @@ std::string write_stored(StoredFormat format, const GameId& id, const GameInfo& 
 
 StoredFile read_stored(StoredFormat format, std::string_view bytes, const Game* game) {
   StoredFile stored = {format, read_safetensors(bytes), {}, nullptr};
+  if (format.kind == "model" && stored.field("format") == name_of(kModuleFormat)) {
+    throw InputError(
+        "it holds the weights of a torch module, which plays only in Python, by "
+        "stonezero.load_run(folder, net=module).bot");
+  }
   if (stored.field("format") != name_of(format)) {
     throw InputError("not a StoneZero {}: its format is {}", format.kind,
                      quote(stored.field("format")));

@@ -1,6 +1,7 @@
 // What a family of nets must supply. It is a folder here and a line in CMakeLists.txt. The folder
-// defines FAMILY::kFamily, and its torch/ what nn/torch/torch_family.h asks for. Its ONNX graph is
-// a module of its name in python/stonezero/_onnx/. docs/formats.md gives the families' arithmetic.
+// defines FAMILY::kFamily, and its torch/ what nn/torch/torch_family.h asks for. For ONNX and
+// stonezero.torch, it is a module of its name in python/stonezero/_nets/. docs/formats.md gives the
+// families' arithmetic.
 #pragma once
 
 #include <cstdint>

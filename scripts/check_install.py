@@ -40,6 +40,12 @@ options = {"game": examples / "hex.cpp", "rules": {"size": 7}, "render_mode": "r
 env = gymnasium.make("stonezero/Game-v1", **options)
 assert env.reset()[1]["action_mask"].sum() == 49 and env.render().ndim == 3
 """
+TRAIN_A_MODULE = """
+import stonezero
+net = stonezero.torch.Net("tic-tac-toe", "mlp:32")
+run = stonezero.train(net.game, net=net, iterations=2, out="module_run")
+assert len(run.metrics) == 2 and run.ratings and run.bot
+"""
 
 
 def check(holds: object, claim: str) -> None:
@@ -96,6 +102,9 @@ def check_training(venv: Path, label: str) -> None:
     page = Path("my_run/report.html").read_text()
     check("Sample game" in page, f"{label}: it trains on a game file, and reports on the run")
     shutil.rmtree("my_run")
+    run(venv / "python", "-c", TRAIN_A_MODULE)
+    shutil.rmtree("module_run")
+    check(True, f"{label}: it trains a torch module")
     for order in ("stonezero, torch", "torch, stonezero"):
         use = "torch.ones(1), stonezero.Bot.shipped('stones')"
         run(venv / "python", "-c", f"import {order}; {use}")

@@ -10,7 +10,8 @@ target_link_libraries(stonezero_train_formats
 add_library(stonezero_train STATIC
   divergence.cpp
   loop/cluster_source.cpp loop/device_choice.cpp loop/metrics.cpp loop/placement.cpp loop/run.cpp
-  loop/trainer.cpp loop/window_size.cpp
+  loop/run_start.cpp loop/trainee.cpp loop/trainer.cpp loop/window_size.cpp
+  module/link.cpp module/module_source.cpp module/remote_module.cpp
   rating/ladder.cpp
   store/checkpoint_store.cpp store/checkpoint_writer.cpp store/history.cpp store/metrics_log.cpp
   store/model_guard.cpp store/run_folder.cpp store/tensorboard.cpp)

@@ -107,4 +107,9 @@ std::string divergence(const Model& model, const Shard& shard, bool learned) {
 
 std::string divergence(const Losses& losses) { return judged(losses, kWorstLoss); }
 
+void refuse_divergence(const std::string& sign) {
+  if (!sign.empty())
+    throw RunError("training diverged: {}; try a lower learner.learning_rate", sign);
+}
+
 }  // namespace stonezero

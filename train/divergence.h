@@ -19,4 +19,7 @@ std::string divergence(const Model& model, const Shard& shard, bool learned);
 // one with no live units, whose constant answers look sound.
 std::string divergence(const Losses& losses);
 
+// Throws a RunError that gives the sign, unless it is empty.
+void refuse_divergence(const std::string& sign);
+
 }  // namespace stonezero

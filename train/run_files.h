@@ -11,6 +11,7 @@ constexpr std::string_view kRunConfigName = "config.yaml";
 constexpr std::string_view kRunHistoryName = "history.json";
 constexpr std::string_view kRunMetricsName = "metrics.jsonl";
 constexpr std::string_view kRunPositionsName = "start-positions.txt";
+constexpr std::string_view kRunStartName = "start-model.safetensors";
 constexpr std::string_view kRunCheckpointsName = "checkpoints";
 constexpr std::string_view kRunRatingsName = "ratings.json";
 constexpr std::string_view kRunRatedName = "rated";  // the folder of the latest rated models

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "env/endless.h"
-#include "env/feature_rows.h"
 
 namespace stonezero {
 namespace {
@@ -88,12 +87,12 @@ void Versus::observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* m
 void Versus::write_features(std::span<const uint32_t> rows, uint8_t* features,
                             uint8_t* masks) const {
   const GameInfo& info = game_->info();
-  const FeatureRows& writer = FeatureRows::of(*game_);
+  
   const States states = states_of(rows);
   game_->legal_masks(states, masks);
   for (size_t first = 0, end = 0; first < rows.size(); first = ++end) {
     while (end < rows.size() && !episodes_[rows[end]].terminated) ++end;
-    writer.write_features(StateSpan(states).subspan(first, end - first),
+    game_->write_features(StateSpan(states).subspan(first, end - first),
                           &masks[first * info.actions], &features[first * info.features]);
     if (end == rows.size()) return;
     std::fill_n(&features[end * info.features], info.features, uint8_t{0});

@@ -121,6 +121,7 @@ def resnet(
 NETS: dict[str, Net] = {
     "none": constant,
     "mlp:256x2": mlp,
+    "resnet:2x32": functools.partial(resnet, 2, 32, jnp.float32),
     "resnet:4x32": functools.partial(resnet, 4, 32, jnp.float32),
     "resnet:6x64": functools.partial(resnet, 6, 64, jnp.bfloat16),  # for a GPU
 }

@@ -57,7 +57,7 @@ RunListener json_listener(const TrainConfig& config, bool paced, std::atomic<boo
     Json fields = state_json(state);
     fields.update({{"game", game},
                    {"rules", rules},
-                   {"net", state.net.text()},
+                   {"net", state.net ? state.net->shape.text() : std::string(kModuleNet)},
                    {"device", state.device.kind == Device::Kind::kCuda ? "cuda" : "cpu"},
                    {"threads", state.threads}});
     print_event("start", fields);

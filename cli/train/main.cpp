@@ -14,6 +14,7 @@
 #include "cli/train/request.h"
 #include "core/log.h"
 #include "nn/cpu/cpu_evaluator.h"
+#include "train/module/link.h"
 
 namespace stonezero {
 namespace {
@@ -42,10 +43,10 @@ std::string placement_text(const std::string& cluster, const RunState& state) {
                      device.own_kernels() ? "the CPU" : device.text(), threads, cluster);
   }
   if (!device.own_kernels()) {
-    const bool plays = state.net.family->repays_a_gpu;
+    const bool plays = state.net->shape.family->repays_a_gpu;
     return formatted("{}, {}{}", device.text(), plays ? "" : "with self-play on ", threads);
   }
-  return formatted("the CPU ({}), {}", arithmetic_name(state.net), threads);
+  return formatted("the CPU ({}), {}", arithmetic_name(state.net->shape), threads);
 }
 
 RunResult train_with_display(const RunRequest& request, int& first_iteration) {
@@ -63,7 +64,7 @@ RunResult train_with_display(const RunRequest& request, int& first_iteration) {
   listener.on_start = [&](const RunState& state) {
     first_iteration = state.iterations;
     std::cout << "Training " << request.config.game << " into " << state.folder.string() << ": "
-              << state.net.text() << " on " << placement_text(request.cluster.address, state)
+              << state.net->shape.text() << " on " << placement_text(request.cluster.address, state)
               << '\n';
     if (state.iterations > 0) {
       std::cout << "Resuming after iteration " << state.iterations << ", at "
@@ -90,7 +91,7 @@ void print_strength(const RunResult& result, const TrainConfig& config) {
   }
 }
 
-void run_train(const TrainOptions& options) {
+void run_train(const TrainOptions& options) try {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // so that the write fails, and is reported
   const RunRequest request = run_request(options);
   // Until here there was nothing to save, so a signal ended the process at once.
@@ -125,6 +126,8 @@ void run_train(const TrainOptions& options) {
   }
   if (state.iterations == 0) return;
   std::cout << "Plot it:\n  " << next.report << "\nPlay it:\n  " << next.play << '\n';
+} catch (const CallerLeft&) {
+  return;  // it has an exception of its own to show
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "cli/train/options.h"
 
+#include <climits>
+
 #include "cli/inputs.h"
 
 namespace stonezero {
@@ -32,6 +34,7 @@ void TrainOptions::declare(Flags& flags) {
   const Flag as_json = flags.toggle("--json", json, "Print one JSON object on each line");
   flags.toggle("--paced", paced, "").needs(as_json).hidden();
   flags.toggle("--save-each", save_each, "").needs(as_json).hidden();
+  flags.number("--module-socket", module_socket, 0, INT_MAX, "").needs(as_json).hidden();
 }
 
 Command make_train_command(void (*run)(const TrainOptions&)) {

@@ -28,6 +28,7 @@ struct TrainOptions : Invocation {
   bool json = false;
   bool paced = false;
   bool save_each = false;
+  std::optional<int> module_socket;
 
   void declare(Flags& flags);
 };

@@ -9,6 +9,7 @@
 #include "env/registry.h"
 #include "nn/model.h"
 #include "train/config/resumed_config.h"
+#include "train/config/sized_config.h"
 #include "train/store/run_folder.h"
 
 namespace stonezero {
@@ -84,8 +85,14 @@ TrainConfig config_to_resume(const TrainOptions& options, ConfigFile file, const
 }  // namespace
 
 RunRequest run_request(const TrainOptions& options) {
-  const ConfigFile file = named_config(options.source);
+  ConfigFile file = named_config(options.source);
   std::vector<Override> given = given_settings(options);
+  if (options.module_socket) {
+    given.push_back({"net", std::string(kModuleNet), "net="});
+    if (names_a_game(options.source))
+      std::erase_if(file.settings,
+                    [](const Override& each) { return is_sized_for_module(each.key); });
+  }
   if (options.game_file) add_game_file(*options.game_file, file, given);
 
   fs::path out = options.out;
@@ -105,7 +112,8 @@ RunRequest run_request(const TrainOptions& options) {
           options.resume,
           options.device,
           {options.cluster, python_command(driver)},
-          options.save_each};
+          options.save_each,
+          options.module_socket};
 }
 
 }  // namespace stonezero

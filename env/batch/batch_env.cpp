@@ -4,7 +4,6 @@
 
 #include "core/bits.h"
 #include "core/error.h"
-#include "env/feature_rows.h"
 
 namespace stonezero {
 namespace {
@@ -98,9 +97,9 @@ void BatchEnv::write_features(const LiveGames& games, const StepOutput& out,
                               std::span<uint8_t> features) const {
   if (features.empty()) return;
   const GameInfo& info = game_->info();
-  FeatureRows::of(*game_).write_features(games.states.subspan(games.first, games.end - games.first),
-                                         &out.action_mask[games.first * info.actions],
-                                         &features[games.first * info.features]);
+  game_->write_features(games.states.subspan(games.first, games.end - games.first),
+                        &out.action_mask[games.first * info.actions],
+                        &features[games.first * info.features]);
 }
 
 void BatchEnv::check_sizes(const StepOutput& out, std::span<uint8_t> features) const {

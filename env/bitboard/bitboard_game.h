@@ -10,7 +10,6 @@
 #include "env/bitboard/bitboard_rules.h"
 #include "env/bitboard/plain_moves.h"
 #include "env/bitboard/step_loops.h"
-#include "env/feature_rows.h"
 #include "env/game.h"
 #include "env/registry.h"
 #include "env/rules/rule_book.h"
@@ -18,7 +17,7 @@
 namespace stonezero {
 
 template <BitboardRules R>
-class BitboardGame final : public Game, public FeatureRows {
+class BitboardGame final : public Game {
  public:
   explicit BitboardGame(const RuleOptions& options)
       : Game(make_book(options), R::kInfo),

@@ -7,13 +7,12 @@
 
 #include "env/derived/action_space.h"
 #include "env/derived/inputs.h"
-#include "env/feature_rows.h"
 #include "env/game.h"
 
 namespace stonezero {
 
 // Its GameInfo points into it, so the loader keeps every one for the life of the process.
-class DerivedGame final : public Game, public FeatureRows {
+class DerivedGame final : public Game {
  public:
   struct Origin {
     std::filesystem::path library;  // empty for a game that is linked in

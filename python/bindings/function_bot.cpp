@@ -1,160 +1,43 @@
 // The search of a model's bot, over a net that is a Python function.
-#include <condition_variable>
-#include <future>
-#include <mutex>
-
 #include "agent/bots/analysis_json.h"
-#include "agent/bots/net_agent.h"
+#include "core/os/files.h"
+#include "formats/module_file.h"
 #include "python/bindings/function_evaluator.h"
 #include "python/bindings/limits.h"
 
 namespace stonezero::python {
 namespace {
 
-constexpr size_t kMostSearches = 256;  // at once, and so rows in a call of the function
-constexpr size_t kMostMegabytes = 1024;
-
-// Searches on their own threads, whose leaves the caller's thread evaluates together. A batch goes
-// once every search is waiting, in their order, so it never depends on timing.
-class LeafBatcher {
- public:
-  explicit LeafBatcher(size_t searches) : requests_(searches), searching_(searches) {}
-
-  void ask(size_t search, const Request& request) {
-    std::unique_lock lock(mutex_);
-    requests_[search] = &request;
-    if (--searching_ == 0) all_waiting_.notify_one();
-    answered_.wait(lock, [&] { return requests_[search] == nullptr || abandoned_; });
-    if (abandoned_) throw RunError("the search was abandoned");
-  }
-
-  void leave() {
-    const std::scoped_lock lock(mutex_);
-    if (--searching_ == 0) all_waiting_.notify_one();
-  }
-
-  // Returns when all have left.
-  void serve(const FunctionEvaluator& evaluator) {
-    while (true) {
-      std::unique_lock lock(mutex_);
-      all_waiting_.wait(lock, [this] { return searching_ == 0; });
-      std::vector<Request> batch;
-      for (const Request* request : requests_) {
-        if (request != nullptr) batch.push_back(*request);
-      }
-      if (batch.empty()) return;
-      evaluator.answer(batch);
-      std::ranges::fill(requests_, nullptr);
-      searching_ = batch.size();
-      lock.unlock();
-      answered_.notify_all();
-    }
-  }
-
-  void abandon() {
-    const std::scoped_lock lock(mutex_);
-    abandoned_ = true;
-    answered_.notify_all();
-  }
-
- private:
-  std::mutex mutex_;  // guards the rest
-  std::condition_variable all_waiting_;
-  std::condition_variable answered_;
-  std::vector<const Request*> requests_;
-  size_t searching_;
-  bool abandoned_ = false;
-};
-
-class BatchedEvaluator final : public Evaluator {
- public:
-  BatchedEvaluator(LeafBatcher& batcher, size_t search) : batcher_(&batcher), search_(search) {}
-
-  void evaluate(const PositionBatch& batch, std::span<const uint32_t> rows,
-                Evaluations& out) override {
-    batcher_->ask(search_, {&batch, rows, &out});
-  }
-
- private:
-  LeafBatcher* batcher_;
-  size_t search_;
-};
-
-// Each search has a new graph, since the net may have changed. A small one is quick to make.
-size_t megabytes_for(const Game& game, const Budget& budget) {
-  constexpr double kNodesPerMillisecond = 200;  // more than Python can evaluate
-  constexpr int kWidestUsualNode = 1024;
-  const double nodes = std::min(static_cast<double>(budget.nodes),
-                                kNodesPerMillisecond * static_cast<double>(budget.milliseconds));
-  const size_t node =
-      Graph::node_bytes(game.info(), std::min(game.info().max_legal, kWidestUsualNode));
-  const double needed = 2 * nodes * static_cast<double>(node) / (1 << 20);
-  return static_cast<size_t>(std::min<double>(2 + needed, Agent::kDefaultMegabytes));
-}
-
-Analysis think(const GameHandle& game, const EvaluatorFactory& evaluators, const State& state,
-               uint64_t seed, const Budget& budget) {
-  NetAgent agent(game.game, evaluators, ChanceSource::kValue,
-                 static_cast<int64_t>(megabytes_for(*game, budget)));
-  agent.new_game(seed);
-  Analysis analysis = agent.think(state, budget);
-  agent.foretell(analysis);
-  return analysis;
-}
-
-void choose_together(const GameHandle& game, const FunctionEvaluator& evaluator, StateSpan states,
-                     const uint64_t* seeds, const Budget& budget, Action* actions) {
-  LeafBatcher batcher(states.size());
-  const auto search = [&](size_t row) {
-    const auto evaluators = [&] { return std::make_unique<BatchedEvaluator>(batcher, row); };
-    const std::shared_ptr<void> leaving(nullptr, [&](void* /*none*/) { batcher.leave(); });
-    actions[row] = think(game, evaluators, states[row], seeds[row], budget).best();
-  };
-  std::vector<std::future<void>> searches(states.size());  // their destructors wait
-  try {
-    for (size_t row = 0; row < states.size(); ++row) {
-      searches[row] = std::async(std::launch::async, search, row);
-    }
-    batcher.serve(evaluator);
-  } catch (...) {
-    batcher.abandon();
-    throw;
-  }
-  for (std::future<void>& each : searches) each.get();
-}
-
-Array<Action> choose(const GameHandle& game, const py::function& net, const StateBytes& raw,
+Array<Action> choose(const GameHandle& game, const py::function& function, const StateBytes& raw,
                      const Array<uint64_t>& seeds, const Limits& limits) {
   const StateSpan states = raw.of(*game);
-  const Budget budget = budget_of(limits);
-  const FunctionEvaluator evaluator(*game, net);
-  // Searches that are timed would share their time.
-  const bool timed = budget.milliseconds != Budget::kUnlimited;
-  const size_t most =
-      timed ? 1 : std::min(kMostSearches, kMostMegabytes / megabytes_for(*game, budget));
-  const uint64_t* streams = seeds.data();
-  std::vector<Action> actions(states.size());
+  const OutsideNet net = function_net(*game, function);
+  const std::span<const uint64_t> streams(seeds.data(), seeds.size());
+  std::vector<Action> actions;
   interruptibly(/*brief=*/true, [&](const std::atomic<bool>& /*stop*/) {
-    for (size_t first = 0; first < states.size(); first += most) {
-      const StateSpan some = states.subspan(first, std::min(most, states.size() - first));
-      if (some.size() > 1) {
-        choose_together(game, evaluator, some, streams + first, budget, &actions[first]);
-      } else {
-        actions[first] = think(game, copies_of(evaluator), some[0], streams[first], budget).best();
-      }
-    }
+    actions = net.choose(game.game, states, streams, budget_of(limits));
   });
   return to_array<Action>(actions);
 }
 
-std::string analyze(const GameHandle& game, const py::function& net, const State& state,
+std::string analyze(const GameHandle& game, const py::function& function, const State& state,
                     uint64_t seed, const Limits& limits) {
-  const FunctionEvaluator evaluator(*game, net);
+  const OutsideNet net = function_net(*game, function);
   Analysis analysis;
   interruptibly(/*brief=*/true, [&](const std::atomic<bool>& /*stop*/) {
-    analysis = think(game, copies_of(evaluator), state, seed, budget_of(limits));
+    analysis = net.think(game.game, state, seed, budget_of(limits));
   });
   return analysis_json(*game, state, analysis).dump();
+}
+
+// Its game, whether the module takes features, and its bytes, once they are known to be sound.
+py::tuple read_module_file(const std::string& path) {
+  return decode_file(path, kMaxModuleBytes, [](std::string_view bytes) {
+    const StoredFile stored = read_stored(kModuleFormat, bytes);
+    stored.check_version("feature_version", stored.game->info().feature_version);
+    return py::make_tuple(GameHandle{stored.game}, stored.field(kModuleInputsKey) == "features",
+                          py::bytes(bytes));
+  });
 }
 
 }  // namespace
@@ -162,6 +45,7 @@ std::string analyze(const GameHandle& game, const py::function& net, const State
 void bind_function_bot(py::module_& module) {
   module.def("choose_with", choose);
   module.def("analyze_with", analyze);
+  module.def("read_module_file", read_module_file);
 }
 
 }  // namespace stonezero::python

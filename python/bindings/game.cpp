@@ -1,4 +1,3 @@
-#include "env/feature_rows.h"
 #include "env/picture.h"
 #include "env/registry.h"
 #include "python/bindings/bindings.h"
@@ -131,7 +130,7 @@ void bind_batches(Class& type) {
            [](const GameHandle& game, const StateBytes& raw, Array<bool> masks) {
              const StateSpan states = raw.of(*game);
              auto rows = matrix<uint8_t>(states.size(), game->info().features);
-             FeatureRows::of(*game).write_features(states, bytes_of(masks), rows.mutable_data());
+             game->write_features(states, bytes_of(masks), rows.mutable_data());
              return rows;
            })
       .def("check_unfinished",

@@ -36,6 +36,7 @@ void bind_run_folder_names(py::module_& module) {
   module.attr("RUN_HISTORY") = kRunHistoryName;
   module.attr("RUN_METRICS") = kRunMetricsName;
   module.attr("RUN_MODEL") = kRunModelName;
+  module.attr("RUN_RATED") = kRunRatedName;
   module.attr("RUN_RATINGS") = kRunRatingsName;
   module.attr("RUN_SHARDS") = kRunShardsName;
 }

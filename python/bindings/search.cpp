@@ -16,7 +16,7 @@ void with_net(const Game& game, py::handle net,
   const bool native = py::isinstance<Model>(net);
   const EvaluatorFactory evaluators =
       native ? cpu_evaluators(model_for(net.cast<const Model&>(), game, "evaluator").net)
-             : [&] { return std::make_unique<FunctionEvaluator>(game, net); };
+             : copies_of(function_net(game, net));
   interruptibly(!native, [&](const std::atomic<bool>& stop) { work(evaluators, stop); });
 }
 

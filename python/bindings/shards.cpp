@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "env/feature_rows.h"
 #include "nn/value_head.h"
 #include "python/bindings/bindings.h"
 #include "selfplay/part.h"
@@ -66,7 +65,7 @@ py::tuple arrays(const Shard& shard, const GameHandle& game, const Array<uint32_
   }
   game->transform(states, symmetries.data());
   if (features) {
-    FeatureRows::of(*game).write_features(states, bytes_of(mask), observation.mutable_data());
+    game->write_features(states, bytes_of(mask), observation.mutable_data());
   } else {
     game->observe(states, observation.mutable_data());
   }

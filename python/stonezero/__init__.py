@@ -19,9 +19,10 @@ from stonezero._game import Game, State, game_names
 from stonezero._match import RoundRobinResult, match, round_robin
 from stonezero._match_result import MatchResult
 from stonezero._rl import versus as _versus
+from stonezero._run import TrainResult, load_run
 from stonezero._search import SearchResult, search, self_play
 from stonezero._shard import Samples, Shard
-from stonezero._train import TrainResult, train
+from stonezero._train import train
 
 __all__ = [
     "Analysis",
@@ -43,6 +44,7 @@ __all__ = [
     "__version__",
     "compare_runs",
     "game_names",
+    "load_run",
     "match",
     "round_robin",
     "search",

@@ -1,5 +1,5 @@
 # The private native module. States cross as bytes, a batch of them end to end.
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias, final
 
 import numpy as np
@@ -11,12 +11,15 @@ MAX_ENVS: int
 MAX_MATCH_GAMES: int
 MAX_MILLISECONDS: int
 MAX_NODES: int
+MAX_START_POSITIONS: int
 MAX_THREADS: int
+RECORDS_IN_A_PART: int
 RUN_CHECKPOINTS: str  # these are the names inside a run folder
 RUN_CONFIG: str
 RUN_HISTORY: str
 RUN_METRICS: str
 RUN_MODEL: str
+RUN_RATED: str
 RUN_RATINGS: str
 RUN_SHARDS: str
 SELFPLAY_FINGERPRINT: str
@@ -31,7 +34,7 @@ _Flags: TypeAlias = NDArray[np.bool_]
 # These exist in this file alone.
 Limits: TypeAlias = tuple[int | None, int | None, int | None]  # nodes, milliseconds or a level
 Policy: TypeAlias = Callable[[bytes, _Seeds], _Actions]
-MatchPolicy: TypeAlias = Callable[[bytes, _Seeds], list[int | str]]
+MatchPolicy: TypeAlias = Callable[..., list[int | str]]  # of states, seeds and any histories
 Evaluator: TypeAlias = Callable[[bytes], tuple[_Floats, _Floats]]
 Answers: TypeAlias = tuple[_Floats, _Floats, _Floats | None, _Floats | None]  # as in Evaluation
 StepArrays: TypeAlias = tuple[_Planes, _Flags, NDArray[np.int8], _Floats, _Flags]
@@ -186,7 +189,11 @@ class Model:
     def feature_planes(self) -> int: ...
     def stone_planes(self) -> int: ...
     def value_is_chances(self) -> bool: ...
-    def evaluate(self, game: Game, states: bytes, /) -> Answers: ...
+    def evaluate(self, game: Game, states: bytes, /, as_searched: bool = False) -> Answers: ...
+    @staticmethod
+    def random(game: Game, net: bytes, seed: int, /) -> Model: ...
+    def with_tensors(self, tensors: dict[str, _Floats], /) -> Model: ...
+    def rate_shares(self) -> dict[str, float]: ...
 
 @final
 class Agents:
@@ -236,7 +243,17 @@ def match(
     opening_moves: int,
     seed: int,
     /,
-) -> tuple[list[Any], tuple[float, float]]: ...
+    starts: bytes = b"",
+    histories: Sequence[bool] = ...,
+    names: Sequence[bytes] = ...,
+    keep: Callable[[bytes], bool] | None = None,
+) -> tuple[dict[str, Any], tuple[float, float]]: ...
+def load_start_positions(game: Game, path: bytes, /) -> bytes: ...
+def add_records(path: bytes, parts: Iterable[bytes], /) -> None: ...
+def elo(share: float, seats: int, /) -> float | None: ...
+def standings(
+    players: int, matches: Sequence[tuple[int, int, float, float, int, int, int]], /
+) -> list[tuple[float, float, float, int, int, int]]: ...
 def play_itself(game: Game, policy: MatchPolicy, games: int, seed: int, /) -> list[list[str]]: ...
 def mean_and_interval(points: Sequence[float], distinct: int, /) -> tuple[float, float, float]: ...
 def mean_payoff(payoffs: Sequence[float], /) -> tuple[float, float, float]: ...
@@ -246,6 +263,7 @@ def expectation(
 def fit_elo(
     players: int, matches: Sequence[tuple[int, int, float, float]], about_mean: bool, /
 ) -> list[tuple[float, float]]: ...
+def read_module_file(path: bytes, /) -> tuple[Game, bool, bytes]: ...
 def analyze_with(game: Game, net: Evaluator, state: bytes, seed: int, limits: Limits, /) -> str: ...
 def choose_with(
     game: Game, net: Evaluator, states: bytes, seeds: _Seeds, limits: Limits, /

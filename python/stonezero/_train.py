@@ -1,55 +1,27 @@
-"""Training from Python. The trainer is a process of its own, so this one needs no LibTorch, keeps
-its signal handlers, and may train from any thread."""
+"""Training from Python."""
+
+from __future__ import annotations
 
 import contextlib
-import json
 import os
-import re
-import signal
-import subprocess
-import sys
-from collections.abc import Callable, Generator, Iterator, Mapping
-from dataclasses import dataclass, field
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import _stonezero_command
 import numpy as np
 
-from stonezero import _checks
+from stonezero import _checks, _core
 from stonezero._bot import Bot
 from stonezero._game import Game, GameLike, Rules
+from stonezero._module.link import Link
 from stonezero._progress import ProgressBar
-from stonezero._report.run import read_metrics
+from stonezero._run import TrainResult, load_run, module_bot
+from stonezero._trainer import run_trainer
 
-Event = dict[str, Any]
-
-BAD_INPUT = 2
-ERROR, WARNING = "stonezero: error: ", "stonezero: warning: "
-# The trainer's messages name its flags.
-ARGUMENTS = {"--from": "start_from", "--resume": "resume=True", "--rule": "rules"}
-ARGUMENTS |= {"--game FILE": "train(FILE, out=FOLDER, resume=True)"}
-SAME_NAMES = "set|out|minutes|iterations|threads|seed|device|cluster"
-FLAGS = re.compile(rf"(?<!\S)--(game FILE|from|resume|rule|{SAME_NAMES})\b")
-
-
-@dataclass(frozen=True)
-class TrainResult:
-    """A run, as it stands when `train` returns.
-
-    Attributes:
-        folder: The run folder.
-        metrics: The rows of its metrics.jsonl, one for each iteration since the run began.
-        bot: Its newest model.
-        elo: That model's rating, with the game's baseline at 0, or None if it was not rated.
-        elo_margin: Half the width of that rating's 95% interval.
-    """
-
-    folder: Path
-    metrics: list[dict[str, Any]] = field(repr=False)
-    bot: Bot
-    elo: float | None
-    elo_margin: float | None
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+    from torch.optim import Optimizer
 
 
 def _source_of(source: object) -> tuple[str, dict[str, str]]:
@@ -79,67 +51,6 @@ def _pairs(name: str, values: object, prefix: str = "") -> Iterator[str]:
             yield f"{dotted}={value}"
 
 
-def _in_python(message: str) -> str:
-    text = FLAGS.sub(lambda flag: ARGUMENTS.get(flag[0], f"{flag[1]}="), message)
-    return re.sub(r"^(\w+)=: (\1 )?", lambda start: start[2] or f"{start[1]}: ", text)
-
-
-def _event_in(line: str) -> Event | None:
-    return json.loads(line) if line.startswith('{"event":') and line.endswith("}\n") else None
-
-
-def _events(
-    arguments: list[str], say: Callable[[str], None]
-) -> Generator[tuple[str, Event], None, None]:
-    """After an iteration's event the trainer waits. Closing this generator stops it."""
-    command = [
-        sys.executable,
-        _stonezero_command.__file__,
-        "train",
-        "--json",
-        "--paced",
-        *arguments,
-    ]
-    # In a session of its own, a terminal's Ctrl-C reaches it only through this process.
-    trainer = subprocess.Popen(
-        command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="backslashreplace",
-        start_new_session=True,
-    )
-    assert trainer.stdin is not None
-    assert trainer.stdout is not None
-    error = ""
-    try:
-        for line in trainer.stdout:
-            if event := _event_in(line):
-                kind = event.pop("event")
-                yield kind, event
-                if kind == "iteration":
-                    with contextlib.suppress(BrokenPipeError):  # its status will say why
-                        os.write(trainer.stdin.fileno(), b"\n")
-            elif error or line.startswith(ERROR):
-                error += line
-            elif line.startswith(WARNING):
-                _checks.warn(_in_python(line.removeprefix(WARNING).rstrip()))
-            else:
-                say(line.rstrip())
-        status = trainer.wait()
-    finally:
-        if trainer.poll() is None:  # it saves its last whole iteration; its compiler just ends
-            os.killpg(trainer.pid, signal.SIGTERM)
-        if failure := trainer.communicate()[0].partition(ERROR)[2]:
-            _checks.warn(_in_python(failure.rstrip()))
-    if status != 0:
-        cause = _in_python(error.removeprefix(ERROR).rstrip())
-        if status == BAD_INPUT:
-            raise ValueError(cause)
-        raise RuntimeError(cause or f"the trainer ended with status {status}; resume=True goes on")
-
-
 def train(
     source: GameLike,
     *,
@@ -149,7 +60,11 @@ def train(
     set: Mapping[str, object] | None = None,
     rules: Rules | None = None,
     resume: bool = False,
-    start_from: str | os.PathLike[str] | None = None,
+    start_from: str | os.PathLike[str] | Bot | None = None,
+    net: nn.Module | None = None,
+    loss: Callable[..., Tensor] | None = None,
+    optimizer: Optimizer | Callable[[Iterable[nn.Parameter]], Optimizer] | None = None,
+    features: bool = False,
     seed: int | None = None,
     threads: int | None = None,
     device: str = "auto",
@@ -169,7 +84,13 @@ def train(
         set: Config keys, such as ``{"selfplay.games": 512}``.
         rules: Rule options, as in `Game`.
         resume: Goes on with the run in `out`, or begins it if there is none.
-        start_from: A model file or run folder, whose weights a new run starts with.
+        start_from: A model file, a run folder or a Bot, whose weights a new run starts with.
+        net: A torch module to train in place of one of our nets, on its own device:
+            ``logits, value = net(observation, action_mask)``. It ends with the run's saved weights.
+        loss: For that module, ``loss(logits, value, batch)`` gives the number to lower.
+        optimizer: A torch optimizer of its parameters, or a function that makes one from them. Its
+            own rates are the peaks of the run's schedule. The default is AdamW.
+        features: Gives the module the game's features in place of the observation.
         seed, threads, device, cluster: As the command's flags. The default is all cores.
         on_iteration: Called on this thread with each iteration's metrics, while the learner waits.
             The run folder then holds that iteration's model. Returning False stops the run there.
@@ -182,31 +103,81 @@ def train(
         raise _checks.wrong_type("on_iteration", "a function", on_iteration)
     options = _checks.rules(own_rules) | _checks.rules(rules)
     arguments = [f"--rule={key.decode()}={value.decode()}" for key, value in options.items()]
-    arguments += [f"--set={pair}" for pair in _pairs("set", {} if set is None else set)]
-    for flag, name, path in (("out", "out", out), ("from", "start_from", start_from)):
-        if path is not None:
-            arguments.append(f"--{flag}={os.fsdecode(_checks.path(name, path))}")
+    pairs = list(_pairs("set", {} if set is None else set))
+    arguments += [f"--set={pair}" for pair in pairs]
+    if out is not None:
+        arguments.append(f"--out={os.fsdecode(_checks.path('out', out))}")
     plain = {"minutes": minutes, "iterations": iterations, "seed": seed, "threads": threads}
     plain_text = plain | {"device": device, "cluster": cluster}
     arguments += [f"--{name}={value}" for name, value in plain_text.items() if value is not None]
     arguments += ["--resume"] * _checks.flag("resume", resume)
     arguments += ["--save-each"] * (on_iteration is not None)
 
-    folder, elo, margin = Path(), None, None
     shown = None if progress is None else _checks.flag("progress", progress)
-    with (
-        contextlib.closing(ProgressBar(shown)) as bar,
-        contextlib.closing(_events([*arguments, "--", config], bar.say)) as events,
+    features = _checks.flag("features", features)
+
+    folder = None
+    try:
+        with contextlib.ExitStack() as stack:
+            if start_from is not None:
+                arguments.append(f"--from={stack.enter_context(_starting_file(start_from))}")
+            link = None
+            if net is None:
+                _refuse_without_net(loss=loss, optimizer=optimizer, features=features or None)
+            else:
+                from stonezero._module.server import Server
+
+                server = Server(net, loss, optimizer, features)
+                _check_keys_for_module(pairs, loss, optimizer)
+                stack.enter_context(server.serving(threads and _checks.threads(threads)))
+                link = stack.enter_context(contextlib.closing(Link(server.answer)))
+            bar = stack.enter_context(contextlib.closing(ProgressBar(shown)))
+            events = run_trainer([*arguments, "--", config], bar.say, link)
+            for kind, event in stack.enter_context(contextlib.closing(events)):
+                bar.show(kind, event)
+                if kind == "start":  # JSON cannot hold every name that a folder can have
+                    folder = Path(event["folder"] if out is None else os.path.expanduser(out))  # noqa: PTH111
+                elif kind == "iteration" and on_iteration and _is_false(on_iteration(event)):
+                    break
+    except BaseException:
+        if net is not None and folder is not None:  # it may be in mid-step, or have diverged
+            module_bot(folder / _core.RUN_MODEL, net)
+        raise
+    if folder is None:
+        raise RuntimeError("the trainer was stopped before the run began")
+    return load_run(folder, net=net)
+
+
+@contextlib.contextmanager
+def _starting_file(start_from: object) -> Iterator[str]:
+    if not isinstance(start_from, Bot):
+        yield os.fsdecode(_checks.path("start_from", start_from))
+        return
+    if start_from._model is None:
+        raise ValueError(f"start_from: {start_from!r} has no net of StoneZero's families")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "start-model.safetensors")  # a run keeps a copy of a file of this name
+        file.write_bytes(start_from._model.encode())
+        yield str(file)
+
+
+def _refuse_without_net(**given: object) -> None:
+    for name, value in given.items():
+        if value is not None:
+            raise ValueError(f"{name} is for a torch module, so give one as net")
+
+
+def _check_keys_for_module(pairs: list[str], loss: object, optimizer: object) -> None:
+    keys = {pair.partition("=")[0] for pair in pairs}
+    if "net" in keys:
+        raise ValueError("net cannot be both a module and a key of set")
+    for key, cause, given in (
+        ("learner.value_weight", "loss", loss),
+        ("learner.learning_rate", "optimizer", optimizer),
+        ("learner.weight_decay", "optimizer", optimizer),
     ):
-        for kind, event in events:
-            bar.show(kind, event)
-            if kind == "start":  # JSON cannot hold every name that a folder can have
-                folder = Path(event["folder"] if out is None else os.path.expanduser(out))  # noqa: PTH111
-            elif kind == "end":
-                elo, margin = event["elo"], event["elo_margin"]
-            elif kind == "iteration" and on_iteration and _is_false(on_iteration(event)):
-                break
-    return TrainResult(folder, read_metrics(folder), Bot.load(folder), elo, margin)
+        if key in keys and given is not None:
+            _checks.warn(f"set: {key} has no effect, since {cause} is given")
 
 
 def _is_false(answer: object) -> bool:

@@ -101,7 +101,7 @@ bool model(std::string_view bytes) {
 bool checkpoint(std::string_view bytes) {
   return accepts([&] {
     const Checkpoint read = decode_checkpoint(resealed(bytes));
-    require(read.first_shard <= read.end_shard && read.model.net->finite());
+    require(read.first_shard <= read.end_shard && (read.module || read.model.net->finite()));
     require(accepts([&] { decode_checkpoint(encode_checkpoint(read)); }));
   });
 }

@@ -114,8 +114,11 @@ def test_the_snippets_of_a_page_run(page, tmp_path):
     blocks = re.findall(
         r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL
     )
-    code = "\n".join(block for block in blocks if find_spec("torch") or "sb3" not in block)
-    assert "stonezero" in code
+    assert "stonezero" in "".join(blocks)
+    needs = {"sb3|torch|nn\\.": "torch", "torchrl": "torchrl"}
+    for words, package in needs.items():
+        blocks = [block for block in blocks if find_spec(package) or not re.search(words, block)]
+    code = "\n".join(blocks)
     shutil.copytree(ROOT / "tests/data/formats/v1/run", tmp_path / "runs/stones-1")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     python("-W", "error::UserWarning", "-c", code, cwd=tmp_path)

@@ -12,6 +12,7 @@ Report = TypeVar("Report", pytest.CollectReport, pytest.TestReport)
 OPTIONAL = {"cryptography", "dask", "distributed", "fastapi", "h11", "matplotlib", "onnx"}
 OPTIONAL |= {"onnxruntime", "pandas", "PIL", "playwright", "pydantic", "sb3_contrib"}
 OPTIONAL |= {"stable_baselines3", "tensorboard", "torch", "tqdm", "uvicorn", "websockets", "yaml"}
+OPTIONAL |= {"tensordict", "torchrl"}
 
 
 def skipped_if_absent(report: Report) -> Report:

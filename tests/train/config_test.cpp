@@ -128,7 +128,8 @@ TEST(Config, AStoredConfigStatesEveryKey) {
             "  batch_size: 1024\n  learning_rate: 0.004\n  weight_decay: 0.05\n  value_weight: 1\n"
             "  owner_weight: 1\n  block_share: 0\n"
             "  reuse: 2\n  window: 0\ncluster:\n  staleness: 1\nrating:\n  games: 400\n"
-            "baseline:\n  games: 200\n  movetime: 10\nrules:\n  end: on-turn\n");
+            "  every: 0\nbaseline:\n  games: 200\n  movetime: 10\nkeep:\n  models: false\n"
+            "  shards: false\nrules:\n  end: on-turn\n");
 }
 
 }  // namespace

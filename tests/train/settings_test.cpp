@@ -29,7 +29,9 @@ void expect_table(const std::string& page, std::string_view title, std::span<con
   for (const Setting& row : rows) {
     const std::string fallback = row.text().empty() ? "" : formatted(" `{}`", row.text());
     const std::string range =
-        row.is_text() ? "" : formatted(" {} to {}", bound_text(row.low), bound_text(row.high));
+        row.is_text() || row.is_switch()
+            ? ""
+            : formatted(" {} to {}", bound_text(row.low), bound_text(row.high));
     table += formatted("| `{}` |{} |{} | {} |\n", row.name, fallback, range, row.help);
   }
   std::string manual = read_file(source_path(page), 100'000);

@@ -102,7 +102,7 @@ TEST(Trainer, TheExportedFileAnswersAsLibTorchDoesOnTrainedWeights) {
     const TrainConfig config = small_run(name, 128);
     Trainer trainer = new_trainer(config);
     train(trainer, config, 5);
-    expect_export_agrees(trainer.model(), trainer.learner());
+    expect_export_agrees(trainer.model(), Learner(trainer.checkpoint().learner, {}));
   }
 }
 
@@ -114,12 +114,12 @@ TEST(Trainer, ExportFoldsTrainedAndNegativeNormScales) {
     config.batch_size = 32;
     config.selfplay.simulations = 4;
     Trainer trainer = new_trainer(config);
-    const LearnerState before = trainer.learner().state();
+    const LearnerState before = trainer.checkpoint().learner;
     train(trainer, config, 2);
-    expect_export_agrees(trainer.model(), trainer.learner());
+    expect_export_agrees(trainer.model(), Learner(trainer.checkpoint().learner, {}));
     expect_integers_agree(*trainer.model().game, *trainer.model().net);
 
-    LearnerState state = trainer.learner().state();
+    LearnerState state = trainer.checkpoint().learner;
     const auto weights = std::make_shared<Net>(state.weights->in_form(NetForm::kTraining));
     for (size_t conv = 0; conv < 4; ++conv) {
       const std::string layer = formatted("blocks.{}.conv{}", conv / 2, conv % 2);

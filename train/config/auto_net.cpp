@@ -21,6 +21,7 @@ double core_minutes(const TrainConfig& config, const GameProfile& profile) {
 }  // namespace
 
 bool is_auto_net(std::string_view text) { return lower(trim(text)) == kAutoNet; }
+bool is_module_net(std::string_view text) { return lower(trim(text)) == kModuleNet; }
 bool is_cell_net(std::string_view text) { return lower(trim(text)).starts_with("cell:"); }
 
 // It gains where a shape means the same in many places, and many of those are open to play.

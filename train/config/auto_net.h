@@ -11,6 +11,7 @@ namespace stonezero {
 
 bool is_auto_net(std::string_view text);
 bool is_cell_net(std::string_view text);
+bool is_module_net(std::string_view text);
 
 // Whether a new run of a game file gets a cell net, given the text of its `net`.
 bool gets_cell_net(const GameInfo& info, const GameProfile& profile, std::string_view net);

@@ -142,6 +142,7 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
   }
   const GameProfile profile(*game);
   TrainConfig defaults;
+  const bool module = is_module_net(config.net);
   if (from_file) {
     defaults = sized_config(*game, profile, intended_net(config, *game));
     if (is_cell_net(defaults.net) &&
@@ -149,8 +150,10 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
       defaults = sized_for_depth(defaults);
     }
     config = applied(settings, defaults);
-    if (last_setting(settings, kSizedForKey) == nullptr) scale_up(config, kUsualCores, settings);
+    if (!module && last_setting(settings, kSizedForKey) == nullptr)
+      scale_up(config, kUsualCores, settings);
   }
+  if (module) config = applied(settings, sized_for_module(profile, defaults));
   scale_up(config, std::exchange(config.sized_for_cores, 0), overrides);
   if (is_game_file(named->value)) config.game_file = named->value;
   const GameId id = game->id();
@@ -159,7 +162,9 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
   config.game_edition = id.edition.text();
   config.rules = id.rules;
   const Override* net = last_setting(settings, "net");
-  if (net != nullptr && !is_auto_net(net->value)) {
+  if (module) {
+    config.net = kModuleNet;
+  } else if (net != nullptr && !is_auto_net(net->value)) {
     config.net = blaming(*net, [&] { return NetShape::parse(net->value, game->info()).text(); });
   } else if (!config.start_from.empty()) {
     config.net = kAutoNet;

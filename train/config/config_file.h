@@ -10,8 +10,8 @@
 
 namespace stonezero {
 
-constexpr std::array<std::string_view, 6> kSections = {"rules",   "selfplay", "learner",
-                                                       "cluster", "rating",   "baseline"};
+constexpr std::array<std::string_view, 7> kSections = {"rules",  "selfplay", "learner", "cluster",
+                                                       "rating", "baseline", "keep"};
 constexpr std::string_view kRulePrefix = "rules.";
 constexpr std::string_view kFingerprintKey = "game_fingerprint";
 constexpr std::string_view kEditionKey = "game_edition";

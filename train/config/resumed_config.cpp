@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/log.h"
+#include "core/os/files.h"
 #include "env/files/loader.h"
 #include "env/registry.h"
 #include "env/start_positions.h"
@@ -28,7 +29,12 @@ std::string value_in(const TrainConfig& config, const std::string& wanted) {
 }
 
 // The stored path is absolute, and the folder that a relative one was typed in may have moved.
-bool began_from(const TrainConfig& run, const fs::path& model) {
+bool began_from(const TrainConfig& run, const fs::path& run_folder, const fs::path& model) {
+  std::error_code unreadable;
+  if (const fs::path copy = run_folder / kRunStartName;
+      exists(copy, unreadable) && is_regular_file(model, unreadable)) {
+    return read_file(copy, kMaxModelBytes) == read_file(model, kMaxModelBytes);
+  }
   const auto folder = [](const fs::path& path) { return (path / "").lexically_normal().string(); };
   return !run.start_from.empty() && (folder(run.start_from) == folder(absolute(model)) ||
                                      folder(run.start_from).ends_with("/" + folder(model)));
@@ -65,7 +71,8 @@ std::string difference(const Override& setting, const std::string& value, const 
 
 // True for a setting that was spent when the run began: it named the game or a model to start from,
 // scaled the sizes, let `auto` pick a net, or gave start positions that the run has copied.
-bool is_spent(const Override& setting, bool stated, const TrainConfig& run) {
+bool is_spent(const Override& setting, bool stated, const TrainConfig& run,
+              const fs::path& folder) {
   const auto& [key, value, source] = setting;
   if (key == "game" || (stated && key == kFingerprintKey)) {
     const std::string given = key == "game" ? game_name(value) : value;
@@ -73,7 +80,7 @@ bool is_spent(const Override& setting, bool stated, const TrainConfig& run) {
     return key != "game" || !is_game_file(value);
   }
   if (key == "start_from") {
-    if (began_from(run, value)) return true;
+    if (began_from(run, folder, value)) return true;
     if (!stated || run.start_from.empty()) {
       throw InputError(
           "{}: the run to resume did not start from {}; leave that out, or leave out --resume to "
@@ -152,10 +159,10 @@ TrainConfig resumed_config(const fs::path& folder, const ConfigFile& stated,
   std::vector<Override> asked;
   for (const Override& setting : stated.settings) {
     if (overridden(setting.key) || (setting.key == "minutes" && overridden("iterations"))) continue;
-    if (!is_spent(setting, true, run)) asked.push_back(setting);
+    if (!is_spent(setting, true, run, folder)) asked.push_back(setting);
   }
   for (const Override& setting : overrides) {
-    if (!is_spent(setting, false, run)) asked.push_back(setting);
+    if (!is_spent(setting, false, run, folder)) asked.push_back(setting);
   }
   TrainConfig wanted = resolve_config(file, asked);
 

@@ -65,13 +65,21 @@ std::vector<Setting> train_settings(TrainConfig& config) {
         "On a [cluster](scaling.md#staleness), how many iterations older than in a local run the "
         "net that plays may be"},
        {"rating.games", &config.rating_games, 0, 10'000,
-        "The most games that a [rated checkpoint](runs.md#ratings) plays against each opponent; "
-        "time limits them too. 0 skips ratings"},
+        "The most games that a [rated checkpoint](runs.md#ratings) plays against each opponent. 0 "
+        "skips ratings"},
+       {"rating.every", &config.rating_every, 0, 1e9,
+        "If not 0, every so many iterations are rated, with [all their "
+        "games](runs.md#fixed-ratings). "
+        "With 0, the clock decides both"},
        {"baseline.games", &config.baseline_games, 0, kMaxMatchGames,
         "The most games in the closing match against the baseline, `alphabeta` or `mcts`; it also "
         "ends when its time does. 0 skips it"},
        {"baseline.movetime", &config.baseline_movetime, 1, 3.6e6,
-        "Milliseconds a move, for both sides of that match"}});
+        "Milliseconds a move, for both sides of that match"},
+       {"keep.models", &config.keep_models, 0, 1,
+        "Whether `rated/` keeps the model of every rated checkpoint, and not only the last four"},
+       {"keep.shards", &config.keep_shards, 0, 1,
+        "Whether `shards/` keeps every shard of the run, and not only the replay window's"}});
   return rows;
 }
 

@@ -12,6 +12,7 @@
 namespace stonezero {
 
 constexpr std::string_view kAutoNet = "auto";
+constexpr std::string_view kModuleNet = "module";  // a torch module in the Python that trains
 
 // A stored config states every key, so the defaults affect only new runs.
 struct TrainConfig {
@@ -42,8 +43,12 @@ struct TrainConfig {
   int staleness = 1;
 
   int rating_games = 400;
+  int rating_every = 0;
   int baseline_games = 200;
   int baseline_movetime = 10;
+
+  bool keep_models = false;
+  bool keep_shards = false;
 
   std::string game_file;  // the path that the user named, if any; it is never stored
 };

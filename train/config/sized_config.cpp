@@ -103,4 +103,22 @@ TrainConfig sized_for_depth(TrainConfig config) {
   return config;
 }
 
+TrainConfig sized_for_module(const GameProfile& profile, TrainConfig config) {
+  constexpr double kModuleShardSamples = 4000;
+  config.selfplay.games = rounded(kModuleShardSamples / profile.length, 16, 32, 256);
+  config.selfplay.simulations = std::min(config.selfplay.simulations, 16);
+  config.selfplay.root_moves = std::min(config.selfplay.root_moves, 8);
+  config.batch_size = 128;
+  config.learning_rate = 0.002;
+  config.reuse = 4;
+  config.rating_games = 32;
+  config.baseline_games = 0;
+  return config;
+}
+
+bool is_sized_for_module(std::string_view key) {
+  return key.starts_with("learner.") || key == "selfplay.games" || key == "selfplay.simulations" ||
+         key == "sized_for_cores";
+}
+
 }  // namespace stonezero

@@ -21,4 +21,8 @@ constexpr int kUsualCores = 4;
 constexpr int kLargestScale = 16;
 int scale_for_cores(int cores, int sized_for);
 
+// The same for a torch module, which is slow, and called once for a leaf of every game in play.
+TrainConfig sized_for_module(const GameProfile& profile, TrainConfig config);
+bool is_sized_for_module(std::string_view key);  // such keys of a built-in game's file give way
+
 }  // namespace stonezero

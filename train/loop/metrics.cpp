@@ -12,6 +12,15 @@ double share(int64_t part, Whole whole) {
 
 }  // namespace
 
+void Metrics::add(const StepReport& step, int64_t earlier_steps) {
+  const auto mean = [&](double earlier, double next) {
+    return earlier + ((next - earlier) / static_cast<double>(earlier_steps + 1));
+  };
+  learning_rate = step.learning_rate;
+  losses = {mean(losses.policy, step.losses.policy), mean(losses.value, step.losses.value)};
+  if (step.loss) loss = mean(loss.value_or(0), *step.loss);
+}
+
 double Metrics::simulations_per_second() const {
   return share(selfplay.simulations, iteration_seconds);
 }
@@ -45,6 +54,7 @@ std::string Metrics::json() const {
       {"peak_memory_mb", peak_memory_mb},
       {"partial", partial},
   };
+  if (loss) line["loss"] = *loss;
   if (solo) line["mean_payoff"] = mean_payoff();
   return line.dump();
 }

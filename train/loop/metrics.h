@@ -1,9 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "nn/torch/learner.h"
 #include "selfplay/shard.h"
+#include "train/step_report.h"
 
 namespace stonezero {
 
@@ -23,8 +24,11 @@ struct Metrics {
   int64_t samples_trained = 0;
   double learning_rate = 0;
   Losses losses;
+  std::optional<double> loss;
   int64_t peak_memory_mb = 0;
   bool partial = false;  // it was cut short, so its self-play figures would mislead
+
+  void add(const StepReport& step, int64_t earlier_steps);  // to the means
 
   double simulations_per_second() const;
   double draw_rate() const;

@@ -11,6 +11,7 @@
 #include "train/config/game_profile.h"
 #include "train/loop/device_choice.h"
 #include "train/loop/window_size.h"
+#include "train/module/module_source.h"
 
 namespace stonezero {
 namespace {
@@ -24,13 +25,24 @@ bool plays_on_device(const TrainConfig& config, const Placement& placement) {
          repays_a_gpu(config);
 }
 
+// In the copies of its weights, and a batch's activations.
+double net_floats(const TrainConfig& config, const Placement& placement) {
+  const NetShape shape = NetShape::parse(config.net, game_of(config)->info());
+  const double copies = 18.0 + (2 * thread_count(config)) + learner_threads(config, placement);
+  const double host_rows = placement.device.kind == Device::Kind::kCuda ? 0 : config.batch_size;
+  return (copies * static_cast<double>(shape.parameters())) +
+         (3 * host_rows * static_cast<double>(shape.activations() + shape.info.max_legal));
+}
+
 }  // namespace
 
 int thread_count(const TrainConfig& config) {
   return config.threads > 0 ? config.threads : usable_cores();
 }
 
-int learner_threads(const TrainConfig& config, const Placement& placement, const NetShape& shape) {
+int learner_threads(const TrainConfig& config, const Placement& placement) {
+  if (placement.module) return 1;
+  const NetShape shape = NetShape::parse(config.net, game_of(config)->info());
   int sharing =
       placement.device.own_kernels() ? shape.family->threads_per_learner_thread : kThreadsPerFeeder;
   if (placement.cluster.remote()) sharing = 1;
@@ -50,12 +62,10 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
   const auto game = game_of(config);
   const GameInfo& info = game->info();
   const GameProfile profile(*game);
-  const NetShape shape = NetShape::parse(config.net, info);
   SelfPlayConfig selfplay = config.selfplay;
-  const int threads = plays_on_device(config, placement)
-                          ? spread_for_device(thread_count(config), selfplay)
-                          : thread_count(config);
-  const double host_rows = placement.device.kind == Device::Kind::kCuda ? 0 : config.batch_size;
+  int threads = thread_count(config);
+  if (placement.module) threads = ModuleSource::spread(selfplay);
+  if (plays_on_device(config, placement)) threads = spread_for_device(threads, selfplay);
 
   const double shard_samples = profile.length * selfplay.games;
   if (shard_file_bytes(shard_samples, shard_samples * profile.policy_entries) > kMaxShardBytes) {
@@ -73,10 +83,7 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
   const double nodes = 1.0 * threads * static_cast<double>(selfplay.group) * selfplay.simulations;
   const double node_bytes =
       static_cast<double>(Tree::node_bytes(info)) + (profile.legal * Tree::kEdgeBytes);
-  const double floats =
-      ((18.0 + (2 * thread_count(config)) + learner_threads(config, placement, shape)) *
-       static_cast<double>(shape.parameters())) +
-      (3 * host_rows * static_cast<double>(shape.activations() + info.max_legal));
+  const double floats = placement.module ? 0 : net_floats(config, placement);
   const double needed =
       selfplay.cache_mb +
       (((samples * profile.sample_bytes) + (4 * floats) + (nodes * node_bytes)) / kMegabyte);
@@ -92,6 +99,7 @@ void check_memory(const TrainConfig& config, const Placement& placement) {
 std::unique_ptr<ShardSource> make_source(const TrainConfig& config, const Placement& placement,
                                          const std::atomic<bool>& stop) {
   SelfPlayPlan plan = {game_of(config), config.selfplay, substream(config.seed, kGameStream)};
+  if (placement.module) return std::make_unique<ModuleSource>(std::move(plan), placement.module);
   if (!placement.cluster.address.empty()) {
     return std::make_unique<ClusterSource>(std::move(plan), placement.cluster, config.staleness,
                                            stop);

@@ -7,12 +7,14 @@
 #include "selfplay/source.h"
 #include "train/config/config.h"
 #include "train/loop/cluster_source.h"
+#include "train/module/remote_module.h"
 
 namespace stonezero {
 
 struct Placement {
   Device device{};         // the learner's, and self-play's if the net repays it
   ClusterPlace cluster{};  // with no address, self-play is on this machine
+  std::shared_ptr<RemoteModule> module = nullptr;  // if set, it plays and learns in their place
 };
 
 // Of a run's seed.
@@ -21,7 +23,7 @@ enum RunStream : uint8_t { kWeightStream, kGameStream, kBatchStream, kCalibratio
 int thread_count(const TrainConfig& config);
 
 // Each draws one part of a batch, and on a CPU computes its gradient.
-int learner_threads(const TrainConfig& config, const Placement& placement, const NetShape& shape);
+int learner_threads(const TrainConfig& config, const Placement& placement);
 
 // Throws an InputError if the run cannot fit in this machine's memory, or an iteration in a shard.
 void check_memory(const TrainConfig& config, const Placement& placement);

@@ -11,12 +11,13 @@
 #include "env/files/loader.h"
 #include "env/start_positions.h"
 #include "train/loop/device_choice.h"
+#include "train/loop/run_clock.h"
+#include "train/loop/run_start.h"
 #include "train/loop/trainer.h"
+#include "train/module/link.h"
 #include "train/rating/calibration.h"
 #include "train/rating/ladder.h"
 #include "train/store/checkpoint_writer.h"
-#include "train/store/history.h"
-#include "train/store/model_guard.h"
 #include "train/store/run_folder.h"
 
 namespace stonezero {
@@ -36,6 +37,13 @@ constexpr double kRatingPatience = 5;
 // Ratings come this much of the time so far apart, or of the whole run, whichever is less.
 constexpr double kEarlyRatingGap = 0.25;
 constexpr double kLateRatingGap = 0.04;
+constexpr double kModuleRatingShare = 0.15;  // on top of the run's time
+
+// Such ratings are off the clock. A module plays its games in step, so one that was cut would have
+// finished none.
+bool rates_in_full(const TrainConfig& config) {
+  return config.rating_every > 0 || config.net == kModuleNet;
+}
 
 // The last rating is the one that is reported, and no later match adds to it.
 double last_rating_seconds(double whole_run) {
@@ -49,13 +57,12 @@ double match_seconds(const TrainConfig& config, double whole_run) {
 // When a timed run stops learning, to leave room for what follows.
 double training_end(const TrainConfig& config) {
   const double whole = 60 * config.minutes;
-  const double rating = config.rating_games > 0 ? last_rating_seconds(whole) : 0;
-  const double calibration =
-      game_of(config)->info().draws_have_margins ? kCalibrationShare * whole : 0;
+  const double rating =
+      config.rating_games > 0 && !rates_in_full(config) ? last_rating_seconds(whole) : 0;
+  const bool calibrates = game_of(config)->info().draws_have_margins && config.net != kModuleNet;
+  const double calibration = calibrates ? kCalibrationShare * whole : 0;
   return std::max(whole / 2, whole - match_seconds(config, whole) - rating - calibration);
 }
-
-using Restored = CheckpointStore::Restored;
 
 class Run {
  public:
@@ -67,19 +74,19 @@ class Run {
         folder_(std::move(folder)),
         listener_(&listener),
         interrupt_(&interrupt),
-        clock_(clock),
-        earlier_seconds_(start.checkpoint.seconds),
+        clock_(clock, start.checkpoint.seconds),
         latest_(start.checkpoint),
         trainer_(config_, placement, latest_, std::move(start.window)),
         writer_(folder_, std::move(store), latest_),
-        ladder_(folder_, *latest_.model.game, latest_.iteration) {}
+        ladder_(folder_, latest_, config_.keep_models, placement.module) {}
 
   RunResult go(std::unique_ptr<ShardSource> source, bool save_each) {
-    save_model(latest_.model, folder_ / kRunModelName);
+    write_file_atomically(folder_ / kRunModelName, latest_.model_file());
     listener_->on_start(state());
-    const Stopwatch queued;
-    source->wait_until_ready(*interrupt_);
-    earlier_seconds_ -= queued.seconds();  // a wait for the first worker is not the run's time
+    {
+      const RunClock::Stopped queued(clock_);  // a wait for the first worker is not the run's time
+      source->wait_until_ready(*interrupt_);
+    }
     publish([&](RunProgress& /*shown*/) {
       if (timed()) end_ = 60 * config_.minutes;
     });
@@ -96,6 +103,9 @@ class Run {
       if (!*interrupt_ && latest_.iteration > before) result.match = play_baseline();
       result.state = state();
       return result;
+    } catch (const CallerLeft&) {
+      writer_.flush();
+      throw;
     } catch (const std::exception& error) {
       source.reset();
       writer_.finish();
@@ -106,13 +116,12 @@ class Run {
 
  private:
   bool timed() const { return config_.iterations == 0; }
-  double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+  double seconds() const { return clock_.seconds(); }
 
   RunState state() const {
     const auto rating = ladder_.has(latest_.iteration) ? ladder_.telling() : std::nullopt;
-    return {
-        folder_,       latest_.model.net->shape, device_, thread_count(config_), latest_.iteration,
-        latest_.games, latest_.seconds,          rating};
+    return {folder_,           latest_.model.net, device_,         thread_count(config_),
+            latest_.iteration, latest_.games,     latest_.seconds, rating};
   }
 
   std::string what_is_left() const {
@@ -129,13 +138,17 @@ class Run {
 
   void train(ShardSource& source, bool save_each) {
     const double end = training_end(config_);
-    const Deadline deadline(timed() ? end - seconds() : std::numeric_limits<double>::max(),
-                            *interrupt_);
-    const std::atomic<bool>& stop = deadline.reached();
+    std::atomic<bool> stop = false;
+    const auto look = [&] {
+      if (*interrupt_ || (timed() && seconds() >= end)) stop = true;
+    };
+    look();
+    const Ticker watch(std::chrono::milliseconds(5), look);
     const auto progress = [&](double share) {
       return timed() ? seconds() / end : (latest_.iteration + share) / config_.iterations;
     };
-    if (latest_.iteration == 0) rate(true, &source);
+    // A kill may have come between a checkpoint and its rating.
+    if (latest_.iteration == 0 || on_schedule()) rate(true, &source);
     while (!stop && (timed() || latest_.iteration < config_.iterations)) {
       Metrics metrics = trainer_.iterate(source, progress, stop);
       // An interrupted iteration is dropped, so that a resumed run repeats it exactly.
@@ -149,7 +162,7 @@ class Run {
         const double expected = latest_.seconds / progress(0);
         if (!timed()) end_ = expected + match_seconds(config_, expected);
       });
-      if (!stop) rate(false, &source);
+      if (!stop) rate(on_schedule(), &source);
     }
   }
 
@@ -158,13 +171,14 @@ class Run {
     next.seconds = metrics.seconds = seconds();
     metrics.total_games = next.games;
     next.metrics = metrics.json();
-    writer_.add(next, trainer_.window().shards());
+    writer_.add(next, trainer_.fresh_shards());
     latest_ = std::move(next);
   }
 
   void calibrate() {
     const Model& model = latest_.model;
-    if (!model.net->shape.has_chances_head() || latest_.calibrated || latest_.iteration == 0)
+    if (!model.net || !model.net->shape.has_chances_head() || latest_.calibrated ||
+        latest_.iteration == 0)
       return;
     const Deadline deadline(
         timed() ? kCalibrationShare * 60 * config_.minutes : std::numeric_limits<double>::max(),
@@ -185,13 +199,19 @@ class Run {
     latest_ = std::move(next);
   }
 
+  bool on_schedule() const {
+    return config_.rating_every > 0 && latest_.iteration % config_.rating_every == 0;
+  }
+
   // Rates the last checkpoint if its turn has come and there is time in hand, or if it `must`.
   void rate(bool must, ShardSource* source) {
     if (config_.rating_games == 0 || ladder_.has(latest_.iteration)) return;
+    if (!must && config_.rating_every > 0) return;
     const double now = seconds();
     const double whole = end_.value_or(now);
     const double gap = std::min(kEarlyRatingGap * now, kLateRatingGap * whole);
-    double allowed = (kRatingShare * now) - ladder_.seconds_spent();
+    double allowed =
+        ((latest_.module ? kModuleRatingShare : kRatingShare) * now) - ladder_.seconds_spent();
     if (!must && (allowed < least_rating_ || now - ladder_.last_rated_at() < gap)) return;
     if (must) allowed = std::max(allowed, last_rating_seconds(now));
     if (timed()) allowed = std::min(allowed, whole - match_seconds(config_, whole) - now);
@@ -199,9 +219,14 @@ class Run {
 
     std::optional<SparedCores> spared;
     if (source != nullptr) spared.emplace(*source, thread_count(config_));
-    const double patience = must && !timed() ? kRatingPatience : 0;
-    const bool rated = ladder_.rate(
-        latest_, {allowed, patience, config_.rating_games, thread_count(config_), interrupt_});
+    Ladder::Limits limits = {allowed, must && !timed() ? kRatingPatience : 0, config_.rating_games,
+                             thread_count(config_), interrupt_};
+    std::optional<RunClock::Stopped> untimed;
+    if (rates_in_full(config_)) {
+      untimed.emplace(clock_);
+      limits.seconds.reset();
+    }
+    const bool rated = ladder_.rate(latest_, limits);
     if (!rated || !ladder_.anchored()) least_rating_ = 2 * allowed;  // a pair of games needs longer
     if (!rated) return;
     writer_.add_rating(latest_.iteration, ladder_.latest().value_or(EloEstimate()));
@@ -251,8 +276,7 @@ class Run {
   std::filesystem::path folder_;
   const RunListener* listener_;
   const std::atomic<bool>* interrupt_;
-  Stopwatch clock_;
-  double earlier_seconds_;
+  RunClock clock_;
   Checkpoint latest_;  // of the last whole iteration; it may not be on disk yet
   Trainer trainer_;
   CheckpointWriter writer_;
@@ -264,57 +288,6 @@ class Run {
   std::optional<double> end_;  // when the run is expected to end
 };
 
-// The folder's config has passed these checks, unless it was edited or lost.
-void check_fits(const Checkpoint& checkpoint, const TrainConfig& config) {
-  const auto check = [](std::string_view key, const std::string& given, std::string_view stored) {
-    if (given == stored) return;
-    throw InputError("{} is {}, and the checkpoint to resume has {}", key, given, stored);
-  };
-  check("game", config.game, checkpoint.model.game->info().name);
-  check("rules", rules_text(config.rules), rules_text(checkpoint.model.game->rules()));
-  check(kFingerprintKey, config.game_fingerprint, checkpoint.model.game->fingerprint());
-  check("net", config.net, checkpoint.model.net->shape.text());
-  check("seed", std::to_string(config.seed), std::to_string(checkpoint.seed));
-}
-
-Restored new_start(TrainConfig& config) {
-  if (!config.start_from.empty()) config.start_from = std::filesystem::absolute(config.start_from);
-  Restored start = {first_checkpoint(config), {}};
-  config.net = start.checkpoint.model.net->shape.text();
-  return start;
-}
-
-// With no checkpoint, a folder may begin again only if it was killed before it held anything.
-void check_unused(const std::filesystem::path& folder) {
-  std::error_code absent;
-  const bool logged = file_size(folder / kRunMetricsName, absent) > 0 && !absent;
-  if (!logged && !exists(folder / kRunModelName)) return;
-  throw InputError(
-      "{}: this run's checkpoints are gone, so it cannot go on; --from starts a new run from its "
-      "model",
-      folder.string());
-}
-
-// The run then needs only its folder, wherever that or the user's file is moved.
-void keep_positions(TrainConfig& config, const std::filesystem::path& folder) {
-  const auto game = game_of(config);
-  std::string lines;
-  for (const StateRef state : *config.selfplay.positions) lines += game->text(state) + "\n";
-  write_file_atomically(folder / kRunPositionsName, lines);
-  config.positions_file = kRunPositionsName;
-}
-
-// A run that has its whole length trains no more, so it keeps the settings that did train it.
-void store_settings(TrainConfig& config, const std::filesystem::path& folder,
-                    const Checkpoint& start) {
-  const bool finished = config.iterations > 0 ? start.iteration >= config.iterations
-                                              : start.seconds >= training_end(config);
-  if (finished && exists(folder / kRunConfigName)) return;
-  record_settings(folder, config, start);
-  if (config.selfplay.positions) keep_positions(config, folder);
-  write_file_atomically(folder / kRunConfigName, config_text(config));
-}
-
 }  // namespace
 
 RunResult run_training(RunRequest request, const RunListener& listener,
@@ -323,14 +296,25 @@ RunResult run_training(RunRequest request, const RunListener& listener,
   TrainConfig& config = request.config;
   const bool resume = request.resume && holds_run(request.out);
   const PinnedGame pinned(game_of(config));
-  // These come first, so that a refusal leaves no folder. A model to start from brings its net,
-  // which `auto` needs to know.
-  Placement placement = {{}, request.cluster};
-  if (request.device != "auto") placement.device = choose_device(request.device, config);
+  // These come first, so that a refusal leaves no folder.
   std::optional<Restored> start;
-  if (!resume) start = new_start(config);
-  if (request.device == "auto") placement.device = choose_device(request.device, config);
-  placement.device = with_arithmetic_for(config, placement.device);
+  Placement placement = {{}, request.cluster};
+  if (request.module_socket) {
+    check_suits_a_module(config, request.device, request.cluster);
+    placement.module = std::make_shared<RemoteModule>(*request.module_socket, config);
+    if (!resume) start = new_start(config, placement);
+  } else {
+    if (config.net == kModuleNet) {
+      throw InputError(
+          "net: a run of a torch module needs that module, as in Python's stonezero.train(..., "
+          "net=module)");
+    }
+    // A model to start from brings its net, which `auto` needs to know.
+    if (request.device != "auto") placement.device = choose_device(request.device, config);
+    if (!resume) start = new_start(config, placement);
+    if (request.device == "auto") placement.device = choose_device(request.device, config);
+    placement.device = with_arithmetic_for(config, placement.device);
+  }
   const Stopwatch clock;  // after the trial, which loads a GPU's libraries and may take seconds
   check_memory(config, placement);
   if (!config.positions_file.empty()) {
@@ -340,16 +324,15 @@ RunResult run_training(RunRequest request, const RunListener& listener,
   auto source = make_source(config, placement, interrupt);
 
   const RunFolder folder(request.out, config.game, resume);
-  CheckpointStore store(folder.path());
-  if (resume) start = store.restore(interrupt);
-  if (!start) {
-    check_unused(folder.path());
-    start = new_start(config);
-  }
-  check_fits(start->checkpoint, config);
-  protect_model(folder.path(), start->checkpoint, store);
-  store_settings(config, folder.path(), start->checkpoint);
-  if (start->checkpoint.iteration == 0) store.save(start->checkpoint, {});
+  CheckpointStore store(folder.path(), config.keep_shards);
+  if (resume) start = resumed_start(config, placement, folder.path(), store, interrupt);
+  const Checkpoint& first = start->checkpoint;
+  // A run that has its whole length trains no more, so it keeps the settings that did train it.
+  const bool finished = config.iterations > 0 ? first.iteration >= config.iterations
+                                              : first.seconds >= training_end(config);
+  if (!finished || !exists(folder.path() / kRunConfigName))
+    store_settings(config, placement, folder.path(), first);
+  if (first.iteration == 0) store.save(first, {});
   return Run(config, placement, folder.path(), std::move(store), std::move(*start), clock, listener,
              interrupt)
       .go(std::move(source), request.save_each);

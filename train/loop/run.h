@@ -7,7 +7,7 @@
 
 #include "agent/arena/arena.h"
 #include "agent/arena/elo_fit.h"
-#include "nn/net_shape.h"
+#include "nn/net.h"
 #include "train/config/config.h"
 #include "train/loop/metrics.h"
 #include "train/loop/placement.h"
@@ -21,12 +21,13 @@ struct RunRequest {
   std::string device = "cpu";  // as after --device
   ClusterPlace cluster{};
   bool save_each = false;  // each iteration is on disk before the listener hears of it
+  std::optional<int> module_socket = std::nullopt;  // to the Python that holds the net, if one does
 };
 
 // Where a run stands, at its last checkpoint.
 struct RunState {
   std::filesystem::path folder;
-  NetShape net;
+  std::shared_ptr<const Net> net;  // null for a module
   Device device;
   int threads = 0;
   int iterations = 0;
@@ -55,7 +56,8 @@ struct RunResult {
 };
 
 // Trains, with a checkpoint about once a second, then plays the baseline. Raising `interrupt` ends
-// it at the last whole iteration, from which it resumes as if it had never stopped.
+// it at the last whole iteration, from which it resumes as if it had never stopped. Throws
+// CallerLeft, with that iteration saved, if a module's process stops answering.
 RunResult run_training(RunRequest request, const RunListener& listener,
                        const std::atomic<bool>& interrupt);
 

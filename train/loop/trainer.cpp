@@ -54,17 +54,14 @@ Trainer::Trainer(const TrainConfig& config, const Placement& placement, const Ch
                  std::vector<Shard> shards)
     : config_(config),
       model_(start.model),
-      learner_pool_(learner_threads(config, placement, model_.net->shape),
-                    thread_count(config) <= usable_cores() ? ThreadPool::Waiting::kAlert
-                                                           : ThreadPool::Waiting::kAsleep),
+      learner_pool_(learner_threads(config, placement), thread_count(config) <= usable_cores()
+                                                            ? ThreadPool::Waiting::kAlert
+                                                            : ThreadPool::Waiting::kAsleep),
       window_size_(config, *model_.game),
       window_(*model_.game, start.false_symmetries),
-      learner_(start.learner, {.weight_decay = config.weight_decay,
-                               .value_weight = config.value_weight,
-                               .owner_weight = config.owner_weight,
-                               .device = placement.device}),
+      learner_(make_trainee(config, placement, start)),
       parts_(learner_pool_.threads(),
-             TrainingBatch(model_.net->shape, config.batch_size / learner_pool_.threads())),
+             learner_->empty_batch(config.batch_size / learner_pool_.threads())),
       iteration_(start.iteration),
       shards_(start.end_shard),
       ordered_(start.end_shard),
@@ -78,6 +75,7 @@ Metrics Trainer::iterate(ShardSource& source, const std::function<double(double)
   Metrics metrics;
   metrics.iteration = iteration_ + 1;
   metrics.solo = model_.game->info().seats == 1;
+  fresh_.clear();
   if (ordered_ == shards_) order(source, model_, iteration_, stop);
   if (window_.size() == 0) {  // the learner needs a shard to start on
     order(source, model_, iteration_, stop);
@@ -91,7 +89,8 @@ Metrics Trainer::iterate(ShardSource& source, const std::function<double(double)
     learn(metrics, progress, stop);
     if (metrics.samples_trained > 0) {
       source.spare(1);
-      trained = sound_model(metrics.losses);
+      refuse_divergence(divergence(metrics.losses));
+      trained = {model_.game, learner_->sound_net(*window_.shards().back())};
       if (metrics.iteration != config_.iterations) order(source, trained, metrics.iteration, stop);
     }
   }
@@ -107,7 +106,7 @@ Metrics Trainer::iterate(ShardSource& source, const std::function<double(double)
 Checkpoint Trainer::checkpoint() const {
   Checkpoint state;
   state.model = model_;
-  state.learner = learner_.state();
+  learner_->save(state);
   state.seed = config_.seed;
   state.iteration = iteration_;
   state.first_shard = shards_ - std::ssize(window_.shards());
@@ -129,14 +128,6 @@ void Trainer::add(Shard shard) {
                 all - std::popcount(window_.false_symmetries()), all));
 }
 
-Model Trainer::sound_model(const Losses& losses) const {
-  Model model = {model_.game, std::make_shared<Net>(learner_.net())};
-  std::string sign = divergence(losses);
-  if (sign.empty()) sign = divergence(model, *window_.shards().back(), /*learned=*/true);
-  if (sign.empty()) return model;
-  throw RunError("training diverged: {}; try a lower learner.learning_rate", sign);
-}
-
 void Trainer::order(ShardSource& source, const Model& model, int version,
                     const std::atomic<bool>& stop) {
   source.order({ordered_++, version, model.net}, stop);
@@ -154,6 +145,7 @@ void Trainer::take(ShardSource& source, Metrics& metrics, const std::atomic<bool
     ++shards_;
     games_ += shard.stats.games;
     add(std::move(shard));
+    fresh_.push_back(window_.shards().back());
   }
   metrics.window = static_cast<int64_t>(window_.size());
 }
@@ -166,10 +158,10 @@ void Trainer::learn(Metrics& metrics, const std::function<double(double)>& progr
   const uint64_t seed = substream(config_.seed, kBatchStream);
   const auto draw = [&] {
     learner_pool_.run(learner_pool_.threads(), [&](int part) {
-      Random random(substream(substream(seed, learner_.steps()), part));
+      Random random(substream(substream(seed, learner_->steps()), part));
       window_.draw(random, parts_[part], static_cast<float>(config_.block_share));
     });
-    learner_.stage(parts_, learner_pool_);
+    learner_->stage(parts_, learner_pool_);
   };
   if (steps > 0) draw();
   for (int64_t done = 0; done < steps; ++done) {
@@ -178,13 +170,9 @@ void Trainer::learn(Metrics& metrics, const std::function<double(double)>& progr
       break;
     }
     const double share = static_cast<double>(done) / static_cast<double>(steps);
-    metrics.learning_rate = config_.learning_rate * rate_factor(learner_.steps(), progress(share));
-    learner_.begin_step(metrics.learning_rate, learner_pool_);
+    learner_->begin_step(rate_factor(learner_->steps(), progress(share)), learner_pool_);
     if (done + 1 < steps) draw();
-    const Losses losses = learner_.end_step();
-    metrics.losses.policy +=
-        (losses.policy - metrics.losses.policy) / static_cast<double>(done + 1);
-    metrics.losses.value += (losses.value - metrics.losses.value) / static_cast<double>(done + 1);
+    metrics.add(learner_->end_step(), done);
     metrics.samples_trained += std::ssize(parts_) * std::ssize(parts_[0].values);
   }
   metrics.learner_seconds = clock.seconds();

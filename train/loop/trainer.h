@@ -6,11 +6,11 @@
 
 #include "core/thread_pool.h"
 #include "nn/model.h"
-#include "nn/torch/learner.h"
 #include "selfplay/replay.h"
 #include "train/config/config.h"
 #include "train/loop/metrics.h"
 #include "train/loop/placement.h"
+#include "train/loop/trainee.h"
 #include "train/loop/window_size.h"
 #include "train/store/checkpoint.h"
 
@@ -40,12 +40,11 @@ class Trainer {
   Checkpoint checkpoint() const;
 
   const Model& model() const { return model_; }
-  const Learner& learner() const { return learner_; }
   const ReplayWindow& window() const { return window_; }
+  const Shards& fresh_shards() const { return fresh_; }  // of the last iteration
 
  private:
   void add(Shard shard);
-  Model sound_model(const Losses& losses) const;
   void order(ShardSource& source, const Model& model, int version, const std::atomic<bool>& stop);
   void take(ShardSource& source, Metrics& metrics, const std::atomic<bool>& stop);
   void learn(Metrics& metrics, const std::function<double(double)>& progress,
@@ -56,7 +55,8 @@ class Trainer {
   ThreadPool learner_pool_;
   WindowSize window_size_;
   ReplayWindow window_;
-  Learner learner_;
+  Shards fresh_;
+  std::unique_ptr<Trainee> learner_;
   std::vector<TrainingBatch> parts_;  // of one batch: one for each learner thread
   int iteration_;
   int64_t shards_;   // taken

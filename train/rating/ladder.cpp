@@ -1,12 +1,15 @@
 #include "train/rating/ladder.h"
 
 #include <bit>
+#include <cmath>
 
 #include "agent/bot_names.h"
+#include "agent/bots/batch_policy.h"
 #include "agent/bots/built_in.h"
 #include "core/json.h"
 #include "core/log.h"
 #include "core/ticker.h"
+#include "formats/module_file.h"
 #include "train/config/game_profile.h"
 #include "train/run_files.h"
 
@@ -49,19 +52,42 @@ Bot with_nodes(const Bot& bot, int64_t nodes) {
   return with_budget({bot.name, make_small, ""}, {.nodes = nodes});
 }
 
+MatchPolicy answering(BatchPolicy policy) {
+  return [policy = std::move(policy)](StateSpan states, std::span<const uint64_t> seeds) {
+    const std::vector<Action> actions = policy(states, seeds);
+    return std::vector<Answer>(actions.begin(), actions.end());
+  };
+}
+
+MatchPolicy in_step(const std::shared_ptr<const Game>& game, const OutsideNet& net) {
+  return answering([game, net](StateSpan states, std::span<const uint64_t> seeds) {
+    return net.choose(game, states, seeds, {.nodes = kSimulations});
+  });
+}
+
+MatchPolicy in_step(const Bot& bot, int threads) {
+  return answering([agents = std::make_shared<AgentPool>(bot), threads](
+                       StateSpan states, std::span<const uint64_t> seeds) {
+    return agents->choose(states, seeds, {}, threads);
+  });
+}
+
 std::string name_of(int iteration) { return formatted("iteration {}", iteration); }
 
 }  // namespace
 
-Ladder::Ladder(const std::filesystem::path& run, const Game& game, int iteration)
+Ladder::Ladder(const std::filesystem::path& run, const Checkpoint& start, bool keep_models,
+               std::shared_ptr<RemoteModule> module)
     : path_(run / kRunRatingsName),
       models_(run / kRunRatedName),
-      baseline_nodes_(baseline_nodes(game)),
-      players_{{baseline_name(game), -1, 0, {}}, {"random", -1, 0, {}}} {
+      keep_models_(keep_models),
+      module_(std::move(module)),
+      baseline_nodes_(baseline_nodes(*start.model.game)),
+      players_{{baseline_name(*start.model.game), -1, 0, {}}, {"random", -1, 0, {}}} {
   if (!std::filesystem::exists(path_)) return;
   bool went_back = false;
   try {
-    went_back = read(iteration);
+    went_back = read(start.iteration);
     refit();
   } catch (const std::exception&) {
     const std::string aside = path_.string() + ".unread";
@@ -77,13 +103,12 @@ Ladder::Ladder(const std::filesystem::path& run, const Game& game, int iteration
 
 bool Ladder::rate(const Checkpoint& checkpoint, const Limits& limits) {
   const Stopwatch clock;
-  const Model& model = checkpoint.model;
-  const Bot bot = with_nodes(net_bot(model.game, model.net, ""), kSimulations);
-  const auto others = opponents(model.game);
+  const std::vector<int> others = opponents();
+  const double seconds = limits.seconds.value_or(INFINITY);
   std::vector<Meeting> played;
   for (size_t i = 0; i < others.size(); ++i) {
     const auto left = static_cast<double>(others.size() - i);
-    const double due = clock.seconds() + ((limits.seconds - clock.seconds()) / left);
+    const double due = clock.seconds() + ((seconds - clock.seconds()) / left);
     const double latest = clock.seconds() + ((limits.patience - clock.seconds()) / left);
     std::atomic<int> games = 0;
     std::atomic<bool> stop = false;
@@ -98,21 +123,22 @@ bool Ladder::rate(const Checkpoint& checkpoint, const Limits& limits) {
     config.on_game = [&](const GameRecord& /*record*/) { ++games; };
     config.seed = substream(substream(checkpoint.seed, checkpoint.iteration), i);
     config.threads = limits.threads;
-    const MatchResult match = play_match(*model.game, bot, others[i].second, config);
-    if (match.games() == 0) continue;
-    played.push_back({{static_cast<int>(players_.size()), others[i].first, match.head_to_head()},
-                      match.wins,
-                      match.draws,
-                      match.losses});
+    const auto match = play(checkpoint, others[i], config);
+    if (!limits.seconds && *limits.interrupt) return false;
+    if (!match || match->games() == 0) continue;
+    played.push_back({{static_cast<int>(players_.size()), others[i], match->head_to_head()},
+                      match->wins,
+                      match->draws,
+                      match->losses});
   }
   if (!played.empty()) {
     players_.push_back(
         {name_of(checkpoint.iteration), checkpoint.iteration, checkpoint.seconds, {}});
     matches_.insert(matches_.end(), played.begin(), played.end());
     refit();
-    save_model(model, models_.new_path(checkpoint.iteration));
+    write_file_atomically(models_.new_path(checkpoint.iteration), checkpoint.model_file());
     const auto oldest = std::max<int64_t>(kAnchors, std::ssize(players_) - kStepsBack.back());
-    models_.keep(players_[oldest].iteration, checkpoint.iteration + 1);
+    models_.keep(keep_models_ ? 0 : players_[oldest].iteration, checkpoint.iteration + 1);
   }
   seconds_spent_ += clock.seconds();
   if (!played.empty()) write();
@@ -133,26 +159,48 @@ std::optional<EloEstimate> Ladder::telling() const {
   return rating && rating->margin < kWidestMargin ? rating : std::nullopt;
 }
 
-std::vector<std::pair<int, Bot>> Ladder::opponents(const std::shared_ptr<const Game>& game) const {
-  std::vector<std::pair<int, Bot>> found;
+std::vector<int> Ladder::opponents() const {
+  std::vector<int> found;
   for (const int back : kStepsBack) {
     const int place = static_cast<int>(players_.size()) - back;
-    if (place < kAnchors) break;
-    try {
-      const Model model = load_model(models_.path(players_[place].iteration), *game);
-      found.emplace_back(place, with_nodes(net_bot(game, model.net, ""), kSimulations));
-    } catch (const InputError&) {
-      continue;  // deleted or damaged; the others will do
-    }
+    if (place >= kAnchors && exists(models_.path(players_[place].iteration)))
+      found.push_back(place);
   }
   // The baseline comes last, to get the time that the others leave: it holds the scale in place.
   const EloEstimate& last = players_.back().rating;
   for (const int place : {1, 0}) {
     const bool beaten = last.elo - last.margin - players_[place].rating.elo > kLopsidedElo;
-    if (beaten && (place != 0 || !found.empty())) continue;
-    found.emplace_back(place, with_nodes(load_bot(game, players_[place].name), baseline_nodes_));
+    if (!beaten || (place == 0 && found.empty())) found.push_back(place);
   }
   return found;
+}
+
+// A module is worth calling only in batches, so its games are played in step.
+std::optional<MatchResult> Ladder::play(const Checkpoint& checkpoint, int place,
+                                        const MatchConfig& config) const {
+  const auto& game = checkpoint.model.game;
+  const auto bot_of = [&](const Model& model) {
+    return with_nodes(net_bot(game, model.net, ""), kSimulations);
+  };
+  Bot opponent;
+  std::optional<OutsideNet> rival;
+  try {
+    const std::filesystem::path file = models_.path(players_[place].iteration);
+    if (place < kAnchors) {
+      opponent = with_nodes(load_bot(game, players_[place].name), baseline_nodes_);
+    } else if (module_) {
+      rival = module_->rival(read_file(file, kMaxModuleBytes));
+    } else {
+      opponent = bot_of(load_model(file, *game));
+    }
+  } catch (const InputError&) {
+    return std::nullopt;  // the others will do
+  }
+  if (!module_) return play_match(*game, bot_of(checkpoint.model), opponent, config);
+  return play_batch_match(*game,
+                          {in_step(game, module_->net()),
+                           rival ? in_step(game, *rival) : in_step(opponent, config.threads)},
+                          config);
 }
 
 void Ladder::refit() {

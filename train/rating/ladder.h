@@ -7,6 +7,7 @@
 
 #include "agent/arena/arena.h"
 #include "agent/arena/elo_fit.h"
+#include "train/module/remote_module.h"
 #include "train/store/checkpoint.h"
 #include "train/store/numbered_files.h"
 
@@ -17,15 +18,16 @@ namespace stonezero {
 class Ladder {
  public:
   struct Limits {
-    double seconds;
+    std::optional<double> seconds;  // with none, every game is played, or no rating is made
     double patience;  // it may take this long instead, to finish a few games with each opponent
     int games;        // against each opponent
     int threads;
     const std::atomic<bool>* interrupt;
   };
 
-  // Takes up the folder's ratings as far as this iteration.
-  Ladder(const std::filesystem::path& run, const Game& game, int iteration);
+  // Takes up the folder's ratings as far as the start's iteration. A run of a module gives that.
+  Ladder(const std::filesystem::path& run, const Checkpoint& start, bool keep_models,
+         std::shared_ptr<RemoteModule> module);
 
   // Plays the checkpoint's matches, and rates all again. False if it finished no game.
   bool rate(const Checkpoint& checkpoint, const Limits& limits);
@@ -55,10 +57,15 @@ class Ladder {
   bool read(int iteration);  // true if it left later ratings out
   void refit();
   void write() const;
-  std::vector<std::pair<int, Bot>> opponents(const std::shared_ptr<const Game>& game) const;
+  std::vector<int> opponents() const;  // places in players_
+  // Empty if that opponent's model is gone or damaged.
+  std::optional<MatchResult> play(const Checkpoint& checkpoint, int place,
+                                  const MatchConfig& config) const;
 
   std::filesystem::path path_;
   NumberedFiles models_;
+  bool keep_models_;
+  std::shared_ptr<RemoteModule> module_;
   int64_t baseline_nodes_;
   std::vector<Entrant> players_;  // the anchors, then checkpoints in order
   std::vector<Meeting> matches_;

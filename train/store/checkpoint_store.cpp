@@ -10,8 +10,6 @@
 namespace stonezero {
 namespace {
 
-constexpr size_t kMaxCheckpointBytes = size_t{1} << 32;
-
 Losses logged_losses(const std::string& metrics) {
   try {
     const auto fields = nlohmann::json::parse(metrics);
@@ -25,7 +23,7 @@ Losses logged_losses(const std::string& metrics) {
 void check_sound(const std::filesystem::path& path, const Checkpoint& checkpoint,
                  const std::vector<Shard>& window) {
   std::string sign = divergence(logged_losses(checkpoint.metrics));
-  if (sign.empty() && !window.empty()) {
+  if (sign.empty() && !window.empty() && !checkpoint.module) {
     // The last shard was played while the net learned from those before it.
     const bool learned = window.size() > 1 && !window[window.size() - 2].samples.empty();
     sign = divergence(checkpoint.model, window[window.size() - (learned ? 2 : 1)], learned);
@@ -35,8 +33,10 @@ void check_sound(const std::filesystem::path& path, const Checkpoint& checkpoint
 
 }  // namespace
 
-CheckpointStore::CheckpointStore(const std::filesystem::path& run)
-    : checkpoints_(run / kRunCheckpointsName), shards_(run / kRunShardsName) {}
+CheckpointStore::CheckpointStore(const std::filesystem::path& run, bool keep_shards)
+    : checkpoints_(run / kRunCheckpointsName),
+      shards_(run / kRunShardsName),
+      keep_shards_(keep_shards) {}
 
 std::optional<CheckpointStore::Restored> CheckpointStore::restore(
     const std::atomic<bool>& interrupt) {
@@ -78,20 +78,18 @@ std::optional<CheckpointStore::Restored> CheckpointStore::restore(
   return Restored{*newest, read_window(*newest, known, interrupt)};
 }
 
-std::optional<Model> CheckpointStore::model_of(int64_t iteration) const {
+std::optional<Checkpoint> CheckpointStore::find(int64_t iteration) const {
   try {
-    return read(iteration).model;
+    return read(iteration);
   } catch (const InputError&) {
     return std::nullopt;
   }
 }
 
-void CheckpointStore::save(const Checkpoint& checkpoint, const Shards& window) {
-  for (int64_t number = std::max(end_shard_, checkpoint.first_shard); number < checkpoint.end_shard;
-       ++number) {
-    save_shard(*checkpoint.model.game, *window[number - checkpoint.first_shard],
-               shards_.new_path(number));
-  }
+void CheckpointStore::save(const Checkpoint& checkpoint, const Shards& fresh) {
+  int64_t number = checkpoint.end_shard - std::ssize(fresh);
+  for (const auto& shard : fresh)
+    save_shard(*checkpoint.model.game, *shard, shards_.new_path(number++));
   write_file_atomically(checkpoints_.new_path(checkpoint.iteration), encode_checkpoint(checkpoint));
   checkpoints_.keep(iteration_, checkpoint.iteration + 1);
   shards_.keep(first_shard_, checkpoint.end_shard);
@@ -129,8 +127,7 @@ std::vector<Shard> CheckpointStore::read_window(const Checkpoint& checkpoint, st
 
 void CheckpointStore::remember(const Checkpoint& checkpoint) {
   iteration_ = checkpoint.iteration;
-  first_shard_ = checkpoint.first_shard;
-  end_shard_ = checkpoint.end_shard;
+  first_shard_ = first_kept(checkpoint);
 }
 
 }  // namespace stonezero

@@ -18,7 +18,7 @@ class CheckpointStore {
     std::vector<Shard> window;  // oldest first
   };
 
-  explicit CheckpointStore(const std::filesystem::path& run);
+  explicit CheckpointStore(const std::filesystem::path& run, bool keep_shards = false);
 
   // The newest checkpoint that is whole and has not diverged, or failing that, the newest sound one
   // with what is left of its window. Empty if there is none; throws an InputError if none will do.
@@ -26,10 +26,14 @@ class CheckpointStore {
   std::optional<Restored> restore(const std::atomic<bool>& interrupt);
 
   std::vector<int64_t> iterations() const { return checkpoints_.numbers(); }  // rising
-  std::optional<Model> model_of(int64_t iteration) const;  // empty if it is gone or damaged
+  std::optional<Checkpoint> find(int64_t iteration) const;  // empty if it is gone or damaged
 
-  // Throws a RunError if it cannot be written.
-  void save(const Checkpoint& checkpoint, const Shards& window);
+  // `fresh` are the shards since the last save, of which those that it does not keep may be left
+  // out. Throws a RunError if it cannot be written.
+  void save(const Checkpoint& checkpoint, const Shards& fresh);
+  int64_t first_kept(const Checkpoint& checkpoint) const {
+    return keep_shards_ ? 0 : checkpoint.first_shard;
+  }
   void replace(const Checkpoint& checkpoint) const;  // the saved one of its iteration
 
  private:
@@ -41,9 +45,9 @@ class CheckpointStore {
 
   NumberedFiles checkpoints_;
   NumberedFiles shards_;
-  int iteration_ = 0;  // this and the next two are the newest stored checkpoint's
+  bool keep_shards_;
+  int iteration_ = 0;  // this and the next are the newest stored checkpoint's
   int64_t first_shard_ = 0;
-  int64_t end_shard_ = 0;
 };
 
 }  // namespace stonezero

@@ -19,15 +19,18 @@ CheckpointWriter::CheckpointWriter(std::filesystem::path run, CheckpointStore st
       saved_iteration_(start.iteration),
       thread_([this] { serve(); }) {}
 
-void CheckpointWriter::add(Checkpoint checkpoint, Shards window) {
+void CheckpointWriter::add(Checkpoint checkpoint, const Shards& fresh) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return failure_ || pending_.iterations < kMostIterations; });
   if (failure_) std::rethrow_exception(failure_);
   if (std::optional<Checkpoint>& skipped = pending_.checkpoint) {
     checkpoint.earlier_metrics = std::move(skipped->earlier_metrics) + skipped->metrics + "\n";
   }
+  Shards& unsaved = pending_.fresh;
+  unsaved.insert(unsaved.end(), fresh.begin(), fresh.end());
+  while (std::ssize(unsaved) > checkpoint.end_shard - store_.first_kept(checkpoint))
+    unsaved.pop_front();
   pending_.checkpoint = std::move(checkpoint);
-  pending_.window = std::move(window);
   if (++pending_.iterations == kMostIterations) hurried_ = true;
   changed_.notify_all();
 }
@@ -49,7 +52,7 @@ void CheckpointWriter::flush() {
 void CheckpointWriter::replace(const Checkpoint& checkpoint) {
   flush();
   store_.replace(checkpoint);
-  save_model(checkpoint.model, run_ / kRunModelName);
+  write_file_atomically(run_ / kRunModelName, checkpoint.model_file());
 }
 
 void CheckpointWriter::finish() {
@@ -89,9 +92,9 @@ void CheckpointWriter::serve() {
 
 void CheckpointWriter::write(const Pending& pending) {
   if (const std::optional<Checkpoint>& checkpoint = pending.checkpoint) {
-    store_.save(*checkpoint, pending.window);
+    store_.save(*checkpoint, pending.fresh);
     saved_iteration_ = checkpoint->iteration;
-    save_model(checkpoint->model, run_ / kRunModelName);
+    write_file_atomically(run_ / kRunModelName, checkpoint->model_file());
     metrics_log_.log(*checkpoint);
   }
   for (const auto& [iteration, rating] : pending.ratings) metrics_log_.log(iteration, rating);

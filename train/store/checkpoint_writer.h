@@ -22,8 +22,9 @@ class CheckpointWriter {
   CheckpointWriter(std::filesystem::path run, CheckpointStore store, const Checkpoint& start);
   ~CheckpointWriter() { finish(); }
 
-  // This and `flush` throw the RunError of a write that failed, after which none is tried.
-  void add(Checkpoint checkpoint, Shards window);
+  // `fresh` are that iteration's shards. This and `flush` throw the RunError of a write that
+  // failed, after which none is tried.
+  void add(Checkpoint checkpoint, const Shards& fresh);
 
   // Of an iteration that was added.
   void add_rating(int iteration, EloEstimate rating);
@@ -42,7 +43,7 @@ class CheckpointWriter {
  private:
   struct Pending {
     std::optional<Checkpoint> checkpoint;
-    Shards window;
+    Shards fresh;
     int iterations = 0;
     std::vector<std::pair<int, EloEstimate>> ratings;
 

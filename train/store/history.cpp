@@ -29,6 +29,8 @@ std::string weights_hash(const Net& net) {
 Json settings_of(const TrainConfig& config) {
   Json settings = Json::object();
   for (const auto& [key, value] : stored_values(config)) settings[key] = value;
+  if (fs::path(config.start_from).filename() == kRunStartName)
+    settings["start_from"] = kRunStartName;
   if (config.selfplay.positions) {
     const auto game = game_of(config);
     Hash hash;
@@ -72,13 +74,15 @@ Json earlier_settings(const fs::path& run, const TrainConfig& config) {
 
 }  // namespace
 
-void record_settings(const fs::path& run, const TrainConfig& config, const Checkpoint& start) {
+void record_settings(const fs::path& run, const TrainConfig& config, const Checkpoint& start,
+                     const std::map<std::string, std::string>& more) {
   const fs::path path = run / kRunHistoryName;
   Json stages = stored_stages(path, start.iteration);
   if (stages.empty() && start.iteration > 0) {
     stages.push_back({{"first_iteration", 1}, {"settings", earlier_settings(run, config)}});
   }
   Json settings = settings_of(config);
+  for (const auto& [key, value] : more) settings[key] = value;
   if (stages.empty() && !config.start_from.empty()) {
     settings[kWeightsKey] = weights_hash(*start.model.net);
   } else if (!stages.empty() && stages[0]["settings"].contains(kWeightsKey)) {

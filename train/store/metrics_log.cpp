@@ -12,7 +12,8 @@ namespace {
 
 constexpr size_t kMaxMetricsBytes = size_t{1} << 32;
 
-constexpr std::array<std::pair<const char*, const char*>, 12> kTags = {{
+constexpr std::array<std::pair<const char*, const char*>, 13> kTags = {{
+    {"loss", "loss/total"},
     {"policy_loss", "loss/policy"},
     {"value_loss", "loss/value"},
     {"learning_rate", "learner/learning_rate"},

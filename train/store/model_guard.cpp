@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/log.h"
+#include "formats/module_file.h"
 #include "train/run_files.h"
 #include "train/store/metrics_log.h"
 
@@ -23,6 +24,14 @@ bool same_weights(const Net& a, const Net& b) {
              [&](const auto& x, const auto& y) { return std::ranges::equal(x, y, close); });
 }
 
+// Throws an InputError if the file cannot be read.
+bool is_model_of(const fs::path& path, const Checkpoint& checkpoint) {
+  if (!checkpoint.module) return same_weights(*load_model(path).net, *checkpoint.model.net);
+  const std::string bytes = read_file(path, kMaxModuleBytes);
+  return read_stored(kModuleFormat, bytes, checkpoint.model.game.get()).field("checksum") ==
+         read_safetensors(checkpoint.module->weights).metadata["checksum"];
+}
+
 void set_aside(const fs::path& model, std::string_view reason) {
   fs::path aside;
   for (int number = 1; aside.empty() || fs::exists(aside); ++number) {
@@ -37,20 +46,19 @@ void set_aside(const fs::path& model, std::string_view reason) {
 void protect_model(const fs::path& run, const Checkpoint& start, const CheckpointStore& store) {
   const fs::path path = run / kRunModelName;
   if (!fs::exists(path)) return;
-  Model model;
   try {
-    model = load_model(path);
+    if (is_model_of(path, start)) return;
   } catch (const InputError&) {
     set_aside(path, "cannot be read, so it is made again from the checkpoint");
     return;
   }
-  if (same_weights(*model.net, *start.model.net)) return;
+
   // A kill may come between a checkpoint and its model.
   const std::vector<int64_t> stored = store.iterations();
   const auto place = std::ranges::lower_bound(stored, start.iteration);
   const bool oldest = place == stored.begin();
-  const auto before = oldest ? std::nullopt : store.model_of(*(place - 1));
-  if (before && same_weights(*model.net, *before->net)) return;
+  const auto before = oldest ? std::nullopt : store.find(*(place - 1));
+  if (before && is_model_of(path, *before)) return;
 
   // The checkpoint after this one is damaged, or it alone of the folder's two is gone.
   const bool went_back = !stored.empty() && stored.back() > start.iteration;

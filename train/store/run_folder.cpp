@@ -36,7 +36,7 @@ bool claim(const fs::path& folder) {
   if (!failure) {
     for (const std::string_view name :
          {kRunConfigName, kRunModelName, kRunShardsName, kRunCheckpointsName, kRunRatingsName,
-          kRunRatedName, kRunPositionsName}) {
+          kRunRatedName, kRunPositionsName, kRunStartName}) {
       if (fs::exists(folder / name)) return false;
     }
     std::FILE* file = std::fopen((folder / kRunMetricsName).c_str(), "wx");

@@ -114,6 +114,7 @@ def _measure(variant: Variant, request: Request, plan: dict[str, Any]) -> Outcom
         seed=request.seed,
         threads=request.threads,
     ).bot
+    assert bot is not None
     training = training_fields(read_logs(folder))
     seconds = 60 * request.minutes / len(request.variants)
     measuring = Measuring(

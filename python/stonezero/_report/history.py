@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+POSITIONS = "selfplay.positions"  # left out where there are none
+
 
 class Stage(NamedTuple):
     first: int  # iteration
@@ -24,6 +26,8 @@ def stages(file: dict[str, Any], last_iteration: int) -> list[Stage]:
 def changes(found: list[Stage]) -> list[str]:
     """For each stage, its iterations and its values of the settings that ever changed."""
     keys = {key: None for stage in found for key in stage.settings}
+    if found:  # a key that a later release has added is no change
+        keys = {key: None for key in keys if key in found[0].settings or key == POSITIONS}
     changed = [key for key in keys if len({stage.settings.get(key) for stage in found}) > 1]
     return [
         f"iterations {stage.first:,} to {stage.last:,}: "

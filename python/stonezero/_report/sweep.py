@@ -21,7 +21,7 @@ SECONDS = 20
 ROUND = 100  # games for each run, after which the clock is read
 SEED_STRIDE = 1_000_003  # between the first matches of two seeds, so that they share none
 CHANGES = "changed in the run"  # a key of the table, beside the config's
-IGNORED = ("seed", "format_version")
+IGNORED = ("seed", "format_version", "keep.models", "keep.shards")
 NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,19})(\.[0-9]+)?(e[-+][0-9]{1,2})?")
 
 
