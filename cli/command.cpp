@@ -17,9 +17,8 @@ constexpr int kBadInput = 2;
 
 std::string footer() {
   return formatted(
-      "GAME is one of {}, or a game file such as my_game.cpp.\nBOT is {}.\nAny but the last may "
-      "end in "
-      "its own budget: @level=N, @nodes=N or @movetime=MS.",
+      "GAME is one of {}, or a game file such as my_game.cpp.\nBOT is {}.\nAny but an outside "
+      "engine may end in its own budget: @level=N, @nodes=N or @movetime=MS.",
       join(game_names(), ", "), bot_kinds_text());
 }
 

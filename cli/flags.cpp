@@ -89,7 +89,7 @@ const Command* parse_arguments(const std::vector<Command>& commands, const std::
     if (!named.declare) return &named;
   }
 
-  CLI::App app("StoneZero trains and plays AlphaZero bots for abstract games.", "stonezero");
+  CLI::App app("StoneZero trains and plays AlphaZero bots for board games.", "stonezero");
   add_version(app);
   app.require_subcommand(0, 1);
   app.footer(footer);

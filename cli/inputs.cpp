@@ -17,7 +17,8 @@ std::string default_bot_name(const Game& game) {
   log_at(
       LogLevel::kNote,
       formatted(
-          "{} has no shipped model{}, so the bot is mcts; --bot names a run folder or model file",
+          "{}{} has no shipped model{}, so the bot is mcts; --bot names a run folder or model file",
+          game.is_standard() || game.fingerprint().empty() ? "" : "the game file of ",
           game.info().name, shipped_model(*game.with_rules({})) ? " for these rules" : ""));
   return "mcts";
 }

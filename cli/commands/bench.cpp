@@ -32,10 +32,10 @@ struct BenchOptions {
   void declare(Flags& flags) {
     flags.text("SUBJECT", subject, "", "env or selfplay").required().one_of({"env", "selfplay"});
     game.declare(flags);
-    flags.text(
-        "--net", net, "NET",
-        "none, a shape such as mlp:256x2 or resnet:4x32, or a model (default: the game's shipped "
-        "model, if it has one)");
+    flags.text("--net", net, "NET",
+               "none, a shape such as mlp:256x2, cell:3x32 or resnet:4x32, or a model (default: "
+               "the game's shipped "
+               "model, if it has one)");
     flags
         .text("--inputs", inputs, "KIND",
               "What a new net sees: features, the default, or board for the stones alone")

@@ -62,7 +62,24 @@ def load_run(
             kept. By default they are the newest.
         game: The run's game file, as in `Bot.load`.
     """
-    place = Path(os.fsdecode(_checks.path("folder", folder)))
+    run = run_result(Path(os.fsdecode(_checks.path("folder", folder))), net, iteration, game)
+    if net is not None:
+        _warn_of_another_module(run.folder, net)
+    return run
+
+
+def _warn_of_another_module(folder: Path, module: nn.Module) -> None:
+    """Weights also fit a module that differs only in its code, or in its layers without weights."""
+    from stonezero._module.labels import module_label
+
+    now, then = module_label(module), (read_logs(folder).settings or {}).get("module")
+    if then and now.partition("-")[0] != then.partition("-")[0]:
+        _checks.warn(f"net ({now}) differs from what trained the run ({then})")
+
+
+def run_result(
+    place: Path, net: nn.Module | None, iteration: int | None = None, game: GameLike | None = None
+) -> TrainResult:
     check_is_run(place)
     logs = read_logs(place)
     config, last = _config(logs.config, place), logs.iterations
@@ -124,12 +141,18 @@ def _config(text: str, folder: Path) -> dict[str, Any]:
     """YAML's own guesses would make a number of the game 2048, and a text of 1e-08."""
     import yaml
 
-    def typed(key: str, value: Any) -> Any:
-        if key in TEXT_KEYS or key == "rules":
+    def typed(key: str, value: Any, section: str = "") -> Any:
+        if isinstance(value, dict) and key != "rules":
+            return {name: typed(name, each, key) for name, each in value.items()}
+        if key in TEXT_KEYS or not isinstance(value, str):
             return value
-        if isinstance(value, dict):
-            return {name: typed(name, each) for name, each in value.items()}
-        return json.loads(value)
+        if section == "keep":
+            return value.lower() in ("true", "yes", "on", "1")
+        try:
+            number = float(value)
+        except ValueError:
+            raise ValueError(f"{key} is {value!r}, not a number") from None
+        return int(number) if number.is_integer() else number
 
     try:
         config = dict(typed("", yaml.load(text, yaml.BaseLoader) or {}))

@@ -16,7 +16,7 @@ from stonezero._bot import Bot
 from stonezero._game import Game, GameLike, Rules
 from stonezero._module.link import Link
 from stonezero._progress import ProgressBar
-from stonezero._run import TrainResult, load_run, module_bot
+from stonezero._run import TrainResult, module_bot, run_result
 from stonezero._trainer import run_trainer
 
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ def train(
         raise
     if folder is None:
         raise RuntimeError("the trainer was stopped before the run began")
-    return load_run(folder, net=net)
+    return run_result(folder, net)
 
 
 @contextlib.contextmanager
@@ -154,7 +154,7 @@ def _starting_file(start_from: object) -> Iterator[str]:
         yield os.fsdecode(_checks.path("start_from", start_from))
         return
     if start_from._model is None:
-        raise ValueError(f"start_from: {start_from!r} has no net of StoneZero's families")
+        raise ValueError(f"start_from: {start_from!r} holds no model; a Net gives one by net.bot()")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "start-model.safetensors")  # a run keeps a copy of a file of this name
         file.write_bytes(start_from._model.encode())

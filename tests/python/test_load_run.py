@@ -85,5 +85,5 @@ def test_a_run_starts_from_a_bot_and_the_same_call_resumes_it(kept, tmp_path):
     assert run.config["start_from"] == str(tmp_path / "start-model.safetensors")
     with pytest.raises(ValueError, match="did not start from"):
         go(run.bot, 3)
-    with pytest.raises(ValueError, match="has no net"):
+    with pytest.raises(ValueError, match="holds no model"):
         go(stonezero.Bot.load("mcts"), 3)

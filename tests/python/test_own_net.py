@@ -1,11 +1,13 @@
 """`stonezero.train` with a user's torch module, and `load_run` on such a run."""
 
+import functools
 import json
 import math
 import pickle
 import shutil
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -36,7 +38,7 @@ class Tower(nn.Module):
     def forward(self, observation, action_mask):
         hidden = self.body(observation)
         value = self.value(hidden)
-        return self.policy(hidden), value.softmax(1) if value.shape[1] > 1 else value
+        return self.policy(hidden), (value.softmax(1) if value.shape[1] > 1 else value).squeeze()
 
     def __reduce_ex__(self, protocol):
         raise AssertionError("a module is never pickled or copied")
@@ -153,7 +155,7 @@ def test_a_run_that_is_interrupted_anywhere_resumes_to_the_same_weights(tmp_path
     for seed in range(3):  # only the first one's weights count
         with pytest.raises(KeyboardInterrupt):
             go("parts", seed)
-        saved = Tower()
+        saved = Interrupted()
         stonezero.load_run(tmp_path / "parts", net=saved)
         assert same_weights(nets[-1], saved)
     parts = go("parts", 9)
@@ -231,6 +233,8 @@ def test_a_loss_that_is_not_finite_ends_the_run_at_its_last_sound_weights(tmp_pa
         ({"cluster": "local:1"}, ValueError, "cluster: workers cannot"),
         ({"keys": {"net": "mlp:32"}}, ValueError, "both a module and a key"),
         ({"optimizer": torch.optim.SGD(Tower().parameters())}, ValueError, "not those of net"),
+        ({"loss": nn.Linear(1, 1)}, ValueError, "loss has parameters to train"),
+        ({"net": stonezero.torch.Net("connect-four", "mlp:8")}, ValueError, "give net.game"),
         ({"net": None, "loss": abs}, ValueError, "loss is for a torch module"),
         ({"net": None, "keys": {"net": "module"}}, ValueError, "needs that module"),
     ],
@@ -241,6 +245,9 @@ def test_a_refusal_names_its_cause_and_leaves_no_folder(tmp_path, options, error
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.filterwarnings(
+    "ignore:.*differs from what trained"
+)  # under another Python, its code does
 def test_the_stored_sample_answers_as_it_did_and_resumes(tmp_path):
     folder = shutil.copytree(SAMPLE, tmp_path / "run")
     bot = stonezero.load_run(folder, net=Tower(width=2, seed=1)).bot
@@ -254,3 +261,69 @@ def test_the_stored_sample_answers_as_it_did_and_resumes(tmp_path):
     (folder / MODEL).write_bytes(model)
     with pytest.raises(ValueError, match="damaged"):
         stonezero.load_run(folder, net=Tower(width=2))
+
+
+def test_variants_get_other_labels_and_seeds_do_not():
+    from stonezero._module.labels import loss_label, module_label
+
+    def variant(change, seed=0):
+        net = Tower(seed=seed)
+        net.seed, net.options = seed, SimpleNamespace(skips=[1, 2])
+        change(net)
+        return module_label(net)
+
+    def weighted(weights):
+        return lambda logits, value, batch: weights["value"] * value.mean()
+
+    changes = [
+        lambda net: None,
+        lambda net: net.options.skips.append(3),
+        lambda net: net.policy.requires_grad_(False),
+        lambda net: net.bfloat16(),
+        lambda net: setattr(net.body[4], "p", 0.5),
+        lambda net: setattr(net, "scale", np.float32(2)),
+    ]
+    assert len({variant(change) for change in changes}) == len(changes)
+    assert variant(changes[0], seed=1) == variant(changes[0])
+    losses = [weighted({"value": 0}), weighted({"value": 1})]
+    losses += [functools.partial(weighted, a=1), functools.partial(weighted, b=1)]
+    losses += [nn.Sequential(nn.CrossEntropyLoss(label_smoothing=each)) for each in (0, 0.1)]
+    assert len(set(map(loss_label, losses))) == len(losses)
+    assert loss_label(weighted({"value": 1})) == loss_label(losses[1])
+
+
+def test_a_resume_may_unfreeze_layers_and_says_that_the_module_differs(tmp_path):
+    net = Tower()
+    net.body[1].requires_grad_(False)
+    net.body[2].eval()
+    train(tmp_path, net, iterations=1)
+    assert same_weights(net.body[1], Tower().body[1])
+    assert net.body[2].num_batches_tracked == 0
+    net.requires_grad_(True).body[3] = nn.Tanh()
+    with pytest.warns(UserWarning, match="net .* differs from what trained the run"):
+        stonezero.load_run(tmp_path, net=net)
+    with pytest.warns(UserWarning, match="net .* differs from what trained the run so far"):
+        train(tmp_path, net, iterations=2, resume=True)
+    assert not same_weights(net.body[1], Tower().body[1])
+
+
+def test_autocast_sees_each_steps_weights(tmp_path):
+    class Watched(Tower):
+        def forward(self, observation, action_mask):
+            with torch.autocast("cpu", enabled=False):
+                exact = self.policy.bias.bfloat16()
+            cast = self.policy(torch.zeros(1, 32))[0]
+            assert torch.equal(cast, exact)
+            return super().forward(observation, action_mask)
+
+    with torch.autocast("cpu", dtype=torch.bfloat16):
+        keys = {"learner.learning_rate": 0.5, "rating.games": 2}
+        assert len(train(tmp_path, Watched(), keys=keys, iterations=1).ratings) == 2
+
+
+def test_an_optimizer_that_a_scheduler_has_stopped_is_refused(tmp_path):
+    net = Tower()
+    optimizer = torch.optim.SGD(net.parameters())
+    torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: step / 100)
+    with pytest.raises(ValueError, match="rate of 0; a run has its own schedule"):
+        train(tmp_path, net, optimizer=optimizer, iterations=1)

@@ -19,6 +19,7 @@ RemoteModule::RemoteModule(int socket, const TrainConfig& config)
   const GameInfo& info = game_->info();
   const Json facts = link_
                          ->ask("begin", {{"game", info.name},
+                                         {"rules", game_->rules()},
                                          {"observation", {info.planes, info.ranks, info.files}},
                                          {"features", info.features},
                                          {"actions", info.actions},
@@ -116,7 +117,9 @@ StepReport RemoteModule::step(const TrainingBatch& batch, int64_t number, double
                  block_of(batch.shares)})
           .fields;
   if (!fields.contains("loss"))
-    throw RunError("training diverged: the loss is not finite; try a lower learning rate");
+    throw RunError(
+        "training diverged: the loss is not finite; try a lower learning rate, or look for float16 "
+        "weights or a softmax over an empty mask");
   return {{fields.at("policy_loss"), fields.at("value_loss")},
           fields.at("learning_rate"),
           fields.at("loss").get<double>()};

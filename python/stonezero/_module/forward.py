@@ -38,6 +38,8 @@ def call(module: nn.Module, inputs: Tensor, mask: Tensor, players: int) -> tuple
         raise _checks.wrong_type("the answer of net", "(logits, value)", answer)
     logits = _checks.instance("the logits of net", answer[0], Tensor)
     value = _checks.instance("the value of net", answer[1], Tensor)
+    if len(mask) == 1:  # squeeze() leaves a batch of one without its first axis
+        logits, value = torch.atleast_2d(logits, value)  # type: ignore[no-untyped-call]
     rows, outcomes = len(mask), 3 if players == 2 else players
     for name, tensor, shapes in (
         ("logits", logits, [tuple(mask.shape)]),
@@ -74,12 +76,14 @@ def swapped(module: nn.Module, weights: Weights) -> Iterator[None]:
         own = {name: tensor.data for name, tensor in tensors.items()}
         try:
             for name, tensor in tensors.items():
-                weights[name] = weights[name].to(own[name])
-                tensor.data = weights[name]
+                weights[name] = weights[name].to(tensor.device)
+                tensor.data = weights[name].to(tensor.dtype)
+            torch.clear_autocast_cache()
             yield
         finally:
             for name, tensor in tensors.items():
                 tensor.data = own[name]
+            torch.clear_autocast_cache()
 
 
 @dataclass(eq=False)
@@ -100,5 +104,6 @@ class Frozen:
         inputs = torch.from_numpy(observation).to(like.device).to(like.dtype)
         mask = torch.from_numpy(action_mask).to(like.device)
         with swapped(self.module, self.weights), modes_kept(self.module), torch.no_grad():
-            logits, value, *_ = call(self.module.eval(), inputs, mask, self.players)
+            self.module.eval()
+            logits, value, *_ = call(self.module, inputs, mask, self.players)
         return logits.float(), for_search(value.float(), self.players)

@@ -8,20 +8,22 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.optim import AdamW, Optimizer
+from torch.optim import Optimizer
 
 from stonezero import _checks
 from stonezero._module import labels, state
 from stonezero._module.forward import call, first_weight, for_search, modes_kept, swapped
 from stonezero._module.link import Answer, Fields
 from stonezero._module.losses import Batch, policy_loss, value_loss
+from stonezero._module.optimizer import Scheduled, given_optimizer, usual_optimizer
 from stonezero._players.evaluator import checked_values, native_values
 from stonezero.torch import Net
 
 
 class Server:
     _run: Fields  # the game's sizes, and the learner's settings
-    _optimizer: Optimizer
+    _optimizer: Scheduled
+    _labels: dict[str, str]
     _rival: state.Weights  # of an earlier checkpoint, in a rating
 
     def __init__(self, module: object, loss: object, optimizer: object, features: bool) -> None:
@@ -29,11 +31,18 @@ class Server:
         first_weight(self._module)
         if loss is not None and not callable(loss):
             raise _checks.wrong_type("loss", "a function of (logits, value, batch)", loss)
+        if isinstance(loss, nn.Module):
+            apart = set(loss.parameters()) - set(self._module.parameters())
+            if any(weight.requires_grad for weight in apart):
+                raise ValueError("loss has parameters to train, which must be part of net too")
         if not (isinstance(optimizer, Optimizer | None) or callable(optimizer)):
             expected = "a torch optimizer, or a function that makes one from parameters"
             raise _checks.wrong_type("optimizer", expected, optimizer)
         self._loss: Callable[..., object] | None = loss
         self._given_optimizer = optimizer
+        # Such as a BatchNorm whose statistics are frozen.
+        parts = self._module.modules() if self._module.training else ()
+        self._resting = [each for each in parts if not each.training]
         self._features = features or isinstance(state.uncompiled(self._module), Net)
 
     @contextlib.contextmanager
@@ -53,19 +62,29 @@ class Server:
 
     def begin(self, **run: Any) -> Answer:
         self._run = run
-        if isinstance(net := state.uncompiled(self._module), Net) and net.game.name != run["game"]:
-            raise ValueError(f"net is for {net.game.name}, not {run['game']}")
+        net = state.uncompiled(self._module)
+        if isinstance(net, Net) and (net.game.name, net.game.rules) != (run["game"], run["rules"]):
+            raise ValueError(
+                f"net is for {net.game!r}, and the run is of {run['game']} with the rules "
+                f"{run['rules']}; give net.game as the game"
+            )
         return {"features": self._features}, ()
 
     def describe(self) -> Answer:
         """Comes after a first evaluation, which gives a lazy module its weights."""
-        self._optimizer = self._made_optimizer()
-        self._first_groups = [dict(group) for group in self._optimizer.param_groups]
-        settings = {"module": labels.module_label(self._module)}
-        settings["loss"] = "usual" if self._loss is None else labels.loss_label(self._loss)
-        own = self._given_optimizer is not None
-        settings["optimizer"] = labels.optimizer_label(self._optimizer) if own else "usual"
-        return {"settings": settings}, ()
+        module, given = self._module, self._given_optimizer
+        self._labels = {"module": labels.module_label(module), "loss": "usual"}
+        if self._loss is not None:
+            self._labels["loss"] = labels.loss_label(self._loss)
+        if given is None:
+            optimizer = usual_optimizer(
+                module, self._run["learning_rate"], self._run["weight_decay"]
+            )
+        else:
+            optimizer = given_optimizer(module, given)
+        self._optimizer = Scheduled(module, optimizer)
+        label = "usual" if given is None else labels.optimizer_label(optimizer)
+        return {"settings": self._labels | {"optimizer": label}}, ()
 
     def evaluate(self, inputs: bytearray, legal: bytearray, *, rows: int, rival: bool) -> Answer:
         """Gives the legal actions' logits, and the values."""
@@ -91,6 +110,8 @@ class Server:
         run, batch = self._run, self._batch(*blocks, rows=rows)
         if not self._module.training:
             self._module.train()
+            for each in self._resting:
+                each.training = False
         with self._random_stream(number), torch.enable_grad():
             outputs = call(self._module, batch.observation, batch.action_mask, run["players"])
             policy = policy_loss(outputs[0], batch)
@@ -102,51 +123,21 @@ class Server:
             report = {name: each.item() for name, each in losses.items()}
             if not all(map(math.isfinite, report.values())):
                 return {}, ()
-            return report | {"learning_rate": self._descend(total, rate_share)}, ()
+            return report | {"learning_rate": self._optimizer.descend(total, rate_share)}, ()
 
     def state(self) -> Answer:
-        """Of the optimizer's settings, only those that it has changed itself are state."""
-        groups = zip(self._optimizer.param_groups, self._first_groups, strict=True)
-        optimizer = {
-            "class": type(self._optimizer).__name__,
-            "state": self._optimizer.state_dict()["state"],
-            "groups": [
-                {key: now[key] for key in now.keys() - {"params"} if now[key] is not then.get(key)}
-                for now, then in groups
-            ],
-        }
-        return {}, (state.encode_weights(self._module), state.encode_tree(optimizer))
+        optimizer = state.encode_tree(self._optimizer.state() | {"labels": self._labels})
+        return {}, (state.encode_weights(self._module), optimizer)
 
     def restore(self, weights: bytearray, optimizer: bytearray) -> Answer:
-        stored, own = state.decode_tree(bytes(optimizer)), self._optimizer.state_dict()
-        name, groups = type(self._optimizer).__name__, own["param_groups"]
-        if (name, len(groups)) != (stored["class"], len(stored["groups"])):
-            raise ValueError(
-                f"optimizer is {name} with {len(groups)} groups of parameters, and the run to "
-                f"resume has {stored['class']} with {len(stored['groups'])}"
-            )
+        stored = state.decode_tree(bytes(optimizer))
+        self._optimizer.check_fits(stored)
         state.fill(self._module, state.decode_weights(bytes(weights)), "the run to resume")
-        self._optimizer.load_state_dict({"state": stored["state"], "param_groups": groups})
-        self._first_groups = [dict(group) for group in self._optimizer.param_groups]
-        for group, changed in zip(self._optimizer.param_groups, stored["groups"], strict=True):
-            group.update(changed)
+        self._optimizer.restore(stored)
+        for key, name in (("module", "net"), ("loss", "loss")):
+            if (now := self._labels[key]) != (then := stored["labels"][key]):
+                _checks.warn(f"{name} ({now}) differs from what trained the run so far ({then})")
         return {}, ()
-
-    def _made_optimizer(self) -> Optimizer:
-        given, rate = self._given_optimizer, self._run["learning_rate"]
-        weights = [each for each in self._module.parameters() if each.requires_grad]
-        if not weights:
-            raise ValueError("net has no parameters to train")
-        if given is None:
-            net = state.uncompiled(self._module)
-            groups = net.parameter_groups(rate) if isinstance(net, Net) else weights
-            return AdamW(groups, rate, (0.9, 0.99), weight_decay=self._run["weight_decay"])
-        made = given if isinstance(given, Optimizer) else given(weights)
-        own = set(self._module.parameters())
-        for group in _checks.instance("what optimizer returns", made, Optimizer).param_groups:
-            if not own.issuperset(group["params"]):
-                raise ValueError("optimizer has parameters that are not those of net")
-        return made
 
     def _tensor(self, block: bytearray, dtype: type[np.generic]) -> Tensor:
         return torch.from_numpy(np.frombuffer(block, dtype)).to(first_weight(self._module).device)
@@ -182,21 +173,6 @@ class Server:
                 own = torch.Generator(each).manual_seed(seed).get_state()
                 torch.get_device_module(each).set_rng_state(own, each)
             yield
-
-    def _descend(self, loss: Tensor, rate_share: float) -> float:
-        """Returns the first group's rate. Between steps, the groups keep their peak rates."""
-        groups = self._optimizer.param_groups
-        peaks = [group["lr"] for group in groups]
-        self._module.zero_grad()
-        try:
-            for group in groups:
-                group["lr"] = group["lr"] * rate_share
-            loss.backward()  # type: ignore[no-untyped-call]
-            self._optimizer.step()
-            return float(groups[0]["lr"])
-        finally:
-            for group, peak in zip(groups, peaks, strict=True):
-                group["lr"] = peak
 
 
 def _checked_loss(answer: object) -> Tensor:

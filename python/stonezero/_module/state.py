@@ -55,6 +55,7 @@ def fill(module: nn.Module, weights: Weights, source: str) -> None:
         more = f", and {len(faults) - 1} more of their tensors differ" if faults[1:] else ""
         raise ValueError(f"net is not the module of {source}: {faults[0]}{more}")
     uncompiled(module).load_state_dict(weights)
+    torch.clear_autocast_cache()  # which would go on serving the former weights
 
 
 def encode_tree(tree: object) -> bytes:
