@@ -1,6 +1,8 @@
 #include "formats/safetensors.h"
 
+#include <algorithm>
 #include <cstring>
+#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
@@ -36,11 +38,19 @@ size_t element_bytes(const std::string& type) {
   return digit == std::string::npos ? 1 : std::stoul(type.substr(digit)) / 8;
 }
 
+// A fraction, or a number beyond 64 bits, has no defined conversion.
+template <class Integer>
+std::vector<Integer> whole_numbers(const Json& list) {
+  if (!std::all_of(list.begin(), list.end(), std::mem_fn(&Json::is_number_unsigned)))
+    throw InputError("its header is damaged");
+  return list.get<std::vector<Integer>>();
+}
+
 TensorFile::Tensor read_tensor(const Json& entry, std::string_view data) {
-  const auto offsets = entry.at("data_offsets").get<std::vector<uint64_t>>();
+  const auto offsets = whole_numbers<uint64_t>(entry.at("data_offsets"));
   if (offsets.size() != 2 || offsets[0] > offsets[1]) throw InputError("its header is damaged");
   if (offsets[1] > data.size()) throw InputError("the file is cut short");
-  return {entry.at("shape").get<std::vector<int64_t>>(),
+  return {whole_numbers<int64_t>(entry.at("shape")),
           data.substr(offsets[0], offsets[1] - offsets[0]), entry.at("dtype").get<std::string>()};
 }
 

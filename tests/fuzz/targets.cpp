@@ -5,6 +5,7 @@
 
 #include "agent/arena/record_file.h"
 #include "agent/bot_names.h"
+#include "agent/gtp/gtp.h"
 #include "agent/ugi/ugi.h"
 #include "env/picture.h"
 #include "env/registry.h"
@@ -34,8 +35,16 @@ bool accepts(const Work& work) {
 template <class Work>
 bool any_game(const Work& work) {
   static const std::array games = {
-      make_game("stones"), make_game("connect-four"), make_game("fal-dachai"),
-      make_game("fal-dachai", {{"move", "any"}, {"take", "orthogonal"}, {"chain", "forced"}})};
+      make_game("stones"),
+      make_game("connect-four"),
+      make_game("fal-dachai"),
+      make_game("fal-dachai", {{"move", "any"}, {"take", "orthogonal"}, {"chain", "forced"}}),
+      make_game("go", {{"size", "5"}}),
+      make_game("chess"),
+      make_game("backgammon"),
+      make_game("2048"),
+      make_game("ludo"),
+      make_game("pig", {{"players", "3"}})};
   return std::ranges::count_if(games, [&](auto& game) { return accepts([&] { work(game); }); }) > 0;
 }
 
@@ -56,7 +65,8 @@ bool position(std::string_view bytes) {
     States states = {state};
     for (const Action action : game->legal_actions(state)) {
       states.push_back(game->after(state, action));
-      require(accepts([&] { require(game->parse(game->text(states.back())) == states.back()); }));
+      const State bare = game->without_history(states.back());
+      require(accepts([&] { require(game->parse(game->text(bare)) == bare); }));
     }
     PositionBatch batch(game->info(), states.size());
     game->describe(states, batch);
@@ -89,6 +99,16 @@ bool ugi(std::string_view bytes) {
     require(accepts([&] { serve_ugi(*game, load_bot(game, "random"), in, out); }));
     if (out.str().find("info string error") != std::string::npos) throw InputError("refused");
   });
+}
+
+bool gtp(std::string_view bytes) {
+  static const std::array games = {make_game("go", {{"size", "5"}}), make_game("hex")};
+  return std::ranges::count_if(games, [&](const std::shared_ptr<const Game>& game) {
+           std::istringstream in{std::string(bytes)};
+           std::ostringstream out;
+           require(accepts([&] { serve_gtp(*game, load_bot(game, "random"), {}, in, out); }));
+           return out.str().find('?') == std::string::npos;
+         }) > 0;
 }
 
 bool model(std::string_view bytes) {
@@ -147,8 +167,9 @@ bool config(std::string_view bytes) {
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string, FuzzTarget> targets = {
-      {"checkpoint", checkpoint}, {"config", config}, {"model", model}, {"moves", moves},
-      {"position", position},     {"record", record}, {"shard", shard}, {"ugi", ugi}};
+      {"checkpoint", checkpoint}, {"config", config}, {"gtp", gtp},
+      {"model", model},           {"moves", moves},   {"position", position},
+      {"record", record},         {"shard", shard},   {"ugi", ugi}};
   return targets;
 }
 
