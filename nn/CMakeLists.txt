@@ -52,6 +52,8 @@ function(stonezero_kernels isa)
     # Only its headers.
     target_include_directories(${target} SYSTEM PRIVATE
       "$<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>")
+    # A sanitizer would turn on its assertions, which are in its library.
+    target_compile_definitions(${target} PRIVATE HWY_IS_DEBUG_BUILD=0)
   endif()
   target_link_libraries(${target} PRIVATE stonezero_core Eigen3::Eigen)
   # Eigen unrolls a block into registers only below its limit.

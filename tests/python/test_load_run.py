@@ -87,3 +87,12 @@ def test_a_run_starts_from_a_bot_and_the_same_call_resumes_it(kept, tmp_path):
         go(run.bot, 3)
     with pytest.raises(ValueError, match="holds no model"):
         go(stonezero.Bot.load("mcts"), 3)
+
+
+@pytest.mark.parametrize("name", ["v1/run", "v1/resnet-run", "patterns", "skipped-checkpoints"])
+def test_the_released_runs_load(name):
+    folder = Path(__file__).resolve().parents[1] / "data/formats" / name
+    run = stonezero.load_run(folder)
+    assert run.bot.game.name == run.config["game"]
+    assert len(run.metrics) == len((folder / "metrics.jsonl").read_text().splitlines())
+    assert bool(run.ratings) == (folder / "ratings.json").exists()
