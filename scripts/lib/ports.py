@@ -9,6 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "tests/data/formats"
 MODELS = [(path.stem, path) for path in sorted(ROOT.glob("models/*.safetensors"))]
 MODELS += [("connect-four", SAMPLES / "v1/resnet-run/model.safetensors")]
+MODELS += [("2048", SAMPLES / "dice/2048/model.safetensors")]
 MODELS += [("tiny", SAMPLES / name / "tiny.safetensors") for name in ("game-file", "cell")]
 ARM = ("aarch64-linux-gnu-gcc", "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu")
 # By the name of its build: a C compiler, and the command that runs its programs.
@@ -28,19 +29,20 @@ def library_of(build: Path) -> Path:
 
 
 def answers_of(build: Path, compiler: str, *runner: str) -> list[Answers]:
-    library = library_of(build)
-    program = library.with_name("answers.exe")  # Windows looks for a library beside its program
-    run(compiler, ROOT / "tests/embed/answers.c", f"-I{ROOT}/embed/c", library, "-o", program)
-    variables = {"LD_LIBRARY_PATH": str(library.parent), "WINEDEBUG": "-all"}
-    variables |= {"WINEPREFIX": str(build / "wine")}
     found = []
     for game, model in MODELS:
-        # The ports have this game linked in.
-        name = ROOT / "tests/data/games/tiny.cpp" if game == "tiny" and not runner else game
-        rows = (
-            line.split("\t")
-            for line in run(*runner, program, name, model, **variables).splitlines()
-        )
+        name: str | Path = game
+        if runner:
+            library = library_of(build / ("linked" if game == "tiny" else "standard"))
+        else:
+            library = library_of(build)
+            name = ROOT / "tests/data/games/tiny.cpp" if game == "tiny" else game
+        program = library.with_name("answers.exe")  # Windows looks for a library beside its program
+        run(compiler, ROOT / "tests/embed/answers.c", f"-I{ROOT}/embed/c", library, "-o", program)
+        variables = {"LD_LIBRARY_PATH": str(library.parent), "WINEDEBUG": "-all"}
+        variables |= {"WINEPREFIX": str(build / "wine")}
+        lines = run(*runner, program, name, model, **variables).splitlines()
+        rows = (line.split("\t") for line in lines)
         found.append([(text, move, list(map(float, rest.split()))) for text, move, rest in rows])
     return found
 
@@ -55,10 +57,14 @@ def difference(ours: Answers, theirs: Answers) -> float:
 def check_csharp(build: Path) -> bool:
     folder = library_of(build).parent
     run("mcs", f"-out:{folder}/Play.exe", *sorted(ROOT.glob("examples/embed/csharp/*.cs")))
-    model = ROOT / "models/fal-dachai.safetensors"
-    lines = run("mono", folder / "Play.exe", "fal-dachai", model).splitlines()
-    print(f"C#: {len(lines) - 9} moves. {lines[-2]}")
-    return lines[-2].endswith(".") and any("1" in row for row in lines[-9:-2])
+
+    def plays(game: str) -> bool:
+        model = ROOT / f"models/{game}.safetensors"
+        lines = run("mono", folder / "Play.exe", game, model).splitlines()
+        print(f"C#: {game}: {len(lines)} lines. {lines[-2]}")
+        return lines[-2].endswith(".") and any(set("12") & set(row) for row in lines[-9:-2])
+
+    return plays("fal-dachai") and plays("backgammon")
 
 
 def main() -> int:

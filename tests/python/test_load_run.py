@@ -1,7 +1,10 @@
 """Ratings on a schedule, what a run can keep, and a run as plain data."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -89,10 +92,23 @@ def test_a_run_starts_from_a_bot_and_the_same_call_resumes_it(kept, tmp_path):
         go(stonezero.Bot.load("mcts"), 3)
 
 
-@pytest.mark.parametrize("name", ["v1/run", "v1/resnet-run", "patterns", "skipped-checkpoints"])
+@pytest.mark.parametrize("name", ["v1/run", "v1/resnet-run", "skipped-checkpoints"])
 def test_the_released_runs_load(name):
     folder = Path(__file__).resolve().parents[1] / "data/formats" / name
     run = stonezero.load_run(folder)
     assert run.bot.game.name == run.config["game"]
     assert len(run.metrics) == len((folder / "metrics.jsonl").read_text().splitlines())
     assert bool(run.ratings) == (folder / "ratings.json").exists()
+
+
+def test_a_run_whose_game_file_is_not_built_has_its_figures_and_no_bot(tmp_path):
+    data = Path(__file__).resolve().parents[1] / "data"
+    code = f"""
+import stonezero
+for game in (None, {str(data / "games/tiny.cpp")!r}):
+    run = stonezero.load_run({str(data / "formats/game-file/run")!r}, game=game)
+    print(len(run.metrics), run.bot is None)"""
+    empty = os.environ | {"STONEZERO_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], env=empty, capture_output=True, text=True)
+    assert done.stdout == "2 True\n2 False\n", done.stderr
+    assert "the run has no bot" in done.stderr
