@@ -39,12 +39,12 @@ bool any_game(const Work& work) {
       make_game("connect-four"),
       make_game("fal-dachai"),
       make_game("fal-dachai", {{"move", "any"}, {"take", "orthogonal"}, {"chain", "forced"}}),
-      make_game("go", {{"size", "5"}}),
+      make_game("go"),
       make_game("chess"),
       make_game("backgammon"),
       make_game("2048"),
       make_game("ludo"),
-      make_game("pig", {{"players", "3"}})};
+      make_game("pig")};
   return std::ranges::count_if(games, [&](auto& game) { return accepts([&] { work(game); }); }) > 0;
 }
 
@@ -102,7 +102,7 @@ bool ugi(std::string_view bytes) {
 }
 
 bool gtp(std::string_view bytes) {
-  static const std::array games = {make_game("go", {{"size", "5"}}), make_game("hex")};
+  static const std::array games = {make_game("go"), make_game("hex")};
   return std::ranges::count_if(games, [&](const std::shared_ptr<const Game>& game) {
            std::istringstream in{std::string(bytes)};
            std::ostringstream out;
