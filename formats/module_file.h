@@ -2,12 +2,14 @@
 // it.
 #pragma once
 
+#include <cstdint>
+
 #include "formats/stored_file.h"
 
 namespace stonezero {
 
 constexpr StoredFormat kModuleFormat = {"module", 1};
-constexpr size_t kMaxModuleBytes = size_t{1} << 32;
+constexpr size_t kMaxModuleBytes = UINT32_MAX;
 constexpr const char* kModuleInputsKey = "inputs";  // observation, or features
 
 }  // namespace stonezero

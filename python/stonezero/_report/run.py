@@ -218,13 +218,6 @@ def _settings(config: str) -> dict[str, str] | None:
     return {key: value for key, value in flat.items() if isinstance(value, str)}
 
 
-def read_metrics(folder: Path) -> list[dict[str, Any]]:
-    run = Run(str(folder))
-    if (folder / _core.RUN_METRICS).exists():
-        _read_metrics(run, folder / _core.RUN_METRICS)
-    return run.metrics
-
-
 def read_logs(folder: Path) -> Run:
     run = Run(str(folder))
     _read_metrics(run, folder / _core.RUN_METRICS)
