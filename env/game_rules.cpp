@@ -3,6 +3,7 @@
 #include <mutex>
 #include <set>
 
+#include "core/per_thread.h"
 #include "env/rules/rule_book.h"
 
 namespace stonezero {
@@ -63,7 +64,7 @@ Action GameRules::random_action(StateRef state, Random& random) const {
 }
 
 std::span<const Outcome> GameRules::outcomes(StateRef state) const {
-  thread_local std::vector<Outcome> list;
+  auto& list = per_thread<std::vector<Outcome>, struct Outcomes>();
   const std::span<const abi::Move> listed = book_->outcomes(state, info_.max_legal);
   const double scale = 1 / total_weight(listed);
   list.resize(listed.size());

@@ -1,13 +1,11 @@
 #include "embed/c/guard.h"
 
+#include "core/per_thread.h"
 #include "embed/c/stonezero.h"
 
 namespace stonezero::c_api {
 
-std::string& last_error() {
-  thread_local std::string text;
-  return text;
-}
+std::string& last_error() { return per_thread<std::string, struct LastError>(); }
 
 void check_range(std::string_view name, int64_t value, int64_t low, int64_t high) {
   if (value >= low && value <= high) return;

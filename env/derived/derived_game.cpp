@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/per_thread.h"
 #include "env/rules/description.h"
 
 namespace stonezero {
@@ -119,7 +120,7 @@ void DerivedGame::number_moves(StateRef state, Player mover, const abi::Move* mo
 }
 
 int DerivedGame::list_actions(StateRef state, Player mover, Action* out) const {
-  thread_local std::vector<abi::Move> moves;
+  auto& moves = per_thread<std::vector<abi::Move>, struct ListedMoves>();
   if (std::ssize(moves) < max_legal_) moves.resize(max_legal_);
   int count = 0;
   book().list_moves(only(state), moves.data(), max_legal_, &count);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/bit_ops.h"
+#include "core/per_thread.h"
 #include "env/derived/derived_game.h"
 #include "env/include/stonezero/board.h"
 #include "env/rules/description.h"
@@ -153,7 +154,7 @@ bool DerivedGame::mark_placements(StateRef state, Player mover, const abi::Place
 
 void DerivedGame::present(const LiveGames& games, size_t first, size_t count,
                           const Status* statuses, const StepOutput& out) const {
-  thread_local std::vector<abi::Move> moves;
+  auto& moves = per_thread<std::vector<abi::Move>, struct ChunkMoves>();
   if (moves.size() < kChunk * max_legal_) moves.resize(kChunk * max_legal_);
   const StateSpan part = games.states.subspan(first, count);
   const size_t words = info().action_words();

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "core/error.h"
+#include "core/per_thread.h"
 
 namespace stonezero {
 namespace {
@@ -379,7 +380,7 @@ int Inputs::add_features(StateRef state, Status status, Item* out, const MoveSqu
 template <class Item>
 void Inputs::add_moves(StateRef state, abi::Board& board, Player mover, const MoveSquares* legal,
                        Writer<Item>& writer) const {
-  thread_local std::vector<abi::Move> moves;
+  auto& moves = per_thread<std::vector<abi::Move>, struct FeatureMoves>();
   if (std::ssize(moves) < max_legal_) moves.resize(max_legal_);
   const auto write = [&](const MoveSquares& squares) {
     writer.planes(squares.flags.data(), move_planes_);

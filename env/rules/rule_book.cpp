@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/per_thread.h"
 #include "env/rules/description.h"
 #include "env/rules/mistake.h"
 #include "env/rules/notation.h"
@@ -356,7 +357,7 @@ std::vector<abi::Move> RuleBook::moves(StateRef unfinished) const {
 }
 
 std::span<const abi::Move> RuleBook::outcomes(StateRef state, int most) const {
-  thread_local std::vector<abi::Move> list;
+  auto& list = per_thread<std::vector<abi::Move>, struct ListedOutcomes>();
   if (std::ssize(list) < most) list.resize(most);
   int count = 0;
   list_moves(only(state), list.data(), most, &count);

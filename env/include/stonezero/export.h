@@ -15,7 +15,11 @@
 namespace stonezero::detail {
 
 inline const char* kept(std::string text) {
+#ifdef __MINGW32__  // which would destroy it after freeing it, as the thread ends
+  static thread_local std::string& last = *new std::string;
+#else
   static thread_local std::string last;
+#endif
   last = std::move(text);
   return last.c_str();
 }
