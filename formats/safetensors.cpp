@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
@@ -41,7 +40,7 @@ size_t element_bytes(const std::string& type) {
 // A fraction, or a number beyond 64 bits, has no defined conversion.
 template <class Integer>
 std::vector<Integer> whole_numbers(const Json& list) {
-  if (!std::all_of(list.begin(), list.end(), std::mem_fn(&Json::is_number_unsigned)))
+  if (!std::ranges::all_of(list, &Json::is_number_unsigned))
     throw InputError("its header is damaged");
   return list.get<std::vector<Integer>>();
 }

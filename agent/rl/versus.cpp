@@ -87,7 +87,7 @@ void Versus::observe(std::span<const uint32_t> rows, uint8_t* planes, uint8_t* m
 void Versus::write_features(std::span<const uint32_t> rows, uint8_t* features,
                             uint8_t* masks) const {
   const GameInfo& info = game_->info();
-  
+
   const States states = states_of(rows);
   game_->legal_masks(states, masks);
   for (size_t first = 0, end = 0; first < rows.size(); first = ++end) {

@@ -88,6 +88,14 @@ std::string intended_net(const TrainConfig& config, const Game& game) {
   return load_model(config.start_from, game).net->shape.text();
 }
 
+TrainConfig defaults_for_file(const Game& game, const GameProfile& profile,
+                              const TrainConfig& config, const std::vector<Override>& settings) {
+  const TrainConfig defaults = sized_config(game, profile, intended_net(config, game));
+  const bool deep =
+      is_cell_net(defaults.net) && repays_depth(game.info(), profile, applied(settings, defaults));
+  return deep ? sized_for_depth(defaults) : defaults;
+}
+
 // Multiplies the games and the batch, as far as their ranges allow, unless `exact` sets them.
 void scale_up(TrainConfig& config, int sized_for, const std::vector<Override>& exact) {
   const int scale = scale_for_cores(cores_used(config), sized_for);
@@ -141,19 +149,13 @@ TrainConfig resolve_config(const ConfigFile& file, const std::vector<Override>& 
     check_game(*game, CheckDepth::kQuick);
   }
   const GameProfile profile(*game);
-  TrainConfig defaults;
   const bool module = is_module_net(config.net);
-  if (from_file) {
-    defaults = sized_config(*game, profile, intended_net(config, *game));
-    if (is_cell_net(defaults.net) &&
-        repays_depth(game->info(), profile, applied(settings, defaults))) {
-      defaults = sized_for_depth(defaults);
-    }
-    config = applied(settings, defaults);
-    if (!module && last_setting(settings, kSizedForKey) == nullptr)
-      scale_up(config, kUsualCores, settings);
-  }
-  if (module) config = applied(settings, sized_for_module(profile, defaults));
+  TrainConfig defaults =
+      from_file ? defaults_for_file(*game, profile, config, settings) : TrainConfig();
+  if (module) defaults = sized_for_module(profile, defaults);
+  config = applied(settings, defaults);
+  if (from_file && !module && last_setting(settings, kSizedForKey) == nullptr)
+    scale_up(config, kUsualCores, settings);
   scale_up(config, std::exchange(config.sized_for_cores, 0), overrides);
   if (is_game_file(named->value)) config.game_file = named->value;
   const GameId id = game->id();

@@ -6,6 +6,7 @@
 #include "env/files/loader.h"
 #include "env/registry.h"
 #include "env/start_positions.h"
+#include "nn/net_shape.h"
 #include "train/config/auto_net.h"
 #include "train/config/edited_game.h"
 #include "train/config/sized_config.h"

@@ -157,13 +157,18 @@ class Run {
       if (save_each) writer_.flush();
       if (listener_->on_iteration) listener_->on_iteration(metrics);
       if (metrics.partial || *interrupt_) break;
-      publish([&](RunProgress& shown) {
-        shown.latest = metrics;
-        const double expected = latest_.seconds / progress(0);
-        if (!timed()) end_ = expected + match_seconds(config_, expected);
-      });
+      publish_iteration(metrics);
       if (!stop) rate(on_schedule(), &source);
     }
+  }
+
+  void publish_iteration(const Metrics& metrics) {
+    publish([&](RunProgress& shown) {
+      shown.latest = metrics;
+      if (timed()) return;
+      const double expected = latest_.seconds * config_.iterations / latest_.iteration;
+      end_ = expected + match_seconds(config_, expected);
+    });
   }
 
   void save(Metrics& metrics) {
