@@ -5,6 +5,8 @@ import dataclasses
 import json
 import pickle
 import random
+import shlex
+import sys
 
 import gymnasium
 import numpy as np
@@ -52,7 +54,10 @@ def test_a_round_robin_gives_what_arena_gives(cli, tmp_path, name, rules):
     pairs = [f"{key}={value}" for key, value in rules.items()]
     salts, games = ("ab", 3) if name == "2048" else ("abc", 12)
     players = {
-        f"ugi:python engine.py {name} {salt} {' '.join(pairs)}": hashing(salt) for salt in salts
+        f"ugi:{shlex.quote(sys.executable)} engine.py {name} {salt} {' '.join(pairs)}": hashing(
+            salt
+        )
+        for salt in salts
     }
     flags = [f"--rule={pair}" for pair in pairs] + [f"--games={games}", "--seed=5", "--threads=1"]
     theirs = cli.json("arena", name, *players, *flags, "--movetime=9000", "--save=theirs.jsonl")
