@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from stonezero import _checks, _core
 from stonezero._bot import Bot
 from stonezero._game import Game, GameLike, resolve_game
-from stonezero._report.run import MAX_MARGIN, check_is_run, read_logs
+from stonezero._report.run import MAX_MARGIN, Run, check_is_run, read_logs
 
 if TYPE_CHECKING:
     from torch import nn
@@ -62,26 +62,31 @@ def load_run(
             kept. By default they are the newest.
         game: The run's game file, as in `Bot.load`.
     """
-    run = run_result(Path(os.fsdecode(_checks.path("folder", folder))), net, iteration, game)
+    place = Path(os.fsdecode(_checks.path("folder", folder)))
+    check_is_run(place)
+    logs = read_logs(place)
+    run = run_result(place, logs, net, iteration, game)
     if net is not None:
-        _warn_of_another_module(run.folder, net)
+        _warn_of_another_module(logs, net)
     return run
 
 
-def _warn_of_another_module(folder: Path, module: nn.Module) -> None:
+def _warn_of_another_module(logs: Run, module: nn.Module) -> None:
     """Weights also fit a module that differs only in its code, or in its layers without weights."""
     from stonezero._module.labels import module_label
 
-    now, then = module_label(module), (read_logs(folder).settings or {}).get("module")
+    now, then = module_label(module), (logs.settings or {}).get("module")
     if then and now.partition("-")[0] != then.partition("-")[0]:
         _checks.warn(f"net ({now}) differs from what trained the run ({then})")
 
 
 def run_result(
-    place: Path, net: nn.Module | None, iteration: int | None = None, game: GameLike | None = None
+    place: Path,
+    logs: Run,
+    net: nn.Module | None,
+    iteration: int | None = None,
+    game: GameLike | None = None,
 ) -> TrainResult:
-    check_is_run(place)
-    logs = read_logs(place)
     config, last = _config(logs.config, place), logs.iterations
     ratings = _ratings(place, last)
     model = place if not logs.has_module else place / _core.RUN_MODEL

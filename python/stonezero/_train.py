@@ -16,6 +16,7 @@ from stonezero._bot import Bot
 from stonezero._game import Game, GameLike, Rules
 from stonezero._module.link import Link
 from stonezero._progress import ProgressBar
+from stonezero._report.run import read_logs
 from stonezero._run import TrainResult, module_bot, run_result
 from stonezero._trainer import run_trainer
 
@@ -145,7 +146,7 @@ def train(
         raise
     if folder is None:
         raise RuntimeError("the trainer was stopped before the run began")
-    return run_result(folder, net)
+    return run_result(folder, read_logs(folder), net)
 
 
 @contextlib.contextmanager

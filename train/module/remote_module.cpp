@@ -55,7 +55,7 @@ OutsideNet RemoteModule::rival(std::string_view module_file) {
 void RemoteModule::add_rows(const PositionBatch& batch, std::span<const uint32_t> rows,
                             Rows& out) const {
   const GameInfo& info = game_->info();
-  const size_t width = features_ ? info.features : info.planes * info.ranks * info.files;
+  const size_t width = features_ ? info.features : info.observation_size();
   out.inputs.resize((out.count + rows.size()) * width);
   uint8_t* inputs = out.inputs.data() + (out.count * width);
   if (features_) {

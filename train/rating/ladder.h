@@ -47,12 +47,6 @@ class Ladder {
     double seconds = 0;
     EloEstimate rating;
   };
-  struct Meeting {
-    Pairing pairing;
-    int wins;
-    int draws;
-    int losses;
-  };
 
   bool read(int iteration);  // true if it left later ratings out
   void refit();

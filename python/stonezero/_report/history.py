@@ -25,9 +25,9 @@ def stages(file: dict[str, Any], last_iteration: int) -> list[Stage]:
 
 def changes(found: list[Stage]) -> list[str]:
     """For each stage, its iterations and its values of the settings that ever changed."""
-    keys = {key: None for stage in found for key in stage.settings}
-    if found:  # a key that a later release has added is no change
-        keys = {key: None for key in keys if key in found[0].settings or key == POSITIONS}
+    named = {key: None for stage in found for key in stage.settings}
+    # A key that a later release has added is no change.
+    keys = [key for key in named if key in found[0].settings or key == POSITIONS]
     changed = [key for key in keys if len({stage.settings.get(key) for stage in found}) > 1]
     return [
         f"iterations {stage.first:,} to {stage.last:,}: "
