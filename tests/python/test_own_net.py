@@ -200,6 +200,14 @@ def test_every_kind_of_value_is_learned(tmp_path, game, rules, outcomes):
     assert stonezero.match(run.bot.game, run.bot, "random", games=3, nodes=4, seed=0).score >= 0
 
 
+def test_a_modules_defaults_replace_those_of_a_built_in_game(tmp_path):
+    keys = {"selfplay.games": 2, "rating.games": 0}
+    options = {"rules": {"turn_limit": 4}, "set": keys, "iterations": 1, "threads": 1}
+    run = stonezero.train("fal-dachai", net=Tower("fal-dachai", 2), out=tmp_path, **options)
+    selfplay = run.config["selfplay"]
+    assert (selfplay["simulations"], selfplay["root_moves"], selfplay["setup_share"]) == (16, 8, 1)
+
+
 def test_one_of_our_nets_trains_as_a_module_and_then_saves_as_a_model(tmp_path):
     net = stonezero.torch.Net("tic-tac-toe", "mlp:32", seed=0)
     states = [net.game.initial_state().play("a1")]

@@ -118,7 +118,7 @@ TrainConfig sized_for_module(const GameProfile& profile, TrainConfig config) {
 
 bool is_sized_for_module(std::string_view key) {
   return key.starts_with("learner.") || key == "selfplay.games" || key == "selfplay.simulations" ||
-         key == "sized_for_cores";
+         key == "selfplay.root_moves" || key == "sized_for_cores";
 }
 
 }  // namespace stonezero
