@@ -102,6 +102,8 @@ def test_a_seat_or_an_opponent_that_the_game_lacks_is_named():
     for name, seat in (("ludo", 4), ("2048", 1), ("2048", "second")):
         with pytest.raises(ValueError, match=r"^seat must be"):
             stonezero.gymnasium.Env(name, seat=seat)
+    with pytest.raises(ValueError, match="or a number below 4, not 'third'"):
+        stonezero.gymnasium.Env("ludo", seat="third")
     with pytest.warns(UserWarning, match="opponent has no effect: 2048 is a solo game"):
         stonezero.gymnasium.Env("2048", opponent="mcts")
 

@@ -104,7 +104,10 @@ def _seat(seat: object, players: int) -> int | None:
     if not isinstance(seat, str):
         return _checks.integer("seat", seat, 0, players - 1)
     names = [name for name, number in SEATS.items() if (number or 0) < players]
-    return SEATS[_checks.choice("seat", seat, names)]
+    if seat not in names:
+        choices = ", ".join(map(repr, names))
+        raise ValueError(f"seat must be {choices} or a number below {players}, not {seat!r}")
+    return SEATS[seat]
 
 
 def _resolved(opponent: Opponent) -> Resolved | tuple[Resolved, ...]:
