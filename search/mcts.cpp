@@ -56,7 +56,7 @@ bool Mcts::simulate(Random& random) {
   for (int seat = 0; seat < seats; ++seat) {
     for (const uint32_t id : {0U, path_[1].first}) payoffs_[id][seat] += payoffs[seat];
   }
-  for (const auto [id, chooser] : path_) {
+  for (const auto& [id, chooser] : path_) {
     Node& node = nodes_[id];
     ++node.visits;
     node.payoffs += payoffs[index(chooser)];
