@@ -89,9 +89,7 @@ RunRequest run_request(const TrainOptions& options) {
   std::vector<Override> given = given_settings(options);
   if (options.module_socket) {
     given.push_back({"net", std::string(kModuleNet), "net="});
-    if (names_a_game(options.source))
-      std::erase_if(file.settings,
-                    [](const Override& each) { return is_sized_for_module(each.key); });
+    if (names_a_game(options.source)) std::erase_if(file.settings, gives_way_to_module);
   }
   if (options.game_file) add_game_file(*options.game_file, file, given);
 

@@ -208,6 +208,11 @@ def test_a_modules_defaults_replace_those_of_a_built_in_game(tmp_path):
     assert (selfplay["simulations"], selfplay["root_moves"], selfplay["setup_share"]) == (16, 8, 1)
 
 
+def test_a_modules_limit_keeps_a_games_fewer_root_moves(tmp_path):
+    run = train(tmp_path, Tower("connect-four", 2), "connect-four", iterations=1)
+    assert run.config["selfplay"]["root_moves"] == 4
+
+
 def test_one_of_our_nets_trains_as_a_module_and_then_saves_as_a_model(tmp_path):
     net = stonezero.torch.Net("tic-tac-toe", "mlp:32", seed=0)
     states = [net.game.initial_state().play("a1")]

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.h"
 #include "env/rules/rule_book.h"
 #include "train/config/auto_net.h"
 
@@ -14,6 +15,8 @@ constexpr double kMegabyte = 1 << 20;
 constexpr double kShardSamples = 16'000;
 constexpr double kShardGames = 64;  // a thread's batch
 constexpr double kMostShardBytes = 96 * kMegabyte;
+constexpr int kMostModuleSimulations = 16;
+constexpr int kMostModuleRootMoves = 8;
 
 int rounded(double value, int step, int least, int most) {
   return static_cast<int>(std::clamp<double>(step * std::round(value / step), least, most));
@@ -106,8 +109,8 @@ TrainConfig sized_for_depth(TrainConfig config) {
 TrainConfig sized_for_module(const GameProfile& profile, TrainConfig config) {
   constexpr double kModuleShardSamples = 4000;
   config.selfplay.games = rounded(kModuleShardSamples / profile.length, 16, 32, 256);
-  config.selfplay.simulations = std::min(config.selfplay.simulations, 16);
-  config.selfplay.root_moves = std::min(config.selfplay.root_moves, 8);
+  config.selfplay.simulations = std::min(config.selfplay.simulations, kMostModuleSimulations);
+  config.selfplay.root_moves = std::min(config.selfplay.root_moves, kMostModuleRootMoves);
   config.batch_size = 128;
   config.learning_rate = 0.002;
   config.reuse = 4;
@@ -116,9 +119,11 @@ TrainConfig sized_for_module(const GameProfile& profile, TrainConfig config) {
   return config;
 }
 
-bool is_sized_for_module(std::string_view key) {
-  return key.starts_with("learner.") || key == "selfplay.games" || key == "selfplay.simulations" ||
-         key == "selfplay.root_moves" || key == "sized_for_cores";
+bool gives_way_to_module(const Override& setting) {
+  const std::string& key = setting.key;
+  if (key == "selfplay.simulations") return parse_integer(setting.value) > kMostModuleSimulations;
+  if (key == "selfplay.root_moves") return parse_integer(setting.value) > kMostModuleRootMoves;
+  return key.starts_with("learner.") || key == "selfplay.games" || key == "sized_for_cores";
 }
 
 }  // namespace stonezero

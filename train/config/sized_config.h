@@ -1,5 +1,6 @@
 #pragma once
 
+#include "train/config/config_file.h"
 #include "train/config/game_profile.h"
 #include "train/config/settings.h"
 
@@ -23,6 +24,6 @@ int scale_for_cores(int cores, int sized_for);
 
 // The same for a torch module, which is slow, and called once for a leaf of every game in play.
 TrainConfig sized_for_module(const GameProfile& profile, TrainConfig config);
-bool is_sized_for_module(std::string_view key);  // such keys of a built-in game's file give way
+bool gives_way_to_module(const Override& setting);  // of a built-in game's own config file
 
 }  // namespace stonezero
