@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import resource
 import shlex
 import shutil
@@ -177,6 +178,17 @@ def test_a_run_goes_on_without_its_shards_or_ratings(cli, run):
     assert "what is left of its replay window" in done.stderr
     assert "the ratings begin again" in done.stderr
     assert iterations(run) == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("file", "key"), [("ratings.json", "wins"), ("history.json", "first_iteration")]
+)
+def test_a_count_that_no_integer_holds_is_damage(cli, run, file, key):
+    cli(*train(2))
+    text = re.sub(rf'"{key}": ?\d+', f'"{key}": 1e300', (run / file).read_text())
+    (run / file).write_text(text)
+    assert f"{file} cannot be read" in cli.run(*train(3), "--resume").stderr
+    assert (run / f"{file}.unread").read_text() == text
 
 
 @pytest.mark.parametrize("fate", ["deleted", "damaged"])

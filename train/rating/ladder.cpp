@@ -212,11 +212,11 @@ void Ladder::refit() {
 }
 
 bool Ladder::read(int iteration) {
-  const auto file = nlohmann::json::parse(read_file(path_, kMaxRatingsBytes));
+  const Json file = Json::parse(read_file(path_, kMaxRatingsBytes));
   if (file.at("format_version") != kFormatVersion) throw InputError("it is of another version");
   file.at("seconds_spent").get_to(seconds_spent_);
   for (const auto& player : file.at("checkpoints")) {
-    const int number = player.at("iteration");
+    const int number = count_of(player.at("iteration"));
     if (number <= iteration)
       players_.push_back({name_of(number), number, player.at("seconds"), {}});
   }
@@ -225,9 +225,9 @@ bool Ladder::read(int iteration) {
   };
   for (const auto& entry : file.at("matches")) {
     Meeting match = {{place_of(entry.at("player")), place_of(entry.at("opponent")), {}},
-                     entry.at("wins"),
-                     entry.at("draws"),
-                     entry.at("losses")};
+                     count_of(entry.at("wins")),
+                     count_of(entry.at("draws")),
+                     count_of(entry.at("losses"))};
     entry.at("score").get_to(match.pairing.rating.score);
     entry.at("sample_size").get_to(match.pairing.rating.sample_size);
     if (std::max(match.pairing.first, match.pairing.second) < std::ssize(players_)) {

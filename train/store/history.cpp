@@ -49,7 +49,7 @@ Json stored_stages(const fs::path& path, int last) {
     if (file.at("format_version") != kFormatVersion) throw InputError("it is of another version");
     for (const Json& stage : file.at("stages")) {
       if (!stage.at("settings").is_object()) throw InputError("it is damaged");
-      if (stage.at("first_iteration").get<int>() <= last) stages.push_back(stage);
+      if (count_of(stage.at("first_iteration")) <= last) stages.push_back(stage);
     }
     return stages;
   } catch (const std::exception&) {
