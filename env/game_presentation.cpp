@@ -52,7 +52,12 @@ Action GamePresentation::parse_move(StateRef state, std::string_view move) const
   }
   if (rules_->status(state).over())
     throw InputError("illegal move {}: the game is over", quote(move));
-  throw InputError("illegal move {} in position {}", quote(move), text(state));
+  constexpr size_t kMostShown = 8;
+  std::vector<std::string> legal = legal_moves(state);
+  const size_t others = legal.size() - std::min(legal.size(), kMostShown);
+  legal.resize(legal.size() - others);
+  throw InputError("illegal move {} in position {}; the choices are {}{}", quote(move), text(state),
+                   join(legal, ", "), others > 0 ? formatted(" and {} more", others) : "");
 }
 
 void GamePresentation::check_unfinished(StateSpan states, std::string_view name) const {

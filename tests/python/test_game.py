@@ -40,8 +40,10 @@ def test_bad_input_raises_value_error():
     state = stonezero.Game("connect-four").initial_state()
     with pytest.raises(ValueError, match="unknown game"):
         stonezero.Game("shogi")
-    with pytest.raises(ValueError, match="illegal move '8'"):
+    with pytest.raises(ValueError, match=r"illegal move '8'.*choices are 1, 2, 3, 4, 5, 6, 7$"):
         state.play("8")
+    with pytest.raises(ValueError, match=r"choices are a1, a2, .*, a8 and 74 more$"):
+        stonezero.Game("go").initial_state().play("z1")
     with pytest.raises(ValueError, match="action 65536 is illegal"):
         state.move(65536)
     with pytest.raises(ValueError, match="action -1 is illegal"):
