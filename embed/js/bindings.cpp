@@ -57,6 +57,7 @@ class Rules {
                         {"rules", game_->rules()},
                         {"fingerprint", game_->fingerprint()},
                         {"code", game_->edition().code},
+                        {"library", game_->is_standard()},
                         {"start", game_->text(start)}});
     });
   }

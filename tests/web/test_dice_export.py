@@ -116,3 +116,11 @@ def test_the_sample_of_version_2_opens_with_its_dice(tab):
     tab.press("Roll")
     tab.reach(2)
     assert kept(tab) == playing
+
+
+def test_a_game_of_the_library_outlives_a_change_of_its_code(tab):
+    playing, _ = json.loads((SAMPLES / "browser-games/games-2.json").read_text())
+    text = json.dumps([playing | {"game_code": "0123456789abcdef"}])
+    tab.page.evaluate(f"(text) => {{ {GAMES} = text }}", text)
+    tab.page.evaluate("(id) => { location.hash = '#/game/' + id }", playing["id"])
+    expect(tab.page.locator(".game")).to_have_attribute("data-ply", "2")

@@ -12,7 +12,8 @@ export function fits(saved, facts) {
   const same = Object.entries(saved.rules ?? {}).every(
     ([key, value]) => facts.rules[key] === value,
   );
-  if (saved.game_code && saved.game_code !== facts.code) return false;
+  // It may also have other code for a library's game, under the same rules.
+  if (saved.game_code && saved.game_code !== facts.code && !facts.library) return false;
   return same && saved.game === facts.board.name && saved.game_fingerprint === facts.fingerprint;
 }
 

@@ -8,6 +8,7 @@
  * @property {Record<string, string>} rules
  * @property {string} fingerprint Empty for a built-in game.
  * @property {string} code A hash of a game file's code; likewise.
+ * @property {boolean} library Whether it is one of the library's games.
  * @property {string} start
  */
 
