@@ -75,8 +75,9 @@ std::span<const Outcome> GameRules::outcomes(StateRef state) const {
 }
 
 Action GameRules::outcome_at(StateRef state, double share) const {
-  const auto listed = book_->outcomes(state, info_.max_legal);
-  return static_cast<Action>(info_.actions + stonezero::outcome_at(listed, share).kind);
+  abi::Move outcome;
+  book_->draw(only(state), &share, info_.max_legal, &outcome);
+  return static_cast<Action>(info_.actions + outcome.kind);
 }
 
 State GameRules::resolved(State state, Random& random) const {

@@ -24,14 +24,12 @@ void prefetch_bytes(const void* first, size_t bytes) {
 
 // Plays outcomes until none is due.
 void DerivedGame::roll(const LiveGames& games, size_t first, size_t count, Status* statuses) const {
+  std::array<double, kChunk> shares;
   std::array<abi::Move, kChunk> outcomes;
   for (size_t i = 0, rolls = 0; i < count;) {
     size_t run = 0;  // of rows that all roll, in one call of the game
-    for (; i + run < count && statuses[i + run].chance; ++run) {
-      const size_t row = first + i + run;
-      const auto listed = book().outcomes(games.states[row], max_legal_);
-      outcomes[run] = stonezero::outcome_at(listed, games.randoms[row].fraction());
-    }
+    for (; i + run < count && statuses[i + run].chance; ++run)
+      shares[run] = games.randoms[first + i + run].fraction();
     if (run == 0) {
       ++i;
       rolls = 0;
@@ -39,6 +37,7 @@ void DerivedGame::roll(const LiveGames& games, size_t first, size_t count, Statu
     }
     const MutableStateSpan part = games.states.subspan(first + i, run);
     if (rolls++ == info().longest_game()) fail("no player ever gets to move again", part[0]);
+    book().draw(part, shares.data(), max_legal_, outcomes.data());
     book().play(part, outcomes.data());
     book().statuses(part, &statuses[i]);
   }

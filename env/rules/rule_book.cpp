@@ -16,8 +16,7 @@ constexpr size_t kChunk = 64;  // rows whose flags fit on the stack
 constexpr const char* kNoPlayer = "`player` gave none of the description's players";
 
 bool is_sound_outcome(const abi::Move& move) {
-  return move.form == abi::kOutcomes && static_cast<unsigned>(move.kind) < abi::kMostOutcomes &&
-         weight_of(move) > 0 && std::isfinite(weight_of(move));
+  return move.form == abi::kOutcomes && abi::is_sound_outcome(move.kind, move.to_rank);
 }
 
 abi::Rows rows_of(StateSpan states) {
@@ -368,6 +367,18 @@ std::span<const abi::Move> RuleBook::outcomes(StateRef state, int most) const {
     fail("`chances` is not pure: it lists outcomes only now and then", state);
   }
   return listed;
+}
+
+void RuleBook::draw(StateSpan states, const double* shares, int most, abi::Move* out) const {
+  const bool own = table_->version >= 4;
+  if (own) {
+    call("chances", states, nullptr,
+         [&] { return table_->draw(instance(), rows_of(states), shares, most, out); });
+  }
+  for (size_t row = 0; row < states.size(); ++row) {
+    if (own && static_cast<unsigned>(out[row].kind) < abi::kMostOutcomes) continue;
+    out[row] = outcome_at(outcomes(states[row], most), shares[row]);  // which says what is wrong
+  }
 }
 
 void RuleBook::refuse_count(int count, StateRef state) const {

@@ -100,6 +100,8 @@ class RuleBook {
   // Of a state where one is due: checked, and at most so many. They last until this thread's next
   // call.
   std::span<const abi::Move> outcomes(StateRef state, int most) const;
+  // For each such state, the outcome that lies so far through the weights, from 0 to 1.
+  void draw(StateSpan states, const double* shares, int most, abi::Move* out) const;
   [[noreturn]] void refuse_count(int count, StateRef state) const;  // of moves: none, or too many
   int turns(StateRef state) const;
   void identity(StateRef state, uint64_t* position) const;  // what must be equal in a repetition

@@ -6,6 +6,7 @@
 #include "env/check/check.h"
 #include "env/derived/derived_game.h"
 #include "env/picture.h"
+#include "env/rules/mistake.h"
 #include "tests/support/support.h"
 
 namespace stonezero {
@@ -41,6 +42,47 @@ TEST_P(StandardGame, IsItsFileAsCompiled) {
 TEST(Library, EachLoadedGameHasOnlyItsOwnFormsOfMove) {
   EXPECT_EQ(example_game("breakthrough")->book().table().forms, abi::kSteps);
   EXPECT_EQ(example_game("hex")->book().table().forms, abi::kPlaces);
+}
+
+TEST(Chance, ADrawGivesWhatTheListWouldAsDoesAnEarlierBuild) {
+  for (const char* name : {"pig", "backgammon", "2048"}) {
+    const auto game = make_game(name);
+    abi::Table earlier = game->book().table();
+    earlier.version = 3;
+    earlier.draw = nullptr;
+    const RuleBook listing(earlier, {});
+    Random random(1);
+    int draws = 0;
+    for (State state = game->initial_state(); !game->status(state).over();
+         state = game->after(state, game->random_action(state, random))) {
+      if (!game->status(state).chance) continue;
+      for (const double share : {0.0, 0.5, 0.9, random.fraction(), 1 - 0x1p-53}) {
+        abi::Move drawn;
+        abi::Move listed;
+        game->book().draw(only(state), &share, 64, &drawn);
+        listing.draw(only(state), &share, 64, &listed);
+        ASSERT_EQ(drawn.kind, listed.kind) << game->text(state) << " at " << share;
+        ++draws;
+      }
+    }
+    EXPECT_GT(draws, 50);
+  }
+}
+
+TEST(Chance, ADrawRefusesAnUnsoundListWhicheverOutcomeItMeets) {
+  const abi::Table& table = example_game("loaded")->book().table();
+  const auto draw = [&](const char* fault, int most) {
+    const RuleBook book(table, {{"fault", fault}});
+    const State rolling = book.after(book.initial(), book.moves(book.initial())[0]);
+    const double share = 0.5;
+    abi::Move outcome;
+    book.draw(only(rolling), &share, most, &outcome);
+    return outcome.kind;
+  };
+  EXPECT_EQ(draw("none", 6), 4);
+  EXPECT_THROW(draw("none", 5), GameMistake);
+  EXPECT_THROW(draw("weight", 8), GameMistake);
+  EXPECT_THROW(draw("number", 8), GameMistake);
 }
 
 TEST(Library, ChessHasTheUsualPerftCounts) {

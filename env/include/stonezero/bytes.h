@@ -24,15 +24,17 @@ class Loaded {
   alignas(Position) std::array<unsigned char, sizeof(Position)> bytes_;
 };
 
-// The same with no copy, where the rows' own alignment will do.
+// The same with no copy, where the rows' own alignment will do. A small position is still copied
+// for reading, so that it can stay in registers.
 #ifdef STONEZERO_CHECKED
 template <class Position>
 concept UsedInPlace = false;
 #else
 template <class Position>
-concept UsedInPlace = alignof(Position) <= 8 && sizeof(Position) > 32;
+concept UsedInPlace = alignof(Position) <= 8;
 #endif
 template <UsedInPlace Position>
+  requires(sizeof(Position) > 32)
 class Loaded<Position> {
  public:
   explicit Loaded(const void* bytes) : position_(static_cast<const Position*>(bytes)) {}

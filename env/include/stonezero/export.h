@@ -131,6 +131,7 @@ class Exported {
     table.moves_apart = moves;
     table.play = play;
     table.boards = boards;
+    if constexpr (has_chances<Rules>) table.draw = draw;
     add_texts(table);
     add_numbers(table);
     add_repetition(table);
@@ -148,7 +149,8 @@ class Exported {
             return Rules();
           }
         }()),
-        description_(rules_.describe()) {
+        description_(rules_.describe()),
+        seats_(seats_of(description_)) {
     if constexpr (!has_at<Rules>) {
       if (description_.files != 0 || description_.ranks != 0) {
         throw std::invalid_argument(
@@ -261,6 +263,18 @@ class Exported {
                                placed == nullptr ? nullptr : placed + row);
       rules(game).moves(position, list);
       counts[row] = list.listed();
+    });
+  }
+
+  static abi::Failure draw(const void* game, abi::Rows rows, const double* shares, int most,
+                           abi::Move* out) {
+    return each(rows, [&](const Position& position, std::size_t row) {
+      contract::ChanceList all;
+      rules(game).chances(position, all);
+      contract::ChanceList again;
+      again.mark_ = shares[row] * all.total_;
+      rules(game).chances(position, again);
+      out[row] = {abi::kOutcomes, all.sound_ && all.size() <= most ? again.drawn_ : -1, 0, 0, 0, 0};
     });
   }
 
@@ -398,7 +412,7 @@ class Exported {
     if constexpr (has_score<Rules>) {
       table.score = [](const void* game, const void* bytes, int* by_player) {
         return with(bytes, [&](const Position& at) {
-          for (int seat = 0, seats = seats_of(self(game).description_); seat < seats; ++seat) {
+          for (int seat = 0; seat < self(game).seats_; ++seat) {
             by_player[seat] = self(game).score_of(at, contract::nth_player(seat));
           }
         });
@@ -454,6 +468,7 @@ class Exported {
 
   Rules rules_;
   contract::Description description_;
+  int seats_;
   contract::Grid<abi::kLongestSide, abi::kLongestSide, bool> is_hole_;
 };
 

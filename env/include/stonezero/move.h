@@ -23,6 +23,9 @@ template <class Game>
 template <class Game, std::uint32_t Forms>
 [[gnu::visibility("hidden")]] inline const bool kInUse = (forms_in_use<Game> |= Forms) != 0;
 
+template <class Rules, class Game>
+class Exported;
+
 template <class Game>
 class BasicMoveList {
   using Square = contract::Square;
@@ -139,14 +142,26 @@ class ChanceList {
   void add(int outcome, double weight = 1) {
     if (weight == 0) return;
     const int at = size_++;
-    const auto bits = __builtin_bit_cast(std::int32_t, static_cast<float>(weight));
+    const auto rounded = static_cast<float>(weight);
+    const auto bits = __builtin_bit_cast(std::int32_t, rounded);
     if (at < room_) out_[at] = {abi::kOutcomes, outcome, 0, 0, 0, bits};
+    sound_ &= abi::is_sound_outcome(outcome, bits);
+    drawn_ = total_ <= mark_ ? outcome : drawn_;
+    total_ += rounded;
   }
 
  private:
+  template <class, class>
+  friend class detail::Exported;
+
   abi::Move* out_ = nullptr;
   int room_ = 0;
   int size_ = 0;
+  // For a draw, which stores no list: the last outcome that starts at or before the mark.
+  double mark_ = 0;
+  double total_ = 0;
+  int drawn_ = -1;
+  bool sound_ = true;
 };
 
 // One of the moves that `moves` listed, or of the outcomes that `chances` did.

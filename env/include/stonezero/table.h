@@ -11,7 +11,7 @@ extern "C" {
 
 // Rises with any change under which an earlier build would be misread. Stored files find their
 // builds, so earlier versions are still read: each struct only grows at its end.
-constexpr std::uint32_t kVersion = 3;
+constexpr std::uint32_t kVersion = 4;
 
 constexpr int kLongestSide = 19;
 constexpr int kMostSquares = kLongestSide * kLongestSide;
@@ -143,11 +143,19 @@ struct Table {
   Failure (*irreversible)(const void* rules, const void* position, const Move* move, int* answer);
   // From version 3.
   Failure (*outcome_text)(const void* rules, const void* position, int outcome, const char** text);
+  // From version 4. For each row, the outcome that lies so far through the weights, from 0 to 1.
+  // It is negative if there are none or more than `most`, or one is unsound.
+  Failure (*draw)(const void* rules, Rows rows, const double* shares, int most, Move* out);
 };
 
 }  // extern "C"
 
 constexpr std::uint8_t kChanceBit = 128;
+
+// Its number is in range, and its weight, given as a float's bits, is positive and finite.
+constexpr bool is_sound_outcome(int outcome, std::int32_t weight) {
+  return static_cast<unsigned>(outcome) < kMostOutcomes && weight > 0 && weight < 0x7F800000;
+}
 
 // The codes of the third player and later follow all the others. With a branch here, a compiler
 // would no longer share the work between a game's equal calls.
