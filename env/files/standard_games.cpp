@@ -45,7 +45,7 @@ constexpr std::array kStandardRows = {
         "34b893b46ece8627 -d11b085c-aaf556b1-ea907d72-5f210663 6 0 0 0\n"},
     Row{"backgammon", "95fc7b68459d7ac9",
         "6457c045bcd9e3f2 -b3957976-9917911b-a5929178-61f0eb2d 30 0 1 0\n"},
-    Row{"2048", "e6ebcf9b1428be8e",
+    Row{"2048", "451c6b685311168e",
         "2138ea49df43aa60 -49fe677c-7a046c87-fbba6ddf-53829ada 32 0 -1 0 1 2 3 4 5 6 7\n"},
     Row{"ludo", "152dccfe6da0132a",
         "cd60908fe4a0cb61 -e410be52-740fb4c4-8ed5ed1d-a13a5ceb 6 0 2 0\n"},

@@ -5,7 +5,7 @@ using namespace stonezero;
 
 struct Game2048 {
   static constexpr int kLargest = 17;  // no board can hold more than 2 to this power
-  static constexpr std::array kSlides = {"up", "right", "down", "left"};
+  static constexpr std::array<std::string_view, 4> kSlides = {"up", "right", "down", "left"};
   enum Counters : std::uint8_t { kPoints, kDue };
 
   struct Position {
@@ -50,8 +50,12 @@ struct Game2048 {
   int score(const Position& p, Player /*side*/) const { return p.points; }
 
   Stone at(const Position& p, Square square) const {
-    const int power = p.tiles[(4 * square.rank) + square.file];
-    return power == 0 ? Stone() : Stone::neutral(power - 1);
+    static constexpr auto kTiles = [] {
+      std::array<Stone, 256> tiles{};
+      for (int power = 1; power <= kLargest; ++power) tiles[power] = Stone::neutral(power - 1);
+      return tiles;
+    }();
+    return kTiles[p.tiles[((4U * square.rank) + square.file) % 16]];
   }
 
   void annotate(const Position& p, Board& board) const {
@@ -69,6 +73,10 @@ struct Game2048 {
   std::string validate(const Position& p) const {
     const auto empty = std::ranges::count(p.tiles, 0);
     if (empty < p.due) return "the tiles that are due have no room";
+    // Play cannot pass this sum, since just below it sixteen tiles must all differ.
+    int sum = 4 * p.due;
+    for (const int power : p.tiles) sum += 1 << power & ~1;
+    if (sum >= 2 << kLargest) return "the tiles add up to more than any game can reach";
     return empty == 16 && p.due == 0 ? "there is no tile" : "";
   }
 
@@ -91,6 +99,7 @@ struct Game2048 {
 
   void moves(const Position& p, MoveList& list) const {
     const unsigned open = open_slides(p);
+#pragma GCC unroll 4
     for (int way = 0; way < 4; ++way) {
       if ((open >> way & 1) != 0) list.named(kSlides[way]);
     }
@@ -102,13 +111,12 @@ struct Game2048 {
       --p.due;
       return;
     }
-    // The square that each line slides toward, and the step from there along the line.
-    const bool upright = move.is("up") || move.is("down");
-    const bool far = move.is("up") || move.is("right");
-    const int along = upright ? 4 : 1;
-    for (int line = 0; line < 4; ++line) {
-      slide(p, (line * (upright ? 1 : 4)) + (far ? 3 * along : 0), far ? -along : along);
-    }
+    // The board is turned so that the slide is downward, and then turned back.
+    const bool sideways = (bit_of(move.name[0]) & (bit_of('l') | bit_of('r'))) != 0;
+    const bool back = (bit_of(move.name[0]) & (bit_of('u') | bit_of('r'))) != 0;
+    Ranks ranks = flipped(transposed(std::bit_cast<Ranks>(p.tiles), sideways), back);
+    p.points += slide_down(ranks);
+    p.tiles = std::bit_cast<decltype(p.tiles)>(transposed(flipped(ranks, back), sideways));
     p.due = 1;
   }
 
@@ -116,6 +124,8 @@ struct Game2048 {
 
  private:
   using Words = std::array<std::uint64_t, 2>;  // a byte to a square
+  using Ranks = std::array<std::uint32_t, 4>;  // likewise
+  static constexpr std::uint32_t kOnes = 0x01010101;
 
   // A bit for each byte that is 0. None is over 127.
   static unsigned zeros(const Words& words) {
@@ -143,21 +153,57 @@ struct Game2048 {
     return open;
   }
 
-  // The line is held a byte to a tile, so that closing a gap is a shift.
-  static void slide(Position& p, int first, int step) {
-    std::uint32_t line = 0;
-    for (int i = 3; i >= 0; --i) {
-      const std::uint32_t tile = p.tiles[first + (i * step)];
-      line = tile == 0 ? line : line << 8 | tile;
+  // A slide's way cannot be guessed, so these three serve to turn the board without a branch.
+  static constexpr int bit_of(char letter) { return 1 << (letter - 'a'); }
+
+  static Ranks transposed(Ranks ranks, bool wanted) {
+    const auto exchange = [&](int low, int high, int shift, std::uint32_t mask) {
+      const std::uint32_t differ = (ranks[low] >> shift ^ ranks[high]) & mask * wanted;
+      ranks[low] ^= differ << shift;
+      ranks[high] ^= differ;
+    };
+    exchange(0, 1, 8, 0x00FF00FF);
+    exchange(2, 3, 8, 0x00FF00FF);
+    exchange(0, 2, 16, 0x0000FFFF);
+    exchange(1, 3, 16, 0x0000FFFF);
+    return ranks;
+  }
+
+  static Ranks flipped(const Ranks& ranks, bool wanted) {
+    const std::uint32_t mask = ~0U * wanted;
+    const std::uint32_t outer = (ranks[0] ^ ranks[3]) & mask;
+    const std::uint32_t inner = (ranks[1] ^ ranks[2]) & mask;
+    return {ranks[0] ^ outer, ranks[1] ^ inner, ranks[2] ^ inner, ranks[3] ^ outer};
+  }
+
+  // 255 in each byte that is 0.
+  static std::uint32_t blank(std::uint32_t rank) {
+    return (~(rank + 0x7F7F7F7F) >> 7 & kOnes) * 255;
+  }
+
+  // In the mask's files, this rank's tile goes, and those above it move down.
+  static void remove(Ranks& ranks, int rank, std::uint32_t mask) {
+#pragma GCC unroll 3
+    for (; rank < 3; ++rank) ranks[rank] ^= (ranks[rank] ^ ranks[rank + 1]) & mask;
+    ranks[3] &= ~mask;
+  }
+
+  // All four files at once. Returns the points.
+  static int slide_down(Ranks& ranks) {
+#pragma GCC unroll 3
+    for (int rank = 2; rank >= 0; --rank) remove(ranks, rank, blank(ranks[rank]));
+    std::uint64_t made = 0;  // a file that joins on rank 0 cannot also on rank 2
+#pragma GCC unroll 3
+    for (int rank = 0; rank < 3; ++rank) {
+      const std::uint32_t joined = blank(ranks[rank] ^ ranks[rank + 1]) & ~blank(ranks[rank]);
+      ranks[rank] += joined & kOnes;
+      remove(ranks, rank + 1, joined);
+      made |= std::uint64_t{ranks[rank] & joined} << (rank % 2 * 32);
     }
-    for (int i = 0; i < 4; ++i) {
-      const int tile = static_cast<int>(line & 255);
-      const int joined =
-          tile != 0 && tile < kLargest && tile == static_cast<int>(line >> 8 & 255) ? 1 : 0;
-      p.tiles[first + (i * step)] = tile + joined;
-      p.points += joined << (tile + 1);
-      line >>= 8 << joined;
-    }
+    int points = 0;
+#pragma GCC unroll 8
+    for (int byte = 0; byte < 8; ++byte) points += 1 << (made >> (8 * byte) & 31) & ~1;
+    return points;
   }
 };
 

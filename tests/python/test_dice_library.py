@@ -4,6 +4,7 @@ import random
 import re
 from collections import Counter
 
+import numpy as np
 import pytest
 from stonezero import Game
 
@@ -51,6 +52,43 @@ def test_random_games_go_as_in_open_spiel(name, rules, theirs, translate):
             peer.apply_action(actions[move])
         wanted = peer.returns() if name == "2048" else [each > 0 for each in peer.returns()]
         assert list(state.payoffs()) == wanted
+
+
+def slid(line):
+    """A line of powers of 2 after a slide toward its start, and the points."""
+    tiles, done, points = [each for each in line if each], [], 0
+    while tiles:
+        done.append(tiles.pop(0))
+        if tiles[:1] == done[-1:]:
+            done[-1] = tiles.pop(0) + 1
+            points += 2 ** done[-1]
+    return done + [0] * (4 - len(done)), points
+
+
+def tiles_text(board):
+    rows = ("".join(".abcdefghijklmnopq"[each] for each in row) for row in board)
+    return re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(rows))
+
+
+def test_2048_slides_any_tiles_as_one_line_at_a_time_would():
+    game, dice = Game("2048"), np.random.default_rng(1)
+    for _ in range(300):
+        board = dice.choice([0, *dice.integers(1, 14, size=3)], size=(4, 4))
+        state = game.state(f"{tiles_text(board)} p 0,0")
+        for turns, way in enumerate(["left", "up", "right", "down"]):
+            lines, points = zip(*map(slid, np.rot90(board, turns).tolist()), strict=True)
+            after = np.rot90(lines, -turns)
+            assert (way in state.legal_moves()) == (after != board).any()
+            if way in state.legal_moves():
+                assert str(state.play(way)) == f"{tiles_text(after)} p {sum(points)},1"
+
+
+def test_2048_takes_the_largest_board_that_play_can_reach_and_no_larger():
+    game = Game("2048")
+    assert str(game.state("pp2/4/4/4 p 0,0").play("left")) == "q3/4/4/4 p 131072,1"
+    assert game.state("qpon/jklm/ihgf/bcde p 0,0").legal_moves() == []
+    with pytest.raises(ValueError, match="add up to more"):
+        game.state("qpp1/4/4/4 p 0,0")
 
 
 def our_points(state):
