@@ -21,7 +21,7 @@ struct Row {
   std::string_view survey;
 };
 constexpr std::array kStandardRows = {
-    Row{"go", "0e0d7cdab84ef393",
+    Row{"go", "fc3624b849a1a431",
         "3af75d98b148dd49 -f1b171e7-e5e14084-69decc00-f45aee6d 82 0 -1 0 1 2 3 4 5 6 7\n"},
     Row{"hex", "1531dff70fa8c82b",
         "7512e389f4fab511 -39a967c2-e5e14084-85dc1735-e42e546f 121 1 1 0 2\n"},

@@ -57,7 +57,7 @@ struct Go {
     p.passes = board.counter(kPasses);
     p.played = board.counter(kMoves);
     if (const auto ko = board.marked_square(0)) p.ko.add(*ko);
-    count_liberties(p, board_);
+    count_liberties(p, board_.without(plainly_safe(p)));
     return p;
   }
 
@@ -93,18 +93,34 @@ struct Go {
   // Stones, and the empty points from which no stone of the opponent's can be reached.
   int score(const Position& p, Player side) const {
     const Points empty = empty_points(p);
-    const auto reach = [&](Player player) {
-      Points area = p.stones.where(Stone(player));
-      for (Points front = area; !front.empty(); area |= front)
-        front = ((front + kOrthogonal) & empty).without(area);
-      return area;
-    };
+    const auto reach = [&](Player player) { return spread(p.stones.where(Stone(player)), empty); };
     return reach(side).without(reach(other(side))).size();
   }
 
  private:
   int longest() const { return 2 * size * size; }
   Points empty_points(const Position& p) const { return p.stones.where(Stone()) & board_; }
+
+  // The chains in which one stone alone has two liberties.
+  Points plainly_safe(const Position& p) const {
+    const Points empty = empty_points(p);
+    Points once;
+    Points twice;
+    for (const Offset way : kOrthogonal) {
+      twice |= once & (empty + way);
+      once |= empty + way;
+    }
+    const Points black = p.stones.where(Stone(Player::kFirst));
+    const Points white = board_.without(empty | black);
+    return spread(twice & black, black) | spread(twice & white, white);
+  }
+
+  // The points, and those that can be reached from them through `within`.
+  static Points spread(Points area, const Points& within) {
+    for (Points front = area; !front.empty(); area |= front)
+      front = ((front + kOrthogonal) & within).without(area);
+    return area;
+  }
 
   // Brings `atari` up to date for the chains on these points.
   void count_liberties(Position& p, const Points& points) const {
