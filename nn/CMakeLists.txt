@@ -71,6 +71,9 @@ set_source_files_properties(${integer_kernels} PROPERTIES COMPILE_OPTIONS -ffp-c
 stonezero_kernels(portable)
 if(EMSCRIPTEN) # Eigen knows WebAssembly's SIMD only as SSE2
   set_source_files_properties(${float_kernels} PROPERTIES COMPILE_OPTIONS -msse2)
+  list(TRANSFORM families APPEND /spec.cpp OUTPUT_VARIABLE specs)
+  set_source_files_properties( # no search waits on these
+    model.cpp net_shape.cpp ${specs} PROPERTIES COMPILE_OPTIONS "${cold}")
 endif()
 if(STONEZERO_X86_64)
   stonezero_kernels(avx2 -mavx2 -mfma -mno-avx512f) # whatever -march the user gave
