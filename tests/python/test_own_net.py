@@ -276,6 +276,17 @@ def test_the_stored_sample_answers_as_it_did_and_resumes(tmp_path):
         stonezero.load_run(folder, net=Tower(width=2))
 
 
+def test_a_run_that_lost_its_checkpoints_is_told_how_to_keep_its_weights(trained, tmp_path):
+    net, run = trained
+    folder = shutil.copytree(run.folder, tmp_path / "run")
+    shutil.rmtree(folder / "checkpoints")
+    heir = Tower(width=64, seed=1)
+    with pytest.raises(ValueError, match=r"load_run\(folder, net=module\)"):
+        train(tmp_path / "next", heir, iterations=1, start_from=folder)
+    stonezero.load_run(folder, net=heir)
+    assert same_weights(heir, net)
+
+
 def test_variants_get_other_labels_and_seeds_do_not():
     from stonezero._module.labels import loss_label, module_label
 

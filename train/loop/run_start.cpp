@@ -58,8 +58,11 @@ void check_suits_a_module(const TrainConfig& config, std::string_view device,
   if (device != "auto")
     throw InputError("--device: a module stays on its own device; move it there");
   if (!cluster.address.empty()) throw InputError("--cluster: workers cannot run a torch module");
-  if (!config.start_from.empty())
-    throw InputError("--from: a module starts from the weights that it has, so load them into it");
+  if (!config.start_from.empty()) {
+    throw InputError(
+        "--from: a module starts from the weights that it has, so load them into it; "
+        "load_run(folder, net=module) loads those of another module's run");
+  }
   if (config.baseline_games > 0)
     throw InputError("baseline.games: a run of a module has no closing match, so it must be 0");
 }
