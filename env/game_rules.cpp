@@ -102,6 +102,16 @@ State GameRules::random_opening(State state, int actions, Random& random) const 
   return without_history(state);
 }
 
+State GameRules::random_position(Random& random) const {
+  State state = initial_state();
+  State chosen = state;
+  for (size_t seen = 1; seen <= info_.longest_game() && !status(state).over(); ++seen) {
+    if (random.below(static_cast<int>(seen)) == 0) chosen = state;
+    state = after(state, random_action(state, random));
+  }
+  return without_history(chosen);
+}
+
 State GameRules::without_history(StateRef state) const { return book_->without_history(state); }
 StateRef GameRules::bare_position(StateRef state) const { return book_->position(state); }
 

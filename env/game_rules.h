@@ -62,6 +62,8 @@ class GameRules {
   StateRef bare_position(StateRef state) const;
   // Up to `actions` random actions later, with no history; it stops short of ending the game.
   State random_opening(State state, int actions, Random& random) const;
+  // Any unfinished position of one random game, each as likely, with no history.
+  State random_position(Random& random) const;
 
   // Throws a GameMistake, for what the game's own code has done.
   [[noreturn]] void fail(const std::string& mistake, StateRef state = {}) const;

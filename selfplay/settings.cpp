@@ -13,7 +13,7 @@ std::vector<Setting> selfplay_settings(SelfPlayConfig& config) {
        "A game begins with up to this many random moves, which are not learned from"},
       {"setup_share", &config.setup_share, 0, 1,
        "The share of games that begin from a random set-up instead. A game file with no set-ups of "
-       "its own gets a longer random opening"},
+       "its own gets a longer random opening, or with chance any position of a random game"},
       {"draw_margin", &config.draw_margin, 0, 1,
        "In training only, a draw is worth this times the leader's margin, if the game has one. In "
        "Fal Dachai that is the lead in stones home and material"},

@@ -269,6 +269,7 @@ uint32_t DerivedGame::false_symmetries(StateRef state, Action action, uint32_t s
 
 State DerivedGame::random_setup(Random& random) const {
   if (book().table().random_setup == nullptr) {
+    if (info().chance) return random_position(random);
     const int longest = std::max(4, book().geometry().squares() / 3);
     return random_opening(initial_, random.between(1, longest), random);
   }

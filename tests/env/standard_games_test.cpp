@@ -44,6 +44,21 @@ TEST(Library, EachLoadedGameHasOnlyItsOwnFormsOfMove) {
   EXPECT_EQ(example_game("hex")->book().table().forms, abi::kPlaces);
 }
 
+TEST(Chance, RandomSetUpsAreSpreadOverAWholeGame) {
+  const auto pig = make_game("pig");
+  Random random(1);
+  std::array<int, 5> by_fifth{};  // of the leader's way to 100
+  for (int i = 0; i < 500; ++i) {
+    const State state = pig->random_setup(random);
+    ASSERT_FALSE(pig->status(state).over());
+    const std::string text = pig->text(state);
+    const auto fields = words(text);
+    const auto bank = [&](int seat) { return std::stoi(std::string(fields[2 + seat])); };
+    ++by_fifth.at(std::max(bank(0), bank(1)) / 20);
+  }
+  for (const int seen : by_fifth) EXPECT_GT(seen, 50);
+}
+
 TEST(Chance, ADrawGivesWhatTheListWouldAsDoesAnEarlierBuild) {
   for (const char* name : {"pig", "backgammon", "2048"}) {
     const auto game = make_game(name);

@@ -44,6 +44,15 @@ TEST(GameFileConfig, AFileIsFoundFromItsConfigWhichGetsSizedDefaults) {
                       "cannot be set"));
 }
 
+TEST(GameFileConfig, OnlyANarrowDiceGameWithRivalsBeginsSomeGamesAnywhere) {
+  const auto share = [](const char* name) {
+    const auto game = make_game(name);
+    return sized_config(*game, GameProfile(*game)).selfplay.setup_share;
+  };
+  EXPECT_EQ(share("pig"), 0.25);
+  for (const char* name : {"2048", "backgammon", "tic-tac-toe"}) EXPECT_EQ(share(name), 0) << name;
+}
+
 TEST(GameFileConfig, TheDefaultsKeepTheLargestGamesWithinAFewHundredMegabytes) {
   for (const auto& game : {example_game("hex", {{"size", "19"}}), example_game("unruly")}) {
     const TrainConfig config = sized_config(*game, GameProfile(*game), "mlp:256-64");

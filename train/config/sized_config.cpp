@@ -58,6 +58,8 @@ void size_for_chance(const Game& game, const GameProfile& profile, TrainConfig& 
   selfplay.value_lambda = solo ? 0.98 : 0.9;
   selfplay.value_range = narrow ? 0.1 : 0.03;
   if (solo) selfplay.value_range = 0.01;
+  // With so few choices, self-play never reaches much that another opponent would lead it to.
+  if (narrow && !solo) selfplay.setup_share = std::max(selfplay.setup_share, 0.25);
   config.batch_size = game.info().features > 4096 ? 512 : 256;  // each step updates them all
   config.learning_rate = 0.0015;
   config.value_weight = 4;
